@@ -1,0 +1,1 @@
+"""The course source: each lesson's text and exercises."""

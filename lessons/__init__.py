@@ -1,0 +1,1 @@
+"""The notebooks that learners open, built from the course source."""
