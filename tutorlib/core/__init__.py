@@ -1,0 +1,1 @@
+"""The vocabulary that everything else shares: dtypes, shapes, errors, Op and Step."""

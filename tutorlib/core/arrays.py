@@ -1,0 +1,172 @@
+"""Turn Python and NumPy values into the array behind a tensor, by TensorFlow's rules."""
+
+import reprlib
+from collections.abc import Sequence
+from contextvars import Context
+from typing import Any
+
+import numpy as np
+
+from tutorlib.core import dtypes
+from tutorlib.core.dtypes import BY_NUMPY, DType
+from tutorlib.core.errors import explained
+from tutorlib.core.shapes import TensorShape
+from tutorlib.core.values import Array, TensorBase
+
+# TensorFlow answers 1/0 with inf and no warning. Running NumPy in a copy of this prepared context
+# does the same, several times more cheaply than np.errstate.
+QUIET = Context()
+QUIET.run(np.seterr, all="ignore")
+
+_TEXT = (str, bytes)
+_PLAIN = (int, float, complex, str, bytes, np.generic)
+
+
+class HoldsTensors(Exception):
+    """A list has tensors in it, so it needs an op, not an array."""
+
+
+def to_array(value: Any, dtype: DType | None = None) -> Array:
+    """A fresh array with the value in it, of `dtype` or else of the dtype TensorFlow would pick."""
+    kind = type(value)
+    if kind is float and -1e38 < value < 1e38 and (dtype is None or dtype is dtypes.float32):
+        return np.array(value, "f")
+    if kind is int and -(2**31) <= value < 2**31 and (dtype is None or dtype is dtypes.int32):
+        return np.array(value, "i")
+    return QUIET.copy().run(_to_array, value, dtype)
+
+
+def _to_array(value: Any, dtype: DType | None) -> Array:
+    if hasattr(value, "__array__"):
+        array = np.asarray(value)
+        natural = _dtype_of_array(array)
+    else:
+        array, natural = _read_python(value)
+        if dtype is not None and array.size and not _fits(natural, dtype):
+            raise _wrong_kind(value, natural, dtype)
+        if isinstance(value, TensorShape) and not array.size:
+            natural = dtypes.int32
+    dtype = dtype or natural
+    if array.size and (natural is dtypes.string) != (dtype is dtypes.string):
+        raise _wrong_kind(value, natural, dtype)
+    if dtype is dtypes.string:
+        return as_text(array)
+    return array.astype(dtype.numpy, order="C")
+
+
+def as_array(result: Any) -> Array:
+    """NumPy hands back a single piece of text as bare bytes: put it in an array again."""
+    return np.array(bytes(result), object) if isinstance(result, bytes) else result
+
+
+def as_text(array: Array) -> Array:
+    """Text is stored as UTF-8 bytes, in an array of objects."""
+    array = np.asarray(array, object)
+    items = [item.encode() if isinstance(item, str) else bytes(item) for item in array.flat]
+    return np.array(items, object).reshape(array.shape)
+
+
+def _dtype_of_array(array: Array) -> DType:
+    if array.dtype.hasobject:
+        for item in array.flat:
+            if not isinstance(item, _TEXT):
+                raise ValueError(
+                    explained(
+                        "Failed to convert a NumPy array to a Tensor "
+                        f"(Unsupported object type {type(item).__name__}).",
+                        "The array's dtype is object. For numbers, use array.astype('float32').",
+                    )
+                )
+    return BY_NUMPY[array.dtype]
+
+
+def _read_python(value: Any) -> tuple[Array, DType]:
+    kinds = _leaf_kinds(value)
+    if any(issubclass(kind, TensorBase) for kind in kinds):
+        raise HoldsTensors
+    text = [issubclass(kind, _TEXT) for kind in kinds]
+    strange = [kind for kind in kinds if not issubclass(kind, _PLAIN)]
+    if strange and len(strange) == len(kinds):
+        raise ValueError(
+            explained(
+                f"Attempt to convert a value ({reprlib.repr(value)}) with an unsupported type "
+                f"({strange[0]}) to a Tensor.",
+                "None often comes from a missing `return`, or from a gradient that does not exist."
+                if type(None) in strange
+                else "A tensor is made from numbers, booleans or text, alone or in lists.",
+            )
+        )
+    if strange or any(text) != all(text or [False]):
+        names = " and ".join(sorted(kind.__name__ for kind in kinds))
+        raise ValueError(
+            explained(
+                "Can't convert Python sequence with mixed types to Tensor.",
+                f"Every element of a tensor has the same dtype, and this list mixes {names}.",
+            )
+        )
+    try:
+        array = np.array(value)
+    except ValueError:
+        raise ValueError(
+            explained(
+                "Can't convert non-rectangular Python sequence to Tensor.",
+                "Lists at the same depth must all be equally long. Pad the short ones.",
+            )
+        ) from None
+    if any(text):
+        return np.array(value, object), dtypes.string
+    return array, _natural_dtype(array, kinds, value)
+
+
+def _leaf_kinds(value: Any) -> set[type]:
+    if isinstance(value, _PLAIN):
+        return {type(value)}
+    if isinstance(value, TensorShape):
+        if not value.is_fully_defined():
+            raise ValueError(f"Cannot convert a partially known TensorShape {value} to a Tensor.")
+    elif not isinstance(value, list | tuple | Sequence):
+        if isinstance(value, TensorBase) or not hasattr(value, "__array__"):
+            return {type(value)}
+        array = np.asarray(value)
+        return set(map(type, array.flat)) if array.dtype.hasobject else {array.dtype.type}
+    kinds = set(map(type, value))
+    if all(issubclass(kind, _PLAIN) for kind in kinds):
+        return kinds
+    return set().union(*map(_leaf_kinds, value))
+
+
+def _natural_dtype(array: Array, kinds: set[type], value: Any) -> DType:
+    if not kinds:
+        return dtypes.float32
+    if array.dtype.kind == "f" and any(issubclass(kind, float | np.floating) for kind in kinds):
+        # The first float decides, and a Python float means float32.
+        while not isinstance(value, _PLAIN) and not hasattr(value, "dtype"):
+            value = value[0]
+        first = np.asarray(value).dtype if hasattr(value, "dtype") else None
+        return BY_NUMPY[first] if first is not None and first.kind == "f" else dtypes.float32
+    if array.dtype.kind in "bc":
+        return BY_NUMPY[array.dtype]
+    low, high = (int(array.min()), int(array.max())) if array.size else (0, 0)
+    if low < -(2**63) or high >= 2**63:
+        raise ValueError("Can't convert Python sequence with out-of-range integer to Tensor.")
+    return dtypes.int32 if low >= -(2**31) and high < 2**31 else dtypes.int64
+
+
+def _fits(natural: DType, dtype: DType) -> bool:
+    """Can Python values of one kind go into this dtype without losing their meaning?"""
+    if natural.is_complex:
+        return dtype.is_complex
+    if natural.is_floating:
+        return dtype.is_floating or dtype.is_complex
+    return natural.is_bool or not dtype.is_bool
+
+
+def _wrong_kind(value: Any, natural: DType, dtype: DType) -> TypeError:
+    advice = f"The value is of the {natural.name} kind, and TensorFlow never converts by itself."
+    if natural.is_floating and dtype.is_integer:
+        advice = (
+            f"{dtype.name} holds whole numbers only. Work in floats instead: write 2.0 for 2, "
+            "or use tf.cast(tensor, tf.float32)."
+        )
+    words = f"Cannot convert {reprlib.repr(value)} to EagerTensor of dtype {dtype.name}"
+    return TypeError(explained(words, advice))

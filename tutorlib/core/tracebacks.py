@@ -1,0 +1,62 @@
+"""Make a traceback end at the learner's line instead of deep in the engine.
+
+Set TUTORLIB_FULL_TRACEBACK=1 to keep the engine's frames when you work on the engine itself.
+"""
+
+import os
+from collections.abc import Callable
+from functools import wraps
+from types import FunctionType, TracebackType
+from typing import Any, TypeVar
+
+Callee = TypeVar("Callee", bound=Callable[..., Any])
+Class = TypeVar("Class", bound=type)
+
+_HIDDEN = (
+    *(f"tutorlib.{part}" for part in ("core", "ops", "engine", "keras", "data", "summary", "tf")),
+    *("numpy.", "malt.", "contextlib"),
+)
+# Python calls these by itself, and often.
+_LEFT_ALONE = ("__del__", "__getattribute__", "__setattr__", "__init_subclass__")
+
+
+def hide_engine(error: BaseException) -> None:
+    """Take the engine's frames out of an error's traceback. Follow this with a bare `raise`."""
+    if os.environ.get("TUTORLIB_FULL_TRACEBACK"):
+        return
+    kept: list[TracebackType] = []
+    entry = error.__traceback__
+    while entry is not None:
+        if not str(entry.tb_frame.f_globals.get("__name__")).startswith(_HIDDEN):
+            kept.append(entry)
+        entry = entry.tb_next
+    rest = None
+    for entry in reversed(kept):
+        entry.tb_next, rest = rest, entry
+    error.__traceback__ = rest
+
+
+def public(function: Callee) -> Callee:
+    """Mark a function that learners call: its errors point at their line."""
+
+    @wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        try:
+            return function(*args, **kwargs)
+        except Exception as error:
+            hide_engine(error)
+            raise
+
+    return call  # type: ignore[return-value]
+
+
+def public_methods(cls: Class) -> Class:
+    """Apply `public` to a class's operators and to its methods with no leading underscore."""
+    for name, member in list(vars(cls).items()):
+        if (name.startswith("_") and not name.endswith("__")) or name in _LEFT_ALONE:
+            continue
+        if isinstance(member, FunctionType):
+            setattr(cls, name, public(member))
+        elif isinstance(member, staticmethod | classmethod):
+            setattr(cls, name, type(member)(public(member.__func__)))
+    return cls

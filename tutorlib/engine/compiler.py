@@ -1,0 +1,159 @@
+"""Turn part of a graph into a plain Python function, with one line for each node left to run.
+
+Sessions, tf.function and Keras all run their graphs this way. The source holds only names made up
+here: a node's name, a string and any other value reach it as objects, never as text.
+"""
+
+import keyword
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from tutorlib.core import dtypes
+from tutorlib.core.arrays import QUIET, as_array
+from tutorlib.core.errors import Mistake
+from tutorlib.core.inference import check_arrays, diagnose
+from tutorlib.core.op import Op
+from tutorlib.core.shapes import element_count, fully_known
+from tutorlib.core.signature import AXES, INTS
+from tutorlib.core.values import Spec, is_certain, plain_ints
+from tutorlib.engine import graph_errors
+from tutorlib.engine.simplifier import Constant, Instruction
+
+_WORTH_REUSING = 2048  # elements; below this, new memory costs next to nothing
+
+
+class Program:
+    """Compiled instructions. `source` is the Python, and `run(*arrays)` gives a tuple of arrays."""
+
+    def __init__(
+        self, arguments: list[Spec], instructions: list[Instruction], results: list[Spec]
+    ) -> None:
+        self._instructions = instructions
+        self._names: dict[Spec, str] = {spec: f"feed{i}" for i, spec in enumerate(arguments)}
+        self._globals: dict[str, Any] = {"ints": plain_ints, "text": as_array, "__name__": __name__}
+        self._bound: dict[int, str] = {}
+        self._last_use = {x: step for step in instructions for x in step.inputs}
+        self._kept = set(results)
+        self._owned = _owned_values(instructions)
+
+        lines = [self._line(instruction) for instruction in instructions]
+        lines.append(f"return ({''.join(self._name(spec) + ', ' for spec in results).strip()})")
+        header = f"def run({', '.join(self._names[spec] for spec in arguments)}):"
+        self.source = "\n    ".join([header, *lines]) + "\n"
+        exec(compile(self.source, "<compiled graph>", "exec"), self._globals)
+        self._function = self._globals.pop("run")
+        # A result that is new memory, and is returned once, can be handed out without a copy.
+        self.is_private = [x in self._owned and results.count(x) == 1 for x in results]
+
+    def run(self, *arrays: Any) -> tuple[Any, ...]:
+        try:
+            return QUIET.copy().run(self._function, *arrays)
+        except Exception as error:
+            explained = self._explain(error)
+            if explained is None:
+                raise
+            raise explained from None
+
+    def _line(self, instruction: Instruction) -> str:
+        op, inputs, outputs = instruction.op, instruction.inputs, instruction.outputs
+        kinds = op.signature.kinds(len(inputs))
+        arguments = [
+            self._ints(x) if kind is INTS or kind is AXES else self._name(x)
+            for x, kind in zip(inputs, kinds, strict=True)
+        ]
+        settled = all(
+            is_certain(x) if kind is INTS or kind is AXES else fully_known(x.dims)
+            for x, kind in zip(inputs, kinds, strict=True)
+        )
+        kernel = op.kernel if op.checks_shapes or settled else _checking(op)
+        for key, value in instruction.attrs.items():
+            plain = _is_plain_name(key)
+            arguments.append(
+                f"{key}={self._literal(value)}" if plain else f"**{self._bind({key: value})}"
+            )
+
+        dying = [x for x in dict.fromkeys(inputs) if self._dies(x, instruction)]
+        spare = [x for x in dying if x in self._owned and _can_hold_result(x, instruction)]
+        if spare and settled:
+            arguments.append(f"out={self._names[spare[0]]}")
+
+        call = f"{self._bind(kernel, op.type)}({', '.join(arguments)})"
+        if any(spec.dtype is dtypes.string for spec in outputs):
+            call = f"text({call})" if op.outputs == 1 else f"map(text, {call})"
+        for spec in outputs:
+            self._names[spec] = f"v{len(self._names)}"
+        if outputs:
+            targets = ", ".join(self._names[spec] for spec in outputs)
+            call = f"{targets if op.outputs == 1 else f'[{targets}]'} = {call}"
+        return f"{call}; del {', '.join(self._names[x] for x in dying)}" if dying else call
+
+    def _dies(self, x: Spec, instruction: Instruction) -> bool:
+        """Is this the last use of a value that is large enough to be worth freeing?"""
+        count = element_count(x.dims)
+        large = count is None or count >= _WORTH_REUSING
+        last = self._last_use[x] is instruction and x not in self._kept
+        return large and last and type(x) is not Constant
+
+    def _name(self, spec: Spec) -> str:
+        return self._bind(spec.value) if type(spec) is Constant else self._names[spec]
+
+    def _ints(self, spec: Spec) -> str:
+        if is_certain(spec):
+            return self._literal(plain_ints(spec.known))
+        return f"ints({self._names[spec]})"
+
+    def _literal(self, value: Any) -> str:
+        items = value if type(value) is tuple else (value,)
+        plain = all(item is None or type(item) in (int, bool) for item in items)
+        return repr(value) if plain else self._bind(value)
+
+    def _bind(self, value: Any, wish: str = "") -> str:
+        """Make an object available to the source, and give the name that it goes by there."""
+        if id(value) not in self._bound:
+            usable = _is_plain_name(wish) and wish[0].isupper() and wish not in self._globals
+            name = wish if usable else f"c{len(self._bound)}"
+            self._bound[id(value)], self._globals[name] = name, value
+        return self._bound[id(value)]
+
+    def _explain(self, error: Exception) -> Exception | None:
+        """Find the node that failed from the line that raised, and say what was wrong there."""
+        entry = error.__traceback__
+        while entry is not None and entry.tb_frame.f_code is not self._function.__code__:
+            entry = entry.tb_next
+        if entry is None:
+            return None
+        step = self._instructions[entry.tb_lineno - 2]
+        values = {**self._globals, **entry.tb_frame.f_locals}
+        kinds = step.op.signature.kinds(len(step.inputs))
+        arrays = [x.value if type(x) is Constant else values[self._names[x]] for x in step.inputs]
+        arrays = [
+            plain_ints(array) if kind is INTS or kind is AXES else array
+            for array, kind in zip(arrays, kinds, strict=True)
+        ]
+        mistake: Mistake | None = diagnose(error, step.op, arrays, step.attrs)
+        return mistake and graph_errors.failed_at(step.node, mistake)
+
+
+def _is_plain_name(text: str) -> bool:
+    return text.isascii() and text.isidentifier() and not keyword.iskeyword(text)
+
+
+def _checking(op: Op) -> Callable[..., Any]:
+    """A kernel that applies the shape rule first, for shapes that are known only when it runs."""
+
+    def kernel(*arrays: Any, **attrs: Any) -> Any:
+        check_arrays(op, arrays, attrs)
+        return op.kernel(*arrays, **attrs)
+
+    return kernel
+
+
+def _owned_values(instructions: Sequence[Instruction]) -> set[Spec]:
+    """The values whose memory is new in each run, and of which no view is ever taken."""
+    made = {x for step in instructions if step.op.fresh for x in step.outputs}
+    return made - {x for step in instructions if not step.op.fresh for x in step.inputs}
+
+
+def _can_hold_result(x: Spec, instruction: Instruction) -> bool:
+    alike = all(x.dims == y.dims and x.dtype is y.dtype for y in instruction.outputs)
+    return instruction.op.writes_out and alike and fully_known(x.dims) and x.dtype.is_numeric

@@ -1,0 +1,66 @@
+"""The words for an input of the wrong dtype, which differ between eager and graph mode."""
+
+from collections.abc import Iterable
+
+from tutorlib.core.dtypes import DType
+from tutorlib.core.errors import InvalidArgumentError, explained
+from tutorlib.core.op import Op
+
+
+def _cast_advice(wanted: DType, got: DType) -> str:
+    advice = "TensorFlow never mixes dtypes by itself. Convert one: "
+    target = got if got.is_floating and not wanted.is_floating else wanted
+    names = {wanted.name, got.name}
+    if names == {"float32", "float64"}:
+        return advice + "tf.cast(x, tf.float32).\nNumPy makes float64, and TensorFlow float32."
+    if names == {"int32", "int64"}:
+        return advice + "tf.cast(x, tf.int32).\ntf.argmax and NumPy give int64; Python's are int32."
+    return advice + f"tf.cast(x, {target!r})."
+
+
+def _allowed_advice(op: Op, got: DType, allowed: Iterable[DType]) -> str:
+    names = [dtype.name for dtype in allowed]
+    target = next((name for name in ("float32", "int32", "bool") if name in names), names[0])
+    if got.name == "string":
+        return f"{op.type} does not work on text."
+    return f"{op.type} does not work on {got.name}. Convert it first: tf.cast(x, tf.{target})."
+
+
+def _in_order(allowed: Iterable[DType]) -> list[DType]:
+    return sorted(
+        allowed, key=lambda dtype: (dtype.is_complex, dtype.is_integer, dtype.size, dtype.name)
+    )
+
+
+def mixed_when_running(op: Op, position: int, wanted: DType, got: DType) -> Exception:
+    words = (
+        f"cannot compute {op.type} as input #{position}(zero-based) was expected to be a "
+        f"{wanted.kernel_name} tensor but is a {got.kernel_name} tensor [Op:{op.type}]"
+    )
+    return InvalidArgumentError(None, None, explained(words, _cast_advice(wanted, got)))
+
+
+def mixed_when_building(op: Op, name: str, first: str, wanted: DType, got: DType) -> Exception:
+    words = (
+        f"Input '{name}' of '{op.type}' Op has type {got.name} that does not match type "
+        f"{wanted.name} of argument '{first}'."
+    )
+    return TypeError(explained(words, _cast_advice(wanted, got)))
+
+
+def not_allowed_when_running(op: Op, attr: str, got: DType, allowed: Iterable[DType]) -> Exception:
+    names = ", ".join(dtype.kernel_name for dtype in _in_order(allowed))
+    words = (
+        f"Value for attr '{attr}' of {got.kernel_name} is not in the list of allowed values: "
+        f"{names} [Op:{op.type}]"
+    )
+    return InvalidArgumentError(None, None, explained(words, _allowed_advice(op, got, allowed)))
+
+
+def not_allowed_when_building(op: Op, name: str, got: DType, allowed: Iterable[DType]) -> Exception:
+    names = ", ".join(dtype.name for dtype in _in_order(allowed))
+    words = (
+        f"Value passed to parameter '{name}' has DataType {got.name} not in list of allowed "
+        f"values: {names}"
+    )
+    return TypeError(explained(words, _allowed_advice(op, got, allowed)))

@@ -1,0 +1,151 @@
+"""Eager execution: an op runs the moment it is called."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from tutorlib.core import dtypes
+from tutorlib.core.arrays import QUIET, HoldsTensors, as_array, to_array
+from tutorlib.core.context import current
+from tutorlib.core.errors import explained
+from tutorlib.core.inference import check_arrays, diagnose
+from tutorlib.core.op import Op, Step
+from tutorlib.core.signature import AXES, INTS, OWN_DTYPES, SHARED, VARIABLE, shared_dtype
+from tutorlib.core.values import Array, Ints, TensorBase, plain_ints
+from tutorlib.engine import dtype_errors
+from tutorlib.engine.tensor import EagerTensor
+from tutorlib.ops.convert import convert_to_tensor, convert_within
+from tutorlib.ops.state import Cell
+
+_ONLY_INTS = frozenset({int})
+
+
+class Eager:
+    """The mode in which TensorFlow 2 starts."""
+
+    eager = True
+
+    def __init__(self) -> None:
+        self._thread = threading.local()
+
+    def run(self, op: Op, given: tuple[Any, ...], name: str | None, attrs: dict[str, Any]) -> Any:
+        # 1. Convert each input to what the op takes, and find the array inside it.
+        kinds = op.signature.fixed_kinds or op.signature.kinds(len(given))
+        inputs: list[Any] = []
+        arrays = []
+        dtype = None
+        for value, kind in zip(given, kinds):  # noqa: B905 (an op may take fewer inputs)
+            if kind is SHARED:
+                if type(value) is not EagerTensor:
+                    value = self._tensor(value, shared_dtype(given, kinds), dtype)
+                if value.dtype is not dtype:
+                    if dtype is not None:
+                        raise dtype_errors.mixed_when_running(op, len(inputs), dtype, value.dtype)
+                    dtype = value.dtype
+                arrays.append(value._array)
+            else:
+                value = self._other_input(op, value, kind, len(inputs))
+                arrays.append(value._array if type(value) is EagerTensor else value)
+            inputs.append(value)
+        if dtype not in op.dtypes and dtype is not None:
+            raise dtype_errors.not_allowed_when_running(op, "T", dtype, op.dtypes)
+
+        # 2. Let NumPy do the work.
+        try:
+            if not op.checks_shapes:
+                check_arrays(op, arrays, attrs)
+            result = QUIET.copy().run(op.kernel, *arrays, **attrs)
+        except Exception as error:
+            mistake = diagnose(error, op, arrays, attrs)
+            if mistake is None:
+                raise
+            raise mistake.while_running(f"[Op:{op.type}]") from None
+
+        # 3. Wrap the result, and tell any tape that is recording.
+        if op.outputs == 1:
+            result = EagerTensor(result if type(result) is not bytes else as_array(result))
+            outputs = [result]
+        else:
+            result = outputs = [EagerTensor(as_array(array)) for array in result or ()]
+        for tape in current.tapes:
+            tape._record(Step(op, inputs, attrs, outputs))
+        return result if op.outputs != 0 else None
+
+    def _tensor(self, value: Any, dtype: Any, hint: Any) -> EagerTensor:
+        if isinstance(value, TensorBase):
+            return self.adopt(value._as_tensor())
+        if dtype is None:
+            return convert_to_tensor(value, dtype_hint=hint)
+        try:
+            return EagerTensor(to_array(value, dtype))
+        except HoldsTensors:
+            return convert_to_tensor(value)
+
+    def _other_input(self, op: Op, value: Any, kind: str, position: int) -> Any:
+        if kind is INTS or kind is AXES:
+            return value if type(value) is int or (value is None and kind is AXES) else _ints(value)
+        if kind is VARIABLE:
+            return value if type(value) is Cell else self.handle(value)
+        allowed = OWN_DTYPES[kind]
+        if type(value) is not EagerTensor:
+            value = convert_within(value, allowed)
+        if value.dtype not in allowed:
+            if allowed is dtypes.BOOL:
+                raise dtype_errors.mixed_when_running(op, position, dtypes.bool, value.dtype)
+            raise dtype_errors.not_allowed_when_running(op, "Tindices", value.dtype, allowed)
+        return value
+
+    def constant(self, array: Array, name: str | None = None) -> EagerTensor:
+        return EagerTensor(array)
+
+    def adopt(self, tensor: Any) -> EagerTensor:
+        if type(tensor) is not EagerTensor:
+            raise TypeError(
+                explained(
+                    f"{tensor!r} is out of scope and cannot be used here.",
+                    "It belongs to a graph, or was made while a tf.function was traced, so it has",
+                    "no value. Return it from the function, or run it in a Session.",
+                )
+            )
+        return tensor
+
+    def handle(self, variable: Any) -> Cell:
+        cell = variable._cell
+        if cell is None:
+            self.adopt(variable._handle)
+        for tape in current.tapes:
+            tape._notice(variable, cell)
+        return cell
+
+    def add_variable(self, variable: Any, name: str, first_value: Callable[[], Any]) -> None:
+        variable._start(f"{self.get_name_scope()}/{name}".lstrip("/"), first_value())
+
+    def state(self, make: Callable[[], Any]) -> Any:
+        return make()
+
+    def get_name_scope(self) -> str:
+        return getattr(self._thread, "scope", "")
+
+    @contextmanager
+    def name_scope(self, name: str | None) -> Iterator[str]:
+        """Eager tensors have no names, but variables do."""
+        outer = self.get_name_scope()
+        self._thread.scope = inner = f"{outer}/{name}".strip("/") if name else ""
+        try:
+            yield f"{inner}/" if inner else ""
+        finally:
+            self._thread.scope = outer
+
+
+def _ints(value: Any) -> Ints:
+    """An axis or a shape as plain numbers, however it was written."""
+    if type(value) in (tuple, list) and _ONLY_INTS.issuperset(map(type, value)):
+        return tuple(value)
+    tensor = convert_to_tensor(value)
+    if tensor.dtype not in dtypes.INDICES and not (tensor.dtype.is_integer or 0 in tensor.dims):
+        tensor = convert_to_tensor(value, dtypes.int32)
+    return plain_ints(tensor._array)
+
+
+EAGER = Eager()

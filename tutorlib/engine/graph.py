@@ -1,0 +1,211 @@
+"""A graph: the mode in which calling an op adds a node and computes nothing."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, Self
+
+from tutorlib.core.context import current, switched_to
+from tutorlib.core.errors import Mistake
+from tutorlib.core.inference import infer
+from tutorlib.core.op import Op
+from tutorlib.core.printing import PrintsAsTensorFlow
+from tutorlib.core.shapes import bracketed
+from tutorlib.core.signature import AXES, OWN_DTYPES, SHARED, VARIABLE, shared_dtype
+from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.values import Array, Spec, TensorBase
+from tutorlib.engine import dtype_errors, graph_errors
+from tutorlib.engine.graph_settings import GraphKeys, GraphSettings
+from tutorlib.engine.node import Operation
+from tutorlib.engine.tensor import SymbolicTensor
+from tutorlib.engine.variable import Variable
+from tutorlib.ops import state
+from tutorlib.ops.convert import convert_to_tensor, convert_within
+from tutorlib.ops.sources import Const
+
+
+class PerSession:
+    """Stands, among a node's settings, for an object that each Session makes for itself."""
+
+    def __init__(self, make: Callable[[], Any]) -> None:
+        self.make = make
+
+
+@public_methods
+class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
+    """A plan of a computation: nodes, joined by the tensors that flow between them.
+
+    >>> graph = tf.Graph()
+    >>> with graph.as_default():
+    ...     total = tf.add(tf.constant(5, name="a"), tf.constant(3, name="b"))
+    >>> [node.name for node in graph.get_operations()]
+    ['a', 'b', 'Add']
+    """
+
+    _tensorflow_module = "tensorflow.python.framework.ops"
+    eager = False
+    building_function = False
+    compares_elements = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.nodes: list[Operation] = []
+        self.finalized = False
+        self._by_name: dict[str, Operation] = {}
+
+    @contextmanager
+    def as_default(self) -> Iterator[Self]:
+        """Add the ops called inside this block to this graph."""
+        with switched_to(self):
+            yield self
+
+    def finalize(self) -> None:
+        """Refuse any more nodes. It catches a loop that builds when it should only run."""
+        self.finalized = True
+
+    # Adding nodes
+
+    def run(self, op: Op, given: tuple[Any, ...], name: str | None, attrs: dict[str, Any]) -> Any:
+        """Add a node. A mode's method is called `run`, but here nothing runs."""
+        home = self._home_of(given)
+        if home is not self:
+            with home.as_default():
+                return home.run(op, given, name, attrs)
+        if self.finalized:
+            raise RuntimeError("Graph is finalized and cannot be modified.")
+        name = self.names.unique(name or op.type)
+        inputs = self._convert_inputs(op, given, name) if given else []
+        try:
+            specs = infer(op, inputs, attrs)
+        except Mistake as mistake:
+            shapes = ", ".join(bracketed(x.dims) for x in inputs)
+            where = f"for '{{{{node {name}}}}} = {op.type}' with input shapes: {shapes}."
+            raise mistake.while_building(where) from None
+        node = self._by_name[name] = Operation(self, name, op, inputs, attrs, specs)
+        self.nodes.append(node)
+        for tape in current.tapes:
+            tape._record(node)
+        if op.outputs == 1:
+            return node.outputs[0]
+        return node if op.outputs == 0 else list(node.outputs)
+
+    def _home_of(self, given: tuple[Any, ...]) -> "Graph":
+        """A node joins the graph of its inputs, even if that is not the default."""
+        for value in given:
+            if isinstance(value, SymbolicTensor | Variable) and value.graph is not None:
+                return self if value.graph.building_function else value.graph
+        return self
+
+    def _convert_inputs(self, op: Op, given: tuple[Any, ...], name: str) -> list[SymbolicTensor]:
+        kinds, names = op.signature.kinds(len(given)), op.signature.names(len(given))
+        dtype, leader = shared_dtype(given, kinds), None
+        inputs = []
+        outer_scope, self.names.scope = self.names.scope, name
+        try:
+            for value, kind, label in zip(given, kinds, names, strict=True):
+                if kind is VARIABLE:
+                    x = self.handle(value) if isinstance(value, Variable) else self.adopt(value)
+                elif kind is SHARED:
+                    x = self._convert_shared(op, value, dtype, label)
+                    if leader is None:
+                        dtype, leader = x.dtype, label
+                    elif x.dtype is not dtype:
+                        raise dtype_errors.mixed_when_building(op, label, leader, dtype, x.dtype)  # type: ignore[arg-type]
+                elif kind is AXES and value is None:
+                    continue
+                else:
+                    x = convert_within(value, OWN_DTYPES[kind], label)
+                allowed = op.dtypes if kind is SHARED else OWN_DTYPES.get(kind)
+                if allowed is not None and x.dtype not in allowed:
+                    raise dtype_errors.not_allowed_when_building(op, label, x.dtype, allowed)
+                inputs.append(x)
+        finally:
+            self.names.scope = outer_scope
+        return inputs
+
+    def _convert_shared(self, op: Op, value: Any, dtype: Any, label: str) -> SymbolicTensor:
+        if isinstance(value, TensorBase):
+            return self.adopt(value._as_tensor(label))
+        try:
+            return convert_to_tensor(value, dtype, name=label)
+        except TypeError as error:
+            raise graph_errors.wrong_kind(error, op, label, value, dtype) from None
+
+    def constant(self, array: Array, name: str | None = None) -> SymbolicTensor:
+        return self.run(Const, (), name, {"value": array})
+
+    def adopt(self, tensor: Any) -> SymbolicTensor:
+        if type(tensor) is not SymbolicTensor or tensor.graph is not self:
+            raise graph_errors.stranger(tensor)
+        return tensor
+
+    def name_after_scope(self, result: Any, scope: str) -> None:
+        """Give the last node of a function the name of the scope that its nodes are in."""
+        name = scope[:-1]
+        ours = isinstance(result, SymbolicTensor) and result.graph is self
+        if ours and result.op.name.startswith(scope) and name not in self._by_name:
+            self._by_name[name] = self._by_name.pop(result.op.name)
+            result.op.name = name
+
+    # Variables and other state
+
+    def state(self, make: Callable[[], Any]) -> Any:
+        return PerSession(make)
+
+    def handle(self, variable: Variable) -> SymbolicTensor:
+        handle = self.adopt(variable._handle)
+        for tape in current.tapes:
+            tape._notice(variable, handle)
+        return handle
+
+    def add_variable(self, variable: Any, name: str, first_value: Callable[[], Any]) -> None:
+        """A variable is several nodes: its handle, its first value, an assignment and a read."""
+        with self.control_dependencies(None), self.name_scope(name) as scope:
+            with self.name_scope("Initializer"):
+                value = variable.initial_value = first_value()
+            cell = self.state(partial(state.Cell, scope[:-1], variable.dims, variable.dtype))
+            holds = Spec(variable.dims, variable.dtype)
+            variable._handle = handle = state.VarHandleOp(cell=cell, holds=holds, name=scope)
+            variable._name = handle.name
+            state.VarIsInitializedOp(handle, name="IsInitialized/VarIsInitializedOp")
+            variable.initializer = state.AssignVariableOp(handle, value, name="Assign")
+            variable._fetched = state.ReadVariableOp(handle, name="Read/ReadVariableOp")
+        self.add_to_collection(GraphKeys.GLOBAL_VARIABLES, variable)
+        if variable.trainable:
+            self.add_to_collection(GraphKeys.TRAINABLE_VARIABLES, variable)
+
+    # Finding nodes
+
+    def get_operations(self) -> list[Operation]:
+        """Every node, in the order in which they were added."""
+        return list(self.nodes)
+
+    def get_operation_by_name(self, name: str) -> Operation:
+        if ":" in name:
+            raise ValueError(f"Name '{name}' appears to refer to a Tensor, not a Operation.")
+        if name not in self._by_name:
+            raise KeyError(f"The name '{name}' refers to an Operation not in the graph.")
+        return self._by_name[name]
+
+    def get_tensor_by_name(self, name: str) -> SymbolicTensor:
+        """A tensor's name is its node's name and its position among the outputs: "total:0"."""
+        node_name, _, position = name.partition(":")
+        node = self._by_name.get(node_name)
+        if node is None or not position.isdigit() or int(position) >= len(node.outputs):
+            raise graph_errors.no_such_tensor(name, node)
+        return node.outputs[int(position)]
+
+    def as_graph_element(self, obj: Any) -> Any:
+        """The tensor or node of this graph that an object or a name refers to."""
+        if isinstance(obj, str):
+            return self.get_tensor_by_name(obj) if ":" in obj else self.get_operation_by_name(obj)
+        element = obj._fetched if isinstance(obj, Variable) else obj
+        if not isinstance(element, SymbolicTensor | Operation):
+            raise TypeError(f"Can not convert a {type(obj).__name__} into a Tensor or Operation.")
+        if element.graph is not self:
+            raise ValueError(f"Tensor {element} is not an element of this graph.")
+        return element
+
+    def _as_node(self, element: Any) -> Operation:
+        element = self.as_graph_element(element.op if isinstance(element, Variable) else element)
+        return element if isinstance(element, Operation) else element.op

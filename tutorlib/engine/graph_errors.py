@@ -1,0 +1,123 @@
+"""The words for mistakes in building a graph and in running one."""
+
+import reprlib
+from typing import Any
+
+from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.op import Op
+
+
+def stranger(tensor: Any) -> Exception:
+    """For a tensor or a variable that does not belong to the graph being built."""
+    if not hasattr(tensor, "graph"):
+        return RuntimeError(
+            explained(
+                "Attempting to capture an EagerTensor without building a function.",
+                "This tensor or variable was made eagerly, outside the graph. Make it inside.",
+            )
+        )
+    return ValueError(
+        explained(
+            f"{tensor} must be from the same graph as the other inputs.",
+            "Graphs share nothing. After tf.reset_default_graph(), build every node afresh.",
+        )
+    )
+
+
+def wrong_kind(error: TypeError, op: Op, label: str, value: Any, dtype: Any) -> TypeError:
+    if dtype is None:
+        return error
+    words = (
+        f"Expected {dtype.name} passed to parameter '{label}' of op '{op.type}', got "
+        f"{reprlib.repr(value)} of type '{type(value).__name__}' instead."
+    )
+    return TypeError("\n".join([words, *str(error).splitlines()[1:]]))
+
+
+def no_such_tensor(name: str, node: Any) -> Exception:
+    node_name, colon, position = name.partition(":")
+    if not colon or not position.isdigit():
+        return ValueError(
+            f"The name '{name}' refers to an Operation, not a Tensor. "
+            'Tensor names must be of the form "<op_name>:<output_index>".'
+        )
+    reason = "does not exist in the graph" if node is None else "has no such output"
+    return KeyError(
+        f"The name '{name}' refers to a Tensor which does not exist. "
+        f"The operation, '{node_name}', {reason}."
+    )
+
+
+def failed_at(node: Any, mistake: Mistake) -> Exception:
+    """For a mistake that shows only when a node runs."""
+    words = mistake.words.replace("{node}", node.name)
+    mistake.words = f"Graph execution error:\n\nDetected at node '{node.name}'\n{words}"
+    return mistake.while_running(f"[[{{{{node {node.name}}}}}]]", node)
+
+
+def bad_fetch(fetch: Any, error: Exception) -> Exception:
+    if fetch is None:
+        return TypeError(
+            explained(
+                'Argument `fetch` = None has invalid type "NoneType". Cannot be None',
+                "None may be a gradient that does not exist, or the result of running a node.",
+            )
+        )
+    if isinstance(error, TypeError):
+        return TypeError(
+            explained(
+                f'Argument `fetch` = {fetch} has invalid type "{type(fetch).__name__}" must be a '
+                f"string or Tensor. ({error})",
+                "This is a value, not a node. A line like `loss = session.run(loss)` replaces the",
+                "node by its result: give the result another name.",
+            )
+        )
+    return ValueError(f"Argument `fetch` = {fetch} cannot be interpreted as a Tensor. ({error})")
+
+
+def bad_feed_key(error: Exception) -> TypeError:
+    return TypeError(
+        explained(
+            f"Cannot interpret feed_dict key as Tensor: {error.args[0]}",
+            'A key is a tensor of this session\'s graph, or its name, such as "x:0".',
+        )
+    )
+
+
+def tensor_fed(value: Any, key: Any) -> TypeError:
+    return TypeError(
+        explained(
+            "The value of a feed cannot be a tf.Tensor object. Acceptable feed values include "
+            "Python scalars, strings, lists, numpy ndarrays, or TensorHandles. For reference, the "
+            f"tensor object was {value} which was passed to `feed_dict` with key {key}.",
+            "A feed brings numbers into the graph. Run that tensor first, and feed the result.",
+        )
+    )
+
+
+def wrong_shape_fed(shape: tuple[int, ...], tensor: Any) -> ValueError:
+    advice = "Each size must match the placeholder's, except where the placeholder has None."
+    if len(shape) + 1 == len(tensor.dims):
+        place = "[:, np.newaxis]" if tensor.dims[-1] == 1 else "[np.newaxis]"
+        advice = f"The value has one axis too few. Add one: np.array(value){place}"
+    words = f"Cannot feed value of shape {shape} for Tensor {tensor.name}, which has shape"
+    return ValueError(explained(f"{words} {tensor.shape}", advice))
+
+
+def closed_session() -> RuntimeError:
+    return RuntimeError(
+        explained(
+            "Attempted to use a closed Session.",
+            "A session closes at the end of its `with` block. Indent this line, or open another.",
+        )
+    )
+
+
+def empty_graph() -> RuntimeError:
+    return RuntimeError(
+        explained(
+            "The Session graph is empty. Add operations to the graph before calling run().",
+            "While eager execution is on, ops run at once and join no graph. Begin the program",
+            "with tf.compat.v1.disable_eager_execution().",
+        )
+    )

@@ -1,0 +1,90 @@
+"""The functions that make sense only in a graph: placeholders, groups and gradient nodes."""
+
+from typing import Any
+
+from tutorlib.core import nest
+from tutorlib.core.context import current
+from tutorlib.core.dtypes import as_dtype
+from tutorlib.core.errors import explained
+from tutorlib.core.shapes import as_dims
+from tutorlib.core.values import Tensor
+from tutorlib.engine.backprop import backpropagate
+from tutorlib.engine.modes import control_dependencies, get_default_graph
+from tutorlib.engine.tape import (
+    UnconnectedGradients,
+    as_step_input,
+    fill_unconnected,
+    starting_gradients,
+)
+from tutorlib.engine.variable import Variable
+from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.sources import NoOp, Placeholder
+
+
+def placeholder(dtype: Any, shape: Any = None, name: str | None = None) -> Tensor:
+    """A gap in the graph, to be filled by `feed_dict` in each run. None in a shape means any size.
+
+    >>> with tf.Graph().as_default():
+    ...     tf.compat.v1.placeholder(tf.float32, [None, 3], name="marks")
+    <tf.Tensor 'marks:0' shape=(None, 3) dtype=float32>
+    """
+    if current.mode.eager:
+        raise RuntimeError(
+            explained(
+                "tf.placeholder() is not compatible with eager execution.",
+                "A placeholder is a gap in a graph. To build one, begin the program with",
+                "tf.compat.v1.disable_eager_execution(). In eager code, use a function's argument.",
+            )
+        )
+    return Placeholder(dtype=as_dtype(dtype), shape=as_dims(shape), name=name)
+
+
+def no_op(name: str | None = None) -> Any:
+    """A node that does nothing, except wait for its control dependencies.
+
+    >>> tf.no_op() is None
+    True
+    """
+    return NoOp(name=name)
+
+
+def group(*inputs: Any, name: str | None = None) -> Any:
+    """One node that runs all of these, and gives nothing back.
+
+    >>> tf.group(tf.Variable(0).assign(1)) is None
+    True
+    """
+    with control_dependencies(nest.flatten(inputs)):
+        return NoOp(name=name or "group_deps")
+
+
+def gradients(
+    ys: Any,
+    xs: Any,
+    grad_ys: Any = None,
+    name: str = "gradients",
+    gate_gradients: bool = False,
+    aggregation_method: Any = None,
+    stop_gradients: Any = None,
+    unconnected_gradients: Any = UnconnectedGradients.NONE,
+) -> list[Tensor | None]:
+    """Add nodes that compute the gradient of the sum of `ys` with respect to each of `xs`.
+
+    >>> with tf.Graph().as_default():
+    ...     side = tf.constant(3.0)
+    ...     tf.compat.v1.Session().run(tf.gradients(side * side, [side]))
+    [np.float32(6.0)]
+    """
+    if current.mode.eager:
+        raise RuntimeError(
+            "tf.gradients is not supported when eager execution is enabled. "
+            "Use tf.GradientTape instead."
+        )
+    graph = get_default_graph()
+    sources = [x if isinstance(x, Variable) else convert_to_tensor(x) for x in nest.flatten(xs)]
+    stops = {x.op for x in nest.flatten(stop_gradients or []) if not isinstance(x, Variable)}
+    steps = [node for node in graph.nodes if node not in stops]
+    with graph.name_scope(name):
+        seeds = starting_gradients(nest.map_structure(convert_to_tensor, ys), grad_ys)
+        found = backpropagate(steps, seeds, [as_step_input(x) for x in sources])
+        return fill_unconnected(found, sources, unconnected_gradients)

@@ -1,0 +1,65 @@
+"""A node of a graph: a Step that has not run yet, with a name."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from tutorlib.core.context import current
+from tutorlib.core.op import Op, Step
+from tutorlib.core.printing import PrintsAsTensorFlow
+from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.values import Spec
+from tutorlib.engine import refusals
+from tutorlib.engine.tensor import SymbolicTensor
+
+
+@public_methods
+class Operation(Step, metaclass=PrintsAsTensorFlow):
+    """One node. Tensors are the edges: `inputs` flow in and `outputs` flow out.
+
+    >>> with tf.Graph().as_default():
+    ...     tf.add(1, 2, name="total").op
+    <tf.Operation 'total' type=AddV2>
+    """
+
+    _tensorflow_module = "tensorflow.python.framework.ops"
+
+    def __init__(
+        self,
+        graph: Any,
+        name: str,
+        op: Op,
+        inputs: Sequence[SymbolicTensor],
+        attrs: dict[str, Any],
+        specs: Sequence[Spec],
+    ) -> None:
+        self.graph, self.name = graph, name
+        self.index = len(graph.nodes)  # a node's inputs always come from earlier nodes
+        self.device: str = graph.current_device
+        self.control_inputs: list[Operation] = list(graph.current_control_inputs)
+        outputs = [SymbolicTensor(self, i, spec) for i, spec in enumerate(specs)]
+        Step.__init__(self, op, tuple(inputs), attrs, outputs)
+
+    @property
+    def type(self) -> str:
+        """The kind of operation, such as "AddV2". Many nodes may share it."""
+        return self.op.type
+
+    def values(self) -> tuple[SymbolicTensor, ...]:
+        return tuple(self.outputs)
+
+    def get_attr(self, name: str) -> Any:
+        if name in self.attrs:
+            return self.attrs[name]
+        if name in ("T", "dtype") and self.outputs:
+            return (self.inputs or self.outputs)[0].dtype
+        raise ValueError(f"Operation '{self.name}' has no attr named '{name}'.")
+
+    def run(self, feed_dict: Any = None, session: Any = None) -> None:
+        """Run this node in the default session, for its effect."""
+        session = session or current.session
+        if session is None:
+            raise refusals.no_default_session("execute operation using `run()`")
+        session.run(self, feed_dict)
+
+    def __repr__(self) -> str:
+        return f"<tf.Operation '{self.name}' type={self.type}>"

@@ -1,0 +1,161 @@
+"""A session runs a graph. It holds the values of the variables, which the graph does not."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any, Self
+
+import numpy as np
+
+from tutorlib.core import dtypes, nest
+from tutorlib.core.arrays import as_text
+from tutorlib.core.context import current
+from tutorlib.core.errors import unsupported
+from tutorlib.core.printing import PrintsAsTensorFlow
+from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.values import Array, TensorBase
+from tutorlib.engine import graph_errors
+from tutorlib.engine.graph import Graph, PerSession
+from tutorlib.engine.modes import get_default_graph
+from tutorlib.engine.node import Operation
+from tutorlib.engine.plan import Plan
+from tutorlib.engine.tensor import SymbolicTensor
+
+_MOST_PLANS = 256  # a loop that adds a node for every run must not keep every plan
+
+
+@public_methods
+class Session(metaclass=PrintsAsTensorFlow):
+    """Compute tensors of a graph, running only the nodes that they depend on.
+
+    >>> with tf.Graph().as_default(), tf.compat.v1.Session() as session:
+    ...     session.run(tf.constant(5) * 3)
+    np.int32(15)
+    """
+
+    _tensorflow_module = "tensorflow.python.client.session"
+
+    def __init__(self, target: str = "", graph: Graph | None = None, config: Any = None) -> None:
+        if not isinstance(target, str):
+            raise TypeError(
+                f'Argument `target` must be a string, but got "{type(target).__name__}". '
+                'Did you do "Session(graph)" instead of "Session(graph=graph)"?'
+            )
+        if target:
+            raise unsupported("sessions on other machines")
+        self.graph = get_default_graph() if graph is None else graph
+        self.config = config
+        self._resources: dict[PerSession, Any] = {}
+        self._plans: dict[Any, tuple[Plan, list[int | None], Any]] = {}
+        self._blocks = ExitStack()
+        self._closed = False
+
+    def run(self, fetches: Any, feed_dict: Any = None) -> Any:
+        """The value of each fetch, arranged as the fetches are. A node, as a fetch, gives None.
+
+        `feed_dict` maps tensors, usually placeholders, to the values that they have in this run.
+        """
+        if self._closed:
+            raise graph_errors.closed_session()
+        feed_dict = feed_dict or {}
+        plan, places = self._plan_for(nest.flatten(fetches), feed_dict)
+        arrays = list(map(_as_feed, plan.feeds, feed_dict.values()))
+        program = plan.program_for(tuple([array.shape for array in arrays]))
+        results = list(map(_as_result, program.run(*arrays), program.is_private))
+        return nest.refill(fetches, iter([None if i is None else results[i] for i in places]))
+
+    def _plan_for(self, fetches: list[Any], feed_dict: Any) -> tuple[Plan, list[int | None]]:
+        """The plan for these fetches and feeds, and where each fetch is among its results."""
+        key = (*map(_key, fetches), None, *map(_key, feed_dict))
+        if key not in self._plans:
+            if not self.graph.nodes:
+                raise graph_errors.empty_graph()
+            feeds = [self._fed_tensor(feed) for feed in feed_dict]
+            tensors: list[SymbolicTensor] = []
+            targets: list[Operation] = []
+            places = []
+            for element in map(self._fetched_element, fetches):
+                is_node = isinstance(element, Operation)
+                places.append(None if is_node else len(tensors))
+                (targets if is_node else tensors).append(element)
+            if len(self._plans) == _MOST_PLANS:
+                del self._plans[next(iter(self._plans))]
+            plan = Plan(tensors, feeds, targets, self._resources)
+            # Keeping what was asked for stops Python from giving its ids to other objects.
+            self._plans[key] = plan, places, (*fetches, *feed_dict)
+        return self._plans[key][:2]
+
+    def _fetched_element(self, fetch: Any) -> Any:
+        try:
+            return self.graph.as_graph_element(fetch)
+        except (TypeError, ValueError, KeyError) as error:
+            raise graph_errors.bad_fetch(fetch, error) from None
+
+    def _fed_tensor(self, key: Any) -> SymbolicTensor:
+        try:
+            if isinstance(key, str):
+                return self.graph.get_tensor_by_name(key)
+            if isinstance(key, Operation):
+                raise TypeError("Can not convert a Operation into a Tensor.")
+            return self.graph.as_graph_element(key)
+        except (TypeError, ValueError, KeyError) as error:
+            raise graph_errors.bad_feed_key(error) from None
+
+    @contextmanager
+    def as_default(self) -> Iterator[Self]:
+        """Let `tensor.eval()` and `node.run()` use this session inside the block."""
+        outer, current.session = current.session, self
+        try:
+            yield self
+        finally:
+            current.session = outer
+
+    def close(self) -> None:
+        """Let go of the variables' values. The session cannot run again."""
+        self._closed = True
+        self._resources.clear()
+        self._plans.clear()
+
+    def __enter__(self) -> Self:
+        self._blocks.enter_context(self.graph.as_default())
+        return self._blocks.enter_context(self.as_default())
+
+    def __exit__(self, *exception: object) -> None:
+        self._blocks.close()
+        self.close()
+
+
+@public_methods
+class InteractiveSession(Session):
+    """A session that is the default from the moment it is made, with no `with` block."""
+
+    _tensorflow_module = "tensorflow.python.client.session"
+
+    def __init__(self, target: str = "", graph: Graph | None = None, config: Any = None) -> None:
+        super().__init__(target, graph, config)
+        if graph is not None:
+            self._blocks.enter_context(graph.as_default())
+        self._blocks.enter_context(self.as_default())
+
+    def close(self) -> None:
+        super().close()
+        if current.session is self:
+            self._blocks.close()
+
+
+def _key(element: Any) -> Any:
+    return element if type(element) is str else id(element)
+
+
+def _as_feed(tensor: SymbolicTensor, value: Any) -> Array:
+    if type(value) is not np.ndarray and isinstance(value, TensorBase):
+        raise graph_errors.tensor_fed(value, tensor)
+    if tensor.dtype is dtypes.string:
+        return as_text(value)
+    return np.asarray(value, tensor.dtype.numpy)
+
+
+def _as_result(array: Array, is_private: bool) -> Any:
+    """The learner may change what a run returns, so it must share no memory with anything."""
+    if not array.ndim:
+        return array if isinstance(array, np.generic) else array[()]
+    return array if is_private else array.copy()

@@ -1,0 +1,192 @@
+"""The gradient tape: it records steps on the way forward, to walk them backwards later."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import Enum
+from typing import Any, Self
+
+from tutorlib.core import nest
+from tutorlib.core.context import current
+from tutorlib.core.errors import explained
+from tutorlib.core.op import Step
+from tutorlib.core.printing import PrintsAsTensorFlow
+from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.values import Tensor, TensorBase
+from tutorlib.engine.backprop import backpropagate
+from tutorlib.engine.variable import Variable
+from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.fill import ones_like, zeros_like
+
+
+class UnconnectedGradients(Enum):
+    """What to give for a source that the target does not depend on: None, or zeros."""
+
+    NONE = "none"
+    ZERO = "zero"
+
+
+@public_methods
+class GradientTape(metaclass=PrintsAsTensorFlow):
+    """Record what is computed from variables inside a `with` block, to find gradients after it.
+
+    >>> side = tf.Variable(3.0)
+    >>> with tf.GradientTape() as tape:
+    ...     area = side * side
+    >>> tape.gradient(area, side).numpy()
+    np.float32(6.0)
+    """
+
+    _tensorflow_module = "tensorflow.python.eager.backprop"
+
+    def __init__(self, persistent: bool = False, watch_accessed_variables: bool = True) -> None:
+        self._persistent = persistent
+        self._watches_variables = watch_accessed_variables
+        self._used = False
+        self.steps: list[Step] = []
+        self._followed: set[int] = set()  # the id of all that is watched, or computed from it
+        self._watched: dict[int, Any] = {}  # by the id that steps know it by
+        self._left_for_numpy: set[int] = set()
+
+    def __enter__(self) -> Self:
+        if self in current.tapes:
+            raise ValueError("Tape is still recording, This can happen if you try to re-enter it.")
+        current.tapes = (*current.tapes, self)
+        self._used = self._used and not self._persistent
+        if self._used:
+            self.reset()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        current.tapes = tuple([tape for tape in current.tapes if tape is not self])
+
+    def watch(self, tensor: Any) -> None:
+        """Follow a tensor too. Trainable variables are followed without being asked."""
+        for x in nest.flatten(tensor):
+            if not isinstance(x, TensorBase):
+                raise ValueError(
+                    explained(
+                        f"Passed in object {x!r} of type {type(x).__name__!r}, not tf.Tensor or "
+                        "tf.Variable or ExtensionType.",
+                        "Make it a tensor first: x = tf.constant(x).",
+                    )
+                )
+            key = id(as_step_input(x))
+            self._watched[key] = x
+            self._followed.add(key)
+
+    def watched_variables(self) -> tuple[Variable, ...]:
+        """The variables that this tape follows."""
+        return tuple(x for x in self._watched.values() if isinstance(x, Variable))
+
+    def gradient(
+        self,
+        target: Any,
+        sources: Any,
+        output_gradients: Any = None,
+        unconnected_gradients: Any = UnconnectedGradients.NONE,
+    ) -> Any:
+        """How fast the target changes with each source, arranged as the sources are."""
+        flat_sources = nest.flatten(sources)
+        _check_arguments(target, flat_sources)
+        self._use()
+        keys = [as_step_input(source) for source in flat_sources]
+        # A source that was never followed has no gradient, even if a recorded step took it in.
+        keys = [key if id(key) in self._followed else _NEVER_FOLLOWED for key in keys]
+        seeds = starting_gradients(target, output_gradients)
+        gradients = backpropagate(self.steps, seeds, keys)
+        if unconnected_gradients is not UnconnectedGradients.NONE:
+            gradients = fill_unconnected(gradients, flat_sources, unconnected_gradients)
+        return nest.refill(sources, iter(gradients))
+
+    def _use(self) -> None:
+        if self._persistent:
+            return
+        if self._used:
+            raise RuntimeError(
+                explained(
+                    "A non-persistent GradientTape can only be used to compute one set of "
+                    "gradients (or jacobians)",
+                    "Ask for all of them at once, tape.gradient(loss, [w, b]), or make the tape",
+                    "with tf.GradientTape(persistent=True).",
+                )
+            )
+        self._used = True
+        if current.tapes:
+            self.__exit__()
+
+    def reset(self) -> None:
+        """Forget everything recorded and watched so far."""
+        self._used = False
+        self.steps, self._followed, self._watched, self._left_for_numpy = [], set(), {}, set()
+
+    @contextmanager
+    def stop_recording(self) -> Iterator[None]:
+        """Leave the steps inside this block off the tape."""
+        self.__exit__()
+        try:
+            yield
+        finally:
+            current.tapes = (*current.tapes, self)
+
+    # The mode calls these three while the tape is recording.
+
+    def _notice(self, variable: Variable, handle: Any) -> None:
+        if variable.trainable and self._watches_variables:
+            self._watched.setdefault(id(handle), variable)
+            self._followed.add(id(handle))
+
+    def _record(self, step: Step) -> None:
+        if not self._followed.isdisjoint(map(id, step.inputs)):
+            self.steps.append(step)
+            self._followed.update(map(id, step.outputs))
+
+    def _note_exit(self, tensor: Tensor) -> None:
+        if id(tensor) in self._followed:
+            self._left_for_numpy.add(id(tensor))
+
+
+_NEVER_FOLLOWED = object()
+
+
+def as_step_input(x: Any) -> Any:
+    """The object that stands for a tensor or a variable among the inputs of a step."""
+    return current.mode.handle(x) if isinstance(x, Variable) else current.mode.adopt(x)
+
+
+def starting_gradients(targets: Any, given: Any) -> list[tuple[Any, Tensor]]:
+    """Pair each target with its gradient with respect to itself: ones, unless another is given."""
+    targets = nest.flatten(targets)
+    given = [None] * len(targets) if given is None else nest.flatten(given)
+    if len(given) != len(targets):
+        raise ValueError(f"Expected {len(targets)} output gradients, but got {len(given)}.")
+    return [
+        (as_step_input(y), ones_like(y) if seed is None else convert_to_tensor(seed, y.dtype))
+        for y, seed in zip(targets, given, strict=True)
+        if y.dtype.differentiable
+    ]
+
+
+def fill_unconnected(gradients: list[Any], sources: list[Any], choice: Any) -> list[Any]:
+    if UnconnectedGradients(choice) is UnconnectedGradients.NONE:
+        return gradients
+    return [zeros_like(x) if g is None else g for g, x in zip(gradients, sources, strict=True)]
+
+
+def _check_arguments(target: Any, sources: list[Any]) -> None:
+    if target is None:
+        raise TypeError(
+            explained(
+                "Argument `target` should be a list or nested structure of Tensors, Variables or "
+                "CompositeTensors to be differentiated, but received None.",
+                "Does the function that computes it lack a `return`?",
+            )
+        )
+    for x in (*nest.flatten(target), *sources):
+        if not isinstance(x, TensorBase):
+            raise (TypeError if x is None else AttributeError)(
+                explained(
+                    f"'{type(x).__name__}' object has no attribute '_id'",
+                    "A tape follows tensors and variables only, and this is a plain Python or",
+                    "NumPy value. Keep to tf functions between the sources and the target.",
+                )
+            )

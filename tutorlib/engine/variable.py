@@ -1,0 +1,251 @@
+"""A variable: the one kind of tensor whose value can change."""
+
+import copy
+from collections.abc import Iterator
+from typing import Any, Self
+
+from tutorlib.core.context import current
+from tutorlib.core.errors import explained, unsupported
+from tutorlib.core.op import Op
+from tutorlib.core.shapes import as_dims, compatible
+from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.values import Tensor, TensorLike
+from tutorlib.engine import refusals
+from tutorlib.engine.operators import Operand
+from tutorlib.engine.tensor import CPU, EagerTensor
+from tutorlib.ops import state
+from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.identity import Identity
+from tutorlib.ops.slicing import is_mask, take_apart
+
+
+class _SameAsValue:
+    """The default shape of a variable. None would mean "any shape"."""
+
+
+@public_methods
+class Variable(Operand):
+    """A tensor that can be given a new value, such as a weight that training adjusts.
+
+    >>> weight = tf.Variable(3.0)
+    >>> weight.assign_sub(0.5).numpy()
+    np.float32(2.5)
+    """
+
+    _tensorflow_module = "tensorflow.python.ops.variables"
+
+    # Made eagerly, a variable keeps its value in a Cell. Made in a graph, it has a node instead,
+    # its handle, and each Session keeps a Cell for that node.
+    _cell: Any = None
+    _handle: Any = None
+    _fetched: Any = None  # the tensor that a Session runs when asked for the variable
+    initializer: Any = None
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Any:
+        return object.__new__(ResourceVariable if cls is Variable else cls)
+
+    def __init__(
+        self,
+        initial_value: TensorLike = None,
+        trainable: bool | None = None,
+        validate_shape: bool = True,
+        caching_device: Any = None,
+        name: str | None = None,
+        variable_def: Any = None,
+        dtype: Any = None,
+        import_scope: Any = None,
+        constraint: Any = None,
+        synchronization: Any = None,
+        aggregation: Any = None,
+        shape: Any = _SameAsValue,
+    ) -> None:
+        if variable_def is not None:
+            raise unsupported("variables made from a `variable_def`")
+        if initial_value is None:
+            words = "The `initial_value` arg to `tf.Variable` must be specified."
+            raise ValueError(explained(words, "It sets the shape and dtype: tf.Variable(0.0)."))
+        self.trainable = trainable is None or bool(trainable)
+        self.constraint = constraint
+
+        def first_value() -> Tensor:
+            """Called by the mode, which decides where the nodes for it belong."""
+            given = initial_value() if callable(initial_value) else initial_value
+            value = convert_to_tensor(given, dtype, name="initial_value")
+            self.dtype = value.dtype
+            self.dims = value.dims if shape is _SameAsValue else as_dims(shape)
+            if not compatible(self.dims, value.dims):
+                raise ValueError(
+                    f"In this `tf.Variable` creation, the initial value's shape ({value.shape}) is "
+                    f"not compatible with the explicitly supplied `shape` argument ({self.shape})."
+                )
+            return value
+
+        current.mode.add_variable(self, name or "Variable", first_value)
+
+    def _start(self, name: str, value: EagerTensor) -> None:
+        """Begin life as an eager variable."""
+        self._name = f"{name}:0"
+        self._cell = state.Cell(name, self.dims, self.dtype)
+        self._cell.array = value._array
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @property
+    def device(self) -> str:
+        return CPU if self._handle is None else self._handle.device
+
+    @property
+    def graph(self) -> Any:
+        return None if self._handle is None else self._handle.graph
+
+    @property
+    def op(self) -> Any:
+        if self._handle is None:
+            raise AttributeError("Tensor.op is undefined when eager execution is enabled.")
+        return self._handle.op
+
+    # Reading
+
+    def _as_tensor(self, name: str | None = None) -> Tensor:
+        return state.ReadVariableOp(self)
+
+    def value(self) -> Tensor:
+        """The value now, as a tensor that later assignments will not change."""
+        return self._as_tensor()
+
+    def read_value(self) -> Tensor:
+        """The same as `value`."""
+        return Identity(self._as_tensor())
+
+    initialized_value = read_value
+
+    def numpy(self) -> Any:
+        """A copy of the value, for NumPy."""
+        if not current.mode.eager:
+            raise NotImplementedError("numpy() is only available when eager execution is enabled.")
+        return self._as_tensor().numpy()
+
+    def eval(self, session: Any = None) -> Any:
+        """The value in the default session."""
+        if self._handle is None:
+            raise RuntimeError("This operation is not supported when eager execution is enabled.")
+        return self._fetched.eval(session=session)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        return self._as_tensor().__array__(dtype)
+
+    def __bool__(self) -> bool:
+        return bool(self._as_tensor())
+
+    def __int__(self) -> int:
+        return int(self._as_tensor())
+
+    def __float__(self) -> float:
+        return float(self._as_tensor())
+
+    def __iter__(self) -> Iterator[Tensor]:
+        return iter(self._as_tensor())
+
+    def __getitem__(self, index: Any) -> Tensor:
+        part = super().__getitem__(index)
+        if not is_mask(index):
+            part.assign = lambda value, name=None: self._assign_part(index, value, name)
+        return part
+
+    # Changing
+
+    def assign(
+        self, value: TensorLike, use_locking: Any = None, name: Any = None, read_value: bool = True
+    ) -> Any:
+        """Replace the value with another of the same shape and dtype."""
+        value = convert_to_tensor(value, self.dtype)
+        if not compatible(self.dims, value.dims):
+            raise refusals.wrong_shape_assigned(self, value)
+        return self._change(state.AssignVariableOp, value, name, read_value)
+
+    def assign_add(
+        self, delta: TensorLike, use_locking: Any = None, name: Any = None, read_value: bool = True
+    ) -> Any:
+        """Add to the value."""
+        return self._change(state.AssignAddVariableOp, delta, name, read_value)
+
+    def assign_sub(
+        self, delta: TensorLike, use_locking: Any = None, name: Any = None, read_value: bool = True
+    ) -> Any:
+        """Subtract from the value: the step of gradient descent."""
+        return self._change(state.AssignSubVariableOp, delta, name, read_value)
+
+    def _change(self, op: Op, value: TensorLike, name: str | None, read_value: bool) -> Any:
+        if type(value) is not EagerTensor or value.dtype is not self.dtype:
+            value = convert_to_tensor(value, self.dtype)
+        node = op(self, value, name=name)
+        return _UnreadVariable(self, node) if read_value else node
+
+    def _assign_part(self, index: Any, value: TensorLike, name: str | None) -> Any:
+        *numbers, pattern = take_apart(index)
+        value = convert_to_tensor(value, self.dtype)
+        node = state.ResourceStridedSliceAssign(self, *numbers, value, pattern=pattern, name=name)
+        return _UnreadVariable(self, node)
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        raise refusals.item_assignment(self)
+
+    def __iadd__(self, other: Any) -> Any:
+        raise refusals.in_place("+", "assign_add(value)")
+
+    def __isub__(self, other: Any) -> Any:
+        raise refusals.in_place("-", "assign_sub(value)")
+
+    def __imul__(self, other: Any) -> Any:
+        raise refusals.in_place("*", "assign(variable * value)")
+
+    def __itruediv__(self, other: Any) -> Any:
+        raise refusals.in_place("/", "assign(variable / value)")
+
+    def _compares_elements(self) -> bool:
+        return self._handle is None
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = copy.copy(self)
+        twin._cell = copy.copy(self._cell)
+        return twin
+
+    def __repr__(self) -> str:
+        text = f"<tf.Variable '{self.name}' shape={self.shape} dtype={self.dtype.name}"
+        if self._handle is None and current.mode.eager:
+            return f"{text}, numpy={EagerTensor(self._cell.array)._text()}>"
+        return f"{text}>"
+
+
+class ResourceVariable(Variable):
+    """The class of every variable that `tf.Variable(...)` makes."""
+
+    _tensorflow_module = "tensorflow.python.ops.resource_variable_ops"
+
+
+class _UnreadVariable(ResourceVariable):
+    """What an assignment returns: the same variable, to be read only after that assignment."""
+
+    _tensorflow_module = "tensorflow.python.ops.resource_variable_ops"
+
+    def __init__(self, variable: Variable, assignment: Any) -> None:
+        self.__dict__.update(variable.__dict__)
+        self._assignment = assignment
+        if self._handle is not None:
+            self._fetched = self._as_tensor()
+
+    @property
+    def name(self) -> str:
+        return "UnreadVariable" if self._assignment is None else self._assignment.name
+
+    @property
+    def op(self) -> Any:
+        return self._assignment
+
+    def _as_tensor(self, name: str | None = None) -> Tensor:
+        if self._handle is None:  # eagerly and in a tf.function, things happen in order anyway
+            return super()._as_tensor()
+        with self._assignment.graph.control_dependencies([self._assignment]):
+            return super()._as_tensor()

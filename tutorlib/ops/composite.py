@@ -1,0 +1,33 @@
+"""Give the several nodes of one function a single name in a graph."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from tutorlib.core.context import current
+from tutorlib.core.tracebacks import Callee
+
+
+def composite(default_name: str) -> Callable[[Callee], Callee]:
+    """Build a function's nodes in a scope named by its `name` argument.
+
+    The last node takes the scope's own name, so that `name="loss"` gives the tensor "loss:0".
+    """
+
+    def decorate(function: Callee) -> Callee:
+        position = function.__code__.co_varnames.index("name")
+
+        @wraps(function)
+        def build(*args: Any, **kwargs: Any) -> Any:
+            mode: Any = current.mode
+            if mode.eager:
+                return function(*args, **kwargs)
+            name = args[position] if len(args) > position else kwargs.get("name")
+            with mode.name_scope(name or default_name) as scope:
+                result = function(*args, **kwargs)
+            mode.name_after_scope(result, scope)
+            return result
+
+        return build  # type: ignore[return-value]
+
+    return decorate

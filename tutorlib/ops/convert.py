@@ -1,0 +1,198 @@
+"""Make tensors out of Python values, NumPy arrays, variables and lists of tensors."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from tutorlib.core.arrays import HoldsTensors, to_array
+from tutorlib.core.context import current
+from tutorlib.core.dtypes import BY_NUMPY, DType, as_dtype
+from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.nest import flatten
+from tutorlib.core.op import Op
+from tutorlib.core.rules import axes_advice
+from tutorlib.core.shapes import TensorShape, as_dims, bracketed, compatible, merged
+from tutorlib.core.values import Array, Spec, Tensor, TensorBase, TensorLike
+
+
+def convert_to_tensor(
+    value: TensorLike, dtype: Any = None, dtype_hint: Any = None, name: str | None = None
+) -> Tensor:
+    """Turn a number, a list, an array or a variable into a tensor. A tensor stays as it is.
+
+    >>> tf.convert_to_tensor([1, 2], tf.float32).numpy()
+    array([1., 2.], dtype=float32)
+    """
+    if dtype is not None:
+        dtype = as_dtype(dtype)
+    if isinstance(value, TensorBase):
+        if dtype is not None and value.dtype is not dtype:
+            raise ValueError(
+                explained(
+                    f"Tensor conversion requested dtype {dtype.name} for Tensor with dtype "
+                    f"{value.dtype.name}: {value!r}",
+                    f"A tensor's dtype changes only when you ask: tf.cast(tensor, {dtype!r}).",
+                )
+            )
+        return current.mode.adopt(value._as_tensor(name))
+    try:
+        return current.mode.constant(_array_of(value, dtype, dtype_hint), name)
+    except HoldsTensors:
+        pass
+    leading = next(leaf for leaf in flatten(list(value)) if isinstance(leaf, TensorBase))
+    parts = [
+        part if isinstance(part, TensorBase) else convert_to_tensor(part, None, leading.dtype)
+        for part in value
+    ]
+    return convert_to_tensor(Pack(*parts, axis=0, name=name or "packed"), dtype)
+
+
+def _array_of(value: Any, dtype: DType | None, hint: Any) -> Array:
+    if dtype is None and hint is not None:
+        try:
+            return to_array(value, as_dtype(hint))
+        except TypeError:
+            pass  # a hint is only a preference
+    return to_array(value, dtype)
+
+
+def convert_within(value: TensorLike, allowed: frozenset[DType], name: str | None = None) -> Tensor:
+    """Convert a value for an input that takes few dtypes, to which an empty list may belong."""
+    empty = isinstance(value, list | tuple | TensorShape) and not len(value)
+    hint = min(allowed, key=lambda dtype: dtype.as_datatype_enum) if empty else None
+    return convert_to_tensor(value, dtype_hint=hint, name=name)
+
+
+def led_by_first(first: TensorLike, second: TensorLike) -> tuple[TensorLike, TensorLike]:
+    """Prepare two inputs for the few functions in which the first sets the dtype, tensor or not."""
+    if not isinstance(first, TensorBase):
+        first = Converted.of(first, None)
+    if not isinstance(second, TensorBase):
+        second = Converted.of(second, first.dtype)
+    return first, second
+
+
+class Converted(TensorBase):
+    """A value whose dtype is settled. It becomes a tensor once the op that takes it can name it."""
+
+    def __init__(self, array: Array) -> None:
+        self.array, self.dims, self.dtype = array, array.shape, BY_NUMPY[array.dtype]
+
+    @classmethod
+    def of(cls, value: Any, hint: DType | None) -> TensorBase:
+        try:
+            return cls(_array_of(value, None, hint))
+        except HoldsTensors:
+            return convert_to_tensor(value)
+
+    def _as_tensor(self, name: str | None = None) -> Tensor:
+        return current.mode.constant(self.array, name)
+
+
+def constant(value: Any, dtype: Any = None, shape: Any = None, name: str = "Const") -> Tensor:
+    """Make a tensor from a number, a nested list or an array.
+
+    >>> tf.constant([[1, 2], [3, 4]]).shape
+    TensorShape([2, 2])
+    """
+    dtype = None if dtype is None else as_dtype(dtype)
+    if isinstance(value, TensorBase):
+        if dtype is not None and value.dtype is not dtype:
+            words = f"Expected tensor with dtype {dtype!r}, but got dtype {value.dtype!r}."
+            raise TypeError(explained(words, f"To change a dtype, use tf.cast(tensor, {dtype!r})."))
+        if shape is None and current.mode.eager:
+            return convert_to_tensor(value)
+    try:
+        array = to_array(value, dtype)
+    except HoldsTensors:
+        raise ValueError(
+            explained(
+                "TypeError: Scalar tensor has no `len()`",
+                "tf.constant takes plain values. To join a list of tensors, use tf.stack.",
+            )
+        ) from None
+    if shape is not None:
+        array = _folded(array, as_dims(shape))
+    return current.mode.constant(array, name)
+
+
+def _folded(array: Array, dims: tuple[int, ...]) -> Array:
+    if array.size == math.prod(dims):
+        return array.reshape(dims)
+    if array.size == 1:
+        return np.full(dims, array.reshape(()))
+    raise TypeError(
+        explained(
+            f"Eager execution of tf.constant with unsupported shape. Tensor has {array.size} "
+            f"elements, but got `shape` {dims} with {math.prod(dims)} elements."
+            if current.mode.eager
+            else f"Expected Tensor's shape: {dims}, but got {array.shape}.",
+            "Give one value, which is repeated, or exactly enough values to fill the shape.",
+        )
+    )
+
+
+def is_tensor(x: Any) -> bool:
+    """Is this a tensor or a variable, rather than a Python or NumPy value?
+
+    >>> tf.is_tensor(tf.constant(1)), tf.is_tensor([1])
+    (True, False)
+    """
+    return isinstance(x, TensorBase)
+
+
+# Pack lives here because converting a list of tensors stacks them.
+
+
+def _infer_pack(*values: Spec, axis: int) -> Spec:
+    dims = None
+    for position, value in enumerate(values):
+        if not compatible(dims, value.dims):
+            raise Mistake(
+                f"Shapes of all inputs must match: values[0].shape = {bracketed(dims)} != "
+                f"values[{position}].shape = {bracketed(value.dims)}",
+                "Stacking needs tensors of one shape. To join them end to end, use tf.concat.",
+                graph_words=f"Shapes must be equal, but are {dims} and {value.dims}",
+            )
+        dims = merged(dims, value.dims)
+    if dims is None:
+        return Spec(None, values[0].dtype)
+    rank = len(dims) + 1
+    if not -rank <= axis < rank:
+        raise Mistake(f"axis = {axis} not in [{-rank}, {rank})", axes_advice(dims))
+    return Spec((*dims[: axis % rank], len(values), *dims[axis % rank :]), values[0].dtype)
+
+
+def _infer_unpack(value: Spec, *, num: int, axis: int) -> list[Spec]:
+    dims = value.dims
+    if dims is not None:
+        if dims[axis] not in (None, num):
+            words = f"Input shape axis {axis} must equal {num}, got shape {bracketed(dims)}"
+            raise Mistake(words)
+        axis %= len(dims)
+        dims = dims[:axis] + dims[axis + 1 :]
+    return [Spec(dims, value.dtype) for _ in range(num)]
+
+
+def _pack(*values: Array, axis: int) -> Array:
+    if axis == 0 and not values[0].dtype.hasobject and not values[-1].dtype.hasobject:
+        return np.array(values)  # several times quicker than np.stack on small values
+    return np.stack(values, axis)
+
+
+def _unpack(value: Array, *, num: int, axis: int) -> list[Array]:
+    rows = np.moveaxis(value, axis, 0) if axis else value
+    return [rows[i, ...] for i in range(num)]
+
+
+Pack: Op = Op(
+    "Pack", _pack, infer=_infer_pack, takes="*values",
+    checks_shapes=True, fresh=True, moves_values=True,
+).joint_gradient(
+    lambda upstream, out, *values, axis: Unpack(upstream, num=len(values), axis=axis)
+)  # fmt: skip
+
+Unpack: Op = Op("Unpack", _unpack, infer=_infer_unpack, takes="value", outputs=None).gradient(
+    lambda upstreams, outs, value, num, axis: Pack(*upstreams, axis=axis)
+)

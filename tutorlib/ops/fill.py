@@ -1,0 +1,109 @@
+"""Make tensors that hold one value throughout."""
+
+from typing import Any
+
+import numpy as np
+
+from tutorlib.core import dtypes
+from tutorlib.core.arrays import to_array
+from tutorlib.core.context import current
+from tutorlib.core.dtypes import DType, as_dtype
+from tutorlib.core.errors import Mistake
+from tutorlib.core.op import Op
+from tutorlib.core.shapes import bracketed, fully_known
+from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
+from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.shape import SumTo, dims_from, shape_of
+
+_LARGEST_CONSTANT = 1000  # TensorFlow builds larger zeros and ones with a Fill node
+
+
+def _infer_fill(dims: Ints, value: Spec) -> Spec:
+    if value.dims:
+        words = f"value must be a scalar, got shape {bracketed(value.dims)}"
+        raise Mistake(words, "To repeat a whole tensor, use tf.tile or tf.broadcast_to.")
+    return Spec(dims_from(dims), value.dtype)
+
+
+def _fill(dims: Ints, value: Array) -> Array:
+    if value.ndim:
+        raise ValueError("not a scalar")
+    result = np.empty(dims, value.dtype)
+    result[...] = value
+    return result
+
+
+Fill = Op(
+    "Fill", _fill, infer=_infer_fill, takes="dims:ints value", checks_shapes=True, fresh=True
+).gradient(None, lambda upstream, out, dims, value: SumTo(upstream, ()))
+
+
+def fill(dims: Ints, value: TensorLike, name: str | None = None) -> Tensor:
+    """Make a tensor with the same value everywhere.
+
+    >>> tf.fill([3], 9).numpy()
+    array([9, 9, 9], dtype=int32)
+    """
+    return Fill(dims, value, name=name)
+
+
+def _zero(dtype: DType) -> Array:
+    return to_array(b"") if dtype is dtypes.string else np.zeros((), dtype.numpy)
+
+
+def _one(dtype: DType) -> Array:
+    return np.array(1, dtype.numpy) if dtype is not dtypes.string else to_array(1, dtype)
+
+
+def _filled(shape: Ints, value: Array, name: str) -> Tensor:
+    mode = current.mode
+    plain = not mode.eager and isinstance(shape, list | tuple) and set(map(type, shape)) <= {int}
+    if plain and min(shape, default=0) >= 0 and np.prod(shape, dtype=float) < _LARGEST_CONSTANT:
+        return mode.constant(_fill(shape, value), name)
+    return Fill(shape, value, name=name)
+
+
+def zeros(shape: Ints, dtype: Any = dtypes.float32, name: str | None = None) -> Tensor:
+    """Make a tensor of zeros.
+
+    >>> tf.zeros([2]).numpy()
+    array([0., 0.], dtype=float32)
+    """
+    return _filled(shape, _zero(as_dtype(dtype)), name or "zeros")
+
+
+def ones(shape: Ints, dtype: Any = dtypes.float32, name: str | None = None) -> Tensor:
+    """Make a tensor of ones.
+
+    >>> tf.ones([2], tf.int32).numpy()
+    array([1, 1], dtype=int32)
+    """
+    return _filled(shape, _one(as_dtype(dtype)), name or "ones")
+
+
+def _filled_like(x: Tensor, value: Array, name: str) -> Tensor:
+    if x.dims == ():
+        return current.mode.constant(value, name)
+    if not fully_known(x.dims):
+        x = convert_to_tensor(x)
+    return _filled(shape_of(x), value, name)
+
+
+def zeros_like(input: TensorLike, dtype: Any = None, name: str | None = None) -> Tensor:
+    """Make zeros with the shape and dtype of another tensor.
+
+    >>> tf.zeros_like([5, 7]).numpy()
+    array([0, 0], dtype=int32)
+    """
+    x = convert_to_tensor(input)
+    return _filled_like(x, _zero(as_dtype(dtype or x.dtype)), name or "zeros_like")
+
+
+def ones_like(input: TensorLike, dtype: Any = None, name: str | None = None) -> Tensor:
+    """Make ones with the shape and dtype of another tensor.
+
+    >>> tf.ones_like([0.5, 0.7]).numpy()
+    array([1., 1.], dtype=float32)
+    """
+    x = convert_to_tensor(input)
+    return _filled_like(x, _one(as_dtype(dtype or x.dtype)), name or "ones_like")

@@ -1,0 +1,65 @@
+"""Ops that pass a value on: as it is, without its gradient, or in another dtype."""
+
+from typing import Any
+
+from tutorlib.core import dtypes
+from tutorlib.core.dtypes import DType, as_dtype
+from tutorlib.core.errors import Mistake, UnimplementedError
+from tutorlib.core.op import Op
+from tutorlib.core.values import Array, Spec, Tensor, TensorLike
+from tutorlib.ops.convert import convert_to_tensor
+
+
+def _passes_on(type: str) -> Op:
+    return Op(
+        type, lambda x: x, takes="input", checks_shapes=True, moves_values=True, idle_if_alike=True
+    )
+
+
+Identity = _passes_on("Identity").gradient(lambda upstream, out, x: upstream)
+StopGradient = _passes_on("StopGradient")
+
+
+def identity(input: TensorLike, name: str | None = None) -> Tensor:
+    """A new tensor with the same values. In a graph, it is a way to give a tensor a name.
+
+    >>> tf.identity([1, 2]).numpy()
+    array([1, 2], dtype=int32)
+    """
+    return Identity(input, name=name)
+
+
+def stop_gradient(input: TensorLike, name: str | None = None) -> Tensor:
+    """The same values, treated as constants: no gradient flows back through here.
+
+    >>> tf.stop_gradient(tf.Variable(3.0)).numpy()
+    np.float32(3.0)
+    """
+    return StopGradient(input, name=name)
+
+
+def _cast(x: Array, *, dtype: DType) -> Array:
+    if dtype is dtypes.string or x.dtype.hasobject:
+        source = dtypes.BY_NUMPY[x.dtype]
+        raise Mistake(
+            f"Cast {source.kernel_name} to {dtype.kernel_name} is not supported",
+            "Between text and numbers, use tf.strings.to_number and tf.strings.as_string.",
+            running=UnimplementedError,
+        )
+    return (x.real if x.dtype.kind == "c" and not dtype.is_complex else x).astype(dtype.numpy)
+
+
+Cast: Op = Op(
+    "Cast", _cast, infer=lambda x, dtype: Spec(x.dims, dtype),
+    checks_shapes=True, fresh=True, idle_if_alike=True,
+).gradient(lambda upstream, out, x, dtype: Cast(upstream, dtype=x.dtype))  # fmt: skip
+
+
+def cast(x: TensorLike, dtype: Any, name: str | None = None) -> Tensor:
+    """Convert to another dtype. From float to integer, the fraction is cut off.
+
+    >>> tf.cast([1.8, -1.8], tf.int32).numpy()
+    array([ 1, -1], dtype=int32)
+    """
+    x, dtype = convert_to_tensor(x), as_dtype(dtype)
+    return x if x.dtype is dtype else Cast(x, dtype=dtype, name=name)

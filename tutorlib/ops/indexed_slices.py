@@ -1,0 +1,62 @@
+"""The gradient of a lookup: only the rows that were used, not the whole table."""
+
+import numpy as np
+
+from tutorlib.core.op import Op
+from tutorlib.core.shapes import Dims, TensorShape
+from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorBase, known_ints
+from tutorlib.ops.shape import dims_from
+
+
+def _add_rows(values: Array, indices: Array, shape: Ints) -> Array:
+    result = np.zeros(shape, values.dtype)
+    np.add.at(result, indices, values)
+    return result
+
+
+AddRows: Op = Op(
+    "UnsortedSegmentSum", _add_rows,
+    infer=lambda values, indices, shape: Spec(dims_from(shape), values.dtype),
+    takes="data segment_ids:index shape:ints", checks_shapes=True, fresh=True,
+)  # fmt: skip
+
+
+class IndexedSlices(TensorBase):
+    """Some rows of a tensor that is zero elsewhere. A row listed twice counts twice.
+
+    >>> rows = tf.IndexedSlices(tf.constant([[1.0]]), tf.constant([1]), tf.constant([2, 1]))
+    >>> tf.convert_to_tensor(rows).numpy().tolist()
+    [[0.0], [1.0]]
+    """
+
+    _tensorflow_module = "tensorflow.python.framework.indexed_slices"
+
+    def __init__(self, values: Tensor, indices: Tensor, dense_shape: Tensor = None) -> None:
+        self.values, self.indices, self.dense_shape = values, indices, dense_shape
+        self.dtype = values.dtype
+
+    @property
+    def dims(self) -> Dims:
+        sizes = known_ints(self.dense_shape)
+        return None if sizes is UNKNOWN or sizes is None else tuple(sizes)
+
+    @property
+    def shape(self) -> TensorShape:
+        return TensorShape(self.dims)
+
+    def _as_tensor(self, name: str | None = None) -> Tensor:
+        if self.dense_shape is None:
+            raise ValueError("Tensor conversion requested for IndexedSlices without dense_shape.")
+        return AddRows(self.values, self.indices, self.dense_shape, name=name)
+
+    def __neg__(self) -> "IndexedSlices":
+        return IndexedSlices(-self.values, self.indices, self.dense_shape)
+
+    def __str__(self) -> str:
+        shape = "" if self.dense_shape is None else f", dense_shape={self.dense_shape}"
+        return f"IndexedSlices(indices={self.indices}, values={self.values}{shape})"
+
+
+def add_gradients(first: Tensor, second: Tensor) -> Tensor:
+    """The sum of two gradients, either of which may be IndexedSlices."""
+    return first._as_tensor() + second._as_tensor()

@@ -1,0 +1,92 @@
+"""The matrix product."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tutorlib.core.dtypes import NUMBERS
+from tutorlib.core.errors import Mistake
+from tutorlib.core.op import Op
+from tutorlib.core.rules import broadcast_dims
+from tutorlib.core.shapes import bracketed
+from tutorlib.core.values import Array, Spec, Tensor, TensorLike
+from tutorlib.ops.convert import led_by_first
+
+
+def _infer_matmul(a: Spec, b: Spec, *, transpose_a: bool, transpose_b: bool) -> Spec:
+    for position, x in enumerate((a, b)):
+        if x.dims is not None and len(x.dims) < 2:
+            raise Mistake(
+                f"In[{position}] ndims must be >= 2",
+                f"matmul takes matrices, and input {position} has shape {x.dims}.",
+                "Make a vector a column with v[:, tf.newaxis], or a row with v[tf.newaxis, :].",
+                graph_words=f"Shape must be rank 2 but is rank {len(x.dims)}",
+            )
+    left, right = a.dims or (None, None), b.dims or (None, None)
+    rows, inner_a = left[-2:][:: -1 if transpose_a else 1]
+    inner_b, columns = right[-2:][:: -1 if transpose_b else 1]
+    if None not in (inner_a, inner_b) and inner_a != inner_b:
+        raise Mistake(
+            f"Matrix size-incompatible: In[0]: {bracketed(a.dims)}, In[1]: {bracketed(b.dims)}",
+            "Each row of the first matrix meets each column of the second, so they must be",
+            f"equally long: here a row has {inner_a} values and a column has {inner_b}.",
+            "Transpose or swap the matrices. To multiply element by element, use *.",
+            graph_words=f"Dimensions must be equal, but are {inner_a} and {inner_b}",
+        )
+    if a.dims is None or b.dims is None:
+        return Spec(None, a.dtype)
+    return Spec((*broadcast_dims(left[:-2], right[:-2]), rows, columns), a.dtype)
+
+
+def _matmul(a: Array, b: Array, *, transpose_a: bool, transpose_b: bool) -> Array:
+    if a.ndim == b.ndim == 2:
+        return (a.T if transpose_a else a).dot(b.T if transpose_b else b)
+    if a.ndim < 2 or b.ndim < 2:
+        raise ValueError("not matrices")
+    return np.matmul(a.mT if transpose_a else a, b.mT if transpose_b else b, dtype=a.dtype)
+
+
+def _gradient_a(
+    upstream: Tensor, out: Tensor, a: Tensor, b: Tensor, *, transpose_a: bool, transpose_b: bool
+) -> Tensor:
+    if transpose_a:
+        return _product(b, upstream, transpose_b, True)
+    return _product(upstream, b, False, not transpose_b)
+
+
+def _gradient_b(
+    upstream: Tensor, out: Tensor, a: Tensor, b: Tensor, *, transpose_a: bool, transpose_b: bool
+) -> Tensor:
+    if transpose_b:
+        return _product(upstream, a, True, transpose_a)
+    return _product(a, upstream, not transpose_a, False)
+
+
+MatMul = Op(
+    "MatMul", _matmul, infer=_infer_matmul, takes="a b", dtypes=NUMBERS,
+    checks_shapes=True, fresh=True,
+).gradient(_gradient_a, _gradient_b)  # fmt: skip
+
+# The same product on stacks of matrices, whose leading axes broadcast.
+BatchMatMulV2 = replace(MatMul, type="BatchMatMulV2", broadcasts=True).gradient(*MatMul.rules)
+
+
+def _product(a: Tensor, b: Tensor, flip_a: bool, flip_b: bool, name: str | None = None) -> Tensor:
+    op = MatMul if len(a.dims or ()) == len(b.dims or ()) == 2 else BatchMatMulV2
+    return op(a, b, transpose_a=flip_a, transpose_b=flip_b, name=name or "MatMul")
+
+
+def matmul(
+    a: TensorLike,
+    b: TensorLike,
+    transpose_a: bool = False,
+    transpose_b: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """Multiply matrices: l×m by m×n gives l×n. `a @ b` does the same.
+
+    >>> tf.matmul([[1, 2]], [[10], [100]]).numpy()
+    array([[210]], dtype=int32)
+    """
+    a, b = led_by_first(a, b)
+    return _product(a, b, transpose_a, transpose_b, name)

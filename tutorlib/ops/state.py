@@ -1,0 +1,133 @@
+"""Read and change the value of a variable.
+
+A change never touches the array that was there: it puts a new one in its place. So a tensor read
+earlier, on a tape for instance, keeps the value it had.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from tutorlib.core import dtypes
+from tutorlib.core.dtypes import DType
+from tutorlib.core.errors import FailedPreconditionError, Mistake
+from tutorlib.core.op import Op, Rule
+from tutorlib.core.rules import nothing
+from tutorlib.core.shapes import Dims, bracketed, compatible
+from tutorlib.core.values import Array, Ints, Spec
+from tutorlib.ops.slicing import Pattern, StridedSlice, numpy_index
+
+
+class Cell:
+    """Where a variable's value lives. It has no `array` until it is initialised."""
+
+    __slots__ = ("array", "dims", "dtype", "name")
+    shape = ()  # as a value in a compiled program, a cell is a single thing
+    array: Array
+
+    def __init__(self, name: str, dims: Dims, dtype: DType) -> None:
+        self.name, self.dims, self.dtype = name, dims, dtype
+
+    def read(self) -> Array:
+        try:
+            return self.array
+        except AttributeError:
+            raise Mistake(
+                f"Could not find variable {self.name}. This could mean that the variable has been "
+                "deleted. In TF1, it can also mean the variable is uninitialized.",
+                "Each session starts with no values in its variables. Before anything else, do",
+                "session.run(tf.global_variables_initializer()), once every variable is made.",
+                running=FailedPreconditionError,
+            ) from None
+
+
+class Handle(Spec):
+    """What a graph knows of a variable. `holds` is the Spec of its value."""
+
+    __slots__ = ("holds",)
+
+    def __init__(self, holds: Spec) -> None:
+        super().__init__((), dtypes.resource)
+        self.holds = holds
+
+
+def held_by(variable: Any) -> Spec:
+    """The Spec of the value in a Cell, or behind a handle."""
+    source = variable if isinstance(variable, Cell) else variable.holds
+    return Spec(source.dims, source.dtype)
+
+
+VarHandleOp = Op(
+    "VarHandleOp", lambda cell, holds: cell, infer=lambda cell, holds: Handle(holds), takes=""
+)
+
+ReadVariableOp = Op(
+    "ReadVariableOp", Cell.read, infer=held_by, takes="resource:variable",
+    stateful=True, checks_shapes=True,
+).gradient(lambda upstream, out, variable: upstream)  # fmt: skip
+
+VarIsInitializedOp = Op(
+    "VarIsInitializedOp", lambda cell: np.bool_(hasattr(cell, "array")),
+    infer=lambda variable: Spec((), dtypes.bool), takes="resource:variable", stateful=True,
+)  # fmt: skip
+
+
+def changing(type: str, kernel: Rule, takes: str = "value", **options: Any) -> Op:
+    """An op that changes the variable given as its first input, and has no result."""
+    options = {"infer": nothing, "checks_shapes": True, **options}
+    return Op(type, kernel, takes=f"resource:variable {takes}", outputs=0, stateful=True, **options)
+
+
+def _assign(cell: Cell, value: Array) -> None:
+    if not compatible(cell.dims, value.shape):
+        raise Mistake(
+            f"Trying to assign to variable with tensor with wrong shape. Expected "
+            f"{bracketed(cell.dims)} got {bracketed(value.shape)}"
+        )
+    cell.array = value.copy()  # the value may be an array that the learner fed and still holds
+
+
+def _check_change(held: Dims, delta: Dims) -> list[Spec]:
+    if not compatible(held, delta):
+        raise Mistake(
+            f"Cannot update variable with shape {bracketed(held)} using a Tensor with shape "
+            f"{bracketed(delta)}, shapes must be equal.",
+            "An update does not broadcast: give one number for each element of the variable.",
+        )
+    return []
+
+
+def _updating(type: str, combine: np.ufunc) -> Op:
+    def kernel(cell: Cell, delta: Array, out: Array = None) -> None:
+        old = cell.read()
+        if old.shape != delta.shape:
+            _check_change(old.shape, delta.shape)
+        cell.array = combine(old, delta, out)
+
+    return changing(type, kernel, dtypes=dtypes.NUMBERS, fresh=True, writes_out=True)
+
+
+AssignVariableOp = changing("AssignVariableOp", _assign, fresh=True)
+AssignAddVariableOp = _updating("AssignAddVariableOp", np.add)
+AssignSubVariableOp = _updating("AssignSubVariableOp", np.subtract)
+
+
+def _assign_slice(
+    cell: Cell, begin: Ints, end: Ints, strides: Ints, value: Array, *, pattern: Pattern
+) -> None:
+    changed = np.array(cell.read())
+    part = StridedSlice.infer(held_by(cell), begin, end, strides, pattern=pattern).dims
+    try:
+        changed[numpy_index(begin, end, strides, pattern)] = value
+    except ValueError:
+        raise Mistake(
+            f"sliced l-value shape {bracketed(part)} does not match r-value shape "
+            f"{bracketed(value.shape)}.",
+            "The new values must have the shape of the slice that they replace.",
+        ) from None
+    cell.array = changed
+
+
+ResourceStridedSliceAssign = changing(
+    "ResourceStridedSliceAssign", _assign_slice, "begin:ints end:ints strides:ints value"
+)

@@ -1,0 +1,15 @@
+"""TensorFlow's names for tutorlib's engine. Import it with `from tutorlib import tf`."""
+
+from tutorlib.tf._machinery import *
+from tutorlib.tf._namespace import publish
+from tutorlib.tf._operations import *
+
+__version__ = "2.21.0"  # the TensorFlow whose behaviour this follows
+
+publish(
+    globals(),
+    submodules="""
+        bitwise compat config data debugging dtypes errors initializers keras linalg losses math
+        metrics nest nn optimizers random sparse strings summary test train version
+    """.split(),
+)

@@ -1,0 +1,36 @@
+"""Finish a module of re-exports, so that it behaves as one of TensorFlow's."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from importlib import import_module
+from types import FunctionType
+from typing import Any
+
+from tutorlib.core.tracebacks import public
+from tutorlib.tf._missing import missing_name
+
+
+def publish(namespace: dict[str, Any], submodules: Iterable[str] = ()) -> None:
+    """Tidy the tracebacks of a module's functions, and explain the names that it lacks.
+
+    `submodules` load on first use, which keeps `import tutorlib.tf` quick.
+    """
+    module, lazy = namespace["__name__"], frozenset(submodules)
+    namespace.pop("publish", None)
+    for name, value in namespace.items():
+        if isinstance(value, FunctionType) and not name.startswith("_"):
+            namespace[name] = _public_once(value)
+
+    def __getattr__(name: str) -> Any:
+        if name in lazy:
+            return import_module(f"{module}.{name}")
+        raise missing_name(module, name)
+
+    namespace["__getattr__"] = public(__getattr__)
+    namespace["__dir__"] = lambda: sorted({*namespace, *lazy})
+
+
+@cache
+def _public_once(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Aliases stay one object: `tf.exp is tf.math.exp`."""
+    return function if function.__code__ is public(function).__code__ else public(function)
