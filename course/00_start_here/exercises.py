@@ -1,0 +1,117 @@
+from tutorlib import tf
+from tutorlib.exercises import as_tensor, choice, exercise, predict, repair, right, wrong
+
+
+@predict(
+    "value",
+    hints=[
+        "Adding 0.5 changed every price. Multiplying works in the same way.",
+        "Double each of the three numbers, and write them as a list, like `[1, 2, 3]`.",
+    ],
+    why="One instruction reached all three numbers, and you wrote no loop.",
+)
+def doubled_prices():
+    """On a very bad day, the café doubles its prices. What does the last line give?"""
+    prices = tf.constant([2.0, 3.5, 4.0])
+    return prices * 2
+
+
+doubled_prices.mistake(
+    "19 is the doubled prices added up, but nothing here adds. Three prices go in, so three come "
+    "out: write them as a list.",
+    answer=19,
+)
+doubled_prices.mistake(
+    "That is what `* 2` does to a Python **list**: it repeats it. A tensor does arithmetic.",
+    answer=[2, 3.5, 4, 2, 3.5, 4],
+)
+
+
+def an_order(rng):
+    return {"prices": rng.integers(3, 12, 3) / 2, "counts": rng.permutation(4)[:3] + 1.0}
+
+
+@exercise(
+    given=an_order,
+    title="The bill",
+    hints=[
+        "There are two steps, as in the graph: the cost of each item, then their total.",
+        "`prices * counts` gives the costs, and `tf.reduce_sum(...)` adds up what you put in it.",
+    ],
+    why="`*` pairs each price with its count, and `tf.reduce_sum` adds the costs into one.",
+)
+def bill(prices, counts):
+    """Return the total to pay, given each item's price and how many were ordered."""
+    costs = prices * counts
+    return tf.reduce_sum(costs)
+
+
+@bill.mistake("Halfway there: those are the costs of the separate items. Now add them up.")
+def _(prices, counts):
+    return prices * counts
+
+
+@bill.mistake("That charges for one of everything. Multiply by `counts` before you add up.")
+def _(prices, counts):
+    return tf.reduce_sum(prices)
+
+
+@bill.mistake("That charges every item at every price. Multiply first, and add up afterwards.")
+def _(prices, counts):
+    return tf.reduce_sum(prices) * tf.reduce_sum(counts)
+
+
+@repair(
+    given=lambda rng: {
+        "total": as_tensor(rng.integers(3, 12) * 6.0),
+        "tip": as_tensor(rng.integers(1, 3) * 6.0),
+        "friends": rng.integers(2, 5),
+    },
+    title="Splitting the bill",
+    hints=[
+        "Work the check's example by hand. Which number gets divided, and which doesn't?",
+        "Python divides before it adds, unless brackets say otherwise.",
+    ],
+    why="Tensors follow the usual order of arithmetic: the brackets make the addition come first.",
+)
+def each_pays(total, tip, friends):
+    """Return what each friend pays when they share the total and the tip equally."""
+    return (total + tip) / friends
+
+
+@each_pays.starter
+def _(total, tip, friends):
+    """Return what each friend pays when they share the total and the tip equally."""
+    return total + tip / friends
+
+
+@each_pays.mistake("Now they share the total, but each of them leaves the whole tip.")
+def _(total, tip, friends):
+    return total / friends + tip
+
+
+@each_pays.mistake("They share the total, but nobody leaves the tip.")
+def _(total, tip, friends):
+    return total / friends
+
+
+what_flows = choice(
+    'In the graph of the bill, what travels along the arrows? Answer with a letter, such as `"A"`.',
+    wrong(
+        "Operations, such as multiplying and adding up",
+        "Operations are the boxes. They stay put, and work on whatever arrives.",
+    ),
+    wrong(
+        "Single numbers, one after another",
+        "All three prices travel together, along one arrow. What is such a group called?",
+    ),
+    right(
+        "Tensors, such as the prices and the costs",
+        "Tensors flow from one operation to the next, and that is the whole name: TensorFlow.",
+    ),
+    title="What flows?",
+    hints=[
+        "Look at what leaves the box called `prices`.",
+        "The answer is hiding in the name of the library.",
+    ],
+)

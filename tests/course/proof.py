@@ -1,0 +1,55 @@
+"""What must hold for every exercise."""
+
+import json
+
+from tutorlib.exercises import source
+from tutorlib.exercises.attempt import attempt
+from tutorlib.exercises.feedback import verdict_card
+from tutorlib.exercises.judge import Outcome, judge
+from tutorlib.exercises.trials import PRACTICE_SEED, make_trials
+
+
+def through_json(data):
+    return json.loads(json.dumps(data))
+
+
+def results_of(exercise, code, trials):
+    namespace = source.run(code, dict(exercise.place.namespace), "cell")
+    givens = [trial["given"] for trial in trials]
+    return through_json(attempt(through_json(exercise.question()), givens, namespace))
+
+
+def verdict_on(exercise, code, trials=None):
+    trials = trials or through_json(make_trials(exercise, PRACTICE_SEED))
+    return judge(exercise.question(), trials, results_of(exercise, code, trials))
+
+
+def prove(exercise):
+    assert len(exercise.hints) >= 2, "give at least two hints"
+    assert exercise.why, "say why the solution works, with why="
+    messages = [message for message, _ in exercise.mistake_codes()]
+    assert messages, "declare at least one mistake"
+    assert len(set(messages)) == len(messages), "two mistakes share a message"
+    has_inputs = bool(getattr(exercise, "given", None))
+    is_random = has_inputs or getattr(exercise, "observe", None)
+    for seed in [PRACTICE_SEED, 1, 2] if is_random else [PRACTICE_SEED]:
+        trials = through_json(make_trials(exercise, seed))
+        _prove_on(exercise, trials, f"with seed {seed!r}")
+        if has_inputs and not exercise.observe:
+            pasted = [trials[0]["expected"]] * len(trials)
+            verdict = judge(exercise.question(), trials, pasted)
+            assert verdict.outcome is Outcome.WRONG, "a pasted answer passes: vary the inputs more"
+
+
+def _prove_on(exercise, trials, when):
+    def told(code):
+        verdict = verdict_on(exercise, code, trials)
+        return verdict, f"{when}:\n{code}\n\n{verdict_card(exercise.question(), verdict).text}"
+
+    verdict, story = told(exercise.solution_code())
+    assert verdict.outcome is Outcome.CORRECT, f"the solution fails {story}"
+    verdict, story = told(exercise.starter_code())
+    assert verdict.outcome is Outcome.NOT_ATTEMPTED, f"the starter counts as an attempt {story}"
+    for message, code in exercise.mistake_codes():
+        verdict, story = told(code)
+        assert verdict.mistake == message, f"this mistake does not draw its own message {story}"

@@ -1,0 +1,1 @@
+"""Around the lessons: build them, hand them out, collect them and grade them."""

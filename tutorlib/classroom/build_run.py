@@ -1,0 +1,61 @@
+"""Run a lesson in a fresh kernel, and keep the outputs that are fit to store."""
+
+import os
+import re
+import subprocess
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+
+from tutorlib.exercises.checker import MODE_VARIABLE
+from tutorlib.exercises.course import CourseError
+
+CELL_SECONDS = 300
+_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def execute(
+    notebook: NotebookNode, name: str, strict: bool, files: Mapping[str, bytes] | None = None
+) -> None:
+    """Fill in the outputs, in a scratch folder holding `files`. `strict` wants correct answers."""
+    # With no folders to search, the only kernel is this very Python.
+    manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    client = NotebookClient(
+        notebook,
+        km=manager,
+        timeout=CELL_SECONDS,
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        shutdown_kernel="immediate",
+    )
+    metadata = notebook.metadata.copy()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        for file_name, content in (files or {}).items():
+            Path(scratch, file_name).write_bytes(content)
+        settings = {
+            MODE_VARIABLE: "strict" if strict else "unrecorded",
+            "IPYTHONDIR": str(Path(scratch, ".ipython")),  # not the author's own start-up files
+            "PYTHONHASHSEED": "0",
+        }
+        try:
+            client.execute(
+                cwd=scratch,
+                env=os.environ | settings,
+                stderr=subprocess.DEVNULL,
+                cleanup_kc=True,
+            )
+        except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+            plain = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+            raise CourseError(f"{name} does not run. {plain}") from None
+    notebook.metadata = NotebookNode(metadata)
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            # A stored widget has no kernel behind it; its still picture is shown instead.
+            output.get("data", {}).pop(_WIDGET_VIEW, None)

@@ -1,0 +1,160 @@
+"""The `tutorlib` command. Each subcommand imports what it needs only when it runs."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from tutorlib import __version__
+
+_FOLDER_HELP = "your folder of lessons (default: this one, or tutorlib-lessons inside it)"
+
+
+def _start(args: argparse.Namespace) -> None:
+    from tutorlib.classroom import workspace
+
+    options = list(args.rest)
+    if {"-h", "--help"} & set(options):
+        args.parser.print_help()
+        return
+    if options and not options[0].startswith("-"):
+        folder = Path(options.pop(0)).expanduser()
+    elif Path.cwd().name == workspace.DEFAULT_FOLDER.name:
+        folder = Path()
+    else:
+        folder = workspace.DEFAULT_FOLDER
+    copied = workspace.copy_missing(folder)
+    print(f"Your lessons are in {folder.resolve()} ({len(copied)} notebooks added).", flush=True)
+    workspace.open_lab(folder, options)
+
+
+def _progress(args: argparse.Namespace) -> None:
+    from tutorlib.classroom.workspace import find_folder
+    from tutorlib.exercises import overview, progress
+    from tutorlib.exercises.course import Course, CourseError
+
+    folder = find_folder(args.folder)
+    if not folder.is_dir():
+        raise CourseError(f"there is no folder {folder}")
+    print(overview.course_map(Course.builtin(), progress.read(folder)).text)
+    if trouble := progress.trouble(folder):
+        print(f"\n{trouble}", file=sys.stderr)
+
+
+def _bundle(args: argparse.Namespace) -> None:
+    from tutorlib.classroom.workspace import find_folder
+    from tutorlib.exercises import bundle
+
+    content, notebooks = bundle.pack(find_folder(args.folder))
+    out = bundle.save(content, args.out or Path())
+    print(f"Saved {notebooks} notebooks and your progress in {out}")
+
+
+def _restore(args: argparse.Namespace) -> None:
+    from tutorlib.classroom.workspace import DEFAULT_FOLDER, find_folder
+    from tutorlib.exercises import bundle
+
+    folder = find_folder(args.folder)
+    if args.folder is None and not any(folder.glob("*.ipynb")):
+        folder = DEFAULT_FOLDER
+    for path in bundle.restore(args.bundle, folder):
+        print(f"Restored {path}")
+    print(f"Your work is in {folder.resolve()}")
+
+
+def _build(args: argparse.Namespace) -> None:
+    from tutorlib.classroom.build import build_each
+    from tutorlib.classroom.workspace import shipped_lessons
+    from tutorlib.exercises.course import Course
+
+    if args.course:
+        course = Course(args.course)
+        default = args.course / ("solved" if args.solved else "release")
+    else:
+        course = Course.builtin()
+        default = Path("solved") if args.solved else shipped_lessons()
+    for path in build_each(course, args.out or default, args.solved, args.lessons):
+        print(path, flush=True)
+
+
+def _run(args: argparse.Namespace) -> int | None:
+    from tutorlib.tf.runner import run_file
+
+    return run_file(args.file, v1=args.v1, argv=args.arguments)
+
+
+def _parser() -> argparse.ArgumentParser:
+    from tutorlib.classroom import commands
+
+    parser = argparse.ArgumentParser(
+        prog="tutorlib", description="An interactive course in TensorFlow. Begin: tutorlib start"
+    )
+    parser.add_argument("--version", action="version", version=f"tutorlib {__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
+
+    start = subparsers.add_parser(
+        "start",
+        help="open the course in JupyterLab",
+        usage="tutorlib start [DIR] [JupyterLab options]",
+        description="Copy the lessons that DIR (default: tutorlib-lessons) lacks, never over a "
+        "file, and open JupyterLab there. Options such as --port 9000 go to JupyterLab.",
+        prefix_chars="\0",  # so that every option is passed on
+        add_help=False,
+    )
+    start.add_argument("rest", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
+    start.set_defaults(run=_start, parser=start)
+
+    progress = subparsers.add_parser("progress", help="show which exercises you have solved")
+    progress.set_defaults(run=_progress)
+
+    bundle = subparsers.add_parser("bundle", help="save your notebooks and progress as one zip")
+    bundle.add_argument("--out", type=Path, metavar="ZIP", help="default: tutorlib-work.zip")
+    bundle.set_defaults(run=_bundle)
+
+    restore = subparsers.add_parser("restore", help="bring back the work saved in a bundle")
+    restore.add_argument("bundle", type=Path, metavar="ZIP")
+    restore.set_defaults(run=_restore)
+    for command in (progress, bundle, restore):
+        command.add_argument("folder", nargs="?", type=Path, metavar="DIR", help=_FOLDER_HELP)
+
+    run = subparsers.add_parser("run", help="run a script or notebook written for TensorFlow")
+    run.add_argument("--v1", action="store_true", help="give it the 1.x API, in graph mode")
+    run.add_argument("file", type=Path, metavar="FILE", help="a .py or .ipynb file")
+    run.add_argument("arguments", nargs=argparse.REMAINDER, help="passed on to the script")
+    run.set_defaults(run=_run)
+
+    build = subparsers.add_parser("build", help="make notebooks from a course's source")
+    build.add_argument("lessons", nargs="*", metavar="LESSON", help="names or numbers; default all")
+    build.add_argument("--course", type=Path, metavar="DIR", help="your own course, not ours")
+    build.add_argument("--solved", action="store_true", help="fill in the solutions")
+    build.add_argument("--out", type=Path, metavar="DIR", help="where the notebooks go")
+    build.set_defaults(run=_build)
+
+    commands.register(subparsers)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    args = parser.parse_args(argv)
+    if "run" not in args:
+        parser.print_help()
+        return 0
+    if args.run is _run:  # the script's own errors and output are not ours to reword
+        return _run(args) or 0
+    from tutorlib.exercises.course import CourseError
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal may not have every character
+    try:
+        return args.run(args) or 0
+    except (CourseError, OSError) as error:
+        print(f"tutorlib: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main())

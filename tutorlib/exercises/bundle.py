@@ -1,0 +1,178 @@
+"""A learner's notebooks and progress as one zip, to hand in or to carry out of Binder."""
+
+import base64
+import io
+import json
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib import resources
+from itertools import count
+from pathlib import Path, PureWindowsPath
+
+from markupsafe import Markup
+
+from tutorlib.exercises import cards, progress
+from tutorlib.exercises.course import CourseError
+
+FILE_NAME = "tutorlib-work.zip"
+MANIFEST = "tutorlib-bundle.json"
+VERSION = 1
+MAX_BYTES = 500_000_000
+MAX_FILES = 2_000
+
+
+def _is_work(name: str) -> bool:
+    return name.endswith((".ipynb", ".practice.json")) or name == progress.FILE_NAME
+
+
+def _work_in(folder: Path) -> Iterator[Path]:
+    for parent, folders, files in os.walk(folder):
+        folders[:] = sorted(
+            name
+            for name in folders
+            if not name.startswith(".") and not Path(parent, name, "pyvenv.cfg").exists()
+        )
+        yield from (Path(parent, name) for name in sorted(files) if _is_work(name))
+
+
+def _check_size(sizes: list[int], what: object) -> None:
+    if len(sizes) > MAX_FILES or sum(sizes) > MAX_BYTES:
+        raise CourseError(
+            f"{what} holds more than a bundle may: {MAX_FILES:,} files or {MAX_BYTES // 10**6} MB"
+        )
+
+
+def pack(folder: Path) -> tuple[bytes, int]:
+    """The zip's content, and how many notebooks are in it."""
+    paths = list(_work_in(folder))
+    notebooks = sum(path.suffix == ".ipynb" for path in paths)
+    if not notebooks:
+        raise CourseError(f"there are no notebooks in {folder}")
+    _check_size([path.stat().st_size for path in paths], folder)
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        archive.writestr(MANIFEST, json.dumps({"version": VERSION}))
+        for path in paths:
+            archive.write(path, path.relative_to(folder))
+    return content.getvalue(), notebooks
+
+
+def save(content: bytes, out: Path) -> Path:
+    """Write the zip to a file or into a folder. An earlier file of that name is kept."""
+    wanted = out / FILE_NAME if out.is_dir() else out
+    path = next(path for path in _names_like(wanted, "") if not os.path.lexists(path))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(path, content)
+    return path
+
+
+def _names_like(path: Path, label: str) -> Iterator[Path]:
+    yield path
+    yield from (path.with_stem(f"{path.stem} ({label}{number})") for number in count(1))
+
+
+def link_card(folder: Path | None) -> cards.Card:
+    """The download link; with no folder, what a lesson shows before it is run."""
+    if folder is None:
+        return cards.box(cards.BLUE, "Save your work", cards.words("Run this cell to get a link."))
+    content, notebooks = pack(folder)
+    # The link names a file in the page itself, so it works behind any server or proxy.
+    link = Markup('<a download="{0}" href="data:application/zip;base64,{1}">⬇ Download {0}</a>')
+    link = link.format(FILE_NAME, base64.b64encode(content).decode("ascii"))
+    note = f"Your progress and {notebooks} notebooks, as they were last saved (Ctrl-S or ⌘-S)."
+    return cards.box(cards.BLUE, "Save your work", cards.Card(link, FILE_NAME), cards.words(note))
+
+
+def _unpack(bundle: Path) -> dict[Path, bytes]:
+    """Everything is read and checked before anything is written."""
+    try:
+        with zipfile.ZipFile(bundle) as archive:
+            entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+            _check_size([entry.file_size for entry in entries], bundle)
+            files = {PureWindowsPath(entry.filename): archive.read(entry) for entry in entries}
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise CourseError(f"{bundle} is not a zip file, or is damaged: {error}") from None
+    for path in files:
+        if path.anchor or ".." in path.parts:
+            raise CourseError(f"{bundle} has an entry that points outside the folder: {path}")
+    # Unzipped and zipped again, a bundle usually gains a folder at the top.
+    manifests = [path for path in files if path.name == MANIFEST]
+    match _json(files[manifests[0]]) if len(manifests) == 1 else None:
+        case {"version": 1}:
+            top = manifests[0].parent
+        case {"version": int()}:
+            raise CourseError(f"{bundle} was made by a later tutorlib: upgrade yours")
+        case _:
+            raise CourseError(f"{bundle} is not a tutorlib bundle: it needs one {MANIFEST}")
+    return {
+        Path(*path.relative_to(top).parts): content
+        for path, content in files.items()
+        if path.is_relative_to(top) and _is_work(path.name)
+        if not any(part.startswith((".", "__MACOSX")) for part in path.parts)
+    }
+
+
+def _json(content: bytes) -> object:
+    with suppress(ValueError, RecursionError):
+        return json.loads(content)
+    return None
+
+
+def _cells(content: bytes) -> object:
+    """What was typed into a notebook, leaving out outputs, which merely running it changes."""
+    match _json(content):
+        case {"cells": list(cells)} if all(isinstance(cell, dict) for cell in cells):
+            return list(filter(None, ("".join(cell.get("source", "")) for cell in cells)))
+    return content
+
+
+def _is_untouched(content: bytes, relative: Path) -> bool:
+    shipped = Path(str(resources.files("tutorlib.lessons")), relative)
+    return shipped.is_file() and _cells(shipped.read_bytes()) == _cells(content)
+
+
+def restore(bundle: Path, folder: Path) -> list[Path]:
+    """Put a bundle's work into `folder`, and return the files written.
+
+    Progress is merged. A lesson that nobody has typed in is replaced; beside any other file that
+    differs, the bundle's copy is saved under a new name.
+    """
+    files = _unpack(bundle)
+    for relative in files:
+        if not (folder / relative).resolve().is_relative_to(folder.resolve()):
+            raise CourseError(f"{folder / relative} is a link to somewhere outside {folder}")
+    written = []
+    for relative, content in files.items():
+        target = folder / relative
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if relative.name == progress.FILE_NAME:
+            with suppress(ValueError, RecursionError, progress.NewerFormatError):
+                progress.record(target.parent, progress.parse(content))
+        elif place := _place_for(target, relative, content):
+            write_whole(place, content)
+            written.append(place)
+    return written
+
+
+def _place_for(target: Path, relative: Path, content: bytes) -> Path | None:
+    if not target.exists():
+        return target
+    if _is_untouched(content, relative):
+        return None
+    if _is_untouched(target.read_bytes(), relative):
+        return target
+    places = _names_like(target, "restored ")
+    while os.path.lexists(place := next(places)):
+        if _cells(place.read_bytes()) == _cells(content):
+            return None
+    return place
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write a file so that an interruption leaves the old one, not half of the new."""
+    draft = path.with_name(f".{path.name}.new")
+    draft.write_bytes(content)
+    os.replace(draft, path)

@@ -1,0 +1,84 @@
+"""Boxes of feedback, as HTML and as plain text.
+
+Styles are inline and backgrounds translucent, so that a card looks right in an untrusted notebook
+and in any theme. Only `Markup` goes into a page as it is: every other string is escaped.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from markupsafe import Markup
+
+GREEN, AMBER, RED, BLUE, GREY = "46,160,90", "224,140,20", "220,70,70", "60,130,220", "128,128,128"
+
+
+@dataclass(frozen=True)
+class Card:
+    """A whole card, or one part of it."""
+
+    html: Markup
+    text: str
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return {"text/html": str(self.html), "text/plain": self.text}
+
+
+def together(parts: Iterable[Card | None]) -> Card:
+    present = [part for part in parts if part]
+    text = "\n".join(part.text for part in present if part.text)
+    return Card(Markup("").join(part.html for part in present), text)
+
+
+def box(colour: str, title: str, *parts: Card | None) -> Card:
+    body = together(parts)
+    html = Markup(
+        '<div class="tutorlib-card mathjax_ignore tex2jax_ignore" style="border-left:4px solid '
+        "rgb({0});background-color:rgba({0},0.09);border-radius:4px;padding:8px 14px;"
+        'margin:2px 0;max-width:860px;line-height:1.5"><div><b>{1}</b></div>{2}</div>'
+    ).format(colour, title, body.html)
+    return Card(html, f"{title}\n{body.text}".strip())
+
+
+@cache
+def _markdown() -> Any:
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("zero").enable(["backticks", "emphasis"])  # no links, images or raw HTML
+
+
+def words(text: str | None, quiet: bool = False) -> Card | None:
+    """A paragraph, in which `code` and **bold** are understood."""
+    if not text:
+        return None
+    style = "margin-top:4px" + ";opacity:0.8" * quiet
+    inline = Markup(_markdown().renderInline(text))
+    return Card(Markup('<div style="{}">{}</div>').format(style, inline), text)
+
+
+def code(text: str) -> Card:
+    html = Markup(
+        '<pre style="margin:4px 0;padding:6px 10px;border-radius:4px;text-align:left;'
+        'white-space:pre-wrap;line-height:1.35;background-color:rgba({},0.12)">{}</pre>'
+    ).format(GREY, text)
+    return Card(html, "\n".join(f"    {line}" for line in text.splitlines()))
+
+
+def columns(cells: Sequence[tuple[str, Card]]) -> Card:
+    """Labelled parts side by side, wrapping when the page is narrow."""
+    cell = Markup(
+        '<div style="display:inline-block;vertical-align:top;max-width:100%;margin:6px 14px 0 0">'
+        '<div style="font-size:90%;opacity:0.8">{}</div>{}</div>'
+    )
+    html = Markup("").join(cell.format(label, part.html) for label, part in cells)
+    text = "\n".join(f"{label}:\n{part.text}" for label, part in cells)
+    return Card(Markup("<div>{}</div>").format(html), text)
+
+
+def folded(label: str, *parts: Card | None) -> Card:
+    """Parts that show only when asked for, and so are left out of the plain text."""
+    html = Markup(
+        '<details style="margin-top:4px"><summary style="cursor:pointer">{}</summary>{}</details>'
+    )
+    return Card(html.format(label, together(parts).html), "")

@@ -1,0 +1,152 @@
+"""A course is a folder with one folder for each lesson: NN_name/lesson.md and exercises.py."""
+
+import dataclasses
+import linecache
+import re
+import tomllib
+import traceback
+from functools import cache, cached_property
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+from tutorlib.exercises.declare import Exercise
+from tutorlib.exercises.library import on_tensorflow
+
+# In lesson.md, a line like this stands for an exercise's task, starter and check.
+EXERCISE_LINE = re.compile(r"^\{\{ *exercise +(\w+) *\}\} *$", re.MULTILINE)
+
+
+class CourseError(Exception):
+    """Something is wrong with a course, a lesson or a bundle; the message says what and where."""
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise CourseError(f"{path} is not UTF-8 text: save it as UTF-8") from None
+
+
+class Lesson:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.name = folder.name
+        self._exercises: dict[bool, dict[str, Exercise]] = {}
+
+    @cached_property
+    def text(self) -> str:
+        return _read(self.folder / "lesson.md")
+
+    @property
+    def number(self) -> str:
+        return self.name.partition("_")[0]
+
+    @property
+    def title(self) -> str:
+        if heading := re.search(r"^# +(.+)", self.text, re.MULTILINE):
+            return heading[1].strip()
+        raise CourseError(f"{self.folder / 'lesson.md'} should begin with a title: # Like this")
+
+    @property
+    def exercise_names(self) -> list[str]:
+        return EXERCISE_LINE.findall(self.text)
+
+    def exercises(self, real: bool = False) -> dict[str, Exercise]:
+        """The exercises in the lesson's order, written for our `tf` or for the real one."""
+        if real not in self._exercises:
+            self._exercises[real] = self._in_order(self._declared(real))
+        return self._exercises[real]
+
+    def _declared(self, real: bool) -> dict[str, Exercise]:
+        path = self.folder / "exercises.py"
+        if not path.exists():
+            return {}
+        code = on_tensorflow(_read(path)) if real else _read(path)
+        linecache.checkcache(str(path))
+        namespace: dict[str, Any] = {"__name__": f"exercises_{self.name}", "__file__": str(path)}
+        try:
+            exec(compile(code, str(path), "exec"), namespace)
+            declared = {key: item for key, item in namespace.items() if isinstance(item, Exercise)}
+            for key, exercise in declared.items():
+                if key != exercise.question()["name"]:
+                    raise NameError(f"{key} should be called {exercise.name}")
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
+            raise CourseError(
+                f"{path}{''.join(lines[-1:])}: {type(error).__name__}: {error}"
+            ) from error
+        return declared
+
+    def _in_order(self, declared: dict[str, Exercise]) -> dict[str, Exercise]:
+        names = self.exercise_names
+        for name in [*names, *declared]:
+            if name not in declared:
+                raise CourseError(f"{self.folder}: exercises.py does not declare {name}")
+            if names.count(name) != 1:
+                line = "{{exercise " + name + "}}"
+                raise CourseError(f"{self.folder}: lesson.md needs the line {line} exactly once")
+        return {name: declared[name] for name in names}
+
+
+class Course:
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder).resolve()
+        texts = sorted(self.folder.glob("*/lesson.md"))
+        self.lessons = {text.parent.name: Lesson(text.parent) for text in texts}
+        if not self.lessons:
+            raise CourseError(f"{folder} is not a course: it has no NN_name/lesson.md")
+        settings = self.folder / "course.toml"
+        try:
+            self._settings = tomllib.loads(_read(settings)) if settings.exists() else {}
+        except tomllib.TOMLDecodeError as error:
+            raise CourseError(f"{settings}: {error}") from None
+        self.title: str = self._settings.get("title", self.folder.name)
+
+    @staticmethod
+    @cache
+    def builtin() -> "Course":
+        return Course(str(resources.files("tutorlib.course")))
+
+    @property
+    def is_builtin(self) -> bool:
+        return self.folder == Course.builtin().folder
+
+    def lesson(self, name: str) -> Lesson:
+        """The lesson with this name, or with this number."""
+        for lesson in self.lessons.values():
+            if name in (lesson.name, lesson.number):
+                return lesson
+        raise CourseError(f"there is no lesson {name!r}; there are {', '.join(self.lessons)}")
+
+    def parts(self) -> dict[str, list[Lesson]]:
+        """The lessons under each part's title. course.toml gives each part's first number."""
+        starts = sorted(self._settings.get("parts", {}).items())
+        parts: dict[str, list[Lesson]] = {}
+        for lesson in self.lessons.values():
+            titles = [title for first, title in starts if first <= lesson.number]
+            parts.setdefault(titles[-1] if titles else self.title, []).append(lesson)
+        return parts
+
+    def recognise(self, code: str) -> Lesson | None:
+        """Which lesson a notebook holds, judging only by its code."""
+        for name in re.findall(r"""open_lesson\(\s*["']([^"'\n]+)["']""", code):
+            if name in self.lessons:
+                return self.lessons[name]
+        used = re.findall(r"""^(?:def +|class +|check\(["']|(?=\w+ *=))(\w+)""", code, re.MULTILINE)
+        shared = {
+            lesson: len(set(lesson.exercise_names) & set(used)) for lesson in self.lessons.values()
+        }
+        best = max(shared, key=lambda lesson: shared[lesson])
+        is_clear = list(shared.values()).count(shared[best]) == 1
+        return best if is_clear and shared[best] >= min(2, len(best.exercise_names) or 2) else None
+
+
+def borrow(lesson: str, name: str, **changes: Any) -> Exercise:
+    """One of the built-in exercises, for another course: `borrow("01_rank", name, points=3)`."""
+    exercises = Course.builtin().lesson(lesson).exercises()
+    if name not in exercises:
+        raise CourseError(f"{lesson} has no exercise {name!r}; it has {', '.join(exercises)}")
+    original = exercises[name]
+    return dataclasses.replace(original, mistakes=list(original.mistakes), **changes)

@@ -1,0 +1,245 @@
+"""The five kinds of exercise, as an author declares them. See docs/writing-a-lesson.md."""
+
+import ast
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from string import ascii_uppercase
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from tutorlib.exercises.attempt import Question, evaluate
+from tutorlib.exercises.source import Place
+from tutorlib.exercises.values import encode, literal, to_python
+
+Given = Callable[[np.random.Generator], Mapping[str, Any]]
+Bounds = Mapping[str, tuple[float | None, float | None]]
+
+_FORMS = {
+    "rank": "a whole number",
+    "shape": "a tuple of sizes, such as (7, 9)",
+    "dtype": "a dtype, such as tf.int16",
+    "value": "the value, in plain Python",
+}
+
+
+@dataclass(kw_only=True)
+class Exercise:
+    """What every kind has. An answer, right or mistaken, is the text of a notebook cell."""
+
+    place: Place
+    name: str
+    kind: str
+    hints: Sequence[str] = ()
+    why: str = ""
+    title: str = ""
+    prompt: str = ""
+    points: float = 1
+    engine_only: bool = False
+    in_graph: bool = False
+    mistakes: list[tuple[str, str]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.title = self.title or self.name.replace("_", " ").capitalize()
+        if isinstance(self.hints, str):
+            raise TypeError(f"{self.name}: hints is a list of strings")
+        if not isinstance(self.points, int | float) or not 0 <= self.points < math.inf:
+            raise ValueError(f"{self.name}: points is a number, 0 or more")
+
+    def starter_code(self) -> str:
+        raise NotImplementedError
+
+    def solution_code(self) -> str:
+        raise NotImplementedError
+
+    def mistake_codes(self) -> list[tuple[str, str]]:
+        """Each recognised mistake's message, and a cell that makes it."""
+        return self.mistakes
+
+    def task(self) -> str:
+        """The Markdown shown above the answer cell."""
+        return self.prompt
+
+    def question(self) -> Question:
+        """All that attempting and judging need to know, and nothing of the answer."""
+        return {
+            "name": self.name,
+            "kind": self.kind,
+            "title": self.title,
+            "points": self.points,
+            "hints": list(self.hints),
+            "starter": self.starter_code(),
+            "in_graph": self.in_graph,
+        }
+
+
+@dataclass(kw_only=True)
+class CodeExercise(Exercise):
+    """The learner writes or repairs a function or class, which is tried on generated inputs."""
+
+    given: Given | Sequence[Given] = ()
+    trials: int = 4
+    observe: Callable[..., Any] | None = None
+    bounds: Bounds = field(default_factory=dict)
+    match: Literal["usual", "values", "exact"] = "usual"
+    tolerance: float = 1e-4
+    scaffold: str = ""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.match not in ("usual", "values", "exact"):
+            raise ValueError(f"{self.name}: match is 'usual', 'values' or 'exact'")
+        if self.trials < 1:
+            raise ValueError(f"{self.name}: trials is 1 or more")
+
+    def mistake(self, message: str) -> Callable[[Any], None]:
+        """Decorate a wrong version: an answer that behaves as it does is told `message`."""
+        self.mistakes.append((message, Place.of_caller().code(self.name)))
+        return lambda definition: None
+
+    def starter(self, definition: Any) -> None:
+        """Decorate the code the learner starts from: broken code, or a scaffold with gaps."""
+        self.scaffold = Place.of_caller().code(self.name)
+
+    def starter_code(self) -> str:
+        if self.kind == "repair" and not self.scaffold:
+            raise TypeError(f"{self.name} needs its broken code, under @{self.name}.starter")
+        return self.scaffold or self.place.blank()
+
+    def solution_code(self) -> str:
+        return self.place.code(self.name)
+
+    def question(self) -> Question:
+        node = self.place.definition
+        arguments = node.args.args if isinstance(node, ast.FunctionDef) else []
+        secret = {key for key, value in self.place.namespace.items() if isinstance(value, Exercise)}
+        return super().question() | {
+            "parameters": [argument.arg for argument in arguments],
+            "observer": self.observe and self.place.standalone(self.observe, "observe", secret),
+            "match": self.match,
+            "tolerance": self.tolerance,
+        }
+
+
+@dataclass(kw_only=True)
+class Prediction(Exercise):
+    """The learner says what some code will give. The code itself supplies the answer."""
+
+    asks: str
+    function: Callable[[], Any]
+    decimals: int = 2
+
+    def mistake(self, message: str, answer: Any) -> None:
+        """A learner who predicts `answer` is told `message`."""
+        self.mistakes.append((message, self._cell(answer)))
+
+    def _cell(self, answer: Any) -> str:
+        value = to_python(encode(answer))
+        text = f"tf.{value}" if self.asks == "dtype" else literal(value, self.decimals + 3)
+        return f"{self.name} = {text}"
+
+    def _result(self) -> Any:
+        value = self.function()
+        if self.asks == "value":
+            return value
+        if not hasattr(value, "shape"):
+            value = np.asarray(value)
+        return {"rank": len(value.shape), "shape": value.shape, "dtype": value.dtype}[self.asks]
+
+    def starter_code(self) -> str:
+        return f"{self.name} = ...  # replace the dots with {_FORMS[self.asks]}"
+
+    def solution_code(self) -> str:
+        return self._cell(to_python(evaluate(self._result, self.place.namespace, self.in_graph)))
+
+    def task(self) -> str:
+        asked = self.prompt or ast.get_docstring(self.place.definition)
+        return f"{asked}\n\n```python\n{self.place.body_as_script()}\n```"
+
+    def question(self) -> Question:
+        return super().question() | {"asks": self.asks, "decimals": self.decimals}
+
+
+class Option(NamedTuple):
+    text: str
+    reason: str
+    is_right: bool
+
+
+@dataclass(kw_only=True)
+class Choice(Exercise):
+    """The learner picks a letter, and hears the reason for whichever was picked."""
+
+    options: dict[str, Option]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        reasons = [option.reason for option in self.options.values() if option.is_right]
+        if len(reasons) != 1 or len(self.options) < 2:
+            raise ValueError(f"{self.name} needs one right(...) option and at least one wrong(...)")
+        self.why = self.why or reasons[0]
+
+    def _cells(self, right: bool) -> list[tuple[str, str]]:
+        options = self.options.items()
+        return [(o.reason, f'{self.name} = "{key}"') for key, o in options if o.is_right == right]
+
+    def starter_code(self) -> str:
+        return f"{self.name} = ...  # replace the dots with a letter in quotes"
+
+    def solution_code(self) -> str:
+        return self._cells(right=True)[0][1]
+
+    def mistake_codes(self) -> list[tuple[str, str]]:
+        return self._cells(right=False)
+
+    def task(self) -> str:
+        rows = [f"- **{letter}.** {option.text}" for letter, option in self.options.items()]
+        return "\n".join([self.prompt, "", *rows])
+
+    def question(self) -> Question:
+        return super().question() | {"letters": list(self.options)}
+
+
+def _code_exercise(kind: str, settings: dict[str, Any]) -> Callable[[Any], CodeExercise]:
+    place = Place.of_caller()
+    return lambda _: CodeExercise(place=place, name=place.definition.name, kind=kind, **settings)
+
+
+def exercise(**settings: Any) -> Callable[[Any], CodeExercise]:
+    """Write a function: its signature and docstring are the starter, its body the solution."""
+    return _code_exercise("function", settings)
+
+
+def build_graph(**settings: Any) -> Callable[[Any], CodeExercise]:
+    """Like `exercise`, but run in a fresh Graph. A Session fetches the tensors it returns."""
+    return _code_exercise("graph", settings | {"in_graph": True})
+
+
+def repair(**settings: Any) -> Callable[[Any], CodeExercise]:
+    """Like `exercise`, but the learner starts from the broken code under `@name.starter`."""
+    return _code_exercise("repair", settings)
+
+
+def predict(asks: str, **settings: Any) -> Callable[[Callable[[], Any]], Prediction]:
+    """Predict the "rank", "shape", "dtype" or "value" of what the function returns."""
+    if asks not in _FORMS:
+        raise ValueError(f"predict asks for one of {', '.join(_FORMS)}, not {asks!r}")
+    place = Place.of_caller()
+    settings |= {"place": place, "name": place.definition.name, "kind": "predict", "asks": asks}
+    return lambda function: Prediction(function=function, **settings)
+
+
+def choice(prompt: str, *options: Option, **settings: Any) -> Choice:
+    """Multiple choice. The options are lettered in the order given."""
+    place = Place.of_caller()
+    settings |= {"place": place, "name": place.assigned_name(), "kind": "choice", "prompt": prompt}
+    return Choice(options=dict(zip(ascii_uppercase, options, strict=False)), **settings)
+
+
+def right(text: str, reason: str) -> Option:
+    return Option(text, reason, is_right=True)
+
+
+def wrong(text: str, reason: str) -> Option:
+    return Option(text, reason, is_right=False)

@@ -1,0 +1,111 @@
+"""What a learner reads after asking for a check, a hint or a solution."""
+
+from tutorlib.exercises import cards
+from tutorlib.exercises.attempt import Question, Result
+from tutorlib.exercises.cards import Card, box, code, columns, folded, words
+from tutorlib.exercises.describe import describe
+from tutorlib.exercises.judge import Outcome, Verdict
+from tutorlib.exercises.values import Data, literal, to_python
+
+_LOOKS = {
+    Outcome.CORRECT: (cards.GREEN, "✓ Correct"),
+    Outcome.WRONG: (cards.AMBER, "✗ Not yet"),
+    Outcome.CRASHED: (cards.RED, "⚠ Crashed"),
+    Outcome.NOT_ATTEMPTED: (cards.GREY, "○ Not attempted"),
+}
+
+
+def verdict_card(
+    question: Question, verdict: Verdict, why: str = "", interactive: bool = True
+) -> Card:
+    """`why` is shown with a correct answer. An `interactive` card offers the hints."""
+    colour, label = _LOOKS[verdict.outcome]
+    title = f"{label}: {question['title']}"
+    if verdict.outcome is Outcome.CORRECT:
+        return box(colour, title, words(verdict.reason, quiet=True), words(why))
+    return box(
+        colour,
+        title,
+        words(verdict.mistake),
+        words(verdict.reason, quiet=bool(verdict.mistake)),
+        *(_evidence(question, verdict) if verdict.result else ()),
+        _hints(question) if interactive else None,
+    )
+
+
+def _evidence(question: Question, verdict: Verdict) -> list[Card | None]:
+    result, expected = verdict.result, verdict.trial["expected"]
+    if "parameters" not in question and "value" in result:
+        return [_stated(question, expected["value"], result["value"])]
+    inputs = verdict.trial["given"]["inputs"]
+    parts: list[Card | None] = []
+    if inputs:
+        parts.append(columns([(f"Given {name}", _shown(data)) for name, data in inputs.items()]))
+    if error := result.get("error"):
+        if error["line"]:
+            parts.append(columns([("At the line", code(error["line"]))]))
+        parts.append(code(f"{error['type']}: {error['message']}"))
+    elif "value" in result:
+        parts += _side_by_side(expected, result)
+    if printed := result.get("printed"):
+        parts.append(columns([("Your code printed", code(str(printed)))]))
+    return parts
+
+
+def _side_by_side(expected: Result, result: Result) -> list[Card]:
+    pairs = [
+        (f" {name} afterwards", held, result["after"][name])
+        for name, held in expected.get("after", {}).items()
+    ]
+    if not pairs or expected["value"]["kind"] != "none":
+        pairs.insert(0, ("", expected["value"], result["value"]))
+    return [
+        columns([(f"Expected{what}", _shown(want)), (f"Yours{what and ':'}{what}", _shown(got))])
+        for what, want, got in pairs
+    ]
+
+
+def _shown(data: Data) -> Card:
+    return code(describe(data))
+
+
+def _stated(question: Question, expected: Data, yours: Data) -> Card | None:
+    """A prediction's answer stays folded, so that the learner can have another go."""
+    if question["kind"] == "choice":
+        return None
+    cells = [("Yours", _shown(yours))]
+    if expected["kind"] != "sealed":
+        answer = code(literal(to_python(expected), question["decimals"] + 2))
+        cells.append(("Expected", folded("Try again first, or click to see it", answer)))
+    return columns([(label, Card(part.html, part.text or "    (hidden)")) for label, part in cells])
+
+
+def _hints(question: Question) -> Card | None:
+    """Each hint folded inside the one before, so that they come one at a time."""
+    nested = words(
+        f'That was the last hint. To see an answer, run `solution("{question["name"]}")`.'
+    )
+    if question.get("withheld"):
+        nested = None
+    for number, hint in reversed(list(enumerate(question["hints"], start=1))):
+        nested = folded(f"Hint {number}", words(hint), nested)
+    return nested if question["hints"] else None
+
+
+def hint_card(question: Question, asked: int) -> Card:
+    """The hint for a learner who has now asked `asked` times, below those already given."""
+    hints = question["hints"]
+    if not hints:
+        return box(cards.BLUE, f"{question['title']} has no hints")
+    given = [words(f"**{n}.** {hint}") for n, hint in enumerate(hints[:asked], start=1)]
+    after = None
+    if asked < len(hints):
+        after = "Run this cell again for another."
+    elif not question.get("withheld"):
+        after = f'Still stuck? Run `solution("{question["name"]}")`.'
+    title = f"Hint {len(given)} of {len(hints)}: {question['title']}"
+    return box(cards.BLUE, title, *given, words(after, quiet=True))
+
+
+def solution_card(question: Question, solution: str, why: str) -> Card:
+    return box(cards.BLUE, f"A solution: {question['title']}", code(solution), words(why))

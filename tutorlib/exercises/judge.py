@@ -1,0 +1,118 @@
+"""Decide an outcome from plain data alone: the trials, and what the learner's answer did."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from tutorlib.exercises.attempt import Question, Result
+from tutorlib.exercises.compare import difference
+from tutorlib.exercises.describe import describe
+
+Trial = dict[str, Any]
+
+
+class Outcome(StrEnum):
+    CORRECT = "correct"
+    WRONG = "wrong"
+    NOT_ATTEMPTED = "not attempted"
+    CRASHED = "crashed"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    outcome: Outcome
+    reason: str
+    mistake: str | None = None
+    trial: Trial = field(default_factory=dict, repr=False)  # the first that failed
+    result: Result = field(default_factory=dict, repr=False)
+
+
+def judge(question: Question, trials: Sequence[Trial], results: Any) -> Verdict:
+    try:
+        return _judge(question, trials, results)
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError):
+        # Results come from the learner's process, which can send anything at all.
+        return Verdict(Outcome.CRASHED, "The answer gave a result that could not be read.")
+
+
+def _judge(question: Question, trials: Sequence[Trial], results: Sequence[Result]) -> Verdict:
+    pairs = list(zip(trials, results, strict=True))
+    if all("blank" in result for result in results):
+        return Verdict(Outcome.NOT_ATTEMPTED, str(results[0]["blank"]))
+    failures = [
+        (problem, trial, result)
+        for trial, result in pairs
+        if (problem := _problem(question, trial["expected"], result))
+    ]
+    if not failures:
+        count = len(trials)
+        return Verdict(Outcome.CORRECT, f"Right on all {count} inputs." if count > 1 else "")
+    problem, trial, result = failures[0]
+    for data in [result.get("value"), *result.get("after", {}).values()]:
+        if data is not None:
+            describe(data)  # whatever is passed on must be fit to show
+    if result.get("untouched"):
+        reason = f"The code is still as it came. {problem}"
+        return Verdict(Outcome.NOT_ATTEMPTED, reason, None, trial, result)
+    outcome = Outcome.CRASHED if "error" in result else Outcome.WRONG
+    mistake = _recognise(question, trials, results)
+    if not mistake and (clue := _clue(trials, results, len(failures))):
+        problem = f"{problem} {clue}"
+    return Verdict(outcome, problem, mistake, trial, result)
+
+
+def _problem(question: Question, expected: Result, result: Result) -> str | None:
+    if "error" in result:
+        kind, _, _ = (result["error"][part] + "" for part in ("type", "message", "line"))
+        return f"Running it raised `{kind}`."
+    if "value" not in result:
+        return str(result["complaint"] if "complaint" in result else result["blank"]) or "No."
+    variables = expected.get("after", {})
+    problem = None
+    # When the task is only to change a Variable, it does no harm to return something as well.
+    if not (variables and expected["value"]["kind"] == "none"):
+        problem = difference(question, expected["value"], result["value"])
+    for name, held in variables.items():
+        after = result["after"][name]
+        problem = problem or difference(question, held, after, f"after the call, `{name}`")
+    return problem and problem[0].upper() + problem[1:]
+
+
+def _recognise(
+    question: Question, trials: Sequence[Trial], results: Sequence[Result]
+) -> str | None:
+    """The message of the known mistake that behaves as this answer does on every trial."""
+    for index, mistake in enumerate(trials[0]["mistakes"]):
+        known = (trial["mistakes"][index]["result"] for trial in trials)
+        if all(_alike(question, *pair) for pair in zip(known, results, strict=True)):
+            return mistake["message"]
+    return None
+
+
+def _alike(question: Question, known: Result, result: Result) -> bool:
+    if "error" in known:
+        return "error" in result and _gist(known["error"]) == _gist(result["error"])
+    if "value" in known:
+        return "value" in result and not _problem(question, known, result)
+    return known.get("complaint", "") == result.get("complaint")
+
+
+def _gist(error: dict[str, str]) -> tuple[str, list[str]]:
+    """An error's class and opening words, without the sizes and node names that vary."""
+    opening = re.sub(r"\{\{.*?\}\}|\S*\d\S*", "", error["message"]).strip().partition("\n")[0]
+    return error["type"], re.findall(r"[A-Za-z]+", opening)[:8]
+
+
+def _clue(trials: Sequence[Trial], results: Sequence[Result], failed: int) -> str | None:
+    """What can be said of any exercise, when no particular mistake is recognised."""
+    values = [result.get("value") for result in results]
+    wanted = [trial["expected"]["value"] for trial in trials]
+    if all(value == {"kind": "none"} for value in values) and wanted[0]["kind"] != "none":
+        return "A function gives `None` when it has no `return`; printing is not returning."
+    if values[0] and values.count(values[0]) == len(values) > wanted.count(wanted[0]):
+        return "It is the same for every input: compute it from the arguments."
+    if failed < len(trials):
+        return f"It was right on {len(trials) - failed} of the {len(trials)} inputs tried."
+    return None

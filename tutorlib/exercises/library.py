@@ -1,0 +1,70 @@
+"""The `tf` that a notebook uses, ours or the real one, and how to borrow it leaving no trace."""
+
+import copy
+import random
+import re
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+
+def uses_tensorflow(namespace: Mapping[str, Any]) -> bool:
+    """Whether the name `tf` stands for real TensorFlow here."""
+    return str(getattr(namespace.get("tf"), "__name__", "")).startswith("tensorflow")
+
+
+def load_tf(real: bool) -> Any:
+    return import_module("tensorflow" if real else "tutorlib.tf")
+
+
+def on_tensorflow(source: str) -> str:
+    """The same code with its import line changed to real TensorFlow."""
+    source = re.sub(r"(?m)^from tutorlib import tf\b", "import tensorflow as tf", source)
+    return re.sub(r"(?m)^(import|from) tutorlib\.tf\b", r"\1 tensorflow", source)
+
+
+@contextmanager
+def isolated(real: bool, in_graph: bool, seed: int) -> Iterator[Any]:
+    """Run eagerly, or in a fresh graph (which is yielded), whatever mode the notebook is in.
+
+    Random streams start from `seed`; afterwards they and Keras's name counters are as they were.
+    """
+    tf = load_tf(real)
+    with ExitStack() as stack:
+        stack.callback(random.setstate, random.getstate())
+        stack.callback(np.random.set_state, np.random.get_state())
+        stack.enter_context(_tensorflow_state() if real else _engine_state())
+        random.seed(seed)
+        np.random.seed(seed)
+        with suppress(ImportError):
+            tf.random.set_seed(seed)
+        yield stack.enter_context(tf.Graph().as_default()) if in_graph else None
+
+
+@contextmanager
+def _engine_state() -> Iterator[None]:
+    from tutorlib.engine.modes import eager_mode
+
+    with eager_mode(), ExitStack() as stack:
+        with suppress(ImportError):
+            stack.enter_context(import_module("tutorlib.ops.random").private_randomness(0))
+        yield
+
+
+@contextmanager
+def _tensorflow_state() -> Iterator[None]:
+    context = import_module("tensorflow.python.eager.context")
+    with ExitStack() as stack:
+        stack.enter_context(context.eager_mode())
+        for name in ("_seed", "_rng"):
+            before = copy.copy(getattr(context.context(), name, None))
+            stack.callback(setattr, context.context(), name, before)
+        if keras := sys.modules.get("keras.src.backend.common.global_state"):
+            names = "object_name_uids"
+            stack.callback(keras.set_global_attribute, names, keras.get_global_attribute(names))
+            keras.set_global_attribute(names, None)
+        yield

@@ -1,0 +1,62 @@
+"""What a lesson's cells call."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tutorlib.exercises import cards
+from tutorlib.exercises.checker import Checker, mode, present
+
+Command = Callable[[str], None]
+
+NO_ERROR = "No error this time"
+
+
+def open_lesson(name: str) -> tuple[Command, Command, Command]:
+    """The lesson's `check`, `hint` and `solution`. Each takes an exercise's name."""
+    checker = Checker(name, sys._getframe(1).f_globals)
+    return checker.check, checker.hint, checker.solution
+
+
+@contextmanager
+def expect_error(kind: type[Exception] = Exception) -> Iterator[None]:
+    """Show the error that the block raises on purpose, and let the notebook carry on.
+
+    >>> with expect_error():
+    ...     1 / 0
+    ZeroDivisionError (raised on purpose)
+        division by zero
+    """
+    try:
+        yield
+    except kind as error:
+        if isinstance(error, NameError) and kind is Exception:
+            raise  # an earlier cell has not been run, which is not what the lesson means to show
+        title = f"{type(error).__name__} (raised on purpose)"
+        present(cards.box(cards.RED, title, cards.code(str(error).strip())))
+    else:
+        present(cards.box(cards.GREEN, NO_ERROR))
+
+
+def drill(*topics: str) -> None:
+    """Endless quick questions on "rank", "shape", "broadcasting", "axis" or "dtype"."""
+    if mode() != "off":
+        present(cards.box(cards.BLUE, "Drill: " + ", ".join(topics)))
+
+
+def course_map() -> None:
+    """Every lesson, with how many of its exercises you have solved."""
+    if mode() != "off":
+        from tutorlib.exercises import overview, progress
+        from tutorlib.exercises.course import Course
+
+        present(overview.course_map(Course.builtin(), {} if mode() else progress.read(Path.cwd())))
+
+
+def download_link() -> None:
+    """A link that saves your notebooks and progress to your own computer, as one zip."""
+    if mode() != "off":
+        from tutorlib.exercises import bundle
+
+        present(bundle.link_card(None if mode() else Path.cwd()))
