@@ -3,6 +3,7 @@
 from textwrap import indent
 from typing import Any
 
+from tutorlib.core.context import current
 from tutorlib.core.printing import PrintsAsTensorFlow
 
 
@@ -107,6 +108,12 @@ class Mistake(Exception):
         if issubclass(self.running, OpError):
             return self.running(None, node, message)
         return self.running(message)
+
+    def raised_now(self, op_type: str) -> Exception:
+        """The error for the current mode, for a function that checks its inputs itself."""
+        if current.mode.eager:
+            return self.while_running(f"[Op:{op_type}]")
+        return self.while_building(f"for {op_type}.")
 
     def while_building(self, where: str) -> Exception:
         return self.building(explained(f"{self.graph_words} {where}".strip(), *self.advice))

@@ -43,6 +43,7 @@ class Op:
     fresh: bool = False  # the result is new memory, and the kernel holds on to no input
     writes_out: bool = False  # the kernel can put its result in `out=`, which may be an input
     moves_values: bool = False  # it only rearranges, so it works on a partly known shape too
+    skips_unused: bool = False  # for an output that nobody used, its rules take None, not zeros
     idle_if_alike: bool = False  # a result of the first input's shape and dtype is that input
 
     rules: Sequence[Rule | None] = field(default=(), init=False)

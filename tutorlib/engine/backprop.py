@@ -3,7 +3,8 @@
 from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
-from tutorlib.core.op import Step
+from tutorlib.core.dtypes import INEXACT
+from tutorlib.core.op import Op, Step
 from tutorlib.core.values import Tensor
 from tutorlib.ops.fill import zeros_like
 from tutorlib.ops.indexed_slices import IndexedSlices, add_gradients
@@ -65,7 +66,7 @@ def input_gradients(
         return []
     else:
         out = step.outputs
-        upstream = [_dense(gradient, y) for gradient, y in zip(upstreams, out, strict=True)]
+        upstream = [_dense(op, *pair) for pair in zip(upstreams, out, strict=True)]
 
     if op.joint_rule:
         gradients = zip(inputs, op.joint_rule(upstream, out, *inputs, **step.attrs), strict=False)
@@ -89,10 +90,10 @@ def input_gradients(
     return pairs
 
 
-def _dense(gradient: Tensor | None, output: Tensor) -> Tensor | None:
+def _dense(op: Op, gradient: Tensor | None, output: Tensor) -> Tensor | None:
     if gradient is not None:
         return gradient._as_tensor()
-    return zeros_like(output) if output.dtype.is_floating or output.dtype.is_complex else None
+    return zeros_like(output) if output.dtype in INEXACT and not op.skips_unused else None
 
 
 def _add(gradients: dict[int, Tensor], key: int, gradient: Tensor) -> None:

@@ -51,6 +51,7 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
         super().__init__()
         self.nodes: list[Operation] = []
         self.finalized = False
+        self._random_ops = 0
         self._by_name: dict[str, Operation] = {}
 
     @contextmanager
@@ -151,6 +152,11 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
 
     def state(self, make: Callable[[], Any]) -> Any:
         return PerSession(make)
+
+    def next_op_seed(self) -> int:
+        """TensorFlow seeds a random node by its place in the graph, or in a function by a count."""
+        self._random_ops += 1
+        return self._random_ops - 1 if self.building_function else len(self.nodes)
 
     def handle(self, variable: Variable) -> SymbolicTensor:
         handle = self.adopt(variable._handle)

@@ -1,0 +1,164 @@
+"""The bends that a network puts between its matrix products."""
+
+import numpy as np
+
+from tutorlib.core.dtypes import FLOATS, INEXACT, REALS
+from tutorlib.core.op import Op
+from tutorlib.core.values import Array, Tensor, TensorLike
+from tutorlib.ops.compare import SelectV2
+from tutorlib.ops.composite import composite
+from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.identity import cast
+
+Relu = Op(
+    "Relu", lambda x, out=None: np.maximum(x, 0, out=out),
+    takes="features", dtypes=REALS, checks_shapes=True, fresh=True, writes_out=True,
+).gradient(lambda upstream, out, x: ReluGrad(upstream, out))  # fmt: skip
+
+ReluGrad: Op = Op(
+    "ReluGrad", lambda upstream, x, out=None: np.multiply(upstream, x > 0, out),
+    takes="gradients features", checks_shapes=True, fresh=True, writes_out=True,
+).gradient(
+    lambda upstream, out, inner, x: ReluGrad(upstream, x),
+    lambda upstream, out, inner, x: upstream * 0,
+)  # fmt: skip
+
+
+def relu(features: TensorLike, name: str | None = None) -> Tensor:
+    """Keep the positive values, and make the rest 0.
+
+    >>> tf.nn.relu([-1.0, 2.0]).numpy()
+    array([0., 2.], dtype=float32)
+    """
+    return Relu(features, name=name)
+
+
+@composite("Relu6")
+def relu6(features: TensorLike, name: str | None = None) -> Tensor:
+    """`relu`, with a ceiling of 6.
+
+    >>> tf.nn.relu6([-1.0, 2.0, 9.0]).numpy()
+    array([0., 2., 6.], dtype=float32)
+    """
+    x = Relu(features)
+    return SelectV2(x >= 6, 6, x)
+
+
+@composite("LeakyRelu")
+def leaky_relu(features: TensorLike, alpha: float = 0.2, name: str | None = None) -> Tensor:
+    """Keep the positive values, and shrink the rest by `alpha`.
+
+    >>> tf.nn.leaky_relu([-10.0, 2.0]).numpy()
+    array([-2.,  2.], dtype=float32)
+    """
+    x = convert_to_tensor(features)
+    return LeakyRelu(cast(x, "float32") if x.dtype.is_integer else x, alpha=float(alpha))
+
+
+def _leaky_relu(x: Array, *, alpha: float) -> Array:
+    if 0 < alpha <= 1:
+        return np.maximum(x, x * alpha)  # much quicker than choosing element by element
+    return np.where(x > 0, x, x * alpha)
+
+
+LeakyRelu = Op(
+    "LeakyRelu", _leaky_relu, takes="features", dtypes=FLOATS, checks_shapes=True, fresh=True
+).gradient(lambda upstream, out, x, alpha: upstream * alpha + ReluGrad(upstream, x) * (1 - alpha))
+
+Elu = Op(
+    "Elu", lambda x: np.maximum(x, 0) + np.expm1(np.minimum(x, 0)),
+    takes="features", dtypes=FLOATS, checks_shapes=True, fresh=True,
+).gradient(lambda upstream, out, x: upstream * (1 - Relu(-out)))  # fmt: skip
+
+
+def elu(features: TensorLike, name: str | None = None) -> Tensor:
+    """Keep the positive values, and bend the rest smoothly towards -1.
+
+    >>> tf.nn.elu([-100.0, 2.0]).numpy()
+    array([-1.,  2.], dtype=float32)
+    """
+    return Elu(features, name=name)
+
+
+@composite("Selu")
+def selu(features: TensorLike, name: str | None = None) -> Tensor:
+    """`elu`, scaled so that values keep a mean near 0 and a spread near 1 from layer to layer.
+
+    >>> tf.nn.selu([0.0]).numpy()
+    array([0.], dtype=float32)
+    """
+    x = Elu(features)
+    return SelectV2(x < 0, x * 1.7580993408473768, x * 1.0507009873554805)
+
+
+def _sigmoid(x: Array, out: Array = None) -> Array:
+    if not x.ndim:
+        return 1 / (1 + np.exp(-x))
+    result = np.negative(x, out)
+    np.exp(result, result)
+    result += 1
+    return np.divide(1, result, result)
+
+
+Sigmoid = Op(
+    "Sigmoid", _sigmoid, dtypes=INEXACT, checks_shapes=True, fresh=True, writes_out=True
+).gradient(lambda upstream, out, x: upstream * out * (1 - out))
+
+
+def sigmoid(x: TensorLike, name: str | None = None) -> Tensor:
+    """Squash each value to between 0 and 1, along an S-shaped curve.
+
+    >>> tf.sigmoid([-1000.0, 0.0, 1000.0]).numpy()
+    array([0. , 0.5, 1. ], dtype=float32)
+    """
+    return Sigmoid(x, name=name)
+
+
+Tanh = Op("Tanh", np.tanh, dtypes=INEXACT).gradient(
+    lambda upstream, out, x: upstream * (1 - out * out)
+)
+
+
+def tanh(x: TensorLike, name: str | None = None) -> Tensor:
+    """Squash each value to between -1 and 1, along an S-shaped curve.
+
+    >>> tf.tanh([-1000.0, 0.0, 1000.0]).numpy()
+    array([-1.,  0.,  1.], dtype=float32)
+    """
+    return Tanh(x, name=name)
+
+
+Softplus = Op(
+    "Softplus", lambda x: np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x))),
+    takes="features", dtypes=FLOATS, checks_shapes=True, fresh=True,
+).gradient(lambda upstream, out, x: upstream * Sigmoid(x))  # fmt: skip
+
+
+def softplus(features: TensorLike, name: str | None = None) -> Tensor:
+    """A smooth `relu`: log(1 + exp(x)).
+
+    >>> tf.nn.softplus([-1000.0, 1000.0]).numpy()
+    array([   0., 1000.], dtype=float32)
+    """
+    return Softplus(features, name=name)
+
+
+@composite("Softsign")
+def softsign(features: TensorLike, name: str | None = None) -> Tensor:
+    """Squash each value to between -1 and 1, more gently than `tanh`: x / (1 + |x|).
+
+    >>> tf.nn.softsign([-1.0, 3.0]).numpy()
+    array([-0.5 ,  0.75], dtype=float32)
+    """
+    x = convert_to_tensor(features)
+    return x / (abs(x) + 1)
+
+
+def silu(features: TensorLike, beta: float = 1.0) -> Tensor:
+    """Each value times its own sigmoid. It is also called swish.
+
+    >>> tf.nn.silu([0.0, 1000.0]).numpy()
+    array([   0., 1000.], dtype=float32)
+    """
+    x = convert_to_tensor(features)
+    return x * Sigmoid(x * beta)

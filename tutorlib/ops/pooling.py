@@ -1,0 +1,147 @@
+"""Pooling: shrink images by keeping the largest value, or the average, of each window."""
+
+from collections.abc import Iterator
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from tutorlib.core.dtypes import BY_NUMPY, FLOATS, REALS
+from tutorlib.core.op import Op
+from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
+from tutorlib.ops.nn import channels_last_only
+from tutorlib.ops.shape import dims_from, shape_of
+from tutorlib.ops.windows import Pair, Sliding, height_and_width, image_dims
+
+
+def _infer_pool(images: Spec, *, window: Pair, sliding: Sliding) -> Spec:
+    batch, *size, channels = image_dims(images.dims)
+    return Spec((batch, *sliding.output_size(size, window), channels), images.dtype)
+
+
+def _views(images: Array, window: Pair, sliding: Sliding, fill: Any = 0) -> Iterator[Array]:
+    size = sliding.output_size(images.shape[1:3], window)
+    return sliding.views(sliding.padded(images, window, fill), window, size)
+
+
+def _lowest(images: Array) -> Any:
+    dtype = BY_NUMPY[images.dtype]
+    return -np.inf if dtype.is_floating else dtype.min
+
+
+def _merged(merge: np.ufunc, views: Iterator[Array]) -> Array:
+    return reduce(lambda total, view: merge(total, view, out=total), views, next(views).copy())
+
+
+def _max_pool(images: Array, *, window: Pair, sliding: Sliding) -> Array:
+    return _merged(np.maximum, _views(images, window, sliding, _lowest(images)))
+
+
+def _winners(images: Array, pooled: Array, window: Pair, sliding: Sliding) -> Iterator[Array]:
+    """For each cell of the window, where it held the largest value. The first of a tie wins."""
+    open_still = np.ones(pooled.shape, bool)
+    for view in _views(images, window, sliding, _lowest(images)):
+        wins = view == pooled
+        wins &= open_still
+        open_still ^= wins
+        yield wins
+
+
+def _to_winners(
+    upstream: Array, images: Array, pooled: Array, *, window: Pair, sliding: Sliding
+) -> Array:
+    whole, inside = sliding.canvas(images.shape, window, upstream.dtype)
+    views = sliding.views(whole, window, pooled.shape[1:3])
+    for view, wins in zip(views, _winners(images, pooled, window, sliding), strict=True):
+        view += upstream * wins
+    return np.ascontiguousarray(inside)
+
+
+def _from_winners(
+    values: Array, images: Array, pooled: Array, *, window: Pair, sliding: Sliding
+) -> Array:
+    winners = _winners(images, pooled, window, sliding)
+    return _merged(np.add, map(np.multiply, _views(values, window, sliding), winners))
+
+
+MaxPool = Op(
+    "MaxPool", _max_pool, infer=_infer_pool, takes="input", dtypes=REALS, fresh=True
+).gradient(lambda upstream, out, x, **attrs: MaxPoolGrad(upstream, x, out, **attrs))
+
+MaxPoolGrad: Op = Op(
+    "MaxPoolGrad", _to_winners, infer=lambda upstream, x, pooled, **attrs: Spec(x.dims, x.dtype),
+    takes="grad orig_input orig_output", checks_shapes=True, fresh=True,
+).gradient(
+    lambda upstream, out, inner, x, pooled, **attrs: MaxPoolGradGrad(upstream, x, pooled, **attrs)
+)  # fmt: skip
+
+MaxPoolGradGrad: Op = Op(
+    "MaxPoolGradGrad", _from_winners, infer=lambda grad, x, y, **attrs: Spec(y.dims, y.dtype),
+    takes="grad orig_input orig_output", checks_shapes=True, fresh=True,
+).gradient(
+    lambda upstream, out, inner, x, pooled, **attrs: MaxPoolGrad(upstream, x, pooled, **attrs)
+)  # fmt: skip
+
+
+def max_pool(
+    input: TensorLike,
+    ksize: Any,
+    strides: Any,
+    padding: Any,
+    data_format: str | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """Keep the largest value in each window of images of shape (batch, height, width, channels).
+
+    >>> tf.nn.max_pool(tf.ones([1, 28, 28, 3]), ksize=2, strides=2, padding="VALID").shape
+    TensorShape([1, 14, 14, 3])
+    """
+    channels_last_only(data_format)
+    window = height_and_width(ksize, "ksize")
+    return MaxPool(input, window=window, sliding=Sliding.of(strides, padding), name=name)
+
+
+def _counts(shape: Ints, dtype: np.dtype, window: Pair, sliding: Sliding) -> Array:
+    """How many real pixels each window covers: padding does not count towards an average."""
+    return _merged(np.add, _views(np.ones((1, *shape[1:3], 1), dtype), window, sliding))
+
+
+def _avg_pool(images: Array, *, window: Pair, sliding: Sliding) -> Array:
+    total = _merged(np.add, _views(images, window, sliding))
+    return np.divide(total, _counts(images.shape, images.dtype, window, sliding), total)
+
+
+def _share_out(upstream: Array, shape: Ints, *, window: Pair, sliding: Sliding) -> Array:
+    share = upstream / _counts(shape, upstream.dtype, window, sliding)
+    whole, inside = sliding.canvas(shape, window, upstream.dtype)
+    for view in sliding.views(whole, window, upstream.shape[1:3]):
+        view += share
+    return np.ascontiguousarray(inside)
+
+
+AvgPool: Op = Op(
+    "AvgPool", _avg_pool, infer=_infer_pool, takes="value", dtypes=FLOATS, fresh=True
+).gradient(lambda upstream, out, x, **attrs: AvgPoolGrad(upstream, shape_of(x), **attrs))
+
+AvgPoolGrad: Op = Op(
+    "AvgPoolGrad", _share_out, infer=lambda grad, shape, **attrs: Spec(dims_from(shape), grad.dtype),
+    takes="grad orig_input_shape:ints", checks_shapes=True, fresh=True,
+).gradient(lambda upstream, out, inner, shape, **attrs: AvgPool(upstream, **attrs))  # fmt: skip
+
+
+def avg_pool(
+    input: TensorLike,
+    ksize: Any,
+    strides: Any,
+    padding: Any,
+    data_format: str | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """Average each window of images of shape (batch, height, width, channels).
+
+    >>> tf.nn.avg_pool(tf.ones([1, 28, 28, 3]), ksize=2, strides=2, padding="VALID").shape
+    TensorShape([1, 14, 14, 3])
+    """
+    channels_last_only(data_format)
+    window = height_and_width(ksize, "ksize")
+    return AvgPool(input, window=window, sliding=Sliding.of(strides, padding), name=name)

@@ -1,0 +1,37 @@
+"""The building blocks of neural networks."""
+
+from tutorlib.ops.activations import (
+    elu,
+    leaky_relu,
+    relu,
+    relu6,
+    selu,
+    sigmoid,
+    silu,
+    softplus,
+    softsign,
+    tanh,
+)
+from tutorlib.ops.activations import silu as swish
+from tutorlib.ops.convolution import conv1d, conv2d, conv2d_transpose
+from tutorlib.ops.cross_entropy import (
+    sigmoid_cross_entropy_with_logits,
+    softmax_cross_entropy_with_logits,
+    sparse_softmax_cross_entropy_with_logits,
+)
+from tutorlib.ops.nn import (
+    batch_normalization,
+    bias_add,
+    dropout,
+    embedding_lookup,
+    in_top_k,
+    l2_loss,
+    moments,
+)
+from tutorlib.ops.pooling import avg_pool, max_pool
+from tutorlib.ops.pooling import avg_pool as avg_pool2d
+from tutorlib.ops.pooling import max_pool as max_pool2d
+from tutorlib.ops.softmax import log_softmax, softmax
+from tutorlib.tf._namespace import publish
+
+publish(globals())
