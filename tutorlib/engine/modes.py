@@ -1,12 +1,14 @@
 """Choose between eager execution and graph building, and find the default graph."""
 
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from tutorlib.core.context import Context, current, switched_to
 from tutorlib.engine.eager import EAGER
 from tutorlib.engine.graph import Graph
 from tutorlib.engine.graph_settings import device_parts
+from tutorlib.ops.seeds import private_randomness
 
 _global_graph = Graph()
 
@@ -33,6 +35,17 @@ def enable_eager_execution() -> None:
 def eager_mode() -> AbstractContextManager[None]:
     """Compute at once inside the block, unseen by any graph or tape around it."""
     return switched_to(EAGER, tapes=())
+
+
+@contextmanager
+def sandbox(seed: int | None = None) -> Iterator[None]:
+    """As `eager_mode`, and away from the learner's session, name scope and random numbers too."""
+    session, current.session = current.session, None
+    try:
+        with eager_mode(), EAGER.name_scope(None), private_randomness(seed):
+            yield
+    finally:
+        current.session = session
 
 
 def get_default_graph() -> Graph:

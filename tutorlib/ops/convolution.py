@@ -113,7 +113,7 @@ ToImages: Op = Op(
     takes="out_backprop filter input_sizes:ints", dtypes=REALS, fresh=True,
 ).gradient(
     lambda upstream, out, y, w, shape, sliding: Conv2D(upstream, w, sliding=sliding),
-    lambda upstream, out, y, w, shape, sliding: ToFilters(upstream, y, shape_of(w), sliding=sliding),
+    lambda upstream, out, y, w, shape, **attrs: ToFilters(upstream, y, shape_of(w), **attrs),
 )  # fmt: skip
 ToFilters: Op = Op(
     "Conv2DBackpropFilter", _to_filters,

@@ -23,9 +23,11 @@ def _infer_sparse(logits: Spec, labels: Spec) -> list[Spec]:
         raise Mistake("`logits` cannot be a scalar.", running=ValueError)
     rows = None if logits.dims is None else logits.dims[:-1]
     if not compatible(rows, labels.dims):
+        rule = "`labels.shape` must equal `logits.shape` except for the last dimension."
+        if len(rows) != len(labels.dims):
+            rule = "`labels.shape.rank` must equal `logits.shape.rank - 1`."
         raise Mistake(
-            "`labels.shape` must equal `logits.shape` except for the last dimension. "
-            f"Received: labels.shape={labels.dims} and logits.shape={logits.dims}",
+            f"{rule} Received: labels.shape={labels.dims} and logits.shape={logits.dims}",
             "The sparse loss takes one class number for each row of logits. For one-hot labels,",
             "use tf.nn.softmax_cross_entropy_with_logits.",
             running=ValueError,
@@ -44,7 +46,8 @@ def _sparse(logits: Array, labels: Array) -> tuple[Array, Array]:
     except ValueError:
         wrong = labels[(labels < 0) | (labels >= classes)].flat[0]
         raise Mistake(
-            f"Received a label value of {wrong} which is outside the valid range of [0, {classes}).",
+            f"Received a label value of {wrong} which is outside the valid range of "
+            f"[0, {classes}).",
             f"Classes count from 0, so {classes} logits in a row allow labels 0 to {classes - 1}.",
         ) from None
     chances = np.exp(scores, order="C")

@@ -63,7 +63,8 @@ def dropout(
     if is_number and not 0 <= rate < 1:
         raise ValueError(
             explained(
-                f"`rate` must be a scalar tensor or a float in the range [0, 1). Received: rate={rate}",
+                "`rate` must be a scalar tensor or a float in the range [0, 1). "
+                f"Received: rate={rate}",
                 "The rate is the share that is dropped. Old code gave the share kept, keep_prob:",
                 "write rate=1 - keep_prob.",
             )

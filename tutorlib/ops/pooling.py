@@ -124,7 +124,7 @@ AvgPool: Op = Op(
 ).gradient(lambda upstream, out, x, **attrs: AvgPoolGrad(upstream, shape_of(x), **attrs))
 
 AvgPoolGrad: Op = Op(
-    "AvgPoolGrad", _share_out, infer=lambda grad, shape, **attrs: Spec(dims_from(shape), grad.dtype),
+    "AvgPoolGrad", _share_out, infer=lambda x, shape, **attrs: Spec(dims_from(shape), x.dtype),
     takes="grad orig_input_shape:ints", checks_shapes=True, fresh=True,
 ).gradient(lambda upstream, out, inner, shape, **attrs: AvgPool(upstream, **attrs))  # fmt: skip
 

@@ -79,7 +79,8 @@ class Sliding:
                 raise Mistake(
                     f"Computed output size would be negative: window {length}, input {size}",
                     'The window is larger than the image. Use a smaller one, or padding "SAME".',
-                    graph_words=f"Negative dimension size caused by subtracting {length} from {size}",
+                    graph_words="Negative dimension size caused by subtracting "
+                    f"{length} from {size}",
                 )
             result.append(room // self.strides[axis] + 1)
         return tuple(result)
