@@ -25,6 +25,9 @@ class Mode(Protocol):
     def handle(self, variable: Any) -> Any:
         """What this mode's steps take as input when they read or change the variable."""
 
+    def read(self, variable: Any) -> Tensor:
+        """The variable's value at this point in the program."""
+
     def add_variable(self, variable: Any, name: str, first_value: Callable[[], Tensor]) -> None:
         """Give a new variable its name and somewhere to keep its value."""
 

@@ -17,7 +17,7 @@ _HIDDEN = (
     *("numpy.", "malt.", "contextlib"),
 )
 # Python calls these by itself, and often.
-_LEFT_ALONE = ("__del__", "__getattribute__", "__setattr__", "__init_subclass__")
+_LEFT_ALONE = ("__del__", "__getattribute__", "__setattr__", "__init_subclass__", "__new__")
 
 
 def hide_engine(error: BaseException) -> None:
@@ -51,9 +51,13 @@ def public(function: Callee) -> Callee:
 
 
 def public_methods(cls: Class) -> Class:
-    """Apply `public` to a class's operators and to its methods with no leading underscore."""
+    """Apply `public` to a class's operators and to its methods with no leading underscore.
+
+    Methods named in the class's `_called_by_engine` are spared the extra call.
+    """
+    left_alone = (*_LEFT_ALONE, *getattr(cls, "_called_by_engine", ()))
     for name, member in list(vars(cls).items()):
-        if (name.startswith("_") and not name.endswith("__")) or name in _LEFT_ALONE:
+        if (name.startswith("_") and not name.endswith("__")) or name in left_alone:
             continue
         if isinstance(member, FunctionType):
             setattr(cls, name, public(member))

@@ -4,7 +4,6 @@ from types import EllipsisType
 from typing import Any, TypeAlias
 
 from tutorlib.core.dtypes import DType
-from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import Dims
 
 Tensor: TypeAlias = Any  # an eager or a symbolic tensor, as the mode decides
@@ -15,7 +14,7 @@ Ints: TypeAlias = Any  # an axis or a shape: an int or a tuple of them
 UNKNOWN: EllipsisType = ...  # an axis or a shape of which a graph knows nothing yet
 
 
-class TensorBase(metaclass=PrintsAsTensorFlow):
+class TensorBase:
     """Anything that stands for a tensor: a tensor itself, a variable, a sparse gradient."""
 
     __slots__ = ()

@@ -20,34 +20,33 @@ def backpropagate(
     `steps` are in the order in which they happened. `seeds` pairs each target with the gradient
     to start from. Tensors are told apart by id(), since == compares their elements.
     """
+    # Only what depends on a source can pass a gradient back to it. Nothing else is worth the work.
     asked = set(map(id, sources))
-    path, affected = _steps_after(steps, asked)
+    affected = asked.copy()
+    path = [s for s in steps if (s.op.rules or s.op.joint_rule) and follow(s, affected)]
 
     gradients: dict[int, Tensor] = {}
-    for target, seed in seeds:
-        if target.dtype.differentiable:
-            _add(gradients, id(target), seed)
+    _add_to(gradients, seeds)
 
     # Going backwards, every use of a tensor has added its share before its own step comes up.
     for step in reversed(path):
-        upstreams = [
-            gradients.get(key) if key in asked else gradients.pop(key, None)
-            for key in map(id, step.outputs)
-        ]
-        for x, gradient in input_gradients(step, upstreams, affected):
-            _add(gradients, id(x), gradient)
+        upstreams = []
+        for output in step.outputs:
+            key = id(output)
+            upstreams.append(gradients.get(key) if key in asked else gradients.pop(key, None))
+        _add_to(gradients, input_gradients(step, upstreams, affected))
 
     return [gradients.get(id(source)) for source in sources]
 
 
-def _steps_after(steps: Sequence[Step], sources: set[int]) -> tuple[list[Step], set[int]]:
-    """The steps and tensors that depend on a source. No other gradient is worth computing."""
-    path, affected = [], set(sources)
-    for step in steps:
-        if (step.op.rules or step.op.joint_rule) and not affected.isdisjoint(map(id, step.inputs)):
-            path.append(step)
-            affected.update(map(id, step.outputs))
-    return path, affected
+def follow(step: Step, followed: set[int]) -> bool:
+    """If a step takes in a tensor that is being followed, follow what comes out of it too."""
+    for x in step.inputs:
+        if id(x) in followed:
+            for output in step.outputs:
+                followed.add(id(output))
+            return True
+    return False
 
 
 def input_gradients(
@@ -96,5 +95,7 @@ def _dense(op: Op, gradient: Tensor | None, output: Tensor) -> Tensor | None:
     return zeros_like(output) if output.dtype in INEXACT and not op.skips_unused else None
 
 
-def _add(gradients: dict[int, Tensor], key: int, gradient: Tensor) -> None:
-    gradients[key] = add_gradients(gradients[key], gradient) if key in gradients else gradient
+def _add_to(gradients: dict[int, Tensor], shares: Iterable[tuple[Tensor, Tensor]]) -> None:
+    for x, share in shares:
+        key = id(x)
+        gradients[key] = add_gradients(gradients[key], share) if key in gradients else share

@@ -16,7 +16,7 @@ from tutorlib.core.values import Array, Ints, TensorBase, plain_ints
 from tutorlib.engine import dtype_errors
 from tutorlib.engine.tensor import EagerTensor
 from tutorlib.ops.convert import convert_to_tensor, convert_within
-from tutorlib.ops.state import Cell
+from tutorlib.ops.state import Cell, ReadVariableOp
 
 _ONLY_INTS = frozenset({int})
 
@@ -29,50 +29,71 @@ class Eager:
     def __init__(self) -> None:
         self._thread = threading.local()
 
-    def run(self, op: Op, given: tuple[Any, ...], name: str | None, attrs: dict[str, Any]) -> Any:
-        # 1. Convert each input to what the op takes, and find the array inside it.
-        kinds = op.signature.fixed_kinds or op.signature.kinds(len(given))
-        inputs: list[Any] = []
-        arrays = []
-        dtype = None
-        for value, kind in zip(given, kinds):  # noqa: B905 (an op may take fewer inputs)
-            if kind is SHARED:
-                if type(value) is not EagerTensor:
-                    value = self._tensor(value, shared_dtype(given, kinds), dtype)
-                if value.dtype is not dtype:
-                    if dtype is not None:
-                        raise dtype_errors.mixed_when_running(op, len(inputs), dtype, value.dtype)
-                    dtype = value.dtype
-                arrays.append(value._array)
-            else:
-                value = self._other_input(op, value, kind, len(inputs))
-                arrays.append(value._array if type(value) is EagerTensor else value)
-            inputs.append(value)
+    def run(self, op: Op, inputs: Any, name: str | None, attrs: dict[str, Any]) -> Any:
+        """Run the op's kernel on the arrays inside its inputs, and tell any tape that records."""
+        if op.signature.all_shared and len(inputs) == 2:  # the commonest case, spelt out for speed
+            x, y = inputs
+            if type(x) is not EagerTensor:
+                x = self._tensor(x, y.dtype if isinstance(y, TensorBase) else None, None)
+            if type(y) is not EagerTensor:
+                y = self._tensor(y, x.dtype if isinstance(inputs[0], TensorBase) else None, x.dtype)
+            if x.dtype is not y.dtype:
+                raise dtype_errors.mixed_when_running(op, 1, x.dtype, y.dtype)
+            dtype, inputs, arrays = x.dtype, (x, y), (x._array, y._array)
+        else:
+            dtype, inputs, arrays = self._convert_inputs(op, inputs)
         if dtype not in op.dtypes and dtype is not None:
             raise dtype_errors.not_allowed_when_running(op, "T", dtype, op.dtypes)
 
-        # 2. Let NumPy do the work.
         try:
             if not op.checks_shapes:
                 check_arrays(op, arrays, attrs)
-            result = QUIET.copy().run(op.kernel, *arrays, **attrs)
+            if attrs:
+                result = QUIET.copy().run(op.kernel, *arrays, **attrs)
+            else:
+                result = QUIET.copy().run(op.kernel, *arrays)
         except Exception as error:
             mistake = diagnose(error, op, arrays, attrs)
             if mistake is None:
                 raise
             raise mistake.while_running(f"[Op:{op.type}]") from None
 
-        # 3. Wrap the result, and tell any tape that is recording.
         if op.outputs == 1:
             result = EagerTensor(result if type(result) is not bytes else as_array(result))
-            outputs = [result]
-        else:
-            result = outputs = [EagerTensor(as_array(array)) for array in result or ()]
+        elif op.outputs != 0:
+            result = [EagerTensor(as_array(array)) for array in result]
         for tape in current.tapes:
-            tape._record(Step(op, inputs, attrs, outputs))
-        return result if op.outputs != 0 else None
+            tape._record(Step(op, inputs, attrs, (result,) if op.outputs == 1 else result or ()))
+        return result
+
+    def _convert_inputs(self, op: Op, given: Any) -> tuple[Any, Any, Any]:
+        """The dtype that the inputs share, the inputs as a step holds them, and their arrays."""
+        kinds = op.signature.fixed_kinds or op.signature.kinds(len(given))
+        inputs, arrays = list(given), list(given)
+        dtype = None
+        for position, value in enumerate(given):
+            kind = kinds[position]
+            if kind is SHARED:
+                if type(value) is not EagerTensor:
+                    inputs[position] = value = self._tensor(
+                        value, shared_dtype(given, kinds), dtype
+                    )
+                if dtype is not None and value.dtype is not dtype:
+                    raise dtype_errors.mixed_when_running(op, position, dtype, value.dtype)
+                dtype, arrays[position] = value.dtype, value._array
+            elif kind is VARIABLE:
+                cell = value if type(value) is Cell else self.handle(value)
+                inputs[position] = arrays[position] = cell
+            elif kind is INTS or kind is AXES:
+                if type(value) is not int and (value is not None or kind is INTS):
+                    inputs[position] = arrays[position] = _ints(value)
+            else:
+                inputs[position] = value = self._own_dtype(op, value, kind, position)
+                arrays[position] = value._array
+        return dtype, inputs, arrays
 
     def _tensor(self, value: Any, dtype: Any, hint: Any) -> EagerTensor:
+        """A Python value takes the `dtype` of a tensor beside it, or else the `hint` if it can."""
         if isinstance(value, TensorBase):
             return self.adopt(value._as_tensor())
         if dtype is None:
@@ -82,11 +103,7 @@ class Eager:
         except HoldsTensors:
             return convert_to_tensor(value)
 
-    def _other_input(self, op: Op, value: Any, kind: str, position: int) -> Any:
-        if kind is INTS or kind is AXES:
-            return value if type(value) is int or (value is None and kind is AXES) else _ints(value)
-        if kind is VARIABLE:
-            return value if type(value) is Cell else self.handle(value)
+    def _own_dtype(self, op: Op, value: Any, kind: str, position: int) -> EagerTensor:
         allowed = OWN_DTYPES[kind]
         if type(value) is not EagerTensor:
             value = convert_within(value, allowed)
@@ -94,6 +111,13 @@ class Eager:
             if allowed is dtypes.BOOL:
                 raise dtype_errors.mixed_when_running(op, position, dtypes.bool, value.dtype)
             raise dtype_errors.not_allowed_when_running(op, "Tindices", value.dtype, allowed)
+        return value
+
+    def read(self, variable: Any) -> EagerTensor:
+        cell = self.handle(variable)
+        value = EagerTensor(cell.array)
+        for tape in current.tapes:
+            tape._record(Step(ReadVariableOp, (cell,), {}, (value,)))
         return value
 
     def constant(self, array: Array, name: str | None = None) -> EagerTensor:

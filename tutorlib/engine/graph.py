@@ -43,6 +43,7 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
     """
 
     _tensorflow_module = "tensorflow.python.framework.ops"
+    _called_by_engine = ("run", "constant", "adopt", "handle", "read")
     eager = False
     building_function = False
     compares_elements = False
@@ -163,6 +164,9 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
         for tape in current.tapes:
             tape._notice(variable, handle)
         return handle
+
+    def read(self, variable: Variable) -> SymbolicTensor:
+        return state.ReadVariableOp(variable)
 
     def add_variable(self, variable: Any, name: str, first_value: Callable[[], Any]) -> None:
         """A variable is several nodes: its handle, its first value, an assignment and a read."""

@@ -22,6 +22,7 @@ class Operation(Step, metaclass=PrintsAsTensorFlow):
     """
 
     _tensorflow_module = "tensorflow.python.framework.ops"
+    _called_by_engine = ("__init__",)
 
     def __init__(
         self,

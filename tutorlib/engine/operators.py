@@ -4,6 +4,7 @@ from typing import Any
 
 from tutorlib.core import dtypes
 from tutorlib.core.errors import InvalidArgumentError, explained
+from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import TensorShape
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorBase, TensorLike
@@ -16,7 +17,7 @@ from tutorlib.ops.slicing import is_mask, slice_by
 
 
 @public_methods
-class Operand(TensorBase):
+class Operand(TensorBase, metaclass=PrintsAsTensorFlow):
     __slots__ = ()
     __array_priority__ = 100  # so that `array + tensor` is ours to answer, not NumPy's
 

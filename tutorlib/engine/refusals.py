@@ -1,8 +1,10 @@
 """The words with which tensors and variables refuse what Python asks of them."""
 
+from collections.abc import Callable
 from typing import Any
 
 from tutorlib.core.errors import OperatorNotAllowedInGraphError, explained
+from tutorlib.core.tracebacks import Class, public
 
 _NUMPY_METHODS = {
     "T": "tf.transpose(x)",
@@ -34,14 +36,34 @@ def _full_name(value: Any) -> str:
     return repr(type(value)).split("'")[1]
 
 
-def no_attribute(tensor: Any, name: str) -> Exception:
+def explains_missing(*own_names: str) -> Callable[[Class], Class]:
+    """Have a class of tensors explain the attributes that learners expect and it lacks.
+
+    Each name gets a descriptor, because a `__getattr__` would slow down every other attribute.
+    """
+    names = {*own_names, *_NUMPY_METHODS, "assign", "assign_add", "assign_sub"}
+
+    def decorate(cls: Class) -> Class:
+        for name in names:
+            setattr(cls, name, _Missing(name))
+        cls.__dir__ = lambda self: set(object.__dir__(self)) - names  # type: ignore[method-assign, assignment]
+        return cls
+
+    return decorate
+
+
+class _Missing:
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    @public
+    def __get__(self, tensor: Any, cls: type) -> Any:
+        raise AttributeError(self.name) if tensor is None else _no_attribute(tensor, self.name)
+
+
+def _no_attribute(tensor: Any, name: str) -> Exception:
     kind = type(tensor).__name__
     eager = kind == "EagerTensor"
-    if eager and name == "eval":
-        return NotImplementedError(
-            "eval is not supported when eager execution is enabled, "
-            "is .numpy() what you're looking for?"
-        )
     if eager and name in ("name", "op", "graph", "value_index"):
         words = f"Tensor.{name} is undefined when eager execution is enabled."
         return AttributeError(explained(words, "Only a tensor in a graph is the output of a node."))
@@ -68,6 +90,13 @@ def item_assignment(tensor: Any) -> TypeError:
             "To change part of a variable, write variable[index].assign(value). A tensor never\n"
             "changes: build a new one with tf.where or tf.tensor_scatter_nd_update.",
         )
+    )
+
+
+def eager_eval() -> NotImplementedError:
+    return NotImplementedError(
+        "eval is not supported when eager execution is enabled, "
+        "is .numpy() what you're looking for?"
     )
 
 

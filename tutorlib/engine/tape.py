@@ -12,7 +12,7 @@ from tutorlib.core.op import Step
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorBase
-from tutorlib.engine.backprop import backpropagate
+from tutorlib.engine.backprop import backpropagate, follow
 from tutorlib.engine.variable import Variable
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.fill import ones_like, zeros_like
@@ -136,9 +136,8 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
             self._followed.add(id(handle))
 
     def _record(self, step: Step) -> None:
-        if not self._followed.isdisjoint(map(id, step.inputs)):
+        if follow(step, self._followed):
             self.steps.append(step)
-            self._followed.update(map(id, step.outputs))
 
     def _note_exit(self, tensor: Tensor) -> None:
         if id(tensor) in self._followed:

@@ -26,6 +26,7 @@ class Tensor(Operand):
 
     __slots__ = ()
     _tensorflow_module = "tensorflow.python.framework.tensor"
+    _called_by_engine = ("__init__",)
 
     @property
     def ndim(self) -> int | None:
@@ -38,10 +39,8 @@ class Tensor(Operand):
     def __setitem__(self, index: Any, value: Any) -> None:
         raise refusals.item_assignment(self)
 
-    def __getattr__(self, name: str) -> Any:
-        raise refusals.no_attribute(self, name)
 
-
+@refusals.explains_missing("name", "op", "graph", "value_index")
 @public_methods
 class EagerTensor(Tensor):
     """A tensor whose values are there now, in a NumPy array that nobody may change."""
@@ -73,6 +72,9 @@ class EagerTensor(Tensor):
 
     def _plain(self) -> Array:
         return self._array[self.dtype.name] if self.dtype.is_quantized else self._array
+
+    def eval(self, feed_dict: Any = None, session: Any = None) -> Any:
+        raise refusals.eager_eval()
 
     def set_shape(self, shape: Any) -> None:
         self.shape.merge_with(shape)
@@ -129,6 +131,7 @@ def _on_its_own_lines(text: str) -> str:
     return f"\n{text}" if "\n" in text else text
 
 
+@refusals.explains_missing("numpy")
 @public_methods
 class SymbolicTensor(Tensor):
     """An edge in a graph: the output of one node. It has a shape and a dtype, but no values."""

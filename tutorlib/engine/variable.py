@@ -109,7 +109,7 @@ class Variable(Operand):
     # Reading
 
     def _as_tensor(self, name: str | None = None) -> Tensor:
-        return state.ReadVariableOp(self)
+        return current.mode.read(self)
 
     def value(self) -> Tensor:
         """The value now, as a tensor that later assignments will not change."""
