@@ -65,8 +65,7 @@ def _restore(args: argparse.Namespace) -> None:
 
 def _build(args: argparse.Namespace) -> None:
     from tutorlib.classroom.build import build_each
-    from tutorlib.classroom.workspace import shipped_lessons
-    from tutorlib.exercises.course import Course
+    from tutorlib.exercises.course import Course, shipped_lessons
 
     if args.course:
         course = Course(args.course)

@@ -9,8 +9,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 from tests.course.proof import prove
 from tutorlib.classroom.build import ENGINE_TAG, VARIES_TAG, assemble
 from tutorlib.classroom.build_run import execute
-from tutorlib.classroom.workspace import shipped_lessons
-from tutorlib.exercises.course import Course
+from tutorlib.exercises.course import Course, shipped_lessons
 from tutorlib.exercises.library import on_tensorflow
 from tutorlib.exercises.notebook import NO_ERROR
 from tutorlib.exercises.outputs import alike

@@ -2,18 +2,14 @@
 
 import os
 from collections.abc import Sequence
-from importlib import resources
 from pathlib import Path
 from urllib.parse import quote
 
 from tutorlib.exercises.bundle import write_whole
+from tutorlib.exercises.course import shipped_lessons
 from tutorlib.exercises.progress import FILE_NAME as PROGRESS_FILE
 
 DEFAULT_FOLDER = Path("tutorlib-lessons")
-
-
-def shipped_lessons() -> Path:
-    return Path(str(resources.files("tutorlib.lessons")))
 
 
 def first_lesson() -> str:

@@ -8,14 +8,13 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
-from importlib import resources
 from itertools import count
 from pathlib import Path, PureWindowsPath
 
 from markupsafe import Markup
 
 from tutorlib.exercises import cards, progress
-from tutorlib.exercises.course import CourseError
+from tutorlib.exercises.course import CourseError, shipped_lessons
 
 FILE_NAME = "tutorlib-work.zip"
 MANIFEST = "tutorlib-bundle.json"
@@ -129,11 +128,6 @@ def _cells(content: bytes) -> object:
     return content
 
 
-def _is_untouched(content: bytes, relative: Path) -> bool:
-    shipped = Path(str(resources.files("tutorlib.lessons")), relative)
-    return shipped.is_file() and _cells(shipped.read_bytes()) == _cells(content)
-
-
 def restore(bundle: Path, folder: Path) -> list[Path]:
     """Put a bundle's work into `folder`, and return the files written.
 
@@ -160,10 +154,13 @@ def restore(bundle: Path, folder: Path) -> list[Path]:
 def _place_for(target: Path, relative: Path, content: bytes) -> Path | None:
     if not target.exists():
         return target
-    if _is_untouched(content, relative):
-        return None
-    if _is_untouched(target.read_bytes(), relative):
-        return target
+    shipped = shipped_lessons() / relative
+    if shipped.is_file() and not shipped.samefile(target):  # some work in a checkout's lessons/
+        untouched = _cells(shipped.read_bytes())
+        if _cells(content) == untouched:
+            return None
+        if _cells(target.read_bytes()) == untouched:
+            return target
     places = _names_like(target, "restored ")
     while os.path.lexists(place := next(places)):
         if _cells(place.read_bytes()) == _cells(content):

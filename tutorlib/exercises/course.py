@@ -21,6 +21,11 @@ class CourseError(Exception):
     """Something is wrong with a course, a lesson or a bundle; the message says what and where."""
 
 
+def shipped_lessons() -> Path:
+    """The folder of notebooks built from our own course."""
+    return Path(str(resources.files("tutorlib.lessons")))
+
+
 def _read(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8-sig")

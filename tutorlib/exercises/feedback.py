@@ -18,7 +18,7 @@ _LOOKS = {
 def verdict_card(
     question: Question, verdict: Verdict, why: str = "", interactive: bool = True
 ) -> Card:
-    """`why` is shown with a correct answer. An `interactive` card offers the hints."""
+    """`why` is shown with a correct answer. An `interactive` card has hints and pictures."""
     colour, label = _LOOKS[verdict.outcome]
     title = f"{label}: {question['title']}"
     if verdict.outcome is Outcome.CORRECT:
@@ -28,52 +28,54 @@ def verdict_card(
         title,
         words(verdict.mistake),
         words(verdict.reason, quiet=bool(verdict.mistake)),
-        *(_evidence(question, verdict) if verdict.result else ()),
+        *(_evidence(question, verdict, interactive) if verdict.result else ()),
         _hints(question) if interactive else None,
     )
 
 
-def _evidence(question: Question, verdict: Verdict) -> list[Card | None]:
+def _evidence(question: Question, verdict: Verdict, with_pictures: bool) -> list[Card | None]:
     result, expected = verdict.result, verdict.trial["expected"]
     if "parameters" not in question and "value" in result:
         return [_stated(question, expected["value"], result["value"])]
-    inputs = verdict.trial["given"]["inputs"]
+
+    def shown(data: Data, against: Data | None = None) -> Card:
+        if not with_pictures:
+            return code(describe(data))
+        from tutorlib.exercises.pictures import drawn
+
+        return drawn(question, data, against)
+
     parts: list[Card | None] = []
-    if inputs:
-        parts.append(columns([(f"Given {name}", _shown(data)) for name, data in inputs.items()]))
+    if inputs := verdict.trial["given"]["inputs"]:
+        parts.append(columns([(f"Given {name}", shown(data)) for name, data in inputs.items()]))
     if error := result.get("error"):
         if error["line"]:
             parts.append(columns([("At the line", code(error["line"]))]))
         parts.append(code(f"{error['type']}: {error['message']}"))
     elif "value" in result:
-        parts += _side_by_side(expected, result)
+        for label, want, got in _pairs(expected, result):
+            pair = [(f"Expected{label}", shown(want)), (f"Yours{label}", shown(got, want))]
+            parts.append(columns(pair))
     if printed := result.get("printed"):
         parts.append(columns([("Your code printed", code(str(printed)))]))
     return parts
 
 
-def _side_by_side(expected: Result, result: Result) -> list[Card]:
+def _pairs(expected: Result, result: Result) -> list[tuple[str, Data, Data]]:
     pairs = [
-        (f" {name} afterwards", held, result["after"][name])
+        (f" ({name} afterwards)", held, result["after"][name])
         for name, held in expected.get("after", {}).items()
     ]
     if not pairs or expected["value"]["kind"] != "none":
         pairs.insert(0, ("", expected["value"], result["value"]))
-    return [
-        columns([(f"Expected{what}", _shown(want)), (f"Yours{what and ':'}{what}", _shown(got))])
-        for what, want, got in pairs
-    ]
-
-
-def _shown(data: Data) -> Card:
-    return code(describe(data))
+    return pairs
 
 
 def _stated(question: Question, expected: Data, yours: Data) -> Card | None:
     """A prediction's answer stays folded, so that the learner can have another go."""
     if question["kind"] == "choice":
         return None
-    cells = [("Yours", _shown(yours))]
+    cells = [("Yours", code(describe(yours)))]
     if expected["kind"] != "sealed":
         answer = code(literal(to_python(expected), question["decimals"] + 2))
         cells.append(("Expected", folded("Try again first, or click to see it", answer)))

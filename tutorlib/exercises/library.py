@@ -5,7 +5,7 @@ import random
 import re
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -40,18 +40,15 @@ def isolated(real: bool, in_graph: bool, seed: int) -> Iterator[Any]:
         stack.enter_context(_tensorflow_state() if real else _engine_state())
         random.seed(seed)
         np.random.seed(seed)
-        with suppress(ImportError):
-            tf.random.set_seed(seed)
+        tf.random.set_seed(seed)
         yield stack.enter_context(tf.Graph().as_default()) if in_graph else None
 
 
 @contextmanager
 def _engine_state() -> Iterator[None]:
-    from tutorlib.engine.modes import eager_mode
+    from tutorlib.engine.modes import sandbox
 
-    with eager_mode(), ExitStack() as stack:
-        with suppress(ImportError):
-            stack.enter_context(import_module("tutorlib.ops.random").private_randomness(0))
+    with sandbox():
         yield
 
 

@@ -42,7 +42,9 @@ def expect_error(kind: type[Exception] = Exception) -> Iterator[None]:
 def drill(*topics: str) -> None:
     """Endless quick questions on "rank", "shape", "broadcasting", "axis" or "dtype"."""
     if mode() != "off":
-        present(cards.box(cards.BLUE, "Drill: " + ", ".join(topics)))
+        from tutorlib.exercises.drills.drill import Drill
+
+        present(Drill(topics))
 
 
 def course_map() -> None:

@@ -32,7 +32,9 @@ def make_trials(exercise: Exercise, seed: int | str, with_mistakes: bool = True)
     expected = results_of(exercise.solution_code())
     for result in expected:
         if "value" not in result:
-            raise CourseError(f"the solution to {exercise.name} fails: {result}")
+            error = result.get("error")
+            trouble = "{type} at `{line}`: {message}".format(**error) if error else result
+            raise CourseError(f"the solution to {exercise.name} fails with {trouble}")
     if bounds:
         expected = [_within(bounds, result, wanted=True) for result in expected]
     known = exercise.mistake_codes() if with_mistakes else []

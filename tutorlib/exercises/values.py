@@ -140,6 +140,7 @@ def _text(value: Any) -> str:
 
 def encode_array(kind: str, array: np.ndarray, dtype: str | None = None) -> Data:
     flat = array.ravel()
+    values: list[Any]
     if array.dtype.kind in "OSU":
         dtype, values = "string", [_text(item) for item in flat]
     elif array.dtype.kind == "c":

@@ -1,0 +1,67 @@
+"""A newcomer's first session: `tutorlib start`, a lesson, a wrong answer and a right one."""
+
+import sys
+import zipfile
+
+import pytest
+
+from tests.browser import lab
+
+pytestmark = pytest.mark.browser
+
+
+def test_a_first_session(tmp_path):
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=30_000)
+    command = [sys.executable, "-m", "tutorlib.cli", "start", "我的 lessons"]
+    with lab.server(tmp_path, command) as address, lab.chromium() as page:
+        without_token = address.format(path="api/contents").partition("?")[0]
+        assert page.request.get(without_token).status == 403
+
+        notebook = lab.Notebook(page, address)
+        expect(notebook.cells.first).to_contain_text("Start here")
+        expect(notebook.cell("show(orders)").locator(".jp-OutputArea img")).to_be_visible()
+        notebook.run_all()
+        expect(page.locator("[data-mime-type$=stderr], [data-mime-type$=error]")).to_have_count(0)
+
+        answer, check = notebook.cell("def bill("), notebook.cell('check("bill")')
+        expect(check).to_contain_text("Not attempted")
+        notebook.run(answer, "def bill(prices, counts): return prices * counts")
+        notebook.run(check)
+        for text in ("Not yet", "Halfway there", "Given prices", "Expected", "Yours"):
+            expect(check).to_contain_text(text)
+        expect(check.get_by_text("There are two steps")).to_be_hidden()
+        check.get_by_text("Hint 1").click()
+        expect(check.get_by_text("There are two steps")).to_be_visible()
+        notebook.run(answer, "def bill(prices, counts): return tf.reduce_sum(prices * counts)")
+        notebook.run(check)
+        expect(check).to_contain_text("✓ Correct")
+
+        notebook.command("docmanager:save")
+        saving = notebook.cell("download_link()")
+        notebook.run(saving)
+        expect(saving).to_contain_text("last saved")
+        with page.expect_download() as download:
+            saving.get_by_text("Download tutorlib-work.zip").click()
+        with zipfile.ZipFile(download.value.path()) as archive:
+            assert b"tf.reduce_sum(prices * counts)" in archive.read("00_start_here.ipynb")
+            assert b"solved" in archive.read("tutorlib-progress.json")
+
+        course_map = notebook.cell("course_map()")
+        notebook.run(course_map)
+        expect(course_map).to_contain_text("00 · 1 of 4")
+        course_map.locator("a", has_text="Rank").click()
+        expect(notebook.cells.first).to_contain_text("Rank")
+        page.wait_for_function(f"{lab.PANEL}.sessionContext.session?.kernel?.status === 'idle'")
+        notebook.run_all()
+
+        widget = notebook.cell("explore.brackets(").locator(".tl-widget")
+        widget.locator("input[type=text]").fill("[[[[7]]]]")
+        expect(widget.locator(".tl-caption")).to_contain_text("rank 4")
+
+        drill = notebook.cell('drill("rank")')
+        drill.locator("input").fill("9")
+        drill.locator("input").press("Enter")
+        expect(drill).to_contain_text("You said 9")
+        expect(drill).to_contain_text("0 of 1 right")

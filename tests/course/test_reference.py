@@ -1,0 +1,62 @@
+"""The pages around the lessons, and the data."""
+
+import re
+from importlib import import_module
+
+import nbformat
+import numpy as np
+import pytest
+
+from tutorlib import datasets
+from tutorlib.classroom.build import reference_notebooks
+from tutorlib.exercises.course import Course, shipped_lessons
+
+COURSE = Course.builtin()
+
+
+def test_the_shipped_notebooks_are_the_courses():
+    pages = reference_notebooks(COURSE)
+    for name, page in pages.items():
+        assert nbformat.read(shipped_lessons() / name, as_version=4) == page, "run `tutorlib build`"
+    assert sorted(path.stem for path in shipped_lessons().glob("*.ipynb")) == list(COURSE.lessons)
+
+
+def test_every_link_between_notebooks_leads_somewhere():
+    broken = [
+        (path.name, link)
+        for path in shipped_lessons().rglob("*.ipynb")
+        for link in re.findall(r"\]\(([\w./]+\.ipynb)", path.read_text(encoding="utf-8"))
+        if not (path.parent / link).exists()
+    ]
+    assert broken == []
+
+
+def test_the_cheat_sheets_names_for_today_exist(real_or_ours):
+    text = (COURSE.folder / "reference" / "cheat_sheet.md").read_text(encoding="utf-8")
+    ways, _, renamed = text.partition("## Renamed")
+    today = [row.split("|")[3] for row in ways.splitlines() if row.startswith("|")]
+    today += [row.split("|")[2] for row in renamed.splitlines() if row.startswith("|")]
+    names = re.findall(r"tf(?:\.\w+)+", " ".join(today))
+    assert len(names) > 20
+    for name in names:
+        assert eval(name, {"tf": real_or_ours}) is not None
+
+
+@pytest.fixture(params=["tutorlib.tf", pytest.param("tensorflow", marks=pytest.mark.tensorflow)])
+def real_or_ours(request):
+    return import_module(request.param)
+
+
+def test_the_data():
+    measurements, species = datasets.iris()
+    np.testing.assert_allclose(measurements.mean(0), [5.843, 3.057, 3.758, 1.199], atol=1e-3)
+    assert np.bincount(species).tolist() == [50, 50, 50]
+    images, labels = datasets.digits()
+    assert (images.shape, images.dtype, images.max()) == ((1797, 8, 8), np.float32, 16)
+    assert set(labels) == set(range(10))
+
+
+def test_a_split_keeps_each_example_with_its_label_and_on_one_side():
+    (x_train, y_train), (x_test, y_test) = datasets.split(np.arange(10) * 2, np.arange(10))
+    assert (len(y_test), sorted([*y_train, *y_test])) == (2, list(range(10)))
+    assert [*x_train, *x_test] == [*y_train * 2, *y_test * 2]

@@ -1,0 +1,111 @@
+"""The project installed as its users install it, and used outside the checkout."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import venv
+import zipfile
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.packaging
+
+ROOT = Path(__file__).parents[2]
+USE = """
+import tutorlib
+from tutorlib import datasets, tf
+from tutorlib.classroom.workspace import copy_missing
+from tutorlib.exercises import open_lesson
+from pathlib import Path
+
+assert "site-packages" in tutorlib.__file__
+assert len(datasets.digits()[0]) == 1797
+copy_missing(Path())
+check, hint, solution = open_lesson("00_start_here")
+bill = lambda prices, counts: tf.reduce_sum(prices * counts)
+check("bill")
+"""
+
+
+def run(*command, cwd, **options):
+    done = subprocess.run(
+        [str(part) for part in command],
+        cwd=cwd,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=1200,
+        **options,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The working tree as a repository of its own, so that building leaves ours clean."""
+    copy = tmp_path_factory.mktemp("repository")
+    for name in run("git", "ls-files", "-z", cwd=ROOT).split("\0")[:-1]:
+        if (ROOT / name).exists():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, copy / name)
+    author = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    for command in (["init"], ["add", "."], [*author, "commit", "-m", "Copy"]):
+        run("git", *command, cwd=copy)
+    return copy
+
+
+@pytest.fixture(scope="module")
+def binder(repository, tmp_path_factory):
+    """Binder's steps, replayed in a clean environment. The later tests reuse its dependencies."""
+    home, prefix = tmp_path_factory.mktemp("home"), tmp_path_factory.mktemp("venv")
+    run("git", "clone", repository, home, cwd=home)
+    venv.create(prefix, with_pip=True)
+    run(prefix / "bin/pip", "install", "-r", "binder/requirements.txt", cwd=home)
+    path = f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    run("./binder/postBuild", cwd=home, env={"PATH": path, "HOME": str(home)})
+    return home, prefix / "bin"
+
+
+@pytest.fixture(scope="module")
+def wheel(repository, tmp_path_factory):
+    out = tmp_path_factory.mktemp("dist")
+    run(sys.executable, "-m", "build", "--outdir", out, cwd=repository)  # by way of the sdist
+    return next(out.glob("*.whl"))
+
+
+def test_binder_opens_on_the_first_lesson(binder):
+    home, _ = binder
+    (saved,) = home.glob(".jupyter/lab/workspaces/default*")
+    current = json.loads(saved.read_bytes())["data"]["layout-restorer:data"]["main"]["current"]
+    assert current == "notebook:tutorlib-lessons/00_start_here.ipynb"
+    assert (home / current.removeprefix("notebook:")).exists()
+
+
+def test_repo2docker_copies_the_source_before_installing_it(repository):
+    command = ["-m", "repo2docker", "--no-build", "--user-id=1000", "--user-name=learner", "."]
+    dockerfile = run(sys.executable, *command, cwd=repository)
+    assert "py-2d3-2e11" in dockerfile  # the lock file for Python 3.11, its name escaped
+    steps = ["src/ ${REPO_DIR}", '-r "binder/requirements.txt"', "binder/postBuild"]
+    places = [dockerfile.index(step) for step in steps]
+    assert places == sorted(places)
+
+
+def test_the_wheel_holds_the_package_the_course_and_the_lessons_and_no_more(wheel, repository):
+    tracked = run("git", "ls-files", "tutorlib", "course", "lessons", cwd=repository).splitlines()
+    with zipfile.ZipFile(wheel) as archive:
+        packed = {name for name in archive.namelist() if ".dist-info/" not in name}
+    assert packed == {f"tutorlib/{name.removeprefix('tutorlib/')}" for name in tracked}
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_it_works_outside_the_checkout(source, wheel, repository, binder, tmp_path):
+    _, tools = binder
+    target = wheel if source == "wheel" else f"git+{repository.as_uri()}"
+    run(tools / "pip", "uninstall", "-y", "tutorlib", cwd=tmp_path)
+    run(tools / "pip", "install", target, cwd=tmp_path)
+    assert "Correct" in run(tools / "python", "-c", USE, cwd=tmp_path)
+    assert run(tools / "tutorlib", "progress", cwd=tmp_path).startswith("1 of ")
+    run(tools / "pytest", "--nbval", "--nbval-current-env", "00_start_here.ipynb", cwd=tmp_path)
