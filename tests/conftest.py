@@ -1,0 +1,19 @@
+import sys
+
+import pytest
+
+from tutorlib.core.context import current
+from tutorlib.engine import modes
+from tutorlib.ops.seeds import set_seed
+
+
+@pytest.fixture(autouse=True)
+def fresh_engine():
+    """Leave nothing of one test for the next: no graph mode, session, seed or layer name."""
+    yield
+    vars(current).clear()
+    modes.enable_eager_execution()
+    modes.reset_default_graph()
+    set_seed(None)
+    if keras := sys.modules.get("tutorlib.tf.keras"):
+        keras.backend.clear_session()
