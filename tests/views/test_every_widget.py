@@ -1,0 +1,86 @@
+"""What must hold for every widget of `explore`, found by listing them."""
+
+import inspect
+
+import pytest
+
+from tests.views.reading import elements
+from tutorlib import explore, tf
+from tutorlib.views import draw
+from tutorlib.views.parse import InputError
+from tutorlib.views.shell import Text
+
+pytestmark = pytest.mark.parametrize("name", dir(explore))
+
+TYPOS = ["", "[1, 2", "two", "1 2", "-1", "0", "()", "[]", "1e999", "9" * 50, "x" * 5000, "<b>&"]
+
+
+def make(name):
+    return getattr(explore, name)()
+
+
+def seen(widget):
+    picture = widget.picture
+    assert elements(picture, "text") and picture.alt
+    assert picture.width * 0.85 <= draw.WIDTH, f"too wide at {widget.settings}"
+    return picture.svg(), picture.caption
+
+
+def test_every_control_changes_the_picture(name):
+    controls = make(name).controls
+    assert controls
+    for moved, control in controls.items():
+        widget = make(name)
+        pictures = {seen(widget)}
+        for setting in control.samples():
+            pictures.add(seen(widget.set(**{moved: setting})))
+        assert len(pictures) > 1, f"{moved} does nothing (a Text needs examples)"
+
+
+def test_controls_work_together_on_the_page(name):
+    widget = make(name)
+    panel = widget.panel
+    for end in (-1, 0):
+        for moved in widget.names:
+            for setting in widget.controls[moved].samples()[end:][:1]:
+                panel.move(moved, setting)
+            if not isinstance(widget.error, InputError):  # two settings may rightly not go together
+                assert widget.picture.inline_svg() in panel.stage.value
+
+
+def test_a_typo_gets_a_message(name):
+    for typed_in, control in make(name).controls.items():
+        if isinstance(control, Text):
+            widget = make(name)
+            for typo in TYPOS:
+                error = widget.set(**{typed_in: typo}).error
+                if error is not None and not isinstance(error, InputError | tf.errors.OpError):
+                    raise AssertionError(f"typing {typo[:20]!r} into {typed_in}") from error
+            assert widget.set(**{typed_in: control.start}).error is None
+
+
+def test_its_still_is_the_same_every_time(name):
+    first, second = (make(name)._repr_mimebundle_() for _ in range(2))
+    assert "application/vnd.jupyter.widget-view+json" in first
+    assert first["text/plain"] == second["text/plain"]
+    assert first["text/html"] == second["text/html"]
+    assert "data:image/svg+xml" in first["text/html"]
+
+
+def test_it_leaves_the_learners_graph_tape_and_seed_alone(name):
+    with tf.Graph().as_default() as graph:
+        seen(make(name))
+    assert graph.get_operations() == []
+
+    tf.random.set_seed(7)
+    expected = tf.random.uniform([3]).numpy().tolist()
+    tf.random.set_seed(7)
+    with tf.GradientTape() as tape:
+        seen(make(name))
+    drawn = tf.random.uniform([3]).numpy().tolist()
+    tf.random.set_seed(None)
+    assert (tape.steps, drawn) == ([], expected)
+
+
+def test_it_explains_itself(name):
+    assert f"explore.{name}(" in inspect.getdoc(getattr(explore, name))

@@ -1,0 +1,135 @@
+"""A graph as a diagram: which boxes stand for which nodes, and what is written on the arrows."""
+
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from tutorlib.views.draw import layout
+from tutorlib.views.draw.canvas import Drawing
+from tutorlib.views.draw.diagram import Arrow, Box, diagram
+from tutorlib.views.draw.picture import Picture
+from tutorlib.views.draw.style import MUTED, PAPER
+from tutorlib.views.draw.words import Words, brief, count, shape_spans, shorten
+from tutorlib.views.snapshot.folding import Group, comfortably_open, visible
+from tutorlib.views.snapshot.graph import Edge, Node
+
+
+@dataclass
+class Wire:
+    """All the edges that one arrow stands for."""
+
+    source: Hashable
+    target: Hashable
+    edges: list[Edge]
+    readers: list[str]  # the names of the nodes that they lead to
+
+    @property
+    def tensors(self) -> list[Edge]:
+        return list({edge.tensor: edge for edge in self.edges if edge.tensor}.values())
+
+    def shape_label(self) -> Drawing | None:
+        match self.tensors:
+            case []:
+                return None
+            case [Edge(dtype="resource")]:
+                return _on_paper("handle")
+            case [edge]:
+                return _on_paper(shape_spans(edge.shape))
+        return _on_paper(count(len(self.tensors), "tensor"))
+
+    def arrow(self) -> Arrow:
+        return Arrow(self.source, self.target, self.shape_label(), dashed=not self.tensors)
+
+
+class GraphDiagram:
+    """The boxes and wires for a graph with some of its groups open. A box's key is its Group."""
+
+    def __init__(self, root: Group, opened: set[Group] | None = None) -> None:
+        shown = list(visible(root, comfortably_open(root) if opened is None else opened))
+        self.nodes = root.nodes
+        self.groups = [group for group, _ in shown]
+        self.group_of = {node.name: group for group in self.groups for node in group.nodes}
+        self.boxes = [_box(group, frames) for group, frames in shown]
+        self.wires = self._wires()
+        self._add_loose_ends()
+
+    def _wires(self) -> list[Wire]:
+        wires: dict[Hashable, Wire] = {}
+        for node in self.nodes:
+            target = self.group_of[node.name]
+            for slot, edge in enumerate(node.inputs):
+                source = self.group_of[edge.source]
+                if source is not target:
+                    bundled = source.parts or target.parts or len(node.inputs) > 4
+                    key = (source, target) if bundled else (node.name, slot)
+                    wire = wires.setdefault(key, Wire(source, target, [], []))
+                    wire.edges.append(edge)
+                    wire.readers.append(node.name)
+        return list(wires.values())
+
+    def _add_loose_ends(self) -> None:
+        """A tensor that nothing uses yet is still an edge: give it somewhere to point."""
+        used = {edge.tensor for node in self.nodes for edge in node.inputs}
+        senders = {wire.source for wire in self.wires}
+        for group in self.groups:
+            if group.nodes[0].kind == "variable" and not group.parts:
+                reads = [node for node in group.nodes if node.type == "ReadVariableOp"]
+                outputs = () if group in senders or not reads else reads[0].outputs
+            else:
+                outputs = group.nodes[-1].outputs if group not in senders or not group.parts else ()
+            for edge in [edge for edge in outputs if edge.tensor not in used][:4]:
+                self.boxes.append(Box(edge.tensor, kind="end"))
+                self.wires.append(Wire(group, edge.tensor, [edge], []))
+
+    def picture(self) -> Picture:
+        drawing = diagram(self.boxes, [wire.arrow() for wire in self.wires])
+        title = f"Graph of {count(len(self.nodes), 'node')}"
+        return Picture(drawing, self._caption(), alt=f"{title}. {self.in_words()}", title=title)
+
+    def in_words(self) -> str:
+        """What feeds what, for alt text."""
+        pairs = [(wire.source, wire.target) for wire in self.wires]
+        links = [
+            f"{source.name} feeds {target.name}"
+            for source, target in dict.fromkeys(pairs)
+            if isinstance(source, Group) and isinstance(target, Group)
+        ]
+        return shorten("; ".join(links or [group.name for group in self.groups]), 600)
+
+    def _caption(self) -> str:
+        if not self.nodes:
+            return "This graph is empty. Ops join it when they are called while it is the default."
+        kinds = Counter(box.kind for box in self.boxes)
+        tucked = any(group.nodes[1:] for group in self.groups if not group.parts)
+        ordering = any(not wire.tensors for wire in self.wires)
+        return " ".join(
+            [f"{count(len(self.nodes), 'node')}. An arrow is a tensor, marked with its shape."]
+            + ["A dashed arrow carries nothing: it means “run this first”."] * ordering
+            + ["A variable's box includes the nodes that fill it and read it."] * tucked
+            + ["A stack of cards is several nodes folded together."] * bool(kinds["scope"])
+        )
+
+
+def _on_paper(words: Words) -> Drawing:
+    return layout.box(layout.text(words, size=11, colour=MUTED), colour=PAPER, tint=1, pad=1)
+
+
+def _box(group: Group, frames: tuple[str, ...]) -> Box:
+    inner = frames[-1] + "/" if frames else ""
+    title = " … ".join(_tail(name.removeprefix(inner)) for name in group.name.split(" … "))
+    devices = sorted({node.device for node in group.nodes} - {""})
+    tag = shorten(" ".join(devices), 24)
+    if group.parts:
+        return Box(group, title, count(len(group.nodes), "node"), "scope", tag, frames)
+    node = group.nodes[0]
+    return Box(group, title, _detail(node), node.kind, tag, frames)
+
+
+def _tail(name: str) -> str:
+    return name if len(name) <= 22 else "…" + name[-21:]
+
+
+def _detail(node: Node) -> str:
+    if node.value is not None and "values" not in (value := brief(node.value, 14)):
+        return f"Const {value}"
+    return "variable" if node.kind == "variable" else shorten(node.type, 30)

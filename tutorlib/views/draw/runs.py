@@ -1,0 +1,107 @@
+"""A session's run, drawn one node at a time."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tutorlib.views.draw import layout
+from tutorlib.views.draw.canvas import Drawing
+from tutorlib.views.draw.diagram import Arrow, Box, diagram, room_for
+from tutorlib.views.draw.graphs import GraphDiagram, Wire
+from tutorlib.views.draw.picture import Picture
+from tutorlib.views.draw.style import VALUE
+from tutorlib.views.draw.words import brief, count, shorten
+from tutorlib.views.snapshot.folding import Group
+from tutorlib.views.snapshot.run import Run
+
+_LEAST_ROOM = (36, 19)
+
+
+class RunStory:
+    """Step 0 shows what will run. Each later step runs one box of the diagram."""
+
+    def __init__(self, graph: GraphDiagram, run: Run, fetches: Sequence[str], fed: Sequence[str]):
+        self.graph, self.run, self.fetches, self.fed = graph, run, fetches, fed
+        self.needed = {node.name for node in run.nodes}
+        turns: dict[Group, int] = {}
+        for at, node in enumerate(run.nodes):
+            group = graph.group_of[node.name]
+            # A variable is ready from the start; anything else, when all of it has run.
+            if group not in turns or group.parts or node is run.failed:
+                turns[group] = at
+        self.order = sorted(turns, key=turns.__getitem__)
+
+    def picture(self, step: int) -> Picture:
+        done = self.order[:step]
+        boxes = [self._box(box, done) for box in self.graph.boxes]
+        arrows = [self._arrow(wire, done) for wire in self.graph.wires]
+        caption = self._ran(done[-1]) if done else self._plan()
+        if done and step == len(self.order) and not self.run.failed:
+            caption += f"\n**The run is over.** {self._results()}"
+        return Picture(diagram(boxes, arrows), caption)
+
+    def _groups(self, names: Sequence[str]) -> list[Group]:
+        return [self.graph.group_of[name.partition(":")[0]] for name in names]
+
+    def _box(self, box: Box, done: list[Group]) -> Box:
+        fed, fetched = box.key in self._groups(self.fed), box.key in self._groups(self.fetches)
+        state = "now" if [box.key] == done[-1:] else "" if box.key in self.order or fed else "idle"
+        return replace(box, state=state, badge="fetch" if fetched else "fed" if fed else "")
+
+    def _arrow(self, wire: Wire, done: list[Group]) -> Arrow:
+        plain, value = wire.arrow(), self._value_label(wire)
+        width, height = room_for(plain.label, value)
+        plain = replace(plain, room=(max(width, _LEAST_ROOM[0]), max(height, _LEAST_ROOM[1])))
+        fed = any(edge.tensor in self.fed for edge in wire.edges)
+        wanted = not wire.readers or not self.needed.isdisjoint(wire.readers)
+        if not (fed or wire.source in self.order):
+            return replace(plain, state="idle")
+        ready = fed or (wire.source in done and not self._failed_in(wire.source))
+        if ready and (wanted or wire.source in self._groups(self.fetches)):
+            return replace(plain, label=value or plain.label, colour=VALUE, weight=1 + wanted)
+        return plain if wanted else replace(plain, state="idle")
+
+    def _failed_in(self, group: object) -> bool:
+        return self.run.failed is not None and self.graph.group_of[self.run.failed.name] is group
+
+    def _value_label(self, wire: Wire) -> Drawing | None:
+        known = [edge.tensor for edge in wire.tensors if edge.tensor in self.run.values]
+        if len(known) != 1:
+            return None
+        return layout.pill(brief(self.run.values[known[0]], 18), colour=VALUE, bold=True)
+
+    def _plan(self) -> str:
+        if not self.fetches:
+            return "Nothing is fetched, so nothing runs. Tick something to fetch."
+        if not self.order:
+            return f"Everything fetched is also fed, so no node runs. {self._results()}"
+        busy = {*self.order, *self._groups(self.fed)}
+        skipped = [f"`{group.name}`" for group in self.graph.groups if group not in busy]
+        listed = ", ".join(skipped[:6]) + ", …" * (len(skipped) > 6)
+        rest = f"It skips what is grey: {listed}." if skipped else "This time that is everything."
+        if self.run.failed:
+            rest = "This run will not get to the end."
+        return f"The session follows the arrows back from the fetches to see what it needs. {rest}"
+
+    def _ran(self, group: Group) -> str:
+        name, values = f"`{group.name}`", self.run.values
+        if self._failed_in(group):
+            return f"**The run stops at** {name}. {shorten(self.run.error, 420)}"
+        nodes = [node for node in group.nodes if node.name in self.needed]
+        if group.parts:
+            return f"Inside {name}, the session runs {count(len(nodes), 'node')}."
+        outputs = [out.tensor for node in nodes for out in node.outputs if out.tensor in values]
+        given = [f"`{brief(values[tensor], 40)}`" for tensor in outputs]
+        if nodes[0].kind == "variable":
+            if any(node.type == "AssignVariableOp" for node in nodes):
+                return f"The variable {name} is given its first value."
+            held = f", and holds {given[0]}" if given else ""
+            return f"The variable {name} is looked up in the session{held}."
+        taken = [f"`{brief(values[e.tensor], 40)}`" for e in nodes[0].inputs if e.tensor in values]
+        taking = f" takes {' and '.join(taken[:4])}, and" if taken else ""
+        giving = f"gives {' and '.join(given[:4])}" if given else "runs for its effect alone"
+        return f"{name} ({nodes[0].type}){taking} {giving}."
+
+    def _results(self) -> str:
+        values = self.run.values
+        results = [brief(values[name], 40) if name in values else "None" for name in self.fetches]
+        return f"It returns {', '.join(f'`{result}`' for result in results)}."

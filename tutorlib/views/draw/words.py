@@ -1,0 +1,119 @@
+"""Text for pictures: escaping it, measuring it, and writing numbers and shapes briefly."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tutorlib.views.draw.style import MUTED, axis_colour
+
+
+class Span(NamedTuple):
+    """A run of text with a look of its own. What is left as None follows the rest of the line."""
+
+    text: str
+    colour: str | None = None
+    bold: bool | None = None
+    mono: bool | None = None
+
+
+Words = str | Span | Sequence[str | Span]
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def escape(text: str) -> str:
+    """Text made safe for SVG and HTML, between tags or in a quoted attribute."""
+    return html.escape(_NOT_XML.sub("\ufffd", text))
+
+
+def spans(words: Words) -> list[Span]:
+    parts = [words] if isinstance(words, str | Span) else words
+    return [part if isinstance(part, Span) else Span(part) for part in parts]
+
+
+@lru_cache(maxsize=4096)
+def _ems(text: str, mono: bool) -> float:
+    def em(character: str) -> float:
+        if unicodedata.east_asian_width(character) in "WF" or character in "←→↔—":
+            return 1.0
+        if mono:
+            return 0.602
+        if character in " .,:;'!|ijlftr()[]/I-":
+            return 0.29
+        return 0.84 if character in "mwMW%…" else 0.69 if character.isupper() else 0.56
+
+    return sum(map(em, text))
+
+
+def text_width(words: Words, size: float = 14, *, mono: bool = False, bold: bool = False) -> float:
+    """About how many pixels wide a line will be. No font is consulted, so every machine agrees."""
+    total = 0.0
+    for span in spans(words):
+        is_mono = mono if span.mono is None else span.mono
+        wider = (span.bold or bold) and not is_mono
+        total += _ems(span.text, is_mono) * (1.07 if wider else 1)
+    return total * size
+
+
+def shorten(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def count(amount: int, noun: str, plural: str | None = None) -> str:
+    """`count(1, "row")` is "1 row", and `count(3, "axis", "axes")` is "3 axes"."""
+    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def number(value: Any, digits: int = 3) -> str:
+    """One element of any dtype, short enough for a cell. A float always looks like a float."""
+    if hasattr(value, "numpy"):
+        value = value.numpy()
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.item()
+    if isinstance(value, tuple):  # a quantized integer is a record with one field
+        (value,) = value
+    if isinstance(value, bytes | str):
+        return shorten(repr(value[:16]), 14)
+    if isinstance(value, complex):
+        return f"{value.real:.{digits}g}{value.imag:+.{digits}g}j"
+    if not isinstance(value, float):
+        return shorten(str(value), 20)
+    if 1 <= abs(value) < 1e6:  # never round away the whole part, or all of the fraction
+        written = f"{value:.{max(1, digits - len(str(int(abs(value)))))}f}".rstrip("0")
+        return written + "0" if written.endswith(".") else written
+    written = re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", f"{value:.{digits}g}")
+    return written + ".0" if written.lstrip("-").isdigit() else written
+
+
+def brief(value: Any, most: int = 26) -> str:
+    """A whole tensor on one line: its values if they fit, or else its shape."""
+    array = np.asarray(value)
+    if array.ndim == 0:
+        return number(array)
+
+    def nested(part: np.ndarray) -> str:
+        return "[" + " ".join(map(number if part.ndim == 1 else nested, part)) + "]"
+
+    if 0 < array.size <= most and len(written := nested(array)) <= most:
+        return written
+    return f"{array.shape} values" if array.size else f"empty {array.shape}"
+
+
+def shape_spans(
+    shape: Sequence[int | str | None] | None, colours: Sequence[str] = ()
+) -> list[Span]:
+    """A shape as Python writes it, each length in the colour of its axis."""
+    if shape is None:
+        return [Span("unknown", MUTED)]
+    parts = [Span("(", mono=True)]
+    for axis, length in enumerate(shape):
+        colour = colours[axis] if colours else axis_colour(axis)
+        parts.append(Span(str(length), colour, bold=True, mono=True))
+        parts.append(Span(", ", mono=True))
+    ending = ",)" if len(shape) == 1 else ")"
+    return [*(parts[:-1] or parts), Span(ending, mono=True)]

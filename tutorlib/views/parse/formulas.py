@@ -1,0 +1,91 @@
+"""Small arithmetic formulas, worked out with the engine's ops so that a tape can follow them."""
+
+import ast
+import math
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tutorlib.views.parse.syntax import InputError, quoted, tree
+
+_MOST_PARTS = 150
+_OPERATORS = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: operator.pow,
+}
+_FUNCTIONS = ("abs", "cos", "exp", "log", "relu", "sigmoid", "sin", "sqrt", "square", "tanh")
+_CONSTANTS = {"pi": math.pi, "e": math.e}
+
+# Each part of a formula becomes a function of the variables' values.
+_Part = Callable[[dict[str, Any]], Any]
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Call it with a value for each variable, in order or by name, to get a tensor."""
+
+    text: str
+    variables: tuple[str, ...]
+    _whole: _Part
+
+    def __call__(self, *in_order: Any, **by_name: Any) -> Any:
+        from tutorlib import tf
+
+        given = dict(zip(self.variables, in_order, strict=False)) | by_name
+        values = {
+            name: tf.convert_to_tensor(float(value) if isinstance(value, int) else value)
+            for name, value in given.items()
+        }
+        result = self._whole(values)
+        # A formula that ignores a variable still gives one answer for each of its values.
+        for value in values.values():
+            if value.shape.rank and value.shape != result.shape:
+                result = result + tf.zeros_like(value)
+        return result
+
+
+def formula(text: str, variables: Sequence[str] = ("x",)) -> Formula:
+    """Read `x**2 + 3*sin(x)` and the like. `^` also means a power."""
+    first = variables[0]
+    root = tree(text.replace("^", "**").replace("²", "**2"), f"{first}**2 + 3*{first}")
+    if sum(isinstance(node, ast.expr) for node in ast.walk(root)) > _MOST_PARTS:
+        raise InputError("That formula is too long to work with here.")
+    return Formula(text.strip(), tuple(variables), _part(root, variables))
+
+
+def _part(node: ast.expr, variables: Sequence[str]) -> _Part:
+    from tutorlib import tf
+
+    def constant(number: float) -> _Part:
+        return lambda values: tf.constant(number, values[variables[0]].dtype)
+
+    match node:
+        case ast.Name(id=name) if name in variables:
+            return operator.itemgetter(name)
+        case ast.Name(id=name) if name in _CONSTANTS:
+            return constant(_CONSTANTS[name])
+        case ast.Name(id=name):
+            raise InputError(f"`{name}` has no value here. Use {' and '.join(variables)}.")
+        case ast.Constant(value=int() | float() as number) if number < 1e38:
+            return constant(float(number))
+        case ast.UnaryOp(op=ast.UAdd()):
+            return _part(node.operand, variables)
+        case ast.UnaryOp(op=ast.USub()):
+            negated = _part(node.operand, variables)
+            return lambda values: -negated(values)
+        case ast.BinOp(op=op) if type(op) in _OPERATORS:
+            left, right = _part(node.left, variables), _part(node.right, variables)
+            return lambda values: _OPERATORS[type(op)](left(values), right(values))
+        case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name), args=[only], keywords=[]):
+            if name in _FUNCTIONS:
+                function = getattr(tf.nn if name == "relu" else tf.math, name)
+                inner = _part(only, variables)
+                return lambda values: function(inner(values))
+    raise InputError(
+        f"{quoted(node)} can't be used here. A formula may hold numbers, {', '.join(variables)}, "
+        f"`+ - * / **` and the functions {', '.join(_FUNCTIONS)}."
+    )

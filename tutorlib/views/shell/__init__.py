@@ -1,0 +1,7 @@
+"""A widget is some controls, and a function from their values to a Picture."""
+
+from tutorlib.views.shell.controls import Buttons, Choice, Several, Slider, Stepper, Text, Toggle
+from tutorlib.views.shell.job import Job
+from tutorlib.views.shell.widget import Widget
+
+__all__ = ["Buttons", "Choice", "Job", "Several", "Slider", "Stepper", "Text", "Toggle", "Widget"]

@@ -1,0 +1,189 @@
+"""Each kind of control, built from ipywidgets. All of them work from the keyboard."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import ipywidgets
+
+from tutorlib.views.shell.controls import Buttons, Choice, Several, Slider, Stepper, Text, Toggle
+from tutorlib.views.shell.job import Job
+
+if TYPE_CHECKING:
+    from tutorlib.views.shell.panel import Panel
+
+
+def styled(widget: Any, *classes: str) -> Any:
+    for name in classes:
+        widget.add_class(name)
+    return widget
+
+
+def _button(label: str, action: Callable[[], Any]) -> Any:
+    button = ipywidgets.Button(description=label)
+    button.on_click(lambda _: action())
+    return button
+
+
+class Input:
+    """One control on the page. `build` makes its parts, and `show` keeps them up to date."""
+
+    def __init__(self, panel: "Panel", name: str, control: Any) -> None:
+        self.widget, self.name = panel.widget, name
+        self.move = partial(panel.move, name)
+        self.root = styled(ipywidgets.Box(), "tl-control", f"tl-name-{name}")
+        self.root.children = self.build(control)
+
+    @property
+    def setting(self) -> Any:
+        return self.widget.settings[self.name]
+
+    def watch(self, field: Any) -> Any:
+        self.field = field
+        field.observe(lambda change: self.move(change.new), "value")
+        return field
+
+    def build(self, control: Any) -> list[Any]:
+        raise NotImplementedError
+
+    def show(self, control: Any, setting: Any) -> None:
+        self.field.description, self.field.value = control.label, setting
+
+
+class ToggleInput(Input):
+    def build(self, control: Toggle) -> list[Any]:
+        return [self.watch(ipywidgets.Checkbox(indent=False))]
+
+
+class SliderInput(Input):
+    def build(self, control: Slider) -> list[Any]:
+        if control.log:
+            return [self.watch(ipywidgets.FloatLogSlider(readout_format=".3g"))]
+        if control.whole:
+            return [self.watch(ipywidgets.IntSlider())]
+        decimals = max(1, len(f"{control.step:f}".rstrip("0").partition(".")[2]))
+        return [self.watch(ipywidgets.FloatSlider(readout_format=f".{decimals}f"))]
+
+    def show(self, control: Slider, setting: Any) -> None:
+        ends = (control.low, control.high)
+        with self.field.hold_trait_notifications():  # the new ends are checked together
+            self.field.min, self.field.max = map(math.log10, ends) if control.log else ends
+            self.field.step = control.step
+        super().show(control, setting)
+
+
+class StepperInput(SliderInput):
+    def build(self, control: Slider) -> list[Any]:
+        styled(self.root, "tl-wide")
+        back, onward = (
+            _button("‹ Back", lambda: self._go(-1)),
+            _button("Next ›", lambda: self._go(1)),
+        )
+        return [*super().build(control), back, styled(onward, "tl-main")]
+
+    def _go(self, steps: int) -> None:
+        self.move(min(max(self.setting + steps, 0), self.field.max))
+
+
+class MenuInput(Input):
+    def build(self, control: Choice) -> list[Any]:
+        return [self.watch(ipywidgets.Dropdown())]
+
+    def show(self, control: Choice, setting: Any) -> None:
+        if self.field.options != tuple(control.options):
+            self.field.options = tuple(control.options)
+        super().show(control, setting)
+
+
+class ChoiceInput(MenuInput):
+    def build(self, control: Choice) -> list[Any]:
+        return [self.watch(ipywidgets.ToggleButtons())]
+
+
+class ButtonsInput(Input):
+    def build(self, control: Several) -> list[Any]:
+        self.parts: dict[str, Any] = {}
+        self.label = ipywidgets.Label()
+        return []
+
+    def part(self, label: str) -> Any:
+        return _button(label, lambda: self.move((*self.setting, label)))
+
+    def show(self, control: Several, setting: Any) -> None:
+        self.label.value = control.label
+        if list(self.parts) != list(control.options):
+            self.parts = {label: self.part(label) for label in control.options}
+            reset = getattr(control, "reset", "")
+            extra = [_button(reset, lambda: self.move(()))] if reset else []
+            self.root.children = [self.label] * bool(control.label) + [*self.parts.values(), *extra]
+
+
+class SeveralInput(ButtonsInput):
+    def part(self, label: str) -> Any:
+        box = ipywidgets.Checkbox(description=label, indent=False)
+        box.observe(lambda _: self.move(self._ticked()), "value")
+        return box
+
+    def _ticked(self) -> tuple[str, ...]:
+        return tuple(label for label, box in self.parts.items() if box.value)
+
+    def show(self, control: Several, setting: Any) -> None:
+        super().show(control, setting)
+        for label, box in self.parts.items():
+            box.value = label in setting
+
+
+class TextInput(Input):
+    def build(self, control: Text) -> list[Any]:
+        field = self.watch(ipywidgets.Text())
+        if max(map(len, [control.start, *control.examples.values()])) > 14:
+            styled(self.root, "tl-wide")
+        self.menu = styled(ipywidgets.Dropdown(tooltip=f"Examples: {control.label}"), "tl-examples")
+        self.menu.observe(lambda change: change.new and self.move(change.new), "value")
+        return [field, self.menu] if control.examples else [field]
+
+    def show(self, control: Text, setting: Any) -> None:
+        super().show(control, setting)
+        options = (("Examples…", ""), *control.examples.items())
+        if self.menu.options != options:
+            self.menu.options = options
+        chosen = [text for _, text in options]
+        self.menu.index = chosen.index(setting) if setting in chosen else 0
+
+
+class JobInput(Input):
+    def build(self, control: Job) -> list[Any]:
+        self.go = styled(_button("", self._start_or_pause), "tl-main", "tl-go")
+        return [self.go, _button("Reset", self._reset)]
+
+    def _start_or_pause(self) -> None:
+        if self.widget.running:
+            self.widget.stop()
+        else:
+            self.widget.start()
+
+    def _reset(self) -> None:
+        self.widget.stop()
+        self.move(0)
+
+    def show(self, control: Job, setting: Any) -> None:
+        self.go.description = "Pause" if self.widget.running else control.label
+
+
+_INPUTS: dict[type, type[Input]] = {
+    Buttons: ButtonsInput,
+    Choice: ChoiceInput,
+    Job: JobInput,
+    Several: SeveralInput,
+    Slider: SliderInput,
+    Stepper: StepperInput,
+    Text: TextInput,
+    Toggle: ToggleInput,
+}
+
+
+def input_for(control: Any) -> type[Input]:
+    if isinstance(control, Choice) and sum(len(label) + 4 for label in control.options) > 72:
+        return MenuInput  # too long for one line of buttons
+    return _INPUTS[type(control)]

@@ -1,0 +1,127 @@
+"""Gather a graph's nodes into groups, so that a graph of any size fits on a page."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from tutorlib.views.snapshot.graph import Node
+
+_COMFORTABLE = 22  # boxes; scopes are opened unasked only while the picture stays this small
+_CROWDED = 40  # a scope with more parts than this is cut into runs of consecutive parts
+_RUNS = 10
+
+
+@dataclass(eq=False)
+class Group:
+    """A name scope, a run of nodes, or (with no parts) a node and the helpers tucked into it."""
+
+    name: str
+    nodes: list[Node] = field(default_factory=list)
+    parts: list["Group"] = field(default_factory=list)
+
+    def groups(self) -> Iterator["Group"]:
+        """The groups inside this one that can be opened, outermost first."""
+        level = [self]
+        while level := [part for group in level for part in group.parts if part.parts]:
+            yield from level
+
+
+def outline(nodes: list[Node], *, tuck_variables: bool = True) -> Group:
+    """The whole graph as a tree of groups."""
+    owners = _variable_owners(nodes) if tuck_variables else {}
+    leaves = {node.name: Group(node.name, [node]) for node in nodes if node.name not in owners}
+    for node in nodes:
+        if node.name in owners:
+            leaves[owners[node.name]].nodes.append(node)
+    return _group("", list(leaves.values()), 0)
+
+
+def _variable_owners(nodes: list[Node]) -> dict[str, str]:
+    """A variable comes with nodes that fill it and read it. Which variable does each serve?"""
+    variables = {node.name for node in nodes if node.kind == "variable"}
+    owners = {}
+    for node in nodes:
+        if node.kind == "variable":
+            continue
+        scope = node.name
+        while scope and scope not in variables:
+            scope = scope.rpartition("/")[0]
+        if node.type == "ReadVariableOp" and len(node.inputs) == 1:
+            scope = node.inputs[0].source
+        if scope in variables:
+            owners[node.name] = scope
+    return owners
+
+
+def _group(name: str, leaves: list[Group], depth: int) -> Group:
+    by_scope: dict[str, list[Group]] = {}
+    for leaf in leaves:
+        by_scope.setdefault("/".join(leaf.name.split("/")[: depth + 1]), []).append(leaf)
+    parts = []
+    for scope, inside in by_scope.items():
+        deeper = [leaf for leaf in inside if leaf.name != scope]
+        # `add/y`, the 2 in `x + 2`, is named after its op. That does not make `add` a scope.
+        helpers = len(deeper) < len(inside) and all(map(_is_operand, deeper))
+        parts += inside if helpers or scope == name else [_group(scope, inside, depth + 1)]
+    return _holding(name, _in_runs(parts) if len(parts) > _CROWDED else parts)
+
+
+def _is_operand(leaf: Group) -> bool:
+    return leaf.nodes[0].type in ("Const", "ReadVariableOp")
+
+
+def _holding(name: str, parts: list[Group]) -> Group:
+    return Group(name, [node for part in parts for node in part.nodes], parts)
+
+
+def _in_runs(parts: list[Group]) -> list[Group]:
+    if len(parts) <= 2 * _RUNS:
+        return parts
+    length = math.ceil(len(parts) / _RUNS)
+    runs = [parts[at : at + length] for at in range(0, len(parts), length)]
+    return [
+        _holding(f"{run[0].name} … {run[-1].name}", _in_runs(run)) if run[1:] else run[0]
+        for run in runs
+    ]
+
+
+def comfortably_open(root: Group) -> set[Group]:
+    """The groups to open when the learner has not chosen: the outermost, while there is room."""
+    opened, boxes = {root}, len(root.parts)
+    level = root.parts
+    while scopes := [part for part in level if part.parts and not _is_machinery(part)]:
+        boxes += sum(len(scope.parts) - 1 for scope in scopes)
+        if boxes > _COMFORTABLE:
+            break
+        opened.update(scopes)
+        level = [part for scope in scopes for part in scope.parts]
+    return opened
+
+
+def _is_machinery(group: Group) -> bool:
+    """Was the scope made by a library function, such as `tf.gradients` or `tf.random.normal`?"""
+    return group.name.startswith("gradient") or any(p.name == group.name for p in group.parts)
+
+
+def opened_to(root: Group, wanted: Group) -> set[Group]:
+    """The groups to open in order to see inside one."""
+    opened, group = {root}, root
+    while group is not wanted:
+        group = next(part for part in group.parts if wanted.nodes[0].name in _names(part))
+        opened.add(group)
+    return opened
+
+
+def _names(group: Group) -> set[str]:
+    return {node.name for node in group.nodes}
+
+
+def visible(
+    group: Group, opened: set[Group], around: tuple[str, ...] = ()
+) -> Iterator[tuple[Group, tuple[str, ...]]]:
+    """Each group that is drawn as one box, with the names of the open scopes around it."""
+    for part in group.parts:
+        if part in opened:
+            yield from visible(part, opened, (*around, part.name))
+        else:
+            yield part, around

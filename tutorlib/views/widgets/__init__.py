@@ -1,0 +1,1 @@
+"""One file for each widget: `explore.name` is the function `name` in `name.py`."""

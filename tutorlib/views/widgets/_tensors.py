@@ -1,0 +1,24 @@
+"""What the widgets about a single tensor share."""
+
+from typing import Any
+
+from tutorlib import tf
+from tutorlib.engine.modes import sandbox
+from tutorlib.views import draw
+from tutorlib.views.snapshot.tensor import snapshot_tensor
+
+
+def own_copy(thing: Any) -> Any:
+    """A learner's tensor, variable, array or list, as an eager tensor of this engine."""
+    snapshot = snapshot_tensor(thing)
+    if snapshot.values is None or hasattr(thing, "dense_shape"):
+        raise TypeError(
+            f"This widget needs every value of a tensor, and a {snapshot.kind.lower()} does not "
+            "hold them. Give it an ordinary tensor, a NumPy array or a list."
+        )
+    with sandbox():
+        return tf.convert_to_tensor(snapshot.values)
+
+
+def shape_label(shape: Any, size: float = 14) -> draw.Drawing:
+    return draw.text([draw.Span("shape ", draw.MUTED), *draw.shape_spans(shape)], size=size)

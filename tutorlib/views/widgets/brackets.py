@@ -1,0 +1,99 @@
+"""Lesson 01: the rank of a nested list is the depth of its brackets."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from tutorlib import tf
+from tutorlib.views import draw, parse
+from tutorlib.views.shell import Text, Widget
+
+EXAMPLES = {
+    "one number": "21.5",
+    "a list": "[18, 21, 19]",
+    "a table": "[[7, 9], [4, 8], [6, 5]]",
+    "two tables": "[[[1, 2, 3], [4, 5, 6]], [[7, 8, 9], [10, 11, 12]]]",
+    "deep but tiny": "[[[5]]]",
+    "words": '["apple", "peach", "grape"]',
+    "uneven rows": "[[1, 2, 3], [4, 5]]",
+}
+KINDS = ["a scalar", "a vector", "a matrix"]
+
+
+def brackets(values: Any = EXAMPLES["a table"]) -> Widget:
+    """Type any nested list, and see its brackets coloured by depth and counted.
+
+    explore.brackets()
+    explore.brackets([[1, 2], [3, 4]])
+    """
+    if hasattr(values, "numpy"):
+        values = values.numpy()
+    typed = str(values.tolist() if hasattr(values, "tolist") else values)
+    return Widget(
+        "Count the brackets", paint, values=Text("Values", typed, parse.nested, examples=EXAMPLES)
+    )
+
+
+def paint(values: Any) -> draw.Picture:
+    pieces = list(spell(values))
+    if problem := unevenness(values):
+        return draw.Picture(coloured(pieces), f"**This is not a tensor.** {problem}")
+    tensor = tf.constant(values)
+    rank = tensor.shape.rank
+    verdict = draw.row(
+        draw.text(f"rank {rank}", size=18, bold=True),
+        draw.text([draw.Span("shape ", draw.MUTED), *draw.shape_spans(tensor.shape.as_list())]),
+        draw.text([draw.Span("dtype ", draw.MUTED), draw.Span(tensor.dtype.name, mono=True)]),
+        gap=22,
+    )
+    kind = KINDS[rank] if rank < len(KINDS) else f"a {rank}-dimensional array"
+    opening = (
+        f"It opens with **{draw.count(rank, 'bracket')}**" if rank else "It has **no brackets**"
+    )
+    advice = "Each depth of bracket is one axis." if rank else "One value needs no axis."
+    return draw.Picture(
+        draw.column(coloured(pieces), verdict, draw.tensor(tensor, axes=True), gap=14),
+        f"{opening}, so its rank is **{rank}**: {kind}. {advice}",
+    )
+
+
+def spell(values: Any, depth: int = 0) -> Iterator[tuple[str, int | None]]:
+    """The list as Python writes it, piece by piece. A bracket comes with its depth."""
+    if not isinstance(values, list):
+        yield draw.shorten(repr(values), 24), None
+        return
+    yield "[", depth
+    for position, item in enumerate(values):
+        if position:
+            yield ", ", None
+        yield from spell(item, depth + 1)
+    yield "]", depth
+
+
+def coloured(pieces: list[tuple[str, int | None]]) -> draw.Drawing:
+    """The pieces in a line, each opening bracket over a number that says how deep it is."""
+    drawn = []
+    for piece, depth in pieces:
+        if depth is None:
+            symbol, tally = draw.code(piece, size=16), draw.text("", size=11)
+        else:
+            colour = draw.axis_colour(depth)
+            symbol = draw.code(piece, size=22, colour=colour, bold=True)
+            tally = draw.text(str(depth + 1) * (piece == "["), size=11, colour=colour, bold=True)
+        drawn.append(draw.column(symbol, tally, gap=0))
+    return draw.flow(*drawn, gap=0)
+
+
+def unevenness(values: Any) -> str:
+    """Why the lists do not make a neat block, or "" if they do."""
+    level, depth = [values], 1
+    while lists := [item for item in level if isinstance(item, list)]:
+        if len(lists) < len(level):
+            return "A list stands beside a single value. Every value must be equally deep."
+        lengths = sorted({len(item) for item in lists})
+        if len(lengths) > 1:
+            return (
+                f"At depth {depth}, one list holds {draw.count(lengths[-1], 'item')} and another "
+                f"holds {lengths[0]}. Lists at the same depth must all be the same length."
+            )
+        level, depth = [item for inner in lists for item in inner], depth + 1
+    return ""

@@ -1,0 +1,73 @@
+"""Lesson 03: what overflow does to a photograph."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.views import draw
+from tutorlib.views.shell import Slider, Widget
+from tutorlib.views.widgets._tensors import own_copy
+
+
+def brighten(photo: Any = None) -> Widget:
+    """Add to every pixel of a uint8 photograph, with and without room for the result.
+
+    explore.brighten()
+    explore.brighten(tf.constant([[0, 100], [200, 250]], tf.uint8))
+    """
+    tensor = own_copy(bird_at_sunrise() if photo is None else photo)
+    shape = tensor.shape.as_list()
+    if tensor.dtype != tf.uint8 or len(shape) < 2 or shape[2:] not in ([], [1], [3]) or 0 in shape:
+        raise ValueError(
+            "A photograph has dtype uint8 and shape (rows, columns) or (rows, columns, 3), but "
+            f"this has dtype {tensor.dtype.name} and shape {tensor.shape}."
+        )
+    return Widget("Brighten a photo", partial(paint, tensor), amount=Slider("Add", 70, 0, 255, 5))
+
+
+def bird_at_sunrise() -> np.ndarray:
+    y, x = np.mgrid[0:0.75:96j, 0:1:128j]
+
+    def oval(across: float, down: float, wide: float, tall: float) -> np.ndarray:
+        return np.hypot((x - across) / wide, (y - down) / tall)
+
+    scene = 105 + 135 * np.exp(-(oval(0.78, 0.2, 0.3, 0.3) ** 2))
+    scene[abs(y - 0.66 + 0.06 * x) < 0.015] = 45  # the branch
+    legs = (abs(abs(x - 0.35) - 0.025) < 0.006) & (y > 0.5) & (y < 0.64)
+    tail = (abs(y - 0.6 + 0.5 * x) < 0.025) & (x > 0.07) & (x < 0.3)
+    beak = (x > 0.5) & (abs(y - 0.33) < 0.35 * (0.59 - x))
+    scene[legs | tail | beak | (oval(0.34, 0.46, 0.14, 0.11) < 1)] = 20
+    scene[oval(0.45, 0.33, 0.075, 0.075) < 1] = 20
+    scene[oval(0.475, 0.315, 0.012, 0.012) < 1] = 170
+    return scene.astype(np.uint8)
+
+
+def paint(photo: Any, amount: int) -> draw.Picture:
+    wrapped = photo + amount
+    roomy = tf.cast(photo, tf.int32) + amount
+    capped = tf.cast(tf.minimum(roomy, 255), tf.uint8)
+    spot = np.unravel_index(np.argmax(photo), photo.shape.as_list())
+    panels = [
+        panel("the photo", photo, spot),
+        panel(f"+ {amount} in uint8", wrapped, spot),
+        panel(f"+ {amount} in int32, capped at 255", capped, spot),
+    ]
+    spoilt = np.count_nonzero(roomy > 255)
+    caption = (
+        f"**{draw.count(spoilt, 'value')}** went past 255. In `uint8` they start again from 0, "
+        "so the brightest parts turn dark."
+        if spoilt
+        else "Nothing has gone past 255 yet, so the two results are the same."
+    )
+    return draw.Picture(draw.row(*panels, gap=14), caption)
+
+
+def panel(title: str, photo: Any, spot: tuple[Any, ...]) -> draw.Drawing:
+    image = draw.image(photo, size=200, low=0, high=255)
+    side = image.width / photo.shape[1]
+    centre = (side * (spot[1] + 0.5), side * (spot[0] + 0.5))
+    image.circle(*centre, 5, fill=None, stroke=draw.BAD, weight=2)
+    reading = draw.text(f"the ringed pixel holds {photo.numpy()[spot]}", size=12)
+    return draw.column(draw.titled(title, image), reading, gap=4)

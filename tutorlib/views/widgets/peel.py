@@ -1,0 +1,127 @@
+"""Lesson 02: read a shape by taking off one pair of brackets at a time."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.views import draw, parse
+from tutorlib.views.shell import Stepper, Text, Widget
+from tutorlib.views.snapshot.tensor import values_of
+from tutorlib.views.widgets._tensors import own_copy, shape_label
+from tutorlib.views.widgets.brackets import unevenness
+
+EXAMPLES = {
+    "three by three by one": "[[[1], [2], [3]], [[4], [5], [6]], [[7], [8], [9]]]",
+    "a row": "[[1, 2, 3]]",
+    "a column": "[[1], [2], [3]]",
+    "four axes": "[[[[1, 2], [3, 4], [5, 6]]], [[[7, 8], [9, 10], [11, 12]]]]",
+    "empty lists": "[[], []]",
+    "one number": "7",
+}
+MOST_TYPED = 48  # values that it is reasonable to edit in a text box
+MOST_ITEMS = 6
+ROOM = 470
+
+
+def peel(values: Any = None, step: int = -1) -> Widget:
+    """Take a tensor's brackets off one layer at a time, and watch its shape fill in.
+
+    explore.peel()
+    explore.peel([[1, 2, 3], [4, 5, 6]], step=0)
+    """
+    title, typed = "Peel the brackets", EXAMPLES["three by three by one"]
+    if values is not None:
+        tensor = own_copy(values)
+        array = as_array(tensor)
+        if not 0 < array.size <= MOST_TYPED or array.dtype.kind not in "biuf" or array.ndim > 5:
+            return Widget(title, partial(paint, array), step=Stepper(array.ndim, step))
+        typed = str(array.astype(str).tolist()).replace("'", "")  # 0.1, not 0.10000000149
+    return Widget(
+        title,
+        paint,
+        values=Text("Values", typed, read, examples=EXAMPLES),
+        step=lambda values: Stepper(values.ndim, step),
+    )
+
+
+def as_array(tensor: Any) -> np.ndarray:
+    return np.asarray(values_of(tensor))
+
+
+def read(text: str) -> np.ndarray:
+    values = parse.nested(text)
+    if problem := unevenness(values):
+        raise parse.InputError(f"This is not a tensor, so it has no shape. {problem}")
+    return as_array(tf.constant(values))
+
+
+def paint(values: np.ndarray, step: int) -> draw.Picture:
+    rows = [[draw.code(fitted(values, 0, ROOM)), known(values, 0)]]
+    for axis in range(values.ndim):
+        if 0 in values.shape[:axis]:
+            break  # an empty list has no first item to open
+        row = [layer(values[(0,) * axis], axis), known(values, axis + 1)]
+        rows.append([draw.faded(part, 0) for part in row] if axis >= step else row)
+    return draw.Picture(draw.grid(rows, gap=22, row_gap=12, align="start"), story(values, step))
+
+
+def known(values: np.ndarray, axes: int) -> draw.Drawing:
+    return shape_label([*values.shape[:axes], *"?" * (values.ndim - axes)])
+
+
+def layer(outer: np.ndarray, axis: int) -> draw.Drawing:
+    """The items found inside one pair of brackets. The first is the one to be opened next."""
+    colour, boxes = draw.axis_colour(axis), []
+    for at in range(min(len(outer), MOST_ITEMS)):
+        words = draw.code(fitted(outer[at, ...], axis + 1, ROOM / min(len(outer), 2) - 20))
+        is_next = at == 0 and outer.ndim > 1
+        boxes.append(draw.box(words, colour=colour, tint=0.08, pad=5, weight=1 + 1.5 * is_next))
+    opened = "the first item" if axis else "the outer brackets"
+    heading = f"axis {axis}: {draw.count(len(outer), 'item')} inside {opened}"
+    return draw.column(
+        draw.text(heading, size=12, colour=colour, bold=True),
+        draw.flow(*boxes, "⋯" if len(outer) > MOST_ITEMS else None, gap=6, width=ROOM),
+        gap=3,
+        align="start",
+    )
+
+
+def fitted(values: np.ndarray, axis: int, room: float) -> list[draw.Span]:
+    """The values as a nested list, with as many items left out as it takes to fit."""
+    for most in range(MOST_ITEMS, 0, -1):
+        if most > 1 and np.prod(np.minimum(values.shape, most)) > 60:
+            continue
+        spans = written(values, axis, most)
+        if draw.text_width(spans, mono=True) <= room:
+            break
+    return spans
+
+
+def written(values: np.ndarray, axis: int, most: int) -> list[draw.Span]:
+    if not values.ndim:
+        return [draw.Span(draw.number(values))]
+    colour = draw.axis_colour(axis)
+    spans = [draw.Span("[", colour, bold=True)]
+    for at in range(min(len(values), most)):
+        spans += [draw.Span(", ")] * bool(at) + written(values[at, ...], axis + 1, most)
+    spans += [draw.Span(", …", draw.MUTED)] * (len(values) > most)
+    return [*spans, draw.Span("]", colour, bold=True)]
+
+
+def story(values: np.ndarray, step: int) -> str:
+    if not values.ndim:
+        return "A scalar has no brackets to peel, so its shape is empty: `()`."
+    if not step:
+        return (
+            f"The rank is {values.ndim}, so the shape has {draw.count(values.ndim, 'blank')} to "
+            "fill. Press **Next** to take off the outer brackets."
+        )
+    found = f"Axis {step - 1} has length **{values.shape[step - 1]}**."
+    if step < values.ndim:
+        return f"{found} Its items all have the same shape, so we need only open the first."
+    return (
+        f"{found} No brackets are left, so the shape is `{values.shape}`: "
+        f"{draw.count(values.size, 'value')} in all."
+    )

@@ -1,0 +1,136 @@
+"""Lesson 02: which cells an index picks, and which axes are left."""
+
+from functools import partial
+from itertools import islice, product
+from typing import Any
+
+from tutorlib import tf
+from tutorlib.views import draw, parse
+from tutorlib.views.shell import Text, Widget
+from tutorlib.views.widgets._tensors import own_copy
+
+EXAMPLE = [[[1, 2, 3], [4, 5, 6]], [[7, 8, 9], [10, 11, 12]]]
+SUGGESTIONS = ["0", "0:1", "-1", "::-1", "0, 1", ":, 0", ":, 0:1", "..., -1", "0, 1, 1"]
+NEW = None  # stands for an axis that the index adds
+
+
+def slicing(values: Any = EXAMPLE, index: str = "0") -> Widget:
+    """Type what goes between the square brackets, and see which cells it picks.
+
+    explore.slicing()
+    explore.slicing(tf.constant([[1, 2, 3], [4, 5, 6]]), ":, 1:")
+    """
+    tensor = own_copy(values)
+    if not tensor.ndim:
+        raise ValueError("A scalar has no axes to index. Give a tensor of rank 1 or more.")
+    read = partial(spelt_out, tensor.shape.as_list())
+    examples = [text for text in SUGGESTIONS if suits(read, text)]
+    return Widget(
+        "Pick out a slice",
+        partial(paint, tensor),
+        index=Text("Index", index, read, examples=examples),
+    )
+
+
+def suits(read: Any, text: str) -> bool:
+    try:
+        read(text)
+    except parse.InputError:
+        return False
+    return True
+
+
+def spelt_out(shape: list[int], text: str) -> list[tuple[int | None, Any]]:
+    """Each part of the index beside the axis it works on, with a `:` for every axis left out."""
+    parts = list(parse.index(text))
+    if parts.count(...) > 1:
+        raise parse.InputError("An index may have only one `...`.")
+    named = sum(part is not ... and part is not None for part in parts)
+    if named > len(shape):
+        axes = draw.count(len(shape), "axis", "axes")
+        raise parse.InputError(f"That indexes {named} axes, but this tensor has only {axes}.")
+    if parts.count(None) > 3:
+        raise parse.InputError("There is room here for 3 new axes, and no more.")
+    at = parts.index(...) if ... in parts else len(parts)
+    parts[at : at + 1] = [slice(None)] * (len(shape) - named)
+    numbers = iter(range(len(shape)))
+    paired = [(NEW if part is None else next(numbers), part) for part in parts]
+    for axis, part in paired:
+        if isinstance(part, slice) and part.step == 0:
+            raise parse.InputError("A step of 0 would never get anywhere.")
+        if axis is not NEW and isinstance(part, int) and not -shape[axis] <= part < shape[axis]:
+            raise parse.InputError(
+                f"Axis {axis} has length {shape[axis]}, so it has no position {part}. "
+                "Positions count from 0."
+            )
+    return paired
+
+
+def paint(tensor: Any, index: list[tuple[int | None, Any]]) -> draw.Picture:
+    result = tensor[tuple(tf.newaxis if axis is NEW else part for axis, part in index)]
+    chosen = [positions(tensor.shape[axis], part) for axis, part in index if axis is not NEW]
+
+    def mark(cell: tuple[int, ...]) -> draw.Mark:
+        inside = all(at in kept for at, kept in zip(cell, chosen, strict=True))
+        return draw.PICKED if inside else draw.FADED
+
+    corners = islice(product(*([*kept[:2], *kept[-1:]] for kept in chosen)), 50)
+    most = 8 if tensor.ndim < 3 else 4
+    before = draw.tensor(tensor, mark, keep=corners, shape=True, most=most, title="t")
+    colours = [colour_of(axis) for axis, part in index if not isinstance(part, int)]
+    code = [draw.Span("t[")]
+    for axis, part in index:
+        code += [draw.Span(as_typed(part), colour_of(axis)), draw.Span(", ")]
+    after = draw.column(
+        draw.tensor(result, colours=colours, most=most, title=[*code[:-1], draw.Span("]")]),
+        coloured_shape(result.shape.as_list(), colours),
+        gap=6,
+    )
+    account = draw.grid([fate(tensor, *pair) for pair in index], gap=14, row_gap=2, align="start")
+    return draw.Picture(
+        draw.column(
+            draw.flow(before, draw.row(draw.arrow(), after)), account, gap=14, align="start"
+        ),
+        f"The result has shape `{result.shape}`. A number removes its axis, and a slice keeps it.",
+    )
+
+
+def positions(length: int, part: int | slice) -> range:
+    return (
+        range(length)[part] if isinstance(part, slice) else range(part % length, part % length + 1)
+    )
+
+
+def colour_of(axis: int | None) -> str:
+    return draw.MUTED if axis is NEW else draw.axis_colour(axis)
+
+
+def as_typed(part: Any) -> str:
+    if not isinstance(part, slice):
+        return "tf.newaxis" if part is None else str(part)
+    ends = (part.start, part.stop, part.step)
+    return ":".join("" if end is None else str(end) for end in ends).removesuffix(":")
+
+
+def coloured_shape(shape: list[int], colours: list[str]) -> draw.Drawing:
+    """A shape whose lengths keep the colours that their axes had before."""
+    left = iter(colours)
+    spans = [s._replace(colour=next(left)) if s.colour else s for s in draw.shape_spans(shape)]
+    return draw.text([draw.Span("shape ", draw.MUTED), *spans], size=12)
+
+
+def fate(tensor: Any, axis: int | None, part: Any) -> list[draw.Drawing]:
+    """What one part of the index does to its axis, as a row of a table."""
+    if axis is NEW:
+        name, effect = "new", "adds an axis of length 1"
+    elif isinstance(part, int):
+        name, effect = f"axis {axis}", f"takes position {part % tensor.shape[axis]}: the axis goes"
+    else:
+        kept = len(positions(tensor.shape[axis], part))
+        order = ", backwards" * ((part.step or 1) < 0)
+        name, effect = (
+            f"axis {axis}",
+            f"keeps {kept} of {tensor.shape[axis]}{order}: the axis stays",
+        )
+    look: dict[str, Any] = {"size": 13, "colour": colour_of(axis), "bold": True}
+    return [draw.text(name, **look), draw.code(as_typed(part), **look), draw.text(effect, size=13)]

@@ -1,0 +1,68 @@
+"""Lesson 15: a tape, replayed forward and then walked backward."""
+
+import sys
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from tutorlib import tf
+from tutorlib.engine.modes import sandbox
+from tutorlib.views import draw
+from tutorlib.views.draw.tapes import TapeStory
+from tutorlib.views.shell import Choice, Stepper, Widget
+from tutorlib.views.snapshot.tape import Recording
+
+_MOST_TARGETS = 6
+
+
+def tape_steps(
+    tape: Any = None, target: Any = None, *, step: int = 0, names: Mapping[str, Any] | None = None
+) -> Widget:
+    """Step through a tape: values on the way forward, gradients on the way back.
+
+    The tape is not used up, and one that is used up can still be shown. Tensors are labelled with
+    their names in the notebook, or in `names`. `step=-1` opens at the end.
+
+    explore.tape_steps(tape)
+    explore.tape_steps(tape, loss)    # walk back from this, instead of from the last result
+    """
+    if tape is None:
+        tape, names = example()
+    if not isinstance(tape, tf.GradientTape):
+        raise TypeError(
+            "Only a tape from tutorlib's own `tf` can be drawn: TensorFlow keeps what its tapes "
+            f"record out of Python's reach. This is of type {type(tape).__name__}."
+        )
+    recording = Recording(tape, vars(sys.modules["__main__"]) if names is None else names)
+    targets = [target] if target is not None else candidates(recording)
+
+    @lru_cache
+    def story(target: int) -> TapeStory:
+        return TapeStory(recording.walk(targets[target]))
+
+    def paint(step: int, target: int = 0) -> draw.Picture:
+        return story(target).picture(step)
+
+    labels = {recording.name_of(each) or "the last result": at for at, each in enumerate(targets)}
+    choice = {"target": Choice("Gradient of", labels, len(targets) - 1)} if targets[1:] else {}
+    return Widget(
+        "Step through the tape",
+        paint,
+        **choice,
+        step=lambda target=0: Stepper(len(story(target).moments) - 1, step),
+    )
+
+
+def candidates(recording: Recording) -> list[Any]:
+    """What the learner may want the gradient of: results with names, and the last result."""
+    *earlier, last = recording.results() or [None]
+    return [*(each for each in earlier if recording.name_of(each)), last][-_MOST_TARGETS:]
+
+
+def example() -> tuple[Any, dict[str, Any]]:
+    with sandbox():
+        w, b, x = tf.Variable(2.0), tf.Variable(1.0), tf.constant(3.0)
+        with tf.GradientTape() as tape:
+            guess = w * x + b
+            loss = tf.square(guess)
+    return tape, {"w": w, "b": b, "x": x, "guess": guess, "loss": loss}
