@@ -1,5 +1,6 @@
 """Give the several nodes of one function a single name in a graph."""
 
+import sys
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -15,7 +16,9 @@ def composite(default_name: str) -> Callable[[Callee], Callee]:
     """
 
     def decorate(function: Callee) -> Callee:
-        position = function.__code__.co_varnames.index("name")
+        code = function.__code__
+        by_position = code.co_varnames[: code.co_argcount]
+        position = by_position.index("name") if "name" in by_position else sys.maxsize
 
         @wraps(function)
         def build(*args: Any, **kwargs: Any) -> Any:

@@ -80,9 +80,11 @@ class Converted(TensorBase):
         self.array, self.dims, self.dtype = array, array.shape, BY_NUMPY[array.dtype]
 
     @classmethod
-    def of(cls, value: Any, hint: DType | None) -> TensorBase:
+    def of(cls, value: Any, hint: DType | None, dtype: DType | None = None) -> TensorBase:
+        if isinstance(value, TensorBase):
+            return value
         try:
-            return cls(_array_of(value, None, hint))
+            return cls(_array_of(value, dtype, hint))
         except HoldsTensors:
             return convert_to_tensor(value)
 

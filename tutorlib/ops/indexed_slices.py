@@ -1,19 +1,43 @@
 """The gradient of a lookup: only the rows that were used, not the whole table."""
 
+import math
+
 import numpy as np
 
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import Dims, TensorShape
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorBase, known_ints
+from tutorlib.ops.arrange.joining import ConcatV2
+from tutorlib.ops.identity import cast
+from tutorlib.ops.memory import new_zeros
 from tutorlib.ops.shape import dims_from
 
 
+def combine_rows(ufunc: np.ufunc, table: Array, indices: Array, values: Array) -> Array:
+    """Fold each row of values into the row of a new table that its index names, in place."""
+    width = math.prod(table.shape[1:])
+    places = indices.reshape(-1)
+    if width != 1:  # ufunc.at is many times quicker on single elements than on rows
+        places = (places.astype(np.intp)[:, None] * width + np.arange(width)).reshape(-1)
+    ufunc.at(table.reshape(-1), places, values.reshape(-1))
+    return table
+
+
+def sum_repeated_rows(values: Array, indices: Array) -> tuple[Array, Array]:
+    """The values and indices of the same sparse gradient, with each row listed only once."""
+    ordered = np.sort(indices)
+    is_repeat = ordered[1:] == ordered[:-1]
+    if not is_repeat.any():
+        return values, indices
+    rows = np.concatenate((ordered[:1], ordered[1:][~is_repeat]))
+    return _add_rows(values, rows.searchsorted(indices), (len(rows), *values.shape[1:])), rows
+
+
 def _add_rows(values: Array, indices: Array, shape: Ints) -> Array:
-    result = np.zeros(shape, values.dtype)
-    np.add.at(result, indices, values)
-    return result
+    return combine_rows(np.add, new_zeros(shape, values.dtype), indices, values)
 
 
+# Its gradient is a lookup, so gather.py supplies that.
 AddRows: Op = Op(
     "UnsortedSegmentSum", _add_rows,
     infer=lambda values, indices, shape: Spec(dims_from(shape), values.dtype),
@@ -59,4 +83,7 @@ class IndexedSlices(TensorBase):
 
 def add_gradients(first: Tensor, second: Tensor) -> Tensor:
     """The sum of two gradients, either of which may be IndexedSlices."""
+    if type(first) is IndexedSlices and type(second) is IndexedSlices:
+        indices = ConcatV2(first.indices, cast(second.indices, first.indices.dtype), 0)
+        return IndexedSlices(ConcatV2(first.values, second.values, 0), indices, first.dense_shape)
     return first._as_tensor() + second._as_tensor()

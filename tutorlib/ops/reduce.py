@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core.context import current
-from tutorlib.core.dtypes import NUMBERS
+from tutorlib.core.dtypes import BOOL, NUMBERS
 from tutorlib.core.errors import Mistake
 from tutorlib.core.op import Op, Rule
 from tutorlib.core.rules import axes_advice
 from tutorlib.core.shapes import Dims
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike
 from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.elementary import DivNoNan
 from tutorlib.ops.shape import as_tuple, dims_from, shape_of
 
 
@@ -46,8 +47,14 @@ def _infer_reduction(x: Spec, axis: Ints = None, *, keepdims: bool) -> Spec:
 
 def reduction(type: str, kernel: Rule, **options: Any) -> Op:
     """An op whose kernel is `kernel(x, axis=None, *, keepdims)`."""
+
+    def checked(x: Array, axis: Ints = None, *, keepdims: bool) -> Array:
+        if axis is not None and not x.ndim:
+            reduced_dims((), axis, keepdims)  # NumPy lets a scalar have an axis 0
+        return kernel(x, axis, keepdims=keepdims)
+
     return Op(
-        type, kernel, infer=_infer_reduction, takes="input reduction_indices:axes",
+        type, checked, infer=_infer_reduction, takes="input reduction_indices:axes",
         checks_shapes=True, fresh=True, **options,
     )  # fmt: skip
 
@@ -61,8 +68,6 @@ def apply_reduction(op: Op, x: TensorLike, axis: Ints, keepdims: Any, name: str 
 
 
 def _sum(x: Array, axis: Ints = None, *, keepdims: bool) -> Array:
-    if axis is not None and not x.ndim:
-        reduced_dims((), axis, keepdims)  # NumPy lets a scalar have an axis 0
     return np.add.reduce(x, axis, x.dtype, keepdims=keepdims)  # type: ignore[call-overload]
 
 
@@ -95,10 +100,14 @@ Spread: Op = Op(
     )
 )  # fmt: skip
 
+
+def spread_over(x: Tensor, reduced: Tensor, axis: Ints, keepdims: bool) -> Tensor:
+    """Repeat what a reduction of x gave, so that it has the shape of x again."""
+    return Spread(reduced, shape_of(x), axis, average=False, keepdims=keepdims)
+
+
 Sum: Op = reduction("Sum", _sum, dtypes=NUMBERS).gradient(
-    lambda upstream, out, x, axis=None, *, keepdims: Spread(
-        upstream, shape_of(x), axis, average=False, keepdims=keepdims
-    )
+    lambda upstream, out, x, axis=None, *, keepdims: spread_over(x, upstream, axis, keepdims)
 )
 
 
@@ -129,3 +138,72 @@ def reduce_mean(
     array([1.5, 3.5], dtype=float32)
     """
     return apply_reduction(Mean, input_tensor, axis, keepdims, name)
+
+
+def _product_of_others(x: Array, axis: Ints = None) -> Array:
+    """For each element, the product of all the others: those before it times those after it."""
+    if not x.size:
+        return x.copy()
+    axes = range(x.ndim) if axis is None else as_tuple(axis)
+    moved = np.moveaxis(x, axes, range(len(axes)))
+    rows = moved.reshape(-1, *moved.shape[len(axes) :])
+    others = np.ones_like(rows)
+    others[1:] = np.multiply.accumulate(rows[:-1])
+    others[:-1] *= np.multiply.accumulate(rows[:0:-1])[::-1]
+    return np.moveaxis(others.reshape(moved.shape), range(len(axes)), axes)
+
+
+# The slope of a product. Dividing the product by each element would fail at a zero.
+ProductOfOthers = Op(
+    "ProductOfOthers", _product_of_others, takes="input axis:axes", checks_shapes=True, fresh=True
+).gradient(
+    lambda upstream, out, x, axis=None: DivNoNan(
+        Sum(upstream * out, axis, keepdims=True) - upstream * out, x
+    )
+)
+
+Prod = reduction(
+    "Prod", lambda x, axis, keepdims: np.multiply.reduce(x, axis, x.dtype, keepdims=keepdims),
+    dtypes=NUMBERS,
+).gradient(
+    lambda upstream, out, x, axis=None, *, keepdims: (
+        spread_over(x, upstream, axis, keepdims) * ProductOfOthers(x, axis)
+    )
+)  # fmt: skip
+
+
+def reduce_prod(
+    input_tensor: TensorLike, axis: Ints = None, keepdims: bool = False, name: str | None = None
+) -> Tensor:
+    """Multiply the values along an axis together, or all of them.
+
+    >>> tf.reduce_prod([[1, 2], [3, 4]], axis=1).numpy()
+    array([ 2, 12], dtype=int32)
+    """
+    return apply_reduction(Prod, input_tensor, axis, keepdims, name)
+
+
+All = reduction("All", np.logical_and.reduce, dtypes=BOOL)
+Any_ = reduction("Any", np.logical_or.reduce, dtypes=BOOL)
+
+
+def reduce_all(
+    input_tensor: TensorLike, axis: Ints = None, keepdims: bool = False, name: str | None = None
+) -> Tensor:
+    """Is every value along an axis true?
+
+    >>> tf.reduce_all([[True, True], [True, False]], axis=1).numpy()
+    array([ True, False])
+    """
+    return apply_reduction(All, input_tensor, axis, keepdims, name)
+
+
+def reduce_any(
+    input_tensor: TensorLike, axis: Ints = None, keepdims: bool = False, name: str | None = None
+) -> Tensor:
+    """Is at least one value along an axis true?
+
+    >>> tf.reduce_any([[False, False], [True, False]], axis=1).numpy()
+    array([False,  True])
+    """
+    return apply_reduction(Any_, input_tensor, axis, keepdims, name)

@@ -13,7 +13,7 @@ from tutorlib.core.errors import Mistake
 from tutorlib.core.op import Op
 from tutorlib.core.rules import axes_advice
 from tutorlib.core.shapes import Dims, bracketed, element_count, fully_known
-from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike
+from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike, known_ints
 from tutorlib.ops.convert import convert_to_tensor
 
 
@@ -38,6 +38,14 @@ def shape_of(x: Tensor) -> Ints:
     """A shape to hand to another op: plain numbers if all are known, or else a tensor."""
     dims = x.dims
     return dims if dims is not None and None not in dims else Shape(x, out_type=dtypes.int32)
+
+
+def size_along(x: Tensor, axis: Ints) -> Any:
+    """The size of one axis: a plain number if it is known, or else a tensor."""
+    known = known_ints(axis)
+    if x.dims is not None and known is not UNKNOWN and x.dims[known] is not None:
+        return x.dims[known]
+    return Shape(x, out_type=dtypes.int32)[axis if known is UNKNOWN else known]
 
 
 def _infer_shape(x: Spec, *, out_type: DType) -> Spec:

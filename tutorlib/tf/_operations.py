@@ -30,6 +30,7 @@ from tutorlib.core.dtypes import (
     variant,
 )
 from tutorlib.core.shapes import TensorShape
+from tutorlib.ops.activations import sigmoid, tanh
 from tutorlib.ops.arithmetic import (
     abs,
     add,
@@ -44,6 +45,11 @@ from tutorlib.ops.arithmetic import (
     subtract,
     truediv,
 )
+from tutorlib.ops.arrange.joining import concat, split, stack, unstack
+from tutorlib.ops.arrange.order import reverse, roll, transpose
+from tutorlib.ops.arrange.padding import pad, slice
+from tutorlib.ops.arrange.tiling import tile
+from tutorlib.ops.clip import clip_by_global_norm, clip_by_norm, clip_by_value
 from tutorlib.ops.compare import (
     equal,
     greater,
@@ -56,13 +62,42 @@ from tutorlib.ops.compare import (
     not_equal,
     where,
 )
+from tutorlib.ops.complex_numbers import complex
 from tutorlib.ops.convert import constant, convert_to_tensor, is_tensor
+from tutorlib.ops.elementary import add_n, scalar_mul
+from tutorlib.ops.extremes import argmax, argmin, maximum, minimum, reduce_max, reduce_min
 from tutorlib.ops.fill import fill, ones, ones_like, zeros, zeros_like
-from tutorlib.ops.gather import boolean_mask
+from tutorlib.ops.gather import gather
 from tutorlib.ops.identity import cast, identity, stop_gradient
 from tutorlib.ops.indexed_slices import IndexedSlices
+from tutorlib.ops.masks import boolean_mask
 from tutorlib.ops.matmul import matmul
-from tutorlib.ops.reduce import reduce_mean, reduce_sum
+from tutorlib.ops.reduce import reduce_all, reduce_any, reduce_mean, reduce_prod, reduce_sum
+from tutorlib.ops.rounding import floor, round
+from tutorlib.ops.scatter import (
+    gather_nd,
+    scatter_nd,
+    tensor_scatter_nd_add,
+    tensor_scatter_nd_sub,
+    tensor_scatter_nd_update,
+)
+from tutorlib.ops.sequences import eye, linspace, meshgrid, one_hot, range, sequence_mask
 from tutorlib.ops.shape import broadcast_to, expand_dims, rank, reshape, shape, size, squeeze
+from tutorlib.ops.sparse import SparseTensor
+from tutorlib.ops.statistics import norm, reduce_logsumexp
+from tutorlib.ops.trigonometry import (
+    acos,
+    acosh,
+    asin,
+    asinh,
+    atan,
+    atan2,
+    atanh,
+    cos,
+    cosh,
+    sin,
+    sinh,
+    tan,
+)
 
 newaxis = None

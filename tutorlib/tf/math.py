@@ -1,0 +1,76 @@
+"""`tf.math`: arithmetic, comparisons and reductions."""
+
+from tutorlib.ops.activations import sigmoid, softplus, softsign, tanh
+from tutorlib.ops.arithmetic import (
+    abs,
+    add,
+    divide,
+    exp,
+    floordiv,
+    floormod,
+    log,
+    multiply,
+    negative,
+    pow,
+    sign,
+    sqrt,
+    square,
+    subtract,
+    truediv,
+)
+from tutorlib.ops.compare import (
+    equal,
+    greater,
+    greater_equal,
+    less,
+    less_equal,
+    logical_and,
+    logical_not,
+    logical_or,
+    logical_xor,
+    not_equal,
+)
+from tutorlib.ops.complex_numbers import conj, imag, real
+from tutorlib.ops.elementary import (
+    add_n,
+    divide_no_nan,
+    erf,
+    expm1,
+    log1p,
+    multiply_no_nan,
+    reciprocal,
+    rsqrt,
+    scalar_mul,
+    squared_difference,
+    xlogy,
+)
+from tutorlib.ops.extremes import argmax, argmin, maximum, minimum, reduce_max, reduce_min
+from tutorlib.ops.reduce import reduce_all, reduce_any, reduce_mean, reduce_prod, reduce_sum
+from tutorlib.ops.rounding import ceil, floor, is_finite, is_inf, is_nan, round
+from tutorlib.ops.softmax import log_softmax, softmax
+from tutorlib.ops.statistics import (
+    count_nonzero,
+    l2_normalize,
+    reduce_logsumexp,
+    reduce_std,
+    reduce_variance,
+)
+from tutorlib.ops.trigonometry import (
+    acos,
+    acosh,
+    asin,
+    asinh,
+    atan,
+    atan2,
+    atanh,
+    cos,
+    cosh,
+    sin,
+    sinh,
+    tan,
+)
+from tutorlib.tf._namespace import publish
+
+mod = floormod
+
+publish(globals())
