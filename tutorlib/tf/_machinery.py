@@ -2,8 +2,17 @@
 
 from tutorlib.engine.graph import Graph
 from tutorlib.engine.graph_functions import gradients, group, no_op
+from tutorlib.engine.initializers import Constant as constant_initializer
+from tutorlib.engine.initializers import Ones as ones_initializer
+from tutorlib.engine.initializers import RandomNormal as random_normal_initializer
+from tutorlib.engine.initializers import RandomUniform as random_uniform_initializer
+from tutorlib.engine.initializers import Zeros as zeros_initializer
 from tutorlib.engine.modes import control_dependencies, device, executing_eagerly, name_scope
+from tutorlib.engine.module import Module
 from tutorlib.engine.node import Operation
 from tutorlib.engine.tape import GradientTape, UnconnectedGradients
 from tutorlib.engine.tensor import Tensor
+from tutorlib.engine.tracing.func_graph import init_scope
+from tutorlib.engine.tracing.function import function
+from tutorlib.engine.tracing.tensor_spec import TensorSpec
 from tutorlib.engine.variable import Variable

@@ -1,0 +1,112 @@
+"""A Module is an object that can list the variables in its attributes."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import wraps
+from typing import Any
+
+from tutorlib.core.context import current
+from tutorlib.core.printing import PrintsAsTensorFlow
+from tutorlib.engine.variable import Variable
+
+
+class Module(metaclass=PrintsAsTensorFlow):
+    """A base class for models and layers. It finds the variables stored in its attributes.
+
+    >>> class Line(tf.Module):
+    ...     def __init__(self):
+    ...         super().__init__()
+    ...         self.slope = tf.Variable(2.0, name="slope")
+    >>> [variable.name for variable in Line().trainable_variables]
+    ['slope:0']
+    """
+
+    _tensorflow_module = "tensorflow.python.module.module"
+
+    def __init__(self, name: str | None = None) -> None:
+        if name is None:
+            words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=.)(?=[A-Z][a-z])", "_", type(self).__name__)
+            name = words.lower()
+        elif not re.fullmatch(r"[a-zA-Z_]\w*", name, re.ASCII):
+            raise ValueError(
+                f"{name!r} is not a valid module name. Module names must be valid Python "
+                "identifiers (e.g. a valid class name)."
+            )
+        self._name = name
+        with current.mode.name_scope(name) as scope:
+            self._scope = scope
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @property
+    def name_scope(self) -> AbstractContextManager[str]:
+        """Put this module's name before the names of the variables made inside the block."""
+        return _absolute_scope(self._scope)
+
+    @classmethod
+    def with_name_scope(cls, method: Callable[..., Any]) -> Callable[..., Any]:
+        """Make a method run inside its module's name scope."""
+
+        @wraps(method)
+        def in_scope(self: Module, *args: Any, **kwargs: Any) -> Any:
+            with self.name_scope:
+                return method(self, *args, **kwargs)
+
+        return in_scope
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        """This module's own variables, by attribute name, and then those of its submodules."""
+        return tuple(x for x in _contents(self, {id(self)}) if isinstance(x, Variable))
+
+    @property
+    def trainable_variables(self) -> tuple[Variable, ...]:
+        return tuple(x for x in self.variables if x.trainable)
+
+    @property
+    def non_trainable_variables(self) -> tuple[Variable, ...]:
+        return tuple(x for x in self.variables if not x.trainable)
+
+    @property
+    def submodules(self) -> tuple["Module", ...]:
+        return tuple(x for x in _contents(self, {id(self)}) if isinstance(x, Module))
+
+
+def attributes(holder: Any) -> Iterator[tuple[str, Any]]:
+    """Each thing in an object's attributes with its path, such as "layers/0", sorted by name."""
+    return _leaves(vars(holder), "")
+
+
+def _leaves(value: Any, path: str) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, dict):
+        for key in sorted(value, key=str):
+            yield from _leaves(value[key], f"{path}/{key}")
+    elif isinstance(value, list | tuple):
+        for position, item in enumerate(value):
+            yield from _leaves(item, f"{path}/{position}")
+    else:
+        yield path[1:], value
+
+
+def _contents(module: Module, seen: set[int]) -> Iterator[Any]:
+    found = []
+    for _, x in attributes(module):
+        # A Keras layer is not a Module, but it can list its variables too.
+        is_layer = not isinstance(x, Module | type) and hasattr(type(x), "trainable_variables")
+        for item in x.variables if is_layer else [x]:
+            if isinstance(item, Variable | Module) and id(item) not in seen:
+                seen.add(id(item))
+                found.append(item)
+    yield from found
+    for item in found:
+        if isinstance(item, Module):
+            yield from _contents(item, seen)
+
+
+@contextmanager
+def _absolute_scope(scope: str) -> Iterator[str]:
+    with current.mode.name_scope(None), current.mode.name_scope(scope) as entered:
+        yield entered

@@ -1,0 +1,144 @@
+"""The rule for retracing: which arguments count as the same, and which as new.
+
+A tensor counts by its dtype and shape, and so becomes an input of the graph. Any other Python
+value counts by what it is equal to, and so is frozen into the graph.
+"""
+
+import inspect
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any
+
+import numpy as np
+
+from tutorlib.core import nest
+from tutorlib.core.arrays import to_array
+from tutorlib.core.values import TensorBase
+from tutorlib.engine.tensor import EagerTensor, Tensor
+from tutorlib.engine.tracing.bundles import Bundle, is_sparse, parts_of, with_parts
+from tutorlib.engine.tracing.func_graph import FuncGraph, storage_of
+from tutorlib.engine.tracing.tensor_spec import TensorSpec, covers
+from tutorlib.engine.variable import Variable
+from tutorlib.ops.convert import convert_to_tensor
+
+Call = tuple[tuple[Any, ...], dict[str, Any]]  # positional and keyword arguments
+_TENSORS = (Tensor, TensorSpec)
+_ARRAYS = (np.ndarray, np.generic)
+
+
+def describe(value: Any, inputs: list[Any]) -> Hashable:
+    """All that a trace relies on, except shapes. Tensors and variables are added to `inputs`."""
+    if isinstance(value, _ARRAYS):
+        value = EagerTensor(to_array(value))
+    if isinstance(value, _TENSORS):
+        inputs.append(value)
+        return value.dtype
+    if isinstance(value, list | tuple):
+        return type(value), *[describe(item, inputs) for item in value]
+    if isinstance(value, dict):
+        return dict, *[(key, describe(value[key], inputs)) for key in sorted(value)]
+    if isinstance(value, Variable):
+        inputs.append(value)
+        # The same variable passed twice is another situation than two variables.
+        shared = [isinstance(x, Variable) and storage_of(x) is storage_of(value) for x in inputs]
+        return Variable, value.dtype, value.dims, value.trainable, shared.index(True)
+    if isinstance(value, Bundle) or is_sparse(value):
+        kind = value._kind() if isinstance(value, Bundle) else type(value)
+        return kind, *[describe(x, inputs) for x in parts_of(value)]
+    if isinstance(value, float) and value != value:
+        return "nan", None
+    return None, value if isinstance(value, Hashable) else _ByEquality(value)
+
+
+class _ByEquality:
+    """Lets a set, a dataclass or anything else without a hash be part of a key."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    def __hash__(self) -> int:
+        return hash(type(self.value))
+
+    def __eq__(self, other: Any) -> bool:
+        if type(other) is not _ByEquality:
+            return False
+        try:
+            return self.value is other.value or bool(self.value == other.value)
+        except ValueError:  # it holds arrays, whose == gives no single answer
+            return False
+
+
+def with_placeholders(value: Any, name: str, graph: FuncGraph, shapes: Iterator[Any]) -> Any:
+    """An argument as the Python function sees it while it is traced."""
+
+    def placeholder(x: Any) -> Any:
+        dims, dtype = next(shapes), to_spec(x).dtype
+        if isinstance(x, Variable):
+            graph.add_argument(x, name)
+            return x
+        named = x.name if isinstance(x, TensorSpec) else None
+        return graph.add_argument(TensorSpec(dims, dtype), named or name)
+
+    def replace(leaf: Any) -> Any:
+        if isinstance(leaf, Bundle) or is_sparse(leaf):
+            return with_parts(leaf, map(placeholder, parts_of(leaf)))
+        return placeholder(leaf) if isinstance(leaf, (*_TENSORS, *_ARRAYS, Variable)) else leaf
+
+    return nest.map_structure(replace, value)
+
+
+def to_spec(x: Any) -> TensorSpec:
+    return TensorSpec.from_tensor(EagerTensor(to_array(x)) if isinstance(x, _ARRAYS) else x)
+
+
+def bind(signature: inspect.Signature, args: Any, kwargs: Any) -> Call:
+    """One way to write a call, whichever way its arguments were passed or left out."""
+    try:
+        bound = signature.bind(*args, **kwargs)
+    except TypeError as error:
+        raise binding_failed(error, args, kwargs) from None
+    bound.apply_defaults()
+    return bound.args, bound.kwargs
+
+
+def positional_names(signature: inspect.Signature, count: int) -> list[str]:
+    names = []
+    for name, parameter in signature.parameters.items():
+        if parameter.kind is parameter.VAR_POSITIONAL:
+            names += [f"{name}_{i}" for i in range(count)]
+        names.append(name)
+    return names[:count]
+
+
+def signature_of(function: Callable[..., Any]) -> inspect.Signature:
+    try:
+        return inspect.signature(function)
+    except ValueError:  # some built-in functions do not say
+        return inspect.signature(lambda *args, **kwargs: None)
+
+
+def conform(value: Any, wanted: Any) -> Any:
+    """Convert an argument to fit a nest of TensorSpecs, or raise TypeError."""
+    if isinstance(wanted, TensorSpec):
+        if not isinstance(value, TensorBase | TensorSpec) or isinstance(value, Variable):
+            hint = None if isinstance(value, Variable) else wanted.dtype
+            value = convert_to_tensor(value, hint)
+        if value.dtype is not wanted.dtype or not covers(wanted.dims, value.dims):
+            raise TypeError(f"Can not cast {to_spec(value)} to {wanted}")
+        return value
+    if not nest.is_nested(wanted):
+        return value
+    if isinstance(wanted, dict):
+        if isinstance(value, dict) and value.keys() == wanted.keys():
+            return {key: conform(value[key], wanted[key]) for key in wanted}
+    elif isinstance(value, list | tuple) and len(value) == len(wanted):
+        parts = list(map(conform, value, wanted))
+        return type(wanted)(*parts) if hasattr(wanted, "_fields") else type(wanted)(parts)
+    raise TypeError(f"Can not cast {value!r} to {wanted!r}")
+
+
+def binding_failed(reason: Any, args: Any, kwargs: Any) -> TypeError:
+    first, *advice = str(reason).splitlines()
+    if first.startswith("Can not cast"):
+        advice = ["  The dtype must be the same, and so must each size that is not None."]
+    words = f"Binding inputs to tf.function failed due to `{first}`."
+    return TypeError("\n".join([f"{words} Received args: {args} and kwargs: {kwargs}", *advice]))
