@@ -35,6 +35,7 @@ class Program:
         self._last_use = {x: step for step in instructions for x in step.inputs}
         self._kept = set(results)
         self._owned = _owned_values(instructions)
+        self._large = _large_values(instructions)
 
         lines = [self._line(instruction) for instruction in instructions]
         lines.append(f"return ({''.join(self._name(spec) + ', ' for spec in results).strip()})")
@@ -89,10 +90,7 @@ class Program:
 
     def _dies(self, x: Spec, instruction: Instruction) -> bool:
         """Is this the last use of a value that is large enough to be worth freeing?"""
-        count = element_count(x.dims)
-        large = count is None or count >= _WORTH_REUSING
-        last = self._last_use[x] is instruction and x not in self._kept
-        return large and last and type(x) is not Constant
+        return x in self._large and self._last_use[x] is instruction and x not in self._kept
 
     def _name(self, spec: Spec) -> str:
         return self._bind(spec.value) if type(spec) is Constant else self._names[spec]
@@ -152,6 +150,18 @@ def _owned_values(instructions: Sequence[Instruction]) -> set[Spec]:
     """The values whose memory is new in each run, and of which no view is ever taken."""
     made = {x for step in instructions if step.op.fresh for x in step.outputs}
     return made - {x for step in instructions if not step.op.fresh for x in step.inputs}
+
+
+def _large_values(instructions: Sequence[Instruction]) -> set[Spec]:
+    """The values that keep much memory in use. A small view of a large value is one of them."""
+    large: set[Spec] = set()
+    for step in instructions:
+        is_view = not step.op.fresh and not large.isdisjoint(step.inputs)
+        for x in step.outputs:
+            count = element_count(x.dims)
+            if is_view or count is None or count >= _WORTH_REUSING:
+                large.add(x)
+    return large
 
 
 def _can_hold_result(x: Spec, instruction: Instruction) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import count
 from typing import Any, Self
 
 from tutorlib.core.context import current, switched_to
@@ -52,7 +53,7 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
         super().__init__()
         self.nodes: list[Operation] = []
         self.finalized = False
-        self._random_ops = 0
+        self._op_seeds = count()
         self._by_name: dict[str, Operation] = {}
 
     @contextmanager
@@ -155,9 +156,8 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
         return PerSession(make)
 
     def next_op_seed(self) -> int:
-        """TensorFlow seeds a random node by its place in the graph, or in a function by a count."""
-        self._random_ops += 1
-        return self._random_ops - 1 if self.building_function else len(self.nodes)
+        """Under a graph's seed, random nodes without their own are seeded 0, 1, 2 and so on."""
+        return next(self._op_seeds)
 
     def handle(self, variable: Variable) -> SymbolicTensor:
         handle = self.adopt(variable._handle)

@@ -60,9 +60,15 @@ def _fractions(words: Array, dtype: np.dtype) -> Array:
 def _bell(words: Array, dtype: np.dtype) -> Array:
     """The Box-Muller transform: each pair of uniform numbers becomes a pair of normal ones."""
     uniform = _fractions(words, np.dtype(np.float64 if dtype == np.float64 else np.float32))
-    radius = np.sqrt(-2 * np.log(np.maximum(uniform[..., ::2], 1e-7)))
-    angle = (2 * math.pi * uniform[..., 1::2].astype(np.float64)).astype(uniform.dtype)
-    uniform[..., ::2], uniform[..., 1::2] = np.sin(angle) * radius, np.cos(angle) * radius
+
+    def exactly(function: Any, x: Array) -> Array:
+        """NumPy's float32 functions can be out in the last digit, where TensorFlow's are not."""
+        return function(x.astype(np.float64)).astype(uniform.dtype)
+
+    radius = np.sqrt(-2 * exactly(np.log, np.maximum(uniform[..., ::2], 1e-7)))
+    angle = exactly(lambda turns: 2 * math.pi * turns, uniform[..., 1::2])
+    uniform[..., ::2] = exactly(np.sin, angle) * radius
+    uniform[..., 1::2] = exactly(np.cos, angle) * radius
     return uniform
 
 

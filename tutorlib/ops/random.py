@@ -82,7 +82,7 @@ def by_op_seed(seed: int | None) -> Origin:
 
 
 def _shape_input(shape: Ints) -> Ints:
-    """In a graph the shape's node comes first, and the count of nodes is the op's seed."""
+    """In a graph the shape's node comes first, as it does in TensorFlow's."""
     return shape if current.mode.eager else convert_within(shape, dtypes.INDICES, "shape")
 
 
