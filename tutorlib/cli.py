@@ -14,16 +14,10 @@ _FOLDER_HELP = "your folder of lessons (default: this one, or tutorlib-lessons i
 def _start(args: argparse.Namespace) -> None:
     from tutorlib.classroom import workspace
 
-    options = list(args.rest)
-    if {"-h", "--help"} & set(options):
+    if {"-h", "--help"} & set(args.rest):
         args.parser.print_help()
         return
-    if options and not options[0].startswith("-"):
-        folder = Path(options.pop(0)).expanduser()
-    elif Path.cwd().name == workspace.DEFAULT_FOLDER.name:
-        folder = Path()
-    else:
-        folder = workspace.DEFAULT_FOLDER
+    folder, options = workspace.folder_and_options(args.rest)
     copied = workspace.copy_missing(folder)
     print(f"Your lessons are in {folder.resolve()} ({len(copied)} notebooks added).", flush=True)
     workspace.open_lab(folder, options)

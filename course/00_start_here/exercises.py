@@ -99,7 +99,7 @@ what_flows = choice(
     'In the graph of the bill, what travels along the arrows? Answer with a letter, such as `"A"`.',
     wrong(
         "Operations, such as multiplying and adding up",
-        "Operations are the boxes. They stay put, and work on whatever arrives.",
+        "Operations are the rounded boxes. They stay put, and work on whatever arrives.",
     ),
     wrong(
         "Single numbers, one after another",
@@ -111,7 +111,7 @@ what_flows = choice(
     ),
     title="What flows?",
     hints=[
-        "Look at what leaves the box called `prices`.",
+        "Look at what goes into `multiply`, and at what comes out.",
         "The answer is hiding in the name of the library.",
     ],
 )

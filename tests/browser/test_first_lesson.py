@@ -25,6 +25,11 @@ def test_a_first_session(tmp_path):
         notebook.run_all()
         expect(page.locator("[data-mime-type$=stderr], [data-mime-type$=error]")).to_have_count(0)
 
+        cafe = notebook.widget("From the order to the bill")
+        expect(cafe).to_contain_text("the bill is 8.0")
+        cafe.locator(".tl-name-coffees .noUi-handle").press("ArrowRight")
+        expect(cafe).to_contain_text("the bill is 11.5")
+
         answer, check = notebook.cell("def bill("), notebook.cell('check("bill")')
         expect(check).to_contain_text("Not attempted")
         notebook.run(answer, "def bill(prices, counts): return prices * counts")
@@ -43,7 +48,7 @@ def test_a_first_session(tmp_path):
         notebook.run(saving)
         expect(saving).to_contain_text("last saved")
         with page.expect_download() as download:
-            saving.get_by_text("Download tutorlib-work.zip").click()
+            saving.locator("a[download]").click()
         with zipfile.ZipFile(download.value.path()) as archive:
             assert b"tf.reduce_sum(prices * counts)" in archive.read("00_start_here.ipynb")
             assert b"solved" in archive.read("tutorlib-progress.json")
@@ -55,10 +60,6 @@ def test_a_first_session(tmp_path):
         expect(notebook.cells.first).to_contain_text("Rank")
         page.wait_for_function(f"{lab.PANEL}.sessionContext.session?.kernel?.status === 'idle'")
         notebook.run_all()
-
-        widget = notebook.cell("explore.brackets(").locator(".tl-widget")
-        widget.locator("input[type=text]").fill("[[[[7]]]]")
-        expect(widget.locator(".tl-caption")).to_contain_text("rank 4")
 
         drill = notebook.cell('drill("rank")')
         drill.locator("input").fill("9")

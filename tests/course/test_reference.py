@@ -31,6 +31,13 @@ def test_every_link_between_notebooks_leads_somewhere():
     assert broken == []
 
 
+def test_stored_outputs_name_no_folder_of_the_machine_that_built_them():
+    for path in shipped_lessons().glob("*.ipynb"):
+        text = path.read_text(encoding="utf-8")
+        assert f"{COURSE.folder.parent.as_posix()}/tutorlib/" not in text, path.name
+        assert "site-packages" not in text, path.name
+
+
 def test_the_cheat_sheets_names_for_today_exist(real_or_ours):
     text = (COURSE.folder / "reference" / "cheat_sheet.md").read_text(encoding="utf-8")
     ways, _, renamed = text.partition("## Renamed")

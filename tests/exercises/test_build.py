@@ -93,6 +93,7 @@ def test_plain_nbval_forgives_a_last_digit_and_nothing_more(tmp_path):
         ("loss 0.124", "loss 0.125", True),
         ("1.2e-08", "-3e-09", True),
         ("<at 0x7f12ab34cd56>", "<at 0x7f99ab34cd00>", True),
+        ("<cell>:1: UserWarning", "/tmp/ipykernel_12/345.py:1: UserWarning", True),
         ("0.5", "0.6", False),
         ("shape=(1000,)", "shape=(1001,)", False),
         ("1.5 float32", "1.5 float64", False),

@@ -67,5 +67,5 @@ def test_the_controls():
 
 
 def test_the_still_is_the_same_every_time():
-    first, second = (Drill(["rank", "dtype"])._repr_mimebundle_()["text/html"] for _ in range(2))
+    first, second = (Drill(["rank", "dtype"]).view().still for _ in range(2))
     assert first == second

@@ -32,6 +32,7 @@ def test_the_manuals_examples_hold(manual, name):
         ("return tf.reduce_sum(m, 0) / 3", "wrong", "That averages each test"),
         ("return tf.reduce_mean", "wrong", "a function"),
         ("return tf.zeros([2000, 2000])", "crashed", "more than 1,000,000"),
+        ("return tf.zeros([10**9, 0])", "crashed", "more than 1,000,000"),
         ("return mraks", "crashed", "return mraks"),
         ("raise SystemExit", "crashed", "SystemExit"),
         ("total = 0; return ...", "not attempted", "still returns"),

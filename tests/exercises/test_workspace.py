@@ -44,7 +44,7 @@ def test_start_copies_what_is_missing_and_overwrites_nothing(lab):
     assert main(["start", str(folder), "--port", "9000"]) == 0
     (folder / FIRST).write_text("mine", encoding="utf-8")
     (folder / "reference" / "glossary.ipynb").unlink()
-    main(["start", str(folder)])
+    main(["start", "--no-browser", str(folder)])
     assert (folder / FIRST).read_text(encoding="utf-8") == "mine"
     assert (folder / "reference" / "glossary.ipynb").exists()
     assert lab[0][-2:] == ["--port", "9000"]
@@ -64,6 +64,7 @@ def test_work_travels_in_a_bundle_and_nothing_is_lost():
     type_into(old / FIRST, "first = '答案'")
     progress.record(old, {"a": {"x": "solved", "y": "tried"}})
     assert main(["bundle"]) == 0
+    assert not zipfile.Path("tutorlib-work.zip", "reference/glossary.ipynb").exists()
     main(["start", "new"])
     progress.record(new, {"a": {"y": "solved"}})
     assert main(["restore", "tutorlib-work.zip", "new"]) == 0

@@ -15,6 +15,7 @@ from tutorlib.classroom.build_run import execute
 from tutorlib.exercises.bundle import write_whole
 from tutorlib.exercises.course import EXERCISE_LINE, Course, CourseError, Lesson
 from tutorlib.exercises.declare import Exercise
+from tutorlib.exercises.outputs import ADDRESS
 from tutorlib.exercises.trials import PRACTICE_VERSION, practice
 
 ENGINE_TAG = "engine"  # the cell looks inside our engine, so it cannot run on real TensorFlow
@@ -72,6 +73,7 @@ def _links(lesson: Lesson, course: Course) -> NotebookNode | None:
     links = [f"[← {course.lessons[name].title}]({quote(name)}.ipynb)" for name in before]
     if course.is_builtin and at > 0:
         links.append(f"[Course map]({names[0]}.ipynb#The-course-map)")
+        links.append(f"[Save your work]({names[0]}.ipynb#Keep-your-work)")
     for page in _reference_pages(course):
         title = page.stem.replace("_", " ").capitalize()
         links.append(f"[{title}](reference/{quote(page.stem)}.ipynb)")
@@ -125,9 +127,7 @@ def _steady(notebook: NotebookNode) -> str:
         cell | {"outputs": []} if VARIES_TAG in cell.metadata.get("tags", []) else cell
         for cell in notebook.cells
     ]
-    return re.sub(
-        r"\b0x[0-9a-fA-F]{6,}\b", "", json.dumps([notebook.metadata, cells], sort_keys=True)
-    )
+    return ADDRESS.sub("", json.dumps([notebook.metadata, cells], sort_keys=True))
 
 
 def _save(notebook: NotebookNode, path: Path) -> Path:

@@ -15,6 +15,7 @@ from nbformat import NotebookNode
 
 from tutorlib.exercises.checker import MODE_VARIABLE
 from tutorlib.exercises.course import CourseError
+from tutorlib.exercises.outputs import CELL_FILE
 
 CELL_SECONDS = 300
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -59,3 +60,5 @@ def execute(
         for output in cell.get("outputs", []):
             # A stored widget has no kernel behind it; its still picture is shown instead.
             output.get("data", {}).pop(_WIDGET_VIEW, None)
+            if output.get("name") == "stderr":
+                output.text = CELL_FILE.sub("<cell>", output.text)

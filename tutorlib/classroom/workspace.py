@@ -1,6 +1,7 @@
 """A learner's own folder of lessons, and JupyterLab opened on it."""
 
 import os
+import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
@@ -37,6 +38,19 @@ def copy_missing(folder: Path) -> list[Path]:
     return copied
 
 
+def folder_and_options(arguments: Sequence[str]) -> tuple[Path, list[str]]:
+    """Tell the folder from JupyterLab's options and their values, wherever it stands."""
+    from jupyterlab.labapp import LabApp
+
+    switches = {"no-browser", "allow-root", *LabApp.flags}
+    is_value = False
+    for index, word in enumerate(arguments):
+        if not word.startswith("-") and not is_value:
+            return Path(word).expanduser(), [*arguments[:index], *arguments[index + 1 :]]
+        is_value = word.startswith("-") and "=" not in word and word.lstrip("-") not in switches
+    return Path() if Path.cwd().name == DEFAULT_FOLDER.name else DEFAULT_FOLDER, list(arguments)
+
+
 def lab_arguments(folder: Path, options: Sequence[str]) -> list[str]:
     """JupyterLab's command line. Its token and its address are left to its own defaults."""
     defaults = {
@@ -53,4 +67,6 @@ def lab_arguments(folder: Path, options: Sequence[str]) -> list[str]:
 def open_lab(folder: Path, options: Sequence[str]) -> None:
     from jupyterlab.labapp import LabApp
 
+    # So that `!tutorlib` and `!pip` in a cell find this environment, even if it is not activated.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     LabApp.launch_instance(argv=lab_arguments(folder, options))

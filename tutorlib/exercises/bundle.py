@@ -46,7 +46,12 @@ def _check_size(sizes: list[int], what: object) -> None:
 
 def pack(folder: Path) -> tuple[bytes, int]:
     """The zip's content, and how many notebooks are in it."""
-    paths = list(_work_in(folder))
+    pages = {page.name: _cells(page.read_bytes()) for page in shipped_lessons().glob("*/*.ipynb")}
+    paths = [  # the glossary and its like are nobody's work
+        path
+        for path in _work_in(folder)
+        if path.name not in pages or _cells(path.read_bytes()) != pages[path.name]
+    ]
     notebooks = sum(path.suffix == ".ipynb" for path in paths)
     if not notebooks:
         raise CourseError(f"there are no notebooks in {folder}")
@@ -73,16 +78,27 @@ def _names_like(path: Path, label: str) -> Iterator[Path]:
     yield from (path.with_stem(f"{path.stem} ({label}{number})") for number in count(1))
 
 
-def link_card(folder: Path | None) -> cards.Card:
-    """The download link; with no folder, what a lesson shows before it is run."""
+def link(folder: Path | None) -> cards.Card | cards.Live:
+    """The download link; with no folder, only what a lesson shows before it is run."""
+    import ipywidgets
+
+    def card(*parts: cards.Card | None) -> cards.Card:
+        return cards.box(cards.BLUE, "Save your work", *parts)
+
+    still = card(cards.words("Run this cell to get a link."))
     if folder is None:
-        return cards.box(cards.BLUE, "Save your work", cards.words("Run this cell to get a link."))
-    content, notebooks = pack(folder)
-    # The link names a file in the page itself, so it works behind any server or proxy.
-    link = Markup('<a download="{0}" href="data:application/zip;base64,{1}">⬇ Download {0}</a>')
-    link = link.format(FILE_NAME, base64.b64encode(content).decode("ascii"))
-    note = f"Your progress and {notebooks} notebooks, as they were last saved (Ctrl-S or ⌘-S)."
-    return cards.box(cards.BLUE, "Save your work", cards.Card(link, FILE_NAME), cards.words(note))
+        return still
+    try:
+        content, notebooks = pack(folder)
+    except (CourseError, OSError) as error:
+        return card(cards.words(f"There is nothing to download: {error}."))
+    # The zip is inside the link, so it works behind any proxy; and the link is inside a widget,
+    # so it is not saved with the notebook and packed into the next bundle.
+    anchor = Markup('<a download="{0}" href="data:application/zip;base64,{1}"><u>⬇ {0}</u></a>')
+    anchor = anchor.format(FILE_NAME, base64.b64encode(content).decode("ascii"))
+    note = f"Your progress and {notebooks} notebooks, as last saved before you ran this cell."
+    live = card(cards.Card(anchor, FILE_NAME), cards.words(note))
+    return cards.Live(ipywidgets.HTML(str(live.html)), still)
 
 
 def _unpack(bundle: Path) -> dict[Path, bytes]:

@@ -25,6 +25,21 @@ class Card:
         return {"text/html": str(self.html), "text/plain": self.text}
 
 
+@dataclass(frozen=True)
+class Live:
+    """An ipywidget, with the card that a saved notebook shows in its place."""
+
+    widget: Any
+    still: Card
+
+    @property
+    def text(self) -> str:
+        return self.still.text
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        return self.widget._repr_mimebundle_() | self.still._repr_mimebundle_()
+
+
 def together(parts: Iterable[Card | None]) -> Card:
     present = [part for part in parts if part]
     text = "\n".join(part.text for part in present if part.text)
@@ -60,7 +75,8 @@ def words(text: str | None, quiet: bool = False) -> Card | None:
 def code(text: str) -> Card:
     html = Markup(
         '<pre style="margin:4px 0;padding:6px 10px;border-radius:4px;text-align:left;'
-        'white-space:pre-wrap;line-height:1.35;background-color:rgba({},0.12)">{}</pre>'
+        "white-space:pre-wrap;word-break:normal;overflow-wrap:anywhere;font-size:13px;"
+        'line-height:1.35;background-color:rgba({},0.12)">{}</pre>'
     ).format(GREY, text)
     return Card(html, "\n".join(f"    {line}" for line in text.splitlines()))
 

@@ -12,6 +12,8 @@ from tutorlib.exercises.describe import describe
 
 Trial = dict[str, Any]
 
+MAX_REASON = 500
+
 
 class Outcome(StrEnum):
     CORRECT = "correct"
@@ -50,6 +52,7 @@ def _judge(question: Question, trials: Sequence[Trial], results: Sequence[Result
         count = len(trials)
         return Verdict(Outcome.CORRECT, f"Right on all {count} inputs." if count > 1 else "")
     problem, trial, result = failures[0]
+    problem = problem if len(problem) <= MAX_REASON else f"{problem[:MAX_REASON]} …"
     for data in [result.get("value"), *result.get("after", {}).values()]:
         if data is not None:
             describe(data)  # whatever is passed on must be fit to show
@@ -65,8 +68,10 @@ def _judge(question: Question, trials: Sequence[Trial], results: Sequence[Result
 
 def _problem(question: Question, expected: Result, result: Result) -> str | None:
     if "error" in result:
-        kind, _, _ = (result["error"][part] + "" for part in ("type", "message", "line"))
-        return f"Running it raised `{kind}`."
+        match result["error"]:
+            case {"type": str(kind), "message": str(), "line": str()}:
+                return f"Running it raised `{kind}`."
+        raise ValueError("not a description of an error")
     if "value" not in result:
         return str(result["complaint"] if "complaint" in result else result["blank"]) or "No."
     variables = expected.get("after", {})

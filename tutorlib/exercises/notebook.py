@@ -44,7 +44,7 @@ def drill(*topics: str) -> None:
     if mode() != "off":
         from tutorlib.exercises.drills.drill import Drill
 
-        present(Drill(topics))
+        present(Drill(topics).view())
 
 
 def course_map() -> None:
@@ -61,4 +61,4 @@ def download_link() -> None:
     if mode() != "off":
         from tutorlib.exercises import bundle
 
-        present(bundle.link_card(None if mode() else Path.cwd()))
+        present(bundle.link(None if mode() else Path.cwd()))

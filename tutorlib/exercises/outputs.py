@@ -3,8 +3,10 @@
 import math
 import re
 
-# Pictures depend on the fonts installed, and addresses on the run.
-_UNSTABLE = re.compile(r"data:[\w/+.-]+(?:;[\w=-]+)*,[^\"]*|\b0x[0-9a-fA-F]{6,}\b")
+CELL_FILE = re.compile(r"\S*ipykernel_\d+\W\d+\.py|<cell>")  # how a warning names its cell
+ADDRESS = re.compile(r"\b0x[0-9a-fA-F]{6,}\b")
+_PICTURE = r"data:image/[^\"]*"  # its layout depends on the machine; its alt text is compared
+_UNSTABLE = re.compile(f"{_PICTURE}|{ADDRESS.pattern}|{CELL_FILE.pattern}")
 _DECIMAL = re.compile(r"([-−]?\d+\.\d*(?:e[-+]?\d+)?|[-−]?\d+e[-+]\d+)")
 
 

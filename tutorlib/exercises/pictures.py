@@ -15,7 +15,7 @@ from tutorlib.views import draw
 def drawn(question: Question, data: Data, expected: Data | None = None) -> Card:
     """A picture of `data`, with the cells that differ from `expected` marked; or else its text."""
     shape = data.get("shape")
-    if not shape or not 0 < math.prod(shape) <= 200:
+    if shape is None or data["kind"] == "number" or not 0 < math.prod(shape) <= 200:
         return code(describe(data))
     values, marks = to_array(data), None
     if expected and expected.get("shape") == shape:

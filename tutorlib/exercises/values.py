@@ -5,7 +5,7 @@ class, so that real TensorFlow's tensors are read in the same way as ours.
 """
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -21,6 +21,11 @@ MAX_DEPTH = 20
 
 class TooLargeError(ValueError):
     """The answer is far larger than any exercise asks for."""
+
+
+def _extent(shape: Sequence[int]) -> int:
+    """How many items an array makes as nested lists, where even empty ones take room."""
+    return math.prod(max(1, length) for length in shape)
 
 
 def _has(value: Any, *names: str) -> bool:
@@ -73,7 +78,7 @@ class _Encoder:
         return np.asarray(tensor.numpy() if _is_tensor(tensor) else tensor)
 
     def array(self, kind: str, array: np.ndarray, dtype: str | None = None) -> Data:
-        self.spend(array.size)
+        self.spend(_extent(array.shape))
         return encode_array(kind, array, dtype)
 
     def encode(self, value: Any, depth: int) -> Data:
@@ -156,6 +161,8 @@ def encode_array(kind: str, array: np.ndarray, dtype: str | None = None) -> Data
 def to_array(data: Data) -> np.ndarray:
     """The NumPy array that `encode_array` described."""
     dtype, values = data["dtype"], data["values"]
+    if _extent(data["shape"]) > MAX_NUMBERS:
+        raise TooLargeError(f"an array holds more than {MAX_NUMBERS:,} values")
     if dtype == "string":
         flat = np.array(values, dtype=object)
     elif dtype.startswith("complex"):

@@ -112,13 +112,8 @@ class Drill:
         controls = ipywidgets.Box([field, submit, give_up], layout={"flex_flow": "row wrap"})
         return ipywidgets.VBox([asked, controls, reply], layout={"max_width": "724px"})
 
-    @property
-    def text(self) -> str:
-        return f"<{self.title}>"
-
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+    def view(self) -> cards.Live:
         # The still that is stored with a lesson must be the same on every run.
         invitation = words("Run the cell to answer as many of these as you like.", quiet=True)
         still = box(cards.BLUE, self.title, _asked(self._draw(Random(1))), invitation)
-        live = self.panel()._repr_mimebundle_()
-        return {**live, "text/plain": self.text, "text/html": str(still.html)}
+        return cards.Live(self.panel(), Card(still.html, f"<{self.title}>"))
