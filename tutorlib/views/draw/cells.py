@@ -38,7 +38,7 @@ GHOST = Mark(MUTED, 0, dashed=True, faded=True)  # not really there: broadcast, 
 WRONG = Mark(BAD, strong=True, badge="✗")
 RIGHT = Mark(GOOD, strong=True, badge="✓")
 
-Marks = Mapping[Index, Mark] | Callable[[Index], Mark | None]
+Marks = Mapping[Any, Mark] | Callable[[Index], Mark | None]
 
 _GAP = 2
 _MOST_CELLS = 600

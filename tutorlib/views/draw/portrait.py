@@ -26,7 +26,7 @@ def portrait(tensor: TensorSnapshot) -> Picture:
         body, caption = _sparse(tensor.values)
     else:
         body, caption = _dense(tensor.values)
-    facts = [
+    facts: list[list[str | Span]] = [
         [Span(tensor.kind, bold=True), Span(name, mono=True)],
         [Span("rank ", MUTED), "unknown" if tensor.shape is None else str(len(tensor.shape))],
         [Span("shape ", MUTED), *shape_spans(tensor.shape)],

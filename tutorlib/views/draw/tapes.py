@@ -82,7 +82,7 @@ class TapeStory:
                 arrows.append(
                     self._arrow(Link(stop, end, stop.value, stop.gradient), stop in ready, turned)
                 )
-        key = [
+        key: list[str | Span] = [
             Span("value", VALUE, True),
             " flows forward     ",
             Span("∇ gradient", GRADIENT, True),

@@ -64,7 +64,7 @@ def shorten(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
-def count(amount: int, noun: str, plural: str | None = None) -> str:
+def count(amount: int | np.integer, noun: str, plural: str | None = None) -> str:
     """`count(1, "row")` is "1 row", and `count(3, "axis", "axes")` is "3 axes"."""
     return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
 

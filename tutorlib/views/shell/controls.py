@@ -56,6 +56,12 @@ class Slider(Control):
     def carry_over(self, setting: Any) -> Any:
         return min(max(setting, self.low), self.high)
 
+    def stops(self) -> list[float]:
+        """Where a log slider can rest: at its start, and at short numbers `step` apart."""
+        moves = math.floor(math.log10(self.high / self.low) / self.step + 1e-9)
+        spaced = (float(f"{self.low * 10 ** (at * self.step):.2g}") for at in range(1, moves + 1))
+        return sorted({self.low, self.start, self.high, *filter(self.allows, spaced)})
+
     def samples(self) -> list[Any]:
         middle = math.sqrt(self.low * self.high) if self.log else (self.low + self.high) / 2
         return [self.low, self.value(middle), self.high]
@@ -68,7 +74,7 @@ class Stepper(Slider):
         super().__init__(label, last if start < 0 else min(start, last), 0, last)
 
     def samples(self) -> list[Any]:
-        return [*range(0, self.high, 1 + self.high // 40), self.high]
+        return [*range(0, int(self.high), 1 + int(self.high) // 40), self.high]
 
 
 class Toggle(Control):

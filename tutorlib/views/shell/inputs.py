@@ -1,6 +1,5 @@
 """Each kind of control, built from ipywidgets. All of them work from the keyboard."""
 
-import math
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -58,18 +57,26 @@ class ToggleInput(Input):
 
 class SliderInput(Input):
     def build(self, control: Slider) -> list[Any]:
-        if control.log:
-            return [self.watch(ipywidgets.FloatLogSlider(readout_format=".3g"))]
         if control.whole:
             return [self.watch(ipywidgets.IntSlider())]
         decimals = max(1, len(f"{control.step:f}".rstrip("0").partition(".")[2]))
         return [self.watch(ipywidgets.FloatSlider(readout_format=f".{decimals}f"))]
 
     def show(self, control: Slider, setting: Any) -> None:
-        ends = (control.low, control.high)
         with self.field.hold_trait_notifications():  # the new ends are checked together
-            self.field.min, self.field.max = map(math.log10, ends) if control.log else ends
+            self.field.min, self.field.max = control.low, control.high
             self.field.step = control.step
+        super().show(control, setting)
+
+
+class LogSliderInput(Input):
+    def build(self, control: Slider) -> list[Any]:
+        return [self.watch(ipywidgets.SelectionSlider(options=[control.start]))]
+
+    def show(self, control: Slider, setting: Any) -> None:
+        options = tuple((f"{stop:g}", stop) for stop in sorted({*control.stops(), setting}))
+        if self.field.options != options:
+            self.field.options = options
         super().show(control, setting)
 
 
@@ -186,4 +193,6 @@ _INPUTS: dict[type, type[Input]] = {
 def input_for(control: Any) -> type[Input]:
     if isinstance(control, Choice) and sum(len(label) + 4 for label in control.options) > 72:
         return MenuInput  # too long for one line of buttons
+    if isinstance(control, Slider) and control.log:
+        return LogSliderInput
     return _INPUTS[type(control)]

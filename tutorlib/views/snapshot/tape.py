@@ -9,7 +9,7 @@ import numpy as np
 
 from tutorlib.core.op import Step
 from tutorlib.engine.backprop import input_gradients
-from tutorlib.engine.tape import GradientTape, as_step_input
+from tutorlib.engine.tape import GradientTape
 from tutorlib.engine.tensor import EagerTensor
 from tutorlib.ops.fill import ones_like
 
@@ -68,12 +68,10 @@ class Recording:
     def walk(self, target: Any) -> TapeSnapshot:
         """Follow the tape forward, and then backward from `target`."""
         snapshot, stops, links = self._forward()
-        if target is None or id(as_step_input(target)) not in stops:
+        if target is None:
             return snapshot
-        snapshot.target = stops[id(as_step_input(target))]
-        totals = (
-            {id(as_step_input(target)): ones_like(target)} if target.dtype.differentiable else {}
-        )
+        snapshot.target = stops[id(target)]
+        totals = {id(target): ones_like(target)} if target.dtype.differentiable else {}
         for step in reversed(self.steps):
             for slot, share in self._shares(
                 step, [totals.get(id(y)) for y in step.outputs]

@@ -36,10 +36,9 @@ def values_of(tensor: Any) -> np.ndarray | None:
     """A tensor's or variable's values, or None if it belongs to a graph and so has none."""
     if isinstance(tensor, np.ndarray | np.generic):
         return np.asarray(tensor)
-    try:
-        values = tensor.numpy()
-    except (AttributeError, NotImplementedError):
+    if getattr(tensor, "graph", None) is not None:
         return None
+    values = tensor.numpy()
     return np.asarray(values, dtype=object if isinstance(values, bytes) else None)
 
 

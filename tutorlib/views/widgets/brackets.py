@@ -37,7 +37,10 @@ def paint(values: Any) -> draw.Picture:
     pieces = list(spell(values))
     if problem := unevenness(values):
         return draw.Picture(coloured(pieces), f"**This is not a tensor.** {problem}")
-    tensor = tf.constant(values)
+    try:
+        tensor = tf.constant(values)
+    except (TypeError, ValueError) as error:
+        raise parse.InputError(f"TensorFlow cannot make a tensor of that. {error}") from None
     rank = tensor.shape.rank
     verdict = draw.row(
         draw.text(f"rank {rank}", size=18, bold=True),

@@ -34,6 +34,8 @@ def tape_steps(
             f"record out of Python's reach. This is of type {type(tape).__name__}."
         )
     recording = Recording(tape, vars(sys.modules["__main__"]) if names is None else names)
+    if target is not None and not any(target is result for result in recording.results()):
+        raise ValueError("The target is not on this tape. Compute it inside the tape's block.")
     targets = [target] if target is not None else candidates(recording)
 
     @lru_cache

@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+
+from tests.views.reading import words
+from tutorlib import explore, tf
+from tutorlib.views.showing import view_of
+from tutorlib.views.snapshot.tape import Recording
+
+
+def captions(widget):
+    return [
+        widget.set(step=step).picture.caption for step in range(widget.controls["step"].high + 1)
+    ]
+
+
+def test_forward_then_backward():
+    widget = explore.tape_steps()
+    told = captions(widget)
+    assert told[1] == "**Forward.** `Mul` takes `2.0` and `3.0`, and gives `6.0`."
+    assert "`1.0` × its slope `14.0` = `14.0` to `guess`" in told[5]
+    assert "`42.0` for `w`; `14.0` for `b`" in told[-1]
+    assert "∇ 42.0" in words(widget)
+    assert not {"49.0", "∇ 42.0"} & set(words(widget.set(step=2)))
+
+
+def test_the_tape_is_not_used_up_and_can_be_shown_once_it_is():
+    x = tf.Variable(3.0, name="x")
+    with tf.GradientTape() as tape:
+        y = x * x
+    assert "`3.0` + `3.0` = `6.0` for `x`" in captions(view_of(tape))[-1]
+    assert float(tape.gradient(y, x)) == 6
+    x.assign(100.0)
+    assert "`6.0` for `x`" in captions(view_of(tape))[-1]
+
+
+def test_gradients_are_those_of_the_tape():
+    rng = np.random.default_rng(0)
+    w, b = tf.Variable(rng.normal(size=(3, 2))), tf.Variable(rng.normal(size=2))
+    with tf.GradientTape() as tape:
+        left, right = tf.unstack(tf.gather(w, [0, 0, 2]) + b, axis=1)
+        loss = tf.reduce_mean(left * right) + tf.reduce_sum(w * w)
+    drawn = {stop.name: stop.gradient for stop in Recording(tape, locals()).walk(loss).sources}
+    for name, gradient in tape.gradient(loss, {"w": w, "b": b}).items():
+        np.testing.assert_allclose(drawn[name], tf.convert_to_tensor(gradient))
+
+
+def test_a_broken_path():
+    x = tf.constant(2.5)
+    with tf.GradientTape() as tape:
+        tape.watch(x)
+        y = tf.stop_gradient(x) * 2
+    told = captions(explore.tape_steps(tape, y, names={"x": x}))
+    assert "The path ends here" in told[-2] and "`None` for `x`" in told[-1]
+
+
+def test_an_empty_tape_says_why():
+    with tf.GradientTape() as tape:
+        tf.constant(2.0) * 3
+    assert "tape.watch" in view_of(tape).picture.caption
+
+
+def test_a_long_tape_is_gathered_into_a_few_boxes():
+    x = tf.Variable(1.0, name="x")
+    with tf.GradientTape() as tape:
+        sum([x] * 1000)
+    widget = explore.tape_steps(tape, step=-1)
+    assert widget.controls["step"].high < 70 and "`1000.0` for `x`" in widget.picture.caption
+
+
+def test_a_target_that_is_not_on_the_tape_is_refused():
+    x = tf.Variable(1.0)
+    with tf.GradientTape() as tape:
+        y = x * 2
+    with pytest.raises(ValueError, match="not on this tape"):
+        explore.tape_steps(tape, y + 1)
