@@ -10,13 +10,13 @@ from tutorlib.views.snapshot.tensor import snapshot_tensor
 
 def own_copy(thing: Any) -> Any:
     """A learner's tensor, variable, array or list, as an eager tensor of this engine."""
-    snapshot = snapshot_tensor(thing)
-    if snapshot.values is None or hasattr(thing, "dense_shape"):
-        raise TypeError(
-            f"This widget needs every value of a tensor, and a {snapshot.kind.lower()} does not "
-            "hold them. Give it an ordinary tensor, a NumPy array or a list."
-        )
-    with sandbox():
+    with sandbox(0):
+        snapshot = snapshot_tensor(thing)
+        if snapshot.values is None or hasattr(thing, "dense_shape"):
+            raise TypeError(
+                f"This widget needs every value of a tensor, and a {snapshot.kind.lower()} does "
+                "not hold them. Give it an ordinary tensor, a NumPy array or a list."
+            )
         return tf.convert_to_tensor(snapshot.values)
 
 

@@ -1,0 +1,290 @@
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.exercises import as_tensor, choice, exercise, predict, repair, right, wrong
+
+
+def temperatures(rng, *shape):
+    """Readings to the nearest half degree, none of them the same."""
+    return rng.choice(np.arange(16, 56), shape, replace=False) / 2
+
+
+def lists_called(*names):
+    def given(rng):
+        days = temperatures(rng, len(names), rng.integers(3, 5))
+        return dict(zip(names, days.tolist(), strict=True))
+
+    return given
+
+
+@predict(
+    "rank",
+    title="Five days of rain",
+    hints=[
+        "How many questions would you have to ask to find one of these numbers?",
+        '"Which day?" is enough. The rank is the number of questions, not of answers.',
+    ],
+    why="A plain list has one axis, however long it is. This is a vector.",
+)
+def rainfall_rank():
+    """The rain gauge gives one number a day, in millimetres. What is the rank of this tensor?"""
+    return tf.constant([0.0, 4.5, 12.0, 0.5, 0.0])
+
+
+rainfall_rank.mistake(
+    "5 is how many values there are. The rank counts axes, and all five lie along the same one.",
+    answer=5,
+)
+rainfall_rank.mistake(
+    "Rank 2 takes a list of **lists**, with rows and columns. This is a list of numbers.", answer=2
+)
+rainfall_rank.mistake(
+    "Its only axis is **called** axis 0, but that is still one axis. Rank 0 is a lone value.",
+    answer=0,
+)
+
+
+network_rank = choice(
+    "A national network has 40 stations. Each takes a reading every hour, 24 a day, for 7 days. "
+    "You keep them in a tensor, to be looked up by station, day and hour. What is its rank?",
+    wrong("2", "A table would do for one station: days by hours. You must also say which station."),
+    right("3", "Which station, which day, which hour: three questions, so three axes."),
+    wrong("4", "The temperature is the value you find, so it does not need an axis of its own."),
+    wrong("6,720", "That is 40 × 7 × 24, the number of readings. The rank is the number of axes."),
+    title="A whole network",
+    hints=[
+        "Imagine telephoning the network to ask for one reading. What must you tell them?",
+        "Each thing you must tell them is one axis. How long the axes are does not matter.",
+    ],
+)
+
+
+tensor_or_matrix = choice(
+    'A friend says, "Tensor is only a grand word for matrix." Which reply is true?',
+    wrong(
+        "Yes, the two words mean the same.",
+        "`noon` and `stations` are both tensors, and neither is a table of rows and columns.",
+    ),
+    wrong(
+        "No, a tensor has at least three axes, and a matrix has two.",
+        "Look at what `noon` printed: it calls itself a `tf.Tensor`, and it has no axes at all.",
+    ),
+    wrong(
+        "No, a matrix is a tensor with as many rows as columns.",
+        "`roof` has 2 rows and 3 columns, and it is a matrix. Only the number of axes matters.",
+    ),
+    right(
+        "No, a matrix is a tensor of rank 2, and tensors come in other ranks too.",
+        "Every matrix is a tensor, as every square is a rectangle. So are scalars and vectors.",
+    ),
+    title="Tensor or matrix?",
+    hints=[
+        "Which of `noon`, `monday`, `roof` and `stations` are tensors?",
+        "All four are. Now find each of them in the table of names.",
+    ],
+)
+
+
+@predict(
+    "rank",
+    title="Two gusts of wind",
+    hints=[
+        "Start at the left, and stop as soon as you reach a number.",
+        "Count only the `[` that come before 31.",
+    ],
+    why="Four brackets open before the 31. Three of the four axes have length 1, but they count.",
+)
+def gust_rank():
+    """A wind meter sends its two strongest gusts, heavily wrapped. What is the rank?"""
+    return tf.constant([[[[31]], [[44]]]])
+
+
+gust_rank.mistake(
+    "6 is every `[` in the line. Some stand side by side, not one inside another: stop counting at "
+    "the first number.",
+    answer=6,
+)
+gust_rank.mistake(
+    "There are two values, but the rank is how deep they lie. Count the brackets before the 31.",
+    answer=2,
+)
+gust_rank.mistake(
+    "Two numbers would fit in a vector, but TensorFlow keeps every level of brackets you give it, "
+    "even around a single item.",
+    answer=1,
+)
+
+
+@repair(
+    given=lists_called("first", "second"),
+    title="Two days, one table",
+    prompt="Run both cells as they are, and read the error. `tf.constant` has taken the second "
+    "list for its second argument, which is meant to be a dtype. Mend it.",
+    hints=[
+        "How many arguments is `tf.constant` being given? All the values must be in one.",
+        "`first` and `second` are lists already. Put one more list around the two of them.",
+    ],
+    why="Each day brings its own brackets, so one outer pair makes a list of lists: rank 2.",
+)
+def two_days(first, second):
+    """Given two Python lists of readings, return a matrix with a row for each."""
+    # The outer list is axis 0, the days. The lists inside it are axis 1.
+    return tf.constant([first, second])
+
+
+@two_days.starter
+def _(first, second):
+    """Given two Python lists of readings, return a matrix with a row for each."""
+    return tf.constant(first, second)
+
+
+@two_days.mistake("`+` joins two lists end to end, which makes one long vector with no rows.")
+def _(first, second):
+    return tf.constant(first + second)
+
+
+@two_days.mistake(
+    "One level too deep: `first` is a list already, so `[first]` is a table, and two tables make "
+    "rank 3."
+)
+def _(first, second):
+    return tf.constant([[first], [second]])
+
+
+@two_days.mistake(
+    "The nesting is right, but that is still a Python list. Give it to `tf.constant`."
+)
+def _(first, second):
+    return [first, second]
+
+
+@exercise(
+    given=lambda rng: {"readings": temperatures(rng, rng.integers(3, 6))},
+    match="exact",
+    title="For the school website",
+    prompt="The program behind the school's website has never heard of TensorFlow, or of NumPy.",
+    hints=[
+        "It takes two steps: from TensorFlow to NumPy, and from NumPy to Python.",
+        "A NumPy array has a method `tolist()`. Both steps need their round brackets.",
+    ],
+    why="`.numpy()` leaves TensorFlow, and `.tolist()` turns the array and every number in it into "
+    "plain Python.",
+)
+def for_the_website(readings):
+    """Return the vector `readings` as a Python list of plain Python floats."""
+    # tensor → NumPy array → list
+    return readings.numpy().tolist()
+
+
+@for_the_website.mistake("Halfway: that is a NumPy array. One more method turns it into a list.")
+def _(readings):
+    return readings.numpy()
+
+
+@for_the_website.mistake(
+    "`list(...)` only unpacks the outside, so each item is still a tensor. Go by way of NumPy."
+)
+def _(readings):
+    return list(readings)
+
+
+@for_the_website.mistake(
+    "That is a list, but the items in it are NumPy's own `float32` numbers. The array's `tolist()` "
+    "converts them too."
+)
+def _(readings):
+    return list(readings.numpy())
+
+
+@for_the_website.mistake("`numpy` is a method, and does nothing until you call it: `.numpy()`.")
+def _(readings):
+    return readings.numpy.tolist()
+
+
+def of_shape(*shape):
+    return lambda rng: {"tensor": as_tensor(temperatures(rng, *shape))}
+
+
+@exercise(
+    given=[
+        of_shape(3),
+        of_shape(3, 2),
+        of_shape(),
+        of_shape(2, 2, 2),
+        of_shape(1),
+        of_shape(1, 3),
+        of_shape(1, 2, 1, 2),
+    ],
+    trials=7,
+    title="Name that tensor",
+    hints=[
+        "The name depends on the rank and on nothing else.",
+        "Compare `tensor.ndim` with 0, 1 and 2, using `if`. Whatever is left is an array.",
+    ],
+    why="`ndim` counts the axes whatever their lengths, so even `[5.0]` is rightly a vector.",
+)
+def kind_of(tensor):
+    """Return "scalar", "vector" or "matrix", or "array" for any higher rank."""
+    names = ["scalar", "vector", "matrix"]  # each name stands at the position of its rank
+    if tensor.ndim < 3:
+        return names[tensor.ndim]
+    return "array"
+
+
+@kind_of.mistake("`len(tensor)` is the length of axis 0. You want the number of axes: `ndim`.")
+def _(tensor):
+    names = ["scalar", "vector", "matrix"]
+    return names[len(tensor)] if len(tensor) < 3 else "array"
+
+
+@kind_of.mistake("Ranks start at 0: a scalar has no axes, a vector has 1 and a matrix has 2.")
+def _(tensor):
+    return {1: "scalar", 2: "vector", 3: "matrix"}.get(tensor.ndim, "array")
+
+
+@kind_of.mistake('Ranks go on past 3. Everything from 3 upwards should be an "array".')
+def _(tensor):
+    return {0: "scalar", 1: "vector", 2: "matrix", 3: "array"}.get(tensor.ndim)
+
+
+@exercise(
+    given=lists_called("roof_mon", "roof_tue", "garden_mon", "garden_tue"),
+    title="The logbook",
+    prompt="In `stations`, the first question was *which station?* The caretaker's logbook has a "
+    "page for each **day** instead, with a line on it for each station.",
+    hints=[
+        "Build Monday's page first: a list of two lists, the roof's and then the garden's.",
+        "Tuesday's page is made in the same way. The logbook is a list of the two pages.",
+    ],
+    why="The outermost list is axis 0, so whatever you group last is the first question asked.",
+)
+def logbook(roof_mon, roof_tue, garden_mon, garden_tue):
+    """Each argument is a Python list of readings. Return one tensor of rank 3.
+
+    Axis 0 is the day: Monday, then Tuesday.
+    Axis 1 is the station: roof, then garden.
+    Axis 2 is the time of day.
+    """
+    first_page = [roof_mon, garden_mon]  # stations × times
+    second_page = [roof_tue, garden_tue]
+    return tf.constant([first_page, second_page])  # days × stations × times
+
+
+@logbook.mistake(
+    "The rank is right, but you have made a page for each station. Put the two **Monday** lists "
+    "together, and then the two Tuesday lists."
+)
+def _(roof_mon, roof_tue, garden_mon, garden_tue):
+    return tf.constant([[roof_mon, roof_tue], [garden_mon, garden_tue]])
+
+
+@logbook.mistake(
+    "The order is right, but four lists in a row make a matrix. Give each day its own brackets."
+)
+def _(roof_mon, roof_tue, garden_mon, garden_tue):
+    return tf.constant([roof_mon, garden_mon, roof_tue, garden_tue])
+
+
+@logbook.mistake("That is one table of four rows: rank 2. Group the lists into two pages, by day.")
+def _(roof_mon, roof_tue, garden_mon, garden_tue):
+    return tf.constant([roof_mon, roof_tue, garden_mon, garden_tue])
