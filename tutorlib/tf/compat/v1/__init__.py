@@ -1,16 +1,111 @@
 """TensorFlow 1's API: graphs and sessions. Call `disable_eager_execution()` first."""
 
-from tutorlib.engine.graph_functions import placeholder
-from tutorlib.engine.graph_settings import GraphKeys
-from tutorlib.engine.modes import (
-    disable_eager_execution,
-    enable_eager_execution,
-    get_default_graph,
-    reset_default_graph,
-)
-from tutorlib.engine.session import InteractiveSession, Session
+# mypy: disable-error-code="assignment"
+from tutorlib.tf import __version__
+from tutorlib.tf import __version__ as VERSION
 from tutorlib.tf._machinery import *
 from tutorlib.tf._namespace import publish
 from tutorlib.tf._operations import *
 
-publish(globals())
+# What follows adds to today's names, or takes the place of one.
+# isort: split
+from tutorlib.core.dimension import Dimension
+from tutorlib.core.errors import OpError
+from tutorlib.engine.graph_functions import placeholder
+from tutorlib.engine.graph_settings import GraphKeys
+from tutorlib.engine.modes import disable_eager_execution, get_default_graph, reset_default_graph
+from tutorlib.engine.session import InteractiveSession, Session
+from tutorlib.engine.variable_scopes import (
+    AUTO_REUSE,
+    VariableScope,
+    get_variable_scope,
+    variable_scope,
+)
+from tutorlib.ops.sparse import SparseTensorValue
+from tutorlib.tf.compat.v1._arrays import (
+    boolean_mask,
+    concat,
+    constant,
+    convert_to_tensor,
+    expand_dims,
+    gather,
+    gather_nd,
+    ones_like,
+    pack,
+    pad,
+    shape,
+    size,
+    sparse_to_dense,
+    squeeze,
+    to_double,
+    to_float,
+    to_int32,
+    to_int64,
+    transpose,
+    where,
+    zeros_like,
+)
+from tutorlib.tf.compat.v1._graphs import (
+    add_to_collection,
+    add_to_collections,
+    assign,
+    assign_add,
+    assign_sub,
+    device,
+    get_collection,
+    get_collection_ref,
+    get_default_session,
+    global_variables,
+    global_variables_initializer,
+    gradients,
+    is_variable_initialized,
+    local_variables,
+    local_variables_initializer,
+    name_scope,
+    placeholder_with_default,
+    report_uninitialized_variables,
+    tables_initializer,
+    trainable_variables,
+    variables_initializer,
+)
+from tutorlib.tf.compat.v1._math import (
+    arg_max,
+    arg_min,
+    argmax,
+    argmin,
+    confusion_matrix,
+    count_nonzero,
+    div,
+    norm,
+    reduce_all,
+    reduce_any,
+    reduce_logsumexp,
+    reduce_max,
+    reduce_mean,
+    reduce_min,
+    reduce_prod,
+    reduce_sum,
+)
+from tutorlib.tf.compat.v1._nn import multinomial
+from tutorlib.tf.compat.v1._renamed import *
+from tutorlib.tf.compat.v1._settings import (
+    ConfigProto,
+    GPUOptions,
+    RunMetadata,
+    RunOptions,
+    dimension_value,
+    disable_v2_behavior,
+    disable_v2_tensorshape,
+    enable_eager_execution,
+    enable_resource_variables,
+    enable_v2_behavior,
+    enable_v2_tensorshape,
+)
+from tutorlib.tf.compat.v1._variables import Variable, get_local_variable, get_variable
+
+publish(
+    globals(),
+    submodules="""
+        initializers layers linalg losses math metrics nn random summary train
+    """.split(),
+)

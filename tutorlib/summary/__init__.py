@@ -1,0 +1,1 @@
+"""Write graphs, numbers and histograms to the event files that TensorBoard shows."""

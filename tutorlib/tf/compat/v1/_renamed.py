@@ -1,0 +1,62 @@
+"""The names at the top of TensorFlow 1 that are only other names for something else."""
+
+from tutorlib import tf as _today
+from tutorlib.tf import linalg as _linalg
+from tutorlib.tf import math as _math
+from tutorlib.tf import random as _random
+from tutorlib.tf import sparse as _sparse
+from tutorlib.tf.compat.v1 import _graphs, _initializers
+from tutorlib.tf.linalg import global_norm
+from tutorlib.tf.math import (
+    ceil,
+    conj,
+    erf,
+    expm1,
+    floordiv,
+    floormod,
+    imag,
+    is_finite,
+    is_inf,
+    is_nan,
+    log,
+    log1p,
+    logical_xor,
+    mod,
+    real,
+    reciprocal,
+    rsqrt,
+    squared_difference,
+)
+from tutorlib.tf.random import truncated_normal
+
+div_no_nan = _math.divide_no_nan
+floor_div = _math.floordiv
+lin_space = _today.linspace
+reverse_v2 = _today.reverse
+tensor_scatter_add = _today.tensor_scatter_nd_add
+tensor_scatter_sub = _today.tensor_scatter_nd_sub
+tensor_scatter_update = _today.tensor_scatter_nd_update
+where_v2 = _today.where
+
+random_normal = _random.normal
+random_shuffle = _random.shuffle
+random_uniform = _random.uniform
+set_random_seed = _random.set_seed
+
+sparse_reorder = _sparse.reorder
+sparse_tensor_to_dense = _sparse.to_dense
+
+all_variables = _graphs.global_variables
+initialize_all_variables = _graphs.global_variables_initializer
+initialize_local_variables = _graphs.local_variables_initializer
+initialize_variables = _graphs.variables_initializer
+
+constant_initializer = _initializers.Constant
+glorot_normal_initializer = _initializers.GlorotNormal
+glorot_uniform_initializer = _initializers.GlorotUniform
+ones_initializer = _initializers.Ones
+random_normal_initializer = _initializers.RandomNormal
+random_uniform_initializer = _initializers.RandomUniform
+truncated_normal_initializer = _initializers.TruncatedNormal
+variance_scaling_initializer = _initializers.VarianceScaling
+zeros_initializer = _initializers.Zeros

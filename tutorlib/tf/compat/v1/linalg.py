@@ -1,0 +1,10 @@
+"""Linear algebra, with TensorFlow 1's arguments."""
+
+# mypy: disable-error-code="assignment"
+from tutorlib.tf._namespace import publish
+from tutorlib.tf.linalg import *
+
+# isort: split
+from tutorlib.tf.compat.v1._math import norm
+
+publish(globals())

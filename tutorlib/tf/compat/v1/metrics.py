@@ -1,0 +1,6 @@
+"""Measures that build up over many batches."""
+
+from tutorlib.tf._namespace import publish
+from tutorlib.tf.compat.v1._metrics import accuracy, mean
+
+publish(globals())

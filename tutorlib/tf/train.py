@@ -1,0 +1,13 @@
+"""Save and restore variables."""
+
+from tutorlib.engine.checkpoint import Checkpoint, CheckpointManager
+from tutorlib.engine.checkpoint_folders import (
+    get_checkpoint_state,
+    latest_checkpoint,
+    list_variables,
+    load_checkpoint,
+    load_variable,
+)
+from tutorlib.tf._namespace import publish
+
+publish(globals())
