@@ -8,6 +8,7 @@ from typing import Any
 
 from tutorlib.core.context import current
 from tutorlib.core.printing import PrintsAsTensorFlow
+from tutorlib.engine.restoring import catch_up
 from tutorlib.engine.variable import Variable
 
 
@@ -36,6 +37,10 @@ class Module(metaclass=PrintsAsTensorFlow):
         self._name = name
         with current.mode.name_scope(name) as scope:
             self._scope = scope
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        super().__setattr__(name, value)
+        catch_up()  # a restored checkpoint may be waiting for this attribute
 
     @property
     def name(self) -> str:

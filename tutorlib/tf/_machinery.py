@@ -10,8 +10,10 @@ from tutorlib.engine.initializers import Zeros as zeros_initializer
 from tutorlib.engine.modes import control_dependencies, device, executing_eagerly, name_scope
 from tutorlib.engine.module import Module
 from tutorlib.engine.node import Operation
+from tutorlib.engine.py_function import numpy_function, py_function
 from tutorlib.engine.tape import GradientTape, UnconnectedGradients
 from tutorlib.engine.tensor import Tensor
+from tutorlib.engine.tensor_print import print_tensors as print
 from tutorlib.engine.tracing.func_graph import init_scope
 from tutorlib.engine.tracing.function import function
 from tutorlib.engine.tracing.tensor_spec import TensorSpec

@@ -20,6 +20,7 @@ from tutorlib.engine.tracing.replay import replay
 from tutorlib.engine.variable import Variable
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.identity import Identity
+from tutorlib.ops.seeds import eager_seeds
 from tutorlib.ops.sources import NoOp
 from tutorlib.ops.state import Handle, ReadVariableOp
 
@@ -44,10 +45,10 @@ class FuncGraph(Graph):
 
     def __init__(self, name: str, *, is_function: bool = False) -> None:
         super().__init__()
-        self.name = name
+        self.name, self.is_function = name, is_function
         self.outer: Any = current.mode
         self.root: Any = getattr(self.outer, "root", self.outer)
-        self.seed = getattr(self.outer, "seed", None)
+        self.seed = eager_seeds().seed if self.outer.eager else self.outer.seed
         self.compares_elements = is_function or getattr(self.outer, "compares_elements", True)
         # In a TensorFlow 1 graph, even a branch runs only the nodes that its results need.
         self.keeps_effects: bool = is_function or getattr(self.outer, "keeps_effects", False)
@@ -199,7 +200,7 @@ class FuncGraph(Graph):
         self.outputs = tensors_in(self.structured_outputs)
 
     def _as_output(self, leaf: Any) -> Any:
-        if isinstance(leaf, Operation):
+        if isinstance(leaf, Operation) and not self.is_function:
             with self.control_dependencies([leaf]):
                 return Identity(True)
         try:
@@ -236,8 +237,8 @@ def _out_of_scope(tensor: SymbolicTensor, user: FuncGraph) -> Exception:
         explained(
             f"{tensor!r} is out of scope and cannot be used here. Use return values, explicit "
             "Python locals or TensorFlow collections to access it.",
-            "It was made inside a loop or a branch on a tensor, or in another tf.function, and left"
-            "\nby a side door such as list.append. To collect a loop's results, use tf.TensorArray.",
+            "It was made in a loop or a branch on a tensor, or in another tf.function, and left",
+            "by a side door such as list.append. To collect a loop's results, use tf.TensorArray.",
         )
     )
 
