@@ -57,7 +57,7 @@ def test_a_first_session(tmp_path):
         notebook.run(course_map)
         expect(course_map).to_contain_text("00 · 1 of 4")
         course_map.locator("a", has_text="Rank").click()
-        expect(notebook.cells.first).to_contain_text("Rank")
+        expect(page.locator(".jp-mod-current.lm-TabBar-tab")).to_contain_text("01_rank.ipynb")
         page.wait_for_function(f"{lab.PANEL}.sessionContext.session?.kernel?.status === 'idle'")
         notebook.run_all()
 

@@ -37,7 +37,7 @@ def isolated(real: bool, in_graph: bool, seed: int) -> Iterator[Any]:
     with ExitStack() as stack:
         stack.callback(random.setstate, random.getstate())
         stack.callback(np.random.set_state, np.random.get_state())
-        stack.enter_context(_tensorflow_state() if real else _engine_state())
+        stack.enter_context(_tensorflow_state() if real else _engine_state(seed))
         random.seed(seed)
         np.random.seed(seed)
         tf.random.set_seed(seed)
@@ -45,10 +45,11 @@ def isolated(real: bool, in_graph: bool, seed: int) -> Iterator[Any]:
 
 
 @contextmanager
-def _engine_state() -> Iterator[None]:
+def _engine_state(seed: int) -> Iterator[None]:
     from tutorlib.engine.modes import sandbox
+    from tutorlib.keras.state import private_keras_state
 
-    with sandbox():
+    with sandbox(), private_keras_state(seed):
         yield
 
 
