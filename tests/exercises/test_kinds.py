@@ -123,6 +123,22 @@ def test_what_an_answer_may_return(declare, solution, also_right, wrong, said):
     assert "Expected" in verdict_card(exercise.question(), verdict).text
 
 
+@pytest.mark.parametrize(
+    ("match", "solution", "answer", "outcome"),
+    [
+        ("usual", "'robin'", "b'robin'", "correct"),
+        ("exact", "'robin'", "b'robin'", "wrong"),
+        ("exact", "2.0", "tf.constant(2.0)", "wrong"),
+        ("exact", "2.0", "2", "wrong"),
+        ("values", "tf.constant([[1.0, 2.0]])", "[(1, 2)]", "correct"),
+        ("values", "tf.constant([[1.0, 2.0]])", "[1, 2]", "wrong"),
+    ],
+)
+def test_how_closely_an_answer_must_match(declare, match, solution, answer, outcome):
+    exercise = declare(f'@exercise(match="{match}")\ndef f():\n    "Task."\n    return {solution}')
+    assert verdict_on(exercise, f"def f(): return {answer}").outcome == outcome
+
+
 def test_changing_a_variable_may_return_it_too(manual):
     code = "def spend(savings, cost): return savings.assign(savings - cost)"
     assert verdict_on(manual["spend"], code).outcome == "correct"

@@ -47,7 +47,7 @@ def run(*command, cwd, **options):
 def repository(tmp_path_factory):
     """The working tree as a repository of its own, so that building leaves ours clean."""
     copy = tmp_path_factory.mktemp("repository")
-    for name in run("git", "ls-files", "-z", cwd=ROOT).split("\0")[:-1]:
+    for name in run("git", "ls-files", "-zco", "--exclude-standard", cwd=ROOT).split("\0")[:-1]:
         if (ROOT / name).exists():
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, copy / name)

@@ -37,6 +37,8 @@ def _describe(data: Data) -> str:
         return "\n".join(parts if kind == "dict" else ["SparseTensor", *parts])
     if "items" in data:
         return _sequence(data)
+    if data.get("bytes"):
+        return f"b{data['value']!r}"
     if kind == "dtype":
         return f"tf.{data['value']}"
     if kind == "operation":
