@@ -5,10 +5,10 @@ the rank is unknown too. `TensorShape` is the object that learners see.
 """
 
 import math
-import operator
 from collections.abc import Iterator
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
+from tutorlib.core.dimension import Dimension, as_size
 from tutorlib.core.printing import PrintsAsTensorFlow
 
 Dims: TypeAlias = Any  # tuple[int | None, ...] | None
@@ -60,43 +60,7 @@ def as_dims(shape: Any) -> Dims:
         sizes = list(shape)
     except TypeError:
         sizes = [shape]
-    return tuple(map(_as_size, sizes))
-
-
-def _as_size(size: Any) -> int | None:
-    if isinstance(size, Dimension):
-        return size.value
-    if size is None:
-        return None
-    try:
-        number = operator.index(size)
-    except TypeError:
-        raise TypeError(
-            "Dimension value must be integer or None or have an __index__ method, "
-            f"got value '{size!r}' with type '{type(size)!r}'"
-        ) from None
-    if number < 0:
-        raise ValueError(f"Dimension {number} must be >= 0\n  Write None for a size that varies.")
-    return number
-
-
-class Dimension:
-    """One size of a shape, as TensorFlow 1 handed it out: the number is `.value`."""
-
-    def __init__(self, value: Any) -> None:
-        self.value = _as_size(value)
-
-    def __index__(self) -> int:
-        return operator.index(self.value)  # type: ignore[arg-type]
-
-    def __eq__(self, other: object) -> bool:
-        return self.value is not None and self.value == getattr(other, "value", other)
-
-    def __repr__(self) -> str:
-        return f"Dimension({self.value})"
-
-    def __str__(self) -> str:
-        return "?" if self.value is None else str(self.value)
+    return tuple(map(as_size, sizes))
 
 
 class TensorShape(metaclass=PrintsAsTensorFlow):
@@ -108,6 +72,7 @@ class TensorShape(metaclass=PrintsAsTensorFlow):
 
     __slots__ = ("_dims",)
     _tensorflow_module = "tensorflow.python.framework.tensor_shape"
+    _hand_out: ClassVar[Any] = None  # compat.v1 can have each size wrapped, as TensorFlow 1 did
 
     def __init__(self, dims: Any) -> None:
         self._dims = as_dims(dims)
@@ -172,7 +137,8 @@ class TensorShape(metaclass=PrintsAsTensorFlow):
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, slice):
             return self.of(None if self._dims is None else self._dims[key])
-        return None if self._dims is None else self._dims[key]
+        size = None if self._dims is None else self._dims[key]
+        return size if TensorShape._hand_out is None else TensorShape._hand_out(size)
 
     def __len__(self) -> int:
         if self._dims is None:
@@ -182,7 +148,8 @@ class TensorShape(metaclass=PrintsAsTensorFlow):
     def __iter__(self) -> Iterator[Any]:
         if self._dims is None:
             raise ValueError("Cannot iterate over a shape with unknown rank.")
-        return iter(self._dims)
+        wrap = TensorShape._hand_out
+        return iter(self._dims) if wrap is None else map(wrap, self._dims)
 
     def __bool__(self) -> bool:
         return self._dims is not None
@@ -197,7 +164,8 @@ class TensorShape(metaclass=PrintsAsTensorFlow):
         return hash(self._dims)
 
     def __repr__(self) -> str:
-        return f"TensorShape({None if self._dims is None else list(self._dims)})"
+        return f"TensorShape({None if self._dims is None else list(self)})"
 
     def __str__(self) -> str:
-        return "<unknown>" if self._dims is None else str(self._dims)
+        text = "<unknown>" if self._dims is None else str(self._dims)
+        return text.replace("None", "?") if TensorShape._hand_out is Dimension else text

@@ -12,7 +12,7 @@ from tutorlib.core.inference import infer
 from tutorlib.core.op import Op
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import bracketed
-from tutorlib.core.signature import AXES, OWN_DTYPES, SHARED, VARIABLE, shared_dtype
+from tutorlib.core.signature import AXES, INTS, OWN_DTYPES, SHARED, VARIABLE, shared_dtype
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Array, Spec, TensorBase
 from tutorlib.engine import dtype_errors, graph_errors
@@ -116,6 +116,10 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
                         raise dtype_errors.mixed_when_building(op, label, leader, dtype, x.dtype)  # type: ignore[arg-type]
                 elif kind is AXES and value is None:
                     continue
+                elif (
+                    kind is INTS and type(value) in (list, tuple) and any(x is None for x in value)
+                ):
+                    raise graph_errors.none_in_shape(value)
                 else:
                     x = convert_within(value, OWN_DTYPES[kind], label)
                 allowed = op.dtypes if kind is SHARED else OWN_DTYPES.get(kind)
@@ -215,6 +219,12 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
         if element.graph is not self:
             raise ValueError(f"Tensor {element} is not an element of this graph.")
         return element
+
+    def as_graph_def(self, add_shapes: bool = False) -> Any:
+        """Every node, as a protocol buffer that can be printed or saved."""
+        from tutorlib.engine.graph_def import graph_def
+
+        return graph_def(self, add_shapes)
 
     def _as_node(self, element: Any) -> Operation:
         element = self.as_graph_element(element.op if isinstance(element, Variable) else element)

@@ -34,6 +34,16 @@ def wrong_kind(error: TypeError, op: Op, label: str, value: Any, dtype: Any) -> 
     return TypeError("\n".join([words, *str(error).splitlines()[1:]]))
 
 
+def none_in_shape(shape: Any) -> TypeError:
+    return TypeError(
+        explained(
+            f"Expected int32, but got None of type 'NoneType', in the shape {shape}.",
+            "x.shape has None for a size that is known only when the graph runs. To use that size,",
+            "ask for it as a tensor: tf.shape(x)[0]. In tf.reshape, write -1.",
+        )
+    )
+
+
 def no_such_tensor(name: str, node: Any) -> Exception:
     node_name, colon, position = name.partition(":")
     if not colon or not position.isdigit():

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
-from tutorlib.core.errors import unsupported
 from tutorlib.core.tracebacks import public_methods
+from tutorlib.engine.devices import merged_device
 from tutorlib.engine.naming import Names
 
 
@@ -48,7 +48,7 @@ class GraphSettings:
     def device(self, device_name_or_function: str | None) -> Iterator[None]:
         """Mark the nodes made inside the block with a device. All of them still run on this CPU."""
         outer = self.current_device
-        self.current_device = _merged_device(outer, device_name_or_function)
+        self.current_device = merged_device(outer, device_name_or_function)
         try:
             yield
         finally:
@@ -90,28 +90,3 @@ class GraphSettings:
 
     def clear_collection(self, name: Any) -> None:
         self._collections.pop(name, None)
-
-
-def _merged_device(outer: str, inner: str | None) -> str:
-    if inner is None:
-        return ""
-    if callable(inner):
-        raise unsupported("devices chosen by a function", 'Name one: tf.device("/cpu:0").')
-    parts = {**device_parts(outer), **device_parts(inner)}
-    order = ("job", "replica", "task", "device")
-    return "".join(f"/{key}:{parts[key]}" for key in order if key in parts)
-
-
-def device_parts(name: str) -> dict[str, str]:
-    """Read a device's name, such as "/job:worker/gpu:1"."""
-    parts = {}
-    for part in filter(None, name.split("/")):
-        key, _, value = part.partition(":")
-        if key.upper() in ("CPU", "GPU", "TPU"):
-            key, value = "device", f"{key.upper()}:{value or '*'}"
-        elif key not in ("job", "replica", "task", "device") or not value:
-            raise ValueError(
-                f"Unknown attribute '{key}' is encountered while parsing the device spec: '{name}'."
-            )
-        parts[key] = value
-    return parts

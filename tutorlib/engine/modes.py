@@ -5,9 +5,9 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from tutorlib.core.context import Context, current, switched_to
+from tutorlib.engine.devices import device_parts
 from tutorlib.engine.eager import EAGER
 from tutorlib.engine.graph import Graph
-from tutorlib.engine.graph_settings import device_parts
 from tutorlib.ops.seeds import private_randomness
 
 _global_graph = Graph()

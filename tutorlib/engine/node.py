@@ -62,5 +62,15 @@ class Operation(Step, metaclass=PrintsAsTensorFlow):
             raise refusals.no_default_session("execute operation using `run()`")
         session.run(self, feed_dict)
 
+    @property
+    def node_def(self) -> Any:
+        """This node as a protocol buffer, which is what printing it shows."""
+        from tutorlib.engine.graph_def import node_def
+
+        return node_def(self)
+
+    def __str__(self) -> str:
+        return str(self.node_def)
+
     def __repr__(self) -> str:
         return f"<tf.Operation '{self.name}' type={self.type}>"

@@ -14,6 +14,7 @@ from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Array, TensorBase
 from tutorlib.engine import graph_errors
+from tutorlib.engine.devices import check_devices
 from tutorlib.engine.graph import Graph, PerSession
 from tutorlib.engine.modes import get_default_graph
 from tutorlib.engine.node import Operation
@@ -49,7 +50,9 @@ class Session(metaclass=PrintsAsTensorFlow):
         self._blocks = ExitStack()
         self._closed = False
 
-    def run(self, fetches: Any, feed_dict: Any = None) -> Any:
+    def run(
+        self, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None
+    ) -> Any:
         """The value of each fetch, arranged as the fetches are. A node, as a fetch, gives None.
 
         `feed_dict` maps tensors, usually placeholders, to the values that they have in this run.
@@ -62,6 +65,10 @@ class Session(metaclass=PrintsAsTensorFlow):
         program = plan.program_for(tuple([array.shape for array in arrays]))
         results = list(map(_as_result, program.run(*arrays), program.is_private))
         return nest.refill(fetches, iter([None if i is None else results[i] for i in places]))
+
+    @property
+    def graph_def(self) -> Any:
+        return self.graph.as_graph_def()
 
     def _plan_for(self, fetches: list[Any], feed_dict: Any) -> tuple[Plan, list[int | None]]:
         """The plan for these fetches and feeds, and where each fetch is among its results."""
@@ -80,6 +87,7 @@ class Session(metaclass=PrintsAsTensorFlow):
             if len(self._plans) == _MOST_PLANS:
                 del self._plans[next(iter(self._plans))]
             plan = Plan(tensors, feeds, targets, self._resources)
+            check_devices(plan.nodes, self.config)
             # Keeping what was asked for stops Python from giving its ids to other objects.
             self._plans[key] = plan, places, (*fetches, *feed_dict)
         return self._plans[key][:2]

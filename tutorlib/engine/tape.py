@@ -98,6 +98,32 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
             gradients = fill_unconnected(gradients, flat_sources, unconnected_gradients)
         return nest.refill(sources, iter(gradients))
 
+    def jacobian(
+        self,
+        target: Tensor,
+        sources: Any,
+        unconnected_gradients: Any = UnconnectedGradients.NONE,
+        parallel_iterations: int | None = None,
+        experimental_use_pfor: bool = True,
+    ) -> Any:
+        """The gradient of each element of the target on its own, in place of their sum."""
+        from tutorlib.engine.jacobian import jacobian  # it is built on top of the tape
+
+        return jacobian(self, target, sources, unconnected_gradients)
+
+    def batch_jacobian(
+        self,
+        target: Tensor,
+        source: Tensor,
+        unconnected_gradients: Any = UnconnectedGradients.NONE,
+        parallel_iterations: int | None = None,
+        experimental_use_pfor: bool = True,
+    ) -> Tensor:
+        """One `jacobian` for each example: that row of the target, by that row of the source."""
+        from tutorlib.engine.jacobian import batch_jacobian
+
+        return batch_jacobian(self, target, source, unconnected_gradients)
+
     def _use(self) -> None:
         if self._persistent:
             return

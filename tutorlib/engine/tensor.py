@@ -184,7 +184,7 @@ class SymbolicTensor(Tensor):
         raise refusals.symbolic_to_numpy(self)
 
     def __str__(self) -> str:
-        shape = "" if self.dims is None else f", shape={self.dims}"
+        shape = "" if self.dims is None else f", shape={self.shape}"
         device = f", device={self.device}" if self.device else ""
         return f'Tensor("{self.name}"{shape}, dtype={self.dtype.name}{device})'
 

@@ -177,6 +177,13 @@ class Variable(Operand):
         """Subtract from the value: the step of gradient descent."""
         return self._change(state.AssignSubVariableOp, delta, name, read_value)
 
+    def load(self, value: Any, session: Any = None) -> None:
+        """Give the variable a new value in one session, without adding a node to the graph."""
+        if self._handle is None:
+            self.assign(value)
+        else:
+            self.initializer.run({self.initializer.inputs[1]: value}, session)
+
     def _change(self, op: Op, value: TensorLike, name: str | None, read_value: bool) -> Any:
         if type(value) is not EagerTensor or value.dtype is not self.dtype:
             value = convert_to_tensor(value, self.dtype)

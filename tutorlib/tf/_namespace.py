@@ -1,6 +1,6 @@
 """Finish a module of re-exports, so that it behaves as one of TensorFlow's."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from importlib import import_module
 from types import FunctionType
@@ -10,12 +10,18 @@ from tutorlib.core.tracebacks import public
 from tutorlib.tf._missing import missing_name
 
 
-def publish(namespace: dict[str, Any], submodules: Iterable[str] = ()) -> None:
+def publish(
+    namespace: dict[str, Any],
+    submodules: Iterable[str] = (),
+    borrowed: Mapping[str, str] | None = None,
+) -> None:
     """Tidy the tracebacks of a module's functions, and explain the names that it lacks.
 
-    `submodules` load on first use, which keeps `import tutorlib.tf` quick.
+    `submodules` load on first use, which keeps `import tutorlib.tf` quick. So do `borrowed` names:
+    it maps another module to the names that it lends, with spaces between them.
     """
     module, lazy = namespace["__name__"], frozenset(submodules)
+    lenders = {name: lender for lender, names in (borrowed or {}).items() for name in names.split()}
     namespace.pop("publish", None)
     for name, value in namespace.items():
         if isinstance(value, FunctionType) and not name.startswith("_"):
@@ -24,10 +30,12 @@ def publish(namespace: dict[str, Any], submodules: Iterable[str] = ()) -> None:
     def __getattr__(name: str) -> Any:
         if name in lazy:
             return import_module(f"{module}.{name}")
+        if name in lenders:
+            return getattr(import_module(lenders[name]), name)
         raise missing_name(module, name)
 
     namespace["__getattr__"] = public(__getattr__)
-    namespace["__dir__"] = lambda: sorted({*namespace, *lazy})
+    namespace["__dir__"] = lambda: sorted({*namespace, *lazy, *lenders})
 
 
 @cache
