@@ -10,4 +10,4 @@ from tutorlib.engine.checkpoint_folders import (
 )
 from tutorlib.tf._namespace import publish
 
-publish(globals())
+publish(globals(), borrowed={"tutorlib.tf.compat.v1._moving_average": "ExponentialMovingAverage"})

@@ -45,6 +45,7 @@ from tutorlib.tf.compat.v1._arrays import (
     where,
     zeros_like,
 )
+from tutorlib.tf.compat.v1._control import Print, cond, py_func, while_loop
 from tutorlib.tf.compat.v1._graphs import (
     add_to_collection,
     add_to_collections,
@@ -106,6 +107,20 @@ from tutorlib.tf.compat.v1._variables import Variable, get_local_variable, get_v
 publish(
     globals(),
     submodules="""
-        initializers layers linalg losses math metrics nn random summary train
+        app flags gfile initializers layers linalg logging losses math metrics nn random summary
+        train
     """.split(),
+    borrowed={
+        "tutorlib.tf": """
+            bitwise compat config debugging dtypes errors keras nest sparse strings test version
+        """,
+        "tutorlib.tf.compat.v1.summary": "Event Summary",
+    },
 )
+
+
+def load_ipython_extension(shell: object) -> None:
+    """After `%load_ext tutorlib.tf.compat.v1`, `import tensorflow` gives this, in graph mode."""
+    from tutorlib.tf.importing import stand_in
+
+    stand_in(v1=True)

@@ -29,4 +29,4 @@ from tutorlib.tf.compat.v1._schedules import (
 from tutorlib.tf.compat.v1._schedules import piecewise_constant as piecewise_constant_decay
 from tutorlib.tf.train import *
 
-publish(globals())
+publish(globals(), borrowed={"tutorlib.summary.events": "summary_iterator"})

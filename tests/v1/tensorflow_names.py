@@ -1,0 +1,68 @@
+"""List the names in real TensorFlow's modules, for the messages about names that tutorlib lacks.
+
+Run this with a Python that has both, whenever a module is added to tutorlib.tf:
+
+    python -m tests.v1.tensorflow_names
+"""
+
+import json
+from functools import reduce
+from pathlib import Path
+from types import ModuleType
+
+from tutorlib import tf as ours
+
+LISTING = Path(ours.__file__).with_name("tensorflow_names.json")
+
+
+def resolve(root, path):
+    """The object at a path such as "tf.nn.relu"."""
+    return reduce(getattr, path.split(".")[1:], root)
+
+
+def public_names(module):
+    return sorted(name for name in dir(module) if not name.startswith("_"))
+
+
+def our_modules():
+    """The paths of tutorlib's public modules, each under its own name and not under an alias."""
+    found = {"tf": ours}
+    for path in (paths := ["tf"]):
+        for name in public_names(found[path]):
+            part = getattr(found[path], name)
+            if isinstance(part, ModuleType) and part.__name__ == f"tutorlib.{path}.{name}":
+                found[f"{path}.{name}"] = part
+                paths.append(f"{path}.{name}")
+    return found
+
+
+def listing(real, paths):
+    modules = {}
+    for path in sorted(paths):
+        try:
+            modules[path] = public_names(resolve(real, path))
+        except (AttributeError, ImportError):  # TensorFlow 2.21 has lost this module
+            continue
+    today = {}
+    for path in ("tf", "tf.math", "tf.linalg", "tf.random", "tf.sparse", "tf.strings", "tf.io"):
+        for name in public_names(module := resolve(real, path)):
+            today.setdefault(id(getattr(module, name)), f"{path}.{name}")
+    old = {name: getattr(real.compat.v1, name, None) for name in modules["tf.compat.v1"]}
+    moved = {
+        name: today.get(id(thing))
+        or next((f"{m}.{name}" for m in ("tf.math", "tf.linalg") if name in modules[m]), None)
+        for name, thing in old.items()
+        if callable(thing) and name not in modules["tf"]
+    }
+    return {
+        "tensorflow": real.__version__,
+        "modules": {path: " ".join(names) for path, names in modules.items()},
+        "moved": {name: today for name, today in moved.items() if today},
+    }
+
+
+if __name__ == "__main__":
+    import tensorflow
+
+    text = json.dumps(listing(tensorflow, our_modules()), indent=1)
+    LISTING.write_text(text + "\n", encoding="utf-8")

@@ -1,0 +1,83 @@
+"""Branches, loops and side effects, with TensorFlow 1's arguments."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from tutorlib import tf as v2
+from tutorlib.core.values import Tensor, TensorLike
+from tutorlib.tf.compat.v1._arguments import either
+
+Name = str | None
+
+
+def _unwrapped(result: Any) -> Any:
+    """TensorFlow 1 gave a list of one tensor back as that tensor."""
+    return result[0] if isinstance(result, list | tuple) and len(result) == 1 else result
+
+
+def cond(
+    pred: TensorLike,
+    true_fn: Callable[[], Any] | None = None,
+    false_fn: Callable[[], Any] | None = None,
+    strict: bool = False,
+    name: Name = None,
+    fn1: Callable[[], Any] | None = None,
+    fn2: Callable[[], Any] | None = None,
+) -> Any:
+    """The result of one function or the other. A graph holds both, and runs the one that is picked.
+
+    >>> tf.compat.v1.cond(tf.constant(True), lambda: tf.constant(1), lambda: tf.constant(2)).numpy()
+    np.int32(1)
+    """
+    branches = either("true_fn", true_fn, "fn1", fn1), either("false_fn", false_fn, "fn2", fn2)
+    result = v2.cond(pred, *branches, name=name)
+    return result if strict else _unwrapped(result)
+
+
+def while_loop(
+    cond: Callable[..., Any],
+    body: Callable[..., Any],
+    loop_vars: Any,
+    shape_invariants: Any = None,
+    parallel_iterations: int = 10,
+    back_prop: bool = True,
+    swap_memory: bool = False,
+    name: Name = None,
+    maximum_iterations: Any = None,
+    return_same_structure: bool = False,
+) -> Any:
+    """Replace `loop_vars` by `body(*loop_vars)` for as long as `cond(*loop_vars)` is true.
+
+    >>> tf.compat.v1.while_loop(lambda n: n < 100, lambda n: n * 2, [tf.constant(1)]).numpy()
+    np.int32(128)
+    """
+    result = v2.while_loop(
+        cond, body, loop_vars, shape_invariants,
+        back_prop=back_prop, maximum_iterations=maximum_iterations, name=name,
+    )  # fmt: skip
+    return result if return_same_structure else _unwrapped(result)
+
+
+def py_func(
+    func: Callable[..., Any],
+    inp: Sequence[Any],
+    Tout: Any,
+    stateful: bool = True,
+    name: Name = None,
+) -> Any:
+    """The old name for tf.numpy_function."""
+    return v2.numpy_function(func, inp, Tout, stateful, name)
+
+
+def Print(
+    input_: TensorLike,
+    data: Sequence[TensorLike],
+    message: str | None = None,
+    *,
+    summarize: int | None = None,
+    name: Name = None,
+) -> Tensor:
+    """The tensor `input_`, which prints `data` to standard error each time that it runs."""
+    edge = 3 if summarize is None else summarize
+    with v2.control_dependencies([v2.print(message or "", *data, sep="", summarize=edge)]):
+        return v2.identity(input_, name or "Print")
