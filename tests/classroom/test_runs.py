@@ -1,0 +1,180 @@
+"""Whole runs: repeating, interrupting and refusing them, and following the guide."""
+
+import json
+import os
+import re
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.classroom.helpers import (
+    BLANK,
+    COURSE,
+    MISTAKEN,
+    NAMES,
+    Work,
+    by_student,
+    command,
+    grade,
+    needs_confinement,
+    outcomes,
+    rows,
+    run,
+    write,
+)
+from tutorlib.classroom.build import assemble, build
+from tutorlib.classroom.errors import GradingError
+from tutorlib.classroom.grade import Grading
+from tutorlib.classroom.results import Results
+from tutorlib.classroom.scaffold import new_course
+from tutorlib.exercises.course import Course
+
+GUIDE = Path(__file__).parents[2] / "docs" / "instructors.md"
+
+
+def contents(folder):
+    paths = [path for path in folder.rglob("*") if path.is_file() and ".tutorlib" not in path.parts]
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def test_the_same_seed_gives_the_same_results_and_originals_are_untouched(tmp_path):
+    files = {"ada.ipynb": bytes(Work(**MISTAKEN))}
+    first, again = (contents(grade(tmp_path / name, files)) for name in ("first", "again"))
+    assert first == again
+    assert contents(tmp_path / "first" / "in") == files
+    reseeded = contents(grade(tmp_path / "first", files, seed="resit"))
+    assert reseeded["feedback/ada.html"] != first["feedback/ada.html"]
+
+
+def test_a_second_run_notices_what_changed(tmp_path):
+    out = grade(tmp_path, {"ada.ipynb": Work(**BLANK), "bob.ipynb": Work(), "cy.ipynb": b""})
+    (tmp_path / "in" / "cy.ipynb").unlink()
+    for saved in out.glob(".tutorlib/marked/*"):
+        saved.write_bytes(saved.read_bytes()[:40])
+    grade(tmp_path, {"ada.ipynb": Work()})
+    assert [row["score"] for row in rows(out / "grades.csv")] == ["8", "8"]
+    assert sorted(os.listdir(out / "feedback")) == ["ada.html", "bob.html"]
+
+
+@needs_confinement
+@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+def test_an_interrupted_run_leaves_nothing_half_done_and_resumes(tmp_path, how):
+    endless = Work().insert("import time; time.sleep(600)", before="answer-bill")
+    write(tmp_path / "in", {"a.ipynb": Work(), "b.ipynb": Work(**BLANK), "c.ipynb": endless})
+    arguments = command("grade", "in", "--out", "out", "--course", COURSE.folder, "--jobs", 1)
+    where = {"cwd": tmp_path, "env": os.environ | {"TMPDIR": str(tmp_path)}}
+    with subprocess.Popen(arguments, stderr=subprocess.DEVNULL, **where) as grader:
+        family = []
+        while len(list(tmp_path.glob("out/.tutorlib/marked/*"))) < 2 or len(family) < 2:
+            assert grader.poll() is None
+            time.sleep(0.05)
+            family = psutil.Process(grader.pid).children(recursive=True)
+        grader.send_signal(getattr(signal, how))
+    assert grader.returncode != 0
+    assert contents(tmp_path / "out") == {}
+    survivors = psutil.wait_procs(family, timeout=3)[1]
+    assert all(process.status() == psutil.STATUS_ZOMBIE for process in survivors)
+
+    write(tmp_path / "in", {"c.ipynb": Work(**MISTAKEN)})
+    resumed = run(arguments, **where)
+    assert "earlier run: 2" in resumed.stdout and "1/1" in resumed.stderr
+    assert [row["score"] for row in rows(tmp_path / "out" / "grades.csv")] == ["8", "0", "0"]
+
+
+def test_runs_that_would_lose_something_are_refused(tmp_path):
+    write(tmp_path, {"in/ada.ipynb": Work(), "mine/grades.csv": "mine", "other/a.ipynb": "{}"})
+
+    def refusal(submissions, out, **options):
+        with pytest.raises(GradingError) as caught:
+            Grading(
+                tmp_path / submissions, tmp_path / out, COURSE, allow_unconfined=True, **options
+            ).run()
+        return str(caught.value)
+
+    assert "no folder or zip" in refusal("nowhere", "out")
+    assert "would overwrite" in refusal("in", "in")
+    assert "would overwrite" in refusal("in", "out", moodle=tmp_path / "out" / "moodle.csv")
+    assert "not written by tutorlib" in refusal("in", "mine")
+    assert "pass --course" in refusal("other", "out", jobs=1)
+    with Results(tmp_path / "out").opened():
+        assert "Another run" in refusal("in", "out")
+    assert contents(tmp_path / "mine") == {"grades.csv": b"mine"}
+
+
+def test_results_inside_the_submissions_are_not_taken_for_a_student(tmp_path):
+    write(tmp_path, {"ada.ipynb": Work()})
+    for _ in range(2):
+        summary = Grading(tmp_path, tmp_path / "out", COURSE, jobs=1, allow_unconfined=True).run()
+    assert [line.name for line in summary.lines] == ["ada"]
+
+
+def test_the_grader_and_nbval_agree_on_every_exercise(tmp_path):
+    build(COURSE, tmp_path, only=["01"])
+    crashing = "def bill(prices):\n    return prices / None"
+    work = Work(doubled=MISTAKEN["doubled"], cheapest=BLANK["cheapest"], bill=crashing)
+    write(tmp_path, {"01_shop.ipynb": work})
+    nbval = [sys.executable, "-m", "pytest", "--nbval", "--check-exercises", "-v", "01_shop.ipynb"]
+    verdicts = re.findall(r"::Cell \d+ (PASSED|FAILED)", run(nbval, cwd=tmp_path).stdout)
+    ids = [cell["id"] for cell in work.cells if cell["cell_type"] == "code"]
+    passed = {cell: verdict == "PASSED" for cell, verdict in zip(ids, verdicts, strict=True)}
+    graded = outcomes(grade(tmp_path, {"ada.ipynb": work}), "ada")
+    assert set(graded.values()) == {"correct", "wrong", "not attempted", "crashed"}
+    assert [passed[f"check-{name}"] for name in NAMES] == [graded[n] == "correct" for n in NAMES]
+
+
+def test_every_lesson_of_the_course_can_be_graded(tmp_path):
+    course = Course.builtin()
+    files = {
+        f"{student}/{name}.ipynb": json.dumps(assemble(lesson, solved=student == "solved"))
+        for name, lesson in course.lessons.items()
+        for student in ("solved", "blank")
+    }
+    out = grade(tmp_path, files, course=course, lessons=list(course.lessons), jobs=2)
+    expected = {"solved": "correct", "blank": "not attempted"}
+    found = rows(out / "exercises.csv")
+    assert [row for row in found if row["status"] != expected[row["student"]]] == []
+    assert {row["lesson"] for row in found} == set(course.lessons)
+
+
+def test_a_course_can_start_from_picked_exercises(tmp_path):
+    first, *_, last = Course.builtin().lessons.values()
+    name = last.exercise_names[0]
+    new_course(tmp_path / "mine", [first.number, f"{last.number}:{name}"])
+    course = Course(tmp_path / "mine")
+    [lesson] = course.lessons.values()
+    assert lesson.exercise_names == [*first.exercise_names, name]
+    out = grade(tmp_path, {"ada.ipynb": json.dumps(assemble(lesson, solved=True))}, course=course)
+    assert set(outcomes(out, "ada").values()) == {"correct"}
+    with pytest.raises(GradingError, match="not empty"):
+        new_course(tmp_path / "mine")
+
+
+@needs_confinement
+def test_the_guide_leads_from_nothing_to_grades(tmp_path):
+    text = GUIDE.read_text(encoding="utf-8")
+    walk = text.partition("## From nothing to grades")[2].partition("\n## ")[0]
+    for lead, language, block in re.findall(r"([^\n]*)\n\n```(\w+)\n(.*?)```", walk, re.DOTALL):
+        if language == "sh":
+            for line in block.splitlines():
+                result = run(command(*shlex.split(line)[1:]), cwd=tmp_path)
+                assert result.returncode == 0, result.stderr
+        elif language == "text":
+            assert result.stdout == block
+        else:
+            path = tmp_path / re.findall(r"`([^`]+)`", lead)[-1]
+            path.write_text(f"{path.read_text(encoding='utf-8')}\n{block}", encoding="utf-8")
+
+    grades = by_student(tmp_path / "results" / "grades.csv")
+    statuses = [row["status"] for row in grades.values()]
+    assert statuses == ["graded"] * 10 + ["unreadable", "missing"]
+    assert len({row["score"] for row in grades.values()}) > 3
+    release = b"".join(contents(tmp_path / "release").values()).decode()
+    for exercise in Course(tmp_path / "my-course").lesson("01").exercises().values():
+        assert exercise.name in release
+        assert exercise.solution_code().splitlines()[-1].strip() not in release

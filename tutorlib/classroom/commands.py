@@ -1,0 +1,121 @@
+"""The instructor's commands. Their modules load only when one is used."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tutorlib.classroom.errors import GradingError
+from tutorlib.classroom.sandbox.limits import Limits
+
+if TYPE_CHECKING:
+    from tutorlib.exercises.course import Course
+
+LIMITS = {
+    "cell_seconds": (float, "time for one cell"),
+    "exercise_seconds": (float, "time for all the trials of one answer"),
+    "memory_mb": (int, "memory for one notebook"),
+    "disk_mb": (int, "disk space for one notebook"),
+}
+
+
+def register(subparsers: Any) -> None:
+    def command(name: str, purpose: str, run: Callable[[argparse.Namespace], None]) -> Callable:
+        parser = subparsers.add_parser(name, help=purpose, description=purpose)
+        parser.set_defaults(run=lambda args: _explaining_errors(run, args))
+        return parser.add_argument
+
+    def course_option(add: Callable) -> None:
+        add("--course", type=Path, metavar="DIR", help="your own course (default: tutorlib's)")
+        add("--lessons", nargs="+", default=[], metavar="NN", help="the lessons that were set")
+
+    add = command("grade", "grade a folder or an LMS download of notebooks", _grade)
+    add("submissions", type=Path, metavar="SUBMISSIONS", help="a folder or a zip")
+    add("--out", type=Path, required=True, metavar="DIR", help="where the results go")
+    course_option(add)
+    add("--roster", type=Path, metavar="CSV", help="the class list, or a Canvas gradebook")
+    add("--moodle", type=Path, metavar="CSV", help="a Moodle grading worksheet to fill in")
+    add("--assignment", default="", metavar="NAME", help="the title, and the column in Canvas")
+    add("--attempts", choices=["best", "latest"], default="best", help="which of several counts")
+    add("--seed", default="", metavar="TEXT", help="another seed gives other inputs")
+    add("--jobs", type=_positive(int), metavar="N", help="notebooks at once (default: every core)")
+    for name, (kind, purpose) in LIMITS.items():
+        flag, default = "--" + name.replace("_", "-"), getattr(Limits, name)
+        add(flag, type=_positive(kind), default=default, metavar="N", help=f"{purpose} ({default})")
+    add("--allow-unconfined", action="store_true", help="grade even where code cannot be confined")
+
+    add = command("new-course", "start a course folder for your own assignments", _new_course)
+    add("folder", type=Path, metavar="DIR")
+    add("--pick", nargs="+", default=[], metavar="NN[:NAME]", help="our exercises to start from")
+
+    add = command("sample-class", "make up submissions to try grading on", _sample_class)
+    add("folder", type=Path, metavar="DIR")
+    course_option(add)
+    add("--students", type=_positive(int), default=12, metavar="N", help="how many (12)")
+
+
+def _grade(args: argparse.Namespace) -> None:
+    from tutorlib.classroom.grade import Grading
+
+    options = "roster moodle lessons assignment attempts seed jobs allow_unconfined"
+    grading = Grading(
+        args.submissions,
+        args.out,
+        _course(args),
+        limits=Limits(**{name: getattr(args, name) for name in LIMITS}),
+        **{name: getattr(args, name) for name in options.split()},
+    )
+    try:
+        summary = grading.run()
+    except KeyboardInterrupt:
+        print("\nInterrupted. Run the same command again to carry on.", file=sys.stderr)
+        raise SystemExit(130) from None
+    lessons = ", ".join(summary.book.assigned)
+    print(f"{len(summary.totals)} of {len(summary.lines)} students have a total for {lessons}.")
+    if summary.resumed:
+        print(f"Notebooks already marked by an earlier run: {summary.resumed}.")
+    if not summary.confined:
+        print("Students' code ran unconfined.")
+    print(f"Handed in nothing: {len(summary.absent)}. To look at: {len(summary.need_a_look)}.")
+    if summary.strays:
+        print(f"Files that belong to nobody: {len(summary.strays)}.")
+    print(f"Start with {args.out / 'report.html'}")
+
+
+def _new_course(args: argparse.Namespace) -> None:
+    from tutorlib.classroom.scaffold import new_course
+
+    lesson = new_course(args.folder, args.pick)
+    print(f"Edit lesson.md and exercises.py in {lesson}, then use `tutorlib build --course`.")
+
+
+def _sample_class(args: argparse.Namespace) -> None:
+    from tutorlib.classroom.sample import sample_class
+
+    sample_class(args.folder, _course(args), args.lessons, args.students)
+    print(f"Wrote {args.folder / 'submissions'} and {args.folder / 'roster.csv'}")
+
+
+def _course(args: argparse.Namespace) -> "Course":
+    from tutorlib.exercises.course import Course
+
+    return Course(args.course) if args.course else Course.builtin()
+
+
+def _explaining_errors(run: Callable[[argparse.Namespace], None], args: argparse.Namespace) -> int:
+    try:
+        run(args)
+    except GradingError as error:
+        print(f"tutorlib: {error}", file=sys.stderr)
+        return 1
+    return 0
+
+
+def _positive(kind: type) -> Callable[[str], Any]:
+    def positive_number(text: str) -> Any:
+        if not 0 < kind(text) < 10**9:
+            raise ValueError(text)
+        return kind(text)
+
+    return positive_number

@@ -1,0 +1,1 @@
+"""From what was handed in to students and their notebooks. Nothing here runs a student's code."""

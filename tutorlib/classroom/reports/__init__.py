@@ -1,0 +1,1 @@
+"""Grades as spreadsheets and pages. Whatever a student wrote stays text in both."""

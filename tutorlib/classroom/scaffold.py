@@ -1,0 +1,94 @@
+"""`tutorlib new-course`: a course folder with one assignment, ready to edit."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from tutorlib.classroom.errors import GradingError
+from tutorlib.exercises.course import Course, borrow
+
+LESSON = "01_homework"
+
+INTRODUCTION = """\
+# Homework 1
+
+Fill in each answer cell, then run the check below it as often as you like. Hand in this notebook.
+It will be run again from the top, and your answers tried on new inputs.
+"""
+
+EXAMPLE_TEXT = """\
+```python
+from tutorlib import tf
+```
+
+{{exercise total_shape}}
+
+{{exercise shop_totals}}
+"""
+
+IMPORTS = '''\
+"""The solutions. Keep this folder to yourself, and hand out what `tutorlib build` makes of it."""
+
+from tutorlib import tf
+from tutorlib.exercises import as_tensor, borrow, exercise, predict
+'''
+
+EXAMPLES = '''
+@predict("shape", points=1, hints=["The axis you name is the one that disappears."])
+def total_shape():
+    """Four shops each report seven days of sales. What shape do the totals have?"""
+    sales = tf.ones((4, 7))
+    return tf.reduce_sum(sales, axis=1)
+
+
+total_shape.mistake("Axis 1 is the days, and it is the days that are added away.", (7,))
+
+
+@exercise(
+    given=lambda rng: {"sales": as_tensor(rng.integers(0, 50, (3, 5)), "int32")},
+    points=2,
+    hints=["Adding up is `tf.reduce_sum`.", "Rows are axis 0, columns are axis 1."],
+)
+def shop_totals(sales):
+    """Each row holds one shop's daily sales. Return one total a shop."""
+    return tf.reduce_sum(sales, axis=1)
+
+
+@shop_totals.mistake("That gives one total a day. Add along the other axis.")
+def _(sales):
+    return tf.reduce_sum(sales, axis=0)
+'''
+
+
+def new_course(folder: Path, picks: Sequence[str] = ()) -> Path:
+    """Start from the picked exercises (`01` or `01:name`), or from two examples."""
+    require_empty(folder)
+    text, code = _picked(picks) if picks else (EXAMPLE_TEXT, EXAMPLES)
+    lesson = folder / LESSON
+    lesson.mkdir(parents=True)
+    (lesson / "lesson.md").write_text(f"{INTRODUCTION}\n{text}", encoding="utf-8")
+    (lesson / "exercises.py").write_text(f"{IMPORTS}\n{code}", encoding="utf-8")
+    return lesson
+
+
+def require_empty(folder: Path) -> None:
+    if folder.exists() and any(folder.iterdir()):
+        raise GradingError(f"{folder} is not empty. Choose a new folder.")
+
+
+def _picked(picks: Sequence[str]) -> tuple[str, str]:
+    paragraphs, lines, setup = [], {}, ""
+    for pick in picks:
+        number, _, wanted = pick.partition(":")
+        lesson = Course.builtin().lesson(number)
+        # An answer may need its lesson's imports: in the graph lessons, `tf` is compat.v1.
+        first_cell = re.search(r"^```python.*?^```", lesson.text, re.MULTILINE | re.DOTALL)
+        if first_cell and first_cell[0] != setup:
+            paragraphs.append(setup := first_cell[0])
+        for name in [wanted] if wanted else lesson.exercise_names:
+            if name in lines:
+                raise GradingError(f"Two of the exercises you picked are called {name}.")
+            points = borrow(lesson.name, name).points
+            lines[name] = f'{name} = borrow("{lesson.name}", "{name}", points={points})\n'
+            paragraphs.append("{{exercise " + name + "}}")
+    return "\n\n".join(paragraphs) + "\n", "".join(lines.values())
