@@ -13,6 +13,7 @@ from tutorlib.core.op import Op
 from tutorlib.core.shapes import bracketed, fully_known
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
 from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.memory import new_array
 from tutorlib.ops.shape import SumTo, dims_from, shape_of
 
 _LARGEST_CONSTANT = 1000  # TensorFlow builds larger zeros and ones with a Fill node
@@ -28,7 +29,7 @@ def _infer_fill(dims: Ints, value: Spec) -> Spec:
 def _fill(dims: Ints, value: Array) -> Array:
     if value.ndim:
         raise ValueError("not a scalar")
-    result = np.empty(dims, value.dtype)
+    result = new_array(dims, value.dtype)
     result[...] = value
     return result
 

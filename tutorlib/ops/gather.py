@@ -7,7 +7,7 @@ import numpy as np
 
 from tutorlib.core.errors import Mistake
 from tutorlib.core.op import Op
-from tutorlib.core.shapes import Dims, bracketed, compatible, merged
+from tutorlib.core.shapes import Dims, bracketed, compatible, element_count, fully_known, merged
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike, known_ints
 from tutorlib.ops.axes import from_the_front, known_rank, resized
 from tutorlib.ops.convert import convert_to_tensor
@@ -15,6 +15,7 @@ from tutorlib.ops.indexed_slices import AddRows, IndexedSlices, combine_rows
 from tutorlib.ops.masks import boolean_mask as boolean_mask
 from tutorlib.ops.memory import check_room, new_zeros
 from tutorlib.ops.shape import Reshape, dims_from, shape, shape_of, size
+from tutorlib.ops.state import held_by
 
 
 def check_positions(indices: Array, limit: int, label: str = "indices") -> None:
@@ -89,10 +90,15 @@ def _gather_gradient(
 ) -> Tensor:
     if known_ints(axis) != 0 or x.dims is None:
         return GatherGrad(upstream, indices, shape_of(x), axis, batch_dims=batch_dims)
+    return _used_rows(upstream, indices, x.dims, shape(x))
+
+
+def _used_rows(upstream: Tensor, indices: Tensor, dims: Dims, whole: Tensor) -> IndexedSlices:
     if len(indices.dims or ()) != 1:
-        row = [shape(x)[i] if n is None else n for i, n in enumerate(x.dims) if i]
-        upstream, indices = Reshape(upstream, [size(indices), *row]), Reshape(indices, (-1,))
-    return IndexedSlices(upstream, indices, shape(x))
+        row = [whole[axis] if length is None else length for axis, length in enumerate(dims)][1:]
+        count = element_count(indices.dims) or size(indices)
+        upstream, indices = Reshape(upstream, [count, *row]), Reshape(indices, (-1,))
+    return IndexedSlices(upstream, indices, whole)
 
 
 GatherV2: Op = Op(
@@ -109,6 +115,19 @@ GatherGrad = Op(
         upstream, indices, axis, batch_dims=batch_dims
     )
 )  # fmt: skip
+
+
+def _resource_gradient(upstream: Tensor, out: Tensor, variable: Any, indices: Tensor) -> Tensor:
+    dims = held_by(variable).dims
+    return _used_rows(upstream, indices, dims, convert_to_tensor(np.array(dims, np.int32)))
+
+
+# A lookup in a variable reads only its rows, so that no tape holds on to the whole table.
+ResourceGather = Op(
+    "ResourceGather", lambda cell, indices: _gather(cell.read(), indices, 0, batch_dims=0),
+    infer=lambda variable, indices: _infer_gather(held_by(variable), indices, 0, batch_dims=0),
+    takes="resource:variable indices:index", stateful=True, checks_shapes=True, fresh=True,
+).gradient(_resource_gradient)  # fmt: skip
 
 AddRows.gradient(lambda upstream, out, values, indices, shape: gather(upstream, indices))
 
@@ -127,6 +146,13 @@ def gather(
     array([30, 10, 30], dtype=int32)
     """
     axis = batch_dims if axis is None else axis
+    if (
+        hasattr(params, "assign")
+        and type(axis) is int
+        and axis == batch_dims == 0
+        and fully_known(params.dims)
+    ):
+        return ResourceGather(params, indices, name=name or "Gather")
     if batch_dims < 0:
         indices = convert_to_tensor(indices)
         batch_dims += known_rank(indices, "a negative batch_dims")

@@ -2,11 +2,14 @@
 
 from typing import Any
 
+import numpy as np
+
 from tutorlib.core import dtypes
 from tutorlib.core.dtypes import DType, as_dtype
 from tutorlib.core.errors import Mistake, UnimplementedError
 from tutorlib.core.op import Op
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
+from tutorlib.ops.compare import Greater, Less, SelectV2
 from tutorlib.ops.convert import convert_to_tensor
 
 
@@ -63,3 +66,16 @@ def cast(x: TensorLike, dtype: Any, name: str | None = None) -> Tensor:
     """
     x, dtype = convert_to_tensor(x), as_dtype(dtype)
     return x if x.dtype is dtype else Cast(x, dtype=dtype, name=name)
+
+
+def saturate_cast(value: TensorLike, dtype: Any, name: str | None = None) -> Tensor:
+    """Convert to another dtype, turning a value that is too large for it into the largest it has.
+
+    >>> tf.saturate_cast([300, -5], tf.uint8).numpy()
+    array([255,   0], dtype=uint8)
+    """
+    x, dtype = convert_to_tensor(value), as_dtype(dtype)
+    for limit, beyond in ((dtype.min, Less), (dtype.max, Greater)):
+        if x.dtype.min < limit < x.dtype.max:
+            x = SelectV2(beyond(x, np.array(limit)), np.array(limit), x)
+    return cast(x, dtype, name)

@@ -1,6 +1,7 @@
 """The matrix product."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,9 @@ from tutorlib.core.op import Op
 from tutorlib.core.rules import broadcast_dims
 from tutorlib.core.shapes import bracketed
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
+from tutorlib.ops.complex_numbers import conj
 from tutorlib.ops.convert import led_by_first
+from tutorlib.ops.identity import cast
 
 
 def _infer_matmul(a: Spec, b: Spec, *, transpose_a: bool, transpose_b: bool) -> Spec:
@@ -81,12 +84,24 @@ def matmul(
     b: TensorLike,
     transpose_a: bool = False,
     transpose_b: bool = False,
+    adjoint_a: bool = False,
+    adjoint_b: bool = False,
+    a_is_sparse: bool = False,
+    b_is_sparse: bool = False,
+    output_type: Any = None,
     name: str | None = None,
 ) -> Tensor:
     """Multiply matrices: l×m by m×n gives l×n. `a @ b` does the same.
+
+    `adjoint` is a transpose that also conjugates. `is_sparse` is a hint that changes no result.
 
     >>> tf.matmul([[1, 2]], [[10], [100]]).numpy()
     array([[210]], dtype=int32)
     """
     a, b = led_by_first(a, b)
-    return _product(a, b, transpose_a, transpose_b, name)
+    if (transpose_a and adjoint_a) or (transpose_b and adjoint_b):
+        raise ValueError("Only one of `transpose` and `adjoint` can be True for each matrix.")
+    if output_type is not None:
+        a, b = cast(a, output_type), cast(b, output_type)
+    a, b = conj(a) if adjoint_a else a, conj(b) if adjoint_b else b
+    return _product(a, b, transpose_a or adjoint_a, transpose_b or adjoint_b, name)

@@ -37,7 +37,7 @@ def reduced_dims(dims: Dims, axis: Ints, keepdims: bool) -> Dims:
     return tuple(size for i, size in enumerate(dims) if i not in gone)
 
 
-def _infer_reduction(x: Spec, axis: Ints = None, *, keepdims: bool) -> Spec:
+def infer_reduction(x: Spec, axis: Ints = None, *, keepdims: bool) -> Spec:
     if x.dims is None:
         return Spec(() if axis is None and not keepdims else None, x.dtype)
     if axis is UNKNOWN or (axis is not None and None in as_tuple(axis)):
@@ -54,7 +54,7 @@ def reduction(type: str, kernel: Rule, **options: Any) -> Op:
         return kernel(x, axis, keepdims=keepdims)
 
     return Op(
-        type, checked, infer=_infer_reduction, takes="input reduction_indices:axes",
+        type, checked, infer=infer_reduction, takes="input reduction_indices:axes",
         checks_shapes=True, fresh=True, **options,
     )  # fmt: skip
 

@@ -15,6 +15,7 @@ from tutorlib.core.rules import axes_advice
 from tutorlib.core.shapes import Dims, bracketed, element_count, fully_known
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike, known_ints
 from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.memory import new_array
 
 
 def as_tuple(ints: Ints) -> Ints:
@@ -257,7 +258,7 @@ def _infer_broadcast_to(x: Spec, shape: Ints) -> Spec:
 
 
 def _broadcast_to(x: Array, shape: Ints) -> Array:
-    result = np.empty(shape, x.dtype)
+    result = new_array(shape, x.dtype)
     result[...] = x
     return result
 

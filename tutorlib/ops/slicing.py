@@ -9,7 +9,7 @@ from tutorlib.core import dtypes
 from tutorlib.core.errors import Mistake, explained
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import Dims
-from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorBase
+from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorBase, TensorLike
 from tutorlib.ops.shape import dims_from, shape_of
 
 # An index is taken apart into its numbers, which a graph may compute, and a fixed pattern with one
@@ -155,3 +155,36 @@ def is_mask(index: Any) -> bool:
 def slice_by(x: Tensor, index: Any) -> Tensor:
     begin, end, strides, pattern = take_apart(index)
     return StridedSlice(x, begin, end, strides, pattern=pattern, name="strided_slice")
+
+
+def strided_slice(
+    input_: TensorLike,
+    begin: Ints,
+    end: Ints,
+    strides: Ints = None,
+    begin_mask: int = 0,
+    end_mask: int = 0,
+    ellipsis_mask: int = 0,
+    new_axis_mask: int = 0,
+    shrink_axis_mask: int = 0,
+    var: Any = None,
+    name: str | None = None,
+) -> Tensor:
+    """What square brackets do, as a function: `begin:end:stride` along each axis.
+
+    Bit i of a mask changes item i: it loses its begin or end, or becomes `...`, a new axis or a
+    single position.
+
+    >>> tf.strided_slice([0, 1, 2, 3, 4], [0], [4], [2]).numpy()
+    array([0, 2], dtype=int32)
+    """
+    count = begin.dims[0] if isinstance(begin, TensorBase) else len(begin)
+    pattern = tuple(
+        ... if ellipsis_mask >> i & 1
+        else None if new_axis_mask >> i & 1
+        else ONE if shrink_axis_mask >> i & 1
+        else (not begin_mask >> i & 1, not end_mask >> i & 1)
+        for i in range(count)
+    )  # fmt: skip
+    strides = (1,) * count if strides is None else strides
+    return StridedSlice(input_, begin, end, strides, pattern=pattern, name=name)

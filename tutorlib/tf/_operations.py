@@ -49,6 +49,14 @@ from tutorlib.ops.arrange.joining import concat, split, stack, unstack
 from tutorlib.ops.arrange.order import reverse, roll, transpose
 from tutorlib.ops.arrange.padding import pad, slice
 from tutorlib.ops.arrange.tiling import tile
+from tutorlib.ops.checks import (
+    Assert,
+    assert_equal,
+    assert_greater,
+    assert_less,
+    assert_rank,
+    ensure_shape,
+)
 from tutorlib.ops.clip import clip_by_global_norm, clip_by_norm, clip_by_value
 from tutorlib.ops.compare import (
     equal,
@@ -64,12 +72,15 @@ from tutorlib.ops.compare import (
 )
 from tutorlib.ops.complex_numbers import complex
 from tutorlib.ops.convert import constant, convert_to_tensor, is_tensor
+from tutorlib.ops.counting import repeat
+from tutorlib.ops.cumulative import cumsum
 from tutorlib.ops.elementary import add_n, scalar_mul
 from tutorlib.ops.extremes import argmax, argmin, maximum, minimum, reduce_max, reduce_min
 from tutorlib.ops.fill import fill, ones, ones_like, zeros, zeros_like
 from tutorlib.ops.gather import gather
-from tutorlib.ops.identity import cast, identity, stop_gradient
+from tutorlib.ops.identity import cast, identity, saturate_cast, stop_gradient
 from tutorlib.ops.indexed_slices import IndexedSlices
+from tutorlib.ops.linalg.products import einsum, tensordot
 from tutorlib.ops.masks import boolean_mask
 from tutorlib.ops.matmul import matmul
 from tutorlib.ops.reduce import reduce_all, reduce_any, reduce_mean, reduce_prod, reduce_sum
@@ -83,8 +94,11 @@ from tutorlib.ops.scatter import (
 )
 from tutorlib.ops.sequences import eye, linspace, meshgrid, one_hot, range, sequence_mask
 from tutorlib.ops.shape import broadcast_to, expand_dims, rank, reshape, shape, size, squeeze
+from tutorlib.ops.slicing import strided_slice
+from tutorlib.ops.sorting import argsort, sort, unique, unique_with_counts
 from tutorlib.ops.sparse import SparseTensor
 from tutorlib.ops.statistics import norm, reduce_logsumexp
+from tutorlib.ops.strings_and_numbers import as_string
 from tutorlib.ops.trigonometry import (
     acos,
     acosh,

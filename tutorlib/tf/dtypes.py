@@ -30,7 +30,7 @@ from tutorlib.core.dtypes import (
     variant,
 )
 from tutorlib.ops.complex_numbers import complex
-from tutorlib.ops.identity import cast
+from tutorlib.ops.identity import cast, saturate_cast
 from tutorlib.tf._namespace import publish
 
 publish(globals())

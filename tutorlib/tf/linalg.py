@@ -1,6 +1,20 @@
 """`tf.linalg`: vectors and matrices."""
 
 from tutorlib.ops.clip import global_norm
+from tutorlib.ops.linalg.factors import cholesky, eigh, eigvalsh, matrix_rank, qr, svd
+from tutorlib.ops.linalg.matrices import (
+    adjoint,
+    band_part,
+    diag,
+    diag_part,
+    matrix_transpose,
+    set_diag,
+    tensor_diag,
+    tensor_diag_part,
+    trace,
+)
+from tutorlib.ops.linalg.products import cross, einsum, matvec, tensordot
+from tutorlib.ops.linalg.solving import det, inv, lstsq, pinv, slogdet, solve, triangular_solve
 from tutorlib.ops.matmul import matmul
 from tutorlib.ops.sequences import eye
 from tutorlib.ops.statistics import l2_normalize, norm

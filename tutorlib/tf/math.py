@@ -31,6 +31,8 @@ from tutorlib.ops.compare import (
     not_equal,
 )
 from tutorlib.ops.complex_numbers import conj, imag, real
+from tutorlib.ops.counting import bincount, confusion_matrix
+from tutorlib.ops.cumulative import cumprod, cumsum
 from tutorlib.ops.elementary import (
     add_n,
     divide_no_nan,
@@ -47,7 +49,18 @@ from tutorlib.ops.elementary import (
 from tutorlib.ops.extremes import argmax, argmin, maximum, minimum, reduce_max, reduce_min
 from tutorlib.ops.reduce import reduce_all, reduce_any, reduce_mean, reduce_prod, reduce_sum
 from tutorlib.ops.rounding import ceil, floor, is_finite, is_inf, is_nan, round
+from tutorlib.ops.segments import (
+    segment_max,
+    segment_mean,
+    segment_min,
+    segment_sum,
+    unsorted_segment_max,
+    unsorted_segment_mean,
+    unsorted_segment_min,
+    unsorted_segment_sum,
+)
 from tutorlib.ops.softmax import log_softmax, softmax
+from tutorlib.ops.sorting import in_top_k, top_k
 from tutorlib.ops.statistics import (
     count_nonzero,
     l2_normalize,

@@ -1,0 +1,276 @@
+"""Stop with a clear error when a tensor is not what the program expects."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from tutorlib.core import dtypes
+from tutorlib.core.context import current
+from tutorlib.core.dtypes import FLOATS, as_dtype
+from tutorlib.core.errors import InvalidArgumentError, Mistake
+from tutorlib.core.op import Op
+from tutorlib.core.rules import nothing
+from tutorlib.core.shapes import Dims, as_dims, bracketed, compatible, merged
+from tutorlib.core.values import Array, Spec, Tensor, TensorLike, is_certain
+from tutorlib.ops.arithmetic import Abs
+from tutorlib.ops.compare import Equal, Greater, GreaterEqual, Less, LessEqual, NotEqual
+from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.shape import rank as rank_of
+
+
+def _shown(x: Array, limit: int) -> str:
+    values = x.ravel().tolist()[: None if limit < 0 else limit + 1]
+    words = [
+        value.decode(errors="replace") if type(value) is bytes else f"{value:g}" for value in values
+    ]
+    return (
+        "[" + " ".join(words[:limit]) + "...]"
+        if 0 <= limit < len(words)
+        else f"[{' '.join(words)}]"
+    )
+
+
+def _assert(condition: Array, *data: Array, words: str, summarize: int) -> None:
+    if not condition.all():
+        raise Mistake(" ".join([words, *(_shown(x, summarize) for x in data)]))
+
+
+Check = Op(
+    "Assert", _assert, infer=nothing, takes="condition:bool *data:any", outputs=0,
+    stateful=True, checks_shapes=True,
+)  # fmt: skip
+
+
+def _guard(x: Array, condition: Array, *, words: str) -> Array:
+    if not condition.all():
+        raise Mistake(words)
+    return x
+
+
+# It passes a value on, so that whatever needs the value waits for the check.
+Guard = Op("Guard", _guard, takes="input condition:bool", checks_shapes=True)
+
+
+def Assert(
+    condition: TensorLike,
+    data: Sequence[Any],
+    summarize: int | None = None,
+    name: str | None = None,
+) -> Any:
+    """Fail, showing the data, unless the condition is true.
+
+    >>> tf.Assert(tf.constant(2) > 1, ["two should be more than one"])
+    """
+    words = "assertion failed:"
+    if current.mode.eager:
+        words = f"Expected '{condition!s}' to be true. Summarized data:"
+    return Check(condition, *data, words=words, summarize=summarize or 3, name=name)
+
+
+def _compared(
+    op: Op, claim: str, x: TensorLike, y: TensorLike, message: Any, summarize: int | None, name: Any
+) -> Any:
+    x = convert_to_tensor(x)
+    y = convert_to_tensor(y, dtype_hint=x.dtype)
+    words = f"{message or ''}\nCondition {claim} did not hold.".strip()
+    holds = op(x, y)
+    settled = not current.mode.eager and is_certain(x) and is_certain(y)
+    if settled and not op.kernel(x.known, y.known).all():  # with constants, a graph can tell now
+        raise InvalidArgumentError(None, None, words)
+    return Check(holds, x, y, words=words, summarize=summarize or 3, name=name)
+
+
+def assert_equal(
+    x: TensorLike, y: TensorLike, message: Any = None, summarize: Any = None, name: Any = None
+) -> Any:
+    """Fail unless x == y everywhere.
+
+    >>> tf.debugging.assert_equal([2, 2], 2)
+    """
+    return _compared(Equal, "x == y", x, y, message, summarize, name)
+
+
+def assert_none_equal(
+    x: TensorLike, y: TensorLike, summarize: Any = None, message: Any = None, name: Any = None
+) -> Any:
+    """Fail unless x != y everywhere.
+
+    >>> tf.debugging.assert_none_equal([1, 3], 2)
+    """
+    return _compared(NotEqual, "x != y", x, y, message, summarize, name)
+
+
+def assert_less(
+    x: TensorLike, y: TensorLike, message: Any = None, summarize: Any = None, name: Any = None
+) -> Any:
+    """Fail unless x < y everywhere.
+
+    >>> tf.debugging.assert_less([1, 2], 3)
+    """
+    return _compared(Less, "x < y", x, y, message, summarize, name)
+
+
+def assert_less_equal(
+    x: TensorLike, y: TensorLike, message: Any = None, summarize: Any = None, name: Any = None
+) -> Any:
+    """Fail unless x <= y everywhere.
+
+    >>> tf.debugging.assert_less_equal([1, 2], 2)
+    """
+    return _compared(LessEqual, "x <= y", x, y, message, summarize, name)
+
+
+def assert_greater(
+    x: TensorLike, y: TensorLike, message: Any = None, summarize: Any = None, name: Any = None
+) -> Any:
+    """Fail unless x > y everywhere.
+
+    >>> tf.debugging.assert_greater([1, 2], 0)
+    """
+    return _compared(Greater, "x > y", x, y, message, summarize, name)
+
+
+def assert_greater_equal(
+    x: TensorLike, y: TensorLike, message: Any = None, summarize: Any = None, name: Any = None
+) -> Any:
+    """Fail unless x >= y everywhere.
+
+    >>> tf.debugging.assert_greater_equal([1, 2], 1)
+    """
+    return _compared(GreaterEqual, "x >= y", x, y, message, summarize, name)
+
+
+def assert_positive(
+    x: TensorLike, message: Any = None, summarize: Any = None, name: Any = None
+) -> Any:
+    """Fail unless x > 0 everywhere.
+
+    >>> tf.debugging.assert_positive([1, 2])
+    """
+    return _compared(Greater, "x > 0", x, 0, message, summarize, name)
+
+
+def assert_non_negative(
+    x: TensorLike, message: Any = None, summarize: Any = None, name: Any = None
+) -> Any:
+    """Fail unless x >= 0 everywhere.
+
+    >>> tf.debugging.assert_non_negative([0, 2])
+    """
+    return _compared(GreaterEqual, "x >= 0", x, 0, message, summarize, name)
+
+
+def assert_negative(
+    x: TensorLike, message: Any = None, summarize: Any = None, name: Any = None
+) -> Any:
+    """Fail unless x < 0 everywhere.
+
+    >>> tf.debugging.assert_negative([-1, -2])
+    """
+    return _compared(Less, "x < 0", x, 0, message, summarize, name)
+
+
+def assert_near(
+    x: TensorLike,
+    y: TensorLike,
+    rtol: TensorLike = None,
+    atol: TensorLike = None,
+    message: Any = None,
+    summarize: Any = None,
+    name: Any = None,
+) -> Any:
+    """Fail unless x is within atol + rtol * |y| of y. Both default to ten rounding errors.
+
+    >>> tf.debugging.assert_near(tf.constant(0.1) * 3, 0.3)
+    """
+    x = convert_to_tensor(x)
+    y = convert_to_tensor(y, x.dtype)
+    usual = 10 * float(np.finfo(x.dtype.numpy).eps)
+    allowed = Abs(y) * (usual if rtol is None else rtol) + (usual if atol is None else atol)
+    words = f"{message or ''}\nx and y not equal to tolerance".strip()
+    return Check(Abs(x - y) < allowed, x, y, words=words, summarize=summarize or 3, name=name)
+
+
+def assert_rank(x: TensorLike, rank: int, message: Any = None, name: Any = None) -> Any:
+    """Fail unless x has this many axes.
+
+    >>> tf.debugging.assert_rank([[1, 2]], 2)
+    """
+    x = convert_to_tensor(x)
+    words = f"{message or ''}.  Tensor  must have rank {rank}."
+    if x.dims is not None and len(x.dims) != rank:
+        raise ValueError(f"{words}  Received rank {len(x.dims)}, shape {x.shape}")
+    return Check(Equal(rank_of(x), rank), words=words, summarize=3, name=name)
+
+
+def assert_type(tensor: TensorLike, tf_type: Any, message: Any = None, name: Any = None) -> None:
+    """Fail unless the tensor has this dtype.
+
+    >>> tf.debugging.assert_type(tf.constant(1.0), tf.float32)
+    """
+    dtype, wanted = convert_to_tensor(tensor).dtype, as_dtype(tf_type)
+    if dtype is not wanted:
+        raise TypeError(f"{message or ''} tensor must be of type {wanted!r}; got {dtype!r}".strip())
+
+
+def _check_numerics(x: Array, *, message: str) -> Array:
+    found = [kind for kind, test in (("Inf", np.isinf), ("NaN", np.isnan)) if test(x).any()]
+    if found:
+        raise Mistake(
+            f"{message} : Tensor had {' and '.join(found)} values",
+            "Look for a division by 0, a log of 0, or a learning rate that is too large.",
+        )
+    return x
+
+
+CheckNumerics: Op = Op(
+    "CheckNumerics", _check_numerics, takes="tensor", dtypes=FLOATS,
+    stateful=True, checks_shapes=True,
+).gradient(
+    lambda upstream, out, x, message: CheckNumerics(upstream, message=f"In the gradient: {message}")
+)  # fmt: skip
+
+
+def check_numerics(tensor: TensorLike, message: str, name: str | None = None) -> Tensor:
+    """Pass a tensor on, but fail if it holds an inf or a nan.
+
+    >>> tf.debugging.check_numerics(1.5, "the loss").numpy()
+    np.float32(1.5)
+    """
+    return CheckNumerics(tensor, message=message, name=name)
+
+
+def assert_all_finite(x: TensorLike, message: str, name: str | None = None) -> Tensor:
+    """The same as `check_numerics`.
+
+    >>> tf.debugging.assert_all_finite(1.5, "the loss").numpy()
+    np.float32(1.5)
+    """
+    return CheckNumerics(x, message=message, name=name)
+
+
+def _infer_ensure_shape(x: Spec, *, shape: Dims) -> Spec:
+    if not compatible(x.dims, shape):
+        words = f"Shape of tensor {bracketed(x.dims)} is not compatible with expected shape "
+        raise Mistake(f"{words}{bracketed(shape)}.")
+    return Spec(merged(x.dims, shape), x.dtype)
+
+
+def _ensure_shape(x: Array, *, shape: Dims) -> Array:
+    _infer_ensure_shape(Spec(x.shape, dtypes.variant), shape=shape)
+    return x
+
+
+EnsureShape = Op(
+    "EnsureShape", _ensure_shape, infer=_infer_ensure_shape, takes="input", checks_shapes=True
+).gradient(lambda upstream, out, x, shape: upstream)
+
+
+def ensure_shape(x: TensorLike, shape: Any, name: str | None = None) -> Tensor:
+    """Pass a tensor on, but fail unless it has this shape. None matches any size.
+
+    >>> tf.ensure_shape([[1, 2]], [None, 2]).shape
+    TensorShape([1, 2])
+    """
+    return EnsureShape(x, shape=as_dims(shape), name=name)

@@ -1,0 +1,136 @@
+"""Count how often values occur, and repeat values by a count."""
+
+from typing import Any
+
+import numpy as np
+
+from tutorlib.core import dtypes
+from tutorlib.core.dtypes import as_dtype
+from tutorlib.core.errors import Mistake, explained, unsupported
+from tutorlib.core.op import Op
+from tutorlib.core.rules import axes_advice
+from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike
+from tutorlib.ops.arrange import stack
+from tutorlib.ops.checks import Guard
+from tutorlib.ops.compare import SelectV2
+from tutorlib.ops.composite import composite
+from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.extremes import maximum, minimum, reduce_max
+from tutorlib.ops.fill import ones_like
+from tutorlib.ops.gather import gather
+from tutorlib.ops.identity import cast
+from tutorlib.ops.memory import check_room
+from tutorlib.ops.scatter import scatter_nd
+from tutorlib.ops.segments import SegmentSum
+from tutorlib.ops.shape import reshape, shape_of, size_along
+
+
+@composite("bincount")
+def bincount(
+    arr: TensorLike,
+    weights: TensorLike = None,
+    minlength: Ints = None,
+    maxlength: Ints = None,
+    dtype: Any = dtypes.int32,
+    name: str | None = None,
+    axis: int | None = None,
+    binary_output: bool = False,
+) -> Tensor:
+    """How many times each of 0, 1, 2, ... appears.
+
+    >>> tf.math.bincount([1, 1, 3]).numpy()
+    array([0, 2, 0, 1], dtype=int32)
+    """
+    values = convert_to_tensor(arr)
+    if axis not in (None, 0) and len(values.dims or ()) != 1:
+        raise unsupported("bincount for each row", "Use tf.reduce_sum(tf.one_hot(arr, n), axis=1).")
+    values = cast(values, dtypes.int32)
+    values = Guard(values, values >= 0, words="Input arr must be non-negative!")
+    length = maximum(
+        reduce_max(values) + 1, cast(0 if minlength is None else minlength, dtypes.int32)
+    )
+    if maxlength is not None:
+        length = minimum(length, cast(maxlength, dtypes.int32))
+    weights = ones_like(values, dtype) if weights is None else weights
+    counts = SegmentSum(weights, SelectV2(values < length, values, -1), length)
+    return minimum(counts, 1) if binary_output else counts
+
+
+@composite("confusion_matrix")
+def confusion_matrix(
+    labels: TensorLike,
+    predictions: TensorLike,
+    num_classes: Ints = None,
+    weights: TensorLike = None,
+    dtype: Any = dtypes.int32,
+    name: str | None = None,
+) -> Tensor:
+    """Count the cases of each true class (a row) that were given each prediction (a column).
+
+    >>> tf.math.confusion_matrix([0, 1, 1], [0, 0, 1]).numpy().tolist()
+    [[1, 0], [1, 1]]
+    """
+    truth, guesses = cast(labels, dtypes.int64), cast(predictions, dtypes.int64)
+    truth, guesses = _without_last_one(truth, guesses), _without_last_one(guesses, truth)
+    pairs = stack([truth, guesses], axis=1)
+    count = reduce_max(pairs) + 1 if num_classes is None else cast(num_classes, dtypes.int64)
+    for label, classes in (("labels", truth), ("predictions", guesses)):
+        pairs = Guard(pairs, classes >= 0, words=f"`{label}` contains negative values.")
+        pairs = Guard(pairs, classes < count, words=f"`{label}` out of bound")
+    weights = ones_like(truth, as_dtype(dtype)) if weights is None else cast(weights, dtype)
+    return scatter_nd(pairs, weights, [count, count])
+
+
+def _without_last_one(x: Tensor, other: Tensor) -> Tensor:
+    """A column beside a vector is read as a vector."""
+    is_column = x.dims and other.dims and len(x.dims) == len(other.dims) + 1 and x.dims[-1] == 1
+    return x[..., 0] if is_column else x
+
+
+def _infer_positions(size: Ints, repeats: Spec) -> Spec:
+    if len(repeats.dims or ()) > 1:
+        words = f"Shape {repeats.dims} must have rank at most 1"
+        raise Mistake(words, "Give one count, or a count for each element.", running=ValueError)
+    given = repeats.dims[0] if repeats.dims else 1
+    if size is not UNKNOWN and given not in (1, None, size):
+        raise Mistake(
+            f"Incompatible shapes: [{given}] vs. [{size}]",
+            f"Give one count for all, or one for each of the {size} elements.",
+        )
+    counts = repeats.known
+    if size is UNKNOWN or counts is None or counts.dtype.hasobject:
+        return Spec((None,), dtypes.int64)
+    if (counts < 0).any():
+        raise Mistake(f"Expected repeats >= 0, but got {counts.min()}")
+    return Spec((int(counts.sum()) * (size if given == 1 else 1),), dtypes.int64)
+
+
+def _positions(size: int, repeats: Array) -> Array:
+    check_room(int(repeats.sum()) * (size if repeats.size == 1 else 1), 8)
+    return np.arange(size, dtype=np.int64).repeat(repeats)
+
+
+RepeatedPositions = Op(
+    "RepeatedPositions", _positions, infer=_infer_positions, takes="size:ints repeats:index",
+    checks_shapes=True, fresh=True,
+)  # fmt: skip
+
+
+@composite("Repeat")
+def repeat(
+    input: TensorLike, repeats: TensorLike, axis: int | None = None, name: str | None = None
+) -> Tensor:
+    """Repeat each element where it stands. With no axis, the tensor is flattened first.
+
+    >>> tf.repeat([1, 2], repeats=[2, 3]).numpy()
+    array([1, 1, 2, 2, 2], dtype=int32)
+    """
+    x = convert_to_tensor(input)
+    if axis is None or x.dims == ():
+        x, axis = reshape(x, [-1]), axis or 0
+    if x.dims is not None and not -len(x.dims) <= axis < len(x.dims):
+        words = f"axis={axis} out of bounds: expected {-len(x.dims)}<=axis<{len(x.dims)}"
+        raise ValueError(explained(words, axes_advice(x.dims)))
+    positions = RepeatedPositions(size_along(x, axis), cast(repeats, dtypes.int64))
+    # The extra reshape changes nothing here, and makes the gradient an ordinary tensor.
+    return gather(reshape(x, shape_of(x)), positions, axis=axis)
