@@ -127,14 +127,14 @@ gust_rank.mistake(
     why="Each day brings its own brackets, so one outer pair makes a list of lists: rank 2.",
 )
 def two_days(first, second):
-    """Given two Python lists of readings, return a matrix with a row for each."""
+    """Given two Python lists, return a matrix with a row for each."""
     # The outer list is axis 0, the days. The lists inside it are axis 1.
     return tf.constant([first, second])
 
 
 @two_days.starter
 def _(first, second):
-    """Given two Python lists of readings, return a matrix with a row for each."""
+    """Given two Python lists, return a matrix with a row for each."""
     return tf.constant(first, second)
 
 
@@ -171,7 +171,7 @@ def _(first, second):
     "plain Python.",
 )
 def for_the_website(readings):
-    """Return the vector `readings` as a Python list of plain Python floats."""
+    """Return the vector `readings` as a list of plain Python floats."""
     # tensor → NumPy array → list
     return readings.numpy().tolist()
 
@@ -201,6 +201,11 @@ def _(readings):
     return readings.numpy.tolist()
 
 
+@for_the_website.mistake("That is the method itself, not its result. Add `()` to call it.")
+def _(readings):
+    return readings.numpy().tolist
+
+
 def of_shape(*shape):
     return lambda rng: {"tensor": as_tensor(temperatures(rng, *shape))}
 
@@ -224,7 +229,7 @@ def of_shape(*shape):
     why="`ndim` counts the axes whatever their lengths, so even `[5.0]` is rightly a vector.",
 )
 def kind_of(tensor):
-    """Return "scalar", "vector" or "matrix", or "array" for any higher rank."""
+    """Return "scalar", "vector", "matrix", or "array" for higher ranks."""
     names = ["scalar", "vector", "matrix"]  # each name stands at the position of its rank
     if tensor.ndim < 3:
         return names[tensor.ndim]
@@ -259,7 +264,7 @@ def _(tensor):
     why="The outermost list is axis 0, so whatever you group last is the first question asked.",
 )
 def logbook(roof_mon, roof_tue, garden_mon, garden_tue):
-    """Each argument is a Python list of readings. Return one tensor of rank 3.
+    """Each argument is a Python list. Return one tensor of rank 3.
 
     Axis 0 is the day: Monday, then Tuesday.
     Axis 1 is the station: roof, then garden.

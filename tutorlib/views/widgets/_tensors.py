@@ -20,5 +20,11 @@ def own_copy(thing: Any) -> Any:
         return tf.convert_to_tensor(snapshot.values)
 
 
+def is_picture(tensor: Any) -> bool:
+    shape = tensor.shape.as_list()
+    is_real = tensor.dtype.is_floating or tensor.dtype.is_integer
+    return is_real and len(shape) >= 2 and shape[2:] in ([], [1], [3]) and 0 not in shape
+
+
 def shape_label(shape: Any, size: float = 14) -> draw.Drawing:
     return draw.text([draw.Span("shape ", draw.MUTED), *draw.shape_spans(shape)], size=size)

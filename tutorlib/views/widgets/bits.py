@@ -14,7 +14,7 @@ INTEGERS = ["uint8", "int8", "int16", "int32", "int64"]
 EXPONENT_BITS = {"float16": 5, "bfloat16": 8, "float32": 8, "float64": 11}
 CLOSE_UPS = ["uint8", "int8", "int32", "float16", "bfloat16", "float32"]
 EXAMPLES = ["5", "200", "300", "-1", "2.75", "0.1", "70001", "16777217", "1e-9"]
-PARTS = {"sign": draw.PINK, "exponent": draw.PURPLE, "fraction": draw.OLIVE, "": draw.INK}
+PARTS = {"sign": draw.PINK, "exponent": draw.PURPLE, "digits": draw.OLIVE, "": draw.INK}
 
 
 class Stored(NamedTuple):
@@ -51,8 +51,7 @@ def read(text: str) -> int | float:
 def store(value: int | float, name: str) -> Stored:
     dtype = tf.as_dtype(name)
     is_float = isinstance(value, float)
-    too_far = is_float and dtype.is_integer and not dtype.min - 1 < value < dtype.max + 1
-    if too_far and value != dtype.min:
+    if is_float and dtype.is_integer and not int(dtype.min) - 1 < value < int(dtype.max) + 1:
         return Stored(name, None, "", "does not fit")
     result = np.asarray(tf.cast(tf.constant(value, tf.float64 if is_float else tf.int64), dtype))
     pattern = f"{result.view(f'u{dtype.size}').item():0{8 * dtype.size}b}"
@@ -63,7 +62,7 @@ def store(value: int | float, name: str) -> Stored:
 def verdict(value: int | float, kept: int | float) -> str:
     if isinstance(kept, bool):
         return "exact" if kept == value else "not zero"
-    if not math.isfinite(value) or Decimal(kept) == Decimal(repr(value)) or kept == value > 2**53:
+    if not math.isfinite(value) or Decimal(kept) == Decimal(repr(value)):
         return "exact"
     if isinstance(kept, int):
         return "wrapped round" if isinstance(value, int) else "fraction cut off"
@@ -97,7 +96,7 @@ def roles(stored: Stored) -> list[str]:
     if stored.name not in EXPONENT_BITS:
         return [""] * len(stored.bits)
     exponent = EXPONENT_BITS[stored.name]
-    return ["sign", *["exponent"] * exponent, *["fraction"] * (len(stored.bits) - exponent - 1)]
+    return ["sign", *["exponent"] * exponent, *["digits"] * (len(stored.bits) - exponent - 1)]
 
 
 def table_row(stored: Stored, chosen: bool) -> list[draw.Drawing]:
@@ -165,5 +164,5 @@ def precision(stored: Stored, dtype: Any) -> str:
         return f"The largest number that this dtype holds is {float(dtype.max):.6g}."
     exponent_bits = EXPONENT_BITS[stored.name]
     exponent = max(1, int(stored.bits[1 : 1 + exponent_bits], 2)) - (2 ** (exponent_bits - 1) - 1)
-    gap = 2.0 ** (exponent - roles(stored).count("fraction"))
+    gap = 2.0 ** (exponent - roles(stored).count("digits"))
     return f"Around here, the numbers that this dtype can hold are **{gap:.3g} apart**."

@@ -8,7 +8,7 @@ import numpy as np
 from tutorlib import tf
 from tutorlib.views import draw
 from tutorlib.views.shell import Slider, Widget
-from tutorlib.views.widgets._tensors import own_copy
+from tutorlib.views.widgets._tensors import is_picture, own_copy
 
 
 def brighten(photo: Any = None) -> Widget:
@@ -18,8 +18,7 @@ def brighten(photo: Any = None) -> Widget:
     explore.brighten(tf.constant([[0, 100], [200, 250]], tf.uint8))
     """
     tensor = own_copy(bird_at_sunrise() if photo is None else photo)
-    shape = tensor.shape.as_list()
-    if tensor.dtype != tf.uint8 or len(shape) < 2 or shape[2:] not in ([], [1], [3]) or 0 in shape:
+    if tensor.dtype != tf.uint8 or not is_picture(tensor):
         raise ValueError(
             "A photograph has dtype uint8 and shape (rows, columns) or (rows, columns, 3), but "
             f"this has dtype {tensor.dtype.name} and shape {tensor.shape}."
@@ -69,5 +68,5 @@ def panel(title: str, photo: Any, spot: tuple[Any, ...]) -> draw.Drawing:
     side = image.width / photo.shape[1]
     centre = (side * (spot[1] + 0.5), side * (spot[0] + 0.5))
     image.circle(*centre, 5, fill=None, stroke=draw.BAD, weight=2)
-    reading = draw.text(f"the ringed pixel holds {photo.numpy()[spot]}", size=12)
+    reading = draw.text(f"the circled pixel holds {photo.numpy()[spot]}", size=12)
     return draw.column(draw.titled(title, image), reading, gap=4)

@@ -66,7 +66,7 @@ def paint(
 
 def histogram(
     call: str, tally: np.ndarray, edges: np.ndarray, tallest: int, fences: tuple[float, float]
-) -> draw.Chart:
+) -> draw.Drawing:
     chart = draw.Chart(
         (edges[0], edges[-1]),
         (0, 1.08 * tallest),
@@ -78,15 +78,18 @@ def histogram(
     step = edges[1] - edges[0]
     middles, hair = edges[:-1] + step / 2, step / 100
     is_beyond = (edges[1:] <= fences[0] + hair) | (edges[:-1] >= fences[1] - hair)
-    colours = [draw.PINK if beyond else draw.PURPLE for beyond in is_beyond]
+    colours = [draw.ORANGE if beyond else draw.BLUE for beyond in is_beyond]
     chart.bars(middles, tally, colour=colours, width=0.9 * step)
-    return chart.vline(fences[0]).vline(fences[1])
+    return chart.vline(fences[0]).vline(fences[1]).drawing()
 
 
 def summary(sample: Any) -> draw.Drawing:
     facts = {"lowest": tf.reduce_min, "average": tf.reduce_mean, "highest": tf.reduce_max}
     rows = [
-        [draw.text(name, size=12, colour=draw.MUTED), draw.code(draw.number(fact(sample)), size=12)]
+        [
+            draw.text(name, size=12, colour=draw.MUTED),
+            draw.code(draw.number(fact(sample), 7), size=12),
+        ]
         for name, fact in facts.items()
     ]
     return draw.grid(rows, gap=8, row_gap=1, align="start")

@@ -31,9 +31,9 @@ def names(rank: int) -> tuple[str, str]:
 
 def paint(tensor: Any, rank: int) -> draw.Picture:
     rungs = [tensor[(0,) * (tensor.ndim - each)] for each in range(rank + 1)]
-    below = [part for rung in rungs[-3:-1] for part in (labelled(rung, most=4), draw.arrow())]
+    below = [labelled(rung, most=4) for rung in rungs[:-1][-3:]]
     marks = (lambda index: draw.PICKED if index[0] == 0 else None) if rank else None
-    top = labelled(rungs[-1], marks=marks, axes=True, most=6 if rank < 4 else 3)
+    top = labelled(rungs[-1], marks=marks, axes=True, most=8 if rank < 3 else 4 if rank == 3 else 3)
     if rank:
         items = draw.count(len(rungs[-1]), *names(rank - 1))
         caption = (
@@ -42,10 +42,21 @@ def paint(tensor: Any, rank: int) -> draw.Picture:
         )
     else:
         caption = "One value alone is a **scalar**. It takes **no questions** to find it."
-    return draw.Picture(draw.flow(*below, top, gap=10), caption)
+    whole = chain([*below, top])
+    if below and whole.width > draw.WIDTH:
+        while len(below) > 1 and chain(below).width > draw.WIDTH:
+            del below[0]
+        last = below[-1].width
+        down = draw.Drawing(last, 32).arrow((last / 2, 0), (last / 2, 32))
+        whole = draw.column(chain(below), down, top, gap=6, align="end")
+    return draw.Picture(whole, caption)
+
+
+def chain(rungs: list[draw.Drawing]) -> draw.Drawing:
+    return draw.row(*[part for rung in rungs for part in (draw.arrow(), rung)][1:], gap=10)
 
 
 def labelled(rung: Any, **look: Any) -> draw.Drawing:
     title = f"rank {rung.ndim}: {names(rung.ndim)[0]}"
-    cells = draw.tensor(rung, width=420, **look)
+    cells = draw.tensor(rung, **look)
     return draw.titled(title, draw.column(cells, shape_label(rung.shape.as_list(), 12), gap=4))

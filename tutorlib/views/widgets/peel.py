@@ -22,7 +22,7 @@ EXAMPLES = {
 }
 MOST_TYPED = 48  # values that it is reasonable to edit in a text box
 MOST_ITEMS = 6
-ROOM = 470
+ROOM = 505
 
 
 def peel(values: Any = None, step: int = -1) -> Widget:
@@ -54,7 +54,10 @@ def read(text: str) -> np.ndarray:
     values = parse.nested(text)
     if problem := unevenness(values):
         raise parse.InputError(f"This is not a tensor, so it has no shape. {problem}")
-    return as_array(tf.constant(values))
+    try:
+        return as_array(tf.constant(values))
+    except (TypeError, ValueError) as error:
+        raise parse.InputError(f"TensorFlow cannot make a tensor of that. {error}") from None
 
 
 def paint(values: np.ndarray, step: int) -> draw.Picture:

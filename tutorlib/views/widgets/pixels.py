@@ -47,7 +47,8 @@ def paint(batch: Any, picture: int, row: int, column: int) -> draw.Picture:
     side = large.width / one.shape[1]
     large.rect(column * side, row * side, side, side, stroke=draw.GLOW, weight=3, radius=0)
     marks = {(row, column): draw.PICKED}
-    numbers = draw.tensor(one, marks, size=24, most=8, width=400, digits=2)
+    colours = [draw.axis_colour(1), draw.axis_colour(2)]
+    numbers = draw.tensor(one, marks, colours=colours, size=24, most=8, width=400, digits=2)
     address = [draw.Span("images[")]
     for axis, at in enumerate((picture, row, column)):
         address += [draw.Span(str(at), draw.axis_colour(axis), bold=True), draw.Span(", ")]

@@ -7,27 +7,33 @@ from typing import Any
 from tutorlib import tf
 from tutorlib.views import draw, parse
 from tutorlib.views.shell import Text, Widget
-from tutorlib.views.widgets._tensors import own_copy
+from tutorlib.views.widgets._tensors import is_picture, own_copy
 
 EXAMPLE = [[[1, 2, 3], [4, 5, 6]], [[7, 8, 9], [10, 11, 12]]]
 SUGGESTIONS = ["0", "0:1", "-1", "::-1", "0, 1", ":, 0", ":, 0:1", "..., -1", "0, 1, 1"]
 NEW = None  # stands for an axis that the index adds
 
 
-def slicing(values: Any = EXAMPLE, index: str = "0") -> Widget:
+def slicing(values: Any = EXAMPLE, index: str = "0", as_picture: bool = False) -> Widget:
     """Type what goes between the square brackets, and see which cells it picks.
 
     explore.slicing()
     explore.slicing(tf.constant([[1, 2, 3], [4, 5, 6]]), ":, 1:")
+    explore.slicing(photo, "::-1", as_picture=True)   # also draw it as pixels
     """
     tensor = own_copy(values)
     if not tensor.ndim:
         raise ValueError("A scalar has no axes to index. Give a tensor of rank 1 or more.")
+    if as_picture and not is_picture(tensor):
+        raise ValueError(
+            "A picture holds numbers and has shape (rows, columns) or (rows, columns, 3), but "
+            f"this has dtype {tensor.dtype.name} and shape {tensor.shape}."
+        )
     read = partial(spelt_out, tensor.shape.as_list())
     examples = [text for text in SUGGESTIONS if suits(read, text)]
     return Widget(
         "Pick out a slice",
-        partial(paint, tensor),
+        partial(paint, tensor, as_picture),
         index=Text("Index", index, read, examples=examples),
     )
 
@@ -66,7 +72,7 @@ def spelt_out(shape: list[int], text: str) -> list[tuple[int | None, Any]]:
     return paired
 
 
-def paint(tensor: Any, index: list[tuple[int | None, Any]]) -> draw.Picture:
+def paint(tensor: Any, as_picture: bool, index: list[tuple[int | None, Any]]) -> draw.Picture:
     result = tensor[tuple(tf.newaxis if axis is NEW else part for axis, part in index)]
     chosen = [positions(tensor.shape[axis], part) for axis, part in index if axis is not NEW]
 
@@ -81,11 +87,14 @@ def paint(tensor: Any, index: list[tuple[int | None, Any]]) -> draw.Picture:
     code = [draw.Span("t[")]
     for axis, part in index:
         code += [draw.Span(as_typed(part), colour_of(axis)), draw.Span(", ")]
-    after = draw.column(
-        draw.tensor(result, colours=colours, most=most, title=[*code[:-1], draw.Span("]")]),
-        coloured_shape(result.shape.as_list(), colours),
-        gap=6,
-    )
+    title = [*code[:-1], draw.Span("]")]
+    after = draw.tensor(result, colours=colours, shape=True, most=most, title=title, width=590)
+    if as_picture:
+        levels = {"low": float(tf.reduce_min(tensor)), "high": float(tf.reduce_max(tensor))}
+        before = draw.column(before, draw.image(tensor, size=96, **levels))
+        axes_left = [axis for axis, part in index if not isinstance(part, int)]
+        if axes_left[:2] == [0, 1] and is_picture(result):
+            after = draw.column(after, draw.image(result, size=96, **levels))
     account = draw.grid([fate(tensor, *pair) for pair in index], gap=14, row_gap=2, align="start")
     return draw.Picture(
         draw.column(
@@ -110,13 +119,6 @@ def as_typed(part: Any) -> str:
         return "tf.newaxis" if part is None else str(part)
     ends = (part.start, part.stop, part.step)
     return ":".join("" if end is None else str(end) for end in ends).removesuffix(":")
-
-
-def coloured_shape(shape: list[int], colours: list[str]) -> draw.Drawing:
-    """A shape whose lengths keep the colours that their axes had before."""
-    left = iter(colours)
-    spans = [s._replace(colour=next(left)) if s.colour else s for s in draw.shape_spans(shape)]
-    return draw.text([draw.Span("shape ", draw.MUTED), *spans], size=12)
 
 
 def fate(tensor: Any, axis: int | None, part: Any) -> list[draw.Drawing]:

@@ -6,7 +6,7 @@ from tutorlib import tf
 from tutorlib.views import draw
 from tutorlib.views.shell import Slider, Widget
 
-LENGTH = 600
+LENGTH = 590
 MOST_POINTS = 200
 
 

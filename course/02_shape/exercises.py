@@ -1,0 +1,254 @@
+import math
+
+from tutorlib import tf
+from tutorlib.exercises import choice, exercise, predict, repair, right, wrong
+
+
+def different_numbers(rng, *shape):
+    """No two alike, so that a slice from the wrong place cannot pass."""
+    return rng.permutation(max(60, math.prod(shape)))[: math.prod(shape)].reshape(shape)
+
+
+def tensor_called(name, *shapes):
+    return [lambda rng, shape=shape: {name: different_numbers(rng, *shape)} for shape in shapes]
+
+
+@predict(
+    "shape",
+    title="Peel the snacks",
+    hints=[
+        "Three brackets open before the 4, so the shape has three numbers.",
+        "Without the outer brackets there are two items. The first is `[[4, 0, 7]]`: how many "
+        "items are directly inside that?",
+    ],
+    why="There are 2 items inside the outer brackets, 1 inside the first of those, and 3 in that.",
+)
+def snacks_shape():
+    """These are sales at the snack counter. What is the shape?"""
+    return tf.constant([[[4, 0, 7]], [[2, 9, 5]]])
+
+
+snacks_shape.mistake(
+    "You skipped a layer. `[[4, 0, 7]]` is a list with one item in it, and that is an axis too.",
+    answer=(2, 3),
+)
+snacks_shape.mistake(
+    "That is inside out. A shape starts with the **outermost** brackets.", answer=(3, 1, 2)
+)
+snacks_shape.mistake(
+    "The 1 is in the wrong place. The outer brackets hold two items: look for the comma between "
+    "`]]` and `[[`.",
+    answer=(1, 2, 3),
+)
+snacks_shape.mistake(
+    "A 1 at the end would mean that each number has its own brackets, as in `[4]`. Here the "
+    "innermost lists hold three.",
+    answer=(2, 3, 1),
+)
+
+
+shape_to_list = choice(
+    "Now the other way round. Which of these has shape `(2, 1)`?",
+    wrong("`[2, 1]`", "Those are its values. It is one list of two numbers, with shape `(2,)`."),
+    right("`[[6], [9]]`", "Two items, each a list of one: two rows and a single column."),
+    wrong("`[[6, 9]]`", "The outer brackets hold one item, which holds two. That is `(1, 2)`."),
+    wrong("`[[6, 9], [4]]`", "One row of 2 and one of 1 is not rectangular, so it has no shape."),
+    title="From shape to brackets",
+    hints=[
+        "The shape has two numbers, so the list must open with two brackets.",
+        "The first number counts the items in the outer list. The second counts those in "
+        "each item.",
+    ],
+)
+
+
+@predict(
+    "value",
+    title="One showing",
+    hints=[
+        "Positions count from 0, so `1` is the second row.",
+        "`-1` is the last item of that row, and `-2` is the one before it.",
+    ],
+    why="Row 1 is `[20, 41, 57, 44]`, and the second from its end is 57.",
+)
+def one_showing():
+    """What number does the last line pick out?"""
+    screen = tf.constant([[12, 25, 48, 31], [20, 41, 57, 44]])
+    return screen[1, -2]
+
+
+one_showing.mistake("The column is right, but rows count from 0. Row 1 is the second.", answer=48)
+one_showing.mistake(
+    "The row is right. From the end, counting starts at -1, not 0: the 44 is at -1.", answer=41
+)
+one_showing.mistake("That is position -1, the last. Go back one more.", answer=44)
+
+
+@predict(
+    "shape",
+    title="The shape of a slice",
+    hints=[
+        "Take the three parts one at a time. Which are slices, and which is a number?",
+        "`1:` keeps one of the 2 screens. `2` is a number. `1:3` keeps positions 1 and 2.",
+    ],
+    why="The slice `1:` keeps its axis with length 1, the number removes the days, and `1:3` keeps "
+    "two showings.",
+)
+def slice_shape():
+    """`sales` has shape (2, 3, 4). What shape does the last line give?"""
+    screen = [[1, 2, 3, 4], [5, 6, 7, 8], [9, 10, 11, 12]]
+    sales = tf.constant([screen, screen])
+    return sales[1:, 2, 1:3]
+
+
+slice_shape.mistake(
+    "`1:` is a slice, so its axis stays, even though only one screen is left on it.", answer=(2,)
+)
+slice_shape.mistake(
+    "`2` is a number, so its axis goes altogether. To keep it you would write `2:3`.",
+    answer=(1, 1, 2),
+)
+slice_shape.mistake("A slice stops **before** its end: `1:3` is positions 1 and 2.", answer=(1, 3))
+slice_shape.mistake("`1:` starts at position 1, so it leaves out screen 0.", answer=(2, 2))
+
+
+@repair(
+    given=tensor_called("sales", (2, 3, 4), (3, 2, 2)),
+    title="Opening day",
+    prompt="Whoever wrote this meant *all the screens, day 0*. It runs, but the numbers are wrong.",
+    hints=[
+        "`sales[:]` is the whole tensor again. So which axis does the `[0]` after it work on?",
+        "To reach axis 1, put both parts inside one pair of brackets, with a comma between them.",
+    ],
+    why="Each new pair of brackets starts again at axis 0. Only a comma moves on to the next axis.",
+)
+def opening_day(sales):
+    """`sales` has shape (screens, days, showings).
+
+    Return day 0 alone, with shape (screens, showings).
+    """
+    # `:` keeps every screen, and 0 picks a day. The showings are not mentioned, so all stay.
+    return sales[:, 0]
+
+
+@opening_day.starter
+def _(sales):
+    """`sales` has shape (screens, days, showings).
+
+    Return day 0 alone, with shape (screens, showings).
+    """
+    return sales[:][0]
+
+
+@opening_day.mistake("That is the first **showing** of every day. The days are on axis 1.")
+def _(sales):
+    return sales[:, :, 0]
+
+
+@opening_day.mistake("The right numbers, but a slice keeps its axis. Use a number to remove it.")
+def _(sales):
+    return sales[:, :1]
+
+
+@opening_day.mistake("That is the second day. Positions count from 0.")
+def _(sales):
+    return sales[:, 1]
+
+
+poster_batch = choice(
+    "The cinema has 32 colour posters, each 400 pixels wide and 600 high. What is the shape of the "
+    "batch that holds them all?",
+    wrong("`(32, 400, 600, 3)`", "Rows come before columns, and 600 high means 600 rows."),
+    wrong("`(32, 600, 400)`", "That has one number for each pixel: enough for grey, not colour."),
+    right("`(32, 600, 400, 3)`", "Which poster, which row, which column, which channel."),
+    wrong("`(600, 400, 3, 32)`", "A batch is a list of pictures, so the 32 is outermost: axis 0."),
+    title="A batch of posters",
+    hints=[
+        "Work out the shape of one poster first. How many rows of pixels does it have?",
+        "The batch axis goes in front of that, and the channels stay at the end.",
+    ],
+)
+
+
+@exercise(
+    given=tensor_called("batch", (2, 3, 4), (3, 2, 2, 3), (4, 2, 3), (2, 1, 2, 3)),
+    title="Numbers in one picture",
+    prompt="A program that reads pictures needs one input for each number in them: for "
+    "MNIST, 28 × 28 = 784.",
+    hints=[
+        "All the pictures are the same size, so measure any one of them.",
+        "An index picks out one picture, and one of the three measuring operations counts values.",
+    ],
+    why="`batch[0]` removes the batch axis, and `tf.size` multiplies all the lengths that "
+    "are left.",
+    match="values",
+)
+def numbers_per_picture(batch):
+    """Return how many numbers one picture holds, grey or colour."""
+    # This works for any rank, so it needs no special case for colour.
+    return tf.size(batch[0])
+
+
+@numbers_per_picture.mistake("That counts the numbers in the whole batch. Measure one picture.")
+def _(batch):
+    return tf.size(batch)
+
+
+@numbers_per_picture.mistake(
+    "Rows × columns is right for grey pictures, but a colour one has three numbers in each pixel."
+)
+def _(batch):
+    return batch.shape[1] * batch.shape[2]
+
+
+@numbers_per_picture.mistake(
+    "That is the shape of one picture. Its size is those lengths multiplied."
+)
+def _(batch):
+    return tf.shape(batch[0])
+
+
+@exercise(
+    given=[
+        lambda rng: {"batch": different_numbers(rng, 2, 4, 5), "border": 1},
+        lambda rng: {"batch": different_numbers(rng, 1, 6, 7), "border": 2},
+        lambda rng: {"batch": different_numbers(rng, 3, 5, 3), "border": 1},
+    ],
+    title="Trim the border",
+    prompt="The scanner leaves a smudge all round the edge of every picture. Cut it off.",
+    hints=[
+        "You need three slices: all the pictures, the middle rows, and the middle columns.",
+        "A negative stop counts from the end: `1:-1` leaves out the first item and the last.",
+    ],
+    why="`border:-border` drops the same amount from both ends, however long the axis is.",
+)
+def trim_border(batch, border):
+    """`batch` is (pictures, rows, columns). `border` is 1 or more.
+
+    Return every picture, with `border` pixels cut from all four sides.
+    """
+    # All of the pictures, then the middle of the rows, then the middle of the columns.
+    return batch[:, border:-border, border:-border]
+
+
+@trim_border.mistake(
+    "Those slices fall on axes 0 and 1, so they throw away whole pictures. Start with `:` to keep "
+    "them all."
+)
+def _(batch, border):
+    return batch[border:-border, border:-border]
+
+
+@trim_border.mistake("That trims the top and the left. Give each slice a stop, too.")
+def _(batch, border):
+    return batch[:, border:, border:]
+
+
+@trim_border.mistake("That trims the top and the bottom. The columns need a slice of their own.")
+def _(batch, border):
+    return batch[:, border:-border]
+
+
+@trim_border.mistake("That always trims one pixel. Use `border` in the slices.")
+def _(batch, border):
+    return batch[:, 1:-1, 1:-1]

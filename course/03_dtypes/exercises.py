@@ -1,0 +1,244 @@
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.exercises import as_numpy, as_tensor, choice, exercise, predict, repair, right, wrong
+
+
+@predict(
+    "dtype",
+    title="Four weights",
+    hints=[
+        "All four values must share one dtype. Which of them is the hardest to store?",
+        "An integer dtype would lose the .5. What does TensorFlow choose for floats?",
+    ],
+    why="One float is enough to make them all floats, and TensorFlow's usual float has 32 bits.",
+)
+def mixed_weights():
+    """What is the dtype of this tensor?"""
+    return tf.constant([18, 11, 97.5, 21])
+
+
+mixed_weights.mistake(
+    "Neither the first value nor the majority decides. `int32` has no way to hold 97.5.",
+    answer=tf.int32,
+)
+mixed_weights.mistake(
+    "A float, yes. But TensorFlow chooses the same size as it did for `grams`.", answer=tf.float64
+)
+
+
+@predict(
+    "value",
+    title="A darker pixel",
+    hints=[
+        "`uint8` has no negative numbers. Counting down, what comes after 0?",
+        "One below 0 is 255. You need to go ten below.",
+    ],
+    why="The count wraps round in both directions, so −10 lands on −10 + 256. Nearly black has "
+    "become nearly white.",
+)
+def darker_pixel():
+    """This time we darken a pixel. What number comes out?"""
+    pixel = tf.constant(20, dtype=tf.uint8)
+    return pixel - 30
+
+
+darker_pixel.mistake("The result is still `uint8`, which has no negative numbers.", answer=-10)
+darker_pixel.mistake("Stopping at black would be kind, but integers wrap round.", answer=0)
+darker_pixel.mistake("One out. There are 256 values, counting 0, so −1 lands on 255.", answer=245)
+darker_pixel.mistake("The minus sign is not just dropped. Below 0 comes 255.", answer=10)
+
+
+visitor_counter = choice(
+    "All the feeders in the country add their visits to one counter, 1 at a time. It will reach "
+    "about 50 million, and it must be exact. Which dtype should it have?",
+    wrong("`tf.uint8`", "Counts are never negative, true. But it wraps round after 255."),
+    wrong("`tf.int16`", "It is exact only as far as 32,767, and then it wraps round."),
+    wrong(
+        "`tf.float32`",
+        "It can hold far larger numbers, but not all of them. At 16,777,216, adding 1 rounds back "
+        "to where it was, and the counter sticks.",
+    ),
+    right("`tf.int32`", "It holds every whole number up to a little over 2 billion, exactly."),
+    title="The national count",
+    hints=[
+        "Type 50000001 into the picture above.",
+        "Being able to reach a number is not enough. Look for the word **exact**.",
+    ],
+)
+
+
+@predict(
+    "value",
+    title="There and back",
+    hints=[
+        "Work out `whole` first. A cast to an integer cuts off the fraction.",
+        "The second cast sees only `whole`. It cannot know what was cut off.",
+    ],
+    why="The first cast cuts towards zero, to 2, 0 and −3. What it threw away is gone for good.",
+)
+def there_and_back():
+    """These are changes in weight. What does the last line give? Answer with a list."""
+    changes = tf.constant([2.8, 0.4, -3.7])
+    whole = tf.cast(changes, tf.int32)
+    return tf.cast(whole, tf.float32)
+
+
+there_and_back.mistake(
+    "`whole` holds only integers, so casting back has no fractions to restore.",
+    answer=[2.8, 0.4, -3.7],
+)
+there_and_back.mistake("That is rounding. A cast just cuts the fraction off.", answer=[3, 0, -4])
+there_and_back.mistake(
+    "Nearly. Cutting the .7 off −3.7 moves it towards zero, not down.", answer=[2, 0, -4]
+)
+
+
+@exercise(
+    given=lambda rng: {"weights": rng.integers(9, 99, 4) + rng.permutation([0.1, 0.3, 0.7, 0.9])},
+    title="To the nearest gram",
+    hints=[
+        "A cast alone would turn 18.9 into 18. Something must happen first.",
+        "`tf.round` gives whole numbers, but leaves the dtype as it was.",
+    ],
+    why="`tf.round` changes the values and `tf.cast` changes the dtype. Rounding first leaves no "
+    "fraction for the cast to cut off.",
+)
+def whole_grams(weights):
+    """Return each float32 weight to the nearest gram, as int32."""
+    rounded = tf.round(weights)  # 18.9 becomes 19.0, which is still a float
+    return tf.cast(rounded, tf.int32)
+
+
+@whole_grams.mistake("The cast has cut the fractions off, so 18.9 became 18. Round **before** it.")
+def _(weights):
+    return tf.cast(weights, tf.int32)
+
+
+@whole_grams.mistake("The values are right, but 19.0 is still a float. Now change the dtype.")
+def _(weights):
+    return tf.round(weights)
+
+
+@repair(
+    given=lambda rng: {
+        "scale": as_numpy(rng.integers(260, 300, 3) + 0.5),
+        "feeder": as_tensor(float(rng.integers(230, 250))),
+    },
+    title="The bird alone",
+    prompt="The scale weighs the bird and the feeder together. Run this, read the error, "
+    "and mend it.",
+    hints=[
+        "The message mentions a `double`. Which of the two came from NumPy?",
+        "`tf.constant` takes `dtype=`, or you can `tf.cast` afterwards.",
+    ],
+    why="The array was `float64`. Converting data to `float32` as it comes in keeps everything "
+    "after that in one dtype.",
+)
+def bird_alone(scale, feeder):
+    """`scale` is a NumPy array and `feeder` is a float32 tensor.
+
+    Return the scale's readings minus the feeder, as a float32 tensor.
+    """
+    # Without dtype=, the tensor would keep NumPy's float64.
+    return tf.constant(scale, dtype=tf.float32) - feeder
+
+
+@bird_alone.starter
+def _(scale, feeder):
+    """`scale` is a NumPy array and `feeder` is a float32 tensor.
+
+    Return the scale's readings minus the feeder, as a float32 tensor.
+    """
+    return tf.constant(scale) - feeder
+
+
+@bird_alone.mistake(
+    "Now the dtypes agree, but on `float64`, and the next calculation will have the same "
+    "trouble. Convert "
+    "the NumPy side instead."
+)
+def _(scale, feeder):
+    return tf.constant(scale) - tf.cast(feeder, tf.float64)
+
+
+@bird_alone.mistake("That subtracts in NumPy, so the result is not a tensor. Convert `scale`.")
+def _(scale, feeder):
+    return scale - feeder.numpy()
+
+
+def a_flock(rng):
+    names = rng.permutation(["robin", "wren", "mésange", "finch", "étourneau", "sparrow", "jay"])
+    return {"names": as_tensor(names[:4], tf.string), "position": rng.integers(4)}
+
+
+@exercise(
+    given=a_flock,
+    match="exact",
+    trials=6,
+    title="A name tag",
+    hints=[
+        "There are three steps: pick one value, get it out of the tensor, and make it text.",
+        "`names[position].numpy()` gives bytes, and bytes have a method that makes a `str`.",
+    ],
+    why="Indexing gives a scalar tensor, `.numpy()` gives its bytes, and `.decode()` reads them as "
+    "text, accents and all.",
+)
+def name_tag(names, position):
+    """Return the string at `position` in a vector, as a Python str."""
+    # tensor → bytes → str
+    return names[position].numpy().decode()
+
+
+@name_tag.mistake("That is the right name, but it is still inside a tensor. Get its value out.")
+def _(names, position):
+    return names[position]
+
+
+@name_tag.mistake("Those are bytes: see the `b` in front. Decode them to get text.")
+def _(names, position):
+    return names[position].numpy()
+
+
+@name_tag.mistake("`str(...)` describes the bytes, `b` and quotes included. Use `.decode()`.")
+def _(names, position):
+    return str(names[position].numpy())
+
+
+def a_photo(rng):
+    dark, bright = rng.integers(0, 120, 3), rng.integers(220, 256, 3)
+    photo = rng.permutation(np.concatenate([dark, bright])).reshape(2, 3)
+    return {"photo": as_tensor(photo, tf.uint8), "amount": 10 * rng.integers(4, 10)}
+
+
+@exercise(
+    given=a_photo,
+    title="Brighten without wrapping",
+    hints=[
+        "Once 300 has wrapped round to 44, it is too late to cap it. Make room before you add.",
+        "There are four steps: cast to a larger dtype, add, cap at 255, and cast back.",
+    ],
+    why="`int32` has room for the sum. After the cap, every value fits in `uint8` again, so the "
+    "cast back loses nothing.",
+)
+def brighten_safely(photo, amount):
+    """`photo` is uint8, and `amount` is a Python int from 0 to 255.
+
+    Add `amount` to every pixel, going no higher than 255. Return uint8.
+    """
+    roomy = tf.cast(photo, tf.int32) + amount  # 300 stays 300
+    capped = tf.minimum(roomy, 255)
+    return tf.cast(capped, tf.uint8)
+
+
+@brighten_safely.mistake(
+    "The bright pixels have wrapped round. They must be in a larger dtype when you add, and be "
+    "capped before they return to `uint8`."
+)
+def _(photo, amount):
+    return tf.minimum(photo + amount, 255)
+
+
+@brighten_safely.mistake("The values are right. Now cast the photo back to `uint8`.")
+def _(photo, amount):
+    return tf.minimum(tf.cast(photo, tf.int32) + amount, 255)
