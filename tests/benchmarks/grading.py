@@ -102,9 +102,10 @@ def with_nbgrader(folder, lesson, nbgrader):
     kernel = [sys.executable, "-m", "ipykernel", "install", "--prefix", folder]
     subprocess.run(kernel, check=True, capture_output=True)
     environment = {"JUPYTER_PATH": str(folder / "share" / "jupyter"), "TUTORLIB_CHECKS": "strict"}
+    environment["PATH"] = f"{Path(nbgrader).parent}{os.pathsep}{os.environ['PATH']}"  # its alembic
     measure([nbgrader, "generate_assignment", "work"], folder, **environment)
     cost = measure([nbgrader, "autograde", "work"], folder, **environment)
-    measure([nbgrader, "export"], folder)
+    measure([nbgrader, "export"], folder, **environment)
     return cost, scores(folder / "grades.csv", "student_id")
 
 

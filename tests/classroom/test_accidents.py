@@ -93,6 +93,8 @@ HARMLESS = {
     "await": Work(doubled="import asyncio\nawait asyncio.sleep(0)\n" + RIGHT["doubled"]),
     "plotting": Work(doubled=PLOTTING + RIGHT["doubled"]),
     "syntax error in an earlier cell": Work().insert("def (", before="answer-doubled"),
+    "a sum too deep to parse": Work().insert("x = " + "1+" * 10**5 + "1", before="answer-doubled"),
+    "stray characters": Work().insert("x = '\0\ud800'", before="answer-doubled"),
     "imports broken": Work().set("cell-1", "from tutorlib import tff"),
     "imports deleted": Work().remove("cell-1"),
     "names spoiled at the end": Work().insert("tf = 5\ndel doubled"),

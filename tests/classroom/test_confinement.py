@@ -15,6 +15,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+import tutorlib
 from tests.classroom.helpers import (
     COURSE,
     FULL_MARKS,
@@ -125,9 +126,34 @@ def test_it_cannot_change_a_files_mode_or_date(confined, unconfined, targets):
     assert os.stat(targets["file"]) != before
 
 
-def test_libraries_are_read_only(confined):
-    code = "import numpy; open(numpy.__file__).read(); os.open(numpy.__file__, os.O_WRONLY)"
+def test_a_file_opened_for_reading_cannot_be_emptied(confined, unconfined):
+    """Landlock before Linux 6.2 would allow this on any readable file."""
+    code = "open('a', 'w'); os.open('a', os.O_RDONLY | os.O_TRUNC)"
     assert error_of(confined, code).startswith("PermissionError")
+    assert error_of(unconfined, code) == ""
+
+
+def test_installed_as_in_a_wheel_the_package_is_read_only_and_its_course_hidden(tmp_path):
+    package = tmp_path / "tutorlib"
+    shutil.copytree(
+        Path(tutorlib.__file__).parent, package, ignore=shutil.ignore_patterns("course")
+    )
+    shutil.copytree(COURSE.folder, package / "course")
+    write(package, {"course/__init__.py": ""})
+    probes = {
+        "control": f"open({str(package / '__init__.py')!r}).read()",
+        "install": f"open({str(package / '__init__.py')!r}, 'a')",
+        "read": f"open({str(package / 'course/01_shop/exercises.py')!r})",
+        "import": "import tutorlib.course",
+    }
+    files = {
+        f"{name}.ipynb": Work(prices_rank=f"{probes[name]}\nprices_rank = 2") for name in probes
+    }
+    write(tmp_path / "in", files)
+    result = run(command("grade", "in", "--out", "out", "--jobs", 1), cwd=tmp_path)
+    grades = by_student(tmp_path / "out" / "grades.csv")
+    assert grades.pop("control")["score"] == str(FULL_MARKS), result.stderr
+    assert ["PermissionError" in row["reason"] for row in grades.values()] == [True] * 3
 
 
 def test_a_hidden_folder_inside_a_readable_one_is_left_out(tmp_path):

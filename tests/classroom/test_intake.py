@@ -9,9 +9,11 @@ from tests.classroom.helpers import COURSE, Work, write, zipped
 from tutorlib.classroom.errors import GradingError
 from tutorlib.classroom.intake import files
 from tutorlib.classroom.intake.collect import Intake
+from tutorlib.exercises import bundle
 
 WORK = bytes(Work())
-BUNDLE = zipped({"tutorlib-bundle.json": b"{}", "01_shop.ipynb": WORK, "02.ipynb": Work("02")})
+EXTRAS = dict.fromkeys(["reference/glossary.ipynb", "Untitled.ipynb"], b'{"cells": []}')
+BUNDLE = zipped({"tutorlib-bundle.json": b"{}", "01.ipynb": WORK, "02.ipynb": Work("02")} | EXTRAS)
 WHEN = "attempt_2026-03-01-09-30-00"
 
 # The names in a download, and how many notebooks each student is then found to have.
@@ -25,6 +27,7 @@ LAYOUTS = {
     "wrapped flat": (["class/ada.ipynb", "class/bob.ipynb"], {"ada": 1, "bob": 1}),
     "bundles": (["ada.zip", "bob/tutorlib-work.zip"], {"ada": 2, "bob": 2}),
     "a learner's own folder": (["01_shop.ipynb"], {"class": 1}),
+    "the handout left in": (["01_shop.ipynb", "ada/01_shop.ipynb"], {"01_shop": 1, "ada": 1}),
     "litter": (
         ["ada/a.ipynb", "ada/.ipynb_checkpoints/a.ipynb", "__MACOSX/ada/._a.ipynb", ".DS_Store"],
         {"ada": 1},
@@ -43,6 +46,7 @@ LAYOUTS = {
     "Moodle": (
         [
             "Li Wei_7_assignsubmission_file_/a.ipynb",
+            "Li Wei_7_assignsubmission_onlinetext_/onlinetext.html",
             "Li Wei_8_assignsubmission_file/a.ipynb",
             "O'Neil, Pat_9_assignsubmission_file_01_2_a.ipynb",
         ],
@@ -93,6 +97,12 @@ def test_layouts(tmp_path, layout, as_zip):
     }
     assert found == expected
     assert not intake.strays and not any(problems(intake).values())
+
+
+def test_a_real_bundle_is_one_students_work(tmp_path):
+    packed, _ = bundle.pack(write(tmp_path / "home", {"week 1/mine.ipynb": WORK} | EXTRAS))
+    [(student, hand_in)] = collect_zip(tmp_path, packed).hand_ins.items()
+    assert (student.name, len(hand_in.notebooks), hand_in.problems) == ("class", 1, [])
 
 
 def test_names_from_a_mac_zip_and_from_windows(tmp_path):

@@ -91,12 +91,17 @@ class Marking:
             self.seconds_left -= run.seconds
             for step, outcome in zip(steps, run.done, strict=False):
                 if isinstance(step, str):
-                    trials = self.key.trials[step]
-                    self.verdicts[step] = judge(self.key.questions[step], trials, outcome)
+                    self.verdicts[step] = self._judge(step, outcome)
                 elif outcome:
                     self.errors[step] = f"raised {str(outcome)[:400]}"
             if len(run.done) < len(steps):
                 self._leave_out(steps[len(run.done)], run.stopped, run.statement)
+
+    def _judge(self, name: str, results: Any) -> Verdict:
+        try:
+            return judge(self.key.questions[name], self.key.trials[name], results)
+        except Exception as error:  # no one student's results may stop the class
+            return Verdict(Outcome.CRASHED, f"It could not be judged ({type(error).__name__}).")
 
     def _settled(self, name: str) -> bool:
         return name in self.verdicts or name in self.stopped

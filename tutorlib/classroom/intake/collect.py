@@ -38,7 +38,7 @@ class Notebook:
 class HandIn:
     notebooks: list[Notebook] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # "file name: cause"
-    others: list[str] = field(default_factory=list)
+    others: list[str] = field(default_factory=list)  # problems only if there is nothing else
 
 
 class Intake:
@@ -71,7 +71,7 @@ class Intake:
                 self._sort(found, source.stem, True, progress)
         for hand_in in self.hand_ins.values():
             if not hand_in.notebooks and not hand_in.problems:
-                hand_in.problems += [f"{path}: it is not a notebook" for path in hand_in.others[:5]]
+                hand_in.problems += hand_in.others[:5]
             hand_in.others.clear()
 
     def cells(self, notebook: Notebook) -> list[tuple[int, str]]:
@@ -99,14 +99,13 @@ class Intake:
         try:
             kind = _kind(file)
             if kind == "notebook":
-                notebook = self._notebook(path, owned)
-                self.hand_ins[owned.student].notebooks.append(notebook)
+                self._read_notebook(path, owned)
             elif kind == "zip":
                 self._open_zip(owned, within)
             elif owned.loose:
                 self.strays.append(f"{path}: it is not a notebook, and was passed over")
             else:
-                self.hand_ins[owned.student].others.append(path)
+                self.hand_ins[owned.student].others.append(f"{path}: it is not a notebook")
         except Unreadable as cause:
             self.hand_ins[owned.student].problems.append(f"{path}: {cause}")
 
@@ -121,15 +120,19 @@ class Intake:
         for file in inside:
             self._take(Owned(file, owned.student, owned.order), (*within, owned.file.path))
 
-    def _notebook(self, path: str, owned: Owned) -> Notebook:
-        cells = code_cells(owned.file.read())
+    def _read_notebook(self, path: str, owned: Owned) -> None:
+        cells, hand_in = code_cells(owned.file.read()), self.hand_ins[owned.student]
         lesson = self.course.recognise("\n".join(code for _, code in cells))
         if lesson is None:
-            raise Unreadable("it is not a lesson of this course")
+            # A bundle also holds the glossary, and often an empty Untitled.ipynb.
+            might_be_work = cells and "reference" not in owned.file.parts
+            notes = hand_in.problems if might_be_work else hand_in.others
+            notes.append(f"{path}: it is not a lesson of this course")
+            return
         packed = json.dumps(cells).encode("ascii")
         digest = hashlib.sha256(packed).hexdigest()
         (self.spool / digest).write_bytes(packed)
-        return Notebook(path, lesson.name, owned.order, digest)
+        hand_in.notebooks.append(Notebook(path, lesson.name, owned.order, digest))
 
 
 def _kind(file: File) -> str:
@@ -137,6 +140,8 @@ def _kind(file: File) -> str:
     name = file.parts[-1].lower()
     suffix = PurePosixPath(name).suffix
     head = file.head(4096)
+    if name.endswith("onlinetext.html"):  # what the student typed into Moodle beside the upload
+        return "other"
     if suffix in NOT_NOTEBOOKS and b'"cell_type"' not in head:
         raise Unreadable(f"it is {NOT_NOTEBOOKS[suffix]}, not a notebook")
     if suffix == ".zip":

@@ -41,8 +41,11 @@ def find_owners(
     while _is_wrapper([file.parts[depth:] for file in files], source, lessons, zipped):
         depth += 1
     tops = [file.parts[depth] for file in files]
-    notebooks = {ENDING.sub("", top) for top in tops if top.endswith(".ipynb")}
-    if "tutorlib-bundle.json" in tops or (notebooks and notebooks <= set(lessons)):
+    holding_work = {
+        top for file, top in zip(files, tops, strict=True) if file.path.endswith((".ipynb", ".zip"))
+    }
+    as_released = {"reference", *(f"{lesson}.ipynb" for lesson in lessons)}
+    if "tutorlib-bundle.json" in tops or (holding_work and holding_work <= as_released):
         yield from (Owned(file, Student(source)) for file in files)  # one learner's own folder
         return
     usernames = dict(_blackboard_usernames(files, depth))

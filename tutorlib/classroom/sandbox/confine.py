@@ -83,7 +83,8 @@ class Confinement:
 def _file_rules(scratch: Path, hidden: Collection[Path]) -> Any:
     from landlockpy import AccessFS, Ruleset
 
-    libraries = [Path(folder) for folder in (*site.getsitepackages(), site.getusersitepackages())]
+    sites = site.getsitepackages([sys.prefix, sys.base_prefix])
+    libraries = [Path(folder) for folder in (*sites, site.getusersitepackages())]
     package = Path(tutorlib.__file__).resolve().parent
     # In a wheel the course lies inside the package, and the scaffold's solutions always do.
     hidden = {path.resolve() for path in hidden} | {

@@ -62,6 +62,7 @@ class NewProcesses:
                 cwd=self.folder,
                 env=_environment(self.folder),
                 start_new_session=True,  # Ctrl-C is for the grader, and is no student's crash
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # so on Windows
             )
 
 

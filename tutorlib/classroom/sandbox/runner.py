@@ -139,7 +139,7 @@ class Sandbox:
                 if student.num_threads() > THREAD_LIMIT:
                     return f"started more than {THREAD_LIMIT} threads"
                 # Linux refuses the allocation itself; elsewhere all we can do is look.
-                if not CAN_FORK and student.memory_info().rss > self.limits.memory_mb * MB:
+                if not CAN_FORK and _resident_bytes(student) > self.limits.memory_mb * MB:
                     return self.limits.out_of_memory
             if holds_more_than(self.scratch, self.limits.disk_mb * MB - _nameless_bytes(student)):
                 return self.limits.out_of_disk
@@ -176,6 +176,11 @@ class _Clock:
         queueing = CAN_FORK and process.status() == psutil.STATUS_RUNNING
         self.seconds += computed - self.computed if queueing else min(now - self.looked, 1)
         self.looked, self.computed = now, computed
+
+
+def _resident_bytes(process: psutil.Process) -> int:
+    """With its children: in a virtual environment on Windows, the real Python is one of them."""
+    return sum(each.memory_info().rss for each in (process, *process.children(recursive=True)))
 
 
 def _nameless_bytes(process: psutil.Process) -> int:
