@@ -76,15 +76,14 @@ def diagram(
     sheet = Drawing(placement.width, placement.height)
     for frame, area in placement.frames.items():
         sheet.rect(*area, fill=PURPLE, tint=0.05, stroke=PURPLE, weight=0.7, radius=10)
-        heading = headings[frame[-1]]
-        sheet.text(
-            area.x + 8, area.y + 11, heading, size=12, colour=PURPLE, bold=True, align="start"
-        )
     routed = [
         pair for pair in zip(arrows, placement.routes, strict=True) if pair[0].state != "hidden"
     ]
     for arrow, route in routed:
         sheet.place(_arrow(arrow, route), opacity=_DIM if arrow.state == "idle" else 1)
+    for frame, area in placement.frames.items():
+        corner, heading = (area.x + 8, area.y + 11), headings[frame[-1]]
+        sheet.text(*corner, heading, size=12, colour=PURPLE, bold=True, align="start", halo=True)
     for box, area in zip(boxes, placement.boxes, strict=True):
         if box.state != "hidden":
             sheet.place(_box(box).named(box.key), area.x, area.y)

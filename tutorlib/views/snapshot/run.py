@@ -1,6 +1,7 @@
 """What flows along every edge when a session runs, found without disturbing that session."""
 
 import bisect
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,6 +18,12 @@ class Run:
     values: dict[str, Any]  # by the name of the tensor
     failed: Node | None = None  # if the run stopped: the last of `nodes`, and why
     error: str = ""
+
+
+def new_session(graph: Any) -> Any:
+    """A session that runs the graph on this machine, whichever devices its nodes ask for."""
+    v1 = framework_of(graph).compat.v1
+    return v1.Session(graph=graph, config=v1.ConfigProto(allow_soft_placement=True))
 
 
 class Rehearsal:
@@ -36,7 +43,7 @@ class Rehearsal:
         if session is not None:
             self._state = self._read_variables(session)
             return
-        with self.tf.compat.v1.Session(graph=graph) as fresh:
+        with new_session(graph) as fresh:
             for variable in self._variables:
                 with suppress(self.tf.errors.OpError):  # its first value may need a feed
                     fresh.run(variable.initializer, self.feeds)
@@ -48,6 +55,13 @@ class Rehearsal:
             with suppress(self.tf.errors.FailedPreconditionError):  # uninitialised, and stays so
                 state.append((variable.initializer, session.run(variable)))
         return state
+
+    def scratch_session(self) -> Any:
+        """A new session, holding a copy of the variables."""
+        scratch = new_session(self.graph)
+        for initializer, value in self._state:
+            scratch.run(initializer, {initializer.inputs[1]: value})
+        return scratch
 
     def run(self, fetches: Sequence[str]) -> Run:
         """Run as `session.run(fetches)` would. Each fetch is the name of a tensor or a node."""
@@ -64,16 +78,17 @@ class Rehearsal:
         before, error = self._attempt(needed[: length - 1]), self._attempt(needed[:length])
         if not length or not isinstance(before, dict):
             raise outcome
-        words = str(getattr(error, "message", error)).strip()
+        # TensorFlow wraps the cause in a report of where the node was made.
+        cause = error.__context__ if isinstance(error.__context__, type(error)) else error
+        words = str(getattr(cause, "message", cause)).partition("[[{{")[0]
+        words = re.sub(r"^Graph execution error:\s*Detected at node '.*'", "", words).strip()
         return Run(needed[:length], before, needed[length - 1], f"{type(error).__name__}: {words}")
 
     def _attempt(self, nodes: list[Node]) -> dict[str, Any] | Exception:
         tensors = [out.tensor for node in nodes for out in node.outputs if out.dtype not in _OPAQUE]
         tensors += self.feeds
         effects = [node.name for node in nodes if not node.outputs]
-        with self.tf.compat.v1.Session(graph=self.graph) as scratch:
-            for initializer, value in self._state:
-                scratch.run(initializer, {initializer.inputs[1]: value})
+        with self.scratch_session() as scratch:
             try:
                 values, _ = scratch.run([tensors, effects], self.feeds)
             except self.tf.errors.OpError as error:

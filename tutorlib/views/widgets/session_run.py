@@ -4,7 +4,6 @@ from functools import lru_cache
 from typing import Any
 
 from tutorlib import tf
-from tutorlib.engine.modes import sandbox
 from tutorlib.views import draw
 from tutorlib.views.draw.graphs import GraphDiagram
 from tutorlib.views.draw.runs import RunStory
@@ -29,8 +28,7 @@ def session_run(
     """
     asked = tf.nest.flatten(product_plus_sum() if fetches is None else fetches)
     graph = graph_of(asked, session)
-    with sandbox():
-        rehearsal = Rehearsal(graph, feed_dict, session)
+    rehearsal = Rehearsal(graph, feed_dict, session)
     diagram = GraphDiagram(outline(rehearsal.nodes))
     chosen = [graph.as_graph_element(fetch).name for fetch in asked]
 

@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import Any
 
 from tutorlib import tf
-from tutorlib.engine.modes import sandbox
 from tutorlib.views import draw
 from tutorlib.views.draw.tapes import TapeStory
 from tutorlib.views.shell import Choice, Stepper, Widget
@@ -62,9 +61,8 @@ def candidates(recording: Recording) -> list[Any]:
 
 
 def example() -> tuple[Any, dict[str, Any]]:
-    with sandbox():
-        w, b, x = tf.Variable(2.0), tf.Variable(1.0), tf.constant(3.0)
-        with tf.GradientTape() as tape:
-            guess = w * x + b
-            loss = tf.square(guess)
+    w, b, x = tf.Variable(2.0), tf.Variable(1.0), tf.constant(3.0)
+    with tf.GradientTape() as tape:
+        guess = w * x + b
+        loss = tf.square(guess)
     return tape, {"w": w, "b": b, "x": x, "guess": guess, "loss": loss}

@@ -1,0 +1,91 @@
+"""Lesson 13: put nodes on two devices, and count what has to cross between them."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import tutorlib.tf.compat.v1 as tf
+from tutorlib.views import draw
+from tutorlib.views.draw.diagram import diagram
+from tutorlib.views.draw.graphs import GraphDiagram
+from tutorlib.views.shell import Several, Widget
+from tutorlib.views.snapshot.folding import outline
+from tutorlib.views.snapshot.graph import Edge, snapshot_graph
+
+HOME, AWAY = "CPU:0", "GPU:0"
+_MOST_BOXES = 24
+
+
+def wind_farms() -> Any:
+    with tf.Graph().as_default() as graph:
+        totals = []
+        for farm in ("north", "south"):
+            wind = tf.placeholder(tf.float32, [1000], name=farm)
+            with tf.device("/gpu:0" if farm == "south" else None):
+                power = tf.square(wind, name=f"{farm}_power")
+            totals.append(tf.reduce_sum(power, name=f"{farm}_total"))
+        tf.add(*totals, name="both")
+        return graph
+
+
+def placement(graph: Any = None) -> Widget:
+    """Move a graph's nodes between two devices, and count the numbers that would cross.
+
+    It is only a plan: nothing runs, and the graph itself is not changed.
+
+    explore.placement(tf.get_default_graph())
+    """
+    root = outline(snapshot_graph(wind_farms() if graph is None else graph))
+    whole = GraphDiagram(root)
+    if not 1 <= len(whole.groups) <= _MOST_BOXES:
+        raise ValueError(
+            f"There is room for 1 to {_MOST_BOXES} boxes here, and this graph needs "
+            f"{len(whole.groups)}. Gather its nodes into name scopes."
+        )
+    # A small constant, such as the axes of a sum, goes wherever the node that reads it goes.
+    follows = {
+        wire.source: wire.target for wire in whole.wires if wire.readers and is_setting(wire.source)
+    }
+    options = {group.name: group for group in whole.groups if group not in follows}
+    start = [group for group in options.values() if group.nodes[-1].device not in ("", HOME)]
+
+    def paint(away: list[Any]) -> draw.Picture:
+        device: dict[Any, str] = {group: AWAY if group in away else HOME for group in whole.groups}
+        device |= {constant: device[reader] for constant, reader in follows.items()}
+        device |= {wire.target: device[wire.source] for wire in whole.wires if not wire.readers}
+        arrows, crossing = [], {}
+        for wire in whole.wires:
+            arrow = wire.arrow()
+            if device[wire.source] != device[wire.target]:
+                crossing |= {edge.tensor: edge for edge in wire.tensors}  # each is sent only once
+                label = draw.pill(f"sends {amount(wire.tensors)}", colour=draw.BAD, bold=True)
+                arrow = replace(arrow, colour=draw.BAD, weight=2.5, label=label)
+            arrows.append(arrow)
+        boxes = [replace(box, frames=(device[box.key],), tag="") for box in whole.boxes]
+        return draw.Picture(
+            diagram(boxes, arrows, direction="TB"),
+            explain(len(away), len(options), [*crossing.values()]),
+        )
+
+    return Widget("Split the graph", paint, away=Several(f"On {AWAY}", options, start))
+
+
+def is_setting(group: Any) -> bool:
+    return not group.parts and group.nodes[0].value is not None
+
+
+def amount(edges: list[Edge]) -> str:
+    """How many numbers the tensors hold, as far as their static shapes tell."""
+    shapes: list[Any] = [edge.shape for edge in edges]
+    known = [shape for shape in shapes if shape is not None and None not in shape]
+    total = f"{sum(map(math.prod, known)):,}"
+    return total if len(known) == len(shapes) else f"{total} + ?" if known else "?"
+
+
+def explain(away: int, boxes: int, crossing: list[Edge]) -> str:
+    if away in (0, boxes):
+        return "Everything is on one device. **Nothing crosses**, and the other device sits idle."
+    return (
+        f"{boxes - away} on {HOME} and {away} on {AWAY}. Crossing between them in every run: "
+        f"**{draw.count(len(crossing), 'tensor')}**. Numbers to copy: **{amount(crossing)}**."
+    )

@@ -1,0 +1,116 @@
+"""Lesson 12: one graph, two sessions, two states."""
+
+from typing import Any
+
+import tutorlib.tf.compat.v1 as tf
+from tutorlib.views import draw
+from tutorlib.views.draw.graphs import GraphDiagram
+from tutorlib.views.shell import Buttons, Widget
+from tutorlib.views.snapshot.folding import outline
+from tutorlib.views.snapshot.graph import ancestors, framework_of, snapshot_graph
+from tutorlib.views.snapshot.run import new_session
+
+SESSIONS = ("A", "B")
+ACTIONS = {
+    f"{session}: {action}": (session, action)
+    for session in SESSIONS
+    for action in ("initialise", "update")
+}
+OPENING = ["A: initialise", "A: update", "A: update", "B: initialise"]
+_REMEMBERED = 4
+
+
+def stamp_card() -> tuple[Any, Any]:
+    with tf.Graph().as_default():
+        stamps = tf.Variable(0, name="stamps")
+        return stamps, stamps.assign_add(tf.constant(1, name="one"), name="stamp")
+
+
+def two_sessions(variable: Any = None, update: Any = None) -> Widget:
+    """Run one graph in two sessions, and see that each keeps its own value for a variable.
+
+    explore.two_sessions()
+    explore.two_sessions(stamps, stamps.assign_add(1))
+    """
+    if variable is None:
+        variable, update = stamp_card()
+    if getattr(variable, "initializer", None) is None or update is None:
+        raise TypeError("two_sessions needs a variable of a graph, and a node that updates it.")
+    graph, name = variable.graph, variable.op.name
+    nodes = ancestors(snapshot_graph(graph), {getattr(update, "op", update).name, name})
+    plan = GraphDiagram(outline(nodes)).picture().drawing
+    initialise = [each.initializer for each in graph.get_collection("variables")]
+    not_ready = framework_of(graph).errors.FailedPreconditionError
+
+    def replay(actions: list[str]) -> list[tuple[str, Any]]:
+        """Each action in a new session, with what the variable held after it (None: nothing)."""
+        history = []
+        with new_session(graph) as session:
+            for action in actions:
+                try:
+                    session.run(initialise if action == "initialise" else update)
+                    history.append((action, session.run(variable)))
+                except not_ready:
+                    history.append((action, None))
+        return history
+
+    def paint(presses: list[tuple[str, str]]) -> draw.Picture:
+        histories = {s: replay([action for who, action in presses if who == s]) for s in SESSIONS}
+        latest = presses[-1][0] if presses else ""
+        cards = draw.row(*(card(s, name, histories[s], s == latest) for s in SESSIONS), gap=20)
+        drawing = draw.column(draw.titled("one graph: no values", plan), cards, gap=18)
+        return draw.Picture(drawing, explain(name, latest, histories))
+
+    return Widget(
+        "One graph, two sessions",
+        paint,
+        presses=Buttons("", ACTIONS, OPENING, reset="New sessions"),
+    )
+
+
+def card(session: str, name: str, history: list[tuple[str, Any]], active: bool) -> draw.Drawing:
+    value = history[-1][1] if history else None
+    held = (
+        draw.cell("no value", draw.GHOST)
+        if value is None
+        else draw.cell(draw.brief(value, 18), draw.Mark(draw.VALUE, strong=True))
+    )
+    log = draw.Drawing(250, 17 * _REMEMBERED)
+    for at, (action, after) in enumerate(history[-_REMEMBERED:]):
+        outcome = "✗ refused" if after is None else f"→ {draw.brief(after, 18)}"
+        colour = draw.BAD if after is None else draw.MUTED
+        log.text(
+            0,
+            17 * at + 8,
+            f"{action:11}{outcome}",
+            size=12,
+            colour=colour,
+            mono=True,
+            align="start",
+        )
+    inside = draw.column(
+        draw.text(f"session {session}", bold=True),
+        draw.row(draw.code(draw.shorten(name, 14)), held, gap=10),
+        log,
+        gap=8,
+        align="start",
+    )
+    return draw.box(
+        inside, colour=draw.FOCUS if active else draw.RULE, tint=0.05, pad=12, weight=1 + active
+    )
+
+
+def explain(name: str, latest: str, histories: dict[str, list[tuple[str, Any]]]) -> str:
+    if not latest:
+        return f"Two new sessions. Neither has a value for `{name}` yet. Try an update."
+    action, value = histories[latest][-1]
+    if value is None:
+        return (
+            f"**FailedPreconditionError.** Session {latest} has no value for `{name}` to update. "
+            "Each session must be initialised for itself."
+        )
+    (other,) = set(SESSIONS) - {latest}
+    theirs = histories[other][-1][1] if histories[other] else None
+    untouched = "no value" if theirs is None else f"`{draw.brief(theirs)}`"
+    did = "set it to its initial value" if action == "initialise" else "changed it to"
+    return f"`{name}`: session {latest} {did} `{draw.brief(value)}`. Session {other} still has {untouched}."
