@@ -3,6 +3,7 @@ import sys
 import pytest
 
 from tutorlib.core.context import current
+from tutorlib.core.shapes import TensorShape
 from tutorlib.engine import modes
 from tutorlib.ops.seeds import set_seed
 
@@ -15,5 +16,6 @@ def fresh_engine():
     modes.enable_eager_execution()
     modes.reset_default_graph()
     set_seed(None)
+    TensorShape._hand_out = None
     if keras := sys.modules.get("tutorlib.tf.keras"):
         keras.backend.clear_session()

@@ -19,9 +19,14 @@ _HIDDEN = (
 # Python calls these by itself, and often.
 _LEFT_ALONE = ("__del__", "__getattribute__", "__setattr__", "__init_subclass__", "__new__")
 
+# Each may add to the words of an error on its way out. The `tf` package puts one here.
+advisers: list[Callable[[BaseException], None]] = []
+
 
 def hide_engine(error: BaseException) -> None:
     """Take the engine's frames out of an error's traceback. Follow this with a bare `raise`."""
+    for advise in advisers:
+        advise(error)
     if os.environ.get("TUTORLIB_FULL_TRACEBACK"):
         return
     kept: list[TracebackType] = []

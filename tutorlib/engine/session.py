@@ -13,7 +13,7 @@ from tutorlib.core.errors import unsupported
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Array, TensorBase
-from tutorlib.engine import graph_errors
+from tutorlib.engine import graph_errors, session_parts
 from tutorlib.engine.devices import check_devices
 from tutorlib.engine.graph import Graph, PerSession
 from tutorlib.engine.modes import get_default_graph
@@ -46,7 +46,7 @@ class Session(metaclass=PrintsAsTensorFlow):
         self.graph = get_default_graph() if graph is None else graph
         self.config = config
         self._resources: dict[PerSession, Any] = {}
-        self._plans: dict[Any, tuple[Plan, list[int | None], Any]] = {}
+        self._plans: dict[Any, tuple[Plan, list[int | None], Any, Any]] = {}
         self._blocks = ExitStack()
         self._closed = False
 
@@ -60,17 +60,26 @@ class Session(metaclass=PrintsAsTensorFlow):
         if self._closed:
             raise graph_errors.closed_session()
         feed_dict = feed_dict or {}
-        plan, places = self._plan_for(nest.flatten(fetches), feed_dict)
+        try:
+            plan, places, echoes = self._plan_for(nest.flatten(fetches), feed_dict)
+        except TypeError:
+            if not session_parts.has_parts(fetches, feed_dict):
+                raise
+            return self.run(
+                session_parts.fetched_parts(fetches), session_parts.fed_parts(feed_dict)
+            )
         arrays = list(map(_as_feed, plan.feeds, feed_dict.values()))
         program = plan.program_for(tuple([array.shape for array in arrays]))
         results = list(map(_as_result, program.run(*arrays), program.is_private))
+        for place, feed in echoes:  # a fetch that was fed comes back as it was given
+            results[place] = np.array(list(feed_dict.values())[feed], arrays[feed].dtype)
         return nest.refill(fetches, iter([None if i is None else results[i] for i in places]))
 
     @property
     def graph_def(self) -> Any:
         return self.graph.as_graph_def()
 
-    def _plan_for(self, fetches: list[Any], feed_dict: Any) -> tuple[Plan, list[int | None]]:
+    def _plan_for(self, fetches: list[Any], feed_dict: Any) -> tuple[Plan, list[int | None], Any]:
         """The plan for these fetches and feeds, and where each fetch is among its results."""
         key = (*map(_key, fetches), None, *map(_key, feed_dict))
         if key not in self._plans:
@@ -88,9 +97,11 @@ class Session(metaclass=PrintsAsTensorFlow):
                 del self._plans[next(iter(self._plans))]
             plan = Plan(tensors, feeds, targets, self._resources)
             check_devices(plan.nodes, self.config)
+            fed = {id(tensor): position for position, tensor in enumerate(feeds)}
+            echoes = [(i, fed[id(x)]) for i, x in enumerate(tensors) if id(x) in fed]
             # Keeping what was asked for stops Python from giving its ids to other objects.
-            self._plans[key] = plan, places, (*fetches, *feed_dict)
-        return self._plans[key][:2]
+            self._plans[key] = plan, places, echoes, (*fetches, *feed_dict)
+        return self._plans[key][:3]
 
     def _fetched_element(self, fetch: Any) -> Any:
         try:

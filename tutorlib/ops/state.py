@@ -10,12 +10,18 @@ import numpy as np
 
 from tutorlib.core import dtypes
 from tutorlib.core.dtypes import DType
-from tutorlib.core.errors import FailedPreconditionError, Mistake
+from tutorlib.core.errors import FailedPreconditionError, Mistake, NotFoundError
 from tutorlib.core.op import Op, Rule
 from tutorlib.core.rules import nothing
 from tutorlib.core.shapes import Dims, bracketed, compatible
 from tutorlib.core.values import Array, Ints, Spec
 from tutorlib.ops.slicing import Pattern, StridedSlice, numpy_index
+
+_UNINITIALISED = (
+    "Each session starts with no values in its variables. Before anything else, do",
+    "session.run(tf.global_variables_initializer()), once every variable is made.",
+    "The totals of a metric need tf.local_variables_initializer() too.",
+)
 
 
 class Cell:
@@ -35,8 +41,7 @@ class Cell:
             raise Mistake(
                 f"Could not find variable {self.name}. This could mean that the variable has been "
                 "deleted. In TF1, it can also mean the variable is uninitialized.",
-                "Each session starts with no values in its variables. Before anything else, do",
-                "session.run(tf.global_variables_initializer()), once every variable is made.",
+                *_UNINITIALISED,
                 running=FailedPreconditionError,
             ) from None
 
@@ -99,7 +104,13 @@ def _check_change(held: Dims, delta: Dims) -> list[Spec]:
 
 def _updating(type: str, combine: np.ufunc) -> Op:
     def kernel(cell: Cell, delta: Array, out: Array = None) -> None:
-        old = cell.read()
+        if (old := getattr(cell, "array", None)) is None:
+            raise Mistake(
+                "Container localhost does not exist. "
+                f"(Could not find resource: localhost/{cell.name})",
+                *_UNINITIALISED,
+                running=NotFoundError,
+            )
         if old.shape != delta.shape:
             _check_change(old.shape, delta.shape)
         cell.array = combine(old, delta, out)
