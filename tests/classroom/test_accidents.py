@@ -123,6 +123,8 @@ HARMLESS = {
     "byte-order mark": b"\xef\xbb\xbf" + bytes(Work()),
     "Windows line ends": bytes(Work().edit(split_lines)).replace(b"\n", b"\r\n"),
     "UTF-16": bytes(Work()).decode().encode("utf-16"),
+    "the one-line stand-in": Work(doubled="%load_ext tutorlib\n" + RIGHT["doubled"]),
+    "graph mode left on": Work().insert("tf.compat.v1.disable_eager_execution()", "answer-doubled"),
     "real TensorFlow's import": Work(doubled="import tensorflow as tf\n" + RIGHT["doubled"]),
 }
 for accident, (statement, _) in DISASTERS.items():

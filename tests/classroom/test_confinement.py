@@ -173,6 +173,12 @@ with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as file: 
 assert list(ThreadPoolExecutor(4).map(abs, [-1, -2])) == [1, 2]
 open("helper.py", "w").write("x = 1"); import helper
 from tutorlib import tf
+import malt  # what tf.function rewrites an `if` with: it reads source, and writes a module
+def size(x):
+    if x < 0:
+        x = -x
+    return x
+assert malt.to_graph(size)(-2) == tf.function(abs)(tf.constant(-2)) == 2
 with tf.Graph().as_default() as graph:
     tf.constant(1); tf.compat.v1.summary.FileWriter("events", graph).close()
 """

@@ -28,7 +28,14 @@ from tutorlib.classroom.sandbox.shell import GradingShell, OverLimit
 from tutorlib.exercises.attempt import attempt
 from tutorlib.tf.importing import stand_in
 
-WARM_MODULES = ("tutorlib.tf.compat.v1", "tutorlib.tf.keras", "tutorlib.tf.data", "numpy.random")
+WARM_MODULES = (
+    "tutorlib.tf.compat.v1",
+    "tutorlib.tf.keras",
+    "tutorlib.tf.data",
+    "tutorlib.summary.file_writer",
+    "malt",
+    "numpy.random",
+)
 
 
 class Worker:
