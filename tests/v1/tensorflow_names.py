@@ -1,10 +1,11 @@
 """List the names in real TensorFlow's modules, for the messages about names that tutorlib lacks.
 
-Run this with a Python that has both, whenever a module is added to tutorlib.tf:
+Run this with a Python that has both, whenever a module or a function is added to tutorlib.tf:
 
     python -m tests.v1.tensorflow_names
 """
 
+import inspect
 import json
 from functools import reduce
 from pathlib import Path
@@ -36,6 +37,36 @@ def our_modules():
     return found
 
 
+def parameters(thing):
+    try:
+        found = inspect.signature(thing).parameters.values()
+    except (TypeError, ValueError):
+        return []
+    return [p.name for p in found if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+
+
+def lacking_keywords(real, modules):
+    """The keywords that TensorFlow takes and we do not, under the name in Python's own error."""
+    pairs = []
+    for path, module in modules.items():
+        for name in public_names(module):
+            try:
+                mine, theirs = getattr(module, name), resolve(real, f"{path}.{name}")
+            except (AttributeError, ImportError):
+                continue
+            if not isinstance(mine, type):
+                pairs.append((mine, theirs))
+                continue
+            methods = ["__init__", *public_names(mine)]
+            pairs += [(getattr(mine, m, None), getattr(theirs, m, None)) for m in methods]
+    lacking = {}
+    for mine, theirs in pairs:
+        if inspect.isroutine(mine) and str(getattr(mine, "__module__", "")).startswith("tutorlib"):
+            gaps = set(parameters(theirs)) - {"self", "cls", *parameters(mine)}
+            lacking.setdefault(mine.__qualname__, set()).update(gaps)
+    return {name: " ".join(sorted(gaps)) for name, gaps in sorted(lacking.items()) if gaps}
+
+
 def listing(real, paths):
     modules = {}
     for path in sorted(paths):
@@ -58,6 +89,7 @@ def listing(real, paths):
         "tensorflow": real.__version__,
         "modules": {path: " ".join(names) for path, names in modules.items()},
         "moved": {name: today for name, today in moved.items() if today},
+        "keywords": lacking_keywords(real, paths),
     }
 
 

@@ -40,7 +40,9 @@ class Checkpoint:
                         "To save a number, keep it in a tf.Variable.",
                     )
                 )
-        vars(self).update(kwargs, _root=root, _counter=None)
+        self._root = root
+        self._counter: Any = None
+        vars(self).update(kwargs)
 
     def __setattr__(self, name: str, value: Any) -> None:
         super().__setattr__(name, value)
@@ -88,7 +90,9 @@ class Checkpoint:
             raise DataLossError(None, None, explained(words, advice))
         if _COUNTER in about["nodes"][0]:
             _ = self.save_counter
-        return CheckpointLoadStatus(self, restoring.Restore(self, about["nodes"], arrays))
+        # The root may well outlive this object, and make its variables after that.
+        roots = [self, self._root] if hasattr(self._root, "_checkpoint_parts") else [self]
+        return CheckpointLoadStatus(self, restoring.Restore(roots, about["nodes"], arrays))
 
     read = restore
 

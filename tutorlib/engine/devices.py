@@ -1,9 +1,19 @@
 """The names of devices. Nodes can be marked with any, but all of them run on this CPU."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from tutorlib.core.errors import InvalidArgumentError, explained, unsupported
+
+
+class Device(NamedTuple):
+    name: str
+    device_type: str
+
+
+def list_local_devices(task: str = "") -> list[Device]:
+    """The devices on which nodes can run."""
+    return [Device(f"{task}/device:CPU:0", "CPU")]
 
 
 def merged_device(outer: str, inner: str | None) -> str:

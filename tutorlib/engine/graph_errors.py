@@ -20,6 +20,7 @@ def stranger(tensor: Any) -> Exception:
         explained(
             f"{tensor} must be from the same graph as the other inputs.",
             "Graphs share nothing. After tf.reset_default_graph(), build every node afresh.",
+            "To add to a graph that is not the default, work inside `with graph.as_default():`.",
         )
     )
 
@@ -103,6 +104,12 @@ def tensor_fed(value: Any, key: Any) -> TypeError:
             "A feed brings numbers into the graph. Run that tensor first, and feed the result.",
         )
     )
+
+
+def too_large_fed(value: Any, tensor: Any) -> TypeError:
+    words = f"Type of feed value {reprlib.repr(value)} is not compatible with Tensor type"
+    advice = "A number is too large for it. Give the placeholder a wider dtype, such as tf.int64."
+    return TypeError(explained(f"{words} {tensor.dtype.name}.", advice))
 
 
 def wrong_shape_fed(shape: tuple[int, ...], tensor: Any) -> ValueError:

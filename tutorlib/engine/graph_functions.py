@@ -80,11 +80,12 @@ def gradients(
             "tf.gradients is not supported when eager execution is enabled. "
             "Use tf.GradientTape instead."
         )
-    graph = get_default_graph()
-    sources = [x if isinstance(x, Variable) else convert_to_tensor(x) for x in nest.flatten(xs)]
-    stops = {x.op for x in nest.flatten(stop_gradients or []) if not isinstance(x, Variable)}
-    steps = [node for node in graph.nodes if node not in stops]
-    with graph.name_scope(name):
+    graph = get_default_graph()._home_of(tuple(nest.flatten(ys)))
+    stopped = [] if stop_gradients is None else nest.flatten(stop_gradients)
+    stops = {x.op for x in stopped if not isinstance(x, Variable)}
+    with graph.as_default(), graph.name_scope(name):
+        sources = [x if isinstance(x, Variable) else convert_to_tensor(x) for x in nest.flatten(xs)]
         seeds = starting_gradients(nest.map_structure(convert_to_tensor, ys), grad_ys)
+        steps = [node for node in graph.nodes if node not in stops]
         found = backpropagate(steps, seeds, [as_step_input(x) for x in sources])
         return fill_unconnected(found, sources, unconnected_gradients)

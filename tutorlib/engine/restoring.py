@@ -76,19 +76,20 @@ def load(variable: Variable, array: Array, session: Any = None) -> None:
 class Restore:
     """Saved values on their way back. It lives while some object may still make a variable."""
 
-    def __init__(self, root: Any, nodes: Nodes, arrays: Mapping[str, Array]) -> None:
+    def __init__(self, roots: list[Any], nodes: Nodes, arrays: Mapping[str, Array]) -> None:
         self._nodes, self.unused = nodes, dict(arrays)
         self.restored: set[int] = set()
         self._met: set[int] = set()
-        self._unfinished = {0: weakref.ref(root)}  # the objects that lack a part that was saved
+        # The objects that lack a part that was saved, each with its place among the nodes.
+        self._unfinished = [(0, weakref.ref(root)) for root in roots]
         if self.hand_out():
             _waiting.append(self)
 
     def hand_out(self) -> bool:
         """Restore the variables that exist by now. The result says whether more may come."""
-        owners, self._unfinished = self._unfinished, {}
+        owners, self._unfinished = self._unfinished, []
         pairs: dict[str, Variable] = {}
-        for place, reference in owners.items():
+        for place, reference in owners:
             self._met.discard(place)
             if (owner := reference()) is not None:
                 self._pair_up(owner, place, pairs)
@@ -115,7 +116,7 @@ class Restore:
             if isinstance(thing, _CONTAINERS):  # Python has no weak reference to a list
                 self._met.discard(place)
                 return False
-            self._unfinished[place] = weakref.ref(thing)
+            self._unfinished.append((place, weakref.ref(thing)))
         return True
 
 

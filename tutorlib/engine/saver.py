@@ -113,7 +113,7 @@ class Saver(metaclass=PrintsAsTensorFlow):
 
 def _by_name(var_list: Any) -> dict[str, Variable]:
     named = isinstance(var_list, Mapping)
-    variables: dict[str, Variable] = {}
+    variables: dict[Any, Variable] = {}
     for key, variable in var_list.items() if named else enumerate(var_list):
         if not isinstance(variable, Variable):
             raise TypeError(f"Variable to save is not a Variable: {variable}")

@@ -14,7 +14,7 @@ from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Array, TensorBase
 from tutorlib.engine import graph_errors, session_parts
-from tutorlib.engine.devices import check_devices
+from tutorlib.engine.devices import Device, check_devices, list_local_devices
 from tutorlib.engine.graph import Graph, PerSession
 from tutorlib.engine.modes import get_default_graph
 from tutorlib.engine.node import Operation
@@ -78,6 +78,9 @@ class Session(metaclass=PrintsAsTensorFlow):
     @property
     def graph_def(self) -> Any:
         return self.graph.as_graph_def()
+
+    def list_devices(self) -> list[Device]:
+        return list_local_devices("/job:localhost/replica:0/task:0")
 
     def _plan_for(self, fetches: list[Any], feed_dict: Any) -> tuple[Plan, list[int | None], Any]:
         """The plan for these fetches and feeds, and where each fetch is among its results."""
@@ -170,7 +173,10 @@ def _as_feed(tensor: SymbolicTensor, value: Any) -> Array:
         raise graph_errors.tensor_fed(value, tensor)
     if tensor.dtype is dtypes.string:
         return as_text(value)
-    return np.asarray(value, tensor.dtype.numpy)
+    try:
+        return np.asarray(value, tensor.dtype.numpy)
+    except OverflowError:
+        raise graph_errors.too_large_fed(value, tensor) from None
 
 
 def _as_result(array: Array, is_private: bool) -> Any:

@@ -12,6 +12,7 @@ from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.engine import refusals
 from tutorlib.engine.operators import Operand
+from tutorlib.engine.scattering import Scattering
 from tutorlib.engine.tensor import CPU, EagerTensor
 from tutorlib.ops import state
 from tutorlib.ops.convert import convert_to_tensor
@@ -24,7 +25,7 @@ class _SameAsValue:
 
 
 @public_methods
-class Variable(Operand):
+class Variable(Scattering, Operand):
     """A tensor that can be given a new value, such as a weight that training adjusts.
 
     >>> weight = tf.Variable(3.0)
@@ -117,7 +118,9 @@ class Variable(Operand):
 
     def read_value(self) -> Tensor:
         """The same as `value`."""
-        return Identity(self._as_tensor())
+        with current.mode.name_scope("Read"):
+            value = self._as_tensor()
+        return Identity(value)
 
     initialized_value = read_value
 
@@ -160,7 +163,7 @@ class Variable(Operand):
         self, value: TensorLike, use_locking: Any = None, name: Any = None, read_value: bool = True
     ) -> Any:
         """Replace the value with another of the same shape and dtype."""
-        value = convert_to_tensor(value, self.dtype)
+        value = self._converted(value)
         if not compatible(self.dims, value.dims):
             raise refusals.wrong_shape_assigned(self, value)
         return self._change(state.AssignVariableOp, value, name, read_value)
@@ -186,9 +189,15 @@ class Variable(Operand):
 
     def _change(self, op: Op, value: TensorLike, name: str | None, read_value: bool) -> Any:
         if type(value) is not EagerTensor or value.dtype is not self.dtype:
-            value = convert_to_tensor(value, self.dtype)
+            value = self._converted(value)
         node = op(self, value, name=name)
         return _UnreadVariable(self, node) if read_value else node
+
+    def _converted(self, value: TensorLike) -> Tensor:
+        if self._handle is None or current.mode.eager:
+            return convert_to_tensor(value, self.dtype)
+        with current.mode._home_of((self,)).as_default():  # type: ignore[attr-defined]
+            return convert_to_tensor(value, self.dtype)
 
     def _assign_part(self, index: Any, value: TensorLike, name: str | None) -> Any:
         *numbers, pattern = take_apart(index)

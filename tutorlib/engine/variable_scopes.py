@@ -122,8 +122,8 @@ def variable_scope(
         scope, label = copy.copy(name_or_scope), name_or_scope.name.rpartition("/")[2]
         state.times_opened = opened_before.copy()
     else:
-        label = default_name if name_or_scope is None else name_or_scope
-        _check_name(label, reuse and name_or_scope is None)
+        wish = default_name if name_or_scope is None else name_or_scope
+        label = _checked(wish, reuse and name_or_scope is None)
         scope = copy.copy(outer)
         scope.name = outer.full_name(state.unused(label) if name_or_scope is None else label)
 
@@ -147,7 +147,7 @@ def variable_scope(
                     del opened_before[name]
 
 
-def _check_name(name: Any, reuses_unnamed: bool) -> None:
+def _checked(name: Any, reuses_unnamed: bool) -> str:
     if name is None:
         raise TypeError("If default_name is None then name_or_scope is required")
     if not isinstance(name, str):
@@ -155,3 +155,4 @@ def _check_name(name: Any, reuses_unnamed: bool) -> None:
     if reuses_unnamed:
         words = "reuse=True cannot be used without a name_or_scope"
         raise ValueError(explained(words, "Variables are shared by name, so give the scope one."))
+    return name

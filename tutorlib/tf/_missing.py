@@ -5,8 +5,19 @@ from functools import cache
 from typing import Any
 
 from tutorlib.core.errors import explained
+from tutorlib.core.tracebacks import advisers
 
 _V1 = "tf.compat.v1"
+
+
+def _advise_on_keywords(error: BaseException) -> None:
+    if type(error) is TypeError:
+        from tutorlib.tf._keywords import explain_keyword
+
+        explain_keyword(error)
+
+
+advisers.append(_advise_on_keywords)
 
 
 def missing_name(module: str, name: str) -> AttributeError | ImportError:
@@ -30,19 +41,20 @@ def _is_being_imported() -> bool:
 
 
 @cache
-def _tensorflow() -> tuple[dict[str, list[str]], dict[str, str]]:
-    """The names in each of TensorFlow's modules, and today's name for each that was only moved."""
+def listing() -> dict[str, Any]:
+    """The names in TensorFlow's modules, those that only moved, and the keywords that we lack."""
     import json
     from pathlib import Path
 
     listed = json.loads(Path(__file__).with_name("tensorflow_names.json").read_bytes())
-    return {module: names.split() for module, names in listed["modules"].items()}, listed["moved"]
+    listed["modules"] = {module: names.split() for module, names in listed["modules"].items()}
+    return listed
 
 
 def _advice(module: str, name: str) -> str:
     from tutorlib.tf import _old_names as old
 
-    modules, moved = _tensorflow()
+    modules, moved = listing()["modules"], listing()["moved"]
     root = _V1 if module.startswith(_V1) else "tf"
     path = f"{module}.{name}".removeprefix(f"{root}.")  # such as "train.Saver"
     if name in modules.get(module, ()):

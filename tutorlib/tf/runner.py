@@ -1,5 +1,6 @@
 """Run a script or a notebook that was written for TensorFlow, unchanged: `tutorlib run`."""
 
+import json
 import os
 import runpy
 import sys
@@ -89,7 +90,8 @@ def _code_cells(content: bytes) -> list[tuple[int, str]]:
     import nbformat
 
     try:
-        cells = nbformat.convert(nbformat.reader.reads(content), 4).cells
+        text = content.decode(json.detect_encoding(content))
+        cells = nbformat.convert(nbformat.reader.reads(text), 4).cells
         return [(n, cell.source) for n, cell in enumerate(cells, 1) if cell.cell_type == "code"]
     except UnicodeDecodeError:
         raise UnreadableFile("it is not UTF-8 text. Save it again from Jupyter.") from None

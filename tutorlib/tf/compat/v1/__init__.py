@@ -45,13 +45,33 @@ from tutorlib.tf.compat.v1._arrays import (
     where,
     zeros_like,
 )
-from tutorlib.tf.compat.v1._control import Print, cond, py_func, while_loop
-from tutorlib.tf.compat.v1._graphs import (
-    add_to_collection,
-    add_to_collections,
+from tutorlib.tf.compat.v1._assertions import (
+    assert_equal,
+    assert_greater,
+    assert_greater_equal,
+    assert_less,
+    assert_less_equal,
+    assert_negative,
+    assert_non_negative,
+    assert_none_equal,
+    assert_positive,
+)
+from tutorlib.tf.compat.v1._assignments import (
     assign,
     assign_add,
     assign_sub,
+    scatter_add,
+    scatter_nd_add,
+    scatter_nd_sub,
+    scatter_nd_update,
+    scatter_sub,
+    scatter_update,
+)
+from tutorlib.tf.compat.v1._control import Print, cond, py_func, while_loop
+from tutorlib.tf.compat.v1._control import tuple_ as tuple
+from tutorlib.tf.compat.v1._graphs import (
+    add_to_collection,
+    add_to_collections,
     device,
     get_collection,
     get_collection_ref,
@@ -102,18 +122,22 @@ from tutorlib.tf.compat.v1._settings import (
     enable_v2_behavior,
     enable_v2_tensorshape,
 )
-from tutorlib.tf.compat.v1._variables import Variable, get_local_variable, get_variable
+from tutorlib.tf.compat.v1._strings import reduce_join, substr
+from tutorlib.tf.compat.v1._variables import (
+    Variable,
+    get_local_variable,
+    get_variable,
+    make_template,
+)
 
 publish(
     globals(),
     submodules="""
-        app flags gfile initializers layers linalg logging losses math metrics nn random summary
-        train
+        app debugging flags gfile initializers layers linalg logging losses math metrics nn random
+        strings summary train
     """.split(),
     borrowed={
-        "tutorlib.tf": """
-            bitwise compat config debugging dtypes errors keras nest sparse strings test version
-        """,
+        "tutorlib.tf": "bitwise compat config dtypes errors keras nest sparse test version",
         "tutorlib.tf.compat.v1.summary": "Event Summary",
     },
 )

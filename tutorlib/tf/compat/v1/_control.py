@@ -1,10 +1,16 @@
 """Branches, loops and side effects, with TensorFlow 1's arguments."""
 
+import math
+import sys
 from collections.abc import Callable, Sequence
+from itertools import count
 from typing import Any
 
 from tutorlib import tf as v2
-from tutorlib.core.values import Tensor, TensorLike
+from tutorlib.core.context import current
+from tutorlib.core.op import Op
+from tutorlib.core.values import Array, Tensor, TensorLike
+from tutorlib.ops.checks import _shown as shown
 from tutorlib.tf.compat.v1._arguments import either
 
 Name = str | None
@@ -69,15 +75,33 @@ def py_func(
     return v2.numpy_function(func, inp, Tout, stateful, name)
 
 
+def _print(value: Array, *data: Array, message: str, runs: Any, most: float, limit: int) -> Array:
+    if next(runs) < most:
+        print(message, *(shown(array, limit) for array in data), sep="", file=sys.stderr)
+    return value
+
+
+_Print = Op("Print", _print, takes="input *data:any", stateful=True).gradient(
+    lambda upstream, *_, **settings: upstream
+)
+
+
 def Print(
     input_: TensorLike,
     data: Sequence[TensorLike],
     message: str | None = None,
-    *,
+    first_n: int | None = None,
     summarize: int | None = None,
     name: Name = None,
 ) -> Tensor:
     """The tensor `input_`, which prints `data` to standard error each time that it runs."""
-    edge = 3 if summarize is None else summarize
-    with v2.control_dependencies([v2.print(message or "", *data, sep="", summarize=edge)]):
-        return v2.identity(input_, name or "Print")
+    runs = current.mode.state(count)
+    most = math.inf if first_n is None or first_n < 0 else first_n
+    settings = {"message": message or "", "runs": runs, "most": most, "limit": summarize or 3}
+    return _Print(input_, *data, name=name, **settings)
+
+
+def tuple_(tensors: Sequence[Any], name: Name = None, control_inputs: Any = None) -> list[Any]:
+    """The same tensors, none of which is ready until all of them are."""
+    with v2.control_dependencies([*tensors, *(control_inputs or ())]):
+        return [None if x is None else v2.identity(x) for x in tensors]

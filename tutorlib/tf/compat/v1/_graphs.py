@@ -1,5 +1,6 @@
 """Functions that work on the default graph: its collections, its initializers and its scopes."""
 
+import os
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from typing import Any
@@ -13,6 +14,8 @@ from tutorlib.core.op import Op
 from tutorlib.core.shapes import Dims, as_dims, bracketed, compatible
 from tutorlib.core.values import Spec, Tensor, TensorLike
 from tutorlib.engine import graph_functions, modes
+from tutorlib.engine.checkpoint_files import replacing
+from tutorlib.engine.graph import Graph
 from tutorlib.engine.graph_settings import GraphKeys
 from tutorlib.engine.modes import get_default_graph
 from tutorlib.ops.convert import constant
@@ -102,6 +105,15 @@ def placeholder_with_default(input: TensorLike, shape: Any, name: str | None = N
     (np.float32(0.5), array(2., dtype=float32))
     """
     return PlaceholderWithDefault(input, shape=as_dims(shape), name=name)
+
+
+def write_graph(graph_or_graph_def: Any, logdir: str, name: str, as_text: bool = True) -> str:
+    """Save the list of a graph's nodes in a file, and give the file's path."""
+    graph, path = graph_or_graph_def, os.path.join(logdir, name)
+    proto = graph.as_graph_def() if isinstance(graph, Graph) else graph
+    with replacing(path) as file:
+        file.write(str(proto).encode() if as_text else proto.SerializeToString())
+    return path
 
 
 # Collections
@@ -216,44 +228,3 @@ def report_uninitialized_variables(
         names = constant([v.name.removesuffix(":0") for v in variables], dtypes.string)
         lacking = [~is_variable_initialized(variable) for variable in variables]
         return boolean_mask(names, lacking or np.zeros(0, bool))
-
-
-# Assigning
-
-
-def assign(
-    ref: Any,
-    value: TensorLike,
-    validate_shape: bool | None = None,
-    use_locking: bool | None = None,
-    name: str | None = None,
-) -> Any:
-    """A node that gives a variable a new value, each time it runs.
-
-    >>> with tf.Graph().as_default(), tf.compat.v1.Session() as session:
-    ...     session.run(tf.compat.v1.assign(tf.Variable(0), 7))
-    np.int32(7)
-    """
-    return ref.assign(value, name=name)
-
-
-def assign_add(
-    ref: Any, value: TensorLike, use_locking: bool | None = None, name: str | None = None
-) -> Any:
-    """A node that adds to a variable, each time it runs.
-
-    >>> tf.compat.v1.assign_add(tf.Variable(5), 1).numpy()
-    np.int32(6)
-    """
-    return ref.assign_add(value, name=name)
-
-
-def assign_sub(
-    ref: Any, value: TensorLike, use_locking: bool | None = None, name: str | None = None
-) -> Any:
-    """A node that subtracts from a variable, each time it runs.
-
-    >>> tf.compat.v1.assign_sub(tf.Variable(5), 1).numpy()
-    np.int32(4)
-    """
-    return ref.assign_sub(value, name=name)

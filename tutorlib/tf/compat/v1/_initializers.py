@@ -3,12 +3,14 @@
 from typing import Any
 
 from tutorlib.core.dtypes import DType, float32
+from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Ints, Tensor
 from tutorlib.engine import initializers
 from tutorlib.ops import random
 from tutorlib.tf.compat.v1._arrays import constant
 
 
+@public_methods
 class _Initializer(initializers.Initializer):
     seed: Any
 
@@ -20,6 +22,7 @@ class _Initializer(initializers.Initializer):
         return getattr(random, kind)(shape, first, second, dtype, self.seed)
 
 
+@public_methods
 class Zeros(_Initializer, initializers.Zeros):
     """Start at zero, as biases do.
 
@@ -31,6 +34,7 @@ class Zeros(_Initializer, initializers.Zeros):
         self.dtype = dtype
 
 
+@public_methods
 class Ones(_Initializer, initializers.Ones):
     """Start at one.
 
@@ -42,6 +46,7 @@ class Ones(_Initializer, initializers.Ones):
         self.dtype = dtype
 
 
+@public_methods
 class Constant(_Initializer):
     """Start at given values. In a graph, the last is repeated until the shape is full.
 
@@ -56,6 +61,7 @@ class Constant(_Initializer):
         return constant(self.value, dtype, shape, verify_shape=self.verify_shape)
 
 
+@public_methods
 class RandomUniform(_Initializer, initializers.RandomUniform):
     """Start at random values, spread evenly from `minval` up to `maxval`, which is 1 if left out.
 
@@ -70,6 +76,7 @@ class RandomUniform(_Initializer, initializers.RandomUniform):
         self.dtype = dtype
 
 
+@public_methods
 class RandomNormal(_Initializer, initializers.RandomNormal):
     """Start at random values from a bell curve.
 
@@ -84,6 +91,7 @@ class RandomNormal(_Initializer, initializers.RandomNormal):
         self.dtype = dtype
 
 
+@public_methods
 class TruncatedNormal(RandomNormal):
     """As RandomNormal, but never more than two standard deviations from the mean.
 
@@ -94,6 +102,7 @@ class TruncatedNormal(RandomNormal):
     _kind = "truncated_normal"
 
 
+@public_methods
 class VarianceScaling(_Initializer, initializers.VarianceScaling):
     """Start at random values that are smaller for a wider layer."""
 
@@ -109,6 +118,7 @@ class VarianceScaling(_Initializer, initializers.VarianceScaling):
         self.dtype = dtype
 
 
+@public_methods
 class GlorotUniform(VarianceScaling):
     """What `get_variable` uses by default. Its other name is Xavier initialisation."""
 
@@ -116,6 +126,7 @@ class GlorotUniform(VarianceScaling):
         super().__init__(1.0, "fan_avg", "uniform", seed, dtype)
 
 
+@public_methods
 class GlorotNormal(VarianceScaling):
     """As GlorotUniform, from a bell curve."""
 

@@ -50,7 +50,9 @@ def _width(inputs: Tensor, kind: str, axis: int = -1) -> int:
 
 def _activated(outputs: Tensor, activation: Any, regularizer: Any) -> Tensor:
     if isinstance(activation, str):
-        activation = v2.keras.activations.get(activation)
+        from tutorlib.keras import activations
+
+        activation = activations.get(activation)
     outputs = outputs if activation is None else activation(outputs)
     if regularizer is not None:
         penalty = regularizer(outputs) / v2.cast(v2.shape(outputs)[0], outputs.dtype)
@@ -263,4 +265,5 @@ def batch_normalization(
             for average, latest in zip(running, used, strict=True):
                 update = average.assign_sub((average - latest) * (1 - momentum), read_value=False)
                 add_to_collection(GraphKeys.UPDATE_OPS, update)
-        return nn.batch_normalization(x, *map(aligned, [*used, beta, gamma]), epsilon)
+        mean, variance, beta, gamma = map(aligned, [*used, beta, gamma])
+        return nn.batch_normalization(x, mean, variance, beta, gamma, epsilon)

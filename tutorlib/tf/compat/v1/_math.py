@@ -8,15 +8,9 @@ from tutorlib.core.dtypes import int32, int64
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.ops.convert import led_by_first
 from tutorlib.tf import math
-from tutorlib.tf.compat.v1._arguments import either
+from tutorlib.tf.compat.v1._arguments import either, named_after
 
 Name = str | None
-
-
-def _named_after(today: Callable[..., Tensor], old: Callable[..., Tensor]) -> Callable[..., Tensor]:
-    old.__name__ = old.__qualname__ = today.__name__
-    old.__doc__ = today.__doc__
-    return old
 
 
 def _reduction(today: Callable[..., Tensor]) -> Callable[..., Tensor]:
@@ -32,7 +26,7 @@ def _reduction(today: Callable[..., Tensor]) -> Callable[..., Tensor]:
         keepdims = either("keepdims", keepdims, "keep_dims", keep_dims)
         return today(input_tensor, axis, bool(keepdims), name)
 
-    return _named_after(today, reduce)
+    return named_after(today, reduce)
 
 
 reduce_all = _reduction(math.reduce_all)
@@ -55,7 +49,7 @@ def _search(today: Callable[..., Tensor]) -> Callable[..., Tensor]:
     ) -> Tensor:
         return today(input, either("axis", axis, "dimension", dimension), output_type, name)
 
-    return _named_after(today, search)
+    return named_after(today, search)
 
 
 argmax = _search(math.argmax)

@@ -48,6 +48,28 @@ def mean(
     return so_far, update
 
 
+def _alike(labels: TensorLike, predictions: TensorLike) -> tuple[Tensor, Tensor]:
+    labels, predictions = v2.convert_to_tensor(labels), v2.convert_to_tensor(predictions)
+    labels = without_last_one(labels, predictions.shape.rank)
+    predictions = without_last_one(predictions, labels.shape.rank)
+    predictions.shape.assert_is_compatible_with(labels.shape)
+    return labels, predictions
+
+
+def mean_squared_error(
+    labels: TensorLike,
+    predictions: TensorLike,
+    weights: TensorLike = None,
+    metrics_collections: Any = None,
+    updates_collections: Any = None,
+    name: str | None = None,
+) -> tuple[Tensor, Tensor]:
+    """As `mean`, for the squares of the errors."""
+    squares = math.squared_difference(*_alike(labels, predictions))
+    name = name or "mean_squared_error"
+    return mean(squares, weights, metrics_collections, updates_collections, name)
+
+
 def accuracy(
     labels: TensorLike,
     predictions: TensorLike,
@@ -64,9 +86,6 @@ def accuracy(
     ...     session.run(update)
     np.float32(0.5)
     """
-    labels, predictions = v2.convert_to_tensor(labels), v2.convert_to_tensor(predictions)
-    labels = without_last_one(labels, predictions.shape.rank)
-    predictions = without_last_one(predictions, labels.shape.rank)
-    predictions.shape.assert_is_compatible_with(labels.shape)
+    labels, predictions = _alike(labels, predictions)
     right = v2.equal(v2.cast(predictions, labels.dtype), labels)
     return mean(right, weights, metrics_collections, updates_collections, name or "accuracy")

@@ -11,7 +11,7 @@ from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine.graph_functions import gradients, group
 from tutorlib.engine.graph_settings import GraphKeys
-from tutorlib.engine.modes import control_dependencies
+from tutorlib.engine.modes import control_dependencies, get_default_graph
 from tutorlib.engine.restoring import catch_up
 from tutorlib.engine.tape import GradientTape
 from tutorlib.engine.variable import Variable
@@ -91,22 +91,17 @@ class Optimizer(metaclass=PrintsAsTensorFlow):
             )
         _check_loss(loss)
         if variables is None:
-            variables = loss.graph.get_collection(GraphKeys.TRAINABLE_VARIABLES)
+            variables = get_default_graph().get_collection(GraphKeys.TRAINABLE_VARIABLES)
         if not variables:
             advice = "Training adjusts tf.Variables, and this graph has no trainable one."
             raise ValueError(explained("No variables to optimize.", advice))
-        with loss.graph.as_default():
-            return list(zip(gradients(loss, variables, grad_loss), variables, strict=True))
+        return list(zip(gradients(loss, variables, grad_loss), variables, strict=True))
 
     def apply_gradients(
         self, grads_and_vars: Iterable[Any], global_step: Any = None, name: str | None = None
     ) -> Any:
         """The second half of `minimize`: a node that moves each variable against its gradient."""
         pairs = _usable(list(grads_and_vars))
-        graph = pairs[0][1].graph
-        if graph is not None and graph is not current.mode and not _is_tracing():
-            with graph.as_default():
-                return self.apply_gradients(pairs, global_step, name)
         self._create_slots([variable for _, variable in pairs])
         catch_up()
         with current.mode.name_scope(name or self._name) as scope:
@@ -119,9 +114,13 @@ class Optimizer(metaclass=PrintsAsTensorFlow):
             with control_dependencies(steps):
                 steps += self._finish(pairs[0][1])
             if global_step is None:
-                return group(steps, name=scope)
-            with control_dependencies(steps):
-                return global_step.assign_add(1, name=scope, read_value=False)
+                train = group(steps, name=scope)
+            else:
+                with control_dependencies(steps):
+                    train = global_step.assign_add(1, name=scope, read_value=False)
+        if not current.mode.eager:
+            get_default_graph().add_to_collection(GraphKeys.TRAIN_OP, train)
+        return train
 
     def _step(self, gradient: Tensor, variable: Variable, settings: list[Tensor]) -> Any:
         if type(gradient) is not IndexedSlices:
@@ -180,8 +179,11 @@ class Optimizer(metaclass=PrintsAsTensorFlow):
 
 def setting(value: Any, like: Variable, name: str) -> Tensor:
     """A learning rate or the like (a number, a tensor or a function), in a variable's dtype."""
-    value = value() if callable(value) else value
-    return cast(convert_to_tensor(value, dtype_hint=like.dtype, name=name), like.dtype)
+    value = convert_to_tensor(value() if callable(value) else value, name=name)
+    if value.dims:
+        words = f"Shape must be rank 0 but is rank {len(value.dims)}"
+        raise ValueError(explained(words, f"`{name}` must be one number."))
+    return cast(value, like.dtype)
 
 
 def _like(variable: Variable, value: float) -> Any:
@@ -190,15 +192,11 @@ def _like(variable: Variable, value: float) -> Any:
     return lambda: fill(variable.shape, convert_to_tensor(value, variable.dtype))
 
 
-def _is_tracing() -> bool:
-    return getattr(current.mode, "building_function", False)
-
-
 def _check_loss(loss: Any) -> None:
     if not isinstance(loss, TensorBase):
         raise AttributeError(
             explained(
-                f"'{type(loss).__name__}' object has no attribute 'graph'",
+                f"'{type(loss).__name__}' object has no attribute 'dtype'",
                 "The loss must be a tensor of the graph, not a number that a session gave.",
             )
         )

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor
 from tutorlib.engine.variable import Variable
 from tutorlib.ops import updates
@@ -9,6 +10,7 @@ from tutorlib.ops.arithmetic import sqrt
 from tutorlib.tf.compat.v1._optimizer import Optimizer, setting
 
 
+@public_methods
 class GradientDescentOptimizer(Optimizer):
     """Subtract the gradient times the learning rate.
 
@@ -34,6 +36,7 @@ class GradientDescentOptimizer(Optimizer):
         return updates.descent(variable, gradient, [], settings)
 
 
+@public_methods
 class MomentumOptimizer(Optimizer):
     """Gradient descent that keeps some of its speed from one step to the next.
 
@@ -69,6 +72,7 @@ class MomentumOptimizer(Optimizer):
         return self._rule(variable, gradient, self._slots_of(variable, "momentum"), settings)
 
 
+@public_methods
 class AdamOptimizer(Optimizer):
     """Follow a running average of the gradient, in steps of about `learning_rate` for each weight.
 
@@ -117,6 +121,7 @@ class AdamOptimizer(Optimizer):
         return [x.assign(x * setting(beta, x, "beta"), read_value=False) for x, beta in powers]
 
 
+@public_methods
 class RMSPropOptimizer(Optimizer):
     """Divide each gradient by its typical size in recent steps.
 
@@ -155,6 +160,7 @@ class RMSPropOptimizer(Optimizer):
         return rule(variable, gradient, slots, settings)
 
 
+@public_methods
 class AdagradOptimizer(Optimizer):
     """Take ever smaller steps for the weights whose gradients have been large."""
 
@@ -185,6 +191,7 @@ class AdagradOptimizer(Optimizer):
         return updates.adagrad(variable, gradient, slots, settings)
 
 
+@public_methods
 class AdadeltaOptimizer(Optimizer):
     """As RMSProp, with steps scaled by the size of the recent steps."""
 

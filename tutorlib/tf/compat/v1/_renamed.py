@@ -5,11 +5,15 @@ from tutorlib.tf import linalg as _linalg
 from tutorlib.tf import math as _math
 from tutorlib.tf import random as _random
 from tutorlib.tf import sparse as _sparse
+from tutorlib.tf import strings as _strings
 from tutorlib.tf.compat.v1 import _graphs, _initializers
-from tutorlib.tf.linalg import global_norm
+from tutorlib.tf.debugging import assert_near, assert_type, check_numerics
+from tutorlib.tf.linalg import cholesky, cross, global_norm, matrix_transpose, qr, svd, trace
 from tutorlib.tf.math import (
+    bincount,
     ceil,
     conj,
+    cumprod,
     erf,
     expm1,
     floordiv,
@@ -25,9 +29,18 @@ from tutorlib.tf.math import (
     real,
     reciprocal,
     rsqrt,
+    segment_max,
+    segment_mean,
+    segment_min,
+    segment_sum,
     squared_difference,
+    unsorted_segment_max,
+    unsorted_segment_mean,
+    unsorted_segment_min,
+    unsorted_segment_sum,
 )
 from tutorlib.tf.random import truncated_normal
+from tutorlib.tf.strings import regex_replace
 
 div_no_nan = _math.divide_no_nan
 floor_div = _math.floordiv
@@ -38,13 +51,34 @@ tensor_scatter_sub = _today.tensor_scatter_nd_sub
 tensor_scatter_update = _today.tensor_scatter_nd_update
 where_v2 = _today.where
 
+diag = _linalg.tensor_diag
+diag_part = _linalg.tensor_diag_part
+matrix_band_part = _linalg.band_part
+matrix_determinant = _linalg.det
+matrix_diag = _linalg.diag
+matrix_diag_part = _linalg.diag_part
+matrix_inverse = _linalg.inv
+matrix_set_diag = _linalg.set_diag
+matrix_solve = _linalg.solve
+matrix_solve_ls = _linalg.lstsq
+matrix_triangular_solve = _linalg.triangular_solve
+self_adjoint_eig = _linalg.eigh
+self_adjoint_eigvals = _linalg.eigvalsh
+
 random_normal = _random.normal
 random_shuffle = _random.shuffle
 random_uniform = _random.uniform
 set_random_seed = _random.set_seed
 
 sparse_reorder = _sparse.reorder
+sparse_retain = _sparse.retain
+sparse_tensor_dense_matmul = _sparse.sparse_dense_matmul
 sparse_tensor_to_dense = _sparse.to_dense
+sparse_transpose = _sparse.transpose
+
+string_join = _strings.join
+string_strip = _strings.strip
+string_to_number = _strings.to_number
 
 all_variables = _graphs.global_variables
 initialize_all_variables = _graphs.global_variables_initializer

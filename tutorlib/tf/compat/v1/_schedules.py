@@ -10,6 +10,7 @@ from tutorlib.core.errors import explained
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.engine.graph_settings import GraphKeys
 from tutorlib.engine.modes import get_default_graph
+from tutorlib.ops.rounding import ceil
 from tutorlib.tf.compat.v1._variables import get_variable
 
 Name = str | None
@@ -141,7 +142,7 @@ def polynomial_decay(
 
     def formula(rate: Tensor, step: Tensor, length: Tensor, end: Tensor, power: Tensor) -> Tensor:
         if cycle:
-            length *= v2.maximum(v2.math.ceil(step / length), 1)
+            length *= v2.maximum(ceil(step / length), 1)
         return (rate - end) * (1 - v2.minimum(step, length) / length) ** power + end
 
     numbers = learning_rate, global_step, decay_steps, end_learning_rate, power

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from tutorlib.core.dimension import Dimension
 from tutorlib.core.shapes import TensorShape
+from tutorlib.core.tracebacks import public_methods
 from tutorlib.engine import modes
 
 
@@ -46,6 +47,7 @@ def dimension_value(dimension: Any) -> int | None:
     return getattr(dimension, "value", dimension)
 
 
+@public_methods
 class _Settings:
     """Named fields with defaults. They choose devices and threads, so none changes a result."""
 

@@ -10,12 +10,12 @@ from tutorlib.core.context import current
 from tutorlib.core.errors import explained, unsupported
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import TensorShape, as_dims, fully_known
-from tutorlib.core.tracebacks import public, public_methods
+from tutorlib.core.tracebacks import public
 from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine import variable
 from tutorlib.engine.graph_settings import GraphKeys
 from tutorlib.engine.modes import get_default_graph
-from tutorlib.engine.variable_scopes import scopes
+from tutorlib.engine.variable_scopes import scopes, variable_scope
 from tutorlib.tf.compat.v1._initializers import GlorotUniform, Zeros
 
 
@@ -24,7 +24,6 @@ class _AnyVariable(PrintsAsTensorFlow):
         return isinstance(instance, variable.Variable)
 
 
-@public_methods
 class Variable(variable.Variable, metaclass=_AnyVariable):
     """A tensor that can be given a new value. `collections` names the graph's lists for it.
 
@@ -33,6 +32,7 @@ class Variable(variable.Variable, metaclass=_AnyVariable):
     <tf.Variable 'weights:0' shape=(2,) dtype=float32>
     """
 
+    @public
     def __new__(
         cls,
         initial_value: Any = None,
@@ -135,6 +135,20 @@ def get_local_variable(name: str, *args: Any, collections: Any = None, **options
     """
     options.update(trainable=False, collections=[*(collections or ()), GraphKeys.LOCAL_VARIABLES])
     return get_variable(name, *args, **options)
+
+
+def make_template(name_: str, func_: Callable[..., Any], **kwargs: Any) -> Callable[..., Any]:
+    """Wrap a function, so that its first call makes its variables and later calls share them."""
+    scope = None
+
+    def template(*args: Any, **more: Any) -> Any:
+        nonlocal scope
+        if current.mode.eager:
+            raise unsupported("templates that run eagerly", "Keep the variables in a tf.Module.")
+        with variable_scope(scope, name_, reuse=scope is not None) as scope:
+            return func_(*args, **{**kwargs, **more})
+
+    return template
 
 
 def _check_constant(initializer: Any, shape: Any, dtype: Any) -> None:

@@ -6,5 +6,6 @@ from tutorlib.tf.linalg import *
 
 # isort: split
 from tutorlib.tf.compat.v1._math import norm
+from tutorlib.tf.linalg import matrix_transpose as transpose
 
 publish(globals())

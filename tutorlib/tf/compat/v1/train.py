@@ -4,6 +4,7 @@ from tutorlib.engine.checkpoint_folders import checkpoint_exists
 from tutorlib.engine.checkpoint_folders import load_checkpoint as NewCheckpointReader
 from tutorlib.engine.saver import Saver
 from tutorlib.tf._namespace import publish
+from tutorlib.tf.compat.v1._graphs import write_graph
 from tutorlib.tf.compat.v1._moving_average import ExponentialMovingAverage
 from tutorlib.tf.compat.v1._optimizer import Optimizer
 from tutorlib.tf.compat.v1._optimizers import (

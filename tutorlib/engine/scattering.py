@@ -1,0 +1,69 @@
+"""The methods with which a variable changes some of its rows, or some of its elements."""
+
+from collections.abc import Callable
+from typing import Any
+
+from tutorlib.core.errors import explained
+from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.values import Tensor, TensorLike
+from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.gather import gather
+from tutorlib.ops.indexed_slices import IndexedSlices
+from tutorlib.ops.scatter import (
+    tensor_scatter_nd_add,
+    tensor_scatter_nd_sub,
+    tensor_scatter_nd_update,
+)
+from tutorlib.ops.shape import broadcast_to, reshape, shape_of
+
+Name = str | None
+
+
+@public_methods
+class Scattering:
+    assign: Callable[..., Any]
+
+    def scatter_nd_update(self, indices: TensorLike, updates: TensorLike, name: Name = None) -> Any:
+        """Replace the elements at these coordinates.
+
+        >>> tf.Variable([1, 2, 3]).scatter_nd_update([[0], [2]], [10, 30]).numpy().tolist()
+        [10, 2, 30]
+        """
+        return self.assign(tensor_scatter_nd_update(self, indices, updates), name=name)
+
+    def scatter_nd_add(self, indices: TensorLike, updates: TensorLike, name: Name = None) -> Any:
+        """Add to the elements at these coordinates."""
+        return self.assign(tensor_scatter_nd_add(self, indices, updates), name=name)
+
+    def scatter_nd_sub(self, indices: TensorLike, updates: TensorLike, name: Name = None) -> Any:
+        """Subtract from the elements at these coordinates."""
+        return self.assign(tensor_scatter_nd_sub(self, indices, updates), name=name)
+
+    def scatter_update(
+        self, sparse_delta: Any, use_locking: bool = False, name: Name = None
+    ) -> Any:
+        """Replace the rows that a tf.IndexedSlices lists.
+
+        >>> rows = tf.IndexedSlices(tf.constant([9]), tf.constant([1]))
+        >>> tf.Variable([1, 2, 3]).scatter_update(rows).numpy().tolist()
+        [1, 9, 3]
+        """
+        return self.scatter_nd_update(*_coordinates(self, sparse_delta), name)
+
+    def scatter_add(self, sparse_delta: Any, use_locking: bool = False, name: Name = None) -> Any:
+        """Add to the rows that a tf.IndexedSlices lists."""
+        return self.scatter_nd_add(*_coordinates(self, sparse_delta), name)
+
+    def scatter_sub(self, sparse_delta: Any, use_locking: bool = False, name: Name = None) -> Any:
+        """Subtract from the rows that a tf.IndexedSlices lists."""
+        return self.scatter_nd_sub(*_coordinates(self, sparse_delta), name)
+
+
+def _coordinates(variable: Any, rows: Any) -> tuple[Tensor, Tensor]:
+    if not isinstance(rows, IndexedSlices):
+        words = f"Argument `sparse_delta` must be a `tf.IndexedSlices`. Received arg: {rows}"
+        raise TypeError(explained(words, "Write tf.IndexedSlices(values, indices)."))
+    indices = reshape(rows.indices, [-1])
+    values = convert_to_tensor(rows.values, variable.dtype)
+    shape = shape_of(gather(variable, indices))
+    return indices[:, None], (broadcast_to if values.dims == () else reshape)(values, shape)
