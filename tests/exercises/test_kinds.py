@@ -139,6 +139,14 @@ def test_how_closely_an_answer_must_match(declare, match, solution, answer, outc
     assert verdict_on(exercise, f"def f(): return {answer}").outcome == outcome
 
 
+def test_a_long_task_is_wrapped_to_fit_a_cell(declare):
+    task = "word " * 30 + "end.\n\n    - one\n    - two\n    "
+    starter = declare(f'@exercise()\ndef f():\n    """{task}"""\n    return 1').starter_code()
+    assert max(map(len, starter.splitlines())) <= 72
+    assert starter.count("word") == 30
+    assert 'end.\n\n    - one\n    - two\n    """\n    return ...' in starter
+
+
 def test_changing_a_variable_may_return_it_too(manual):
     code = "def spend(savings, cost): return savings.assign(savings - cost)"
     assert verdict_on(manual["spend"], code).outcome == "correct"

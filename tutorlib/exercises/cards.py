@@ -7,6 +7,7 @@ and in any theme. Only `Markup` goes into a page as it is: every other string is
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from markupsafe import Markup
@@ -79,6 +80,17 @@ def code(text: str) -> Card:
         'line-height:1.35;background-color:rgba({},0.12)">{}</pre>'
     ).format(GREY, text)
     return Card(html, "\n".join(f"    {line}" for line in text.splitlines()))
+
+
+def error_text(text: str) -> Card:
+    """An error's message. Sentences wrapped for a terminal are rejoined, for the page to wrap."""
+    lines = text.split("\n")
+    joined = lines[0]
+    for before, line in pairwise(lines):
+        margins = {len(each) - len(each.lstrip()) for each in (before, line)}
+        runs_on = len(before) > 72 and len(margins) == 1 and not before.endswith((".", ":"))
+        joined += f" {line.lstrip()}" if runs_on else f"\n{line}"
+    return Card(code(joined).html, code(text).text)
 
 
 def columns(cells: Sequence[tuple[str, Card]]) -> Card:

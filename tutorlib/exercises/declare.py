@@ -148,7 +148,7 @@ class Prediction(Exercise):
         return {"rank": len(value.shape), "shape": value.shape, "dtype": value.dtype}[self.asks]
 
     def starter_code(self) -> str:
-        return f"{self.name} = ...  # replace the dots with {_FORMS[self.asks]}"
+        return f"# Replace the dots with {_FORMS[self.asks]}.\n{self.name} = ..."
 
     def solution_code(self) -> str:
         return self._cell(to_python(evaluate(self._result, self.place.namespace, self.in_graph)))
@@ -185,7 +185,7 @@ class Choice(Exercise):
         return [(o.reason, f'{self.name} = "{key}"') for key, o in options if o.is_right == right]
 
     def starter_code(self) -> str:
-        return f"{self.name} = ...  # replace the dots with a letter in quotes"
+        return f"# Replace the dots with a letter in quotes.\n{self.name} = ..."
 
     def solution_code(self) -> str:
         return self._cells(right=True)[0][1]

@@ -51,7 +51,7 @@ def _evidence(question: Question, verdict: Verdict, with_pictures: bool) -> list
     if error := result.get("error"):
         if error["line"]:
             parts.append(columns([("At the line", code(error["line"]))]))
-        parts.append(code(f"{error['type']}: {error['message']}"))
+        parts.append(cards.error_text(f"{error['type']}: {error['message']}"))
     elif "value" in result:
         for label, want, got in _pairs(expected, result):
             pair = [(f"Expected{label}", shown(want)), (f"Yours{label}", shown(got, want))]

@@ -34,7 +34,7 @@ def expect_error(kind: type[Exception] = Exception) -> Iterator[None]:
         if isinstance(error, NameError) and kind is Exception:
             raise  # an earlier cell has not been run, which is not what the lesson means to show
         title = f"{type(error).__name__} (raised on purpose)"
-        present(cards.box(cards.RED, title, cards.code(str(error).strip())))
+        present(cards.box(cards.RED, title, cards.error_text(str(error).strip())))
     else:
         present(cards.box(cards.GREEN, NO_ERROR))
 

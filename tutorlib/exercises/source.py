@@ -14,6 +14,8 @@ from typing import Any
 
 Definition = ast.FunctionDef | ast.ClassDef
 
+CELL_COLUMNS = 72  # what a cell shows in a window 800 pixels wide; it does not wrap
+
 
 def run(code: str, namespace: dict[str, Any], label: str) -> dict[str, Any]:
     """Run code as a notebook cell would, so that tracebacks and tf.function can find its text."""
@@ -34,6 +36,23 @@ def _spans(node: ast.expr | ast.stmt, line: int) -> bool:
 
 def _start(node: ast.stmt) -> int:
     return min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+
+
+def _narrowed(docstring: re.Match[str]) -> str:
+    """A docstring wrapped to fit a notebook cell. Lists and examples keep their own lines."""
+    if max(map(len, docstring[0].split("\n"))) <= CELL_COLUMNS:
+        return docstring[0]
+    indent, blocks = docstring[1], []
+    for block in f'{indent}"""{docstring[2]}'.split("\n\n"):
+        lines = block.split("\n")
+        is_prose = not any(re.match(rf"{indent}( |[-*>]|\d\.)", line) for line in lines)
+        for line in [indent + " ".join(map(str.strip, lines))] if is_prose else lines:
+            margin = line[: len(line) - len(line.lstrip())] + "  " * (not is_prose)
+            blocks += textwrap.wrap(
+                line, CELL_COLUMNS, subsequent_indent=margin, break_on_hyphens=False
+            )
+        blocks.append("")
+    return "\n".join(blocks) + f'{indent}"""'
 
 
 @dataclass(frozen=True)
@@ -69,7 +88,8 @@ class Place:
         raise TypeError("use this as the first decorator of a top-level function or class")
 
     def _code_until(self, last: int | None) -> str:
-        return self.lines((self.definition.decorator_list[0].end_lineno or 0) + 1, last)
+        first = (self.definition.decorator_list[0].end_lineno or 0) + 1
+        return re.sub(r'(?ms)^( +)"""(.*?)\s*"""$', _narrowed, self.lines(first, last))
 
     def code(self, name: str) -> str:
         """The definition below the decorator, called `name`."""
