@@ -40,7 +40,7 @@ def two_sessions(variable: Any = None, update: Any = None) -> Widget:
     nodes = ancestors(snapshot_graph(graph), {getattr(update, "op", update).name, name})
     plan = GraphDiagram(outline(nodes)).picture().drawing
     initialise = [each.initializer for each in graph.get_collection("variables")]
-    not_ready = framework_of(graph).errors.FailedPreconditionError
+    errors = framework_of(graph).errors
 
     def replay(actions: list[str]) -> list[tuple[str, Any]]:
         """Each action in a new session, with what the variable held after it (None: nothing)."""
@@ -50,7 +50,7 @@ def two_sessions(variable: Any = None, update: Any = None) -> Widget:
                 try:
                     session.run(initialise if action == "initialise" else update)
                     history.append((action, session.run(variable)))
-                except not_ready:
+                except (errors.FailedPreconditionError, errors.NotFoundError):
                     history.append((action, None))
         return history
 
@@ -106,7 +106,7 @@ def explain(name: str, latest: str, histories: dict[str, list[tuple[str, Any]]])
     action, value = histories[latest][-1]
     if value is None:
         return (
-            f"**FailedPreconditionError.** Session {latest} has no value for `{name}` to update. "
+            f"**The run fails.** Session {latest} has no value for `{name}` to update. "
             "Each session must be initialised for itself."
         )
     (other,) = set(SESSIONS) - {latest}
