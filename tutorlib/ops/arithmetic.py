@@ -5,12 +5,13 @@ import numpy as np
 from tutorlib.core import dtypes
 from tutorlib.core.dtypes import NUMBERS, REALS, SIGNED
 from tutorlib.core.errors import Mistake, explained
-from tutorlib.core.op import Op
+from tutorlib.core.op import Op, Rule
 from tutorlib.core.rules import broadcast
 from tutorlib.core.values import Array, Spec, Tensor, TensorBase, TensorLike
-from tutorlib.ops.compare import SelectV2
+from tutorlib.ops.compare import NotEqual, SelectV2
+from tutorlib.ops.complex_numbers import conj
 from tutorlib.ops.composite import composite
-from tutorlib.ops.convert import convert_to_tensor, led_by_first
+from tutorlib.ops.convert import convert_to_tensor, in_order, led_by_first
 from tutorlib.ops.identity import cast
 
 AddV2 = Op("AddV2", np.add, infer=broadcast, dtypes=NUMBERS | {dtypes.string}).gradient(
@@ -40,7 +41,7 @@ def subtract(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     >>> tf.subtract([5, 7], 2).numpy()
     array([3, 5], dtype=int32)
     """
-    return Sub(x, y, name=name)
+    return Sub(*in_order(x, y), name=name)
 
 
 Mul = Op("Mul", np.multiply, infer=broadcast, dtypes=NUMBERS).gradient(
@@ -55,7 +56,7 @@ def multiply(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     >>> tf.multiply([1, 2], 10).numpy()
     array([10, 20], dtype=int32)
     """
-    return Mul(x, y, name=name)
+    return Mul(*in_order(x, y), name=name)
 
 
 RealDiv = Op("RealDiv", np.divide, infer=broadcast, dtypes=dtypes.INEXACT).gradient(
@@ -67,22 +68,34 @@ RealDiv = Op("RealDiv", np.divide, infer=broadcast, dtypes=dtypes.INEXACT).gradi
 def truediv(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     """Divide element by element. Integers give floats, as in Python. `x / y` does the same.
 
-    >>> tf.divide([1, 2], 4).numpy()
+    >>> tf.truediv([1, 2], 4).numpy()
     array([0.25, 0.5 ])
     """
     leading = x if isinstance(x, TensorBase) else y
-    floats = isinstance(leading, TensorBase) and not leading.dtype.is_integer
+    floats = isinstance(leading, TensorBase) and leading.dtype.is_floating
     if floats and (not isinstance(y, TensorBase) or y.dtype is leading.dtype):
         return RealDiv(x, y, name=name or "truediv")
     return _divide_as_floats(x, y, name)
 
 
-divide = truediv
+def divide(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Divide element by element, broadcasting as needed. `x / y` does the same.
+
+    >>> tf.divide([1, 2], 4).numpy()
+    array([0.25, 0.5 ])
+    """
+    return truediv(x, y, name)
 
 
 @composite("truediv")
 def _divide_as_floats(x: TensorLike, y: TensorLike, name: str | None) -> Tensor:
-    x = convert_to_tensor(x, dtype_hint=y.dtype if isinstance(y, TensorBase) else None, name="x")
+    return RealDiv(*as_floats(x, y))
+
+
+def as_floats(x: TensorLike, y: TensorLike) -> tuple[Tensor, Tensor]:
+    """Prepare two values of one dtype for a division."""
+    if not isinstance(x, TensorBase):
+        x = convert_to_tensor(x, y.dtype if isinstance(y, TensorBase) else None, name="x")
     y = convert_to_tensor(y, dtype_hint=x.dtype, name="y")
     if x.dtype is not y.dtype:
         raise TypeError(
@@ -91,25 +104,29 @@ def _divide_as_floats(x: TensorLike, y: TensorLike, name: str | None) -> Tensor:
                 "TensorFlow never mixes dtypes. Use tf.cast to make both the same kind of float.",
             )
         )
+    if not x.dtype.is_numeric:
+        words = f"Invalid dtype {x.dtype!r} in __truediv__."
+        raise TypeError(explained(words, "Only numbers can be divided: tf.cast(x, tf.float32)."))
     if x.dtype.is_integer:
         wide_enough = dtypes.float32 if x.dtype.size <= 2 else dtypes.float64
         x, y = cast(x, wide_enough), cast(y, wide_enough)
-    return RealDiv(x, y)
+    return x, y
 
 
-def _dividing(ufunc: np.ufunc) -> Op:
+def dividing(type: str, formula: Rule) -> Op:
+    """An op that, like any division of integers, has no answer for a divisor of 0."""
+
     def kernel(x: Array, y: Array) -> Array:
-        result = ufunc(x, y)
+        result = formula(x, y)
         if y.dtype.kind in "iu" and result.size and not y.all():
             raise Mistake("Integer division by zero", "Only floats have inf and nan to give.")
         return result
 
-    name = "FloorDiv" if ufunc is np.floor_divide else "FloorMod"
-    return Op(name, kernel, infer=broadcast, dtypes=REALS, checks_shapes=True, fresh=True)
+    return Op(type, kernel, infer=broadcast, dtypes=REALS, checks_shapes=True, fresh=True)
 
 
-FloorDiv = _dividing(np.floor_divide)
-FloorMod = _dividing(np.mod).gradient(
+FloorDiv = dividing("FloorDiv", np.floor_divide)
+FloorMod = dividing("FloorMod", np.mod).gradient(
     lambda upstream, out, x, y: upstream,
     lambda upstream, out, x, y: -upstream * (x // y),
 )
@@ -121,7 +138,7 @@ def floordiv(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     >>> tf.math.floordiv([7, -7], 2).numpy()
     array([ 3, -4], dtype=int32)
     """
-    return FloorDiv(x, y, name=name or "floordiv")
+    return FloorDiv(*in_order(x, y), name=name or "floordiv")
 
 
 def floormod(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
@@ -130,13 +147,13 @@ def floormod(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     >>> tf.math.floormod([7, -7], 3).numpy()
     array([1, 2], dtype=int32)
     """
-    return FloorMod(x, y, name=name)
+    return FloorMod(*in_order(x, y), name=name)
 
 
 def _power(x: Array, y: Array) -> Array:
     if y.ndim == 0 and y == 2:
         return x * x  # by far the commonest power, and np.power is slow
-    if y.dtype.kind == "i" and (y < 0).any():
+    if y.dtype.kind == "i" and x.size and (y < 0).any():
         raise Mistake(
             "Integers to negative integer powers are not allowed",
             "The result would be a fraction. Use floats: 2.0 ** -1.",
@@ -146,7 +163,7 @@ def _power(x: Array, y: Array) -> Array:
 
 def _exponent_gradient(upstream: Tensor, out: Tensor, x: Tensor, y: Tensor) -> Tensor:
     # log(x) does not exist for x <= 0, where TensorFlow settles for a gradient of 0.
-    return upstream * out * Log(SelectV2(x > 0, x, 1))
+    return upstream * out * Log(SelectV2(NotEqual(x, 0) if x.dtype.is_complex else x > 0, x, 1))
 
 
 Pow = Op(
@@ -160,7 +177,7 @@ def pow(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     >>> tf.pow([2, 3], 3).numpy()
     array([ 8, 27], dtype=int32)
     """
-    return Pow(x, y, name=name)
+    return Pow(*in_order(x, y), name=name)
 
 
 Neg = Op("Neg", np.negative, dtypes=SIGNED).gradient(lambda upstream, out, x: -upstream)
@@ -189,7 +206,7 @@ def sign(x: TensorLike, name: str | None = None) -> Tensor:
 
 Abs = Op(
     "Abs", np.abs, infer=lambda x: Spec(x.dims, x.dtype.real_dtype), dtypes=SIGNED
-).gradient(lambda upstream, out, x: cast(upstream, x.dtype) * Sign(x))  # fmt: skip
+).gradient(lambda upstream, out, x: cast(upstream, x.dtype) * conj(Sign(x)))  # fmt: skip
 
 
 def abs(x: TensorLike, name: str | None = None) -> Tensor:

@@ -47,3 +47,11 @@ def known_rank(x: Any, function: str) -> int:
         advice = "Give the tensor a shape, in which any size may be None: tf.ensure_shape."
         raise unsupported(f"{function} for a tensor of unknown rank", advice)
     return len(x.dims)
+
+
+def whole_numbers(sizes: Any) -> Any:
+    """Sizes for the few functions that answer a float with a TypeError."""
+    if isinstance(sizes, float) or (type(sizes) in (list, tuple) and float in map(type, sizes)):
+        words = f"Cannot convert {sizes} to EagerTensor of dtype int32"
+        raise TypeError(explained(words, "A size is a whole number. Divide with // rather than /."))
+    return sizes

@@ -7,6 +7,7 @@ from tutorlib.core.op import Op
 from tutorlib.core.rules import broadcast
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.ops.compare import BitwiseAnd, BitwiseOr, BitwiseXor, Invert
+from tutorlib.ops.convert import in_order
 
 
 def _shifting(type: str, ufunc: np.ufunc) -> Op:
@@ -26,7 +27,7 @@ def bitwise_and(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor
     >>> tf.bitwise.bitwise_and(0b110, 0b011).numpy()
     np.int32(2)
     """
-    return BitwiseAnd(x, y, name=name)
+    return BitwiseAnd(*in_order(x, y), name=name)
 
 
 def bitwise_or(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
@@ -35,7 +36,7 @@ def bitwise_or(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     >>> tf.bitwise.bitwise_or(0b110, 0b011).numpy()
     np.int32(7)
     """
-    return BitwiseOr(x, y, name=name)
+    return BitwiseOr(*in_order(x, y), name=name)
 
 
 def bitwise_xor(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
@@ -44,7 +45,7 @@ def bitwise_xor(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor
     >>> tf.bitwise.bitwise_xor(0b110, 0b011).numpy()
     np.int32(5)
     """
-    return BitwiseXor(x, y, name=name)
+    return BitwiseXor(*in_order(x, y), name=name)
 
 
 def left_shift(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
@@ -53,7 +54,7 @@ def left_shift(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     >>> tf.bitwise.left_shift(3, 2).numpy()
     np.int32(12)
     """
-    return LeftShift(x, y, name=name)
+    return LeftShift(*in_order(x, y), name=name)
 
 
 def right_shift(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
@@ -62,7 +63,7 @@ def right_shift(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor
     >>> tf.bitwise.right_shift(12, 2).numpy()
     np.int32(3)
     """
-    return RightShift(x, y, name=name)
+    return RightShift(*in_order(x, y), name=name)
 
 
 def invert(x: TensorLike, name: str | None = None) -> Tensor:

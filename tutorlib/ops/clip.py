@@ -30,7 +30,7 @@ def _changed(t: TensorLike, change: Callable[[Tensor], Tensor]) -> Tensor:
         raise ValueError(
             explained(words, "A limit may not be larger in shape than what it limits.")
         )
-    return IndexedSlices(new, t.indices, t.dense_shape) if isinstance(t, IndexedSlices) else new
+    return t.with_values(new) if isinstance(t, IndexedSlices) else new
 
 
 @composite("clip_by_value")

@@ -1,4 +1,8 @@
-"""Make complex numbers, and take them apart."""
+"""Make complex numbers, and take them apart.
+
+Gradient rules treat a complex number as they do a real one, with no conjugates. TensorFlow's
+gradient is the conjugate of that, so the backward walk conjugates once at each end.
+"""
 
 import numpy as np
 
@@ -29,14 +33,14 @@ Complex: Op = Op(
     takes="real imag", dtypes=frozenset(_MADE_OF), broadcasts=True, checks_shapes=True, fresh=True,
 ).gradient(
     lambda upstream, out, real, imag: Real(upstream),
-    lambda upstream, out, real, imag: Imag(upstream),
+    lambda upstream, out, real, imag: -Imag(upstream),
 )  # fmt: skip
 
 Real: Op = Op("Real", np.real, infer=_infer_part, takes="input", dtypes=COMPLEX).gradient(
     lambda upstream, out, x: Complex(upstream, 0)
 )
 Imag: Op = Op("Imag", np.imag, infer=_infer_part, takes="input", dtypes=COMPLEX).gradient(
-    lambda upstream, out, x: Complex(0, upstream)
+    lambda upstream, out, x: Complex(0, -upstream)
 )
 Conj: Op = Op("Conj", np.conjugate, takes="input", dtypes=COMPLEX).gradient(
     lambda upstream, out, x: Conj(upstream)

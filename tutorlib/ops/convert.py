@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.core import dtypes
 from tutorlib.core.arrays import HoldsTensors, to_array
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import BY_NUMPY, DType, as_dtype
-from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.errors import Mistake, UnimplementedError, explained
 from tutorlib.core.nest import flatten
 from tutorlib.core.op import Op
 from tutorlib.core.rules import axes_advice
@@ -41,11 +42,14 @@ def convert_to_tensor(
     except HoldsTensors:
         pass
     leading = next(leaf for leaf in flatten(list(value)) if isinstance(leaf, TensorBase))
-    parts = [
-        part if isinstance(part, TensorBase) else convert_to_tensor(part, None, leading.dtype)
-        for part in value
-    ]
-    return convert_to_tensor(Pack(*parts, axis=0, name=name or "packed"), dtype)
+    if dtype is not None:
+        value = [
+            Cast(x, dtype=dtype) if isinstance(x, TensorBase) and x.dtype is not dtype else x
+            for x in value
+        ]
+    dtype = dtype or leading.dtype
+    parts = [x if isinstance(x, TensorBase) else Converted.of(x, None, dtype) for x in value]
+    return Pack(*parts, axis=0, name=name or "packed")
 
 
 def _array_of(value: Any, dtype: DType | None, hint: Any) -> Array:
@@ -73,6 +77,16 @@ def led_by_first(first: TensorLike, second: TensorLike) -> tuple[TensorLike, Ten
     return first, second
 
 
+def in_order(first: TensorLike, second: TensorLike) -> tuple[TensorLike, TensorLike]:
+    """Prepare two inputs of a function. In a graph the first sets the dtype, tensor or not.
+
+    So `tf.maximum(0, x)` on floats works eagerly but not in a graph, where 0 is an int32.
+    """
+    if isinstance(first, TensorBase) or current.mode.eager:
+        return first, second
+    return Converted.of(first, None), second
+
+
 class Converted(TensorBase):
     """A value whose dtype is settled. It becomes a tensor once the op that takes it can name it."""
 
@@ -86,7 +100,7 @@ class Converted(TensorBase):
         try:
             return cls(_array_of(value, dtype, hint))
         except HoldsTensors:
-            return convert_to_tensor(value)
+            return convert_to_tensor(value, dtype)
 
     def _as_tensor(self, name: str | None = None) -> Tensor:
         return current.mode.constant(self.array, name)
@@ -99,7 +113,10 @@ def constant(value: Any, dtype: Any = None, shape: Any = None, name: str = "Cons
     TensorShape([2, 2])
     """
     dtype = None if dtype is None else as_dtype(dtype)
-    if isinstance(value, TensorBase):
+    if hasattr(type(value), "consumers"):  # a symbolic tensor
+        words = "Expected any non-tensor type, but got a tensor instead."
+        raise TypeError(explained(words, "In a graph, tf.constant takes plain values only."))
+    if isinstance(value, TensorBase) and not is_variable(value):
         if dtype is not None and value.dtype is not dtype:
             words = f"Expected tensor with dtype {dtype!r}, but got dtype {value.dtype!r}."
             raise TypeError(explained(words, f"To change a dtype, use tf.cast(tensor, {dtype!r})."))
@@ -144,7 +161,28 @@ def is_tensor(x: Any) -> bool:
     return isinstance(x, TensorBase)
 
 
-# Pack lives here because converting a list of tensors stacks them.
+def is_variable(x: Any) -> bool:
+    return hasattr(type(x), "assign")
+
+
+# Cast and Pack live here because converting a list of tensors casts and stacks them.
+
+
+def _cast(x: Array, *, dtype: DType) -> Array:
+    if dtype is dtypes.string or x.dtype.hasobject:
+        source = dtypes.BY_NUMPY[x.dtype]
+        raise Mistake(
+            f"Cast {source.kernel_name} to {dtype.kernel_name} is not supported",
+            "Between text and numbers, use tf.strings.to_number and tf.strings.as_string.",
+            running=UnimplementedError,
+        )
+    return (x.real if x.dtype.kind == "c" and not dtype.is_complex else x).astype(dtype.numpy)
+
+
+Cast: Op = Op(
+    "Cast", _cast, infer=lambda x, dtype: Spec(x.dims, dtype),
+    checks_shapes=True, fresh=True, idle_if_alike=True,
+).gradient(lambda upstream, out, x, dtype: Cast(upstream, dtype=x.dtype))  # fmt: skip
 
 
 def _infer_pack(*values: Spec, axis: int) -> Spec:

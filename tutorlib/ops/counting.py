@@ -10,8 +10,9 @@ from tutorlib.core.errors import Mistake, explained, unsupported
 from tutorlib.core.op import Op
 from tutorlib.core.rules import axes_advice
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike
-from tutorlib.ops.arrange import stack
+from tutorlib.ops.arrange import stack, unstack
 from tutorlib.ops.checks import Guard
+from tutorlib.ops.clip import clip_by_value
 from tutorlib.ops.compare import SelectV2
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor
@@ -94,8 +95,9 @@ def _infer_positions(size: Ints, repeats: Spec) -> Spec:
     given = repeats.dims[0] if repeats.dims else 1
     if size is not UNKNOWN and given not in (1, None, size):
         raise Mistake(
-            f"Incompatible shapes: [{given}] vs. [{size}]",
+            f"Dimensions {size} and {given} are not compatible",
             f"Give one count for all, or one for each of the {size} elements.",
+            running=ValueError,
         )
     counts = repeats.known
     if size is UNKNOWN or counts is None or counts.dtype.hasobject:
@@ -106,7 +108,7 @@ def _infer_positions(size: Ints, repeats: Spec) -> Spec:
 
 
 def _positions(size: int, repeats: Array) -> Array:
-    check_room(int(repeats.sum()) * (size if repeats.size == 1 else 1), 8)
+    check_room(_infer_positions(size, Spec(repeats.shape, dtypes.int64, repeats)).dims, 8)
     return np.arange(size, dtype=np.int64).repeat(repeats)
 
 
@@ -134,3 +136,24 @@ def repeat(
     positions = RepeatedPositions(size_along(x, axis), cast(repeats, dtypes.int64))
     # The extra reshape changes nothing here, and makes the gradient an ordinary tensor.
     return gather(reshape(x, shape_of(x)), positions, axis=axis)
+
+
+@composite("histogram_fixed_width")
+def histogram_fixed_width(
+    values: TensorLike,
+    value_range: TensorLike,
+    nbins: Ints = 100,
+    dtype: Any = dtypes.int32,
+    name: str | None = None,
+) -> Tensor:
+    """Count the values in each of `nbins` equal parts of a range. The end bins take what is outside.
+
+    >>> tf.histogram_fixed_width([1.0, 2.0, 9.0], [0.0, 10.0], nbins=2).numpy()
+    array([2, 1], dtype=int32)
+    """
+    x = convert_to_tensor(values)
+    low, high = unstack(cast(convert_to_tensor(value_range, x.dtype), dtypes.float64), 2)
+    low = Guard(low, low < high, words="value_range should satisfy value_range[0] < value_range[1]")
+    count = cast(nbins, dtypes.float64)
+    bins = clip_by_value((cast(x, dtypes.float64) - low) / ((high - low) / count), 0, count - 1)
+    return SegmentSum(ones_like(x, dtype), cast(bins, dtypes.int32), nbins)

@@ -1,7 +1,7 @@
 """More functions of one or two numbers, applied element by element."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -10,9 +10,11 @@ from tutorlib.core.errors import Mistake, explained
 from tutorlib.core.op import Op, Rule
 from tutorlib.core.rules import broadcast
 from tutorlib.core.shapes import bracketed, compatible, merged
-from tutorlib.core.values import Array, Spec, Tensor, TensorBase, TensorLike
-from tutorlib.ops.arithmetic import Exp, Log, Mul
-from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.core.values import Array, Spec, Tensor, TensorLike
+from tutorlib.ops.arithmetic import Exp, Log, Mul, as_floats
+from tutorlib.ops.complex_numbers import conj
+from tutorlib.ops.composite import composite
+from tutorlib.ops.convert import convert_to_tensor, in_order
 
 Log1p = Op("Log1p", np.log1p, dtypes=INEXACT).gradient(lambda upstream, out, x: upstream / (1 + x))
 
@@ -77,8 +79,8 @@ SquaredDifference = Op(
     "SquaredDifference", _squared_difference, infer=broadcast, dtypes=SIGNED,
     checks_shapes=True, fresh=True, writes_out=True,
 ).gradient(
-    lambda upstream, out, x, y: 2 * upstream * (x - y),
-    lambda upstream, out, x, y: 2 * upstream * (y - x),
+    lambda upstream, out, x, y: 2 * upstream * conj(x - y),
+    lambda upstream, out, x, y: 2 * upstream * conj(y - x),
 )  # fmt: skip
 
 
@@ -88,7 +90,7 @@ def squared_difference(x: TensorLike, y: TensorLike, name: str | None = None) ->
     >>> tf.math.squared_difference([1, 5], 3).numpy()
     array([4, 4], dtype=int32)
     """
-    return SquaredDifference(x, y, name=name)
+    return SquaredDifference(*in_order(x, y), name=name)
 
 
 def _zero_where_zero(type: str, formula: Rule, guard: int) -> Op:
@@ -115,15 +117,14 @@ Xlogy: Op = _zero_where_zero("Xlogy", lambda x, y: x * np.log(y), guard=0).gradi
 )
 
 
+@composite("div_no_nan")
 def divide_no_nan(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     """Divide, giving 0 wherever the divisor is 0.
 
     >>> tf.math.divide_no_nan([1.0, 6.0], [0.0, 3.0]).numpy()
     array([0., 2.], dtype=float32)
     """
-    if not isinstance(x, TensorBase) and not isinstance(y, TensorBase):
-        x = convert_to_tensor(x)
-    return DivNoNan(x, y, name=name or "div_no_nan")
+    return DivNoNan(*as_floats(x, y))
 
 
 def multiply_no_nan(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
@@ -132,7 +133,8 @@ def multiply_no_nan(x: TensorLike, y: TensorLike, name: str | None = None) -> Te
     >>> tf.math.multiply_no_nan([np.inf, 2.0], [0.0, 3.0]).numpy()
     array([0., 6.], dtype=float32)
     """
-    return MulNoNan(x, y, name=name or "multiply_no_nan")
+    x = convert_to_tensor(x)
+    return MulNoNan(x, convert_to_tensor(y, x.dtype), name=name or "multiply_no_nan")
 
 
 def xlogy(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
@@ -141,7 +143,7 @@ def xlogy(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     >>> tf.math.xlogy(0.0, 0.0).numpy()
     np.float32(0.0)
     """
-    return Xlogy(x, y, name=name)
+    return Xlogy(*in_order(x, y), name=name)
 
 
 def scalar_mul(scalar: TensorLike, x: TensorLike, name: str | None = None) -> Tensor:
@@ -153,6 +155,8 @@ def scalar_mul(scalar: TensorLike, x: TensorLike, name: str | None = None) -> Te
     scalar = convert_to_tensor(scalar, x.dtype, name="scalar")
     if scalar.dims != ():
         raise ValueError(f"The input scalar must be a 0-D value. Received shape {scalar.shape}.")
+    if hasattr(type(x), "with_values"):  # a sparse gradient stays sparse
+        return x.with_values(scalar * x.values)
     return Mul(scalar, x, name=name or "scalar_mul")
 
 
@@ -219,7 +223,7 @@ def add_n(inputs: Sequence[TensorLike], name: str | None = None) -> Tensor:
     >>> tf.add_n([[1, 2], [10, 20], [100, 200]]).numpy()
     array([111, 222], dtype=int32)
     """
-    tensors = [] if isinstance(inputs, TensorBase) else list(inputs or ())
+    tensors = list(inputs) if isinstance(inputs, Iterable) else []
     if not tensors:
         words = "Inputs must be an iterable of at least one Tensor/IndexedSlices with the same "
         raise ValueError(explained(words + "dtype and shape.", "Give a list of tensors."))

@@ -6,13 +6,14 @@ import numpy as np
 
 from tutorlib.core import dtypes
 from tutorlib.core.dtypes import BOOL, BY_NUMPY, REALS, DType, as_dtype
-from tutorlib.core.errors import Mistake
+from tutorlib.core.errors import Mistake, explained
 from tutorlib.core.op import Op
 from tutorlib.core.rules import broadcast
 from tutorlib.core.shapes import bracketed
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike
 from tutorlib.ops.axes import from_the_front, without
 from tutorlib.ops.compare import Equal, SelectV2
+from tutorlib.ops.convert import in_order
 from tutorlib.ops.identity import cast
 from tutorlib.ops.reduce import Sum, apply_reduction, reduction, spread_over
 
@@ -33,7 +34,7 @@ def maximum(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     >>> tf.maximum([1, 5], 3).numpy()
     array([3, 5], dtype=int32)
     """
-    return Maximum(x, y, name=name)
+    return Maximum(*in_order(x, y), name=name)
 
 
 def minimum(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
@@ -42,7 +43,7 @@ def minimum(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     >>> tf.minimum([1, 5], 3).numpy()
     array([1, 3], dtype=int32)
     """
-    return Minimum(x, y, name=name)
+    return Minimum(*in_order(x, y), name=name)
 
 
 def _shared_by_the_winners(
@@ -122,6 +123,19 @@ ArgMax = _position("ArgMax", "argmax", -np.inf)
 ArgMin = _position("ArgMin", "argmin", np.inf)
 
 
+def _find(op: Op, x: TensorLike, axis: Ints, output_type: Any, name: str | None) -> Tensor:
+    dtype = as_dtype(output_type)
+    if isinstance(axis, list | tuple | float):
+        words = "axis must be int or Tensor with integer datatype"
+        raise TypeError(explained(words, "A position is found along one axis at a time."))
+    if not dtype.is_integer:
+        words = (
+            f"Value for attr 'output_type' of {dtype.kernel_name} is not in the list of allowed "
+        )
+        raise Mistake(f"{words}values: int16, uint16, int32, int64").raised_now(op.type)
+    return op(x, 0 if axis is None else axis, output_type=dtype, name=name)
+
+
 def argmax(
     input: TensorLike, axis: Ints = None, output_type: Any = dtypes.int64, name: str | None = None
 ) -> Tensor:
@@ -130,7 +144,7 @@ def argmax(
     >>> tf.argmax([[1, 7], [4, 2]], axis=1).numpy()
     array([1, 0])
     """
-    return ArgMax(input, 0 if axis is None else axis, output_type=as_dtype(output_type), name=name)
+    return _find(ArgMax, input, axis, output_type, name)
 
 
 def argmin(
@@ -141,4 +155,4 @@ def argmin(
     >>> tf.argmin([[1, 7], [4, 2]], axis=1).numpy()
     array([0, 1])
     """
-    return ArgMin(input, 0 if axis is None else axis, output_type=as_dtype(output_type), name=name)
+    return _find(ArgMin, input, axis, output_type, name)

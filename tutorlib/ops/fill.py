@@ -12,6 +12,7 @@ from tutorlib.core.errors import Mistake
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import bracketed, fully_known
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
+from tutorlib.ops.axes import whole_numbers
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.memory import new_array
 from tutorlib.ops.shape import SumTo, dims_from, shape_of
@@ -61,7 +62,7 @@ def _filled(shape: Ints, value: Array, name: str) -> Tensor:
     plain = not mode.eager and isinstance(shape, list | tuple) and set(map(type, shape)) <= {int}
     if plain and min(shape, default=0) >= 0 and np.prod(shape, dtype=float) < _LARGEST_CONSTANT:
         return mode.constant(_fill(shape, value), name)
-    return Fill(shape, value, name=name)
+    return Fill(whole_numbers(shape), value, name=name)
 
 
 def zeros(shape: Ints, dtype: Any = dtypes.float32, name: str | None = None) -> Tensor:
@@ -107,4 +108,7 @@ def ones_like(input: TensorLike, dtype: Any = None, name: str | None = None) -> 
     array([1., 1.], dtype=float32)
     """
     x = convert_to_tensor(input)
+    if dtype is None and x.dtype is dtypes.string and current.mode.eager:
+        words = "Value for attr 'T' of string is not in the list of allowed values"
+        raise Mistake(words, "Text has no 1. Ask for a dtype.").raised_now("OnesLike")
     return _filled_like(x, _one(as_dtype(dtype or x.dtype)), name or "ones_like")

@@ -10,7 +10,7 @@ from tutorlib.core.op import Op
 from tutorlib.core.shapes import Dims, bracketed, compatible, element_count, fully_known, merged
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike, known_ints
 from tutorlib.ops.axes import from_the_front, known_rank, resized
-from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.convert import convert_to_tensor, is_variable
 from tutorlib.ops.indexed_slices import AddRows, IndexedSlices, combine_rows
 from tutorlib.ops.masks import boolean_mask as boolean_mask
 from tutorlib.ops.memory import check_room, new_zeros
@@ -147,7 +147,7 @@ def gather(
     """
     axis = batch_dims if axis is None else axis
     if (
-        hasattr(params, "assign")
+        is_variable(params)
         and type(axis) is int
         and axis == batch_dims == 0
         and fully_known(params.dims)

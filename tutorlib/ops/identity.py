@@ -4,13 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from tutorlib.core import dtypes
-from tutorlib.core.dtypes import DType, as_dtype
-from tutorlib.core.errors import Mistake, UnimplementedError
+from tutorlib.core.dtypes import as_dtype
 from tutorlib.core.op import Op
-from tutorlib.core.values import Array, Spec, Tensor, TensorLike
+from tutorlib.core.values import Tensor, TensorBase, TensorLike
 from tutorlib.ops.compare import Greater, Less, SelectV2
-from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.convert import Cast, convert_to_tensor
 
 
 def _passes_on(type: str) -> Op:
@@ -41,30 +39,17 @@ def stop_gradient(input: TensorLike, name: str | None = None) -> Tensor:
     return StopGradient(input, name=name)
 
 
-def _cast(x: Array, *, dtype: DType) -> Array:
-    if dtype is dtypes.string or x.dtype.hasobject:
-        source = dtypes.BY_NUMPY[x.dtype]
-        raise Mistake(
-            f"Cast {source.kernel_name} to {dtype.kernel_name} is not supported",
-            "Between text and numbers, use tf.strings.to_number and tf.strings.as_string.",
-            running=UnimplementedError,
-        )
-    return (x.real if x.dtype.kind == "c" and not dtype.is_complex else x).astype(dtype.numpy)
-
-
-Cast: Op = Op(
-    "Cast", _cast, infer=lambda x, dtype: Spec(x.dims, dtype),
-    checks_shapes=True, fresh=True, idle_if_alike=True,
-).gradient(lambda upstream, out, x, dtype: Cast(upstream, dtype=x.dtype))  # fmt: skip
-
-
 def cast(x: TensorLike, dtype: Any, name: str | None = None) -> Tensor:
     """Convert to another dtype. From float to integer, the fraction is cut off.
 
     >>> tf.cast([1.8, -1.8], tf.int32).numpy()
     array([ 1, -1], dtype=int32)
     """
-    x, dtype = convert_to_tensor(x), as_dtype(dtype)
+    if hasattr(type(x), "with_values"):  # a sparse tensor stays sparse
+        return x.with_values(cast(x.values, dtype, name))
+    dtype = as_dtype(dtype)
+    if not isinstance(x, TensorBase):
+        x = convert_to_tensor(x)
     return x if x.dtype is dtype else Cast(x, dtype=dtype, name=name)
 
 

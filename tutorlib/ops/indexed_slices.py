@@ -73,8 +73,12 @@ class IndexedSlices(TensorBase):
             raise ValueError("Tensor conversion requested for IndexedSlices without dense_shape.")
         return AddRows(self.values, self.indices, self.dense_shape, name=name)
 
+    def with_values(self, values: Tensor) -> "IndexedSlices":
+        """The same rows, holding other values."""
+        return IndexedSlices(values, self.indices, self.dense_shape)
+
     def __neg__(self) -> "IndexedSlices":
-        return IndexedSlices(-self.values, self.indices, self.dense_shape)
+        return self.with_values(-self.values)
 
     def __str__(self) -> str:
         shape = "" if self.dense_shape is None else f", dense_shape={self.dense_shape}"

@@ -4,11 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.core import dtypes
 from tutorlib.core.errors import Mistake
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import bracketed, compatible
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.identity import cast
 from tutorlib.ops.shape import dims_from, shape_of
 
 
@@ -59,4 +61,4 @@ def boolean_mask(
         raise ValueError("mask cannot be scalar.")
     if mask.dims is None:
         raise ValueError("Number of mask dimensions must be specified, even if some are None.")
-    return BooleanMask(tensor, mask, axis=axis or 0, name=name)
+    return BooleanMask(tensor, cast(mask, dtypes.bool), axis=axis or 0, name=name)

@@ -68,6 +68,8 @@ def apply_reduction(op: Op, x: TensorLike, axis: Ints, keepdims: Any, name: str 
 
 
 def _sum(x: Array, axis: Ints = None, *, keepdims: bool) -> Array:
+    if x.dtype.kind == "V":  # bfloat16, in which 256 + 1 is 256
+        return _sum(x.astype(np.float32), axis, keepdims=keepdims).astype(x.dtype)
     return np.add.reduce(x, axis, x.dtype, keepdims=keepdims)  # type: ignore[call-overload]
 
 

@@ -75,3 +75,12 @@ def is_finite(x: TensorLike, name: str | None = None) -> Tensor:
     array([ True, False, False])
     """
     return IsFinite(x, name=name)
+
+
+def rint(x: TensorLike, name: str | None = None) -> Tensor:
+    """As `round`, for floats only.
+
+    >>> tf.math.rint([1.5, 2.5]).numpy()
+    array([2., 2.], dtype=float32)
+    """
+    return Round(x, name=name or "Rint")

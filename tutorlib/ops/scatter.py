@@ -11,9 +11,9 @@ from tutorlib.core.op import Op
 from tutorlib.core.shapes import Dims, bracketed, compatible
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
 from tutorlib.ops.fill import zeros_like
-from tutorlib.ops.indexed_slices import combine_rows
+from tutorlib.ops.indexed_slices import IndexedSlices, combine_rows
 from tutorlib.ops.memory import check_room, new_zeros
-from tutorlib.ops.shape import dims_from, shape_of
+from tutorlib.ops.shape import dims_from, shape, shape_of
 
 
 def _picked_dims(dims: Dims, indices: Dims, batch_dims: int = 0) -> Dims:
@@ -61,13 +61,19 @@ def _gather_nd(x: Array, indices: Array, *, batch_dims: int) -> Array:
     return x.reshape(table).take(rows, 0).reshape(dims)
 
 
+def _gather_nd_gradient(
+    upstream: Tensor, out: Tensor, x: Tensor, indices: Tensor, *, batch_dims: int
+) -> Tensor:
+    if indices.dims and indices.dims[1:] == (1,) and not batch_dims:  # whole rows were picked
+        return IndexedSlices(upstream, indices[:, 0], shape(x, indices.dtype))
+    return ScatterNd(indices, upstream, shape_of(x), batch_dims=batch_dims)
+
+
 GatherNd: Op = Op(
     "GatherNd", _gather_nd,
     infer=lambda x, at, batch_dims: Spec(_picked_dims(x.dims, at.dims, batch_dims), x.dtype),
     takes="params indices:index", checks_shapes=True, fresh=True,
-).gradient(
-    lambda upstream, out, x, at, batch_dims: ScatterNd(at, upstream, shape_of(x), batch_dims=batch_dims)
-)  # fmt: skip
+).gradient(_gather_nd_gradient)  # fmt: skip
 
 
 def _only_errors(bad_indices_policy: str) -> None:
@@ -96,7 +102,8 @@ def _check_updates(dims: Dims, indices: Dims, updates: Dims, batch_dims: int = 0
     if not compatible(wanted, updates):
         raise Mistake(
             f"Dimensions of indices[shape={bracketed(indices)}] and of the output "
-            f"[shape={bracketed(dims)}] must match dimensions of updates[shape={bracketed(updates)}]",
+            f"[shape={bracketed(dims)}] must match dimensions of "
+            f"updates[shape={bracketed(updates)}]",
             f"Give one update for each place that the indices name: shape {wanted} in all.",
         )
     return dims

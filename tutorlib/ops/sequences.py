@@ -12,15 +12,16 @@ from tutorlib.core.errors import Mistake, explained
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import bracketed
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorBase, TensorLike
-from tutorlib.ops.axes import from_the_front
+from tutorlib.ops.arrange import unstack
+from tutorlib.ops.axes import from_the_front, whole_numbers
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import Converted, convert_to_tensor
 from tutorlib.ops.extremes import maximum, reduce_max
-from tutorlib.ops.fill import ones_like, zeros_like
+from tutorlib.ops.fill import ones, ones_like, zeros_like
 from tutorlib.ops.identity import cast
 from tutorlib.ops.memory import check_room, new_array, new_zeros
 from tutorlib.ops.reduce import Sum
-from tutorlib.ops.shape import BroadcastTo, Reshape, dims_from, size_along
+from tutorlib.ops.shape import Reshape, dims_from, size_along
 
 # The dtypes of a range. Of those of its arguments, the one that comes last here wins.
 _WIDENING = (
@@ -53,7 +54,7 @@ def _range(start: Array, limit: Array, delta: Array) -> Array:
     length = _range_length(start, limit, delta)
     check_room(length, start.itemsize)
     if start.dtype.kind == "i":
-        return np.arange(start.item(), limit.item(), delta.item(), start.dtype)
+        return np.arange(start.item(), limit.item(), delta.item(), dtype=start.dtype)
     return np.arange(length).astype(start.dtype) * delta + start
 
 
@@ -82,7 +83,11 @@ def range(
     if dtype is None:
         found = [x.dtype for x in given]
         dtype = max(found, key=lambda one: _WIDENING.index(one) if one in _WIDENING else math.inf)
-    return Range(*(x if x.dtype is dtype else cast(x, dtype) for x in given), name=name)
+    widened = (
+        Converted(x.array.astype(dtype.numpy)) if isinstance(x, Converted) else cast(x, dtype)
+        for x in given
+    )
+    return Range(*widened, name=name)
 
 
 def _infer_linspace(start: Spec, stop: Spec, num: Ints, *, axis: int) -> Spec:
@@ -131,7 +136,10 @@ def linspace(
         start, stop = start / 1, stop / 1
     if start.dims != () or stop.dims != ():
         start, stop = start + zeros_like(stop), stop + zeros_like(start)
-    return LinSpace(start, stop, int(num) if type(num) is float else num, axis=axis)
+    if isinstance(num, float):
+        words = f"Argument `tensor` (name: num) must be of type integer. Received `tensor` = {num}"
+        raise TypeError(explained(words, "The third argument is how many values, not the step."))
+    return LinSpace(start, stop, num, axis=axis)
 
 
 def _infer_one_hot(indices: Spec, depth: Ints, on: Spec, off: Spec, *, axis: int) -> Spec:
@@ -199,7 +207,9 @@ def one_hot(
         for x, usual in zip(values, (1, 0), strict=True)
     )
     axis = -1 if axis is None else axis
-    return OneHot(indices, depth, on, off, axis=axis, name=name or "one_hot")
+    if isinstance(indices, list):
+        indices = Converted.of(indices, dtypes.int64)
+    return OneHot(indices, whole_numbers(depth), on, off, axis=axis, name=name or "one_hot")
 
 
 def _eye(shape: Ints, *, dtype: DType) -> Array:
@@ -227,11 +237,14 @@ def eye(
     >>> tf.eye(2).numpy().tolist()
     [[1.0, 0.0], [0.0, 1.0]]
     """
+    sides = [num_rows, num_rows if num_columns is None else num_columns]
+    if any(isinstance(side, float | list | tuple) for side in sides):
+        words = "Arguments `num_rows` and `num_columns` must be positive integer values. "
+        raise TypeError(explained(f"{words}Received: {sides}", "For 3 rows, write tf.eye(3)."))
     if isinstance(batch_shape, TensorBase):
-        batch_shape = [batch_shape[i] for i in builtins.range(batch_shape.dims[0])]
+        batch_shape = unstack(batch_shape)
     batch = () if batch_shape is None else batch_shape
-    shape = [*batch, num_rows, num_rows if num_columns is None else num_columns]
-    return Eye(shape, dtype=as_dtype(dtype), name=f"{name or 'eye'}/diag")
+    return Eye([*batch, *sides], dtype=as_dtype(dtype), name=f"{name or 'eye'}/diag")
 
 
 @composite("meshgrid")
@@ -254,7 +267,7 @@ def meshgrid(*args: TensorLike, indexing: str = "xy", name: str | None = None) -
         for side, axis in zip(args, axes, strict=True)
     ]
     grid = [size_along(sides[side], axis) for axis, side in enumerate(axes)]
-    return [BroadcastTo(side, grid) for side in sides]
+    return [side * ones(grid, sides[0].dtype) for side in sides]
 
 
 @composite("SequenceMask")

@@ -244,6 +244,8 @@ def squeeze(input: TensorLike, axis: Ints = None, name: str | None = None) -> Te
 
 
 def _infer_broadcast_to(x: Spec, shape: Ints) -> Spec:
+    if type(shape) is int:
+        raise Mistake("shape must be a vector of {int32,int64}, got shape []", f"Write [{shape}].")
     dims = dims_from(shape)
     if dims is not None and x.dims is not None:
         pairs = zip(x.dims[::-1], dims[::-1], strict=False)

@@ -6,7 +6,7 @@ import numpy as np
 
 from tutorlib.core import dtypes
 from tutorlib.core.dtypes import REALS, DType, as_dtype
-from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.errors import Mistake
 from tutorlib.core.op import Op
 from tutorlib.core.rules import axes_advice
 from tutorlib.core.shapes import bracketed, compatible
@@ -30,7 +30,9 @@ def _put_back(x: Array, order: Array, shape: Ints, *, axis: int) -> Array:
 PutAlongAxis: Op = Op(
     "PutAlongAxis", _put_back, infer=lambda x, order, shape, axis: Spec(dims_from(shape), x.dtype),
     takes="values indices:index shape:ints", checks_shapes=True, fresh=True,
-).gradient(lambda upstream, out, x, order, shape, axis: TakeAlongAxis(upstream, order, axis=axis))  # fmt: skip
+).gradient(
+    lambda upstream, out, x, order, shape, axis: TakeAlongAxis(upstream, order, axis=axis)
+)  # fmt: skip
 
 TakeAlongAxis: Op = Op(
     "TakeAlongAxis", _taken, infer=lambda x, order, axis: Spec(order.dims, x.dtype),
@@ -69,7 +71,8 @@ def _sorting(op: Op, values: TensorLike, axis: Ints, direction: str, name: str) 
         raise ValueError(f"{words}Received: direction={direction}")
     x, axis = convert_to_tensor(values), plain_int(axis, "axis")
     if x.dims is not None and not -len(x.dims) <= axis < len(x.dims):
-        raise ValueError(explained(f"Cannot sort along axis {axis}.", axes_advice(x.dims)))
+        words = f"slice index {axis} of dimension 0 out of bounds."
+        raise Mistake(words, axes_advice(x.dims)).raised_now(op.type)
     return op(x, axis=axis, descending=direction == "DESCENDING", name=name)
 
 
@@ -220,7 +223,7 @@ class Unique(NamedTuple):
 class UniqueWithCounts(NamedTuple):
     y: Tensor
     idx: Tensor
-    count: Tensor  # type: ignore[assignment]
+    count: Tensor
 
 
 def unique(x: TensorLike, out_idx: Any = dtypes.int32, name: str | None = None) -> Unique:

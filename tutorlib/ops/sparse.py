@@ -106,7 +106,8 @@ class SparseTensor(TensorBase):
         raise ValueError(
             explained(
                 "Attempt to convert a value (SparseTensor) with an unsupported type to a Tensor.",
-                "Most ops need every value. Use tf.sparse.to_dense first, or one of tf.sparse's ops.",
+                "This op needs every value. Use tf.sparse.to_dense first, or, to change only",
+                "the listed values, tf.sparse.map_values(function, sparse).",
             )
         )
 

@@ -153,3 +153,29 @@ def l2_normalize(
     x = convert_to_tensor(x)
     squared_length = reduce_sum(_squared_size(x), dim if axis is None else axis, keepdims=True)
     return x * cast(Rsqrt(maximum(squared_length, epsilon)), x.dtype)
+
+
+@composite("normalize")
+def normalize(
+    tensor: TensorLike, ord: Any = "euclidean", axis: Ints = None, name: str | None = None
+) -> tuple[Tensor, Tensor]:
+    """Divide a tensor by its `norm`. It returns the result and that norm.
+
+    >>> unit, length = tf.linalg.normalize([0.0, 4.0])
+    >>> unit.numpy().tolist(), length.numpy().tolist()
+    ([0.0, 1.0], [4.0])
+    """
+    x = convert_to_tensor(tensor)
+    length = cast(norm(x, ord, axis, keepdims=True), x.dtype)
+    return x / length, length
+
+
+@composite("zero_fraction")
+def zero_fraction(value: TensorLike, name: str | None = None) -> Tensor:
+    """What share of the values are zero.
+
+    >>> tf.math.zero_fraction([0, 0, 0, 5]).numpy()
+    np.float32(0.75)
+    """
+    x = convert_to_tensor(value)
+    return reduce_mean(cast(~NotEqual(x, zeros((), x.dtype)), dtypes.float32))

@@ -34,11 +34,11 @@ def _on_each(type: str, function: Rule, dtype: DType = dtypes.string) -> Op:
     )  # fmt: skip
 
 
-def _characters(text: bytes) -> str:
+def characters(text: bytes) -> str:
     return text.decode(errors="surrogateescape")  # bytes that are not UTF-8 come back unchanged
 
 
-def _bytes(text: str | bytes) -> bytes:
+def utf8(text: str | bytes) -> bytes:
     return text.encode(errors="surrogateescape") if isinstance(text, str) else text
 
 
@@ -51,7 +51,7 @@ def _counts_characters(unit: str) -> bool:
 
 StringLength = _on_each(
     "StringLength",
-    lambda text, unit: len(_characters(text) if _counts_characters(unit) else text),
+    lambda text, unit: len(characters(text) if _counts_characters(unit) else text),
     dtypes.int32,
 )
 
@@ -68,7 +68,7 @@ def length(input: TensorLike, unit: str = "BYTE", name: str | None = None) -> Te
 def _changing_case(type: str, method: str) -> Op:
     return _on_each(
         type,
-        lambda text, encoding: _bytes(getattr(_characters(text) if encoding else text, method)()),
+        lambda text, encoding: utf8(getattr(characters(text) if encoding else text, method)()),
     )
 
 
@@ -106,27 +106,27 @@ def strip(input: TensorLike, name: str | None = None) -> Tensor:
 
 def _pattern(pattern: str | bytes) -> re.Pattern[str]:
     try:
-        return re.compile(_characters(_bytes(pattern)), re.ASCII)
+        return re.compile(characters(utf8(pattern)), re.ASCII)
     except re.error as error:
         raise Mistake(f"Invalid pattern: {pattern!r}, error: {error}") from None
 
 
 def _replace(text: bytes, pattern: str, rewrite: str, count: int) -> bytes:
-    rewrite = re.sub(r"\\(\d)", r"\\g<\1>", _characters(_bytes(rewrite)))
-    return _bytes(_pattern(pattern).sub(rewrite, _characters(text), count))
+    rewrite = re.sub(r"\\(\d)", r"\\g<\1>", characters(utf8(rewrite)))
+    return utf8(_pattern(pattern).sub(rewrite, characters(text), count))
 
 
 StaticRegexReplace = _on_each("StaticRegexReplace", _replace)
 StaticRegexFullMatch = _on_each(
     "StaticRegexFullMatch",
-    lambda text, pattern: bool(_pattern(pattern).fullmatch(_characters(text))),
+    lambda text, pattern: bool(_pattern(pattern).fullmatch(characters(text))),
     dtypes.bool,
 )
 
 
-def _plain_text(value: Any, label: str) -> bytes:
+def plain_text(value: Any, label: str) -> bytes:
     if not isinstance(value, TensorBase):
-        return _bytes(value)
+        return utf8(value)
     known = convert_to_tensor(value, dtypes.string).known
     if known is None:
         raise unsupported(f"a `{label}` computed by the graph", "Give a Python string.")
@@ -134,7 +134,7 @@ def _plain_text(value: Any, label: str) -> bytes:
 
 
 def _plain_pattern(pattern: Any) -> bytes:
-    text = _plain_text(pattern, "pattern")
+    text = plain_text(pattern, "pattern")
     if re.search(rb"\[:\^?[a-z]+:\]|\\[pP]", text):
         raise unsupported("named classes such as [:alpha:] in a pattern", "Write [A-Za-z].")
     return text
@@ -148,7 +148,7 @@ def regex_replace(
     >>> tf.strings.regex_replace("tea, please!", "[,!]", "").numpy()
     b'tea please'
     """
-    pattern, rewrite = _plain_pattern(pattern), _plain_text(rewrite, "rewrite")
+    pattern, rewrite = _plain_pattern(pattern), plain_text(rewrite, "rewrite")
     count = 0 if replace_global else 1
     return StaticRegexReplace(input, pattern=pattern, rewrite=rewrite, count=count, name=name)
 
@@ -164,17 +164,18 @@ def regex_full_match(input: TensorLike, pattern: Any, name: str | None = None) -
 
 def _substr(x: Array, starts: Array, lengths: Array, *, unit: str) -> Array:
     def cut(text: bytes, start: int, length: int) -> bytes:
-        items = _characters(text) if _counts_characters(unit) else text
+        items = characters(text) if _counts_characters(unit) else text
         if abs(start) > len(items):
             raise Mistake(f"pos {start} out of range for string {text!r}")
         rest = items[start:]
-        return _bytes(rest if length < 0 else rest[:length])
+        return utf8(rest if length < 0 else rest[:length])
 
     return each(cut, dtypes.string, x, starts, lengths)
 
 
 Substr = Op(
-    "Substr", _substr, infer=lambda x, at, size, unit: Spec(broadcast_dims(x.dims, at.dims), x.dtype),
+    "Substr", _substr,
+    infer=lambda x, at, size, unit: Spec(broadcast_dims(x.dims, at.dims), x.dtype),
     takes="input pos:index len:index", dtypes=TEXT, checks_shapes=True, fresh=True,
 )  # fmt: skip
 
@@ -213,7 +214,7 @@ def join(inputs: Sequence[TensorLike], separator: str = "", name: str | None = N
     >>> tf.strings.join([["green", "black"], "tea"], separator=" ").numpy()
     array([b'green tea', b'black tea'], dtype=object)
     """
-    return StringJoin(*inputs, separator=_bytes(separator), name=name)
+    return StringJoin(*inputs, separator=utf8(separator), name=name)
 
 
 def _reduce_join(x: Array, axis: Ints = None, *, keepdims: bool, separator: bytes) -> Array:
@@ -247,28 +248,4 @@ def reduce_join(
     >>> tf.strings.reduce_join(["green", "tea"], separator=" ").numpy()
     b'green tea'
     """
-    return ReduceJoin(inputs, axis, keepdims=keepdims, separator=_bytes(separator), name=name)
-
-
-def _split(x: Array, *, sep: bytes, maxsplit: int) -> Array:
-    return np.array(x.item().split(sep or None, maxsplit), object)
-
-
-StringSplitV2 = Op(
-    "StringSplitV2", _split, infer=lambda x, **attrs: Spec((None,), x.dtype), takes="input",
-    dtypes=TEXT, checks_shapes=True, fresh=True,
-)  # fmt: skip
-
-
-def split(input: TensorLike, sep: Any = None, maxsplit: int = -1, name: Any = None) -> Tensor:
-    """Cut one string into a vector of strings: at each `sep`, or else at white space.
-
-    >>> tf.strings.split("green tea").numpy()
-    array([b'green', b'tea'], dtype=object)
-    """
-    x = convert_to_tensor(input)
-    if x.dims != ():
-        advice = "Splitting several strings gives rows of different lengths. Split one at a time."
-        raise unsupported("ragged tensors", advice)
-    sep = b"" if sep is None else _plain_text(sep, "sep")
-    return StringSplitV2(x, sep=sep, maxsplit=maxsplit, name=name)
+    return ReduceJoin(inputs, axis, keepdims=keepdims, separator=utf8(separator), name=name)

@@ -6,6 +6,7 @@ from tutorlib.core.dtypes import FLOATS, INEXACT
 from tutorlib.core.op import Op, Rule
 from tutorlib.core.rules import broadcast
 from tutorlib.core.values import Tensor, TensorLike
+from tutorlib.ops.convert import in_order
 from tutorlib.ops.elementary import Rsqrt
 
 
@@ -136,4 +137,4 @@ def atan2(y: TensorLike, x: TensorLike, name: str | None = None) -> Tensor:
     >>> print(f"{tf.atan2(0.0, -1.0):.4f}")
     3.1416
     """
-    return Atan2(y, x, name=name)
+    return Atan2(*in_order(y, x), name=name)

@@ -72,7 +72,7 @@ from tutorlib.ops.compare import (
 )
 from tutorlib.ops.complex_numbers import complex
 from tutorlib.ops.convert import constant, convert_to_tensor, is_tensor
-from tutorlib.ops.counting import repeat
+from tutorlib.ops.counting import histogram_fixed_width, repeat
 from tutorlib.ops.cumulative import cumsum
 from tutorlib.ops.elementary import add_n, scalar_mul
 from tutorlib.ops.extremes import argmax, argmin, maximum, minimum, reduce_max, reduce_min
@@ -80,6 +80,7 @@ from tutorlib.ops.fill import fill, ones, ones_like, zeros, zeros_like
 from tutorlib.ops.gather import gather
 from tutorlib.ops.identity import cast, identity, saturate_cast, stop_gradient
 from tutorlib.ops.indexed_slices import IndexedSlices
+from tutorlib.ops.linalg.factors import eig, eigvals
 from tutorlib.ops.linalg.products import einsum, tensordot
 from tutorlib.ops.masks import boolean_mask
 from tutorlib.ops.matmul import matmul
@@ -97,6 +98,7 @@ from tutorlib.ops.shape import broadcast_to, expand_dims, rank, reshape, shape, 
 from tutorlib.ops.slicing import strided_slice
 from tutorlib.ops.sorting import argsort, sort, unique, unique_with_counts
 from tutorlib.ops.sparse import SparseTensor
+from tutorlib.ops.static import broadcast_static_shape, get_static_value
 from tutorlib.ops.statistics import norm, reduce_logsumexp
 from tutorlib.ops.strings_and_numbers import as_string
 from tutorlib.ops.trigonometry import (
@@ -113,5 +115,6 @@ from tutorlib.ops.trigonometry import (
     sinh,
     tan,
 )
+from tutorlib.ops.truncating import realdiv, truncatediv, truncatemod
 
 newaxis = None

@@ -1,7 +1,17 @@
 """`tf.linalg`: vectors and matrices."""
 
 from tutorlib.ops.clip import global_norm
-from tutorlib.ops.linalg.factors import cholesky, eigh, eigvalsh, matrix_rank, qr, svd
+from tutorlib.ops.linalg.factors import (
+    cholesky,
+    cholesky_solve,
+    eig,
+    eigh,
+    eigvals,
+    eigvalsh,
+    matrix_rank,
+    qr,
+    svd,
+)
 from tutorlib.ops.linalg.matrices import (
     adjoint,
     band_part,
@@ -17,7 +27,7 @@ from tutorlib.ops.linalg.products import cross, einsum, matvec, tensordot
 from tutorlib.ops.linalg.solving import det, inv, lstsq, pinv, slogdet, solve, triangular_solve
 from tutorlib.ops.matmul import matmul
 from tutorlib.ops.sequences import eye
-from tutorlib.ops.statistics import l2_normalize, norm
+from tutorlib.ops.statistics import l2_normalize, norm, normalize
 from tutorlib.tf._namespace import publish
 
 publish(globals())

@@ -48,7 +48,7 @@ from tutorlib.ops.elementary import (
 )
 from tutorlib.ops.extremes import argmax, argmin, maximum, minimum, reduce_max, reduce_min
 from tutorlib.ops.reduce import reduce_all, reduce_any, reduce_mean, reduce_prod, reduce_sum
-from tutorlib.ops.rounding import ceil, floor, is_finite, is_inf, is_nan, round
+from tutorlib.ops.rounding import ceil, floor, is_finite, is_inf, is_nan, rint, round
 from tutorlib.ops.segments import (
     segment_max,
     segment_mean,
@@ -67,6 +67,7 @@ from tutorlib.ops.statistics import (
     reduce_logsumexp,
     reduce_std,
     reduce_variance,
+    zero_fraction,
 )
 from tutorlib.ops.trigonometry import (
     acos,

@@ -1,11 +1,11 @@
 """Join tensors into one, and take one apart."""
 
+from contextlib import suppress
 from itertools import accumulate
 from typing import Any
 
 import numpy as np
 
-from tutorlib.core.context import current
 from tutorlib.core.errors import Mistake, explained
 from tutorlib.core.op import Op
 from tutorlib.core.rules import axes_advice
@@ -24,7 +24,8 @@ def stack(values: Any, axis: int = 0, name: str = "stack") -> Tensor:
     [[1, 3], [2, 4]]
     """
     if axis == 0:
-        return convert_to_tensor(values, name=name)
+        with suppress(ValueError):  # for parts that do not fit together, Pack has better words
+            return convert_to_tensor(values, name=name)
     parts = list(values)
     dims = parts[0].dims if isinstance(parts[0], TensorBase) else np.shape(parts[0])
     if dims is not None and not -len(dims) - 1 <= axis <= len(dims):
@@ -112,12 +113,15 @@ def concat(values: Any, axis: Ints, name: str = "concat") -> Tensor:
             raise ValueError(explained(words, advice))
         values = [values]
     if len(values) == 1:
+        if isinstance(axis, TensorBase) and (axis.dims or not axis.dtype.is_integer):
+            words = f"concat_dim: the axis must be one int32, but got {axis!r}"
+            raise ValueError(explained(words, "The tensors go in one list: tf.concat([a, b], 0)."))
         return Identity(values[0], name=name)
     if not values:
         mistake = Mistake(
             "Value for attr 'N' of 0 must be at least minimum 2", "The list is empty."
         )
-        raise mistake.while_running("") if current.mode.eager else mistake.while_building("")
+        raise mistake.raised_now("ConcatV2")
     return ConcatV2(*values, axis, name=name)
 
 

@@ -14,7 +14,7 @@ from tutorlib.ops.elementary import DivNoNan
 from tutorlib.ops.extremes import maximum, reduce_max
 from tutorlib.ops.identity import cast
 from tutorlib.ops.linalg.matrices import adjoint, band_part, diag, infer_matrices
-from tutorlib.ops.linalg.solving import infer_square, inv, solver
+from tutorlib.ops.linalg.solving import infer_square, inv, real_only, solver, triangular_solve
 from tutorlib.ops.shape import size_along
 from tutorlib.ops.statistics import count_nonzero
 
@@ -27,7 +27,7 @@ def _cholesky(x: Array) -> Array:
 
 
 def _cholesky_gradient(upstream: Tensor, out: Tensor, x: Tensor) -> Tensor:
-    middle, undo = adjoint(out) @ upstream, inv(out)
+    middle, undo = adjoint(out) @ upstream, inv(real_only(out))
     gradient = adjoint(undo) @ (band_part(middle, -1, 0) - band_part(middle, 0, 0) / 2) @ undo
     return (gradient + adjoint(gradient)) / 2
 
@@ -44,6 +44,58 @@ def cholesky(input: TensorLike, name: str | None = None) -> Tensor:
     return Cholesky(input, name=name)
 
 
+@composite("cholesky_solve")
+def cholesky_solve(chol: TensorLike, rhs: TensorLike, name: str | None = None) -> Tensor:
+    """As `solve`, given the Cholesky factor of the matrix.
+
+    >>> tf.linalg.cholesky_solve([[2.0]], [[8.0]]).numpy()
+    array([[2.]], dtype=float32)
+    """
+    return triangular_solve(chol, triangular_solve(chol, rhs), adjoint=True)
+
+
+def _infer_eig(x: Spec) -> list[Spec]:
+    dims = infer_square(x).dims
+    dtype = dtypes.complex128 if x.dtype.real_dtype is dtypes.float64 else dtypes.complex64
+    return [Spec(dims and dims[:-1], dtype), Spec(dims, dtype)]
+
+
+def _eig(x: Array) -> list[Array]:
+    values, vectors = (part.astype(np.result_type(x, np.complex64)) for part in np.linalg.eig(x))
+    order = np.abs(values).argsort(-1, kind="stable")
+    return [
+        np.take_along_axis(values, order, -1),
+        np.take_along_axis(vectors, order[..., None, :], -1),
+    ]
+
+
+def _eig_gradient(upstreams: list[Tensor], outs: list[Tensor], x: Tensor) -> Tensor:
+    raise unsupported("a gradient for eig", "For a symmetric matrix, use tf.linalg.eigh.")
+
+
+Eig = solver("Eig", _eig, infer=_infer_eig, outputs=2).gradient(_eig_gradient)
+
+
+def eig(tensor: TensorLike, name: str | None = None) -> tuple[Tensor, Tensor]:
+    """The eigenvalues of any square matrix, and its eigenvectors as columns, as complex numbers.
+
+    >>> values, vectors = tf.linalg.eig([[2.0, 1.0], [0.0, 3.0]])
+    >>> values.numpy()
+    array([2.+0.j, 3.+0.j], dtype=complex64)
+    """
+    values, vectors = Eig(tensor, name=name)
+    return values, vectors
+
+
+def eigvals(tensor: TensorLike, name: str | None = None) -> Tensor:
+    """The eigenvalues of any square matrix, as complex numbers.
+
+    >>> tf.linalg.eigvals([[2.0]]).numpy()
+    array([2.+0.j], dtype=complex64)
+    """
+    return eig(tensor, name)[0]
+
+
 def _over_gaps(values: Tensor) -> Tensor:
     """1 / (values[j] - values[i]) for each pair, and 0 where the two are equal."""
     return DivNoNan(1, values[..., None, :] - values[..., None])
@@ -52,14 +104,14 @@ def _over_gaps(values: Tensor) -> Tensor:
 def _eigh_gradient(upstreams: list[Tensor], outs: list[Tensor], x: Tensor) -> Tensor:
     (of_values, of_vectors), (values, vectors) = upstreams, outs
     middle = diag(of_values) + _over_gaps(values) * (adjoint(vectors) @ of_vectors)
-    gradient = vectors @ middle @ adjoint(vectors)
+    gradient = real_only(vectors) @ middle @ adjoint(vectors)
     # Only the lower triangle was read, so it takes the upper one's share too.
     return band_part(gradient + adjoint(gradient), -1, 0) - band_part(gradient, 0, 0)
 
 
 SelfAdjointEigV2 = solver(
     "SelfAdjointEigV2", lambda x: [part.astype(x.dtype) for part in np.linalg.eigh(x)],
-    infer=lambda x: [Spec(x.dims and x.dims[:-1], x.dtype), infer_square(x)], outputs=2,
+    infer=lambda x: [Spec(x.dims and infer_square(x).dims[:-1], x.dtype), infer_square(x)], outputs=2,
 ).gradient(_eigh_gradient)  # fmt: skip
 
 
@@ -165,7 +217,7 @@ def _qr_gradient(
 
 
 QrFactors = solver(
-    "Qr", lambda x, full_matrices: list(np.linalg.qr(x, "complete" if full_matrices else "reduced")),
+    "Qr", lambda x, full_matrices: np.linalg.qr(x, "complete" if full_matrices else "reduced"),
     infer=_infer_qr, outputs=2,
 ).gradient(_qr_gradient)  # fmt: skip
 

@@ -200,7 +200,9 @@ def _band_part(x: Array, below: int, above: int) -> Array:
 MatrixBandPart: Op = Op(
     "MatrixBandPart", _band_part, infer=infer_matrices,
     takes="input num_lower:ints num_upper:ints", fresh=True,
-).gradient(lambda upstream, out, x, below, above: MatrixBandPart(upstream, below, above))  # fmt: skip
+).gradient(
+    lambda upstream, out, x, below, above: MatrixBandPart(upstream, below, above)
+)  # fmt: skip
 
 
 def band_part(

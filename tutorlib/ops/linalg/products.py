@@ -64,7 +64,8 @@ def _read(equation: str, shapes: tuple[Dims, ...]) -> tuple[list[str], str, dict
         raise Mistake(f"Output contains {len(dots)} broadcasting dimension(s) but no ellipsis")
     output = output.replace("...", dots)
     if not set(output) <= set(sizes) or len(set(output)) < len(output):
-        raise Mistake(f"Each output letter of {equation!r} must come once, and be in an input")
+        words = f"Each output letter of {equation!r} must come once, and be in an input"
+        raise Mistake(words, running=ValueError)
     return inputs, output, sizes
 
 

@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tutorlib.core.dtypes import INEXACT, bfloat16
-from tutorlib.core.errors import Mistake
+from tutorlib.core.errors import Mistake, unsupported
 from tutorlib.core.op import Op, Rule
 from tutorlib.core.shapes import bracketed, compatible, merged
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor, led_by_first
 from tutorlib.ops.linalg import matrices
-from tutorlib.ops.linalg.matrices import band_part, infer_matrices
+from tutorlib.ops.linalg.matrices import band_part, infer_matrices, matrix_transpose
 from tutorlib.ops.matmul import matmul
 from tutorlib.ops.sequences import eye
 from tutorlib.ops.shape import size_along
@@ -40,6 +40,13 @@ def solver(type: str, routine: Rule, **options: Any) -> Op:
     return op
 
 
+def real_only(x: Tensor) -> Tensor:
+    """For the gradient rules that hold for real numbers only."""
+    if x.dtype.is_complex:
+        raise unsupported("this gradient for complex matrices")
+    return x
+
+
 def infer_square(x: Spec) -> Spec:
     dims = infer_matrices(x).dims
     if dims is not None and not compatible(dims[-2:-1], dims[-1:]):
@@ -47,7 +54,7 @@ def infer_square(x: Spec) -> Spec:
             f"Input matrix must be square, got {dims[-2]} != {dims[-1]}",
             graph_words=f"Dimensions must be equal, but are {dims[-2]} and {dims[-1]}",
         )
-    return Spec(dims, x.dtype)
+    return Spec(dims and dims[:-2] + merged(dims[-2:-1], dims[-1:]) * 2, x.dtype)
 
 
 def _one_for_each_matrix(x: Spec) -> Spec:
@@ -55,7 +62,7 @@ def _one_for_each_matrix(x: Spec) -> Spec:
 
 
 MatrixInverse = solver("MatrixInverse", np.linalg.inv, infer=infer_square).gradient(
-    lambda upstream, out, x: -matmul(out, matmul(upstream, out, adjoint_b=True), adjoint_a=True)
+    lambda upstream, out, x: -matmul(out, matmul(upstream, out, transpose_b=True), True)
 )
 
 
@@ -69,7 +76,7 @@ def inv(input: TensorLike, adjoint: bool = False, name: str | None = None) -> Te
 
 
 MatrixDeterminant = solver("MatrixDeterminant", np.linalg.det, infer=_one_for_each_matrix).gradient(
-    lambda upstream, out, x: (upstream * out)[..., None, None] * inv(x, adjoint=True)
+    lambda upstream, out, x: (upstream * out)[..., None, None] * matrix_transpose(inv(x))
 )
 
 
@@ -85,7 +92,9 @@ def det(input: TensorLike, name: str | None = None) -> Tensor:
 SignAndLog = solver(
     "LogMatrixDeterminant", lambda x: [part.astype(x.dtype) for part in np.linalg.slogdet(x)],
     infer=lambda x: [_one_for_each_matrix(x), _one_for_each_matrix(x)], outputs=2,
-).gradient(lambda upstreams, outs, x: upstreams[1][..., None, None] * inv(x, adjoint=True))  # fmt: skip
+).gradient(
+    lambda upstreams, outs, x: upstreams[1][..., None, None] * matrix_transpose(inv(real_only(x)))
+)  # fmt: skip
 
 
 class LogMatrixDeterminant(NamedTuple):
@@ -114,8 +123,8 @@ def _infer_solve(matrix: Spec, rhs: Spec) -> Spec:
 
 
 def _solve_gradient(upstream: Tensor, out: Tensor, matrix: Tensor, rhs: Tensor) -> list[Tensor]:
-    of_rhs = solve(matrix, upstream, adjoint=True)
-    return [-matmul(of_rhs, out, adjoint_b=True), of_rhs]
+    of_rhs = solve(matrix_transpose(matrix), upstream)
+    return [-matmul(of_rhs, out, transpose_b=True), of_rhs]
 
 
 MatrixSolve = solver("MatrixSolve", np.linalg.solve, infer=_infer_solve, takes="matrix rhs")
@@ -180,7 +189,7 @@ def _infer_pinv(x: Spec, *, rcond: float | None) -> Spec:
 
 
 def _pinv_gradient(upstream: Tensor, out: Tensor, x: Tensor, rcond: float | None) -> Tensor:
-    flip = matrices.adjoint
+    flip, x = matrix_transpose, real_only(x)
     left, right = flip(upstream) @ out @ flip(out), flip(out) @ out @ flip(upstream)
     return left - x @ out @ left + right - right @ out @ x - flip(out) @ upstream @ flip(out)
 
