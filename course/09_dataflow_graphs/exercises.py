@@ -246,7 +246,7 @@ def on_a_strangers_graph(answer, additions, squarings):
     given=lambda rng: {"additions": int(rng.integers(2, 5)), "squarings": int(rng.integers(2, 5))},
     observe=on_a_strangers_graph,
     in_graph=True,
-    prompt="Someone hands you a graph with thousands of nodes. A first look is to count them by type.",
+    prompt="You are handed a graph of a thousand nodes. For a first look, count them by type.",
     hints=[
         "`graph.get_operations()` lists the nodes, and each has a `.type`.",
         "Start with `counts = {}`. Then `counts.get(kind, 0) + 1` is the new count for a kind.",

@@ -131,7 +131,7 @@ def _(start, amount):
         "Keep two tallies, one for each session. Both start at 1.",
         "Only the runs in `ada` change what `ada` holds.",
     ],
-    why="`ada` goes 1, 2, 4. What `bo` does to its own copy, initialising included, is nothing to it.",
+    why="`ada` goes 1, 2, 4. Whatever `bo` does, even initialising, it does to its own copy.",
 )
 def two_customers():
     """What does the last line give?"""
@@ -268,15 +268,15 @@ def with_a_variable(answer, waits):
     in_graph=True,
     match="values",
     prompt=(
-        "A sign at the door shows the typical wait, and learns from each customer: it moves halfway "
-        "from its old estimate to the latest wait. Nudging a variable towards the data, run after "
-        "run, is just how a model is trained."
+        "A sign at the door shows the typical wait, and learns from each customer: it moves "
+        "halfway from its old estimate to the latest wait. Nudging a variable towards the data, "
+        "run after run, is just how a model is trained."
     ),
     hints=[
-        "Build a variable, a placeholder for one wait, and an assignment. Then initialise once.",
-        "The assignment is `estimate.assign((estimate + wait) / 2)`. Running it gives the new value.",
+        "Build a variable, a placeholder for one wait, and an assignment. Initialise once.",
+        "Running `estimate.assign((estimate + wait) / 2)` gives the new value.",
     ],
-    why="One small graph is run once for each customer, and the variable links each run to the next.",
+    why="One graph is run for each customer, and the variable links each run to the next.",
 )
 def typical_wait(waits):
     """Keep the estimate in a variable that starts at 4.0, and update it for each of `waits`.

@@ -73,7 +73,7 @@ def _(wind):
 
 empty_tensorboard = choice(
     "A program makes `writer = tf.summary.FileWriter(folder, tf.get_default_graph())` on its first "
-    "line. Then it builds a graph, runs it, and closes the writer. Why does TensorBoard show no nodes?",
+    "line. Then it builds a graph, and closes the writer. Why does TensorBoard show no nodes?",
     right(
         "The graph was written when the writer was made, and it was empty then.",
         "The writer saves the graph as it is at that moment. Make it after the graph is built.",
@@ -240,7 +240,7 @@ def on_a_split_graph(answer, names):
         "Loop over `graph.get_operations()`, and inside that over each node's `.inputs`.",
         "An input crosses if `tensor.device != node.device`. A `set` keeps each name once.",
     ],
-    why="A tensor is on the device of the node that makes it, so it crosses if a reader is elsewhere.",
+    why="A tensor is on its own node's device, so it crosses if any reader is elsewhere.",
 )
 def crossing(graph):
     """Return the names of the tensors that are read on another device than the one that makes them.
@@ -291,7 +291,7 @@ what_lives_where = choice(
         "Running a graph adds nothing to it. But is there any building inside the loop?",
         "`speed * 2.0` makes a constant and a multiplication, each time that Python reaches it.",
     ],
-    why="One placeholder, and two more nodes on each of three passes. Build before the loop instead.",
+    why="One placeholder, and two more nodes on each of three passes. So build before a loop.",
 )
 def nodes_after_a_loop():
     """The graph starts empty. How many nodes does it hold at the end?"""

@@ -1,6 +1,7 @@
 import itertools
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -137,3 +138,10 @@ def test_drawing_a_tensor_loads_no_heavy_library():
         "print({'ipywidgets', 'matplotlib', 'pygraphviz'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
+
+
+def test_the_guides_example_works():
+    guide = Path(__file__).parents[2].joinpath("docs", "widgets.md").read_text(encoding="utf-8")
+    example = {}
+    exec(guide.split("```python")[1].split("```")[0], example)
+    assert example["totals"]().set(axis="0").picture.caption == "The result has shape `(3,)`."

@@ -31,7 +31,7 @@ def test_nodes_kinds_shapes_and_devices(tf):
     assert {"(None, 2)", "(2, 1)", "(None, 1)", "GPU:1"} <= set(drawn)
     assert not any("Read" in line for line in drawn)
     assert "x feeds guess" in picture(tf).alt
-    every = explore.graph(tf.get_default_graph(), every_node=True).set(view="w/")
+    every = explore.graph(tf.get_default_graph(), every_node=True)
     assert "AssignVariableOp" in words(every)
 
 

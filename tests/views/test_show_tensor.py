@@ -56,6 +56,14 @@ def test_outside_a_notebook_it_prints_a_line(capsys):
     assert capsys.readouterr().out == "<Tensor of shape (2,) and dtype int32>\n"
 
 
+def test_a_list_of_gradients_is_drawn_one_by_one(capsys):
+    table, unused = tf.Variable(tf.ones([3, 2])), tf.Variable(1.0)
+    with tf.GradientTape() as tape:
+        row = tf.gather(table, [1])
+    show(tape.gradient(row, [table, unused]))
+    assert capsys.readouterr().out == "<Tensor of shape (3, 2) and dtype float32>\nNone\n"
+
+
 def test_it_says_what_it_can_draw():
     with pytest.raises(TypeError, match="this is of type dict"):
         show({})

@@ -26,7 +26,12 @@ def show(*things: Any) -> None:
     from IPython.display import display
 
     for thing in things:
-        display(view_of(thing))
+        # A list of tensors, such as a tape's gradients, is drawn one tensor at a time.
+        items = thing if isinstance(thing, list | tuple) else ()
+        if any(hasattr(item, "shape") and not np.isscalar(item) for item in items):
+            show(*thing)
+        else:
+            display(thing if thing is None else view_of(thing))
 
 
 def view_of(thing: Any) -> Any:

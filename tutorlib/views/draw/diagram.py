@@ -74,13 +74,14 @@ def diagram(
         direction,
     )
     sheet = Drawing(placement.width, placement.height)
-    for frame, area in placement.frames.items():
+    for area in placement.frames.values():
         sheet.rect(*area, fill=PURPLE, tint=0.05, stroke=PURPLE, weight=0.7, radius=10)
     routed = [
         pair for pair in zip(arrows, placement.routes, strict=True) if pair[0].state != "hidden"
     ]
     for arrow, route in routed:
-        sheet.place(_arrow(arrow, route), opacity=_DIM if arrow.state == "idle" else 1)
+        opacity = 0.1 if route.straight else _DIM if arrow.state == "idle" else 1
+        sheet.place(_arrow(arrow, route), opacity=opacity)
     for frame, area in placement.frames.items():
         corner, heading = (area.x + 8, area.y + 11), headings[frame[-1]]
         sheet.text(*corner, heading, size=12, colour=PURPLE, bold=True, align="start", halo=True)

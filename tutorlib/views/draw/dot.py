@@ -23,6 +23,7 @@ class Route:
     curve: list[Point]  # a start, then three points for each cubic piece
     tip: Point
     label: Point | None
+    straight: bool = False  # it was not routed, so it may pass under boxes
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,7 @@ def _read(
         else:
             start = areas[source].edge_towards(areas[target].centre)
             neck, tip = (areas[target].edge_towards(start, gap) for gap in (6, 0))
-            routes.append(Route([start, start, neck, neck], tip, None))
+            routes.append(Route([start, start, neck, neck], tip, None, straight=True))
     return Placement(width, height, areas, routes, frames)
 
 

@@ -27,8 +27,14 @@ class Wire:
     def tensors(self) -> list[Edge]:
         return list({edge.tensor: edge for edge in self.edges if edge.tensor}.values())
 
+    @property
+    def labelled(self) -> bool:
+        """Gradients read nearly every tensor a second time, and labelling it again only crowds."""
+        target = self.target
+        return not (isinstance(target, Group) and target.parts and target.name == "gradients")
+
     def shape_label(self) -> Drawing | None:
-        match self.tensors:
+        match self.tensors if self.labelled else []:
             case []:
                 return None
             case [Edge(dtype="resource")]:

@@ -65,7 +65,7 @@ class RunStory:
 
     def _value_label(self, wire: Wire) -> Drawing | None:
         known = [edge.tensor for edge in wire.tensors if edge.tensor in self.run.values]
-        if len(known) != 1:
+        if len(known) != 1 or not wire.labelled:
             return None
         return layout.pill(brief(self.run.values[known[0]], 18), colour=VALUE, bold=True)
 

@@ -82,7 +82,7 @@ def _part(node: ast.expr, variables: Sequence[str]) -> _Part:
             return lambda values: _OPERATORS[type(op)](left(values), right(values))
         case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name), args=[only], keywords=[]):
             if name in _FUNCTIONS:
-                function = getattr(tf.nn if name == "relu" else tf.math, name)
+                function = operator.attrgetter("nn.relu" if name == "relu" else f"math.{name}")(tf)
                 inner = _part(only, variables)
                 return lambda values: function(inner(values))
     raise InputError(

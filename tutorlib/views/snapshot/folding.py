@@ -62,7 +62,8 @@ def _group(name: str, leaves: list[Group], depth: int) -> Group:
         deeper = [leaf for leaf in inside if leaf.name != scope]
         # `add/y`, the 2 in `x + 2`, is named after its op. That does not make `add` a scope.
         helpers = len(deeper) < len(inside) and all(map(_is_operand, deeper))
-        parts += inside if helpers or scope == name else [_group(scope, inside, depth + 1)]
+        plain = helpers or scope == name or (depth > 0 and len(inside) == 1)
+        parts += inside if plain else [_group(scope, inside, depth + 1)]
     return _holding(name, _in_runs(parts) if len(parts) > _CROWDED else parts)
 
 
@@ -100,7 +101,8 @@ def comfortably_open(root: Group) -> set[Group]:
 
 def _is_machinery(group: Group) -> bool:
     """Was the scope made by a library function, such as `tf.gradients` or `tf.random.normal`?"""
-    return group.name.startswith("gradient") or any(p.name == group.name for p in group.parts)
+    namesakes = [part.nodes[0] for part in group.parts if part.name == group.name]
+    return group.name.startswith("gradient") or any(node.kind != "variable" for node in namesakes)
 
 
 def opened_to(root: Group, wanted: Group) -> set[Group]:

@@ -1,10 +1,9 @@
 """A graph, from this engine or from TensorFlow, as plain data."""
 
-import sys
 from dataclasses import dataclass
 from typing import Any
 
-from tutorlib.views.snapshot.tensor import Shape, static_shape
+from tutorlib.views.snapshot.tensor import Shape, framework_of, static_shape
 
 _KINDS = {
     "Const": "constant",
@@ -38,15 +37,6 @@ class Node:
     @property
     def kind(self) -> str:
         return _KINDS.get(self.type, "op")
-
-
-def framework_of(thing: Any) -> Any:
-    """The `tf` that made a graph, node, tensor or session: ours, or TensorFlow itself."""
-    if type(thing).__module__.startswith("tensorflow."):
-        return sys.modules["tensorflow"]
-    from tutorlib import tf
-
-    return tf
 
 
 def snapshot_graph(graph: Any) -> list[Node]:

@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from tutorlib.views.snapshot.graph import Node, ancestors, framework_of, snapshot_graph
+from tutorlib.views.snapshot.graph import Node, ancestors, snapshot_graph
+from tutorlib.views.snapshot.tensor import framework_of
 
 _OPAQUE = ("resource", "variant")  # dtypes whose values cannot be fetched
 
@@ -76,7 +77,7 @@ class Rehearsal:
 
         length = bisect.bisect_left(range(len(needed) + 1), True, key=fails)
         before, error = self._attempt(needed[: length - 1]), self._attempt(needed[:length])
-        if not length or not isinstance(before, dict):
+        if not length or not isinstance(before, dict) or isinstance(error, dict):
             raise outcome
         # TensorFlow wraps the cause in a report of where the node was made.
         cause = error.__context__ if isinstance(error.__context__, type(error)) else error

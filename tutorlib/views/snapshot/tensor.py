@@ -1,5 +1,6 @@
 """Anything tensor-like, from this engine or from TensorFlow, as plain data."""
 
+import sys
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,6 +29,15 @@ class SparseValues:
         return self.values[found[0]] if found.size else None
 
 
+def framework_of(thing: Any) -> Any:
+    """The `tf` that made a graph, node, tensor or session: ours, or TensorFlow itself."""
+    if type(thing).__module__.startswith("tensorflow."):
+        return sys.modules["tensorflow"]
+    from tutorlib import tf
+
+    return tf
+
+
 def static_shape(tensor: Any) -> Shape:
     return None if tensor.shape.rank is None else tuple(tensor.shape.as_list())
 
@@ -36,7 +46,7 @@ def values_of(tensor: Any) -> np.ndarray | None:
     """A tensor's or variable's values, or None if it belongs to a graph and so has none."""
     if isinstance(tensor, np.ndarray | np.generic):
         return np.asarray(tensor)
-    if getattr(tensor, "graph", None) is not None:
+    if getattr(tensor, "graph", None) is not None or not hasattr(tensor, "numpy"):
         return None
     values = tensor.numpy()
     return np.asarray(values, dtype=object if isinstance(values, bytes) else None)
@@ -47,16 +57,21 @@ def snapshot_tensor(thing: Any) -> TensorSnapshot:
     if isinstance(thing, np.ndarray | np.generic):
         return TensorSnapshot("NumPy array", str(thing.dtype), thing.shape, np.asarray(thing))
     if hasattr(thing, "dense_shape"):
-        return _snapshot_sparse(thing)
+        if len(thing.indices.shape) == 2:
+            return _snapshot_sparse(thing)
+        # The gradient of a lookup holds only the rows that were used.
+        return snapshot_tensor(framework_of(thing).convert_to_tensor(thing))
+    if hasattr(thing, "row_splits"):
+        raise TypeError("A ragged tensor's rows differ in length. Pad it first: x.to_tensor().")
+    if isinstance(getattr(thing, "dtype", None), str):  # a Keras weight wraps a variable
+        return snapshot_tensor(thing.value)
     if not hasattr(getattr(thing, "shape", None), "rank"):
-        from tutorlib import tf
-
-        return snapshot_tensor(tf.convert_to_tensor(thing))
+        return snapshot_tensor(framework_of(thing).convert_to_tensor(thing))
     values, dtype = values_of(thing), thing.dtype.base_dtype.name
     if hasattr(thing, "assign"):
         return TensorSnapshot("Variable", dtype, static_shape(thing), values, thing.name)
     if values is None:
-        return TensorSnapshot("Symbolic tensor", dtype, static_shape(thing), None, thing.name)
+        return TensorSnapshot("Symbolic tensor", dtype, static_shape(thing), None, thing.name or "")
     return TensorSnapshot("Tensor", dtype, values.shape, values)
 
 

@@ -59,7 +59,7 @@ def growing_graph(build: Callable[[], Any] = patio, *, step: int = -1) -> Widget
 
 
 def follow(build: Any) -> tuple[list[Node], list[tuple[int, int]]]:
-    """The finished graph, and for each line that ran, its number and the nodes there were after it."""
+    """The finished graph, and for each line that ran, its number and the node count after it."""
     graph = getattr(build.__globals__.get("tf"), "Graph", tf.Graph)()
     moments: list[tuple[int, int]] = []
     running = build.__code__.co_firstlineno

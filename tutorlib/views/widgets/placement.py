@@ -24,7 +24,7 @@ def wind_farms() -> Any:
             with tf.device("/gpu:0" if farm == "south" else None):
                 power = tf.square(wind, name=f"{farm}_power")
             totals.append(tf.reduce_sum(power, name=f"{farm}_total"))
-        tf.add(*totals, name="both")
+        tf.add(totals[0], totals[1], name="both")
         return graph
 
 
@@ -53,7 +53,8 @@ def placement(graph: Any = None) -> Widget:
         device: dict[Any, str] = {group: AWAY if group in away else HOME for group in whole.groups}
         device |= {constant: device[reader] for constant, reader in follows.items()}
         device |= {wire.target: device[wire.source] for wire in whole.wires if not wire.readers}
-        arrows, crossing = [], {}
+        arrows = []
+        crossing: dict[str, Edge] = {}
         for wire in whole.wires:
             arrow = wire.arrow()
             if device[wire.source] != device[wire.target]:

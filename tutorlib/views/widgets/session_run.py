@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
-from tutorlib import tf
+from tutorlib.core import nest
 from tutorlib.views import draw
 from tutorlib.views.draw.graphs import GraphDiagram
 from tutorlib.views.draw.runs import RunStory
@@ -26,7 +26,7 @@ def session_run(
     explore.session_run(total)
     explore.session_run([loss, train], {x: [1.0, 2.0]}, session)
     """
-    asked = tf.nest.flatten(product_plus_sum() if fetches is None else fetches)
+    asked = nest.flatten(product_plus_sum() if fetches is None else fetches)
     graph = graph_of(asked, session)
     rehearsal = Rehearsal(graph, feed_dict, session)
     diagram = GraphDiagram(outline(rehearsal.nodes))

@@ -7,8 +7,9 @@ from tutorlib.views import draw
 from tutorlib.views.draw.graphs import GraphDiagram
 from tutorlib.views.shell import Buttons, Widget
 from tutorlib.views.snapshot.folding import outline
-from tutorlib.views.snapshot.graph import ancestors, framework_of, snapshot_graph
+from tutorlib.views.snapshot.graph import ancestors, snapshot_graph
 from tutorlib.views.snapshot.run import new_session
+from tutorlib.views.snapshot.tensor import framework_of
 
 SESSIONS = ("A", "B")
 ACTIONS = {
@@ -113,4 +114,7 @@ def explain(name: str, latest: str, histories: dict[str, list[tuple[str, Any]]])
     theirs = histories[other][-1][1] if histories[other] else None
     untouched = "no value" if theirs is None else f"`{draw.brief(theirs)}`"
     did = "set it to its initial value" if action == "initialise" else "changed it to"
-    return f"`{name}`: session {latest} {did} `{draw.brief(value)}`. Session {other} still has {untouched}."
+    return (
+        f"`{name}`: session {latest} {did} `{draw.brief(value)}`. "
+        f"Session {other} still has {untouched}."
+    )
