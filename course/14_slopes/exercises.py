@@ -1,0 +1,301 @@
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.exercises import choice, exercise, predict, repair, right, wrong
+
+
+@predict(
+    "value",
+    title="From one second to four",
+    hints=[
+        "How far has the board gone after 1 second, and after 4? The difference is the rise.",
+        "The rise is 16 − 1 metres. The run is the number of seconds that it took.",
+    ],
+    why="It covers 15 metres in 3 seconds, which is 5 metres for each second.",
+)
+def average_speed():
+    """What is the skateboard's average speed between 1 second and 4 seconds?"""
+    rise = 4**2 - 1**2
+    run = 4 - 1
+    return rise / run
+
+
+average_speed.mistake("15 metres is the rise. Divide it by the time that it took.", answer=15)
+average_speed.mistake(
+    "16 ÷ 4 is the average since the very start. Both the rise and the run begin at 1 second.",
+    answer=4,
+)
+average_speed.mistake("That is run ÷ rise: seconds for each metre. Turn it over.", answer=0.2)
+
+
+def on_a_curve(answer, steepness, x):
+    return {f"slope of {steepness} * x**2 + 1": answer(lambda t: steepness * t**2 + 1, x)}
+
+
+@exercise(
+    given=lambda rng: {"steepness": int(rng.integers(2, 6)), "x": int(rng.integers(2, 9)) + 0.5},
+    observe=on_a_curve,
+    tolerance=5e-3,
+    title="A slope meter",
+    prompt="In Python a function can be handed to another function. Here `f` might be `distance`, "
+    "and then `f(3)` is 9. `slope_at(distance, 3)` should come out close to 6.",
+    hints=[
+        "Call `f` twice: once at `x`, and once a nudge further on.",
+        "The rise is `f(x + 0.001) - f(x)`. Mind the brackets when you divide it by the run.",
+    ],
+    why="Two values and a division measure the slope of any smooth function, formula unseen.",
+)
+def slope_at(f, x):
+    """Estimate the slope of the function `f` at `x`. Nudge by 0.001."""
+    run = 0.001
+    rise = f(x + run) - f(x)  # after, minus before
+    return rise / run
+
+
+@slope_at.mistake(
+    "That is the rise alone, which is tiny. A slope is the rise **divided by** the run."
+)
+def _(f, x):
+    return f(x + 0.001) - f(x)
+
+
+@slope_at.mistake("The sign is wrong. The rise is the value after the nudge, minus the one before.")
+def _(f, x):
+    return (f(x) - f(x + 0.001)) / 0.001
+
+
+@slope_at.mistake("Python divides before it subtracts. Put brackets around the whole rise.")
+def _(f, x):
+    return f(x + 0.001) - f(x) / 0.001
+
+
+@predict(
+    "value",
+    title="With a push",
+    hints=[
+        "Take the three pieces one at a time, and add their slopes.",
+        "The slope of t² is 2t, that of 3t is 3, and that of 10 is 0. Now put in t = 4.",
+    ],
+    why="2 × 4 from the ramp, 3 from the push, and nothing from the head start: 11.",
+)
+def with_a_push():
+    """This board starts 10 metres down the ramp, with a push. Use the rules to find its speed at
+    4 seconds. (The code measures it, and rounds to a whole number.)"""
+
+    def pushed(t):
+        return t**2 + 3 * t + 10
+
+    return round((pushed(4.001) - pushed(4)) / 0.001)
+
+
+with_a_push.mistake("38 is where the board is. Its speed is the slope there.", answer=38)
+with_a_push.mistake("The 10 never changes, so it adds nothing to the slope.", answer=21)
+with_a_push.mistake("The slope of 3t is just 3, whatever t is.", answer=20)
+with_a_push.mistake("That is the slope of t² alone. The push, 3t, has a slope too.", answer=8)
+
+
+which_way_down = choice(
+    "A skate bowl is hidden behind a fence. You are told only that at x = 2 its slope is −3. "
+    "What do you know?",
+    wrong(
+        "At x = 2 the bowl is 3 below the ground.",
+        "That would be its height. A slope tells you how the height changes, not what it is.",
+    ),
+    wrong(
+        "A little to the left of x = 2, it is lower.",
+        "A negative slope falls as you go right, so it climbs as you go left.",
+    ),
+    right(
+        "A little to the right of x = 2, it is lower.",
+        "A nudge of 0.01 changes the height by about −3 × 0.01. To go down, move against the "
+        "slope's sign.",
+    ),
+    wrong(
+        "The bottom is 3 to the right, at x = 5.",
+        "A slope describes one spot. It says which way is down, but not how far off the bottom is.",
+    ),
+    title="Which way is down?",
+    hints=[
+        "In the picture above, move the point until the slope is −3, and look at the tangent.",
+        "The rise is about slope × run. What is its sign for a small, positive run?",
+    ],
+)
+
+
+@predict(
+    "value",
+    title="A sandbank",
+    hints=[
+        "North is held at 5, so write 5 wherever `north` appears.",
+        "That leaves 5 × east² + 25. What is its slope when east is 3?",
+    ],
+    why="With north fixed at 5 the height is 5 × east² + 25, and its slope is 5 × 2 × 3 = 30.",
+)
+def sandbank_slope():
+    """What is this sandbank's partial derivative along `east`, at 3 east and 5 north?"""
+
+    def bank(east, north):
+        return north * east**2 + north**2
+
+    return round((bank(3.001, 5) - bank(3, 5)) / 0.001)
+
+
+sandbank_slope.mistake("North is held still, but it is still 5, and it multiplies east².", answer=6)
+sandbank_slope.mistake("north² does not change when you walk east, so its slope is 0.", answer=40)
+sandbank_slope.mistake("That is the slope going north. Nudge `east` instead.", answer=19)
+
+
+def on_a_dune(answer, east, north):
+    return {"slopes of east**2 + 3 * north**2": answer(lambda e, n: e**2 + 3 * n**2, east, north)}
+
+
+@repair(
+    given=lambda rng: {"east": int(rng.integers(2, 5)), "north": int(rng.integers(2, 6))},
+    observe=on_a_dune,
+    match="values",
+    tolerance=5e-3,
+    title="One nudge at a time",
+    prompt="This surveyor's first slope is right, but the second is too large. Find out why.",
+    hints=[
+        "Where is the surveyor standing when the second measurement is made?",
+        "`east` has been nudged and never put back, so the second rise includes the first.",
+    ],
+    why="Each partial derivative starts from the same spot, and moves one input only.",
+)
+def both_slopes(f, east, north):
+    """Return [slope going east, slope going north] of f(east, north)."""
+    here = f(east, north)
+    # Nudge inside each call, so that east and north stay as they were.
+    first = (f(east + 0.001, north) - here) / 0.001
+    second = (f(east, north + 0.001) - here) / 0.001
+    return [first, second]
+
+
+@both_slopes.starter
+def _(f, east, north):
+    """Return [slope going east, slope going north] of f(east, north)."""
+    here = f(east, north)
+    east = east + 0.001
+    first = (f(east, north) - here) / 0.001
+    north = north + 0.001
+    second = (f(east, north) - here) / 0.001
+    return [first, second]
+
+
+@both_slopes.mistake("Both slopes are right, but the one going east comes first.")
+def _(f, east, north):
+    here = f(east, north)
+    return [(f(east, north + 0.001) - here) / 0.001, (f(east + 0.001, north) - here) / 0.001]
+
+
+@both_slopes.mistake("Now both inputs move in both measurements. Each must move one input only.")
+def _(f, east, north):
+    both = (f(east + 0.001, north + 0.001) - f(east, north)) / 0.001
+    return [both, both]
+
+
+def arrow(rng):
+    """A vector whose length is a whole number."""
+    sides = [(3, 4), (4, 3), (6, 8), (8, 6), (5, 12), (12, 5)][rng.integers(6)]
+    return np.array(sides, float) * [1, rng.choice([-1, 1])]
+
+
+@exercise(
+    given=lambda rng: {"gradient": rng.choice([1.0, 7, 9, 11], 2, False), "direction": arrow(rng)},
+    title="Towards the lighthouse",
+    prompt="You hear a foghorn 6 km east and 8 km north of you: the direction `[6.0, 8.0]`. "
+    "A slope is the rise for a run of **1**, and that arrow is longer than 1.",
+    hints=[
+        "Shrink the direction to length 1 first, by dividing it by its own length.",
+        "Its length is `tf.sqrt(tf.reduce_sum(direction ** 2))`. Then multiply by the gradient, "
+        "and add up.",
+    ],
+    why="Each part of a step of length 1 earns its own partial derivative, and the rises add up.",
+)
+def slope_towards(gradient, direction):
+    """Both are vectors. Return the slope that way, as a scalar tensor."""
+    length = tf.sqrt(tf.reduce_sum(direction**2))  # Pythagoras
+    step = direction / length  # the same way, but of length 1
+    return tf.reduce_sum(step * gradient)
+
+
+@slope_towards.mistake(
+    "That is the rise along the whole arrow. Divide by the arrow's length to get a slope."
+)
+def _(gradient, direction):
+    return tf.reduce_sum(direction * gradient)
+
+
+@slope_towards.mistake("Those are the eastward rise and the northward rise. Add them together.")
+def _(gradient, direction):
+    return direction / tf.sqrt(tf.reduce_sum(direction**2)) * gradient
+
+
+@slope_towards.mistake("The sum of the squares is the length **squared**. Take its `tf.sqrt`.")
+def _(gradient, direction):
+    return tf.reduce_sum(direction * gradient) / tf.reduce_sum(direction**2)
+
+
+three_dials = choice(
+    "Gradients are not only for hills. The boat's radio has three dials, and the gradient of its "
+    "hiss, dial by dial, is `[2, -9, 0]`. You may turn one dial a tiny bit. Which turn cuts the "
+    "hiss most?",
+    wrong("The first dial, down.", "That helps, by 2 for each unit. Another dial does far more."),
+    right(
+        "The second dial, up.",
+        "Its slope is the largest in size, and negative: as the dial goes up, the hiss goes down.",
+    ),
+    wrong(
+        "The second dial, down.",
+        "The right dial. But a slope of −9 means that turning it **up** lowers the hiss.",
+    ),
+    wrong(
+        "The third dial, either way.", "A slope of 0 means that a tiny turn does next to nothing."
+    ),
+    title="Three dials",
+    hints=[
+        "Each number is the change in hiss for each unit that its dial is turned up.",
+        "The size of a slope picks the dial, and its sign picks the way to turn.",
+    ],
+)
+
+
+@exercise(
+    given=lambda rng: {
+        "position": rng.integers(1, 5, 2).astype(float),
+        "gradient": arrow(rng),
+        "stride": float(rng.choice([0.1, 0.2, 0.5])),
+    },
+    title="Down to the boat",
+    hints=[
+        "The gradient points up. Which arrow points down, and how do you give it length 1?",
+        "Divide the gradient by its length, multiply by `stride`, and subtract that from "
+        "`position`.",
+    ],
+    why="Minus the gradient is the steepest way down. Repeat this step, and you have nearly "
+    "invented the way that neural networks learn.",
+)
+def step_down(position, gradient, stride):
+    """Walk a distance of `stride` the steepest way down.
+
+    `position` and `gradient` are vectors. Return the new position.
+    """
+    uphill = gradient / tf.sqrt(tf.reduce_sum(gradient**2))  # length 1
+    return position - stride * uphill  # minus, to go down
+
+
+@step_down.mistake("You are climbing: the gradient points **up**. Subtract the step.")
+def _(position, gradient, stride):
+    return position + stride * gradient / tf.sqrt(tf.reduce_sum(gradient**2))
+
+
+@step_down.mistake(
+    "The right way, but the wrong distance. Shrink the gradient to length 1 before you multiply."
+)
+def _(position, gradient, stride):
+    return position - stride * gradient
+
+
+@step_down.mistake("That is the step itself. Add it to `position` to see where you arrive.")
+def _(position, gradient, stride):
+    return -stride * gradient / tf.sqrt(tf.reduce_sum(gradient**2))

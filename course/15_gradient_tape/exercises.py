@@ -1,0 +1,344 @@
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.exercises import (
+    as_placeholder,
+    as_tensor,
+    as_variable,
+    build_graph,
+    exercise,
+    predict,
+    repair,
+)
+
+
+def length(rng):
+    return rng.integers(3, 9) + 0.5
+
+
+def on_a_cube(answer, x):
+    return {"for f(x) = x**3": answer(lambda side: side**3, x)}
+
+
+@exercise(
+    given=lambda rng: {"x": as_variable(length(rng))},
+    observe=on_a_cube,
+    title="A slope meter with no nudge",
+    prompt="`f` is any function made of TensorFlow ops, such as `tf.square`.",
+    hints=[
+        "Call `f(x)` inside a `with tf.GradientTape() as tape:` block, and keep the result.",
+        "After the block, ask `tape.gradient` for that result first and `x` second.",
+    ],
+    why="The tape records whatever ops run inside the block, even those inside another function.",
+)
+def taped_slope(f, x):
+    """Return the slope of `f` at the Variable `x`, as a tensor."""
+    with tf.GradientTape() as tape:
+        y = f(x)  # record
+    return tape.gradient(y, x)  # ask: the target, then the source
+
+
+@taped_slope.mistake(
+    "The tape found no route. Call `f(x)` **inside** the block, and ask in the order "
+    "`tape.gradient(result, x)`."
+)
+def _(f, x):
+    with tf.GradientTape() as tape:
+        y = f(x)
+    return tape.gradient(x, y)
+
+
+@taped_slope.mistake("That is the value of `f`. Its slope comes from `tape.gradient`.")
+def _(f, x):
+    with tf.GradientTape():
+        y = f(x)
+    return y
+
+
+@taped_slope.mistake("The target is the tensor that `f(x)` returned, not the function `f` itself.")
+def _(f, x):
+    with tf.GradientTape() as tape:
+        f(x)
+    return tape.gradient(f, x)
+
+
+@predict(
+    "value",
+    title="Three slabs and a border",
+    hints=[
+        "Go forward first: what is `width`? Then find each step's own slope.",
+        "The first step's slope is 3. The square's is twice **its** input, which is `width`.",
+    ],
+    why="`width` is 7, so the square's slope is 14. The step before has slope 3, and 3 × 14 = 42.",
+)
+def with_border():
+    """A square patio is three slabs wide, plus a border. Be the tape: what is this gradient?"""
+    slab = tf.Variable(2.0)
+    with tf.GradientTape() as tape:
+        width = 3 * slab + 1
+        ground = tf.square(width)
+    return tape.gradient(ground, slab)
+
+
+with_border.mistake("14 is the square's own slope. Keep going back: `3 * slab` has one too.", 14)
+with_border.mistake("The square's slope is twice what came **into it**: `width`, not `slab`.", 12)
+with_border.mistake("You have both slopes, 3 and 14. Along a chain they multiply.", 17)
+with_border.mistake("49 is `ground` itself. The question is how fast it changes.", 49)
+
+
+@predict(
+    "value",
+    title="A fixed length of fence",
+    hints=[
+        "`across` reaches `plot` directly, and also by way of `along`. Take the routes in turn.",
+        "In a product, the slope for each factor is the other factor. The step `10 - across` has "
+        "a slope of −1.",
+    ],
+    why="The direct route gives `along`, 7. The other gives `across` × −1, or −3. Together: 4.",
+)
+def two_routes():
+    """Ten metres of fence make two sides of a plot. The wider it is, the shorter it must be.
+    What is the gradient? (As with 5x, the slope of a product for one factor is the other factor.)
+    """
+    across = tf.Variable(3.0)
+    with tf.GradientTape() as tape:
+        along = 10 - across
+        plot = across * along
+    return tape.gradient(plot, across)
+
+
+two_routes.mistake("That is the direct route alone. `across` also changes `along`.", 7)
+two_routes.mistake("When `across` grows, `along` **shrinks**: that route's slope is negative.", 10)
+two_routes.mistake("That is the route through `along` alone. Add the direct one.", -3)
+two_routes.mistake("7 and −3 belong to separate routes, so they add.", -21)
+
+
+@predict(
+    "shape",
+    title="The shape of a gradient",
+    hints=["Which tensor is the source?", "There is one slope for every number in the source."],
+    why="Each of the 3 × 2 rates gets its own slope, in the same arrangement as `rates`.",
+)
+def gradient_shape():
+    """Five jobs, three materials, and two things to predict. What shape is the gradient?"""
+    jobs = tf.ones([5, 3])
+    rates = tf.Variable(tf.ones([3, 2]))
+    with tf.GradientTape() as tape:
+        total = tf.reduce_sum(tf.matmul(jobs, rates))
+    return tape.gradient(total, rates)
+
+
+gradient_shape.mistake("That is the target's shape. A gradient is shaped like its source.", ())
+gradient_shape.mistake("That is the shape of the product, half way along. Look at `rates`.", (5, 2))
+
+
+@exercise(
+    given=lambda rng: {
+        "areas": rng.choice(np.arange(2.0, 7), 3, replace=False),
+        "paid": rng.integers(2, 8, 3).astype(float),
+        "price": as_variable(float(rng.integers(4, 7))),
+        "fee": as_variable(float(rng.integers(1, 4))),
+    },
+    title="How wrong are the quotes?",
+    prompt="The builder quotes `price * area + fee` for a patio. `areas` and `paid` are vectors, "
+    "with an entry for each past job. `price` and `fee` are scalar Variables.",
+    hints=[
+        "Inside the block: work out the quotes, subtract `paid`, square, and add up.",
+        "Ask once, with a list of sources: `tape.gradient(loss, [price, fee])`.",
+    ],
+    why="One walk back reaches every source, and the gradients come in the order that you asked.",
+)
+def quote_gradients(areas, paid, price, fee):
+    """The loss is the sum of the squares of (quote - paid).
+
+    Return its gradients as a list: [for price, for fee].
+    """
+    with tf.GradientTape() as tape:
+        quotes = price * areas + fee
+        loss = tf.reduce_sum(tf.square(quotes - paid))
+    return tape.gradient(loss, [price, fee])  # a list in, a list out
+
+
+@quote_gradients.mistake("A tape answers only once. Ask for both together, in a list.")
+def _(areas, paid, price, fee):
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_sum(tf.square(price * areas + fee - paid))
+    return [tape.gradient(loss, price), tape.gradient(loss, fee)]
+
+
+@quote_gradients.mistake("Square each error first, and add up afterwards. You squared the total.")
+def _(areas, paid, price, fee):
+    with tf.GradientTape() as tape:
+        loss = tf.square(tf.reduce_sum(price * areas + fee - paid))
+    return tape.gradient(loss, [price, fee])
+
+
+@quote_gradients.mistake("Part of the calculation is outside the block, where the tape misses it.")
+def _(areas, paid, price, fee):
+    quotes = price * areas + fee
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_sum(tf.square(quotes - paid))
+    return tape.gradient(loss, [price, fee])
+
+
+@repair(
+    given=lambda rng: {"width": as_tensor(length(rng))},
+    title="A pond in the patio",
+    prompt="The pond is a cube, with four walls and a floor to line. `width` is a plain tensor, "
+    "not a Variable. There are two things to mend.",
+    hints=[
+        "How many times is the tape asked? And has it any reason to follow `width`?",
+        "Make the tape `persistent=True`, and call `tape.watch(width)` first thing in the block.",
+    ],
+    why="`watch` decides what gets recorded, and `persistent` how often you may ask about it.",
+)
+def pond_slopes(width):
+    """Return [slope of the water, slope of the lining]."""
+    with tf.GradientTape(persistent=True) as tape:  # we ask twice
+        tape.watch(width)  # before it is used
+        water = width**3
+        lining = 5 * width**2
+    return [tape.gradient(water, width), tape.gradient(lining, width)]
+
+
+@pond_slopes.starter
+def _(width):
+    """Return [slope of the water, slope of the lining]."""
+    with tf.GradientTape() as tape:
+        water = width**3
+        lining = 5 * width**2
+    return [tape.gradient(water, width), tape.gradient(lining, width)]
+
+
+@pond_slopes.mistake(
+    "The tape answers twice now, but it recorded nothing. Watch `width` **before** it is used."
+)
+def _(width):
+    with tf.GradientTape(persistent=True) as tape:
+        water = width**3
+        lining = 5 * width**2
+        tape.watch(width)
+    return [tape.gradient(water, width), tape.gradient(lining, width)]
+
+
+@pond_slopes.mistake(
+    "A list of **targets** gives one gradient, that of their sum. Ask about each in turn."
+)
+def _(width):
+    with tf.GradientTape() as tape:
+        tape.watch(width)
+        water = width**3
+        lining = 5 * width**2
+    return tape.gradient([water, lining], width)
+
+
+@repair(
+    given=lambda rng: {"across": as_variable(length(rng)), "along": as_tensor(length(rng))},
+    title="The path from corner to corner",
+    prompt="A path runs diagonally across the patio, at 12 coins a metre. Its price comes out "
+    "right, but the gradient is `None`. The route is broken in two places.",
+    hints=[
+        "Go down the table of questions. Which value leaves TensorFlow? Which step is too late?",
+        "Take the square root with `tf.sqrt`, and indent the line that works out `price`.",
+    ],
+    why="One gap anywhere is enough to lose the gradient: every step must be a recorded op.",
+)
+def path_slope(across, along):
+    """Return the slope of the path's price against the Variable `across`."""
+    with tf.GradientTape() as tape:
+        squared = across**2 + along**2
+        path = tf.sqrt(squared)  # stays in TensorFlow
+        price = 12 * path  # inside the block
+    return tape.gradient(price, across)
+
+
+@path_slope.starter
+def _(across, along):
+    """Return the slope of the path's price against the Variable `across`."""
+    with tf.GradientTape() as tape:
+        squared = across**2 + along**2
+        path = tf.constant(float(squared) ** 0.5)
+    price = 12 * path
+    return tape.gradient(price, across)
+
+
+@path_slope.mistake(
+    "The route is whole, but that is the slope of the path's length, not its price."
+)
+def _(across, along):
+    with tf.GradientTape() as tape:
+        path = tf.sqrt(across**2 + along**2)
+    return tape.gradient(path, across)
+
+
+@path_slope.mistake("The square root has gone missing. `tf.sqrt` takes one that the tape can see.")
+def _(across, along):
+    with tf.GradientTape() as tape:
+        price = 12 * (across**2 + along**2)
+    return tape.gradient(price, across)
+
+
+@exercise(
+    given=lambda rng: {"x": as_variable(length(rng))},
+    observe=on_a_cube,
+    title="How sharply does it bend?",
+    prompt="A second derivative says how fast the slope is changing. It is 0 for a straight line, "
+    "and large where a curve bends sharply.",
+    hints=[
+        "You need two tapes, one inside the other. The inner one gives the slope.",
+        "Ask the inner tape after its own block, but while still inside the outer block.",
+    ],
+    why="The outer tape records the inner tape's walk back, like any other calculation.",
+)
+def bend(f, x):
+    """Return the second derivative of `f` at the Variable `x`."""
+    with tf.GradientTape() as outer:
+        with tf.GradientTape() as inner:
+            y = f(x)
+        slope = inner.gradient(y, x)  # recorded by the outer tape
+    return outer.gradient(slope, x)
+
+
+@bend.mistake(
+    "The outer tape never saw the slope being computed. Ask the inner tape inside its block."
+)
+def _(f, x):
+    with tf.GradientTape() as outer, tf.GradientTape() as inner:
+        y = f(x)
+    slope = inner.gradient(y, x)
+    return outer.gradient(slope, x)
+
+
+@bend.mistake("That is the first derivative. The outer tape's target should be the **slope**.")
+def _(f, x):
+    with tf.GradientTape() as outer:
+        y = f(x)
+    return outer.gradient(y, x)
+
+
+@build_graph(
+    given=lambda rng: {"sides": as_placeholder(rng.integers(1, 9, 3).astype(float))},
+    title="A node for the slope",
+    prompt="`sides` is a placeholder for the sides of several patios. Each costs "
+    "5 × side² + 8 × side.",
+    hints=[
+        "Build the total cost as usual, and give it to `tf.gradients`. No session is needed.",
+        "`tf.gradients(total, [sides])` returns a list. You want the tensor inside it.",
+    ],
+    why="`tf.gradients` only builds nodes. The check runs them in a session, with several feeds.",
+)
+def slope_node(sides):
+    """Return a tensor for the gradient of the total cost against `sides`."""
+    total = tf.reduce_sum(5 * tf.square(sides) + 8 * sides)
+    [slopes] = tf.gradients(total, [sides])  # one tensor for each source
+    return slopes
+
+
+@slope_node.mistake("`tf.gradients` returns a list, even for one source. Take its first item.")
+def _(sides):
+    return tf.gradients(tf.reduce_sum(5 * tf.square(sides) + 8 * sides), [sides])
+
+
+@slope_node.mistake("There is no route that way round. The target comes first, then the sources.")
+def _(sides):
+    return tf.gradients(sides, [tf.reduce_sum(5 * tf.square(sides) + 8 * sides)])[0]

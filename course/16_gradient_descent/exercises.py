@@ -1,0 +1,450 @@
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.exercises import as_variable, choice, exercise, predict, repair, right, wrong
+
+
+@predict(
+    "value",
+    title="One step by hand",
+    hints=[
+        "The error is 1 − 5. The slope of its square is twice that.",
+        "The slope is −8, so the step subtracts 0.25 × −8.",
+    ],
+    why="The slope is −8, and 1 − 0.25 × −8 = 3. Subtracting a negative slope moves the guess up.",
+)
+def after_one_step():
+    """A bean grows 5 cm a week, and this time our guess is too low. What is it after one step?"""
+    guess = tf.Variable(1.0)
+    with tf.GradientTape() as tape:
+        loss = (guess - 5) ** 2
+    guess.assign_sub(0.25 * tape.gradient(loss, guess))
+    return guess.numpy()
+
+
+after_one_step.mistake("The slope is negative here, and subtracting a negative number adds.", -1)
+after_one_step.mistake("The slope of a square is **twice** what is being squared.", 2)
+after_one_step.mistake("That subtracts the whole slope. Multiply it by the learning rate first.", 9)
+after_one_step.mistake("That subtracts a share of the loss, 16. Descent uses the loss's slope.", -3)
+
+
+@repair(
+    given=lambda rng: {
+        "guess": as_variable(float(rng.integers(6, 10))),
+        "measured": float(rng.integers(1, 5)),
+    },
+    title="The loop that fails the second time",
+    prompt="Run it as it is, and read the error: you will meet it again. Where did the `None` "
+    "come from?",
+    hints=[
+        "After the first time round, is `guess` still a Variable?",
+        "Change the Variable in place, with `assign_sub`. It takes the amount to subtract.",
+    ],
+    why="`assign_sub` leaves `guess` a Variable, so every new tape follows it.",
+)
+def settle(guess, measured):
+    """Move the Variable `guess` by 5 steps of descent. Return nothing."""
+    for _ in range(5):
+        with tf.GradientTape() as tape:
+            loss = (guess - measured) ** 2
+        slope = tape.gradient(loss, guess)
+        guess.assign_sub(0.1 * slope)  # the same Variable, with a new value
+
+
+@settle.starter
+def _(guess, measured):
+    """Move the Variable `guess` by 5 steps of descent. Return nothing."""
+    for _ in range(5):
+        with tf.GradientTape() as tape:
+            loss = (guess - measured) ** 2
+        slope = tape.gradient(loss, guess)
+        guess = guess - 0.1 * slope
+
+
+@settle.mistake(
+    "The error has gone, but the caller's Variable never changes: `=` only moves your own name "
+    "for it. Use `assign_sub`."
+)
+def _(guess, measured):
+    for _ in range(5):
+        with tf.GradientTape() as tape:
+            loss = (guess - measured) ** 2
+        guess = tf.Variable(guess - 0.1 * tape.gradient(loss, guess))
+
+
+@settle.mistake("`assign_sub` does the subtracting. Give it only the step, not the new value.")
+def _(guess, measured):
+    for _ in range(5):
+        with tf.GradientTape() as tape:
+            loss = (guess - measured) ** 2
+        guess.assign_sub(guess - 0.1 * tape.gradient(loss, guess))
+
+
+runaway_loss = choice(
+    "A friend's training loop prints these losses: 52, 310, 1900, 11000, and much later `inf` and "
+    "`nan`. It uses `assign_sub`, and the gradients are right. What should they try first?",
+    wrong(
+        "More steps.", "Each step makes it worse, and a variable that holds `nan` never recovers."
+    ),
+    wrong(
+        "A larger learning rate, to get down sooner.",
+        "The steps already jump over the valley. Longer ones would land higher still.",
+    ),
+    wrong(
+        "`assign_add`, since it is going the wrong way.",
+        "Each step sets off the right way, and goes too far. Adding would set off uphill.",
+    ),
+    right(
+        "Start again, with a tenth of the learning rate.",
+        "Each step overshoots to a steeper place, which makes the next one longer still. In the "
+        "end the numbers overflow to `inf`, and `inf - inf` is `nan`: not a number.",
+    ),
+    title="A loss that runs away",
+    hints=[
+        "Make the loss grow in the picture above. What did you change?",
+        "The direction of each step is right. What about its length?",
+    ],
+)
+
+
+def after_climbing(answer, water, best):
+    answer(lambda litres: 20 - (litres - best) ** 2, water)
+    return {"water afterwards": water.numpy()}
+
+
+@exercise(
+    given=lambda rng: {
+        "water": as_variable(rng.integers(1, 4) / 2),
+        "best": int(rng.integers(3, 8)),
+    },
+    observe=after_climbing,
+    title="Not too wet, not too dry",
+    prompt="`seeds(water)` says how many seeds a sunflower sets for so many litres a week. Too "
+    "little is bad, and so is too much. You want as **many** seeds as possible.",
+    hints=[
+        "The loop is the same as in `settle`, with `seeds(water)` on the tape.",
+        "The gradient points uphill, and this time that is where you want to go: `assign_add`.",
+    ],
+    why="Adding the gradient climbs. It is the same as descending on minus the number of seeds.",
+)
+def best_watering(seeds, water):
+    """Move the Variable `water` uphill: 10 steps, at a rate of 0.1."""
+    for _ in range(10):
+        with tf.GradientTape() as tape:  # a fresh slope for every step
+            crop = seeds(water)
+        water.assign_add(0.1 * tape.gradient(crop, water))  # add, to climb
+
+
+@best_watering.mistake("That walks downhill, to ever fewer seeds. To climb, **add** the step.")
+def _(seeds, water):
+    for _ in range(10):
+        with tf.GradientTape() as tape:
+            crop = seeds(water)
+        water.assign_sub(0.1 * tape.gradient(crop, water))
+
+
+@best_watering.mistake(
+    "You used the first slope ten times, and walked past the top. Put the tape inside the loop."
+)
+def _(seeds, water):
+    with tf.GradientTape() as tape:
+        crop = seeds(water)
+    slope = tape.gradient(crop, water)
+    for _ in range(10):
+        water.assign_add(0.1 * slope)
+
+
+def near_misses(rng):
+    measured = np.cumsum(rng.integers(2, 5, 3)).astype(float)
+    errors = rng.choice([-1, -0.5, 0.5, 1.5, 2, 3], 3, replace=False)
+    return {"predicted": (measured + errors)[:, None], "measured": measured}
+
+
+@repair(
+    given=near_misses,
+    title="A loss that is never zero",
+    prompt="A model built on `tf.matmul` gives its predictions as a column. This loss raises no "
+    "error, yet it is large even when every prediction is perfect.",
+    hints=[
+        "What is the shape of `predicted - measured`? Line up (3, 1) and (3,) from the right.",
+        "It broadcasts to (3, 3): every prediction against every measurement. Give the two the "
+        "same shape first.",
+    ],
+    why="A column minus a vector is a whole table, and `reduce_mean` hides it. When a loss will "
+    "not fall, print the shape of the errors.",
+)
+def honest_loss(predicted, measured):
+    """Return the mean squared error. The shapes are (n, 1) and (n,)."""
+    errors = tf.reshape(predicted, [-1]) - measured  # (n,) minus (n,)
+    return tf.reduce_mean(tf.square(errors))
+
+
+@honest_loss.starter
+def _(predicted, measured):
+    """Return the mean squared error. The shapes are (n, 1) and (n,)."""
+    errors = predicted - measured
+    return tf.reduce_mean(tf.square(errors))
+
+
+@honest_loss.mistake("The shapes agree now, but that is the sum of the squares, not their mean.")
+def _(predicted, measured):
+    return tf.reduce_sum(tf.square(predicted[:, 0] - measured))
+
+
+@honest_loss.mistake("Square first. If you average first, errors above and below cancel out.")
+def _(predicted, measured):
+    return tf.square(tf.reduce_mean(predicted[:, 0] - measured))
+
+
+@exercise(
+    given=lambda rng: {
+        "x": np.array([1.0, 2, 3]),
+        "y": np.cumsum(rng.integers(3, 6, 3)).astype(float),
+        "w": as_variable(rng.choice([0.5, 1.0])),
+        "b": as_variable(rng.choice([0.0, 0.5])),
+        "rate": float(rng.choice([0.05, 0.1])),
+    },
+    title="One step, for any data",
+    prompt="`x` and `y` are vectors of the same length, and `w` and `b` are scalar Variables.",
+    hints=[
+        "Record the mean of the squares of `w * x + b - y`, and ask for both gradients at once.",
+        "Call `assign_sub` on each Variable with `rate` times its own gradient. Then return the "
+        "loss that you recorded.",
+    ],
+    why="Record, ask, update. A bigger model changes the formula and the list, but not the steps.",
+)
+def train_step(x, y, w, b, rate):
+    """Take one step of descent on the mean squared error of w * x + b.
+
+    Change w and b in place. Return the loss from before the step.
+    """
+    with tf.GradientTape() as tape:  # record
+        loss = tf.reduce_mean(tf.square(w * x + b - y))
+    w_slope, b_slope = tape.gradient(loss, [w, b])  # ask
+    w.assign_sub(rate * w_slope)  # update
+    b.assign_sub(rate * b_slope)
+    return loss
+
+
+@train_step.mistake(
+    "The loss is right, but `w` and `b` are as they were. Use `assign_sub`, not `=`."
+)
+def _(x, y, w, b, rate):
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_mean(tf.square(w * x + b - y))
+    w_slope, b_slope = tape.gradient(loss, [w, b])
+    w, b = w - rate * w_slope, b - rate * b_slope
+    return loss
+
+
+@train_step.mistake("That is the **sum** of the squares, so the steps are too long. Take the mean.")
+def _(x, y, w, b, rate):
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_sum(tf.square(w * x + b - y))
+    w_slope, b_slope = tape.gradient(loss, [w, b])
+    w.assign_sub(rate * w_slope)
+    b.assign_sub(rate * b_slope)
+    return loss
+
+
+@train_step.mistake("You subtracted the whole gradients. Multiply each by `rate` first.")
+def _(x, y, w, b, rate):
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_mean(tf.square(w * x + b - y))
+    w_slope, b_slope = tape.gradient(loss, [w, b])
+    w.assign_sub(w_slope)
+    b.assign_sub(b_slope)
+    return loss
+
+
+def a_summer(rng):
+    months = np.array([0, 0.5, 1, 1.5, 2])
+    return {"months": months, "leaves": rng.integers(4, 9) * months**2 + rng.integers(2, 5)}
+
+
+@exercise(
+    given=a_summer,
+    trials=2,
+    match="values",
+    tolerance=0.02,
+    title="Leaves come faster and faster",
+    prompt="The number of leaves follows a curve, `a * month**2 + c`. Write the whole training "
+    "loop. `months` runs from 0 to 2, and the rate and the number of steps are yours to choose.",
+    hints=[
+        "Make two float Variables, and copy the shape of the sunflower's loop. Only the model "
+        "is new.",
+        "If you get `nan`, lower the rate. If you are close but not close enough, take more "
+        "steps. A rate of 0.1 for 200 steps is plenty.",
+    ],
+    why="Descent does not care that the model is a curve. It needs only a loss with a gradient.",
+)
+def fit_curve(months, leaves):
+    """Return [a, c] for the curve that fits best, to within 1%."""
+    a, c = tf.Variable(0.0), tf.Variable(0.0)  # any first guess will do
+    for _ in range(200):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean(tf.square(a * months**2 + c - leaves))
+        a_slope, c_slope = tape.gradient(loss, [a, c])
+        a.assign_sub(0.1 * a_slope)
+        c.assign_sub(0.1 * c_slope)
+    return [a, c]
+
+
+@fit_curve.mistake("That is the best straight line. The model has `months**2` in it.")
+def _(months, leaves):
+    a, c = tf.Variable(0.0), tf.Variable(0.0)
+    for _ in range(200):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean(tf.square(a * months + c - leaves))
+        a_slope, c_slope = tape.gradient(loss, [a, c])
+        a.assign_sub(0.1 * a_slope)
+        c.assign_sub(0.1 * c_slope)
+    return [a, c]
+
+
+@fit_curve.mistake("`nan` means that the descent diverged. Try a smaller learning rate.")
+def _(months, leaves):
+    a, c = tf.Variable(0.0), tf.Variable(0.0)
+    for _ in range(100):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean(tf.square(a * months**2 + c - leaves))
+        a_slope, c_slope = tape.gradient(loss, [a, c])
+        a.assign_sub(a_slope)
+        c.assign_sub(c_slope)
+    return [a, c]
+
+
+review_level = choice(
+    "At some point, the gradient of a loss for `[w, b]` is `[2, -1]`. Which tiny move leaves the "
+    "loss all but unchanged?",
+    wrong("`w` up by 0.02, `b` down by 0.01.", "That follows the gradient: the steepest way up."),
+    right(
+        "`w` up by 0.01, `b` up by 0.02.",
+        "2 × 0.01 − 1 × 0.02 = 0. The move is at right angles to the gradient, along a contour.",
+    ),
+    wrong(
+        "`w` down by 0.02, `b` up by 0.01.", "That is descent's own move: the steepest way down."
+    ),
+    wrong("Both up by 0.01.", "`w` adds 0.02 to the loss, and `b` takes off only 0.01."),
+    title="Along the contour",
+    hints=[
+        "Each variable changes the loss by its own slope times its own move.",
+        "Work out 2 × (the move in `w`) − 1 × (the move in `b`) for each option.",
+    ],
+)
+
+
+@predict(
+    "value",
+    title="One bias, three plants",
+    hints=[
+        "Go forward: what are the three numbers that get squared?",
+        "They are 2, 3 and 5. Each square's slope is twice its input, and `lift` has a route "
+        "through each.",
+    ],
+    why="The three routes have slopes 4, 6 and 10, and routes add: 20. A scalar source gets a "
+    "scalar gradient, however widely it was broadcast.",
+)
+def review_shared_bias():
+    """What is this gradient?"""
+    lift = tf.Variable(1.0)
+    with tf.GradientTape() as tape:
+        raised = tf.constant([1.0, 2.0, 4.0]) + lift
+        total = tf.reduce_sum(tf.square(raised))
+    return tape.gradient(total, lift)
+
+
+review_shared_bias.mistake(
+    "Those are the three routes. `lift` is one number, so add them.", [4, 6, 10]
+)
+review_shared_bias.mistake("What gets squared is `raised`: add `lift` before you double.", 14)
+review_shared_bias.mistake("38 is `total` itself. The question is its slope.", 38)
+
+
+review_stuck = choice(
+    "A loop does `w.assign_sub(0.1 * tape.gradient(loss, w))`. It raises no error, but `w` never "
+    "moves, and the loss stays high. Which of these could be the cause?",
+    wrong(
+        "The loss is computed outside the tape's block.",
+        "Then the gradient would be `None`, and `0.1 * None` raises an error.",
+    ),
+    wrong(
+        "The same tape is asked again at every step.",
+        "An ordinary tape raises an error the second time that it is asked.",
+    ),
+    right(
+        "`w` started where the loss is level, such as the top of a hump.",
+        "A gradient of zero is a true answer, and makes a step of zero. Try it: `w**2 / 4 + "
+        "2*cos(w)`, starting at 0.",
+    ),
+    wrong("The learning rate is too large.", "Then `w` would move a great deal."),
+    title="Nothing moves",
+    hints=[
+        "A step is the rate times the gradient. When is that nothing at all?",
+        "Remember that `None` and zero are different answers. What does `0.1 * None` do?",
+    ],
+)
+
+
+def garden(rng):
+    beds = np.array([[0.0, 0], [4, 1], [1, 4]]) + rng.integers(0, 2, (3, 2))
+    return {
+        "beds": beds,
+        "tap": as_variable(np.array([rng.integers(6, 9), rng.integers(6, 9)], float)),
+    }
+
+
+@exercise(
+    given=garden,
+    trials=3,
+    title="Where to put the tap",
+    prompt="Each flower bed needs its own straight hose from one tap, and you want the least hose "
+    "in all. Each row of `beds` is the [east, north] of a bed, and the Variable `tap` is one such "
+    "pair. A hose is √(east gap² + north gap²) long.",
+    hints=[
+        "The loss is the total length of hose. `beds - tap` holds the gaps, a row for each bed.",
+        "Square the gaps, add along axis 1, take `tf.sqrt`, and then add up the beds. The rest is "
+        "the usual loop.",
+    ],
+    why="There was no model to fit, only a number to make small. Descent needs no more.",
+)
+def review_tap(beds, tap):
+    """Move `tap` by 30 steps of descent on the total length of hose.
+
+    Use a learning rate of 0.1, and return nothing.
+    """
+    for _ in range(30):
+        with tf.GradientTape() as tape:
+            # One length for each bed, by Pythagoras.
+            hoses = tf.sqrt(tf.reduce_sum(tf.square(beds - tap), axis=1))
+            total = tf.reduce_sum(hoses)
+        tap.assign_sub(0.1 * tape.gradient(total, tap))
+
+
+@review_tap.mistake(
+    "That adds up the **squares** of the lengths. Take each hose's `tf.sqrt` first."
+)
+def _(beds, tap):
+    for _ in range(30):
+        with tf.GradientTape() as tape:
+            total = tf.reduce_sum(tf.square(beds - tap))
+        tap.assign_sub(0.1 * tape.gradient(total, tap))
+
+
+@review_tap.mistake(
+    "You took one square root for all the beds together. Add along `axis=1` first, so that each "
+    "bed has a length of its own."
+)
+def _(beds, tap):
+    for _ in range(30):
+        with tf.GradientTape() as tape:
+            total = tf.sqrt(tf.reduce_sum(tf.square(beds - tap)))
+        tap.assign_sub(0.1 * tape.gradient(total, tap))
+
+
+@review_tap.mistake("Axis 0 runs over the beds. A bed's two gaps lie along axis 1.")
+def _(beds, tap):
+    for _ in range(30):
+        with tf.GradientTape() as tape:
+            total = tf.reduce_sum(tf.sqrt(tf.reduce_sum(tf.square(beds - tap), axis=0)))
+        tap.assign_sub(0.1 * tape.gradient(total, tap))

@@ -1,0 +1,120 @@
+"""Gradient descent on a Landscape: the walk, its charts, and what to say about it."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from tutorlib.views import draw
+from tutorlib.views.widgets._landscape import (
+    Landscape,
+    contour_map,
+    figure,
+    place,
+    survey_or_refuse,
+)
+
+Point = tuple[float, ...]
+
+
+@dataclass
+class Walk:
+    """One row for the start, and one for each step after it."""
+
+    points: np.ndarray
+    losses: np.ndarray
+    gradients: np.ndarray
+
+    def until(self, step: int) -> "Walk":
+        return Walk(self.points[: step + 1], self.losses[: step + 1], self.gradients[: step + 1])
+
+
+@lru_cache(maxsize=16)
+def walk(loss: Landscape, start: Point, rate: float, steps: int) -> Walk:
+    survey_or_refuse(loss, *start)
+    point, rows = np.array(start, np.float32), []
+    for _ in range(steps + 1):
+        height, gradient = loss.survey(*point)
+        rows.append((point, height, gradient))
+        with np.errstate(all="ignore"):  # overflowing is one of the things to be seen
+            point = point - np.float32(rate) * gradient.astype(np.float32)
+    return Walk(*(np.array(column, dtype=float) for column in zip(*rows, strict=True)))
+
+
+def floor_near(loss: Landscape, start: Point) -> np.ndarray:
+    """Where a careful walker ends: one who shortens any step that would lead uphill."""
+    point = np.array(start, dtype=float)
+    height, gradient = loss.survey(*point)
+    stride = longest = max(1.0, float(np.abs(point).max()))
+    for _ in range(150):
+        steepness = np.linalg.norm(gradient)
+        if not 0 < steepness < np.inf:
+            break
+        trial = point - stride * gradient / steepness
+        trial_height, trial_gradient = loss.survey(*trial)
+        if trial_height < height:
+            point, height, gradient = trial, trial_height, trial_gradient
+            stride = min(1.5 * stride, longest)
+        else:
+            stride /= 2
+    return point
+
+
+@lru_cache(maxsize=8)
+def scenery(loss: Landscape, start: Point) -> tuple[list[tuple[float, float]], np.ndarray]:
+    """The ranges to show, and the loss over them. The rate has no say, so they hold still."""
+    floor = floor_near(loss, start)
+    reach = 1.5 * max(float(np.abs(floor - start).max()), 0.5, float(np.abs(floor).max()) / 100)
+    ranges = [(middle - reach, middle + reach) for middle in floor]
+    if len(ranges) == 1:
+        return ranges, loss.heights(np.linspace(*ranges[0], 121))
+    return ranges, loss.heights(*draw.Chart(*ranges).mesh(35))
+
+
+def path_chart(loss: Landscape, so_far: Walk) -> draw.Chart:
+    """The steps so far: on the loss curve for one variable, on a contour map for two."""
+    ranges, heights = scenery(loss, tuple(so_far.points[0]))
+    if len(ranges) == 1:
+        up = draw.extent(heights, so_far.losses[0])
+        chart = draw.Chart(ranges[0], up, height=250, x_label=loss.names[0], y_label="loss")
+        chart.line(np.linspace(*ranges[0], len(heights)), heights, weight=3)
+        xs, ys = so_far.points[:, 0], so_far.losses
+    else:
+        across, up_name = loss.names
+        chart = draw.Chart(*ranges, width=250, height=250, x_label=across, y_label=up_name)
+        contour_map(chart, heights, bowl=True)
+        xs, ys = so_far.points.T
+    chart.line(xs, ys, colour=draw.GRADIENT, weight=2)
+    apart = np.hypot(np.diff(chart.x(xs)), np.diff(chart.y(ys))) > 5  # pixels: dots must not merge
+    chart.points(xs[:-1][apart], ys[:-1][apart], colour=draw.GRADIENT, radius=3.5)
+    chart.text(xs[0], ys[0], "start", dx=-14)
+    return chart.points(xs[-1], ys[-1], colour=draw.FOCUS, radius=6, marker="diamond")
+
+
+def report(loss: Landscape, so_far: Walk) -> str:
+    taken, now = len(so_far.losses) - 1, so_far.losses[-1]
+    when = f"After {draw.count(taken, 'step')}" if taken else "At the start"
+    slopes = ", ".join(map(figure, so_far.gradients[-1]))
+    return (
+        f"{when}: {place(loss.names, so_far.points[-1])}, the loss is **{figure(now)}** and the "
+        f"gradient is [{slopes}].\n{verdict(so_far) if taken else 'Press Next to take a step.'}"
+    )
+
+
+def verdict(so_far: Walk) -> str:
+    losses, gradients = so_far.losses, so_far.gradients
+    if not np.isfinite([losses[-1], *gradients[-1]]).all():
+        return "**Diverged.** The steps have led to where the loss or its slope is not a number."
+    steepness = np.linalg.norm(gradients, axis=1)
+    noise = 1e-5 * np.abs(losses[[0, -1]]).max()
+    if steepness[-1] <= 0.02 * min(steepness[0], 1):
+        return "**Settled.** The ground here is all but level, so the steps have all but stopped."
+    if losses[-1] > losses[-2] + noise:
+        if losses[-1] > losses[0] + noise:
+            return "**Diverging.** The loss is above where it began, and rising. Lower the rate."
+        return "**Overshooting.** That step went too far, and the loss rose."
+    if gradients[-1] @ gradients[-2] >= 0:
+        return "**Going downhill**, and not there yet."
+    if losses[-1] >= losses[-2] - noise:
+        return "**Bouncing** from side to side, and getting no lower. Lower the rate."
+    return "**Zigzagging.** That step jumped across the valley, but it landed lower."

@@ -1,0 +1,183 @@
+"""A function of one or two numbers, typed or passed in, with its heights and its slopes."""
+
+import inspect
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.views import draw, parse
+from tutorlib.views.shell import Text, Widget
+
+Names = tuple[str, ...]
+
+_TOO_LARGE = 1e30  # to draw: a chart's range must stay finite
+
+
+@dataclass(eq=False)
+class Landscape:
+    """`library` is the `tf` that the function is written in, whose tape can follow it."""
+
+    function: Callable[..., Any]
+    names: Names
+    library: Any = tf
+    dtype: Any = np.float32
+    elementwise: bool = False
+
+    def _tensors(self, values: Sequence[Any]) -> list[Any]:
+        with np.errstate(over="ignore"):
+            return [self.library.constant(np.asarray(value, self.dtype)) for value in values]
+
+    def _one_number(self, result: Any) -> float:
+        if result is None or result is ...:
+            raise parse.InputError("The function gives nothing back. Does it lack a `return`?")
+        array = np.asarray(result)
+        if array.size != 1:
+            raise parse.InputError(
+                f"The function must return one number, not a tensor of shape `{array.shape}`. "
+                "`tf.reduce_mean` turns many into one."
+            )
+        return float(array.item())
+
+    def height(self, *point: float) -> float:
+        return self._one_number(self.function(*self._tensors(point)))
+
+    def heights(self, *coordinates: Any) -> np.ndarray:
+        """The height at many points; nan where there is none that can be drawn."""
+        if self.elementwise:
+            found = np.asarray(self.function(*self._tensors(coordinates)), dtype=float)
+        else:  # it may reduce over data of its own, so it must see one point at a time
+            with np.errstate(all="ignore"):
+                found = np.vectorize(self.height, otypes=[float])(*coordinates)
+        return np.where(np.abs(found) < _TOO_LARGE, found, np.nan)
+
+    def survey(self, *point: float, upstream: float = 1) -> tuple[float, np.ndarray]:
+        """The height at a point, and the gradient that a tape finds there."""
+        inputs = self._tensors(point)
+        with self.library.GradientTape() as tape:
+            tape.watch(inputs)
+            result = self.function(*inputs)
+        height = self._one_number(result)
+        found = [None] * len(inputs)
+        if self.library.is_tensor(result) and result.dtype.is_floating:
+            found = tape.gradient(result, inputs, upstream * self.library.ones_like(result))
+        for at, slope in enumerate(found):
+            if slope is None:
+                self._refuse_if_it_matters(point, at, height)
+        return height, np.array([0.0 if slope is None else float(slope) for slope in found])
+
+    def _refuse_if_it_matters(self, point: Sequence[float], at: int, height: float) -> None:
+        """None may stand for a slope of zero only if the function ignores that input."""
+        moved = [value + (index == at) for index, value in enumerate(point)]
+        if abs(self.height(*moved) - height) > 0:
+            raise parse.InputError(
+                f"The gradient for `{self.names[at]}` is `None`. Keep to floats and to `tf` "
+                "functions that have a slope: a tape cannot follow NumPy, `math` or `float()`."
+            )
+
+    def slopes(self, xs: np.ndarray, upstream: float = 1) -> np.ndarray:
+        """The slope of a function of one number, at many points."""
+        return np.array([self.survey(x, upstream=upstream)[1][0] for x in xs])
+
+
+@lru_cache(maxsize=32)
+def typed(text: str, spellings: tuple[Names, ...], dtype: Any = np.float32) -> Landscape:
+    """A formula, read with the first set of variable names that fits it best."""
+    used = set(re.findall(r"\b[a-z]\w*", text))
+    names = max(spellings, key=lambda names: len(used.intersection(names)))
+    return Landscape(parse.formula(text, names), names, dtype=dtype, elementwise=True)
+
+
+def passed(function: Any, sizes: set[int]) -> Landscape:
+    """A learner's Python function, whose number of arguments must be one of `sizes`."""
+    wanted = " or ".join(map(str, sorted(sizes)))
+    advice = f"Give a formula in quotes, or a function with {wanted} required argument(s)."
+    if not callable(function):
+        raise TypeError(f"{advice} This is of type {type(function).__name__}.")
+    names = tuple(
+        name
+        for name, each in inspect.signature(function).parameters.items()
+        if each.default is each.empty and each.kind is not each.VAR_KEYWORD
+    )
+    if len(names) not in sizes:
+        raise TypeError(f"{advice} This one has {len(names)}.")
+    return Landscape(function, names, _library_of(function))
+
+
+def _library_of(function: Any) -> Any:
+    """Real TensorFlow if the function's notebook has imported it, and otherwise ours."""
+    for value in getattr(inspect.unwrap(function), "__globals__", {}).values():
+        is_real = isinstance(value, ModuleType) and value.__name__.startswith("tensorflow")
+        if is_real and hasattr(value, "GradientTape"):
+            return value
+    return tf
+
+
+@dataclass
+class FunctionBox:
+    """How a widget asks for its function: a box to type in, unless one is passed."""
+
+    label: str
+    spellings: tuple[Names, ...]
+    examples: Mapping[str, str]
+    dtype: Any = np.float64
+
+    def read(self, function: Any) -> Landscape:
+        if isinstance(function, str):
+            return typed(function, self.spellings, self.dtype)
+        return passed(function, set(map(len, self.spellings)))
+
+    def widget(
+        self, title: str, paint: Callable[..., draw.Picture], function: Any, **controls: Any
+    ) -> Widget:
+        """A widget whose `paint` receives the Landscape as `function`."""
+        if isinstance(function, str):
+            box = Text(self.label, function, self.read, examples=self.examples)
+            return Widget(title, paint, function=box, **controls)
+        return Widget(title, partial(paint, function=self.read(function)), **controls)
+
+
+def survey_or_refuse(function: Landscape, *point: float) -> tuple[float, np.ndarray]:
+    height, gradient = function.survey(*point)
+    if not (np.abs([height, *gradient]) < _TOO_LARGE).all():
+        raise parse.InputError(
+            f"There is no finite value or no slope at {place(function.names, point)}. "
+            "Try another point."
+        )
+    return height, gradient
+
+
+def place(names: Names, point: Any) -> str:
+    return ", ".join(f"{name} = {figure(x)}" for name, x in zip(names, point, strict=True))
+
+
+def figure(value: Any, digits: int = 3) -> str:
+    """A number as one writes it by hand: 6, not 6.0, and never -0."""
+    return draw.number(float(value) + 0.0, digits).removesuffix(".0")
+
+
+def contour_map(chart: draw.Chart, heights: np.ndarray, *, bowl: bool = False) -> draw.Chart:
+    """Shade a chart and draw its contours. A `bowl` gets closer levels near its floor."""
+    if not np.isfinite(heights).any():
+        return chart
+    shown = np.sqrt(heights - np.nanmin(heights)) if bowl else heights
+    return chart.heat(np.nan_to_num(shown, nan=np.nanmin(shown))).contours(shown, 11)
+
+
+CURVE = FunctionBox(
+    "Curve",
+    (("x",), ("t",)),
+    {
+        "a square": "x**2",
+        "a straight line": "3*x + 1",
+        "a cube": "x**3",
+        "a hump": "4*x - x**2",
+        "a wave": "sin(2*x)",
+        "a corner": "abs(x - 1)",
+    },
+)

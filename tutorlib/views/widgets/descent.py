@@ -1,0 +1,85 @@
+"""Lesson 16: gradient descent on any loss of one or two variables."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from tutorlib.views import draw, parse
+from tutorlib.views.shell import Slider, Stepper, Text, Widget
+from tutorlib.views.widgets._descending import path_chart, report, walk
+from tutorlib.views.widgets._landscape import FunctionBox, Landscape, figure
+
+LOSS = FunctionBox(
+    "Loss",
+    (("w",), ("x",), ("w", "b"), ("x", "y")),
+    {
+        "a bowl": "(w - 2)**2",
+        "a steeper bowl": "5 * (w - 2)**2",
+        "several valleys": "w**2 / 4 + 2*cos(1.5*w) + w/3",
+        "a V": "abs(w - 2.05)",
+        "a narrow valley": "4*(w - b)**2 + (w + b - 2)**2 / 4",
+    },
+    np.float32,
+)
+
+
+def descent(
+    loss: Any = "(w - 2)**2", start: Any = None, *, rate: float = 0.1, steps: int = 30
+) -> Widget:
+    """Walk down a loss: a formula in `w`, or `w` and `b`, or your own function of one or two.
+
+    explore.descent("(w - 3)**2 + abs(b)", start=(0, 2))
+    explore.descent(my_loss, start=(0, 0), rate=0.05, steps=100)
+    """
+    if not 1 <= steps <= 1000:
+        raise ValueError(f"steps must be from 1 to 1000, not {steps}.")
+    if start is None:
+        start = 6 if isinstance(loss, str) else [1] * len(LOSS.read(loss).names)
+    written = ", ".join(figure(value, 7) for value in np.ravel(start))
+    return LOSS.widget(
+        "Walk downhill",
+        partial(paint, steps=steps),
+        loss,
+        start=Text("Start at", written, read_start, examples=starts(np.size(start))),
+        rate=rate_slider(rate),
+        step=Stepper(steps, -1),
+    )
+
+
+def starts(size: int) -> list[str]:
+    return ["6", "-4", "0"] if size == 1 else ["0, 0", "5, -2", "-3, 4"]
+
+
+def rate_slider(rate: float) -> Slider:
+    if not rate > 0:
+        raise ValueError(f"The learning rate must be above 0, not {rate}.")
+    return Slider("Learning rate", rate, 0.001, 2, 0.05, log=True)
+
+
+def read_start(text: str) -> list[float]:
+    values = parse.numbers(text, most=2)
+    if not all(abs(value) <= 1e6 for value in values):
+        raise parse.InputError("Start somewhere between minus a million and a million.")
+    return [float(value) for value in values]
+
+
+def paint(
+    function: Landscape, start: list[float], rate: float, step: int, steps: int
+) -> draw.Picture:
+    # A new formula may have more variables than the last, or fewer. A new one starts at 0.
+    whole = walk(function, (*start, 0.0)[: len(function.names)], rate, steps)
+    so_far = whole.until(step)
+    first = whole.losses[0]
+    ceiling = first + 4 * max(abs(first), 1)  # a runaway loss leaves through the top
+    history = draw.Chart(
+        (-0.03 * steps, 1.03 * steps),
+        draw.extent(np.clip(whole.losses, -1e30, ceiling), 0),
+        width=250,
+        height=250,
+        x_label="step",
+        y_label="loss",
+    )
+    history.line(range(step + 1), so_far.losses, colour=draw.GRADIENT)
+    history.points(step, so_far.losses[-1], colour=draw.FOCUS, radius=6, marker="diamond")
+    return draw.Picture(draw.row(path_chart(function, so_far), history), report(function, so_far))

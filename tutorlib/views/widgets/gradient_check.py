@@ -1,0 +1,122 @@
+"""Lesson 22: a gradient rule, held against slopes that were measured."""
+
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import Any
+
+import numpy as np
+
+from tutorlib.views import draw, parse
+from tutorlib.views.shell import Slider, Text, Widget
+from tutorlib.views.widgets._landscape import CURVE, Landscape, figure, passed, typed
+
+KERNEL = replace(CURVE, label="Kernel", spellings=(("x",),), dtype=np.float32)
+RULES = {
+    "right for x**3": "upstream * 3 * x**2",
+    "a factor missing": "upstream * x**2",
+    "upstream forgotten": "3 * x**2",
+    "right for x**2": "upstream * 2 * x",
+}
+NUDGES = np.logspace(-7, 0, 15)
+AGREEMENT = 2e-3  # float32 can measure an ordinary slope at least this well
+
+
+def gradient_check(
+    function: Any = "x**3", rule: Any = None, *, low: float = -2, high: float = 2
+) -> Widget:
+    """Compare a gradient with finite differences. With no `rule`, a tape supplies the gradient.
+
+    explore.gradient_check("x**2", "upstream * 2 * x")
+    explore.gradient_check(my_kernel, my_rule)    # my_rule(upstream, x)
+    explore.gradient_check(lambda x: MyOp(x))
+    """
+    painter = partial(paint, ends=(low, high))
+    controls: dict[str, Any] = {}
+    if isinstance(rule, str):
+        read = partial(typed, spellings=(("upstream", "x"),))
+        controls["rule"] = Text("Rule", rule, read, examples=RULES)
+    elif rule is not None:
+        painter = partial(painter, rule=passed(rule, {2}))
+    return KERNEL.widget(
+        "Check a gradient",
+        painter,
+        function,
+        **controls,
+        upstream=Slider("Upstream", 2, 0.5, 3, 0.5),
+        nudge=Slider("Nudge", 0.01, 1e-7, 1, 0.5, log=True),
+    )
+
+
+@lru_cache(maxsize=64)
+def differences(function: Landscape, ends: tuple[float, float], nudge: float) -> np.ndarray:
+    xs = spots(ends)
+    return (function.heights(xs + nudge) - function.heights(xs - nudge)) / (2 * nudge)
+
+
+def spots(ends: tuple[float, float]) -> np.ndarray:
+    """Points that miss the round numbers, which is where corners usually are."""
+    return ends[0] + (np.arange(20) + 0.47) * (ends[1] - ends[0]) / 20
+
+
+def gaps(claimed: np.ndarray, measured: np.ndarray) -> np.ndarray:
+    """Each disagreement, as a share of the slope there, or of a typical one if that is larger."""
+    scale = np.maximum(np.abs(measured), max(np.abs(measured).mean(), 1e-6))
+    return np.nan_to_num(np.abs(claimed - measured) / scale, nan=1e9, posinf=1e9)
+
+
+def paint(
+    function: Landscape,
+    upstream: float,
+    nudge: float,
+    ends: tuple[float, float],
+    rule: Landscape | None = None,
+) -> draw.Picture:
+    defined = np.isfinite(differences(function, ends, NUDGES[0]))
+    if not defined.any():
+        raise parse.InputError(f"The function has no values from {ends[0]} to {ends[1]}.")
+    xs = spots(ends)[defined]
+    if rule is None:
+        claimed = function.slopes(xs, upstream)
+    else:
+        claimed = rule.heights(np.full_like(xs, upstream), xs)
+
+    def measured(size: float) -> np.ndarray:
+        return upstream * differences(function, ends, size)[defined]
+
+    worst = np.array([gaps(claimed, measured(size)).max() for size in NUDGES])
+    fairest, now = measured(NUDGES[worst.argmin()]), measured(nudge)
+    agrees = worst.min() < AGREEMENT
+
+    slopes = draw.Chart(ends, draw.extent(claimed, now), title="The gradient", x_label="x")
+    slopes.line(xs, claimed, colour=draw.GRADIENT, weight=3, label="by the rule")
+    slopes.points(xs, now, radius=3.5, label="by finite differences")
+    errors = draw.Chart(
+        (-7.4, 0.4),
+        (5e-8, 20),
+        width=250,
+        title="The worst gap, as a share of the slope",
+        x_label="nudge",
+        x_ticks={-6: "1e-6", -4: "1e-4", -2: "0.01", 0: "1"},
+        log_y=True,
+    )
+    errors.hline(AGREEMENT, colour=draw.GOOD, label="close enough")
+    errors.line(np.log10(NUDGES), worst.clip(1e-7, 10), colour=draw.INK)
+    gap = gaps(claimed, now).max()
+    errors.points(np.log10(nudge), gap.clip(1e-7, 10), colour=draw.FOCUS, radius=6)
+
+    if not agrees:
+        fairest = now if np.isfinite(now).all() else fairest
+        at = np.nan_to_num(np.abs(claimed - fairest), nan=np.inf).argmax()
+        caption = (
+            f"**✗ They disagree**, whatever the nudge. At x = {figure(xs[at])} the rule gives "
+            f"{figure(claimed[at])}, but upstream × the measured slope is {figure(fairest[at])}."
+        )
+    else:
+        caption = f"**✓ The rule agrees** with the measured slopes, at all {len(xs)} points."
+        if gap >= AGREEMENT:
+            caption += (
+                " But this nudge is too small to show it: float32 rounds the difference away."
+                if nudge < NUDGES[worst.argmin()]
+                else " But this nudge is too large to show it: the curve bends within it."
+            )
+    return draw.Picture(draw.row(slopes, errors, align="start"), caption)

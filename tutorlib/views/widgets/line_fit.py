@@ -1,0 +1,56 @@
+"""Lesson 16: each point of the loss surface is a line through the data."""
+
+from typing import Any
+
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.views import draw
+from tutorlib.views.shell import Slider, Stepper, Widget
+from tutorlib.views.widgets._descending import path_chart, report, walk
+from tutorlib.views.widgets._landscape import Landscape
+
+_MOST_DRAWN = 200
+
+
+def line_fit(
+    xs: Any = (0, 1, 2, 3, 4),
+    ys: Any = (3, 5.5, 6.5, 9.5, 11),
+    *,
+    rate: float = 0.1,
+    steps: int = 100,
+    labels: tuple[str, str] = ("x", "y"),
+) -> Widget:
+    """Fit the line `w * x + b` by gradient descent, beside its path over the loss surface.
+
+    explore.line_fit([1, 2, 3], [2, 4, 7])
+    explore.line_fit(weeks, heights, rate=0.01, labels=("week", "height"))
+    """
+    xs, ys = (np.asarray(values, np.float32).squeeze() for values in (xs, ys))
+    if xs.ndim != 1 or xs.shape != ys.shape or not xs.size or not np.isfinite([xs, ys]).all():
+        raise ValueError("line_fit needs two vectors of the same length, of two or more numbers.")
+    if not (rate > 0 and 1 <= steps <= 1000):
+        raise ValueError("The learning rate must be above 0, and steps from 1 to 1000.")
+    inputs, targets = tf.constant(xs), tf.constant(ys)
+    loss = Landscape(lambda w, b: tf.reduce_mean(tf.square(w * inputs + b - targets)), ("w", "b"))
+    across, up = draw.extent(xs), draw.extent(ys, 0, margin=0.15)
+    every = slice(None, None, -(-len(xs) // _MOST_DRAWN))
+
+    def paint(rate: float, step: int) -> draw.Picture:
+        so_far = walk(loss, (0.0, 0.0), rate, steps).until(step)
+        w, b = map(float, so_far.points[-1])
+        data = draw.Chart(across, up, width=280, height=250, x_label=labels[0], y_label=labels[1])
+        for x, y in zip(xs[every].tolist(), ys[every].tolist(), strict=True):
+            data.line([x, x], [y, w * x + b], colour=draw.BAD, weight=1.5)
+        data.line([], [], colour=draw.BAD, label="errors")
+        data.line(across, [w * x + b for x in across], colour=draw.FOCUS, label="w * x + b")
+        data.points(xs[every], ys[every], radius=4.5, label="measured")
+        both = draw.row(path_chart(loss, so_far), data, align="start")
+        return draw.Picture(both, report(loss, so_far))
+
+    return Widget(
+        "Fit a line",
+        paint,
+        rate=Slider("Learning rate", rate, 0.001, 1, 0.05, log=True),
+        step=Stepper(steps, 12),
+    )
