@@ -19,6 +19,7 @@ QUIET = Context()
 QUIET.run(np.seterr, all="ignore")
 
 _TEXT = (str, bytes)
+_TRUTHS = {bool, np.bool_}
 _PLAIN = (int, float, complex, str, bytes, np.generic)
 
 
@@ -96,7 +97,7 @@ def _read_python(value: Any) -> tuple[Array, DType]:
                 else "A tensor is made from numbers, booleans or text, alone or in lists.",
             )
         )
-    if strange or any(text) != all(text or [False]):
+    if strange or any(text) != all(text or [False]) or (bool in kinds and kinds - _TRUTHS):
         names = " and ".join(sorted(kind.__name__ for kind in kinds))
         raise ValueError(
             explained(

@@ -8,6 +8,7 @@ import numpy as np
 from tutorlib.core import dtypes
 from tutorlib.core.arrays import QUIET
 from tutorlib.core.errors import Mistake, ResourceExhaustedError
+from tutorlib.core.memory import check_room
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import element_count, fully_known
 from tutorlib.core.signature import AXES, INTS
@@ -64,12 +65,14 @@ def _is_short(spec: Spec) -> bool:
 
 
 def check_arrays(op: Op, arrays: Sequence[Any], attrs: dict[str, Any]) -> None:
-    """Hold the arguments of a kernel to the op's shape rule."""
+    """Hold the arguments of a kernel to the op's shape rule, and its result to the memory."""
     specs = [
         Spec(x.shape, dtypes.BY_NUMPY[x.dtype], x) if isinstance(x, np.ndarray | np.generic) else x
         for x in arrays
     ]
-    op.infer(*specs, **attrs)
+    result = op.infer(*specs, **attrs)
+    if type(result) is Spec and fully_known(result.dims):
+        check_room(result.dims, result.dtype.size)
 
 
 def diagnose(
@@ -91,6 +94,6 @@ def diagnose(
         check_arrays(op, arrays, attrs)
     except Mistake as mistake:
         return mistake
-    except (ValueError, IndexError, TypeError):
+    except (ValueError, IndexError, TypeError, MemoryError):
         pass  # the rule cannot make sense of these inputs either: NumPy's words will have to do
     return Mistake(str(error))

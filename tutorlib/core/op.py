@@ -51,6 +51,7 @@ class Op:
 
     def __post_init__(self) -> None:
         self.signature = Signature(self.takes)
+        self.only_dtype = next(iter(self.dtypes)) if len(self.dtypes) == 1 else None
         self.broadcasts |= self.infer is broadcast
         if isinstance(self.kernel, np.ufunc) and self.kernel.signature is None:
             self.checks_shapes = self.fresh = self.writes_out = True

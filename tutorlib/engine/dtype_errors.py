@@ -11,6 +11,8 @@ def _cast_advice(wanted: DType, got: DType) -> str:
     advice = "TensorFlow never mixes dtypes by itself. Convert one: "
     target = got if got.is_floating and not wanted.is_floating else wanted
     names = {wanted.name, got.name}
+    if "string" in names:
+        return "Between text and numbers, use tf.strings.to_number and tf.strings.as_string."
     if names == {"float32", "float64"}:
         return advice + "tf.cast(x, tf.float32).\nNumPy makes float64, and TensorFlow float32."
     if names == {"int32", "int64"}:
@@ -49,12 +51,24 @@ def mixed_when_building(op: Op, name: str, first: str, wanted: DType, got: DType
 
 
 def not_allowed_when_running(op: Op, attr: str, got: DType, allowed: Iterable[DType]) -> Exception:
+    if attr == "T" and op.only_dtype is not None:
+        return mixed_when_running(op, 0, op.only_dtype, got)
     names = ", ".join(dtype.kernel_name for dtype in _in_order(allowed))
     words = (
         f"Value for attr '{attr}' of {got.kernel_name} is not in the list of allowed values: "
         f"{names} [Op:{op.type}]"
     )
     return InvalidArgumentError(None, None, explained(words, _allowed_advice(op, got, allowed)))
+
+
+def not_whole_numbers(op: Op, got: DType) -> Exception:
+    attr = {"Reshape": "Tshape", "Tile": "Tmultiples", "Transpose": "Tperm"}.get(op.type, "Tidx")
+    words = (
+        f"Value for attr '{attr}' of {got.kernel_name} is not in the list of allowed values: "
+        f"int32, int64 [Op:{op.type}]"
+    )
+    advice = "A shape or an axis is made of whole numbers. Divide with // rather than /."
+    return InvalidArgumentError(None, None, explained(words, advice))
 
 
 def not_allowed_when_building(op: Op, name: str, got: DType, allowed: Iterable[DType]) -> Exception:

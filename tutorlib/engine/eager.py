@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from tutorlib.core import dtypes
+from tutorlib.core import dtypes, memory
 from tutorlib.core.arrays import QUIET, HoldsTensors, as_array, to_array
 from tutorlib.core.context import current
 from tutorlib.core.errors import explained
@@ -34,19 +34,21 @@ class Eager:
         if op.signature.all_shared and len(inputs) == 2:  # the commonest case, spelt out for speed
             x, y = inputs
             if type(x) is not EagerTensor:
-                x = self._tensor(x, y.dtype if isinstance(y, TensorBase) else None, None)
+                x = self._tensor(x, y.dtype if isinstance(y, TensorBase) else op.only_dtype)
             if type(y) is not EagerTensor:
-                y = self._tensor(y, x.dtype if isinstance(inputs[0], TensorBase) else None, x.dtype)
+                y = self._tensor(y, x.dtype)
             if x.dtype is not y.dtype:
                 raise dtype_errors.mixed_when_running(op, 1, x.dtype, y.dtype)
             dtype, inputs, arrays = x.dtype, (x, y), (x._array, y._array)
+            may_be_huge = x._array.nbytes * y._array.size > memory.LIMIT
         else:
+            may_be_huge = False
             dtype, inputs, arrays = self._convert_inputs(op, inputs)
         if dtype not in op.dtypes and dtype is not None:
             raise dtype_errors.not_allowed_when_running(op, "T", dtype, op.dtypes)
 
         try:
-            if not op.checks_shapes:
+            if may_be_huge or not op.checks_shapes:
                 check_arrays(op, arrays, attrs)
             if attrs:
                 result = QUIET.copy().run(op.kernel, *arrays, **attrs)
@@ -75,9 +77,8 @@ class Eager:
             kind = kinds[position]
             if kind is SHARED:
                 if type(value) is not EagerTensor:
-                    inputs[position] = value = self._tensor(
-                        value, shared_dtype(given, kinds), dtype
-                    )
+                    wanted = shared_dtype(given, kinds) or dtype or op.only_dtype
+                    inputs[position] = value = self._tensor(value, wanted)
                 if dtype is not None and value.dtype is not dtype:
                     raise dtype_errors.mixed_when_running(op, position, dtype, value.dtype)
                 dtype, arrays[position] = value.dtype, value._array
@@ -86,18 +87,16 @@ class Eager:
                 inputs[position] = arrays[position] = cell
             elif kind is INTS or kind is AXES:
                 if type(value) is not int and (value is not None or kind is INTS):
-                    inputs[position] = arrays[position] = _ints(value)
+                    inputs[position] = arrays[position] = _ints(op, value)
             else:
                 inputs[position] = value = self._own_dtype(op, value, kind, position)
                 arrays[position] = value._array
         return dtype, inputs, arrays
 
-    def _tensor(self, value: Any, dtype: Any, hint: Any) -> EagerTensor:
-        """A Python value takes the `dtype` of a tensor beside it, or else the `hint` if it can."""
+    def _tensor(self, value: Any, dtype: Any) -> EagerTensor:
+        """A Python value takes the dtype of the inputs beside it, if there is one."""
         if isinstance(value, TensorBase):
             return self.adopt(value._as_tensor())
-        if dtype is None:
-            return convert_to_tensor(value, dtype_hint=hint)
         try:
             return EagerTensor(to_array(value, dtype))
         except HoldsTensors:
@@ -162,13 +161,13 @@ class Eager:
             self._thread.scope = outer
 
 
-def _ints(value: Any) -> Ints:
+def _ints(op: Op, value: Any) -> Ints:
     """An axis or a shape as plain numbers, however it was written."""
     if type(value) in (tuple, list) and _ONLY_INTS.issuperset(map(type, value)):
         return tuple(value)
     tensor = convert_to_tensor(value)
-    if tensor.dtype not in dtypes.INDICES and not (tensor.dtype.is_integer or 0 in tensor.dims):
-        tensor = convert_to_tensor(value, dtypes.int32)
+    if not tensor.dtype.is_integer and 0 not in tensor.dims:
+        raise dtype_errors.not_whole_numbers(op, tensor.dtype)
     return plain_ints(tensor._array)
 
 

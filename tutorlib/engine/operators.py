@@ -10,8 +10,9 @@ from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorBase, TensorLike
 from tutorlib.ops import arithmetic, compare
 from tutorlib.ops.arithmetic import AddV2, Mul, Sub
-from tutorlib.ops.convert import constant
-from tutorlib.ops.gather import boolean_mask
+from tutorlib.ops.convert import constant, led_by_first
+from tutorlib.ops.identity import cast
+from tutorlib.ops.masks import boolean_mask
 from tutorlib.ops.matmul import matmul
 from tutorlib.ops.slicing import is_mask, slice_by
 
@@ -34,7 +35,13 @@ class Operand(TensorBase, metaclass=PrintsAsTensorFlow):
         return Reference(self)
 
     def __add__(self, other: TensorLike) -> Tensor:
-        return AddV2(self, other, name="add")
+        try:
+            return AddV2(self, other, name="add")
+        except TypeError:
+            if isinstance(other, TensorBase):
+                raise
+        # With + alone, a value that does not fit keeps its own dtype, and the op then objects.
+        return AddV2(*led_by_first(self, other), name="add")
 
     def __radd__(self, other: TensorLike) -> Tensor:
         return AddV2(other, self, name="add")
@@ -46,9 +53,13 @@ class Operand(TensorBase, metaclass=PrintsAsTensorFlow):
         return Sub(other, self, name="sub")
 
     def __mul__(self, other: TensorLike) -> Tensor:
+        if self.dtype is dtypes.bool or getattr(other, "dtype", None) is dtypes.bool:
+            return _times_booleans(self, other)
         return Mul(self, other, name="mul")
 
     def __rmul__(self, other: TensorLike) -> Tensor:
+        if self.dtype is dtypes.bool:
+            return _times_booleans(constant(other, dtypes.bool), self)
         return Mul(other, self, name="mul")
 
     def __truediv__(self, other: TensorLike) -> Tensor:
@@ -148,6 +159,11 @@ class Operand(TensorBase, metaclass=PrintsAsTensorFlow):
                 )
             )
         return id(self)
+
+
+def _times_booleans(x: TensorLike, y: TensorLike) -> Tensor:
+    """If either side of * holds booleans, so does the result, even if the other holds floats."""
+    return cast(cast(x, dtypes.int32) * cast(y, dtypes.int32), dtypes.bool)
 
 
 class Reference:

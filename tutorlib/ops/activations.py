@@ -1,5 +1,7 @@
 """The bends that a network puts between its matrix products."""
 
+import math
+
 import numpy as np
 
 from tutorlib.core.dtypes import FLOATS, INEXACT, REALS
@@ -8,6 +10,7 @@ from tutorlib.core.values import Array, Tensor, TensorLike
 from tutorlib.ops.compare import SelectV2
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.elementary import Erf
 from tutorlib.ops.identity import cast
 
 Relu = Op(
@@ -52,7 +55,9 @@ def leaky_relu(features: TensorLike, alpha: float = 0.2, name: str | None = None
     array([-2.,  2.], dtype=float32)
     """
     x = convert_to_tensor(features)
-    return LeakyRelu(cast(x, "float32") if x.dtype.is_integer else x, alpha=float(alpha))
+    return LeakyRelu(
+        cast(x, "float32") if x.dtype.is_integer else x, alpha=float(np.float32(alpha))
+    )
 
 
 def _leaky_relu(x: Array, *, alpha: float) -> Array:
@@ -162,3 +167,28 @@ def silu(features: TensorLike, beta: float = 1.0) -> Tensor:
     """
     x = convert_to_tensor(features)
     return x * Sigmoid(x * beta)
+
+
+@composite("Gelu")
+def gelu(features: TensorLike, approximate: bool = False, name: str | None = None) -> Tensor:
+    """A smooth `relu`: each value times the chance that a bell curve falls below it.
+
+    >>> tf.nn.gelu([0.0, 1000.0]).numpy()
+    array([   0., 1000.], dtype=float32)
+    """
+    x = convert_to_tensor(features, name="features")
+    if not x.dtype.is_floating:
+        raise ValueError(f"`features.dtype` must be a floating point tensor. Received: {x.dtype}")
+    if approximate:
+        return 0.5 * x * (1 + Tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x * x * x)))
+    return 0.5 * x * (1 + Erf(x * math.sqrt(0.5)))
+
+
+@composite("LogSigmoid")
+def log_sigmoid(x: TensorLike, name: str | None = None) -> Tensor:
+    """The logarithm of `sigmoid`, which stays exact where that would round to 0.
+
+    >>> tf.math.log_sigmoid(-1000.0).numpy()
+    np.float32(-1000.0)
+    """
+    return -Softplus(-convert_to_tensor(x, name="x"))

@@ -63,6 +63,8 @@ def _array_of(value: Any, dtype: DType | None, hint: Any) -> Array:
 
 def convert_within(value: TensorLike, allowed: frozenset[DType], name: str | None = None) -> Tensor:
     """Convert a value for an input that takes few dtypes, to which an empty list may belong."""
+    if allowed is dtypes.BOOL and not isinstance(value, TensorBase):
+        return convert_to_tensor(value, dtypes.bool, name=name)
     empty = isinstance(value, list | tuple | TensorShape) and not len(value)
     hint = min(allowed, key=lambda dtype: dtype.as_datatype_enum) if empty else None
     return convert_to_tensor(value, dtype_hint=hint, name=name)

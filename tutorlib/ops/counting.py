@@ -7,6 +7,7 @@ import numpy as np
 from tutorlib.core import dtypes
 from tutorlib.core.dtypes import as_dtype
 from tutorlib.core.errors import Mistake, explained, unsupported
+from tutorlib.core.memory import check_room
 from tutorlib.core.op import Op
 from tutorlib.core.rules import axes_advice
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike
@@ -20,7 +21,6 @@ from tutorlib.ops.extremes import maximum, minimum, reduce_max
 from tutorlib.ops.fill import ones_like
 from tutorlib.ops.gather import gather
 from tutorlib.ops.identity import cast
-from tutorlib.ops.memory import check_room
 from tutorlib.ops.scatter import scatter_nd
 from tutorlib.ops.segments import SegmentSum
 from tutorlib.ops.shape import reshape, shape_of, size_along
@@ -146,7 +146,7 @@ def histogram_fixed_width(
     dtype: Any = dtypes.int32,
     name: str | None = None,
 ) -> Tensor:
-    """Count the values in each of `nbins` equal parts of a range. The end bins take what is outside.
+    """Count the values in each of `nbins` equal parts of a range. The ends take any beyond.
 
     >>> tf.histogram_fixed_width([1.0, 2.0, 9.0], [0.0, 10.0], nbins=2).numpy()
     array([2, 1], dtype=int32)

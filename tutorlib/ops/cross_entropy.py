@@ -7,15 +7,16 @@ import numpy as np
 from tutorlib.core.dtypes import FLOATS
 from tutorlib.core.errors import Mistake, explained
 from tutorlib.core.op import Op
+from tutorlib.core.rules import broadcast_dims
 from tutorlib.core.shapes import bracketed, compatible, merged
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.ops.activations import Softplus
+from tutorlib.ops.axes import without
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.identity import cast
-from tutorlib.ops.reduce import Sum
 from tutorlib.ops.shape import ExpandDims
-from tutorlib.ops.softmax import LogSoftmax, Softmax, shifted, through_softmax, totals
+from tutorlib.ops.softmax import LogSoftmax, Softmax, exponentials, shifted, through_softmax, totals
 
 
 def _infer_sparse(logits: Spec, labels: Spec) -> list[Spec]:
@@ -24,7 +25,7 @@ def _infer_sparse(logits: Spec, labels: Spec) -> list[Spec]:
     rows = None if logits.dims is None else logits.dims[:-1]
     if not compatible(rows, labels.dims):
         rule = "`labels.shape` must equal `logits.shape` except for the last dimension."
-        if len(rows) != len(labels.dims):
+        if len(logits.dims) - 1 != len(labels.dims):
             rule = "`labels.shape.rank` must equal `logits.shape.rank - 1`."
         raise Mistake(
             f"{rule} Received: labels.shape={labels.dims} and logits.shape={logits.dims}",
@@ -50,7 +51,7 @@ def _sparse(logits: Array, labels: Array) -> tuple[Array, Array]:
             f"[0, {classes}).",
             f"Classes count from 0, so {classes} logits in a row allow labels 0 to {classes - 1}.",
         ) from None
-    chances = np.exp(scores, order="C")
+    chances = exponentials(scores)
     total = totals(chances)
     losses = np.log(total.ravel()) - scores.take(places)
     chances /= total
@@ -58,12 +59,14 @@ def _sparse(logits: Array, labels: Array) -> tuple[Array, Array]:
     return losses.reshape(labels.shape), chances.reshape(logits.shape)
 
 
-def _sparse_gradient(upstreams: list[Any], outs: list[Tensor], logits: Tensor, _: Tensor) -> Tensor:
+def _logits_gradient(
+    upstreams: list[Any], outs: list[Tensor], logits: Tensor, labels: Tensor, axis: int = -1
+) -> Tensor:
     of_losses, of_slopes = upstreams
-    first = None if of_losses is None else ExpandDims(of_losses, -1) * outs[1]
+    first = None if of_losses is None else ExpandDims(of_losses, axis) * outs[1]
     if of_slopes is None:
         return first
-    second = through_softmax(of_slopes, Softmax(logits, axis=-1))
+    second = through_softmax(of_slopes, Softmax(logits, axis=axis), axis)
     return second if first is None else first + second
 
 
@@ -71,7 +74,45 @@ SparseSoftmaxCrossEntropyWithLogits = Op(
     "SparseSoftmaxCrossEntropyWithLogits", _sparse, infer=_infer_sparse,
     takes="features labels:index", dtypes=FLOATS, outputs=2,
     checks_shapes=True, fresh=True, skips_unused=True,
-).gradient(_sparse_gradient)  # fmt: skip
+).gradient(_logits_gradient)  # fmt: skip
+
+
+def _infer_dense(logits: Spec, labels: Spec, *, axis: int) -> list[Spec]:
+    try:
+        dims = broadcast_dims(Softmax.infer(logits, axis=axis).dims, labels.dims)
+    except Mistake as clash:
+        raise Mistake(
+            f"logits and labels must be broadcastable: logits_size={bracketed(logits.dims)} "
+            f"labels_size={bracketed(labels.dims)}",
+            "Each label must be a row as long as its row of logits. Make one with tf.one_hot, or",
+            "give class numbers to tf.nn.sparse_softmax_cross_entropy_with_logits.",
+            graph_words=clash.graph_words,
+        ) from None
+    return [Spec(dims and without(dims, axis % len(dims)), logits.dtype), Spec(dims, logits.dtype)]
+
+
+def _dense(logits: Array, labels: Array, *, axis: int) -> tuple[Array, Array]:
+    """As in TensorFlow, the gradient takes it on trust that each label adds up to 1."""
+    scores = shifted(logits, axis)
+    chances = exponentials(scores)
+    total = totals(chances, axis)
+    return totals(labels * (np.log(total) - scores), axis).squeeze(axis), chances / total - labels
+
+
+def _labels_gradient(
+    upstreams: list[Any], outs: list[Tensor], logits: Tensor, labels: Tensor, axis: int
+) -> Tensor:
+    of_losses, of_slopes = upstreams
+    if of_losses is None:
+        return -of_slopes
+    first = -ExpandDims(of_losses, axis) * LogSoftmax(logits, axis=axis)
+    return first if of_slopes is None else first - of_slopes
+
+
+SoftmaxCrossEntropyWithLogits = Op(
+    "SoftmaxCrossEntropyWithLogits", _dense, infer=_infer_dense, takes="features labels",
+    dtypes=FLOATS, outputs=2, broadcasts=True, checks_shapes=True, fresh=True, skips_unused=True,
+).gradient(_logits_gradient, _labels_gradient)  # fmt: skip
 
 
 def _check_given(labels: Any, logits: Any) -> None:
@@ -107,22 +148,7 @@ def softmax_cross_entropy_with_logits(
     _check_given(labels, logits)
     logits = convert_to_tensor(logits, name="logits")
     labels = cast(convert_to_tensor(labels, name="labels"), logits.dtype)
-    ours, theirs = logits.dims, labels.dims
-    if (
-        ours
-        and theirs
-        and axis == -1
-        and not compatible(ours[-1:], theirs[-1:])
-        and theirs[-1] != 1
-    ):
-        raise Mistake(
-            f"logits and labels must be broadcastable: logits_size={bracketed(ours)} "
-            f"labels_size={bracketed(theirs)}",
-            "Each label must be a row as long as its row of logits. Make one with tf.one_hot, or",
-            "give class numbers to tf.nn.sparse_softmax_cross_entropy_with_logits.",
-            graph_words=f"Dimensions must be equal, but are {ours[-1]} and {theirs[-1]}",
-        ).raised_now("SoftmaxCrossEntropyWithLogits")
-    return 0 - Sum(labels * LogSoftmax(logits, axis=axis), axis, keepdims=False)
+    return SoftmaxCrossEntropyWithLogits(logits, labels, axis=axis)[0]
 
 
 @composite("logistic_loss")
@@ -147,3 +173,17 @@ def sigmoid_cross_entropy_with_logits(
         )
     # Weighing the two cases apart, rather than subtracting, keeps a tiny loss exact.
     return Softplus(-logits) * labels + Softplus(logits) * (1 - labels)
+
+
+@composite("logistic_loss")
+def weighted_cross_entropy_with_logits(
+    labels: TensorLike, logits: TensorLike, pos_weight: TensorLike, name: str | None = None
+) -> Tensor:
+    """`sigmoid_cross_entropy_with_logits`, in which a missed "yes" costs `pos_weight` times more.
+
+    >>> tf.nn.weighted_cross_entropy_with_logits([1.0], [-200.0], pos_weight=2.0).numpy()
+    array([400.], dtype=float32)
+    """
+    logits, labels = convert_to_tensor(logits), convert_to_tensor(labels)
+    extra = Softplus(-logits) * labels * (pos_weight - 1)
+    return sigmoid_cross_entropy_with_logits(labels, logits) + extra

@@ -9,12 +9,12 @@ from tutorlib.core.arrays import to_array
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import DType, as_dtype
 from tutorlib.core.errors import Mistake
+from tutorlib.core.memory import new_array
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import bracketed, fully_known
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
 from tutorlib.ops.axes import whole_numbers
 from tutorlib.ops.convert import convert_to_tensor
-from tutorlib.ops.memory import new_array
 from tutorlib.ops.shape import SumTo, dims_from, shape_of
 
 _LARGEST_CONSTANT = 1000  # TensorFlow builds larger zeros and ones with a Fill node

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core.errors import Mistake
+from tutorlib.core.memory import check_room, new_zeros
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import Dims, bracketed, compatible, element_count, fully_known, merged
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike, known_ints
@@ -13,7 +14,6 @@ from tutorlib.ops.axes import from_the_front, known_rank, resized
 from tutorlib.ops.convert import convert_to_tensor, is_variable
 from tutorlib.ops.indexed_slices import AddRows, IndexedSlices, combine_rows
 from tutorlib.ops.masks import boolean_mask as boolean_mask
-from tutorlib.ops.memory import check_room, new_zeros
 from tutorlib.ops.shape import Reshape, dims_from, shape, shape_of, size
 from tutorlib.ops.state import held_by
 

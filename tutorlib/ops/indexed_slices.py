@@ -1,15 +1,18 @@
 """The gradient of a lookup: only the rows that were used, not the whole table."""
 
 import math
+import operator
 
 import numpy as np
 
+from tutorlib.core import dtypes
+from tutorlib.core.memory import new_zeros
 from tutorlib.core.op import Op
+from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import Dims, TensorShape
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorBase, known_ints
 from tutorlib.ops.arrange.joining import ConcatV2
 from tutorlib.ops.identity import cast
-from tutorlib.ops.memory import new_zeros
 from tutorlib.ops.shape import dims_from
 
 
@@ -45,7 +48,7 @@ AddRows: Op = Op(
 )  # fmt: skip
 
 
-class IndexedSlices(TensorBase):
+class IndexedSlices(TensorBase, metaclass=PrintsAsTensorFlow):
     """Some rows of a tensor that is zero elsewhere. A row listed twice counts twice.
 
     >>> rows = tf.IndexedSlices(tf.constant([[1.0]]), tf.constant([1]), tf.constant([2, 1]))
@@ -85,8 +88,17 @@ class IndexedSlices(TensorBase):
         return f"IndexedSlices(indices={self.indices}, values={self.values}{shape})"
 
 
+# The gradient of a TensorArray is a Python object that knows how to add itself to another.
+AddLists = Op("AddN", operator.add, checks_shapes=True, stateful=True).gradient(
+    lambda upstream, out, x, y: upstream,
+    lambda upstream, out, x, y: upstream,
+)
+
+
 def add_gradients(first: Tensor, second: Tensor) -> Tensor:
     """The sum of two gradients, either of which may be IndexedSlices."""
+    if first.dtype is dtypes.variant:
+        return AddLists(first, second)
     if type(first) is IndexedSlices and type(second) is IndexedSlices:
         indices = ConcatV2(first.indices, cast(second.indices, first.indices.dtype), 0)
         return IndexedSlices(ConcatV2(first.values, second.values, 0), indices, first.dense_shape)

@@ -3,21 +3,28 @@
 import numbers
 from typing import Any
 
+import numpy as np
+
 from tutorlib.core import dtypes
+from tutorlib.core.context import current
 from tutorlib.core.errors import Mistake, explained, unsupported
-from tutorlib.core.shapes import bracketed, compatible
-from tutorlib.core.values import Ints, Tensor, TensorLike
-from tutorlib.ops.arithmetic import Sqrt, Square
+from tutorlib.core.op import Op
+from tutorlib.core.shapes import bracketed, compatible, merged
+from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
+from tutorlib.ops.arithmetic import AddV2, Sqrt, Square
 from tutorlib.ops.clip import clip_by_norm
 from tutorlib.ops.compare import SelectV2
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.extremes import minimum
+from tutorlib.ops.fill import ones
 from tutorlib.ops.gather import gather
-from tutorlib.ops.identity import StopGradient, cast
+from tutorlib.ops.identity import StopGradient
+from tutorlib.ops.linalg.matrices import band_part
 from tutorlib.ops.random import uniform
 from tutorlib.ops.reduce import reduce_mean, reduce_sum
 from tutorlib.ops.seeds import seed_pair
-from tutorlib.ops.shape import shape_of, squeeze
+from tutorlib.ops.shape import shape_of, size_along
 
 
 def channels_last_only(data_format: str | None) -> None:
@@ -25,7 +32,32 @@ def channels_last_only(data_format: str | None) -> None:
         raise unsupported(f"data_format={data_format!r}", "Put the channels on the last axis.")
 
 
-@composite("BiasAdd")
+def _infer_bias_add(x: Spec, bias: Spec) -> Spec:
+    if x.dims == ():
+        raise Mistake("Input tensor must be at least 2D: []", "A scalar has no last axis.")
+    last = x.dims[-1:] if x.dims else (None,)
+    if not compatible(last, bias.dims):
+        raise Mistake(
+            "Must provide as many biases as the last dimension of the input tensor: "
+            f"{bracketed(bias.dims)} vs. {bracketed(x.dims)}",
+            "The bias is a vector, with one number for each unit of the layer.",
+            graph_words=f"Dimensions must be equal, but are {last[0]} and {bracketed(bias.dims)[1:-1]}",
+        )
+    return Spec(x.dims and x.dims[:-1] + merged(last, bias.dims), x.dtype)
+
+
+def _bias_add(x: Array, bias: Array, out: Array = None) -> Array:
+    if not x.ndim or bias.shape != x.shape[-1:]:
+        raise ValueError("shapes differ")
+    return np.add(x, bias, out)
+
+
+BiasAdd = Op(
+    "BiasAdd", _bias_add, infer=_infer_bias_add, takes="value bias", dtypes=dtypes.NUMBERS,
+    broadcasts=True, checks_shapes=True, fresh=True, writes_out=True,
+).gradient(*AddV2.rules)  # fmt: skip
+
+
 def bias_add(
     value: TensorLike, bias: TensorLike, data_format: str | None = None, name: str | None = None
 ) -> Tensor:
@@ -35,15 +67,7 @@ def bias_add(
     [[11, 22], [13, 24]]
     """
     channels_last_only(data_format)
-    value = convert_to_tensor(value, name="input")
-    bias = convert_to_tensor(bias, value.dtype, name="bias")
-    if not compatible(value.dims[-1:] if value.dims else (None,), bias.dims):
-        raise Mistake(
-            "Must provide as many biases as the last dimension of the input tensor: "
-            f"{bracketed(bias.dims)} vs. {bracketed(value.dims)}",
-            "The bias is a vector, with one number for each unit of the layer.",
-        ).raised_now("BiasAdd")
-    return value + bias
+    return BiasAdd(value, bias, name=name)
 
 
 @composite("dropout")
@@ -82,7 +106,10 @@ def dropout(
         rate = convert_to_tensor(rate, x.dtype, name="rate")
         scaled = x / (1 - rate)
     chance = uniform(_noise_shape(x, noise_shape), dtype=x.dtype, seed=seed)
-    return SelectV2(chance >= rate, scaled, 0)
+    result = SelectV2(chance >= rate, scaled, 0)
+    if not current.mode.eager:
+        result.set_shape(x.dims)  # a fed rate has no known shape, which would hide this one
+    return result
 
 
 def _noise_shape(x: Tensor, asked: Ints) -> Ints:
@@ -144,7 +171,7 @@ def moments(
     x = convert_to_tensor(x, name="x")
     mean = reduce_mean(x, axes, keepdims=True, name="mean")
     variance = reduce_mean(Square(x - StopGradient(mean)), axes, keepdims, name="variance")
-    return (mean if keepdims else squeeze(mean, axes)), variance
+    return (mean if keepdims else reduce_mean(mean, axes)), variance
 
 
 @composite("batchnorm")
@@ -169,16 +196,22 @@ def batch_normalization(
     return x * factor + (-(factor * mean) if offset is None else offset - factor * mean)
 
 
-@composite("in_top_k")
-def in_top_k(
-    targets: TensorLike, predictions: TensorLike, k: Any, name: str | None = None
+@composite("LRN")
+def local_response_normalization(
+    input: TensorLike,
+    depth_radius: int = 5,
+    bias: float = 1.0,
+    alpha: float = 1.0,
+    beta: float = 0.5,
+    name: str | None = None,
 ) -> Tensor:
-    """For each row, is the right class among the k with the highest scores?
+    """Divide each value of a batch of images by the strength of the channels beside it.
 
-    >>> tf.nn.in_top_k([0, 0], [[9.0, 1.0], [1.0, 9.0]], k=1).numpy()
-    array([ True, False])
+    >>> tf.nn.local_response_normalization([[[[3.0, 4.0]]]], bias=0.0).numpy().ravel()
+    array([0.6, 0.8], dtype=float32)
     """
-    predictions = convert_to_tensor(predictions, name="predictions")
-    right = gather(predictions, targets, batch_dims=1)
-    better = reduce_sum(cast(predictions > right[:, None], dtypes.int32), axis=1)
-    return better < cast(k, dtypes.int32)
+    x = convert_to_tensor(input, name="input")
+    neighbours = band_part(
+        ones([size_along(x, 3)] * 2, x.dtype), *[minimum(depth_radius, size_along(x, 3))] * 2
+    )
+    return x / (bias + alpha * (Square(x) @ neighbours)) ** beta

@@ -130,7 +130,6 @@ def draw_bell(op: Op, origin: Origin, shape: Ints, mean: Any, stddev: Any, dtype
     return drawn if standard else drawn * stddev + mean
 
 
-@composite("random_uniform")
 def uniform(
     shape: Ints,
     minval: TensorLike = 0,
@@ -145,7 +144,14 @@ def uniform(
     >>> set(dice.numpy()) <= {1, 2, 3, 4, 5, 6}
     True
     """
-    return draw_uniform(by_op_seed(seed), shape, minval, maxval, dtype)
+    if current.mode.eager:
+        return draw_uniform(by_op_seed(seed), shape, minval, maxval, dtype)
+    graph: Any = current.mode
+    with graph.name_scope(name or "random_uniform") as scope:
+        drawn = draw_uniform(by_op_seed(seed), shape, minval, maxval, dtype)
+    if drawn.op.type != "RandomUniform":  # an unscaled draw keeps its own name
+        graph.name_after_scope(drawn, scope)
+    return drawn
 
 
 @composite("random_normal")

@@ -7,12 +7,12 @@ import numpy as np
 
 from tutorlib.core.dtypes import NUMBERS
 from tutorlib.core.errors import Mistake, unsupported
+from tutorlib.core.memory import check_room, new_zeros
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import Dims, bracketed, compatible
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
 from tutorlib.ops.fill import zeros_like
 from tutorlib.ops.indexed_slices import IndexedSlices, combine_rows
-from tutorlib.ops.memory import check_room, new_zeros
 from tutorlib.ops.shape import dims_from, shape, shape_of
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from tutorlib.core.dtypes import BY_NUMPY, NUMBERS, REALS
 from tutorlib.core.errors import Mistake
+from tutorlib.core.memory import new_array
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import bracketed, compatible
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike
@@ -18,7 +19,6 @@ from tutorlib.ops.fill import ones_like
 from tutorlib.ops.gather import check_positions, gather
 from tutorlib.ops.identity import cast
 from tutorlib.ops.indexed_slices import combine_rows
-from tutorlib.ops.memory import new_array
 from tutorlib.ops.shape import dims_from
 
 

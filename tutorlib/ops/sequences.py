@@ -9,6 +9,7 @@ import numpy as np
 from tutorlib.core import dtypes
 from tutorlib.core.dtypes import DType, as_dtype
 from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.memory import check_room, new_array, new_zeros
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import bracketed
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorBase, TensorLike
@@ -19,7 +20,6 @@ from tutorlib.ops.convert import Converted, convert_to_tensor
 from tutorlib.ops.extremes import maximum, reduce_max
 from tutorlib.ops.fill import ones, ones_like, zeros_like
 from tutorlib.ops.identity import cast
-from tutorlib.ops.memory import check_room, new_array, new_zeros
 from tutorlib.ops.reduce import Sum
 from tutorlib.ops.shape import Reshape, dims_from, size_along
 

@@ -10,12 +10,12 @@ from tutorlib.core import dtypes
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import DType, as_dtype
 from tutorlib.core.errors import Mistake
+from tutorlib.core.memory import new_array
 from tutorlib.core.op import Op
 from tutorlib.core.rules import axes_advice
 from tutorlib.core.shapes import Dims, bracketed, element_count, fully_known
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike, known_ints
 from tutorlib.ops.convert import convert_to_tensor
-from tutorlib.ops.memory import new_array
 
 
 def as_tuple(ints: Ints) -> Ints:
@@ -128,9 +128,15 @@ def _infer_reshape(x: Spec, shape: Ints) -> Spec:
         )
     dims = dims_from(tuple(None if size == -1 else size for size in wanted))
     have = element_count(x.dims)
-    if have is None or None in wanted:
-        return Spec(dims, x.dtype)
     fixed = math.prod(size for size in dims if size is not None)
+    if have is None or None in wanted:
+        row = math.prod(size for size in x.dims or () if size is not None)
+        if None not in dims and row and fixed % row:
+            raise Mistake(
+                f"Dimension size must be evenly divisible by {row} but is {fixed}",
+                f"A tensor of shape {x.dims} always holds a multiple of {row} values.",
+            )
+        return Spec(dims, x.dtype)
     if free and fixed == have == 0:  # TensorFlow then works with the sizes that are not zero
         have, fixed = math.prod(filter(None, x.dims)), math.prod(filter(None, dims))
     if free and fixed and have % fixed == 0:

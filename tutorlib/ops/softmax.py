@@ -12,6 +12,8 @@ from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.ops.arithmetic import Exp
 from tutorlib.ops.reduce import Sum
 
+_SMALLEST_SCORE = -87.33  # the logarithm of the smallest ordinary float32
+
 
 def _infer_softmax(x: Spec, *, axis: int) -> Spec:
     if x.dims == ():
@@ -45,9 +47,19 @@ def totals(x: Array, axis: int = -1) -> Array:
     return np.add.reduce(x, axis, keepdims=True)
 
 
+def exponentials(scores: Array, out: Array = None) -> Array:
+    """exp, with 0 for results too small for full precision, which TensorFlow drops too.
+
+    Such "denormal" numbers make every later product many times slower.
+    """
+    if scores.itemsize == 4 and np.minimum.reduce(scores, None, initial=0) < _SMALLEST_SCORE:
+        scores = np.where(scores < _SMALLEST_SCORE, np.float32(-np.inf), scores)
+    return np.exp(scores, out, order="C")
+
+
 def _softmax(x: Array, *, axis: int, out: Array = None) -> Array:
     result = shifted(x, axis, out)
-    np.exp(result, result)
+    exponentials(result, result)
     return np.divide(result, totals(result, axis), result)
 
 

@@ -7,7 +7,9 @@ import numpy as np
 from tutorlib.core import dtypes
 from tutorlib.core.context import current
 from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.memory import new_array
 from tutorlib.core.op import Op
+from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import Dims, TensorShape, bracketed, compatible
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import (
@@ -25,7 +27,6 @@ from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.fill import zeros
 from tutorlib.ops.gather import gather
-from tutorlib.ops.memory import new_array
 from tutorlib.ops.scatter import gather_nd
 from tutorlib.ops.shape import broadcast_to, dims_from, shape
 
@@ -39,7 +40,7 @@ class SparseTensorValue(NamedTuple):
 
 
 @public_methods
-class SparseTensor(TensorBase):
+class SparseTensor(TensorBase, metaclass=PrintsAsTensorFlow):
     """A tensor given by the coordinates and values of its few entries that are not zero.
 
     >>> few = tf.SparseTensor(indices=[[0, 1]], values=[5], dense_shape=[2, 2])

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.core.context import current
 from tutorlib.core.errors import Mistake, unsupported
 from tutorlib.core.shapes import Dims, bracketed
 from tutorlib.core.values import Array
@@ -71,11 +72,13 @@ class Sliding:
     def output_size(self, sizes: Dims, window: Dims) -> Dims:
         result: list[int | None] = []
         for axis, (size, length) in enumerate(zip(sizes, window, strict=True)):
+            if self.padding == "SAME":
+                length = 1  # the padding makes up for any window
             if size is None or length is None:
                 result.append(None)
                 continue
             room = size + sum(self.margins(axis, size, length)) - self._reach(axis, length)
-            if room < -self.strides[axis]:
+            if room < (-self.strides[axis] if current.mode.eager else 0):
                 raise Mistake(
                     f"Computed output size would be negative: window {length}, input {size}",
                     'The window is larger than the image. Use a smaller one, or padding "SAME".',

@@ -1,6 +1,6 @@
 """`tf.math`: arithmetic, comparisons and reductions."""
 
-from tutorlib.ops.activations import sigmoid, softplus, softsign, tanh
+from tutorlib.ops.activations import log_sigmoid, sigmoid, softplus, softsign, tanh
 from tutorlib.ops.arithmetic import (
     abs,
     add,

@@ -2,6 +2,7 @@
 
 from tutorlib.ops.activations import (
     elu,
+    gelu,
     leaky_relu,
     relu,
     relu6,
@@ -18,20 +19,24 @@ from tutorlib.ops.cross_entropy import (
     sigmoid_cross_entropy_with_logits,
     softmax_cross_entropy_with_logits,
     sparse_softmax_cross_entropy_with_logits,
+    weighted_cross_entropy_with_logits,
 )
 from tutorlib.ops.nn import (
     batch_normalization,
     bias_add,
     dropout,
     embedding_lookup,
-    in_top_k,
     l2_loss,
+    local_response_normalization,
     moments,
 )
+from tutorlib.ops.nn import local_response_normalization as lrn
 from tutorlib.ops.pooling import avg_pool, max_pool
 from tutorlib.ops.pooling import avg_pool as avg_pool2d
 from tutorlib.ops.pooling import max_pool as max_pool2d
 from tutorlib.ops.softmax import log_softmax, softmax
+from tutorlib.ops.sorting import in_top_k, top_k
+from tutorlib.ops.statistics import l2_normalize, zero_fraction
 from tutorlib.tf._namespace import publish
 
 publish(globals())

@@ -8,11 +8,11 @@ import numpy as np
 
 from tutorlib.core import dtypes
 from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.memory import check_room, new_array, new_zeros
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import Dims, bracketed
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike
 from tutorlib.ops.convert import convert_to_tensor
-from tutorlib.ops.memory import check_room, new_array, new_zeros
 from tutorlib.ops.shape import dims_from, shape_of
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from tutorlib.core.errors import Mistake
+from tutorlib.core.memory import new_array
 from tutorlib.core.op import Op
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike
-from tutorlib.ops.memory import new_array
 from tutorlib.ops.shape import dims_from, shape_of
 
 

@@ -77,7 +77,7 @@ Eig = solver("Eig", _eig, infer=_infer_eig, outputs=2).gradient(_eig_gradient)
 
 
 def eig(tensor: TensorLike, name: str | None = None) -> tuple[Tensor, Tensor]:
-    """The eigenvalues of any square matrix, and its eigenvectors as columns, as complex numbers.
+    """The eigenvalues of any square matrix, and its eigenvectors as columns. All are complex.
 
     >>> values, vectors = tf.linalg.eig([[2.0, 1.0], [0.0, 3.0]])
     >>> values.numpy()

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core.errors import Mistake, explained, unsupported
+from tutorlib.core.memory import new_zeros
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import bracketed, compatible
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
@@ -13,7 +14,6 @@ from tutorlib.ops.axes import known_rank, plain_int
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.fill import fill, zeros_like
-from tutorlib.ops.memory import new_zeros
 from tutorlib.ops.reduce import reduce_prod, reduce_sum
 from tutorlib.ops.shape import reshape, shape, size_along
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from tutorlib.core.dtypes import NUMBERS
 from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.memory import check_room
 from tutorlib.core.op import Op
 from tutorlib.core.rules import axes_advice
 from tutorlib.core.shapes import Dims, bracketed, compatible
@@ -20,7 +21,6 @@ from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor, led_by_first
 from tutorlib.ops.fill import ones_like
 from tutorlib.ops.matmul import matmul
-from tutorlib.ops.memory import check_room
 from tutorlib.ops.sequences import eye
 from tutorlib.ops.shape import SumTo, expand_dims, shape_of, size_along, squeeze
 

@@ -2,34 +2,30 @@
 
 import math
 import sys
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from tutorlib.core.values import Array, Ints
 
-_SURELY_FITS = 1 << 26  # bytes
-_CONTAINER_LIMITS = ("memory.max", "memory/memory.limit_in_bytes")  # cgroups 2 and 1
 
-
-@cache
-def memory_limit() -> int:
-    """The most bytes that a container, such as Binder's, lets this program have.
-
-    NumPy already refuses more than the whole computer has, but knows nothing of containers.
-    """
-    for name in _CONTAINER_LIMITS:
+def _container_limit() -> int:
+    """The most bytes that a container, such as Binder's, lets this program have."""
+    for name in ("memory.max", "memory/memory.limit_in_bytes"):  # cgroups 2, then 1
         try:
-            return int(Path("/sys/fs/cgroup", name).read_text(encoding="ascii"))
+            with open(f"/sys/fs/cgroup/{name}", encoding="ascii") as file:
+                return int(file.read())
         except (OSError, ValueError):
-            continue  # no such file, or it says "max"
+            continue  # there is no such file, or it says "max"
     return sys.maxsize
+
+
+# NumPy already refuses more than the whole computer has, but it knows nothing of containers.
+LIMIT = _container_limit()
 
 
 def check_room(shape: Ints, itemsize: int) -> None:
     needed = (shape if isinstance(shape, int) else math.prod(shape)) * itemsize
-    if needed > _SURELY_FITS and needed > memory_limit():
+    if needed > LIMIT:
         raise MemoryError(f"An array of shape {shape} needs {needed / 2**30:.3g} GiB.")
 
 
