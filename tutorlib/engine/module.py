@@ -42,6 +42,9 @@ class Module(metaclass=PrintsAsTensorFlow):
         super().__setattr__(name, value)
         catch_up()  # a restored checkpoint may be waiting for this attribute
 
+    def _checkpoint_parts(self) -> dict[str, Any]:
+        return vars(self)
+
     @property
     def name(self) -> str:
         return self._name
@@ -98,13 +101,10 @@ def _leaves(value: Any, path: str) -> Iterator[tuple[str, Any]]:
 
 def _contents(module: Module, seen: set[int]) -> Iterator[Any]:
     found = []
-    for _, x in attributes(module):
-        # A Keras layer is not a Module, but it can list its variables too.
-        is_layer = not isinstance(x, Module | type) and hasattr(type(x), "trainable_variables")
-        for item in x.variables if is_layer else [x]:
-            if isinstance(item, Variable | Module) and id(item) not in seen:
-                seen.add(id(item))
-                found.append(item)
+    for _, item in attributes(module):
+        if isinstance(item, Variable | Module) and id(item) not in seen:
+            seen.add(id(item))
+            found.append(item)
     yield from found
     for item in found:
         if isinstance(item, Module):

@@ -50,7 +50,7 @@ def _about_the_ends(tape: "GradientTape", target: Any, source: Any) -> list[str]
         ]
     if not isinstance(target, TensorBase):
         return [
-            f"The target is a plain {type(target).__name__}: it left TensorFlow for Python or NumPy.",
+            f"The target is a plain {type(target).__name__}: it left TensorFlow through NumPy.",
             "Keep to tf functions all the way from the source to the target.",
         ]
     if not source.dtype.differentiable:
@@ -70,7 +70,7 @@ def _about_the_ends(tape: "GradientTape", target: Any, source: Any) -> list[str]
         ]
     if not source.trainable:
         return [
-            f"The variable {source.name} is frozen (trainable=False), so the tape never watched it.",
+            f"The variable {source.name} is frozen (trainable=False), so no tape watches it.",
             "Make it trainable, or call tape.watch on it inside the block.",
         ]
     if not tape._watches_variables:
@@ -113,7 +113,7 @@ def _about_the_path(tape: "GradientTape", target: Any, source: Any) -> list[str]
         if id(step.inputs[0]) in behind or not recorded:
             return [
                 f"The path breaks at step {number} of the tape, {step.op.type}: no gradient flows "
-                "through an assignment, since a variable keeps its value and not where it came from.",
+                "through an assignment, since a variable keeps a value, not where it came from.",
                 "Compute the target from the assigned tensor itself.",
             ]
     if exits := after & tape._left_for_numpy:

@@ -1,5 +1,9 @@
 """The classes and functions of the engine that stand at the top of `tf`."""
 
+from tutorlib.engine.control.cond import case, cond, switch_case
+from tutorlib.engine.control.loops import map_fn, vectorized_map, while_loop
+from tutorlib.engine.control.tensor_array import TensorArray
+from tutorlib.engine.custom_gradient import custom_gradient
 from tutorlib.engine.graph import Graph
 from tutorlib.engine.graph_functions import gradients, group, no_op
 from tutorlib.engine.initializers import Constant as constant_initializer

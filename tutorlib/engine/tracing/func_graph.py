@@ -53,6 +53,7 @@ class FuncGraph(Graph):
         # In a TensorFlow 1 graph, even a branch runs only the nodes that its results need.
         self.keeps_effects: bool = is_function or getattr(self.outer, "keeps_effects", False)
         self.keeps_effects |= self.outer.eager
+        self.converts: bool = getattr(self.outer, "converts", False)  # is AutoGraph on?
         self.arguments: list[SymbolicTensor] = []
         self.outputs: list[SymbolicTensor] = []
         self.structured_outputs: Any = None

@@ -12,7 +12,7 @@ from tutorlib.core.errors import explained
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import Dims, common
 from tutorlib.core.tracebacks import hide_engine, public
-from tutorlib.engine.autograph import converted, converting
+from tutorlib.engine.autograph import converted
 from tutorlib.engine.eager import EAGER
 from tutorlib.engine.tensor import EagerTensor
 from tutorlib.engine.tracing import arguments
@@ -190,12 +190,12 @@ class Function(metaclass=PrintsAsTensorFlow):
     ) -> ConcreteFunction:
         name = getattr(self.python_function, "__name__", "function").strip("<>_")
         graph = FuncGraph(name if name.isascii() and name else "function", is_function=True)
-        graph.may_add_variables = first
+        graph.may_add_variables, graph.converts = first, self._autograph
         if not any(isinstance(x, TensorSpec) for x in inputs):
             graph.first_call = inputs
         signature, each_shape = self._signature(), iter(shapes)
         names = arguments.positional_names(signature, len(call[0]))
-        with graph.as_default(), converting(self._autograph):
+        with graph.as_default():
             args = tuple(
                 arguments.with_placeholders(x, name, graph, each_shape)
                 for name, x in zip(names, call[0], strict=True)

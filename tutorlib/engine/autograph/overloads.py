@@ -1,0 +1,67 @@
+"""What Python's built-in functions mean for tensors and datasets inside a tf.function."""
+
+from collections.abc import Callable
+from typing import Any
+
+from tutorlib.core import dtypes
+from tutorlib.core.context import current
+from tutorlib.engine.operators import Operand
+from tutorlib.engine.tracing.bundles import Bundle
+from tutorlib.ops.extremes import reduce_max, reduce_min
+from tutorlib.ops.identity import cast
+from tutorlib.ops.sequences import range as tensor_range
+from tutorlib.ops.shape import shape
+
+
+def is_traced(value: Any) -> bool:
+    """Is this a tensor or a variable, whose value will be known only when the graph runs?"""
+    return isinstance(value, Operand) and not current.mode.eager
+
+
+def is_dataset(value: Any) -> bool:
+    return isinstance(value, Bundle) and hasattr(value, "cardinality")
+
+
+def length_of(x: Any) -> Any:
+    """The size of the first axis: a number if it is known, and otherwise a tensor."""
+    if x.dims == ():
+        raise ValueError("len requires a non-scalar tensor, got one of shape ()")
+    return x.dims[0] if x.dims and x.dims[0] is not None else shape(x)[0]
+
+
+def _len(value: Any) -> Any:
+    if is_dataset(value):
+        return value.cardinality()
+    if isinstance(value, Bundle) and hasattr(value, "size"):
+        return value.size()
+    return length_of(value) if is_traced(value) else len(value)
+
+
+def _overload(builtin: Any, applies: Callable[[Any], bool], instead: Callable[..., Any]) -> Any:
+    def call(*args: Any, **kwargs: Any) -> Any:
+        return (instead if any(map(applies, args)) else builtin)(*args, **kwargs)
+
+    return call
+
+
+def _extreme(reduce: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda *values: reduce(values[0] if len(values) == 1 else list(values), axis=None)
+
+
+OVERLOADS: dict[Any, Callable[..., Any]] = {
+    len: _len,
+    **{
+        builtin: _overload(builtin, applies, instead)
+        for builtin, applies, instead in [
+            (range, is_traced, tensor_range),
+            (int, is_traced, lambda x: cast(x, dtypes.int32)),
+            (float, is_traced, lambda x: cast(x, dtypes.float32)),
+            (max, is_traced, _extreme(reduce_max)),
+            (min, is_traced, _extreme(reduce_min)),
+            (enumerate, is_dataset, lambda dataset, start=0: dataset.enumerate(start)),
+            (zip, is_dataset, lambda *datasets: datasets[0].zip(datasets)),
+            (map, is_dataset, lambda function, *datasets: datasets[0].zip(datasets).map(function)),
+            (filter, is_dataset, lambda function, dataset: dataset.filter(function)),
+        ]
+    },
+}

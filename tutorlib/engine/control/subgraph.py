@@ -1,0 +1,153 @@
+"""A graph held by a node, and what the nodes that hold graphs have in common."""
+
+import copy
+from collections.abc import Callable, Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from tutorlib.core import dtypes
+from tutorlib.core.context import current
+from tutorlib.core.errors import Mistake
+from tutorlib.core.op import Op
+from tutorlib.core.rules import nothing
+from tutorlib.core.shapes import bracketed, fully_known
+from tutorlib.core.values import Array, Spec, Tensor
+from tutorlib.engine.control.tensor_list import EmptyTensorList, TensorList
+from tutorlib.engine.node import Operation
+from tutorlib.engine.plan import Plan
+from tutorlib.engine.tape import as_step_input
+from tutorlib.engine.tensor import SymbolicTensor
+from tutorlib.engine.tracing.func_graph import FuncGraph
+from tutorlib.engine.tracing.replay import replay
+from tutorlib.ops.fill import zeros, zeros_like
+from tutorlib.ops.sources import Const
+from tutorlib.ops.state import ReadVariableOp
+
+
+class Subgraph:
+    """A finished FuncGraph as a function: from its arguments and captures, to some tensors."""
+
+    def __init__(self, graph: FuncGraph, outputs: Sequence[Any] | None = None) -> None:
+        self.graph, self.inputs = graph, graph.inputs
+        self.captured = [outside for outside, _ in graph.captures]
+        self.outputs = list(graph.outputs if outputs is None else outputs)
+        self.stateful = any(node.op.stateful for node in graph.nodes)
+
+    def also_giving(self, output: Any) -> Self:
+        """A copy with one more output. None is a gap, which the node that holds it fills."""
+        twin = copy.copy(self)
+        twin.outputs = [*self.outputs, output]
+        return twin
+
+    def compiled(self, resources: dict[Any, Any]) -> Callable[..., tuple[Array, ...]]:
+        """The function on arrays. `resources` belongs to one session, and keeps it."""
+        if self not in resources:
+            outputs = [y for y in self.outputs if y is not None]
+            plan = Plan(outputs, self.inputs, self.graph.effects(), resources)
+            shapes = tuple(x.dims for x in self.inputs)
+            resources[self] = (
+                plan.program_for(shapes).run if all(map(fully_known, shapes)) else plan
+            )
+        return resources[self]
+
+    def replayed(self, inputs: Sequence[Any]) -> list[Any]:
+        values = replay(self.graph.nodes, zip(self.inputs, inputs, strict=True))
+        return [None if y is None else values[id(y)] for y in self.outputs]
+
+
+def add_holder(
+    ops: tuple[Op, Op], inputs: Sequence[Any], held: Sequence[Subgraph], name: str, **attrs: Any
+) -> list[Tensor]:
+    """Add the node that holds these graphs. `ops` are its stateless and its stateful kind."""
+    mode: Any = current.mode
+    captured = [as_step_input(x) for subgraph in held for x in subgraph.captured]
+    op = ops[any(subgraph.stateful for subgraph in held)]
+    with mode.control_dependencies([node for sub in held for node in sub.graph.waits_for]):
+        resources = mode.state(dict)
+        return op(*inputs, *captured, graphs=tuple(held), resources=resources, name=name, **attrs)
+
+
+def add_output(
+    node: Operation, spec: Spec, graphs: Sequence[Subgraph], tapes: Any
+) -> SymbolicTensor:
+    """Make a node that is already in the graph give one more result, which a gradient needs."""
+    output = SymbolicTensor(node, len(node.outputs), spec)
+    node.outputs = [*node.outputs, output]
+    node.attrs = {**node.attrs, "graphs": tuple(graphs), "specs": [*node.attrs["specs"], spec]}
+    for tape in tapes:
+        if id(node.outputs[0]) in tape._followed:
+            tape._followed.add(id(output))
+    return output
+
+
+class Backward(FuncGraph):
+    """The graph for the gradient of a held graph, whose tensors it reads from the forward node."""
+
+    def __init__(
+        self,
+        forward: Subgraph,
+        outside: dict[int, Tensor],
+        fetch: Callable[[SymbolicTensor], Tensor],
+    ) -> None:
+        super().__init__(f"{forward.graph.name}_grad")
+        self._forward, self._outside, self._fetch = forward.graph, outside, fetch
+        self._found: dict[int, Tensor] = {}
+
+    def can_see(self, graph: Any) -> bool:
+        return graph is self._forward or super().can_see(graph)
+
+    def adopt(self, tensor: Any) -> SymbolicTensor:
+        if getattr(tensor, "graph", None) is not self._forward:
+            return super().adopt(tensor)
+        if id(tensor) not in self._found:
+            if id(tensor) in self._outside:
+                found = self._outside[id(tensor)]
+            elif tensor.op.op is Const:
+                found = self.constant(tensor.known)
+            else:
+                found = self._fetch(tensor)
+            self._found[id(tensor)] = super().adopt(found)
+        return self._found[id(tensor)]
+
+
+def zeros_for(x: Tensor) -> Tensor:
+    """The gradient of a tensor, a variable or a list on which nothing depended."""
+    if x.dtype is dtypes.variant:
+        return EmptyTensorList()
+    spec = x.holds or x
+    if fully_known(spec.dims):
+        return zeros(spec.dims, spec.dtype)
+    return zeros_like(ReadVariableOp(x) if x.holds else x)
+
+
+def blank(spec: Any) -> Array:
+    """A value to stand where one is needed and will never be looked at."""
+    if spec.dtype is dtypes.variant:
+        return TensorList({}, 0)
+    dims = [size or 0 for size in spec.dims or ()]
+    zero = np.full((), b"" if spec.dtype is dtypes.string else 0, spec.dtype.numpy)
+    return np.broadcast_to(zero, dims)
+
+
+def fresh_specs(*inputs: Any, specs: Sequence[Spec], **attrs: Any) -> list[Spec]:
+    return [Spec(spec.dims, spec.dtype) for spec in specs]
+
+
+def is_true(condition: Array) -> bool:
+    if condition.size != 1:
+        raise Mistake(
+            f"The condition must be a scalar, but it has shape {bracketed(condition.shape)}",
+            "Use tf.reduce_any or tf.reduce_all for one answer, or tf.where to choose by element.",
+        )
+    return bool(condition)
+
+
+def _require(condition: Array, *, words: str) -> None:
+    if not condition:
+        raise Mistake(f"assertion failed: [{words}]")
+
+
+Require = Op(
+    "Assert", _require, infer=nothing, takes="condition:bool", outputs=0, stateful=True
+)  # fmt: skip
