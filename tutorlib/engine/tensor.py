@@ -92,7 +92,7 @@ class EagerTensor(Tensor):
     def __bool__(self) -> bool:
         if self._array.size > 1:
             raise refusals.ambiguous_truth(self)
-        return bool(self._array)
+        return bool(self._array.size and self._array)
 
     def __int__(self) -> int:
         return int(self.__array__())

@@ -12,6 +12,7 @@ from tutorlib.ops.compare import NotEqual, SelectV2
 from tutorlib.ops.complex_numbers import conj
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor, in_order, led_by_first
+from tutorlib.ops.fill import zeros_like
 from tutorlib.ops.identity import cast
 
 AddV2 = Op("AddV2", np.add, infer=broadcast, dtypes=NUMBERS | {dtypes.string}).gradient(
@@ -192,7 +193,7 @@ def negative(x: TensorLike, name: str | None = None) -> Tensor:
     return Neg(x, name=name)
 
 
-Sign = Op("Sign", np.sign, dtypes=SIGNED).gradient(lambda upstream, out, x: upstream * 0)
+Sign = Op("Sign", np.sign, dtypes=SIGNED).gradient(lambda upstream, out, x: zeros_like(x))
 
 
 def sign(x: TensorLike, name: str | None = None) -> Tensor:

@@ -25,6 +25,7 @@ from tutorlib.ops.random import uniform
 from tutorlib.ops.reduce import reduce_mean, reduce_sum
 from tutorlib.ops.seeds import seed_pair
 from tutorlib.ops.shape import shape_of, size_along
+from tutorlib.ops.sorting import in_top_k as in_top_k
 
 
 def channels_last_only(data_format: str | None) -> None:
