@@ -10,7 +10,7 @@ from tutorlib.core.errors import explained
 from tutorlib.core.shapes import TensorShape
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Ints, Tensor
-from tutorlib.ops import random
+from tutorlib.ops import random, random_sequences
 from tutorlib.ops.convert import constant
 from tutorlib.ops.fill import ones, zeros
 
@@ -31,7 +31,8 @@ class Initializer:
     def __call__(self, shape: Ints, dtype: Any = None) -> Tensor:
         if isinstance(shape, TensorShape):
             shape = shape.as_list()
-        return self._make(shape, as_dtype(dtype or self.dtype))
+        dtype = dtype or self.dtype
+        return self._make(shape, dtype and as_dtype(dtype))
 
     def _make(self, shape: Ints, dtype: DType) -> Tensor:
         raise NotImplementedError("An initializer needs a `__call__(self, shape, dtype)` method.")
@@ -74,6 +75,8 @@ class Constant(Initializer):
     array([0.5, 0.5], dtype=float32)
     """
 
+    dtype = None  # that of the value, unless another is asked for
+
     def __init__(self, value: Any = 0) -> None:
         self.value = value
 
@@ -90,7 +93,8 @@ class RandomInitializer(Initializer):
         """Draw from "uniform", "normal" or "truncated_normal", with its two parameters."""
         if self.seed is None:
             return getattr(random, kind)(shape, first, second, dtype)
-        return getattr(random, f"stateless_{kind}")(shape, [self.seed, 0], first, second, dtype)
+        draw = getattr(random_sequences, f"stateless_{kind}")
+        return draw(shape, [self.seed, 0], first, second, dtype)
 
 
 class RandomUniform(RandomInitializer):

@@ -1,0 +1,93 @@
+"""Small helpers for tensors, which every part of Keras uses."""
+
+from typing import Any
+
+import numpy as np
+
+from tutorlib.core import dtypes
+from tutorlib.core.dtypes import as_dtype
+from tutorlib.core.values import Tensor, TensorBase, TensorLike
+from tutorlib.keras import primitives as ops
+
+EPSILON = 1e-7
+
+
+def epsilon() -> float:
+    """The tiny number that Keras uses to keep clear of zero.
+
+    >>> tf.keras.backend.epsilon()
+    1e-07
+    """
+    return EPSILON
+
+
+def floatx() -> str:
+    """The dtype in which layers compute unless they are told otherwise.
+
+    >>> tf.keras.backend.floatx()
+    'float32'
+    """
+    return "float32"
+
+
+def get_value(x: Any) -> Any:
+    """The value of a variable, for NumPy.
+
+    >>> tf.keras.backend.get_value(tf.Variable(2))
+    np.int32(2)
+    """
+    return x.numpy() if isinstance(x, TensorBase) else x
+
+
+def set_value(x: Any, value: Any) -> None:
+    """Give a variable a new value.
+
+    >>> tf.keras.backend.set_value(tf.keras.optimizers.SGD().learning_rate, 0.5)
+    """
+    x.assign(np.asarray(value, x.dtype.numpy))
+
+
+def dtype_name(dtype: Any) -> str:
+    """Keras speaks of dtypes by name."""
+    if dtype is None or dtype is float or (isinstance(dtype, str) and dtype == "float"):
+        return floatx()
+    if dtype is int or (isinstance(dtype, str) and dtype == "int"):
+        return "int64"
+    return as_dtype(dtype).name
+
+
+def to_tensor(x: TensorLike, dtype: Any = None) -> Tensor:
+    """Convert a value. Unlike TensorFlow itself, Keras casts it if it has another dtype."""
+    if dtype is None:
+        return ops.convert_to_tensor(x)
+    return ops.cast(ops.convert_to_tensor(x, dtype_hint=dtype), dtype)
+
+
+def to_floats(x: TensorLike) -> Tensor:
+    x = ops.convert_to_tensor(x)
+    return x if x.dtype.is_floating else ops.cast(x, dtypes.float32)
+
+
+def size_of(x: Tensor, axis: int) -> Any:
+    """The size of one axis: a number if it is known, or else a tensor."""
+    size = x.dims[axis]
+    return ops.shape(x)[axis] if size is None else size
+
+
+def count_of(x: Tensor, dtype: Any) -> Tensor:
+    """How many values a tensor has."""
+    return ops.cast(ops.size(x), dtype)
+
+
+def same_rank(first: Tensor, second: Tensor) -> tuple[Tensor, Tensor]:
+    """Line up (n,) with (n, 1), which would otherwise broadcast to a square."""
+    if first.dims is None or second.dims is None:
+        return first, second
+    extra = len(second.dims) - len(first.dims)
+    if extra == -1:
+        return same_rank(second, first)[::-1]
+    if extra != 1 or second.dims[-1] != 1:
+        return first, second
+    if len(first.dims) == 1:
+        return ops.expand_dims(first, -1), second
+    return first, ops.squeeze(second, -1)

@@ -1,0 +1,1 @@
+"""Callbacks: code that `fit` calls between batches and epochs."""

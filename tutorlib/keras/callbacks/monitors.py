@@ -1,0 +1,206 @@
+"""Callbacks that watch one number, such as "val_loss", and act on whether it improves."""
+
+import math
+import warnings
+from typing import Any
+
+from tutorlib.core import nest
+from tutorlib.core.errors import explained, unsupported
+from tutorlib.keras.callbacks.base import Callback, Logs
+
+
+class _Monitor(Callback):
+    def __init__(self, monitor: str, mode: str, min_delta: float, verbose: int) -> None:
+        if mode not in ("auto", "min", "max"):
+            raise ValueError(f"`mode` must be 'auto', 'min' or 'max'. Received: mode={mode}")
+        self.monitor, self.mode, self.verbose = monitor, mode, verbose
+        self.min_delta = abs(min_delta)
+        self.best: Any = None
+
+    def _current(self, logs: Logs) -> Any:
+        logs = logs or {}
+        if self.monitor not in logs:
+            advice = " A 'val_' needs validation_data or validation_split."
+            warnings.warn(
+                f"{type(self).__name__} is conditioned on metric `{self.monitor}` which is not "
+                f"available. Available metrics are: {','.join(logs)}."
+                + (advice if self.monitor.startswith("val_") else ""),
+                stacklevel=2,
+            )
+        return logs.get(self.monitor)
+
+    def _beats(self, value: float, other: float | None) -> bool:
+        if other is None:
+            return True
+        return (value - other) * self._sign() > self.min_delta
+
+    def _sign(self) -> int:
+        """1 if more is better, and -1 if less is."""
+        if self.mode != "auto":
+            return 1 if self.mode == "max" else -1
+        name = self.monitor.removeprefix("val_")
+        if name == "loss" or name.endswith("_loss"):
+            return -1
+        for metric in nest.flatten([getattr(x, "metrics", x) for x in self.model.metrics]):
+            if metric._direction and (name == metric.name or name.endswith(f"_{metric.name}")):
+                return 1 if metric._direction == "up" else -1
+        words = (
+            f"{type(self).__name__} callback received monitor={self.monitor}, but Keras isn't able "
+            "to automatically determine whether that metric should be maximized or minimized."
+        )
+        raise ValueError(explained(words, "Say which: mode='max' or mode='min'."))
+
+
+class EarlyStopping(_Monitor):
+    """Stop training once a number has gone `patience` epochs without improving.
+
+    >>> model = tf.keras.Sequential([tf.keras.layers.Dense(1)])
+    >>> model.compile(tf.keras.optimizers.SGD(0.0), "mse")
+    >>> stop = tf.keras.callbacks.EarlyStopping("loss", patience=2)
+    >>> model.fit(np.ones((4, 1)), np.ones(4), epochs=9, verbose=0, callbacks=[stop]).epoch
+    [0, 1, 2]
+    """
+
+    def __init__(
+        self,
+        monitor: str = "val_loss",
+        min_delta: float = 0,
+        patience: int = 0,
+        verbose: int = 0,
+        mode: str = "auto",
+        baseline: float | None = None,
+        restore_best_weights: bool = False,
+        start_from_epoch: int = 0,
+    ) -> None:
+        super().__init__(monitor, mode, min_delta, verbose)
+        self.patience, self.baseline, self.start_from_epoch = patience, baseline, start_from_epoch
+        self.restore_best_weights = restore_best_weights
+        self.on_train_begin()
+
+    def on_train_begin(self, logs: Logs = None) -> None:
+        self.wait = self.stopped_epoch = self.best_epoch = 0
+        self.best = self.best_weights = None
+
+    def on_epoch_end(self, epoch: int, logs: Logs = None) -> None:
+        current = self._current(logs)
+        if current is None or epoch < self.start_from_epoch:
+            return
+        self.wait += 1
+        if self._beats(current, self.best):
+            self.best, self.best_epoch = current, epoch
+            if self.restore_best_weights:
+                self.best_weights = self.model.get_weights()
+            if self._beats(current, self.baseline):
+                self.wait = 0
+        elif self.wait >= self.patience:
+            self.stopped_epoch, self.model.stop_training = epoch, True
+
+    def on_train_end(self, logs: Logs = None) -> None:
+        if self.stopped_epoch and self.verbose:
+            print(f"Epoch {self.stopped_epoch + 1}: early stopping")
+        if self.best_weights is not None:
+            if self.verbose:
+                best = self.best_epoch + 1
+                print(f"Restoring model weights from the end of the best epoch: {best}.")
+            self.model.set_weights(self.best_weights)
+
+
+class ReduceLROnPlateau(_Monitor):
+    """Multiply the learning rate by `factor` whenever a number stops improving.
+
+    >>> tf.keras.callbacks.ReduceLROnPlateau("loss", factor=0.5, patience=3).factor
+    0.5
+    """
+
+    def __init__(
+        self,
+        monitor: str = "val_loss",
+        factor: float = 0.1,
+        patience: int = 10,
+        verbose: int = 0,
+        mode: str = "auto",
+        min_delta: float = 1e-4,
+        cooldown: int = 0,
+        min_lr: float = 0.0,
+    ) -> None:
+        super().__init__(monitor, mode, min_delta, verbose)
+        if factor >= 1:
+            words = "ReduceLROnPlateau does not support a factor >= 1.0."
+            raise ValueError(f"{words} Received factor={factor}")
+        self.factor, self.patience, self.cooldown, self.min_lr = factor, patience, cooldown, min_lr
+
+    def on_train_begin(self, logs: Logs = None) -> None:
+        self.wait = self.cooldown_counter = 0
+
+    def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
+        rate = logs["learning_rate"] = float(self.model.optimizer.learning_rate)
+        current = self._current(logs)
+        if current is None:
+            return
+        if self.cooldown_counter:
+            self.cooldown_counter, self.wait = self.cooldown_counter - 1, 0
+        if self._beats(current, self.best):
+            self.best, self.wait = current, 0
+        elif not self.cooldown_counter:
+            self.wait += 1
+            at_floor = rate < self.min_lr or math.isclose(rate, self.min_lr, rel_tol=1e-6)
+            if self.wait >= self.patience and not at_floor:
+                rate = self.model.optimizer.learning_rate = max(rate * self.factor, self.min_lr)
+                self.cooldown_counter, self.wait = self.cooldown, 0
+                if self.verbose:
+                    print(
+                        f"\nEpoch {epoch + 1}: ReduceLROnPlateau reducing learning rate to {rate}."
+                    )
+
+
+class ModelCheckpoint(_Monitor):
+    """Save the weights after each epoch, or only after the best so far.
+
+    The path may hold fields, as in "epoch{epoch:02d}.weights.h5".
+
+    >>> tf.keras.callbacks.ModelCheckpoint("best.weights.h5", save_weights_only=True).monitor
+    'val_loss'
+    """
+
+    def __init__(
+        self,
+        filepath: Any,
+        monitor: str = "val_loss",
+        verbose: int = 0,
+        save_best_only: bool = False,
+        save_weights_only: bool = False,
+        mode: str = "auto",
+        save_freq: Any = "epoch",
+        initial_value_threshold: float | None = None,
+    ) -> None:
+        super().__init__(monitor, mode, 0, verbose)
+        if not save_weights_only:
+            advice = "Use save_weights_only=True, and a path that ends in .weights.h5."
+            raise unsupported("files that hold a whole model", advice)
+        if save_freq != "epoch":
+            raise unsupported("a `save_freq` that counts batches")
+        if not str(filepath).endswith(".weights.h5"):
+            raise ValueError(
+                "When using `save_weights_only=True` in `ModelCheckpoint`, the filepath provided "
+                f"must end in `.weights.h5` (Keras weights format). Received: filepath={filepath}"
+            )
+        self.filepath, self.save_best_only = str(filepath), save_best_only
+        self.best = initial_value_threshold
+
+    def on_epoch_end(self, epoch: int, logs: Logs = None) -> None:
+        path = self.filepath.format(epoch=epoch + 1, **(logs or {}))
+        current = self._current(logs) if self.save_best_only else None
+        news = ""
+        if current is not None:
+            if not self._beats(current, self.best):
+                self._say(epoch, f"{self.monitor} did not improve from {self.best:.5f}")
+                return
+            before = "None" if self.best is None else f"{self.best:.5f}"
+            news, self.best = f"{self.monitor} improved from {before} to {current:.5f}, ", current
+        self._say(epoch, f"{news}saving model to {path}")
+        self.model.save_weights(path)
+        self._say(epoch, f"finished saving model to {path}")
+
+    def _say(self, epoch: int, news: str) -> None:
+        if self.verbose:
+            print(f"\nEpoch {epoch + 1}: {news}")

@@ -1,0 +1,114 @@
+"""Well-known data sets. Each is downloaded when first asked for, checked, and kept.
+
+They are kept where Keras keeps them: in `datasets` under $KERAS_HOME, or else under ~/.keras.
+"""
+
+import gzip
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import numpy as np
+
+from tutorlib.core.errors import explained
+from tutorlib.keras.lookup import refuse
+
+# ruff: noqa: E501 (a checksum cannot be split)
+ORIGIN = "https://storage.googleapis.com/tensorflow/tf-keras-datasets/"
+SHA256 = {
+    "mnist.npz": "731c5ac602752760c8e48fbffcf8c3b850d9dc2a2aedcf2cc48468fc17b673d1",
+    "boston_housing.npz": "f553886a1f8d56431e820c5b82552d9d95cfcb96d1e678153f8839538947dff5",
+    "train-images-idx3-ubyte.gz": "3aede38d61863908ad78613f6a32ed271626dd12800ba2636569512369268a84",
+    "train-labels-idx1-ubyte.gz": "a04f17134ac03560a47e3764e11b92fc97de4d1bfaf8ba1a3aa29af54cc90845",
+    "t10k-images-idx3-ubyte.gz": "346e55b948d973a97e58d2351dde16a484bd415d4595297633bb08f03db6a073",
+    "t10k-labels-idx1-ubyte.gz": "67da17c76eaffca5446c3361aaab5c3cd6d1c2608764d35dfb1850b086bf8dd5",
+}
+
+Split = tuple[tuple[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
+
+
+def get_file(
+    fname: Any = None,
+    origin: str | None = None,
+    *,
+    file_hash: str | None = None,
+    cache_subdir: Any = "datasets",
+    cache_dir: Any = None,
+    **others: Any,
+) -> str:
+    """The path of a file in Keras's cache, after downloading it unless it is there and intact.
+
+    >>> tf.keras.utils.get_file("marks.csv")
+    Traceback (most recent call last):
+    ValueError: Please specify the "origin" argument (URL of the file to download).
+    """
+    import pooch  # it is slow to load
+
+    refuse("get_file", **others)
+    if origin is None:
+        raise ValueError('Please specify the "origin" argument (URL of the file to download).')
+    home = cache_dir or os.environ.get("KERAS_HOME") or "~/.keras"
+    path = Path(home, cache_subdir, fname or Path(urlsplit(origin).path).name).expanduser()
+    checksum = file_hash and f"{'md5' if len(file_hash) == 32 else 'sha256'}:{file_hash}"
+
+    def download(url: str, output_file: Any, _: Any) -> None:
+        print(f"Downloading data from {url}", flush=True)
+        pooch.HTTPDownloader(timeout=30)(url, output_file, None)
+
+    logger = pooch.get_logger()
+    level = logger.level
+    logger.setLevel("WARNING")
+    try:
+        return pooch.retrieve(origin, checksum, path.name, path.parent, downloader=download)
+    except ValueError as error:
+        words = "Incomplete or corrupted file detected. The file hash does not match."
+        raise ValueError(explained(words, f"Nothing was kept from {origin}. Try again.")) from error
+    except OSError as error:
+        advice = f"With no connection here, fetch that file elsewhere and save it as {path}."
+        raise OSError(explained(f"URL fetch failure on {origin}: {error}", advice)) from None
+    finally:
+        logger.setLevel(level)
+
+
+def _fetch(name: str, saved_as: Any = None, folder: str = "") -> str:
+    subdir = Path("datasets", folder)
+    return get_file(saved_as or name, ORIGIN + name, file_hash=SHA256[name], cache_subdir=subdir)
+
+
+def load_mnist(path: Any = "mnist.npz") -> Split:
+    """Handwritten digits (LeCun and Cortes; CC BY-SA 3.0): 60,000 to train on and 10,000 to test.
+
+    Write `(x_train, y_train), (x_test, y_test) = tf.keras.datasets.mnist.load_data()`. An image is
+    28 by 28 numbers from 0 to 255, and a label is its digit.
+    """
+    with np.load(_fetch("mnist.npz", path)) as arrays:
+        return (arrays["x_train"], arrays["y_train"]), (arrays["x_test"], arrays["y_test"])
+
+
+def load_fashion_mnist() -> Split:
+    """Ten kinds of clothes (Zalando SE; MIT licence), arranged exactly as MNIST is."""
+
+    def read(name: str, header: int) -> np.ndarray:
+        with gzip.open(_fetch(f"{name}-ubyte.gz", folder="fashion-mnist")) as file:
+            return np.frombuffer(file.read(), np.uint8, offset=header)
+
+    train, test = (
+        (read(f"{part}-images-idx3", 16).reshape(-1, 28, 28), read(f"{part}-labels-idx1", 8))
+        for part in ("train", "t10k")
+    )
+    return train, test
+
+
+def load_boston_housing(
+    path: Any = "boston_housing.npz", test_split: float = 0.2, seed: int = 113
+) -> Split:
+    """House prices of the 1970s with 13 features (Harrison and Rubinfeld).
+
+    One feature rests on a racist assumption, so study this set rather than rely on it.
+    """
+    with np.load(_fetch("boston_housing.npz", path)) as arrays:
+        order = np.random.RandomState(seed).permutation(len(arrays["x"]))
+        x, y = arrays["x"][order], arrays["y"][order]
+    at = int(len(x) * (1 - test_split))
+    return (x[:at], y[:at]), (x[at:], y[at:])

@@ -1,0 +1,154 @@
+"""The layers that hold a matrix: Dense multiplies by it, and Embedding looks up its rows."""
+
+import warnings
+from typing import Any
+
+from tutorlib.core import dtypes
+from tutorlib.core.values import Tensor
+from tutorlib.keras import activations, constraints, initializers, regularizers
+from tutorlib.keras import primitives as ops
+from tutorlib.keras.backend import size_of
+from tutorlib.keras.layers.base import Layer
+from tutorlib.keras.layers.input_spec import InputSpec
+from tutorlib.keras.layers.mistakes import positive_int
+from tutorlib.keras.lookup import refuse
+
+
+class KernelAndBias(Layer):
+    """A layer that multiplies by a kernel in some way, adds a bias and applies an activation."""
+
+    def __init__(
+        self,
+        activation: Any = None,
+        use_bias: bool = True,
+        kernel_initializer: Any = "glorot_uniform",
+        bias_initializer: Any = "zeros",
+        kernel_regularizer: Any = None,
+        bias_regularizer: Any = None,
+        activity_regularizer: Any = None,
+        kernel_constraint: Any = None,
+        bias_constraint: Any = None,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(activity_regularizer=activity_regularizer, **kwargs)
+        self.activation, self.use_bias = activations.get(activation), use_bias
+        self.kernel_initializer = initializers.get(kernel_initializer)
+        self.bias_initializer = initializers.get(bias_initializer)
+        self.kernel_regularizer = regularizers.get(kernel_regularizer)
+        self.bias_regularizer = regularizers.get(bias_regularizer)
+        self.kernel_constraint = constraints.get(kernel_constraint)
+        self.bias_constraint = constraints.get(bias_constraint)
+
+    def _add_kernel_and_bias(self, kernel_shape: tuple[int, ...], outputs: int) -> None:
+        self.kernel = self.add_weight(
+            kernel_shape, self.kernel_initializer, name="kernel",
+            regularizer=self.kernel_regularizer, constraint=self.kernel_constraint,
+        )  # fmt: skip
+        self.bias = None
+        if self.use_bias:
+            self.bias = self.add_weight(
+                (outputs,), self.bias_initializer, name="bias",
+                regularizer=self.bias_regularizer, constraint=self.bias_constraint,
+            )  # fmt: skip
+
+    def _finish(self, product: Tensor) -> Tensor:
+        total = product if self.bias is None else product + self.bias
+        return total if self.activation is None else self.activation(total)
+
+    def __getattr__(self, name: str) -> Any:
+        if name in ("kernel", "bias"):
+            raise AttributeError(
+                f"You must build the layer before accessing `{name}`.\n"
+                "  A layer makes its weights when it first sees an input. Call it once."
+            )
+        return super().__getattr__(name)
+
+
+class Dense(KernelAndBias):
+    """Connect every input to every unit: activation(inputs @ kernel + bias).
+
+    >>> layer = tf.keras.layers.Dense(1, kernel_initializer="ones")
+    >>> layer(tf.constant([[1.0, 2.0]])).numpy()
+    array([[3.]], dtype=float32)
+    """
+
+    def __init__(
+        self,
+        units: int,
+        activation: Any = None,
+        use_bias: bool = True,
+        kernel_initializer: Any = "glorot_uniform",
+        bias_initializer: Any = "zeros",
+        kernel_regularizer: Any = None,
+        bias_regularizer: Any = None,
+        activity_regularizer: Any = None,
+        kernel_constraint: Any = None,
+        bias_constraint: Any = None,
+        **kwargs: Any,
+    ) -> None:
+        self.units = positive_int("units", units)
+        super().__init__(
+            activation, use_bias, kernel_initializer, bias_initializer, kernel_regularizer,
+            bias_regularizer, activity_regularizer, kernel_constraint, bias_constraint, **kwargs,
+        )  # fmt: skip
+        self.input_spec = InputSpec(min_ndim=2)
+
+    def build(self, input_shape: Any) -> None:
+        self._add_kernel_and_bias((input_shape[-1], self.units), self.units)
+        self.input_spec = InputSpec(min_ndim=2, axes={-1: input_shape[-1]})
+
+    def call(self, inputs: Tensor, training: Any = None) -> Tensor:
+        if inputs.dtype is not self._dtype:
+            inputs = ops.cast(inputs, self._dtype)
+        if inputs.dims is None or len(inputs.dims) == 2:
+            return self._finish(ops.matmul(inputs, self.kernel))
+        # One large product is much quicker than a stack of small ones.
+        product = ops.matmul(ops.reshape(inputs, (-1, self.kernel.dims[0])), self.kernel)
+        leading = [size_of(inputs, axis) for axis in range(len(inputs.dims) - 1)]
+        return self._finish(ops.reshape(product, [*leading, self.units]))
+
+
+class Embedding(Layer):
+    """Turn whole numbers below `input_dim`, such as the ids of words, into trainable vectors.
+
+    >>> tf.keras.layers.Embedding(1000, 8)(tf.constant([[4, 20, 4]])).shape
+    TensorShape([1, 3, 8])
+    """
+
+    def __init__(
+        self,
+        input_dim: int,
+        output_dim: int,
+        embeddings_initializer: Any = "uniform",
+        embeddings_regularizer: Any = None,
+        embeddings_constraint: Any = None,
+        mask_zero: bool = False,
+        weights: Any = None,
+        **kwargs: Any,
+    ) -> None:
+        refuse("Embedding", mask_zero=mask_zero)
+        if kwargs.pop("input_length", None) is not None:
+            warnings.warn("Argument `input_length` is deprecated. Just remove it.", stacklevel=2)
+        super().__init__(**{**kwargs, "autocast": False})
+        self.input_dim = positive_int("input_dim", input_dim)
+        self.output_dim = positive_int("output_dim", output_dim)
+        self.embeddings_initializer = initializers.get(embeddings_initializer)
+        self.embeddings_regularizer = regularizers.get(embeddings_regularizer)
+        self.embeddings_constraint = constraints.get(embeddings_constraint)
+        if weights is not None:
+            self.build()
+            self.set_weights(weights if isinstance(weights, list) else [weights])
+
+    def build(self, input_shape: Any = None) -> None:
+        if not self.built:
+            self.embeddings = self.add_weight(
+                (self.input_dim, self.output_dim), self.embeddings_initializer, name="embeddings",
+                regularizer=self.embeddings_regularizer, constraint=self.embeddings_constraint,
+            )  # fmt: skip
+
+    def call(self, inputs: Tensor) -> Tensor:
+        ids = inputs if inputs.dtype in dtypes.INDICES else ops.cast(inputs, dtypes.int32)
+        return ops.gather(self.embeddings, ops.where(ids < 0, ids + self.input_dim, ids))
+
+    def get_config(self) -> dict[str, Any]:
+        return {key: value for key, value in super().get_config().items() if key != "weights"}

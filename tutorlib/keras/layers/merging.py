@@ -1,0 +1,154 @@
+"""Layers that take a list of tensors and give one."""
+
+import operator
+from functools import reduce
+from typing import Any
+
+from tutorlib.core.errors import explained
+from tutorlib.core.values import Tensor
+from tutorlib.keras import primitives as ops
+from tutorlib.keras.layers.base import Layer
+
+
+class _Merge(Layer):
+    def call(self, inputs: Any) -> Tensor:
+        if not isinstance(inputs, list | tuple) or not inputs:
+            words = "A merge layer should be called on a list of inputs."
+            raise ValueError(explained(words, f"Write {type(self).__name__}()([first, second])."))
+        if len({x.dtype for x in inputs}) > 1:
+            inputs = [ops.cast(x, self._dtype) for x in inputs]
+        return self._merge(list(inputs))
+
+    def _merge(self, inputs: list[Tensor]) -> Tensor:
+        raise NotImplementedError
+
+
+def _combined(combine: Any, inputs: list[Tensor]) -> Tensor:
+    """Element by element. A tensor with fewer axes is stretched after the batch's axis."""
+    rank = max(len(x.dims) for x in inputs)
+    lined_up = [
+        x[(slice(None), *[None] * (rank - len(x.dims)))] if 0 < len(x.dims) < rank else x
+        for x in inputs
+    ]
+    for sizes in zip(*(x.dims[1:] for x in lined_up if x.dims), strict=True):
+        if len(set(sizes) - {1, None}) > 1:
+            shapes = " and ".join(str(x.dims[1:]) for x in inputs)
+            raise ValueError(f"Inputs have incompatible shapes. Received shapes {shapes}")
+    return reduce(combine, lined_up)
+
+
+class Add(_Merge):
+    """Add tensors of one shape, as a shortcut around some layers does.
+
+    >>> tf.keras.layers.Add()([tf.ones([1, 2]), tf.ones([1, 2])]).numpy()
+    array([[2., 2.]], dtype=float32)
+    """
+
+    def _merge(self, inputs: list[Tensor]) -> Tensor:
+        return _combined(operator.add, inputs)
+
+
+class Subtract(_Merge):
+    """Take the second of two tensors from the first.
+
+    >>> tf.keras.layers.Subtract()([tf.zeros([1, 2]), tf.ones([1, 2])]).numpy()
+    array([[-1., -1.]], dtype=float32)
+    """
+
+    def _merge(self, inputs: list[Tensor]) -> Tensor:
+        if len(inputs) != 2:
+            raise ValueError("A `Subtract` layer should be called on exactly 2 inputs.")
+        return _combined(operator.sub, inputs)
+
+
+class Multiply(_Merge):
+    """Multiply tensors element by element.
+
+    >>> tf.keras.layers.Multiply()([tf.constant([[2.0]]), tf.constant([[3.0]])]).numpy()
+    array([[6.]], dtype=float32)
+    """
+
+    def _merge(self, inputs: list[Tensor]) -> Tensor:
+        return _combined(operator.mul, inputs)
+
+
+class Average(_Merge):
+    """Average tensors element by element.
+
+    >>> tf.keras.layers.Average()([tf.constant([[2.0]]), tf.constant([[3.0]])]).numpy()
+    array([[2.5]], dtype=float32)
+    """
+
+    def _merge(self, inputs: list[Tensor]) -> Tensor:
+        return _combined(operator.add, inputs) / len(inputs)
+
+
+class Maximum(_Merge):
+    """Keep the largest of several tensors, element by element.
+
+    >>> tf.keras.layers.Maximum()([tf.constant([[2.0]]), tf.constant([[3.0]])]).numpy()
+    array([[3.]], dtype=float32)
+    """
+
+    def _merge(self, inputs: list[Tensor]) -> Tensor:
+        return _combined(ops.maximum, inputs)
+
+
+class Concatenate(_Merge):
+    """Join tensors end to end, along the last axis unless told otherwise.
+
+    >>> tf.keras.layers.Concatenate()([tf.ones([5, 2]), tf.ones([5, 3])]).shape
+    TensorShape([5, 5])
+    """
+
+    def __init__(self, axis: int = -1, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.axis = axis
+
+    def _merge(self, inputs: list[Tensor]) -> Tensor:
+        shapes = [x.dims for x in inputs]
+        columns = enumerate(zip(*shapes, strict=False))
+        rank = len(shapes[0])
+        differ = any(len(set(sizes) - {None}) > 1 for i, sizes in columns if i != self.axis % rank)
+        if differ or any(len(shape) != rank for shape in shapes):
+            raise ValueError(
+                "A `Concatenate` layer requires inputs with matching shapes except for the "
+                f"concatenation axis. Received: input_shape={shapes}"
+            )
+        return ops.concat(inputs, self.axis)
+
+
+def add(inputs: Any, **kwargs: Any) -> Any:
+    """Make an Add layer and call it.
+
+    >>> tf.keras.layers.add([tf.ones([1, 1]), tf.ones([1, 1])]).numpy()
+    array([[2.]], dtype=float32)
+    """
+    return Add(**kwargs)(inputs)
+
+
+def multiply(inputs: Any, **kwargs: Any) -> Any:
+    """Make a Multiply layer and call it.
+
+    >>> tf.keras.layers.multiply([tf.ones([1, 1]), tf.zeros([1, 1])]).numpy()
+    array([[0.]], dtype=float32)
+    """
+    return Multiply(**kwargs)(inputs)
+
+
+def average(inputs: Any, **kwargs: Any) -> Any:
+    """Make an Average layer and call it.
+
+    >>> tf.keras.layers.average([tf.ones([1, 1]), tf.zeros([1, 1])]).numpy()
+    array([[0.5]], dtype=float32)
+    """
+    return Average(**kwargs)(inputs)
+
+
+def concatenate(inputs: Any, axis: int = -1, **kwargs: Any) -> Any:
+    """Make a Concatenate layer and call it.
+
+    >>> tf.keras.layers.concatenate([tf.ones([5, 2]), tf.ones([5, 3])]).shape
+    TensorShape([5, 5])
+    """
+    return Concatenate(axis, **kwargs)(inputs)

@@ -1,0 +1,62 @@
+"""Find what a name such as "relu" or "adam" stands for, and say what to write if nothing does."""
+
+import inspect
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Any, Self
+
+from tutorlib.core.errors import explained, unsupported
+
+
+def find(kind: str, identifier: Any, known: Mapping[str, Any], lacking: str = "") -> Any:
+    """A name gives what it is known as, and a class an instance. Anything callable is itself.
+
+    `lacking` lists the names that only the real Keras knows.
+    """
+    found = known.get(identifier) if isinstance(identifier, str) else identifier
+    if isinstance(found, type):
+        found = found()
+    if callable(found) or (isinstance(identifier, str) and found is not None):
+        return found
+    names = ", ".join(name for name in known if name.islower())
+    if isinstance(identifier, str) and identifier in lacking.split():
+        raise unsupported(f"the {kind} {identifier!r}", f"Choose from: {names}.")
+    near = get_close_matches(str(identifier).lower(), known, 1)
+    advice = f"Did you mean {near[0]!r}?" if near else f"Choose from: {names}."
+    raise ValueError(explained(f"Could not interpret {kind} identifier: {identifier}", advice))
+
+
+def refuse(owner: str, **arguments: Any) -> None:
+    """Raise if any of these arguments, which we lack, was given a value."""
+    for name, value in arguments.items():
+        if value is not None and value is not False:
+            raise unsupported(f"the `{name}` argument of {owner}")
+
+
+class Configurable:
+    """Something that keeps each argument of its constructor under the same name."""
+
+    def get_config(self) -> dict[str, Any]:
+        """The arguments that would make this object again."""
+        names = [name for name in inspect.signature(type(self)).parameters if name != "kwargs"]
+        return {name: getattr(self, name) for name in names if hasattr(self, name)}
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> Self:
+        """Make a new object from what `get_config` gave."""
+        return cls(**config)
+
+
+class ExplainsOldNames:
+    """Says what to write for an attribute that older tutorials use, or that we lack."""
+
+    _old_names: Mapping[str, str] = {}
+    _lacking = ""
+
+    def __getattr__(self, name: str) -> Any:
+        words = f"'{type(self).__name__}' object has no attribute '{name}'"
+        if name in self._old_names:
+            raise AttributeError(explained(words, self._old_names[name]))
+        if name in self._lacking.split():
+            raise AttributeError(explained(words, str(unsupported(f"`{name}`"))))
+        return object.__getattribute__(self, name)

@@ -1,0 +1,1 @@
+"""Losses: the numbers that training makes smaller."""

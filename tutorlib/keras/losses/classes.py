@@ -1,0 +1,237 @@
+"""The loss functions as Loss objects, which average over the batch, and their names."""
+
+from collections.abc import Callable
+from typing import Any
+
+from tutorlib.core.values import Tensor
+from tutorlib.keras.lookup import find, refuse
+from tutorlib.keras.losses import cross_entropy, functions
+from tutorlib.keras.losses.base import AVERAGE, LossFunctionWrapper
+
+
+class _Plain(LossFunctionWrapper):
+    """A loss whose function takes no options."""
+
+    _function: Callable[..., Tensor]
+
+    def __init__(
+        self, reduction: str | None = AVERAGE, name: str | None = None, dtype: Any = None
+    ) -> None:
+        super().__init__(type(self)._function, reduction, name, dtype)
+
+
+class MeanSquaredError(_Plain):
+    """The average of the squared errors: the usual loss for predicting a number.
+
+    >>> tf.keras.losses.MeanSquaredError()([1.0, 2.0], [1.0, 4.0]).numpy()
+    np.float32(2.0)
+    """
+
+    _function = functions.mean_squared_error
+
+
+class MeanAbsoluteError(_Plain):
+    """The average size of the errors.
+
+    >>> tf.keras.losses.MeanAbsoluteError()([1.0, 2.0], [1.0, 4.0]).numpy()
+    np.float32(1.0)
+    """
+
+    _function = functions.mean_absolute_error
+
+
+class MeanAbsolutePercentageError(_Plain):
+    """The average size of the errors, as a percentage of the right answers.
+
+    >>> tf.keras.losses.MeanAbsolutePercentageError()([4.0], [5.0]).numpy()
+    np.float32(25.0)
+    """
+
+    _function = functions.mean_absolute_percentage_error
+
+
+class MeanSquaredLogarithmicError(_Plain):
+    """The mean squared error between log(1 + y_true) and log(1 + y_pred).
+
+    >>> tf.keras.losses.MeanSquaredLogarithmicError()([3.0], [3.0]).numpy()
+    np.float32(0.0)
+    """
+
+    _function = functions.mean_squared_logarithmic_error
+
+
+class LogCosh(_Plain):
+    """The average of log(cosh(error)).
+
+    >>> tf.keras.losses.LogCosh()([3.0], [3.0]).numpy()
+    np.float32(0.0)
+    """
+
+    _function = functions.log_cosh
+
+
+class Hinge(_Plain):
+    """How far scores fall short of 1 on the right side of zero.
+
+    >>> tf.keras.losses.Hinge()([1.0, -1.0], [2.0, 2.0]).numpy()
+    np.float32(1.5)
+    """
+
+    _function = functions.hinge
+
+
+class SquaredHinge(_Plain):
+    """The hinge loss, squared.
+
+    >>> tf.keras.losses.SquaredHinge()([1.0, -1.0], [2.0, 2.0]).numpy()
+    np.float32(4.5)
+    """
+
+    _function = functions.squared_hinge
+
+
+class KLDivergence(_Plain):
+    """How far one set of chances is from another.
+
+    >>> tf.keras.losses.KLDivergence()([[0.5, 0.5]], [[0.5, 0.5]]).numpy()
+    np.float32(0.0)
+    """
+
+    _function = functions.kl_divergence
+
+
+class Poisson(_Plain):
+    """The loss for predicting counts.
+
+    >>> tf.keras.losses.Poisson()([0.0], [2.0]).numpy()
+    np.float32(2.0)
+    """
+
+    _function = functions.poisson
+
+
+class Huber(LossFunctionWrapper):
+    """Half the squared error up to `delta`, and a straight line beyond, so outliers count less.
+
+    >>> tf.keras.losses.Huber()([0.0, 0.0], [1.0, 10.0]).numpy()
+    np.float32(5.0)
+    """
+
+    def __init__(
+        self,
+        delta: float = 1.0,
+        reduction: str | None = AVERAGE,
+        name: str = "huber_loss",
+        dtype: Any = None,
+    ) -> None:
+        super().__init__(functions.huber, reduction, name, dtype, delta=delta)
+
+
+class CosineSimilarity(LossFunctionWrapper):
+    """Minus the cosine of the angle between the right vector and the predicted one.
+
+    >>> tf.keras.losses.CosineSimilarity()([[1.0, 0.0]], [[4.0, 0.0]]).numpy()
+    np.float32(-1.0)
+    """
+
+    def __init__(
+        self,
+        axis: int = -1,
+        reduction: str | None = AVERAGE,
+        name: str | None = None,
+        dtype: Any = None,
+    ) -> None:
+        super().__init__(functions.cosine_similarity, reduction, name, dtype, axis=axis)
+
+
+class _Crossentropy(LossFunctionWrapper):
+    _function: Callable[..., Tensor]
+
+    def __init__(
+        self,
+        from_logits: bool = False,
+        label_smoothing: float = 0.0,
+        axis: int = -1,
+        reduction: str | None = AVERAGE,
+        name: str | None = None,
+        dtype: Any = None,
+    ) -> None:
+        super().__init__(
+            type(self)._function, reduction, name, dtype,
+            from_logits=from_logits, label_smoothing=label_smoothing, axis=axis,
+        )  # fmt: skip
+
+
+class BinaryCrossentropy(_Crossentropy):
+    """The loss for yes-or-no answers. Say `from_logits=True` if the model ends without a sigmoid.
+
+    >>> tf.keras.losses.BinaryCrossentropy(from_logits=True)([[1]], [[0.0]]).numpy()
+    np.float32(0.6931472)
+    """
+
+    _function = cross_entropy.binary_crossentropy
+
+
+class CategoricalCrossentropy(_Crossentropy):
+    """The loss for one-hot labels. Say `from_logits=True` if the model ends without a softmax.
+
+    >>> tf.keras.losses.CategoricalCrossentropy()([[0, 1]], [[0.5, 0.5]]).numpy()
+    np.float32(0.6931472)
+    """
+
+    _function = cross_entropy.categorical_crossentropy
+
+
+class SparseCategoricalCrossentropy(LossFunctionWrapper):
+    """The loss for class numbers. Say `from_logits=True` if the model ends without a softmax.
+
+    >>> tf.keras.losses.SparseCategoricalCrossentropy(from_logits=True)([1], [[3.0, 3.0]]).numpy()
+    np.float32(0.6931472)
+    """
+
+    def __init__(
+        self,
+        from_logits: bool = False,
+        ignore_class: int | None = None,
+        reduction: str | None = AVERAGE,
+        axis: int = -1,
+        name: str | None = None,
+        dtype: Any = None,
+        label_smoothing: float = 0.0,
+    ) -> None:
+        refuse("SparseCategoricalCrossentropy", label_smoothing=label_smoothing != 0)
+        super().__init__(
+            cross_entropy.sparse_categorical_crossentropy, reduction, name, dtype,
+            from_logits=from_logits, ignore_class=ignore_class, axis=axis,
+        )  # fmt: skip
+
+
+_CLASSES = (
+    *(*_Plain.__subclasses__(), *_Crossentropy.__subclasses__()),
+    *(Huber, CosineSimilarity, SparseCategoricalCrossentropy),
+)
+_SHORT = {
+    "mse": functions.mean_squared_error,
+    "mae": functions.mean_absolute_error,
+    "mape": functions.mean_absolute_percentage_error,
+    "msle": functions.mean_squared_logarithmic_error,
+    "kld": functions.kl_divergence,
+    "bce": cross_entropy.binary_crossentropy,
+}
+FUNCTIONS = {
+    **{cls().fn.__name__: cls().fn for cls in _CLASSES},  # type: ignore[call-arg]
+    **_SHORT,
+    **{name.upper(): function for name, function in _SHORT.items()},
+}
+_LACKING = """binary_focal_crossentropy categorical_focal_crossentropy categorical_hinge circle ctc
+    dice tversky"""
+
+
+def get(identifier: Any) -> Any:
+    """The loss that a name stands for.
+
+    >>> tf.keras.losses.get("mse").__name__
+    'mean_squared_error'
+    """
+    known = FUNCTIONS | {cls.__name__: cls for cls in _CLASSES}
+    return None if identifier is None else find("loss", identifier, known, _LACKING)

@@ -1,0 +1,1 @@
+"""Metrics: numbers that are gathered batch by batch, for people to read."""

@@ -1,0 +1,177 @@
+"""Metrics for yes-or-no answers, from four counts: true and false positives and negatives."""
+
+from typing import Any
+
+import numpy as np
+
+from tutorlib.core import dtypes
+from tutorlib.core.errors import unsupported
+from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.values import Tensor, TensorLike
+from tutorlib.keras import primitives as ops
+from tutorlib.keras.backend import EPSILON, same_rank, to_tensor
+from tutorlib.keras.lookup import refuse
+from tutorlib.keras.metrics.base import Metric, lined_up
+from tutorlib.keras.variable import add_to
+
+# For each count: was the prediction yes, and was the label?
+_CASES = {
+    "true_positives": (True, True),
+    "true_negatives": (False, False),
+    "false_positives": (True, False),
+    "false_negatives": (False, True),
+}
+
+
+@public_methods
+class _Counts(Metric):
+    """Some of the four counts, at each of some thresholds."""
+
+    _counted: tuple[str, ...]
+    class_id: int | None = None
+
+    def __init__(self, thresholds: Any = None, name: str | None = None, dtype: Any = None) -> None:
+        super().__init__(dtype, name)
+        self.thresholds = np.atleast_1d(0.5 if thresholds is None else thresholds).tolist()
+        for case in self._counted:
+            setattr(self, case, self.add_variable((len(self.thresholds),), "zeros", name=case))
+
+    def update_state(
+        self, y_true: TensorLike, y_pred: TensorLike, sample_weight: TensorLike = None
+    ) -> None:
+        y_true, y_pred = same_rank(to_tensor(y_true, "float32"), to_tensor(y_pred, "float32"))
+        weights = ops.ones_like(y_pred)
+        if sample_weight is not None:
+            weights = weights * lined_up(sample_weight, y_pred)
+        if self.class_id is not None:
+            y_true, y_pred, weights = (x[..., self.class_id] for x in (y_true, y_pred, weights))
+        yes = weights * ops.cast(ops.not_equal(y_true, 0), dtypes.float32)
+        labels = {True: ops.reshape(yes, (-1, 1)), False: ops.reshape(weights - yes, (-1, 1))}
+        above = ops.cast(ops.reshape(y_pred, (-1, 1)) > self.thresholds, dtypes.float32)
+        for case in self._counted:
+            said, label = _CASES[case]
+            found = (above if said else 1 - above) * labels[label]
+            add_to(getattr(self, case), ops.reduce_sum(found, 0))
+
+    def result(self) -> Tensor:
+        """The first count, or its share of the first two."""
+        values, *others = (ops.convert_to_tensor(getattr(self, case)) for case in self._counted)
+        if others:
+            values = ops.divide_no_nan(values, values + others[0])
+        return values[0] if len(self.thresholds) == 1 else values
+
+
+class TruePositives(_Counts):
+    """How many predictions rightly said yes.
+
+    >>> tf.keras.metrics.TruePositives()([1, 0], [0.9, 0.9]).numpy()
+    np.float32(1.0)
+    """
+
+    _counted = ("true_positives",)
+
+
+class TrueNegatives(_Counts):
+    """How many predictions rightly said no.
+
+    >>> tf.keras.metrics.TrueNegatives()([1, 0], [0.1, 0.1]).numpy()
+    np.float32(1.0)
+    """
+
+    _counted = ("true_negatives",)
+
+
+class FalsePositives(_Counts):
+    """How many predictions wrongly said yes.
+
+    >>> tf.keras.metrics.FalsePositives()([0, 0], [0.9, 0.9]).numpy()
+    np.float32(2.0)
+    """
+
+    _counted = ("false_positives",)
+
+
+class FalseNegatives(_Counts):
+    """How many predictions wrongly said no.
+
+    >>> tf.keras.metrics.FalseNegatives()([1, 1], [0.1, 0.1]).numpy()
+    np.float32(2.0)
+    """
+
+    _counted = ("false_negatives",)
+
+
+class _Share(_Counts):
+    _direction = "up"
+
+    def __init__(
+        self,
+        thresholds: Any = None,
+        top_k: int | None = None,
+        class_id: int | None = None,
+        name: str | None = None,
+        dtype: Any = None,
+    ) -> None:
+        refuse(type(self).__name__, top_k=top_k)
+        super().__init__(thresholds, name, dtype)
+        self.class_id = class_id
+
+
+class Precision(_Share):
+    """Of the predictions that said yes, the share that were right.
+
+    >>> tf.keras.metrics.Precision()([1, 0], [0.9, 0.9]).numpy()
+    np.float32(0.5)
+    """
+
+    _counted = "true_positives", "false_positives"
+
+
+class Recall(_Share):
+    """Of the labels that are yes, the share that were found.
+
+    >>> tf.keras.metrics.Recall()([1, 1], [0.9, 0.1]).numpy()
+    np.float32(0.5)
+    """
+
+    _counted = "true_positives", "false_negatives"
+
+
+@public_methods
+class AUC(_Counts):
+    """The area under the ROC curve: the chance that a yes gets a higher score than a no.
+
+    >>> tf.keras.metrics.AUC()([0, 0, 1, 1], [0.1, 0.6, 0.4, 0.9]).numpy()
+    np.float32(0.75)
+    """
+
+    _direction = "up"
+    _counted = tuple(_CASES)
+
+    def __init__(
+        self,
+        num_thresholds: int = 200,
+        curve: str = "ROC",
+        *,
+        name: str | None = None,
+        dtype: Any = None,
+        from_logits: bool = False,
+        **others: Any,
+    ) -> None:
+        refuse("AUC", **others)
+        if curve.upper() != "ROC":
+            raise unsupported(f"the AUC of the {curve} curve")
+        inner = np.arange(1, num_thresholds - 1) / (num_thresholds - 1)
+        super().__init__([-EPSILON, *inner, 1 + EPSILON], name, dtype)
+        self.num_thresholds, self.from_logits = num_thresholds, from_logits
+
+    def update_state(
+        self, y_true: TensorLike, y_pred: TensorLike, sample_weight: TensorLike = None
+    ) -> None:
+        y_pred = ops.sigmoid(to_tensor(y_pred, "float32")) if self.from_logits else y_pred
+        super().update_state(y_true, y_pred, sample_weight)
+
+    def result(self) -> Tensor:
+        found = ops.divide_no_nan(self.true_positives, self.true_positives + self.false_negatives)
+        false = ops.divide_no_nan(self.false_positives, self.false_positives + self.true_negatives)
+        return ops.reduce_sum((false[:-1] - false[1:]) * (found[:-1] + found[1:]) / 2)

@@ -1,0 +1,1 @@
+"""Models: layers joined together, which can be trained, summarised and saved."""

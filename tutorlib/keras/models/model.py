@@ -1,0 +1,168 @@
+"""The Model: a layer made of layers, which can also be trained, summarised and saved."""
+
+from typing import Any
+
+from tutorlib.core import nest
+from tutorlib.core.errors import explained, unsupported
+from tutorlib.core.tracebacks import public_methods
+from tutorlib.keras.layers.base import Layer
+from tutorlib.keras.layers.mistakes import no_call
+from tutorlib.keras.models import saving
+from tutorlib.keras.models.wiring import Wiring
+from tutorlib.keras.training.trainer import Trainer
+
+_SAVE_ADVICE = (
+    "Save the numbers with model.save_weights('model.weights.h5'). To get them back, make the same"
+    "\nmodel again in code and call model.load_weights('model.weights.h5')."
+)
+
+
+@public_methods
+class Model(Trainer):
+    """Layers joined together. Give it inputs and outputs, or subclass it and write `call`.
+
+    >>> inputs = tf.keras.Input((3,))
+    >>> model = tf.keras.Model(inputs, tf.keras.layers.Dense(2)(inputs))
+    >>> model(tf.ones([5, 3])).shape, model.count_params()
+    (TensorShape([5, 2]), 8)
+    """
+
+    _old_names = {  # noqa: RUF012 (it is only read)
+        "predict_classes": "It is gone. Write model.predict(x).argmax(axis=-1).",
+        "predict_proba": "It is gone. Write model.predict(x).",
+        "fit_generator": "It is gone: model.fit takes a generator too.",
+        "evaluate_generator": "It is gone: model.evaluate takes a generator too.",
+        "predict_generator": "It is gone: model.predict takes a generator too.",
+    }
+    _lacking = f"{Layer._lacking} export to_json get_state_tree"
+    _wiring: Wiring | None = None
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Any:
+        return super().__new__(Functional if cls is Model and _is_wired(args, kwargs) else cls)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        if not _is_wired(args, kwargs):
+            super().__init__(*args, **kwargs)
+            return
+        given = dict(zip(("inputs", "outputs", "name"), args, strict=False)) | kwargs
+        wiring = Wiring(given.pop("inputs"), given.pop("outputs"))
+        trainable = given.pop("trainable", None)
+        super().__init__(**given)
+        self._wiring, self.built, self._converts_inputs = wiring, True, False
+        self._wired_layers = [layer for layer in wiring.operations if isinstance(layer, Layer)]
+        self.output_names = [x.node.operation.name for x in wiring.outputs]
+        if trainable is not None:
+            self.trainable = trainable
+
+    def call(self, inputs: Any, training: Any = None, mask: Any = None) -> Any:
+        """Compute the outputs. A subclass writes its own."""
+        if self._wiring is None:
+            raise no_call(self)
+        with self._in_training(training):
+            return self._wiring.run(self, inputs, check_shapes=True)
+
+    @property
+    def layers(self) -> list[Layer]:
+        """The layers that this model is made of."""
+        return self._sublayers()
+
+    def get_layer(self, name: str | None = None, index: int | None = None) -> Layer:
+        """Find one layer by its name or its position."""
+        layers = self.layers
+        if (name is None) == (index is None):
+            raise ValueError("Provide either a layer name or layer index at `get_layer`.")
+        if index is not None:
+            if index >= len(layers):
+                words = f"Was asked to retrieve layer at index {index}"
+                raise ValueError(f"{words} but model only has {len(layers)} layers.")
+            return layers[index]
+        names = [layer.name for layer in layers]
+        if name not in names:
+            raise ValueError(f"No such layer: {name}. Existing layers are: {names}.")
+        return layers[names.index(name)]
+
+    def _wired(self, wanted: str) -> Wiring:
+        if self._wiring is None:
+            raise AttributeError(
+                explained(
+                    f"Model '{self.name}' has no defined {wanted} yet.",
+                    "Only a model that starts from a keras.Input knows this.",
+                )
+            )
+        return self._wiring
+
+    @property
+    def inputs(self) -> list[Any]:
+        return self._wired("inputs").inputs
+
+    @property
+    def outputs(self) -> list[Any]:
+        return self._wired("outputs").outputs
+
+    @property
+    def input(self) -> Any:
+        return super().input if self._wiring is None else _alone(self._wiring.input)
+
+    @property
+    def output(self) -> Any:
+        return super().output if self._wiring is None else _alone(self._wiring.output)
+
+    @property
+    def input_shape(self) -> Any:
+        return nest.map_structure(lambda x: x.shape, _alone(self._wired("input shape").input))
+
+    @property
+    def output_shape(self) -> Any:
+        return nest.map_structure(lambda x: x.shape, _alone(self._wired("output shape").output))
+
+    def summary(
+        self,
+        line_length: int | None = None,
+        positions: Any = None,
+        print_fn: Any = None,
+        expand_nested: bool = False,
+        show_trainable: bool = False,
+    ) -> None:
+        """Print a table of the layers, with the shape that each gives and its count of weights."""
+        from tutorlib.keras.models.summary import print_summary  # its library is slow to load
+
+        print_summary(self, line_length, positions, print_fn, expand_nested, show_trainable)
+
+    def save_weights(self, filepath: Any, overwrite: bool = True) -> None:
+        """Write the weights, and the optimizer's state, to a file named *.weights.h5."""
+        saving.save_weights(self, filepath, overwrite)
+
+    def load_weights(self, filepath: Any, skip_mismatch: bool = False) -> None:
+        """Read what `save_weights` wrote, into a model with the same layers."""
+        saving.load_weights(self, filepath, skip_mismatch)
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        """Not in tutorlib: use `save_weights`."""
+        raise unsupported("files that hold a whole model", _SAVE_ADVICE)
+
+    def get_config(self) -> dict[str, Any]:
+        if self._wiring is not None or type(self).__module__.startswith("tutorlib."):
+            raise unsupported("a `get_config` that describes a whole model", _SAVE_ADVICE)
+        return super().get_config()
+
+
+class Functional(Model):
+    """The class of a model made by `Model(inputs, outputs)`."""
+
+
+def load_model(*args: Any, **kwargs: Any) -> Model:
+    """Not in tutorlib: make the model in code, and use its `load_weights`.
+
+    >>> tf.keras.models.load_model("model.keras")  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    NotImplementedError: TensorFlow has files that hold a whole model, but tutorlib does not...
+    """
+    raise unsupported("files that hold a whole model", _SAVE_ADVICE)
+
+
+def _is_wired(args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
+    return len(args) + ("inputs" in kwargs) + ("outputs" in kwargs) >= 2
+
+
+def _alone(tensors: Any) -> Any:
+    return tensors[0] if isinstance(tensors, list | tuple) and len(tensors) == 1 else tensors

@@ -1,0 +1,1 @@
+"""Optimizers: they turn gradients into changes of variables."""

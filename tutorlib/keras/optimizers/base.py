@@ -1,0 +1,237 @@
+"""What all optimizers share: the learning rate, the count of steps, clipping and the checks."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from tutorlib.core.errors import explained
+from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.values import Tensor, TensorLike
+from tutorlib.engine import variable as engine
+from tutorlib.engine.restoring import catch_up
+from tutorlib.engine.tracing.func_graph import storage_of
+from tutorlib.keras import initializers
+from tutorlib.keras import primitives as ops
+from tutorlib.keras.backend import to_tensor
+from tutorlib.keras.lookup import Configurable, ExplainsOldNames, refuse
+from tutorlib.keras.optimizers import mistakes
+from tutorlib.keras.optimizers.schedules import LearningRateSchedule
+from tutorlib.keras.state import auto_name
+from tutorlib.keras.variable import Variable, add_to
+from tutorlib.ops.indexed_slices import IndexedSlices
+
+
+@public_methods
+class Optimizer(Configurable, ExplainsOldNames):
+    """Turns gradients into changes of variables. Subclass it, and write `update_step`.
+
+    >>> class Halve(tf.keras.optimizers.Optimizer):
+    ...     def update_step(self, gradient, variable, learning_rate):
+    ...         self.assign_sub(variable, learning_rate * gradient / 2)
+    >>> weight = tf.Variable(1.0)
+    >>> _ = Halve(learning_rate=0.5).apply_gradients([(tf.constant(1.0), weight)])
+    >>> weight.numpy()
+    np.float32(0.75)
+    """
+
+    _old_names = mistakes.OLD_NAMES
+    _lacking = "exclude_from_weight_decay stateless_apply"
+
+    def __init__(
+        self,
+        learning_rate: Any,
+        weight_decay: float | None = None,
+        clipnorm: float | None = None,
+        clipvalue: float | None = None,
+        global_clipnorm: float | None = None,
+        use_ema: bool = False,
+        loss_scale_factor: float | None = None,
+        gradient_accumulation_steps: int | None = None,
+        name: str | None = None,
+        **kwargs: Any,
+    ) -> None:
+        mistakes.check_arguments(learning_rate, kwargs)
+        refuse(
+            "an optimizer", use_ema=use_ema, loss_scale_factor=loss_scale_factor,
+            gradient_accumulation_steps=gradient_accumulation_steps,
+        )  # fmt: skip
+        if [clipnorm, clipvalue, global_clipnorm].count(None) < 2:
+            raise ValueError(
+                "Only one of `clipnorm`, `clipvalue` and `global_clipnorm` can be set."
+            )
+        self.name = name or auto_name(type(self).__name__)
+        self.weight_decay, self.global_clipnorm = weight_decay, global_clipnorm
+        self.clipnorm, self.clipvalue = clipnorm, clipvalue
+        self.built = False
+        self.variables: list[Variable] = []
+        self._trained: list[Any] = []
+        self._positions: dict[int, int] = {}
+        self.iterations = self.add_variable((), "zeros", "int64", "iteration")
+        self._learning_rate = learning_rate
+        if not callable(learning_rate):
+            self._learning_rate = self.add_variable((), "zeros", name="learning_rate")
+            self._learning_rate.assign(learning_rate)
+
+    @property
+    def learning_rate(self) -> Any:
+        """The size of the steps now. It can be set, unless it follows a schedule."""
+        rate = self._learning_rate
+        if isinstance(rate, LearningRateSchedule):
+            return rate(self.iterations)
+        return rate() if callable(rate) else rate
+
+    @learning_rate.setter
+    def learning_rate(self, value: Any) -> None:
+        if callable(value):
+            self.variables = [x for x in self.variables if x is not self._learning_rate]
+            self._learning_rate = value
+        elif callable(self._learning_rate):
+            raise TypeError(
+                "This optimizer was created with a `LearningRateSchedule` object as its "
+                "`learning_rate` constructor argument, hence its learning rate is not settable."
+            )
+        else:
+            self._learning_rate.assign(value)
+
+    # State
+
+    def build(self, variables: Sequence[Any]) -> None:
+        """Get ready to train these variables, and no others."""
+        self._trained = list(variables)
+        self._positions = {id(storage_of(x)): i for i, x in enumerate(self._trained)}
+        self.built = True
+
+    def _get_variable_index(self, variable: Any) -> int:
+        return self._positions[id(storage_of(variable))]
+
+    def add_variable(
+        self, shape: Any, initializer: Any = "zeros", dtype: Any = None, name: str | None = None
+    ) -> Variable:
+        """Make a variable for the optimizer's own state."""
+        variable = Variable(
+            initializers.get(initializer), shape, dtype, False, name=name, owner=self.name
+        )
+        self.variables.append(variable)
+        return variable
+
+    def add_variable_from_reference(
+        self, reference_variable: Any, name: str | None = None, initializer: Any = "zeros"
+    ) -> Variable:
+        """Make one with the shape and dtype of a variable that is being trained."""
+        prefix = mistakes.name_of(reference_variable).replace("/", "_").replace(":", "_")
+        return self.add_variable(
+            reference_variable.dims,
+            initializer,
+            reference_variable.dtype,
+            f"{prefix}_{name or 'var'}",
+        )
+
+    def _checkpoint_parts(self) -> dict[str, Any]:
+        return {"variables": list(self.variables)}
+
+    # Taking a step
+
+    def apply_gradients(self, grads_and_vars: Iterable[tuple[Any, Any]]) -> Variable:
+        """Take one step, given a (gradient, variable) pair for each variable."""
+        pairs = list(grads_and_vars)
+        mistakes.check_pairs(pairs)
+        self.apply(*zip(*pairs, strict=True))
+        return self.iterations
+
+    def apply(self, grads: Sequence[Any], trainable_variables: Sequence[Any] | None = None) -> None:
+        """Take one step, given a list of gradients and a list of their variables."""
+        if trainable_variables is None and (not self.built or len(grads) != len(self._trained)):
+            words = "When passing `grads` without `variables`, the optimizer must already be built"
+            raise ValueError(f"{words} on a list of variables, with one for each gradient.")
+        variables = self._trained if trainable_variables is None else trainable_variables
+        for variable in variables:
+            if not isinstance(variable, engine.Variable):
+                raise mistakes.not_a_variable(variable)
+            if self.built and id(storage_of(variable)) not in self._positions:
+                raise mistakes.unknown_variable(variable)
+        if not self.built:
+            self.build(list(variables))
+            self.built = True
+            catch_up()
+        if any(gradient is None for gradient in grads):
+            grads, variables = _without_missing(grads, variables)
+
+        grads = self._clipped([_like(x, g) for g, x in zip(grads, variables, strict=True)])
+        rate = self.learning_rate
+        if self.weight_decay:
+            for x in variables:
+                x.assign_sub(x * self.weight_decay * to_tensor(rate, x.dtype))
+        self._update_all(grads, variables, rate)
+        for variable in variables:
+            if variable.constraint is not None:
+                variable.assign(variable.constraint(variable))
+        add_to(self.iterations, 1)
+
+    def _clipped(self, grads: list[Tensor]) -> list[Tensor]:
+        if self.clipnorm:
+            return [ops.clip_by_norm(ops.convert_to_tensor(g), self.clipnorm) for g in grads]
+        if self.global_clipnorm:
+            return list(ops.clip_by_global_norm(grads, self.global_clipnorm)[0])
+        if self.clipvalue:
+            limit = self.clipvalue
+            return [ops.clip_by_value(ops.convert_to_tensor(g), -limit, limit) for g in grads]
+        return grads
+
+    def _update_all(self, grads: Sequence[Tensor], variables: Sequence[Any], rate: Any) -> None:
+        for gradient, variable in zip(grads, variables, strict=True):
+            self.update_step(ops.convert_to_tensor(gradient), variable, rate)
+
+    def update_step(self, gradient: Tensor, variable: Any, learning_rate: Any) -> None:
+        """Change one variable."""
+        raise NotImplementedError("An Optimizer needs an `update_step` method.")
+
+    def assign(self, variable: Any, value: TensorLike) -> None:
+        variable.assign(to_tensor(value, variable.dtype))
+
+    def assign_add(self, variable: Any, value: TensorLike) -> None:
+        variable.assign_add(to_tensor(value, variable.dtype))
+
+    def assign_sub(self, variable: Any, value: TensorLike) -> None:
+        variable.assign_sub(to_tensor(value, variable.dtype))
+
+    def scale_loss(self, loss: Tensor) -> Tensor:
+        """The loss as it is. Keras scales it only when it trains in half precision."""
+        return loss
+
+    def get_config(self) -> dict[str, Any]:
+        """The arguments that would make this optimizer again."""
+        rate = self._learning_rate
+        shared = ("weight_decay", "clipnorm", "global_clipnorm", "clipvalue")
+        config = {"name": self.name, "learning_rate": None} | {x: vars(self)[x] for x in shared}
+        config |= super().get_config()
+        return config | {"learning_rate": rate if callable(rate) else float(rate)}
+
+
+def _like(variable: Any, gradient: TensorLike) -> Tensor:
+    """A gradient in its variable's dtype. A sparse one stays sparse."""
+    if getattr(gradient, "dtype", None) is variable.dtype:
+        return gradient
+    if type(gradient) is IndexedSlices:
+        values = ops.cast(gradient.values, variable.dtype)
+        return IndexedSlices(values, gradient.indices, gradient.dense_shape)
+    return to_tensor(gradient, variable.dtype)
+
+
+def _without_missing(grads: Sequence[Any], variables: Sequence[Any]) -> tuple[list[Any], list[Any]]:
+    pairs = list(zip(grads, variables, strict=True))
+    missing = [mistakes.name_of(x) for g, x in pairs if g is None]
+    if len(missing) == len(pairs):
+        raise ValueError(
+            explained(
+                "No gradients provided for any variable.",
+                f"The gradients of {', '.join(missing)} are all None: no path leads from them to",
+                "the loss. Compute the loss inside the `with tf.GradientTape()` block, with tf",
+                "functions only, and without argmax, rounding or a cast to integers on the way.",
+            )
+        )
+    warnings.warn(
+        f"Gradients do not exist for variables {missing} when minimizing the loss. If using "
+        "`model.compile()`, did you forget to provide a `loss` argument?",
+        stacklevel=2,
+    )
+    return [g for g, _ in pairs if g is not None], [x for g, x in pairs if g is not None]

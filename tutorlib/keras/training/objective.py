@@ -1,0 +1,163 @@
+"""The part of a Model that says what one step of training, testing or predicting does."""
+
+import inspect
+import warnings
+from typing import Any
+
+from tutorlib.core import nest
+from tutorlib.core.errors import explained
+from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.values import Tensor
+from tutorlib.engine.tape import GradientTape
+from tutorlib.keras import primitives as ops
+from tutorlib.keras.backend import size_of, to_tensor
+from tutorlib.keras.layers.base import Layer
+from tutorlib.keras.metrics.base import Mean, Metric
+from tutorlib.keras.optimizers import rules as optimizers
+from tutorlib.keras.training.compiled import CompileLoss, CompileMetrics, outputs_by_name
+from tutorlib.keras.training.steps import Step
+from tutorlib.keras.utils import unpack_x_y_sample_weight
+
+
+class _Compilation:
+    """What `compile` was told. Compiling again keeps a loss or metrics that it does not replace."""
+
+    loss: CompileLoss | None = None
+    metrics: CompileMetrics | None = None
+
+    def __init__(self) -> None:
+        self.tracker = Mean("loss")
+
+
+@public_methods
+class Objective(Layer):
+    compiled = run_eagerly = stop_training = False
+    output_names: Any = None
+    _compilation: Any = None
+
+    def compile(
+        self,
+        optimizer: Any = "rmsprop",
+        loss: Any = None,
+        loss_weights: Any = None,
+        metrics: Any = None,
+        weighted_metrics: Any = None,
+        run_eagerly: bool = False,
+        steps_per_execution: int = 1,  # this and the next two change only Keras's speed
+        jit_compile: Any = "auto",
+        auto_scale_loss: bool = True,
+    ) -> None:
+        """Choose the loss to minimise, the optimizer that does it, and the metrics to show."""
+        self.optimizer = optimizers.get(optimizer)
+        self._compilation = self._compilation or _Compilation()
+        if loss is not None:
+            self.loss, self._compilation.loss = loss, CompileLoss(loss, loss_weights)
+        if metrics is not None or weighted_metrics is not None:
+            self._compilation.metrics = CompileMetrics(metrics, weighted_metrics)
+            self._compilation.metrics.output_names = self.output_names
+        self.run_eagerly, self.compiled = run_eagerly, True
+        self._forget_traces()
+
+    def _forget_traces(self) -> None:
+        vars(self)["_steps"] = {}
+
+    def _step(self, name: str) -> Step:
+        if name != "predict_step" and not self.compiled:
+            words = "You must call `compile()` before using the model."
+            advice = (
+                "It needs a loss and an optimizer: model.compile(optimizer='adam', loss='mse')."
+            )
+            raise ValueError(explained(words, advice))
+        steps = vars(self).setdefault("_steps", {})
+        if name not in steps:
+            steps[name] = Step(self, getattr(self, name))
+        return steps[name]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_steps": {}}  # a copy must trace its own variables
+
+    def train_step(self, data: Any) -> dict[str, Any]:
+        """One step of `fit`: find the gradients of a batch's loss, and apply them."""
+        x, y, sample_weight = unpack_x_y_sample_weight(data)
+        with GradientTape() as tape:
+            y_pred = self(x, training=True)
+            loss = self._tracked_loss(x, y, y_pred, sample_weight, training=True)
+        if weights := self.trainable_weights:
+            self.optimizer.apply_gradients(zip(tape.gradient(loss, weights), weights, strict=True))
+        else:
+            warnings.warn("The model does not have any trainable weights.", stacklevel=2)
+        return self.compute_metrics(x, y, y_pred, sample_weight)
+
+    def test_step(self, data: Any) -> dict[str, Any]:
+        """One step of `evaluate`."""
+        x, y, sample_weight = unpack_x_y_sample_weight(data)
+        y_pred = self(x, training=False)
+        self._tracked_loss(x, y, y_pred, sample_weight, training=False)
+        return self.compute_metrics(x, y, y_pred, sample_weight)
+
+    def predict_step(self, data: Any) -> Any:
+        """One step of `predict`."""
+        return self(unpack_x_y_sample_weight(data)[0], training=False)
+
+    def _tracked_loss(self, x: Any, y: Any, y_pred: Any, weights: Any, training: bool) -> Tensor:
+        takes_training = "training" in inspect.signature(self.compute_loss).parameters
+        loss = self.compute_loss(x, y, y_pred, weights, *([training] if takes_training else []))
+        first = nest.flatten(x)[0]
+        self._compilation.tracker.update_state(loss, size_of(first, 0) if first.dims else 1)
+        return loss
+
+    def compute_loss(
+        self,
+        x: Any = None,
+        y: Any = None,
+        y_pred: Any = None,
+        sample_weight: Any = None,
+        training: bool = True,
+    ) -> Tensor:
+        """The loss given to `compile`, plus the layers' own penalties."""
+        terms = []
+        if self.compiled and self._compilation.loss is not None:
+            outputs = outputs_by_name(y_pred, self.output_names)
+            terms = self._compilation.loss(y, outputs, sample_weight)
+        terms += [ops.reduce_sum(to_tensor(term, "float32")) for term in self.losses]
+        if not terms:
+            raise ValueError("No loss to compute. Provide a `loss` argument in `compile()`.")
+        return sum(terms[1:], terms[0])
+
+    def compute_metrics(
+        self, x: Any, y: Any, y_pred: Any, sample_weight: Any = None
+    ) -> dict[str, Any]:
+        """Show a batch to the metrics given to `compile`, and give every result so far."""
+        if self._compilation.metrics is not None:
+            self._compilation.metrics.update_state(y, y_pred, sample_weight)
+        return self.get_metrics_result()
+
+    @property
+    def metrics(self) -> list[Metric]:
+        """The running loss, the metrics given to `compile`, and any that the layers hold."""
+        compilation, found = self._compilation, []
+        if compilation is not None:
+            found.append(compilation.tracker)
+            if compilation.metrics is not None:
+                found.append(compilation.metrics)
+            found += compilation.loss.metrics if compilation.loss else []
+        return found + super().metrics
+
+    @property
+    def metrics_names(self) -> list[str]:
+        return [metric.name for metric in self.metrics]
+
+    def get_metrics_result(self) -> dict[str, Any]:
+        """The result of each metric, by name."""
+        results = {}
+        for metric in self.metrics:
+            result = metric.result()
+            results.update(result if isinstance(result, dict) else {metric.name: result})
+        return results
+
+    def reset_metrics(self) -> None:
+        for metric in self.metrics:
+            metric.reset_state()
+
+    def _checkpoint_parts(self) -> dict[str, Any]:
+        return super()._checkpoint_parts() | {"optimizer": vars(self).get("optimizer")}

@@ -1,0 +1,25 @@
+"""Keras: layers, models, and the tools to train them."""
+
+from tutorlib.keras.initializers import Initializer
+from tutorlib.keras.layers.base import Layer
+from tutorlib.keras.layers.input import Input
+from tutorlib.keras.layers.input_spec import InputSpec
+from tutorlib.keras.losses.base import Loss
+from tutorlib.keras.metrics.base import Metric
+from tutorlib.keras.models.model import Model
+from tutorlib.keras.models.sequential import Sequential
+from tutorlib.keras.optimizers.base import Optimizer
+from tutorlib.keras.regularizers import Regularizer
+from tutorlib.keras.symbolic import KerasTensor
+from tutorlib.keras.variable import Variable
+from tutorlib.tf._namespace import publish
+
+__version__ = "3.16.0"  # the Keras whose behaviour this follows
+
+publish(
+    globals(),
+    submodules="""
+        activations backend callbacks constraints datasets initializers layers losses metrics
+        models optimizers preprocessing regularizers utils
+    """.split(),
+)

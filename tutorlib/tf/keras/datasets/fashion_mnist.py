@@ -1,0 +1,6 @@
+"""Pictures of clothes."""
+
+from tutorlib.keras.datasets import load_fashion_mnist as load_data
+from tutorlib.tf._namespace import publish
+
+publish(globals())

@@ -1,0 +1,5 @@
+"""Older names for getting data ready."""
+
+from tutorlib.tf._namespace import publish
+
+publish(globals(), submodules="sequence".split())
