@@ -18,6 +18,10 @@ def two_sides(rng):
     observe=on_a_patio,
     in_graph=True,
     match="values",
+    prompt=(
+        "Every check builds a fresh graph, and a session can run only the graph that it was "
+        "opened on. So in exercises, open a session of your own inside the function."
+    ),
     hints=[
         "Open a session of your own with `with tf.Session() as ...:`.",
         "`run` returns the value. Return what it returns.",
@@ -262,3 +266,12 @@ def _(first, second, throws):
 def _(first, second, throws):
     with tf.Session() as session:
         return throws * int(session.run(tf.equal(first, second)))
+
+
+@count_doubles.mistake(
+    "With eager execution off, `==` only asks whether two tensors are the same object, and adds "
+    "no node. Use `tf.equal`."
+)
+def _(first, second, throws):
+    with tf.Session() as session:
+        return sum(int(session.run(first == second)) for _ in range(throws))

@@ -58,6 +58,7 @@ def on_a_meter(answer, rate, journeys):
     observe=on_a_meter,
     in_graph=True,
     match="values",
+    prompt="The check uses a graph of its own, so open your own session inside the function.",
     hints=[
         "Open one session, and call `run` once for each journey.",
         "The key in the feed_dict is the placeholder itself, with no quotes: `{km: journey}`.",
@@ -237,7 +238,7 @@ def counting_placeholders(answer, shifts):
     observe=counting_placeholders,
     in_graph=True,
     match="values",
-    prompt="Now the whole job: build one graph in the default graph, and run it for every shift.",
+    prompt="Now the whole job: build once, open your own session, and run for every shift.",
     hints=[
         "Before the loop: a placeholder of shape `[None, 2]`, the fare of each row, and their sum.",
         "`tf.reduce_sum(trips * [2.0, 0.5], axis=1) + 3` is one fare for each trip.",

@@ -225,7 +225,8 @@ def at_two_counters(answer, first, second):
 def charge(cups):
     """Return a tensor for `cups` times the price. All calls must share one "menu/price"."""
     with tf.variable_scope("menu", reuse=tf.AUTO_REUSE):
-        price = tf.get_variable("price", [], initializer=tf.constant_initializer(2.5))
+        start = tf.constant_initializer(2.5)
+        price = tf.get_variable("price", [], initializer=start)
     return cups * price
 
 
@@ -233,7 +234,8 @@ def charge(cups):
 def _(cups):
     """Return a tensor for `cups` times the price. All calls must share one "menu/price"."""
     with tf.variable_scope("menu"):
-        price = tf.get_variable("price", [], initializer=tf.constant_initializer(2.5))
+        start = tf.constant_initializer(2.5)
+        price = tf.get_variable("price", [], initializer=start)
     return cups * price
 
 
@@ -250,7 +252,8 @@ def _(cups):
 )
 def _(cups):
     with tf.variable_scope("menu", reuse=True):
-        price = tf.get_variable("price", [], initializer=tf.constant_initializer(2.5))
+        start = tf.constant_initializer(2.5)
+        price = tf.get_variable("price", [], initializer=start)
     return cups * price
 
 

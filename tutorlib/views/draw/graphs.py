@@ -132,7 +132,10 @@ def _box(group: Group, frames: tuple[str, ...]) -> Box:
 
 
 def _tail(name: str) -> str:
-    return name if len(name) <= 22 else "…" + name[-21:]
+    if len(name) <= 22:
+        return name
+    end = name[-21:]
+    return "…" + end[max(0, end.find("/")) :]
 
 
 def _detail(node: Node) -> str:
