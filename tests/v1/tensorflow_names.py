@@ -46,7 +46,7 @@ def parameters(thing):
 
 
 def lacking_keywords(real, modules):
-    """The keywords that TensorFlow takes and we do not, under the name in Python's own error."""
+    """The keywords that TensorFlow takes and we do not, under the full name of our function."""
     pairs = []
     for path, module in modules.items():
         for name in public_names(module):
@@ -63,7 +63,7 @@ def lacking_keywords(real, modules):
     for mine, theirs in pairs:
         if inspect.isroutine(mine) and str(getattr(mine, "__module__", "")).startswith("tutorlib"):
             gaps = set(parameters(theirs)) - {"self", "cls", *parameters(mine)}
-            lacking.setdefault(mine.__qualname__, set()).update(gaps)
+            lacking.setdefault(f"{mine.__module__}.{mine.__qualname__}", set()).update(gaps)
     return {name: " ".join(sorted(gaps)) for name, gaps in sorted(lacking.items()) if gaps}
 
 

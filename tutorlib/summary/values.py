@@ -27,15 +27,15 @@ def simple_value(tag: str, array: Array) -> Any:
 
 
 def histo(tag: str, array: Array) -> Any:
-    values = _finite(tag, array)
-    counts = np.bincount(np.searchsorted(_LIMITS[:-1], values, "right"), minlength=len(_LIMITS))
+    values = _finite(tag, np.sort(array, axis=None))
+    counts = np.diff(values.searchsorted(_LIMITS[:-1]), prepend=0, append=values.size)
     kept = (counts > 0) | (np.append(counts[1:], 1) > 0)  # a run of empty buckets becomes one
     histogram = {
         "min": values.min(initial=_LIMITS[-1]),
         "max": values.max(initial=_LIMITS[0]),
         "num": values.size,
         "sum": values.sum(),
-        "sum_squares": values @ values,
+        "sum_squares": np.square(values).sum(),
         "bucket_limit": _LIMITS[kept].tolist(),
         "bucket": counts[kept].tolist(),
     }

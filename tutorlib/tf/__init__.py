@@ -9,7 +9,7 @@ __version__ = "2.21.0"  # the TensorFlow whose behaviour this follows
 publish(
     globals(),
     submodules="""
-        bitwise compat config data debugging dtypes errors initializers keras linalg losses math
-        metrics nest nn optimizers random sparse strings summary test train version
+        autograph bitwise compat config data debugging dtypes errors initializers keras linalg
+        losses math metrics nest nn optimizers random sparse strings summary test train version
     """.split(),
 )

@@ -4,8 +4,10 @@ import re
 from difflib import get_close_matches
 from inspect import signature
 from traceback import walk_tb
+from types import FunctionType
 
 from tutorlib.core.errors import explained
+from tutorlib.core.tracebacks import public
 from tutorlib.tf._missing import listing
 
 _REFUSAL = r"([\w.<>]+)\(\) got an unexpected keyword argument '(\w+)'[^\n]*"
@@ -26,10 +28,22 @@ _MEANS = {
 }
 
 
-def _advice(function_name: str, keyword: str, accepted: list[str]) -> str:
-    name = function_name.removesuffix(".__init__")
-    if keyword in listing()["keywords"].get(function_name, "").split():
+def explain_keyword(error: BaseException) -> None:
+    """Add advice to Python's own error for a keyword that one of our functions does not take."""
+    if refusal := re.fullmatch(_REFUSAL, str(error)):
+        for frame, _ in walk_tb(error.__traceback__):
+            function = frame.f_locals.get("function")  # what `public` tried to call
+            ours = frame.f_globals.get("__name__") == public.__module__
+            if ours and isinstance(function, FunctionType) and function.__qualname__ == refusal[1]:
+                error.args = (explained(refusal[0], _advice(function, refusal[2])),)
+
+
+def _advice(function: FunctionType, keyword: str) -> str:
+    name = function.__qualname__.removesuffix(".__init__")
+    lacking = listing()["keywords"].get(f"{function.__module__}.{function.__qualname__}", "")
+    if keyword in lacking.split():
         return f"TensorFlow has the argument `{keyword}` of {name}, but tutorlib does not."
+    accepted = [known for known in signature(function).parameters if known != "self"]
     if keyword == "keep_prob" and "rate" in accepted:
         return "Today you give the share that is dropped: rate=1 - keep_prob."
     meanings = {old: new for old, new in _MEANS.items() if new in accepted}
@@ -37,17 +51,3 @@ def _advice(function_name: str, keyword: str, accepted: list[str]) -> str:
     if alike := get_close_matches(keyword, meanings, n=1, cutoff=0.7):
         return f"Did you mean `{meanings[alike[0]]}`?"
     return f"{name} takes: {', '.join(accepted)}."
-
-
-def explain_keyword(error: BaseException) -> None:
-    """Add advice to Python's own error for a keyword that one of our functions does not take."""
-    refusal = re.fullmatch(_REFUSAL, str(error))
-    if not refusal:
-        return
-    for frame, _ in walk_tb(error.__traceback__):
-        function = frame.f_locals.get("function")  # the function that `public` tried to call
-        ours = str(getattr(function, "__module__", "")).startswith("tutorlib.")
-        if callable(function) and ours and getattr(function, "__qualname__", "") == refusal[1]:
-            accepted = [name for name in signature(function).parameters if name != "self"]
-            error.args = (explained(refusal[0], _advice(refusal[1], refusal[2], accepted)),)
-            return

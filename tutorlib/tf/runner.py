@@ -1,5 +1,6 @@
 """Run a script or a notebook that was written for TensorFlow, unchanged: `tutorlib run`."""
 
+import io
 import json
 import os
 import runpy
@@ -23,6 +24,8 @@ class UnreadableFile(Exception):
 def run_file(path: str | os.PathLike[str], v1: bool = False, argv: Sequence[str] = ()) -> int:
     """Run a .py or .ipynb file as the main program, and give its exit code."""
     path = Path(path)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # as in Jupyter, any character can be printed
+        sys.stdout.reconfigure(encoding="utf-8")
     with ExitStack() as undoing:
         undoing.callback(stand_in(v1))
         undoing.callback(setattr, sys, "argv", sys.argv)

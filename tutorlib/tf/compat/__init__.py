@@ -20,4 +20,4 @@ def as_text(bytes_or_text: bytes | str, encoding: str = "utf-8") -> str:
 
 as_str = as_text
 
-publish(globals(), submodules=["v1"])
+publish(globals(), submodules=["v1"], borrowed={"tutorlib.tf.compat.v1": "dimension_value"})

@@ -51,10 +51,12 @@ from tutorlib.tf.compat.v1._assertions import (
     assert_greater_equal,
     assert_less,
     assert_less_equal,
+    assert_near,
     assert_negative,
     assert_non_negative,
     assert_none_equal,
     assert_positive,
+    assert_rank,
 )
 from tutorlib.tf.compat.v1._assignments import (
     assign,
@@ -133,11 +135,11 @@ from tutorlib.tf.compat.v1._variables import (
 publish(
     globals(),
     submodules="""
-        app debugging flags gfile initializers layers linalg logging losses math metrics nn random
-        strings summary train
+        app data debugging dtypes flags gfile initializers layers linalg logging losses math
+        metrics nn random sparse strings summary train
     """.split(),
     borrowed={
-        "tutorlib.tf": "bitwise compat config dtypes errors keras nest sparse test version",
+        "tutorlib.tf": "autograph bitwise compat config errors keras nest test version",
         "tutorlib.tf.compat.v1.summary": "Event Summary",
     },
 )

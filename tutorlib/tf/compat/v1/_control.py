@@ -37,7 +37,7 @@ def cond(
     """
     branches = either("true_fn", true_fn, "fn1", fn1), either("false_fn", false_fn, "fn2", fn2)
     result = v2.cond(pred, *branches, name=name)
-    return result if strict else _unwrapped(result)
+    return _unwrapped(result) if current.mode.eager and not strict else result
 
 
 def while_loop(

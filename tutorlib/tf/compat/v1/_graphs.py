@@ -19,7 +19,7 @@ from tutorlib.engine.graph import Graph
 from tutorlib.engine.graph_settings import GraphKeys
 from tutorlib.engine.modes import get_default_graph
 from tutorlib.ops.convert import constant
-from tutorlib.ops.gather import boolean_mask
+from tutorlib.ops.masks import boolean_mask
 from tutorlib.ops.state import VarIsInitializedOp
 
 

@@ -6,9 +6,19 @@ from tutorlib.tf import math as _math
 from tutorlib.tf import random as _random
 from tutorlib.tf import sparse as _sparse
 from tutorlib.tf import strings as _strings
-from tutorlib.tf.compat.v1 import _graphs, _initializers
-from tutorlib.tf.debugging import assert_near, assert_type, check_numerics
-from tutorlib.tf.linalg import cholesky, cross, global_norm, matrix_transpose, qr, svd, trace
+from tutorlib.tf.compat.v1 import _assertions, _graphs, _initializers
+from tutorlib.tf.compat.v1._strings import to_number as string_to_number
+from tutorlib.tf.debugging import assert_type, check_numerics
+from tutorlib.tf.linalg import (
+    cholesky,
+    cholesky_solve,
+    cross,
+    global_norm,
+    matrix_transpose,
+    qr,
+    svd,
+    trace,
+)
 from tutorlib.tf.math import (
     bincount,
     ceil,
@@ -24,10 +34,12 @@ from tutorlib.tf.math import (
     is_nan,
     log,
     log1p,
+    log_sigmoid,
     logical_xor,
     mod,
     real,
     reciprocal,
+    rint,
     rsqrt,
     segment_max,
     segment_mean,
@@ -49,6 +61,7 @@ reverse_v2 = _today.reverse
 tensor_scatter_add = _today.tensor_scatter_nd_add
 tensor_scatter_sub = _today.tensor_scatter_nd_sub
 tensor_scatter_update = _today.tensor_scatter_nd_update
+verify_tensor_all_finite = _assertions.assert_all_finite
 where_v2 = _today.where
 
 diag = _linalg.tensor_diag
@@ -70,6 +83,8 @@ random_shuffle = _random.shuffle
 random_uniform = _random.uniform
 set_random_seed = _random.set_seed
 
+sparse_add = _sparse.add
+sparse_reduce_sum = _sparse.reduce_sum
 sparse_reorder = _sparse.reorder
 sparse_retain = _sparse.retain
 sparse_tensor_dense_matmul = _sparse.sparse_dense_matmul
@@ -78,7 +93,6 @@ sparse_transpose = _sparse.transpose
 
 string_join = _strings.join
 string_strip = _strings.strip
-string_to_number = _strings.to_number
 
 all_variables = _graphs.global_variables
 initialize_all_variables = _graphs.global_variables_initializer

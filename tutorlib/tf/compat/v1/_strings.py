@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tutorlib.core.dtypes import float32
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.tf import strings
 from tutorlib.tf.compat.v1._arguments import either
@@ -32,3 +33,13 @@ def reduce_join(
     axis = either("axis", axis, "reduction_indices", reduction_indices)
     keepdims = either("keepdims", keepdims, "keep_dims", keep_dims)
     return strings.reduce_join(inputs, axis, bool(keepdims), separator, name)
+
+
+def to_number(
+    string_tensor: TensorLike = None,
+    out_type: Any = float32,
+    name: Name = None,
+    input: TensorLike = None,
+) -> Tensor:
+    """The number that each string spells."""
+    return strings.to_number(either("input", input, "string_tensor", string_tensor), out_type, name)

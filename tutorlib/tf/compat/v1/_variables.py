@@ -126,15 +126,15 @@ def get_variable(
     return made
 
 
-def get_local_variable(name: str, *args: Any, collections: Any = None, **options: Any) -> Any:
+def get_local_variable(name: str, *args: Any, **options: Any) -> Any:
     """As `get_variable`, for a counter or a total that is neither trained nor saved.
 
     >>> with tf.Graph().as_default():
     ...     tf.compat.v1.get_local_variable("seen", []).trainable
     False
     """
-    options.update(trainable=False, collections=[*(collections or ()), GraphKeys.LOCAL_VARIABLES])
-    return get_variable(name, *args, **options)
+    collections = [*(options.get("collections") or ()), GraphKeys.LOCAL_VARIABLES]
+    return get_variable(name, *args, **{**options, "trainable": False, "collections": collections})
 
 
 def make_template(name_: str, func_: Callable[..., Any], **kwargs: Any) -> Callable[..., Any]:
