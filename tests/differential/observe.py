@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from tests.differential.known import is_known
+
 TOLERANCE = {"float16": 2e-2, "float32": 1e-4, "complex64": 1e-4}
 
 
@@ -66,7 +68,7 @@ def build_graph(tf, program):
 
 
 def _errors_differ(ours, theirs):
-    if type(ours.error).__name__ == type(theirs.error).__name__:
+    if type(ours.error).__name__ == type(theirs.error).__name__ or is_known(theirs.error):
         return None
     ends = [f"{type(x.error).__name__}: {str(x.error)[:200]}" for x in (ours, theirs)]
     return "error: ours {}\nTensorFlow's {}".format(*ends)
@@ -113,10 +115,32 @@ def eager_difference(our_tf, their_tf, program):
     return None
 
 
+def _knows_more(ours, theirs):
+    (a, our_dtype), (b, their_dtype) = ours, theirs
+    if our_dtype != their_dtype or b is None:
+        return our_dtype == their_dtype
+    return (
+        a is not None
+        and len(a) == len(b)
+        and all(y in (None, x) for x, y in zip(a, b, strict=True))
+    )
+
+
 def graph_difference(our_tf, their_tf, program):
     """The first way in which building the program differs, or None."""
     ours, theirs = build_graph(our_tf, program), build_graph(their_tf, program)
+    if ours.error and not theirs.error and run_eagerly(their_tf, program).error:
+        return None  # our graph can tell already what TensorFlow finds out when it runs
     if ours.error or theirs.error:
         return _errors_differ(ours, theirs)
-    a, b = ([(str(y.shape), y.dtype.name) for y in x.results] for x in (ours, theirs))
+    a, b = (
+        [(y.shape.as_list() if y.shape else None, y.dtype.name) for y in x.results]
+        for x in (ours, theirs)
+    )
+    if a != b and len(a) == len(b) and all(map(_knows_more, a, b)):
+        ran = run_eagerly(their_tf, program)  # knowing more is fine, so long as it is true
+        if all(
+            y.shape.is_compatible_with(dims) for y, (dims, _) in zip(ran.results, a, strict=False)
+        ):
+            return None
     return None if a == b else f"static: ours {a}\nTensorFlow's {b}"

@@ -47,7 +47,7 @@ class Program:
 
 class Fields:
     def __init__(self, draw, template):
-        self.draw, self.operands = draw, {}
+        self.draw, self.operands, self.mistaken = draw, {}, False
         self.rng = np.random.default_rng(self.between(0, 2**16))
         self.kind = self.one_of(EVERY if self.rarely() else template.dtypes)
         rank = self.one_of(range(5) if self.rarely() else template.ranks)
@@ -64,7 +64,10 @@ class Fields:
         return choices[self.between(0, len(choices) - 1)]
 
     def rarely(self):
-        return self.between(0, 11) == 7
+        """Should a mistake be made here? At most one is, or the engines could each name another."""
+        now = not self.mistaken and self.between(0, 11) == 7
+        self.mistaken |= now
+        return now
 
     def spoilt(self, sizes):
         """The sizes, or once in a while others that are a little off."""
@@ -82,12 +85,15 @@ class Fields:
     def named(self, array, forms=FORMS):
         name = "xyzuvw"[len(self.operands)]
         unknown = [self.between(0, 3) == 3 for _ in array.shape]
+        if not array.size or self.mistaken:  # a list would lose its shape, or make a second mistake
+            forms = [form for form in forms if form != "python"]
         self.operands[name] = Operand(np.asarray(array), self.one_of(forms), unknown)
         return name
 
     def operand(self, dims):
         kind = self.one_of(EVERY) if self.rarely() else self.kind
-        return self.named(self.values(self.spoilt(dims), kind))
+        forms = FORMS if kind == self.kind else ["tensor"]
+        return self.named(self.values(self.spoilt(dims), kind), forms)
 
     def stretchable(self):
         return [

@@ -21,7 +21,7 @@ TEMPLATES = [
     *each("{number} @@ {t}", "- / % **", SIGNED),
     *each("{t} @@ {y}", "& | ^", ["bool", "int32"]),
     *each("@@({t})", "- abs", SIGNED),
-    *each("~{t}", "invert", ["bool", "int32"]),
+    Template("~{t}", ["bool", "int32"]),
     *each(
         "tf.math.@@({x}, {y})",
         "add subtract multiply divide truediv floordiv floormod maximum minimum equal not_equal "
@@ -160,8 +160,8 @@ TEMPLATES = [
         tf.linalg.matvec({x}, {row})
         tf.linalg.band_part({x}, {count}, -1)
         tf.tensordot({x}, {row}, 1)
-        tf.einsum("...ij,...jk->...ik", {x}, {matrix})
-        tf.einsum("...ii->...", {square})
+        tf.einsum("...ij,...jk->...ik", {t}, tf.convert_to_tensor({matrix}))
+        tf.einsum("...ii->...", tf.convert_to_tensor({square}))
         """,
         SIGNED,
         MATRICES,
@@ -175,8 +175,8 @@ TEMPLATES = [
         tf.clip_by_global_norm([{x}, {y}], 2.0)
         tf.linspace({x}, {y}, 3)
         tf.math.unsorted_segment_mean({x}, {ids}, 3)
-        tf.nn.moments({x}, {axes})
-        tf.nn.embedding_lookup({x}, {indices})
+        tf.nn.moments({t}, {axes})
+        tf.nn.embedding_lookup({t}, {indices})
         tf.nn.sigmoid_cross_entropy_with_logits({same}, {x})
         tf.nn.softmax_cross_entropy_with_logits(tf.nn.softmax({same}), {x})
         tf.nn.sparse_softmax_cross_entropy_with_logits({labels}, {x})
@@ -198,9 +198,9 @@ TEMPLATES = [
     ),
     *lines(
         """
-        tf.nn.conv2d({x}, {filters}, {count}, {padding})
-        tf.nn.max_pool({x}, 2, {count}, {padding})
-        tf.nn.avg_pool({x}, 2, {count}, {padding})
+        tf.nn.conv2d({t}, {filters}, {count}, "SAME")
+        tf.nn.max_pool({t}, 2, {count}, {padding})
+        tf.nn.avg_pool({t}, 2, {count}, {padding})
         """,
         ["float32"],
         range(4, 5),

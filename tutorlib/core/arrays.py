@@ -19,7 +19,8 @@ QUIET = Context()
 QUIET.run(np.seterr, all="ignore")
 
 _TEXT = (str, bytes)
-_TRUTHS = {bool, np.bool_}
+# Unless a dtype is asked for, these share a list with their own kind only.
+_KEEPS_APART = ((bool, {bool, np.bool_}), (complex, {complex, np.complex64, np.complex128}))
 _PLAIN = (int, float, complex, str, bytes, np.generic)
 
 
@@ -42,7 +43,7 @@ def _to_array(value: Any, dtype: DType | None) -> Array:
         array = np.asarray(value)
         natural = _dtype_of_array(array)
     else:
-        array, natural = _read_python(value)
+        array, natural = _read_python(value, dtype)
         if dtype is not None and array.size and not _fits(natural, dtype):
             raise _wrong_kind(value, natural, dtype)
         if isinstance(value, TensorShape) and not array.size:
@@ -81,7 +82,7 @@ def _dtype_of_array(array: Array) -> DType:
     return BY_NUMPY[array.dtype]
 
 
-def _read_python(value: Any) -> tuple[Array, DType]:
+def _read_python(value: Any, dtype: DType | None) -> tuple[Array, DType]:
     kinds = _leaf_kinds(value)
     if any(issubclass(kind, TensorBase) for kind in kinds):
         raise HoldsTensors
@@ -97,7 +98,8 @@ def _read_python(value: Any) -> tuple[Array, DType]:
                 else "A tensor is made from numbers, booleans or text, alone or in lists.",
             )
         )
-    if strange or any(text) != all(text or [False]) or (bool in kinds and kinds - _TRUTHS):
+    muddled = dtype is None and any(kind in kinds and kinds - alike for kind, alike in _KEEPS_APART)
+    if strange or any(text) != all(text or [False]) or muddled:
         names = " and ".join(sorted(kind.__name__ for kind in kinds))
         raise ValueError(
             explained(
@@ -116,6 +118,8 @@ def _read_python(value: Any) -> tuple[Array, DType]:
         ) from None
     if any(text):
         return np.array(value, object), dtypes.string
+    if dtype is dtypes.uint64 and kinds == {int} and array.dtype.kind != "i":
+        return np.array(value, np.uint64), dtype
     return array, _natural_dtype(array, kinds, value)
 
 

@@ -40,7 +40,7 @@ class Eager:
             if x.dtype is not y.dtype:
                 raise dtype_errors.mixed_when_running(op, 1, x.dtype, y.dtype)
             dtype, inputs, arrays = x.dtype, (x, y), (x._array, y._array)
-            may_be_huge = x._array.nbytes * y._array.size > memory.LIMIT
+            may_be_huge = op.fresh and x._array.nbytes * y._array.size > memory.LIMIT
         else:
             may_be_huge = False
             dtype, inputs, arrays = self._convert_inputs(op, inputs)

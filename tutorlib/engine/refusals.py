@@ -21,6 +21,7 @@ _NUMPY_METHODS = {
     "rank": "tf.rank(x) or x.shape.rank",
     "ravel": "tf.reshape(x, [-1])",
     "reshape": "tf.reshape(x, shape)",
+    "round": "tf.round(x), or round(float(x), 2) for one number",
     "size": "tf.size(x)",
     "sum": "tf.reduce_sum(x)",
     "tolist": "x.numpy().tolist()",
@@ -58,10 +59,10 @@ class _Missing:
 
     @public
     def __get__(self, tensor: Any, cls: type) -> Any:
-        raise AttributeError(self.name) if tensor is None else _no_attribute(tensor, self.name)
+        raise AttributeError(self.name) if tensor is None else no_attribute(tensor, self.name)
 
 
-def _no_attribute(tensor: Any, name: str) -> Exception:
+def no_attribute(tensor: Any, name: str) -> Exception:
     kind = type(tensor).__name__
     eager = kind == "EagerTensor"
     if eager and name in ("name", "op", "graph", "value_index"):

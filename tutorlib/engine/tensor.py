@@ -36,6 +36,9 @@ class Tensor(Operand):
     def _as_tensor(self, name: str | None = None) -> "Tensor":
         return self
 
+    def __round__(self, digits: int = 0) -> Any:
+        raise refusals.no_attribute(self, "round")
+
     def __setitem__(self, index: Any, value: Any) -> None:
         raise refusals.item_assignment(self)
 

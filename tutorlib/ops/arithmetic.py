@@ -205,9 +205,14 @@ def sign(x: TensorLike, name: str | None = None) -> Tensor:
     return Sign(x, name=name)
 
 
-Abs = Op(
-    "Abs", np.abs, infer=lambda x: Spec(x.dims, x.dtype.real_dtype), dtypes=SIGNED
-).gradient(lambda upstream, out, x: cast(upstream, x.dtype) * conj(Sign(x)))  # fmt: skip
+def _abs_gradient(upstream: Tensor, out: Tensor, x: Tensor) -> Tensor:
+    if x.dtype.is_complex:
+        return cast(upstream / SelectV2(out > 0, out, 1), x.dtype) * conj(x)
+    return upstream * Sign(x)
+
+
+Abs = Op("Abs", np.abs, infer=lambda x: Spec(x.dims, x.dtype.real_dtype), dtypes=SIGNED)
+Abs.gradient(_abs_gradient)
 
 
 def abs(x: TensorLike, name: str | None = None) -> Tensor:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from tutorlib.core.dtypes import REALS
-from tutorlib.core.errors import Mistake
+from tutorlib.core.errors import Mistake, unsupported
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import bracketed, compatible
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
@@ -27,6 +27,14 @@ def _infer_conv(images: Spec, filters: Spec, *, sliding: Sliding) -> Spec:
         raise Mistake(words, "Filters come as (height, width, channels in, channels out).")
     *window, expected, features = filters.dims or (None,) * 4
     if None not in (channels, expected) and channels != expected:
+        if (
+            channels
+            and expected
+            and features
+            and not (channels % expected or features * expected % channels)
+        ):
+            advice = f"For an ordinary one, the filters' third size must be {channels}."
+            raise unsupported("grouped convolutions", advice)
         raise Mistake(
             f"input depth must be evenly divisible by filter depth: {channels} vs {expected}",
             f"The images have {channels} channels, so the filters' third size must be {channels}.",

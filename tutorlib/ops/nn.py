@@ -34,21 +34,22 @@ def channels_last_only(data_format: str | None) -> None:
 
 
 def _infer_bias_add(x: Spec, bias: Spec) -> Spec:
-    if x.dims == ():
-        raise Mistake("Input tensor must be at least 2D: []", "A scalar has no last axis.")
+    if x.dims is not None and len(x.dims) < 2:
+        words = f"Input tensor must be at least 2D: {bracketed(x.dims)}"
+        raise Mistake(words, "bias_add takes a batch of rows. For a single row, use +.")
     last = x.dims[-1:] if x.dims else (None,)
     if not compatible(last, bias.dims):
         raise Mistake(
             "Must provide as many biases as the last dimension of the input tensor: "
             f"{bracketed(bias.dims)} vs. {bracketed(x.dims)}",
             "The bias is a vector, with one number for each unit of the layer.",
-            graph_words=f"Dimensions must be equal, but are {last[0]} and {bracketed(bias.dims)[1:-1]}",
+            graph_words=f"Dimensions must be equal, but are {last[0]} and {(bias.dims or [0])[-1]}",
         )
     return Spec(x.dims and x.dims[:-1] + merged(last, bias.dims), x.dtype)
 
 
 def _bias_add(x: Array, bias: Array, out: Array = None) -> Array:
-    if not x.ndim or bias.shape != x.shape[-1:]:
+    if x.ndim < 2 or bias.shape != x.shape[-1:]:
         raise ValueError("shapes differ")
     return np.add(x, bias, out)
 

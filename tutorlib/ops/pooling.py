@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core.dtypes import BY_NUMPY, FLOATS, REALS
+from tutorlib.core.errors import explained, unsupported
 from tutorlib.core.op import Op
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
+from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.nn import channels_last_only
 from tutorlib.ops.shape import dims_from, shape_of
 from tutorlib.ops.windows import Pair, Sliding, height_and_width, image_dims
@@ -83,6 +85,23 @@ MaxPoolGradGrad: Op = Op(
 )  # fmt: skip
 
 
+def _pool(
+    op: Op, x: TensorLike, ksize: Any, strides: Any, padding: Any, data_format: Any, name: Any
+) -> Tensor:
+    channels_last_only(data_format)
+    x = convert_to_tensor(x)
+    if x.dims is not None and len(x.dims) == 3:  # sequences are images that are one pixel high
+        ksize, strides = ([1, int(np.max(size))] for size in (ksize, strides))
+        return _pool(op, x[:, None], ksize, strides, padding, None, name)[:, 0]
+    if x.dims is not None and len(x.dims) == 5:
+        raise unsupported("pooling in three dimensions")
+    if x.dims is not None and len(x.dims) != 4:
+        words = f"`input.shape.rank` must be 3, 4 or 5. Received: input.shape={x.shape}"
+        raise ValueError(explained(words, "Images come as (batch, height, width, channels)."))
+    window = height_and_width(ksize, "ksize")
+    return op(x, window=window, sliding=Sliding.of(strides, padding), name=name)
+
+
 def max_pool(
     input: TensorLike,
     ksize: Any,
@@ -96,9 +115,7 @@ def max_pool(
     >>> tf.nn.max_pool(tf.ones([1, 28, 28, 3]), ksize=2, strides=2, padding="VALID").shape
     TensorShape([1, 14, 14, 3])
     """
-    channels_last_only(data_format)
-    window = height_and_width(ksize, "ksize")
-    return MaxPool(input, window=window, sliding=Sliding.of(strides, padding), name=name)
+    return _pool(MaxPool, input, ksize, strides, padding, data_format, name)
 
 
 def _counts(shape: Ints, dtype: np.dtype, window: Pair, sliding: Sliding) -> Array:
@@ -142,6 +159,4 @@ def avg_pool(
     >>> tf.nn.avg_pool(tf.ones([1, 28, 28, 3]), ksize=2, strides=2, padding="VALID").shape
     TensorShape([1, 14, 14, 3])
     """
-    channels_last_only(data_format)
-    window = height_and_width(ksize, "ksize")
-    return AvgPool(input, window=window, sliding=Sliding.of(strides, padding), name=name)
+    return _pool(AvgPool, input, ksize, strides, padding, data_format, name)

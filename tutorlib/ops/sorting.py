@@ -6,7 +6,7 @@ import numpy as np
 
 from tutorlib.core import dtypes
 from tutorlib.core.dtypes import REALS, DType, as_dtype
-from tutorlib.core.errors import Mistake
+from tutorlib.core.errors import Mistake, explained
 from tutorlib.core.op import Op
 from tutorlib.core.rules import axes_advice
 from tutorlib.core.shapes import bracketed, compatible
@@ -212,7 +212,13 @@ def _unique(x: Array, *, out_idx: DType) -> list[Array]:
     return [values[order], numbers[positions], counts[order].astype(out_idx.numpy)]
 
 
+def _no_gradient(*inputs: Any, **attrs: Any) -> Tensor:
+    words = "gradient registry has no entry for: Unique"
+    raise LookupError(explained(words, "Keep it out of the gradient: tf.stop_gradient(x)."))
+
+
 FindUnique = Op("UniqueWithCounts", _unique, infer=_infer_unique, outputs=3, fresh=True)
+FindUnique.gradient(_no_gradient)
 
 
 class Unique(NamedTuple):

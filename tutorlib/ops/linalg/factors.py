@@ -111,7 +111,8 @@ def _eigh_gradient(upstreams: list[Tensor], outs: list[Tensor], x: Tensor) -> Te
 
 SelfAdjointEigV2 = solver(
     "SelfAdjointEigV2", lambda x: [part.astype(x.dtype) for part in np.linalg.eigh(x)],
-    infer=lambda x: [Spec(x.dims and infer_square(x).dims[:-1], x.dtype), infer_square(x)], outputs=2,
+    infer=lambda x: [Spec(x.dims and infer_square(x).dims[:-1], x.dtype), infer_square(x)],
+    outputs=2,
 ).gradient(_eigh_gradient)  # fmt: skip
 
 
