@@ -94,3 +94,23 @@ def test_stills_and_widgets_follow_the_theme(notebook):
     assert min(brightness()) > 200
     notebook.use_dark_theme()
     assert max(brightness()) < 60
+
+
+def test_a_stepper_follows_the_fetches(notebook, expect):
+    widget = notebook.widget("Step through a run")
+    widget.get_by_label("answer", exact=True).uncheck()
+    expect(widget.get_by_role("status")).to_contain_text("Nothing is fetched")
+    widget.get_by_label("total", exact=True).check()
+    expect(widget.get_by_role("slider")).to_have_attribute("aria-valuemax", "3.0")
+    for _ in range(4):
+        widget.get_by_role("button", name="Next").click()
+    expect(widget.get_by_role("status")).to_contain_text("It returns 8")
+
+
+def test_fast_typing_loses_no_keys(notebook, expect):
+    widget, typed = notebook.widget("Count the brackets"), "[[[[1, 2], [3, 4]], [[5, 6], [7, 8]]]]"
+    box = widget.get_by_label("Values", exact=True)
+    box.fill("")
+    box.press_sequentially(typed, delay=3)
+    expect(widget.get_by_role("status")).to_contain_text("its rank is 4")
+    expect(box).to_have_value(typed)

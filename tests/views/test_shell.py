@@ -1,8 +1,10 @@
+import inspect
 import itertools
 import subprocess
 import sys
 from pathlib import Path
 
+import jedi
 import pytest
 
 from tutorlib import explore, tf
@@ -145,3 +147,10 @@ def test_the_guides_example_works():
     example = {}
     exec(guide.split("```python")[1].split("```")[0], example)
     assert example["totals"]().set(axis="0").picture.caption == "The result has shape `(3,)`."
+
+
+def test_explore_completes_and_explains_in_a_notebook():
+    namespace = {"explore": explore}
+    names = [each.name for each in jedi.Interpreter("explore.", [namespace]).complete()]
+    assert set(dir(explore)) <= set(names)
+    assert "fetches" in inspect.signature(explore.session_run).parameters
