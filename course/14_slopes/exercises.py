@@ -163,7 +163,7 @@ def on_a_dune(answer, east, north):
     why="Each partial derivative starts from the same spot, and moves one input only.",
 )
 def both_slopes(f, east, north):
-    """Return [slope going east, slope going north] of f(east, north)."""
+    """Return the slopes of f(east, north): [eastward, northward]."""
     here = f(east, north)
     # Nudge inside each call, so that east and north stay as they were.
     first = (f(east + 0.001, north) - here) / 0.001
@@ -173,7 +173,7 @@ def both_slopes(f, east, north):
 
 @both_slopes.starter
 def _(f, east, north):
-    """Return [slope going east, slope going north] of f(east, north)."""
+    """Return the slopes of f(east, north): [eastward, northward]."""
     here = f(east, north)
     east = east + 0.001
     first = (f(east, north) - here) / 0.001
@@ -203,7 +203,7 @@ def arrow(rng):
 @exercise(
     given=lambda rng: {"gradient": rng.choice([1.0, 7, 9, 11], 2, False), "direction": arrow(rng)},
     title="Towards the lighthouse",
-    prompt="You hear a foghorn 6 km east and 8 km north of you: the direction `[6.0, 8.0]`. "
+    prompt="The lighthouse is 6 km east and 8 km north of you: the direction `[6.0, 8.0]`. "
     "A slope is the rise for a run of **1**, and that arrow is longer than 1.",
     hints=[
         "Shrink the direction to length 1 first, by dividing it by its own length.",
@@ -213,7 +213,7 @@ def arrow(rng):
     why="Each part of a step of length 1 earns its own partial derivative, and the rises add up.",
 )
 def slope_towards(gradient, direction):
-    """Both are vectors. Return the slope that way, as a scalar tensor."""
+    """Both are vectors. Return the slope that way, as a scalar."""
     length = tf.sqrt(tf.reduce_sum(direction**2))  # Pythagoras
     step = direction / length  # the same way, but of length 1
     return tf.reduce_sum(step * gradient)

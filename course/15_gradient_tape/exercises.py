@@ -244,7 +244,7 @@ def _(width):
     why="One gap anywhere is enough to lose the gradient: every step must be a recorded op.",
 )
 def path_slope(across, along):
-    """Return the slope of the path's price against the Variable `across`."""
+    """Return the slope of the price against the Variable `across`."""
     with tf.GradientTape() as tape:
         squared = across**2 + along**2
         path = tf.sqrt(squared)  # stays in TensorFlow
@@ -254,7 +254,7 @@ def path_slope(across, along):
 
 @path_slope.starter
 def _(across, along):
-    """Return the slope of the path's price against the Variable `across`."""
+    """Return the slope of the price against the Variable `across`."""
     with tf.GradientTape() as tape:
         squared = across**2 + along**2
         path = tf.constant(float(squared) ** 0.5)
@@ -328,7 +328,7 @@ def _(f, x):
     why="`tf.gradients` only builds nodes. The check runs them in a session, with several feeds.",
 )
 def slope_node(sides):
-    """Return a tensor for the gradient of the total cost against `sides`."""
+    """Return the gradient of the total cost against `sides`."""
     total = tf.reduce_sum(5 * tf.square(sides) + 8 * sides)
     [slopes] = tf.gradients(total, [sides])  # one tensor for each source
     return slopes

@@ -28,11 +28,17 @@ after_one_step.mistake("That subtracts the whole slope. Multiply it by the learn
 after_one_step.mistake("That subtracts a share of the loss, 16. Descent uses the loss's slope.", -3)
 
 
+def after_settling(answer, guess, measured):
+    answer(guess, measured)
+    return {"guess afterwards": guess.numpy()}
+
+
 @repair(
     given=lambda rng: {
         "guess": as_variable(float(rng.integers(6, 10))),
         "measured": float(rng.integers(1, 5)),
     },
+    observe=after_settling,
     title="The loop that fails the second time",
     prompt="Run it as it is, and read the error: you will meet it again. Where did the `None` "
     "come from?",
@@ -43,7 +49,7 @@ after_one_step.mistake("That subtracts a share of the loss, 16. Descent uses the
     why="`assign_sub` leaves `guess` a Variable, so every new tape follows it.",
 )
 def settle(guess, measured):
-    """Move the Variable `guess` by 5 steps of descent. Return nothing."""
+    """Move the Variable `guess` by 5 steps of descent."""
     for _ in range(5):
         with tf.GradientTape() as tape:
             loss = (guess - measured) ** 2
@@ -53,7 +59,7 @@ def settle(guess, measured):
 
 @settle.starter
 def _(guess, measured):
-    """Move the Variable `guess` by 5 steps of descent. Return nothing."""
+    """Move the Variable `guess` by 5 steps of descent."""
     for _ in range(5):
         with tf.GradientTape() as tape:
             loss = (guess - measured) ** 2
@@ -394,8 +400,14 @@ def garden(rng):
     }
 
 
+def after_moving(answer, beds, tap):
+    answer(beds, tap)
+    return {"tap afterwards": tap.numpy()}
+
+
 @exercise(
     given=garden,
+    observe=after_moving,
     trials=3,
     title="Where to put the tap",
     prompt="Each flower bed needs its own straight hose from one tap, and you want the least hose "
@@ -411,7 +423,7 @@ def garden(rng):
 def review_tap(beds, tap):
     """Move `tap` by 30 steps of descent on the total length of hose.
 
-    Use a learning rate of 0.1, and return nothing.
+    Use a learning rate of 0.1.
     """
     for _ in range(30):
         with tf.GradientTape() as tape:

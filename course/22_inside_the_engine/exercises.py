@@ -192,7 +192,7 @@ class TinyTape:
         self.steps.append(step)
 
     def gradient(self, target, source):
-        """Both are names. Return the slope, or None if there is no route."""
+        """Given two names, return the slope, or None if no route."""
         gradients = {target: 1}  # the target's slope against itself
         for output, op, inputs in reversed(self.steps):
             if output in gradients:  # otherwise it is a dead end
@@ -214,7 +214,7 @@ class _:
         ...
 
     def gradient(self, target, source):
-        """Both are names. Return the slope, or None if there is no route."""
+        """Given two names, return the slope, or None if no route."""
         ...
 
 
@@ -292,7 +292,7 @@ RUNS = [
     why="One backward pass is enough, since a step's inputs are always made earlier in the list.",
 )
 def needed_steps(graph, fetch, feeds):
-    """Return a list of the steps that must run, in the graph's order."""
+    """List the steps that must run, in the graph's order."""
     wanted, needed = {fetch}, []
     for output, op, inputs in reversed(graph):
         if output in wanted and output not in feeds:
@@ -489,7 +489,7 @@ def priced(answer, panes, price):
     "integers, as in a phone.",
 )
 def whole_panes(panes):
-    """Return `panes` rounded, with a gradient as if nothing had been done."""
+    """Return `panes` rounded, but with a slope of 1."""
 
     @tf.custom_gradient
     def rounded(x):
@@ -503,10 +503,12 @@ def whole_panes(panes):
 
 @whole_panes.starter
 def _(panes):
-    """Return `panes` rounded, with a gradient as if nothing had been done."""
+    """Return `panes` rounded, but with a slope of 1."""
 
     @tf.custom_gradient
-    def rounded(x): ...
+    def rounded(x):
+        """Return the result and its rule."""
+        ...
 
     return rounded(panes)
 
@@ -606,8 +608,8 @@ def traced_and_called(answer, widths, heights):
     },
     observe=traced_and_called,
     title="From a session to today",
-    prompt="""Rewrite this old program as a `tf.function`. Like the old graph, one trace must serve
-vectors of any length.
+    prompt="""Rewrite this old program as a `tf.function`. Give it an `input_signature`, so that one
+trace serves vectors of any length, as the old graph did.
 
 ```text
 widths = tf1.placeholder(tf.float32, [None])
@@ -623,7 +625,7 @@ session.run(total, {widths: ..., heights: ...})
     why="Placeholders became arguments, the fetch became the result, and `session.run` a call.",
 )
 def review_port():
-    """Return a tf.function of (widths, heights) that gives the total."""
+    """Return a tf.function that takes widths and heights."""
     vector = tf.TensorSpec([None], tf.float32)  # what a placeholder said
 
     @tf.function(input_signature=[vector, vector])

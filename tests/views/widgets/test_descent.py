@@ -29,6 +29,12 @@ def test_each_step_subtracts_rate_times_slope():
     assert "w = -2.8," in widget.set(start="-4").picture.caption
 
 
+def test_the_view_draws_back_only_for_steps_that_leave_it():
+    widget = explore.descent(rate=1.3)
+    assert "-40" not in words(widget.set(step=0))
+    assert "-40" in words(widget.set(step=30))
+
+
 def test_overflow_is_drawn_and_named():
     widget = explore.descent("w**4 + b**4", start=(6, 1), rate=2)
     assert "**Diverged.**" in widget.picture.caption

@@ -15,6 +15,7 @@ from tutorlib.views.widgets._landscape import (
 )
 
 Point = tuple[float, ...]
+Range = tuple[float, float]
 
 
 @dataclass
@@ -41,6 +42,7 @@ def walk(loss: Landscape, start: Point, rate: float, steps: int) -> Walk:
     return Walk(*(np.array(column, dtype=float) for column in zip(*rows, strict=True)))
 
 
+@lru_cache(maxsize=8)
 def floor_near(loss: Landscape, start: Point) -> np.ndarray:
     """Where a careful walker ends: one who shortens any step that would lead uphill."""
     point = np.array(start, dtype=float)
@@ -60,20 +62,30 @@ def floor_near(loss: Landscape, start: Point) -> np.ndarray:
     return point
 
 
-@lru_cache(maxsize=8)
-def scenery(loss: Landscape, start: Point) -> tuple[list[tuple[float, float]], np.ndarray]:
-    """The ranges to show, and the loss over them. The rate has no say, so they hold still."""
+@lru_cache(maxsize=32)
+def scenery(loss: Landscape, start: Point, zoom: int) -> tuple[list[Range], np.ndarray]:
+    """The ranges to show, around the nearest floor, and the loss over them."""
     floor = floor_near(loss, start)
-    reach = 1.5 * max(float(np.abs(floor - start).max()), 0.5, float(np.abs(floor).max()) / 100)
-    ranges = [(middle - reach, middle + reach) for middle in floor]
+    gap = max(float(np.abs(floor - start).max()), 0.5, float(np.abs(floor).max()) / 100)
+    ranges = [(middle - 1.5 * zoom * gap, middle + 1.5 * zoom * gap) for middle in floor]
     if len(ranges) == 1:
         return ranges, loss.heights(np.linspace(*ranges[0], 121))
     return ranges, loss.heights(*draw.Chart(*ranges).mesh(35))
 
 
+def scenery_for(loss: Landscape, so_far: Walk) -> tuple[list[Range], np.ndarray]:
+    """The view holds still unless the steps leave it. Then it draws back, to show them grow."""
+    for zoom in (1, 3, 9):
+        ranges, heights = scenery(loss, tuple(so_far.points[0]), zoom)
+        low, high = np.transpose(ranges)
+        if ((low <= so_far.points) & (so_far.points <= high)).all():
+            break
+    return ranges, heights
+
+
 def path_chart(loss: Landscape, so_far: Walk) -> draw.Chart:
     """The steps so far: on the loss curve for one variable, on a contour map for two."""
-    ranges, heights = scenery(loss, tuple(so_far.points[0]))
+    ranges, heights = scenery_for(loss, so_far)
     if len(ranges) == 1:
         up = draw.extent(heights, so_far.losses[0])
         chart = draw.Chart(ranges[0], up, height=250, x_label=loss.names[0], y_label="loss")

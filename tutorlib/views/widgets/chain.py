@@ -61,7 +61,7 @@ def paint(steps: list[tuple[str, Landscape]], at: float) -> draw.Picture:
     return draw.Picture(
         draw.grid(rows, gap=18, row_gap=6, align="start"),
         f"Nudge the input by {_NUDGE}, and the result moves by about "
-        f"{figure(_NUDGE * stretches[-1])}. The slope of the whole chain is {product} = "
+        f"{figure(_NUDGE * stretches[-1])}.\nThe slope of the whole chain is {product} = "
         f"**{figure(stretches[-1])}**.",
     )
 

@@ -54,7 +54,7 @@ def starts(size: int) -> list[str]:
 def rate_slider(rate: float) -> Slider:
     if not rate > 0:
         raise ValueError(f"The learning rate must be above 0, not {rate}.")
-    return Slider("Learning rate", rate, 0.001, 2, 0.05, log=True)
+    return Slider("Learning rate", rate, 0.0001, 2, 0.1, log=True)
 
 
 def read_start(text: str) -> list[float]:

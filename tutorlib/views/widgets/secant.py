@@ -56,15 +56,15 @@ def paint(function: Landscape, at: float, nudge: float, ends: tuple[float, float
     bottom, top = draw.extent(function.heights(np.linspace(*ends, 121)), height)
     whole = plot(ends, (bottom, top), title="The whole curve")
     # Both axes are magnified alike, so that a slope looks the same in the two charts.
-    share = max(1.9 * nudge / (ends[1] - ends[0]), 1.6 * abs(rise) / (top - bottom))
+    share = max(2.2 * nudge / (ends[1] - ends[0]), 1.6 * abs(rise) / (top - bottom))
     sides = np.array([-0.5, 0.5]) * share
-    across = at + nudge / 2 + sides * (ends[1] - ends[0])
+    across = at + 0.75 * nudge + sides * (ends[1] - ends[0])
     up = height + rise / 2 + sides * (top - bottom)
     ticks = {x: figure(x, 5) for x in (at, at + nudge)}
     close = plot(across, up, title="Around the two points", x_ticks=ticks, y_ticks=[])
     close.line([at, at + nudge, at + nudge], [height, height, height + rise], colour=draw.FOCUS)
     close.text(at + nudge / 2, height, f"run {figure(nudge)}", dy=14 if rise >= 0 else -14)
-    close.text(at + nudge, height + rise / 2, f"rise {figure(rise, 4)}", dx=38, dy=0)
+    close.text(at + nudge, height + rise / 2, f"rise {figure(rise, 4)}", dx=46, dy=0)
 
     key = [draw.Span("── secant", draw.INK, True)]
     key += [draw.Span("     - - tangent", draw.GRADIENT, True)] * (not corner)
