@@ -9,9 +9,9 @@ from tutorlib.core import nest
 from tutorlib.core.errors import explained
 from tutorlib.core.op import Op
 from tutorlib.core.tracebacks import public
-from tutorlib.core.values import Spec, Tensor, TensorBase
+from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine.autograph import converted
-from tutorlib.engine.control.subgraph import Subgraph
+from tutorlib.engine.control.subgraph import Subgraph, first_inputs, like_first_inputs
 from tutorlib.engine.node import Operation
 from tutorlib.engine.tape import GradientTape, as_step_input
 from tutorlib.engine.tracing.bundles import with_tensors
@@ -23,8 +23,7 @@ from tutorlib.ops.convert import convert_to_tensor
 # The inputs are the function's results, its arguments, and the variables that it read. The results
 # pass through unchanged, and on the way back the gradient skips them and goes to the rest.
 IdentityN = Op(
-    "IdentityN", lambda *inputs, count, rule: inputs[:count], takes="*input:any",
-    infer=lambda *inputs, count, rule: [Spec(x.dims, x.dtype) for x in inputs[:count]],
+    "IdentityN", first_inputs, infer=like_first_inputs, takes="*input:any",
     outputs=None, checks_shapes=True,
 ).joint_gradient(
     lambda upstreams, outs, *inputs, count, rule: [*[None] * count, *rule(upstreams)]

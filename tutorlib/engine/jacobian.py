@@ -7,7 +7,7 @@ from tutorlib.core import nest
 from tutorlib.core.shapes import compatible, element_count
 from tutorlib.core.values import Tensor
 from tutorlib.engine.backprop import backpropagate
-from tutorlib.engine.control.loops import stacked
+from tutorlib.engine.control.rows import stacked
 from tutorlib.engine.tape import UnconnectedGradients, as_step_input
 from tutorlib.ops.arrange.joining import concat
 from tutorlib.ops.arrange.order import transpose

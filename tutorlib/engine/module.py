@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack
 from functools import wraps
 from typing import Any
 
@@ -52,7 +52,7 @@ class Module(metaclass=PrintsAsTensorFlow):
     @property
     def name_scope(self) -> AbstractContextManager[str]:
         """Put this module's name before the names of the variables made inside the block."""
-        return _absolute_scope(self._scope)
+        return _Scope(self._scope)
 
     @classmethod
     def with_name_scope(cls, method: Callable[..., Any]) -> Callable[..., Any]:
@@ -111,7 +111,13 @@ def _contents(module: Module, seen: set[int]) -> Iterator[Any]:
             yield from _contents(item, seen)
 
 
-@contextmanager
-def _absolute_scope(scope: str) -> Iterator[str]:
-    with current.mode.name_scope(None), current.mode.name_scope(scope) as entered:
-        yield entered
+class _Scope(ExitStack):
+    """A name scope that is the same wherever it is entered."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name = name
+
+    def __enter__(self) -> Any:
+        self.enter_context(current.mode.name_scope(None))
+        return self.enter_context(current.mode.name_scope(self.name))

@@ -117,7 +117,8 @@ def _about_the_path(tape: "GradientTape", target: Any, source: Any) -> list[str]
                 "Compute the target from the assigned tensor itself.",
             ]
     if exits := after & tape._left_for_numpy:
-        return _left_for_numpy(tape.steps, exits)
+        doubt = "(If that value was only looked at, the target was computed outside the block.)"
+        return _left_for_numpy(tape.steps, exits) + ([] if recorded else [doubt])
     if not recorded:
         return [
             "The tape has no record of the target. It was computed outside the `with` block, or "

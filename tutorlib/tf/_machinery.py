@@ -1,7 +1,8 @@
 """The classes and functions of the engine that stand at the top of `tf`."""
 
 from tutorlib.engine.control.cond import case, cond, switch_case
-from tutorlib.engine.control.loops import map_fn, vectorized_map, while_loop
+from tutorlib.engine.control.loops import while_loop
+from tutorlib.engine.control.rows import foldl, map_fn, scan, vectorized_map
 from tutorlib.engine.control.tensor_array import TensorArray
 from tutorlib.engine.custom_gradient import custom_gradient
 from tutorlib.engine.graph import Graph
@@ -22,3 +23,4 @@ from tutorlib.engine.tracing.func_graph import init_scope
 from tutorlib.engine.tracing.function import function
 from tutorlib.engine.tracing.tensor_spec import TensorSpec
 from tutorlib.engine.variable import Variable
+from tutorlib.tf import autograph

@@ -54,23 +54,6 @@ def _prepare(node: Any) -> None:
             options = {keyword.arg: keyword.value for keyword in call.keywords}
             anno.setanno(node, anno.Basic.DIRECTIVES, {directives.set_loop_options: options})
             node.body[0] = ast.Pass()
-    elif isinstance(node, ast.FunctionDef):
-        # Spelt out, a missing `return` cannot be taken for one that a later line supplies.
-        returns = any(isinstance(inner, ast.Return) for inner in ast.walk(node))
-        if returns and not _always_leaves(node.body):
-            node.body.append(ast.Return(ast.Constant(None)))
-
-
-def _always_leaves(block: list[Any]) -> bool:
-    last = block[-1] if block else None
-    if isinstance(last, ast.If):
-        return _always_leaves(last.body) and _always_leaves(last.orelse)
-    if isinstance(last, ast.With | ast.Try):
-        return all(_always_leaves(part.body) for part in [last, *getattr(last, "handlers", ())])
-    if isinstance(last, ast.While):
-        breaks = any(isinstance(inner, ast.Break) for inner in ast.walk(last))
-        return isinstance(last.test, ast.Constant) and not breaks
-    return isinstance(last, ast.Return | ast.Raise)
 
 
 def _placed(tree: Any, place: tuple[int, ...]) -> Any:

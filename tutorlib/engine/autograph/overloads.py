@@ -7,7 +7,6 @@ from tutorlib.core import dtypes
 from tutorlib.core.context import current
 from tutorlib.engine.operators import Operand
 from tutorlib.engine.tracing.bundles import Bundle
-from tutorlib.ops.extremes import reduce_max, reduce_min
 from tutorlib.ops.identity import cast
 from tutorlib.ops.sequences import range as tensor_range
 from tutorlib.ops.shape import shape
@@ -44,10 +43,6 @@ def _overload(builtin: Any, applies: Callable[[Any], bool], instead: Callable[..
     return call
 
 
-def _extreme(reduce: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda *values: reduce(values[0] if len(values) == 1 else list(values), axis=None)
-
-
 OVERLOADS: dict[Any, Callable[..., Any]] = {
     len: _len,
     **{
@@ -56,8 +51,6 @@ OVERLOADS: dict[Any, Callable[..., Any]] = {
             (range, is_traced, tensor_range),
             (int, is_traced, lambda x: cast(x, dtypes.int32)),
             (float, is_traced, lambda x: cast(x, dtypes.float32)),
-            (max, is_traced, _extreme(reduce_max)),
-            (min, is_traced, _extreme(reduce_min)),
             (enumerate, is_dataset, lambda dataset, start=0: dataset.enumerate(start)),
             (zip, is_dataset, lambda *datasets: datasets[0].zip(datasets)),
             (map, is_dataset, lambda function, *datasets: datasets[0].zip(datasets).map(function)),

@@ -122,16 +122,14 @@ def _reconciled(name: str, values: list[Any], graphs: list[FuncGraph]) -> list[A
             words = f"'{name}' must also be initialized in the {branch} branch"
             advice = "Either branch may run. Set it in both, or before the `if`."
             raise ValueError(explained(words, advice))
-        if values[which] is None and type(values[1 - which]) is not UndefinedReturnValue:
-            if name.startswith("retval_"):
-                raise ValueError(f"the {branch} branch must also have a return statement.")
-            raise ValueError(f"'{name}' is None at the end of the {branch} branch.")
-    unset = [type(value) is UndefinedReturnValue for value in values]
-    for which in sorted(range(2), key=unset.__getitem__):
+        if type(values[which]) is UndefinedReturnValue:
+            words = f"the {branch} branch must also have a return statement."
+            advice = "End the choice with an `else`, and return from every branch of it."
+            raise ValueError(explained(words, advice))
+        if values[which] is None:
+            raise ValueError(f"{_label(name)} is None at the end of the {branch} branch.")
         with graphs[which].as_default():
-            # A branch that has not returned yet needs some result. A later `return` replaces it.
-            own = values[which]
-            values[which] = _blank_like(values[1 - which]) if unset[which] else as_tensors(own)
+            values[which] = as_tensors(values[which])
     _check_alike(name, values, ("in the main branch", "in the else branch"))
     return values
 
@@ -176,11 +174,26 @@ def staged_loop(test: Thunk, body: Thunk, state: State, options: dict[str, Any])
         Require(outputs[-1] > 0, words=words)
 
 
+def check_all_defined(state: State) -> None:
+    for name, value in zip(state.names, state.get(), strict=True):
+        if _is_unset(value):
+            words = "may not be None" if value is None else "must be defined"
+            advice = "Give it a first value of the right shape and dtype, such as 0.0."
+            raise ValueError(explained(f"{_label(name)} {words} before the loop", advice))
+
+
 def _first_assignments(body: Thunk, state: State, before: list[Any]) -> dict[int, Any]:
     """Trace a round just to see what it puts in the variables that have no value yet."""
     with FuncGraph("while_probe").as_default():
         state.set([value if _is_unset(value) else as_tensors(value) for value in before])
-        body()
+        try:
+            body()
+        except ValueError as error:
+            if "must also have a return statement" not in str(error):
+                raise
+            words = "a return statement cannot be placed inside this TensorFlow loop"
+            advice = "Keep the result in a variable, `break`, and return it after the loop."
+            raise NotImplementedError(explained(words, advice)) from None
         pairs = enumerate(zip(before, state.get(), strict=True))
         return {
             i: as_tensors(new) for i, (old, new) in pairs if _is_unset(old) and not _is_unset(new)

@@ -16,11 +16,12 @@ from tutorlib.engine.autograph.staging import (
     Undefined,
     UndefinedReturnValue,
     as_condition,
+    check_all_defined,
     staged_if,
     staged_loop,
 )
 from tutorlib.engine.control.cond import cond
-from tutorlib.engine.control.loops import row_reader
+from tutorlib.engine.control.rows import row_reader
 from tutorlib.engine.tensor import SymbolicTensor
 from tutorlib.engine.tracing.func_graph import FuncGraph
 from tutorlib.ops.compare import logical_not, where
@@ -89,6 +90,8 @@ def for_stmt(
     if is_traced(items):
         _for_rows(convert_to_tensor(items), goes_on, body, state, options)
     elif not current.mode.eager and (is_dataset(items) or hasattr(items, "_has_next")):
+        if is_dataset(items):
+            check_all_defined(state)
         iterator = iter(items)
         test = _both(goes_on, iterator._has_next)
         staged_loop(test, lambda: body(iterator.get_next()), state, options)

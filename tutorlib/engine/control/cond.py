@@ -18,6 +18,7 @@ from tutorlib.engine.control.subgraph import (
     Subgraph,
     add_holder,
     add_output,
+    after_skipping,
     blank,
     fresh_specs,
     is_true,
@@ -58,7 +59,8 @@ def _replay(node: Operation, inputs: list[Any], values: Any) -> Any:
     which = 0 if pred else 1
     results = graphs[which].replayed(_share_of(rest, graphs, which))
     pairs = zip(results, node.attrs["specs"], strict=True)
-    return [current.mode.constant(blank(spec)) if y is None else y for y, spec in pairs]
+    results = [current.mode.constant(blank(spec)) if y is None else y for y, spec in pairs]
+    return after_skipping(graphs[1 - which], _share_of(rest, graphs, 1 - which), results)
 
 
 def _gradient(upstreams: list[Any], outs: Any, pred: Tensor, *inputs: Tensor, **attrs: Any) -> Any:

@@ -21,6 +21,7 @@ from tutorlib.engine.control.subgraph import (
     Subgraph,
     add_holder,
     add_output,
+    after_skipping,
     fresh_specs,
     is_true,
     zeros_for,
@@ -66,6 +67,8 @@ def _replay(node: Operation, inputs: list[Any], values: Any) -> Any:
         state, pairs = results[:count], zip(collected, results[count:], strict=True)
         collected = [lists.TensorListSetItem(items, rounds, x, grows=True) for items, x in pairs]
         rounds += 1
+    if not rounds:
+        state = after_skipping(body, [*state, *for_body], state)
     return [*state, convert_to_tensor(rounds), *collected]
 
 

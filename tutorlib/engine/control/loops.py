@@ -5,23 +5,15 @@ from typing import Any
 
 from tutorlib.core import dtypes, nest
 from tutorlib.core.context import current
-from tutorlib.core.dtypes import as_dtype
-from tutorlib.core.errors import InvalidArgumentError, explained
+from tutorlib.core.errors import explained
 from tutorlib.core.shapes import TensorShape
 from tutorlib.core.values import Spec, Tensor, TensorBase, TensorLike
 from tutorlib.engine.autograph import converted
-from tutorlib.engine.autograph.overloads import length_of
 from tutorlib.engine.control.loop_node import add_loop
-from tutorlib.engine.control.tensor_list import (
-    EmptyTensorList,
-    TensorListFromTensor,
-    TensorListGetItem,
-    TensorListStack,
-)
 from tutorlib.engine.tracing.bundles import parts_of, tensors_in, with_parts, with_tensors
 from tutorlib.engine.tracing.func_graph import FuncGraph
 from tutorlib.engine.tracing.tensor_spec import TensorSpec, covers
-from tutorlib.ops.convert import Pack, convert_to_tensor
+from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.identity import Identity, StopGradient, cast
 
 
@@ -127,95 +119,3 @@ def while_loop(
     return nest.pack_sequence_as(
         state, nest.flatten(with_tensors(graph.structured_outputs[0], last))
     )
-
-
-def row_reader(x: Tensor) -> Callable[[Any], Tensor]:
-    """Like `x[i]`, but in a loop its gradient costs a row a round, not the whole tensor."""
-    rows, element = TensorListFromTensor(x), Spec(x.dims and x.dims[1:], x.dtype)
-    return lambda index: TensorListGetItem(rows, index, element=element)
-
-
-def stacked(count: Any, function: Callable[[Any], Any], name: str = "map") -> Any:
-    """Stack `function(0)`, `function(1)` and so on, each of which gives the same nest."""
-    if current.mode.eager and count > 0:
-        results = [as_tensors(function(index)) for index in range(count)]
-        return nest.map_structure(
-            lambda *xs: None if xs[0] is None else Pack(*xs, axis=0), *results
-        )
-    with FuncGraph("while_body").as_default() as graph:
-        index = graph.add_argument(Spec((), dtypes.int32))
-        graph.finish((index + 1, function(index)))
-    if current.mode.eager:
-        collected = [EmptyTensorList() for _ in graph.outputs[1:]]
-    else:
-        collected = add_loop(lambda index: index < count, graph, [0], name)[2:]
-    length = count if isinstance(count, int) else None
-    stacks = [
-        TensorListStack(items, element=Spec(y.dims, y.dtype), length=length)
-        for items, y in zip(collected, graph.outputs[1:], strict=True)
-    ]
-    return with_tensors(graph.structured_outputs[1], stacks)
-
-
-def _rows_of(elems: Any) -> tuple[Any, Callable[[Any], Any]]:
-    """How many rows a nest of tensors has, and a function that gives the nest for one row."""
-    tensors = list(map(convert_to_tensor, nest.flatten(elems)))
-    if any(x.dims == () for x in tensors):
-        words = "Elements in elems must be 1+ dimensional Tensors, not scalars"
-        raise ValueError(explained(words, "A list counts as several tensors: use tf.constant."))
-    for x in tensors[1:]:
-        tensors[0].shape[:1].assert_is_compatible_with(x.shape[:1])
-    readers = list(map(row_reader, tensors))
-    return length_of(tensors[0]), lambda i: nest.refill(elems, (read(i) for read in readers))
-
-
-def map_fn(
-    fn: Callable[[Any], Any],
-    elems: Any,
-    dtype: Any = None,
-    parallel_iterations: int | None = None,
-    back_prop: bool = True,
-    swap_memory: bool = False,
-    infer_shape: bool = True,
-    name: str | None = None,
-    fn_output_signature: Any = None,
-) -> Any:
-    """Call a function on each row, and stack the results.
-
-    If their dtype is not that of the rows, say so in `fn_output_signature`.
-
-    >>> tf.map_fn(tf.reduce_sum, tf.constant([[1, 2], [3, 4]])).numpy()
-    array([3, 7], dtype=int32)
-    """
-    count, row = _rows_of(elems)
-    wanted = dtype if fn_output_signature is None else fn_output_signature
-    if wanted is None:
-        wanted = nest.map_structure(lambda x: TensorSpec(None, convert_to_tensor(x).dtype), elems)
-
-    def checked(kind: Any, value: Any) -> Tensor:
-        kind = kind.dtype if isinstance(kind, TensorSpec) else as_dtype(kind)
-        value = convert_to_tensor(value, dtype_hint=kind)
-        if value.dtype is not kind:
-            words = f"TensorArray dtype is {kind.name} but Op is trying to write dtype"
-            advice = f"Tell map_fn what the function gives: fn_output_signature={value.dtype!r}."
-            raise InvalidArgumentError(None, None, explained(f"{words} {value.dtype.name}", advice))
-        return value if back_prop else StopGradient(value)
-
-    def result(index: Any) -> Any:
-        value = converted(fn)(row(index))
-        nest.assert_same_structure(wanted, value, check_types=False)
-        return nest.refill(wanted, map(checked, nest.flatten(wanted), nest.flatten(value)))
-
-    return stacked(count, result, name or "map")
-
-
-def vectorized_map(
-    fn: Callable[[Any], Any], elems: Any, fallback_to_while_loop: bool = True, warn: bool = True
-) -> Any:
-    """As `map_fn`, for results of any dtype. Here it is a loop too, and no quicker.
-
-    >>> tf.vectorized_map(lambda row: row[0] > 2, tf.constant([[1, 2], [3, 4]])).numpy()
-    array([False,  True])
-    """
-    count, row = _rows_of(elems)
-    return stacked(count, lambda index: converted(fn)(row(index)))

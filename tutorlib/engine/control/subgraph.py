@@ -22,7 +22,7 @@ from tutorlib.engine.tracing.func_graph import FuncGraph
 from tutorlib.engine.tracing.replay import replay
 from tutorlib.ops.fill import zeros, zeros_like
 from tutorlib.ops.sources import Const
-from tutorlib.ops.state import ReadVariableOp
+from tutorlib.ops.state import Cell, ReadVariableOp
 
 
 class Subgraph:
@@ -54,6 +54,39 @@ class Subgraph:
     def replayed(self, inputs: Sequence[Any]) -> list[Any]:
         values = replay(self.graph.nodes, zip(self.inputs, inputs, strict=True))
         return [None if y is None else values[id(y)] for y in self.outputs]
+
+
+def _skipped_gradient(upstreams: Any, outs: Any, *inputs: Tensor, count: int) -> list[Any]:
+    return [*upstreams, *map(zeros_like, inputs[count:])]
+
+
+def first_inputs(*inputs: Any, count: int, **attrs: Any) -> Sequence[Any]:
+    return inputs[:count]
+
+
+def fresh_specs(*inputs: Any, specs: Sequence[Spec], **attrs: Any) -> list[Spec]:
+    return [Spec(spec.dims, spec.dtype) for spec in specs]
+
+
+def like_first_inputs(*inputs: Spec, count: int, **attrs: Any) -> list[Spec]:
+    return fresh_specs(specs=inputs[:count])
+
+
+Skipped = Op(
+    "IdentityN", first_inputs, infer=like_first_inputs, takes="*input:any",
+    outputs=None, checks_shapes=True, skips_unused=True,
+).joint_gradient(_skipped_gradient)  # fmt: skip
+
+
+def after_skipping(subgraph: Subgraph, inputs: Sequence[Any], results: list[Any]) -> list[Any]:
+    """In a replay, give the inputs of a graph that did not run a gradient of zero, not None."""
+    reached = set(map(id, subgraph.outputs))
+    for node in reversed(subgraph.graph.nodes):
+        if (node.op.rules or node.op.joint_rule) and not reached.isdisjoint(map(id, node.outputs)):
+            reached.update(id(x) for x in node.inputs if x.dtype.differentiable)
+    used = [x for x, inside in zip(inputs, subgraph.inputs, strict=True) if id(inside) in reached]
+    used = [ReadVariableOp(x) if type(x) is Cell else x for x in used if x.dtype in dtypes.INEXACT]
+    return Skipped(*results, *used, count=len(results)) if used and results else results
 
 
 def add_holder(
@@ -128,10 +161,6 @@ def blank(spec: Any) -> Array:
     dims = [size or 0 for size in spec.dims or ()]
     zero = np.full((), b"" if spec.dtype is dtypes.string else 0, spec.dtype.numpy)
     return np.broadcast_to(zero, dims)
-
-
-def fresh_specs(*inputs: Any, specs: Sequence[Spec], **attrs: Any) -> list[Spec]:
-    return [Spec(spec.dims, spec.dtype) for spec in specs]
 
 
 def is_true(condition: Array) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 
 from tutorlib.core import nest
 from tutorlib.core.arrays import to_array
+from tutorlib.core.errors import explained
 from tutorlib.core.values import TensorBase
 from tutorlib.engine.tensor import EagerTensor, Tensor
 from tutorlib.engine.tracing.bundles import Bundle, is_sparse, parts_of, with_parts
@@ -22,11 +23,14 @@ from tutorlib.ops.convert import convert_to_tensor
 
 Call = tuple[tuple[Any, ...], dict[str, Any]]  # positional and keyword arguments
 _TENSORS = (Tensor, TensorSpec)
+_LITERALS = (int, bool, str, type(None))
 _ARRAYS = (np.ndarray, np.generic)
 
 
 def describe(value: Any, inputs: list[Any]) -> Hashable:
     """All that a trace relies on, except shapes. Tensors and variables are added to `inputs`."""
+    if type(value) in _LITERALS:
+        return None, value
     if isinstance(value, _ARRAYS):
         value = EagerTensor(to_array(value))
     if isinstance(value, _TENSORS):
@@ -46,25 +50,16 @@ def describe(value: Any, inputs: list[Any]) -> Hashable:
         return kind, *[describe(x, inputs) for x in parts_of(value)]
     if isinstance(value, float) and value != value:
         return "nan", None
-    return None, value if isinstance(value, Hashable) else _ByEquality(value)
-
-
-class _ByEquality:
-    """Lets a set, a dataclass or anything else without a hash be part of a key."""
-
-    def __init__(self, value: Any) -> None:
-        self.value = value
-
-    def __hash__(self) -> int:
-        return hash(type(self.value))
-
-    def __eq__(self, other: Any) -> bool:
-        if type(other) is not _ByEquality:
-            return False
-        try:
-            return self.value is other.value or bool(self.value == other.value)
-        except ValueError:  # it holds arrays, whose == gives no single answer
-            return False
+    if not isinstance(value, Hashable):
+        raise TypeError(
+            explained(
+                f"Could not generate a generic TraceType for {value!r}.Please verify that it is "
+                "immutable/hashable.",
+                "A tf.function looks its traces up by argument. Pass a list, a tuple or a dict,",
+                "or make the dataclass frozen.",
+            )
+        )
+    return None, value
 
 
 def with_placeholders(value: Any, name: str, graph: FuncGraph, shapes: Iterator[Any]) -> Any:
@@ -98,6 +93,22 @@ def bind(signature: inspect.Signature, args: Any, kwargs: Any) -> Call:
         raise binding_failed(error, args, kwargs) from None
     bound.apply_defaults()
     return bound.args, bound.kwargs
+
+
+def input_order(signature: inspect.Signature, args: Any, kwargs: Any) -> list[int]:
+    """Where each input of the trace is among the tensors of a call, as that was written."""
+    seen: list[Any] = []
+
+    def places(value: Any) -> list[int]:
+        first = len(seen)
+        describe(value, seen)
+        return list(range(first, len(seen)))
+
+    bound = signature.bind(*map(places, args), **{key: places(x) for key, x in kwargs.items()})
+    for name, parameter in signature.parameters.items():
+        if parameter.default is not parameter.empty:
+            bound.arguments.setdefault(name, [])
+    return nest.flatten((bound.args, bound.kwargs))
 
 
 def positional_names(signature: inspect.Signature, count: int) -> list[str]:

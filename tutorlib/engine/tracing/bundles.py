@@ -15,7 +15,7 @@ class Box:
 
     __slots__ = ()
     dtype = np.dtype([("variant", object)])
-    shape, ndim = (), 0
+    shape, ndim, size, nbytes = (), 0, 1, 0
 
 
 class Bundle:

@@ -16,8 +16,8 @@ from tutorlib.engine.graph_functions import group
 from tutorlib.engine.plan import Plan
 from tutorlib.engine.tape import as_step_input
 from tutorlib.engine.tensor import EagerTensor, SymbolicTensor
-from tutorlib.engine.tracing import arguments, signatures
-from tutorlib.engine.tracing.arguments import Call
+from tutorlib.engine.tracing import signatures
+from tutorlib.engine.tracing.arguments import Call, describe
 from tutorlib.engine.tracing.bundles import with_tensors
 from tutorlib.engine.tracing.func_graph import FuncGraph
 from tutorlib.engine.tracing.replay import replay
@@ -44,7 +44,7 @@ class ConcreteFunction(metaclass=PrintsAsTensorFlow):
         self.trainable_variables = tuple(x for x in self.variables if x.trainable)
         self.name = f"__inference_{graph.name}".encode()
         inputs: list[Any] = []
-        self._kind = arguments.describe(call, inputs)
+        self._kind = describe(call, inputs)
         self._shapes = [x.dims for x in inputs]
         self._wrap = _wrapper_for(self.structured_outputs)
 
@@ -73,7 +73,7 @@ class ConcreteFunction(metaclass=PrintsAsTensorFlow):
     def output_dtypes(self) -> Any:
         return nest.map_structure(lambda x: getattr(x, "dtype", None), self.structured_outputs)
 
-    @property
+    @cached_property
     def function_type(self) -> inspect.Signature:
         return signatures.function_type(self._signature, self._call, self.structured_outputs)
 
@@ -83,7 +83,12 @@ class ConcreteFunction(metaclass=PrintsAsTensorFlow):
         return signatures.in_full(self.function_type, self.graph.captures)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        inputs = signatures.inputs_for(self, args, kwargs)
+        inputs: list[Any] = []
+        if (
+            not all(type(x) is EagerTensor for x in args)
+            or describe((args, kwargs), inputs) != self._kind
+        ):
+            inputs = signatures.inputs_for(self, args, kwargs)
         return self._run(inputs) if self._suits(inputs) else self._replay(inputs)
 
     def _suits(self, inputs: Sequence[Any]) -> bool:
@@ -92,7 +97,7 @@ class ConcreteFunction(metaclass=PrintsAsTensorFlow):
     def _run(self, inputs: Sequence[Any]) -> Any:
         if current.mode is not EAGER or current.tapes:
             return self._replay(inputs)
-        arrays = arrays_of(inputs)
+        arrays = list(map(array_of, inputs))
         return self._wrap(self._program_for(arrays).run(*arrays))
 
     def _program_for(self, arrays: Sequence[Array]) -> Program:
@@ -129,8 +134,11 @@ def inlined(graph: FuncGraph, inputs: Sequence[Any]) -> list[Tensor]:
     return [values[id(y)] for y in graph.outputs]
 
 
-def arrays_of(inputs: Sequence[Any]) -> list[Array]:
-    return [EAGER.handle(x) if isinstance(x, Variable) else EAGER.adopt(x)._array for x in inputs]
+def array_of(x: Any) -> Array:
+    """What a compiled program is given for a tensor or a variable."""
+    if type(x) is EagerTensor:
+        return x._array
+    return EAGER.handle(x) if isinstance(x, Variable) else EAGER.adopt(x)
 
 
 def _is_stray(x: Any) -> bool:

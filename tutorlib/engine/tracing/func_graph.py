@@ -54,6 +54,7 @@ class FuncGraph(Graph):
         self.keeps_effects: bool = is_function or getattr(self.outer, "keeps_effects", False)
         self.keeps_effects |= self.outer.eager
         self.converts: bool = getattr(self.outer, "converts", False)  # is AutoGraph on?
+        self._collections = getattr(self.outer, "_collections", {})
         self.arguments: list[SymbolicTensor] = []
         self.outputs: list[SymbolicTensor] = []
         self.structured_outputs: Any = None
@@ -199,6 +200,11 @@ class FuncGraph(Graph):
         leaves = [self._as_output(leaf) for leaf in nest.flatten(result)]
         self.structured_outputs = nest.refill(result, iter(leaves))
         self.outputs = tensors_in(self.structured_outputs)
+        if self.is_function and (self.variables or self._variable_arguments):
+            # TensorFlow ends with a node that waits for every use of a variable.
+            uses = [node for node in self.nodes if any(x.holds for x in node.inputs)]
+            with self.control_dependencies(uses):
+                NoOp()
 
     def _as_output(self, leaf: Any) -> Any:
         if isinstance(leaf, Operation) and not self.is_function:

@@ -17,7 +17,7 @@ from tutorlib.engine.eager import EAGER
 from tutorlib.engine.tensor import EagerTensor
 from tutorlib.engine.tracing import arguments
 from tutorlib.engine.tracing.arguments import Call, describe
-from tutorlib.engine.tracing.concrete import ConcreteFunction, arrays_of
+from tutorlib.engine.tracing.concrete import ConcreteFunction, array_of
 from tutorlib.engine.tracing.func_graph import FuncGraph
 from tutorlib.engine.tracing.tensor_spec import TensorSpec, covers
 
@@ -89,35 +89,41 @@ class Function(metaclass=PrintsAsTensorFlow):
         try:
             if _run_eagerly:
                 return self.python_function(*args, **kwargs)
-            if kwargs or current.mode is not EAGER or current.tapes:
+            if current.mode is not EAGER or current.tapes:
                 concrete, inputs = self._trace_for(args, kwargs)
                 return concrete._run(inputs)
-            key: list[Any] = []
-            arrays = []
-            for x in args:
+            key: list[Any] = [*kwargs]
+            inputs, arrays = [], []
+            for x in (*args, *kwargs.values()) if kwargs else args:
                 if type(x) is EagerTensor:
                     arrays.append(x._array)
                     key += x.dtype, x._array.shape
                 else:
-                    inputs = []
-                    key += describe(x, inputs), *[y.dims for y in inputs]
-                    arrays += arrays_of(inputs)
+                    seen = len(inputs)
+                    key.append(describe(x, inputs))
+                    for y in inputs[seen:]:
+                        arrays.append(array_of(y))
+                        key.append(y.dims)
             shortcut = self._traces.shortcuts.get(tuple(key))
             if shortcut is None:
-                return self._call_and_remember(args, tuple(key), arrays)
+                return self._call_and_remember(args, kwargs, tuple(key), arrays)
             run, wrap = shortcut
             return wrap(run(*arrays))
         except Exception as error:
             hide_engine(error)
             raise
 
-    def _call_and_remember(self, args: tuple[Any, ...], key: Hashable, arrays: list[Any]) -> Any:
-        concrete, inputs = self._trace_for(args, {})
-        shortcuts = self._traces.shortcuts
+    def _call_and_remember(self, args: Any, kwargs: Any, key: Hashable, given: list[Any]) -> Any:
+        concrete, inputs = self._trace_for(args, kwargs)
+        shortcuts, arrays = self._traces.shortcuts, list(map(array_of, inputs))
+        order = arguments.input_order(self._signature(), args, kwargs)
         # A default or an input signature may have made the inputs differ from the arguments.
-        as_given = list(map(_layout, arrays)) == list(map(_layout, arrays_of(inputs)))
+        as_given = [_layout(given[i]) for i in order] == list(map(_layout, arrays))
         if as_given and len(shortcuts) < _MOST_SHORTCUTS:
-            shortcuts[key] = concrete._program_for(arrays).run, concrete._wrap
+            run = concrete._program_for(arrays).run
+            if order != sorted(order):
+                run = functools.partial(_reordered, run, order)
+            shortcuts[key] = run, concrete._wrap
         return concrete._run(inputs)
 
     @public
@@ -125,7 +131,7 @@ class Function(metaclass=PrintsAsTensorFlow):
         """The trace for these arguments. A TensorSpec can stand in for a tensor."""
         if self.input_signature is not None and not args and not kwargs:
             args = self.input_signature
-        return self._trace_for(args, kwargs, exact=True)[0]
+        return self._trace_for(args, kwargs)[0]
 
     def experimental_get_tracing_count(self) -> int:
         """How many times the Python has been traced."""
@@ -137,9 +143,7 @@ class Function(metaclass=PrintsAsTensorFlow):
         separator = "\n\n" if verbose else "\n"
         return separator.join(trace.pretty_printed_signature(verbose) for trace in traces)
 
-    def _trace_for(
-        self, args: Any, kwargs: Any, exact: bool = False
-    ) -> tuple[ConcreteFunction, list[Any]]:
+    def _trace_for(self, args: Any, kwargs: Any) -> tuple[ConcreteFunction, list[Any]]:
         """The trace that suits a call, made now if there is none, and the inputs to give it."""
         signature = self._signature()
         call = arguments.bind(signature, args, kwargs)
@@ -156,8 +160,6 @@ class Function(metaclass=PrintsAsTensorFlow):
         root = getattr(current.mode, "root", current.mode)
         alike = self._traces.by_kind.setdefault((root, kind), [])
         suited = [trace for trace in alike if all(map(covers, trace._shapes, shapes))]
-        if exact:
-            suited = [trace for trace in suited if trace._shapes == shapes]
         if suited:
             return min(suited, key=_vagueness), inputs
         if self._reduce_retracing:
@@ -179,6 +181,10 @@ class Function(metaclass=PrintsAsTensorFlow):
     def _held_to_signature(self, call: Call) -> tuple[Call, Call]:
         """The call converted to fit the input signature, and the same call with the specs in it."""
         (args, kwargs), specs = call, self.input_signature or ()
+        for parameter in list(self._signature().parameters.values())[len(specs) :]:
+            if parameter.default is parameter.empty and "VAR" not in parameter.kind.name:
+                words = f"input_signature missing type constraint for {parameter.name}"
+                raise TypeError(explained(words, "Give a TensorSpec for every argument."))
         try:
             given, rest = arguments.conform(args[: len(specs)], specs), args[len(specs) :]
         except (TypeError, ValueError) as error:
@@ -208,6 +214,10 @@ class Function(metaclass=PrintsAsTensorFlow):
         graph.first_call = []
         self._traces.count += 1
         return ConcreteFunction(graph, signature, traced_with)
+
+
+def _reordered(run: Callable[..., Any], order: list[int], *arrays: Any) -> Any:
+    return run(*[arrays[i] for i in order])
 
 
 def _layout(array: Any) -> tuple[Any, ...]:
