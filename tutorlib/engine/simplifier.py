@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from tutorlib.core.errors import Mistake
-from tutorlib.core.inference import infer
+from tutorlib.core.inference import diagnose, infer
+from tutorlib.core.memory import check_room
 from tutorlib.core.op import Step
 from tutorlib.core.shapes import Dims, fully_known
 from tutorlib.core.values import Spec, is_certain
@@ -52,7 +53,11 @@ def simplify(
                 value = op.kernel(**attrs)
                 values = [value] if op.outputs == 1 else value or []
                 outputs = [Constant(*pair) for pair in zip(outputs, values, strict=True)]
-        except Mistake as mistake:
+            for spec in outputs:
+                if fully_known(spec.dims):
+                    check_room(spec.dims, spec.dtype.size)
+        except (Mistake, MemoryError) as error:
+            mistake: Any = diagnose(error, op, (), attrs)
             raise graph_errors.failed_at(node, mistake) from None
 
         if op.outputs == 1 and not op.stateful and inputs:

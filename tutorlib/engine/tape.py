@@ -14,6 +14,7 @@ from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine.backprop import backpropagate, follow
 from tutorlib.engine.variable import Variable
+from tutorlib.ops.complex_numbers import conj
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.fill import ones_like, zeros_like
 
@@ -94,8 +95,7 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
         keys = [key if id(key) in self._followed else _NEVER_FOLLOWED for key in keys]
         seeds = starting_gradients(target, output_gradients)
         gradients = backpropagate(self.steps, seeds, keys)
-        if unconnected_gradients is not UnconnectedGradients.NONE:
-            gradients = fill_unconnected(gradients, flat_sources, unconnected_gradients)
+        gradients = fill_unconnected(gradients, flat_sources, unconnected_gradients)
         return nest.refill(sources, iter(gradients))
 
     def jacobian(
@@ -185,16 +185,25 @@ def starting_gradients(targets: Any, given: Any) -> list[tuple[Any, Tensor]]:
     if len(given) != len(targets):
         raise ValueError(f"Expected {len(targets)} output gradients, but got {len(given)}.")
     return [
-        (as_step_input(y), ones_like(y) if seed is None else convert_to_tensor(seed, y.dtype))
+        (
+            as_step_input(y),
+            ones_like(y) if seed is None else _conjugate(convert_to_tensor(seed, y.dtype)),
+        )
         for y, seed in zip(targets, given, strict=True)
         if y.dtype.differentiable
     ]
 
 
 def fill_unconnected(gradients: list[Any], sources: list[Any], choice: Any) -> list[Any]:
-    if UnconnectedGradients(choice) is UnconnectedGradients.NONE:
+    gradients = list(map(_conjugate, gradients))
+    if choice is UnconnectedGradients.NONE or UnconnectedGradients(choice).value == "none":
         return gradients
     return [zeros_like(x) if g is None else g for g, x in zip(gradients, sources, strict=True)]
+
+
+def _conjugate(gradient: Tensor | None) -> Tensor | None:
+    """For complex numbers, TensorFlow's gradient is the conjugate of the derivative."""
+    return conj(gradient) if gradient is not None and gradient.dtype.is_complex else gradient
 
 
 def _check_arguments(target: Any, sources: list[Any]) -> None:
