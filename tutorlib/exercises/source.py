@@ -48,11 +48,16 @@ def _narrowed(docstring: re.Match[str]) -> str:
         is_prose = not any(re.match(rf"{indent}( |[-*>]|\d\.)", line) for line in lines)
         for line in [indent + " ".join(map(str.strip, lines))] if is_prose else lines:
             margin = line[: len(line) - len(line.lstrip())] + "  " * (not is_prose)
+            glued = re.sub("`.*?`", lambda code: code[0].replace(" ", "\0"), line)
             blocks += textwrap.wrap(
-                line, CELL_COLUMNS, subsequent_indent=margin, break_on_hyphens=False
+                glued,
+                CELL_COLUMNS,
+                subsequent_indent=margin,
+                break_on_hyphens=False,
+                break_long_words=False,
             )
         blocks.append("")
-    return "\n".join(blocks) + f'{indent}"""'
+    return "\n".join(blocks).replace("\0", " ") + f'{indent}"""'
 
 
 @dataclass(frozen=True)
