@@ -120,6 +120,11 @@ class TensorShape(metaclass=PrintsAsTensorFlow):
             raise ValueError(f"Shape {self} must have rank {rank}")
         return self.merge_with([None] * rank)
 
+    def with_rank_at_least(self, rank: int) -> "TensorShape":
+        if self.rank is not None and self.rank < rank:
+            raise ValueError(f"Shape {self} must have rank at least {rank}")
+        return self
+
     def merge_with(self, other: Any) -> "TensorShape":
         if not self.is_compatible_with(other):
             raise ValueError(f"Shapes {self} and {TensorShape(other)} are not compatible")

@@ -63,9 +63,9 @@ def read_data_sets(
     if all(path.is_file() for path in paths):
         images, labels, test_images, test_labels = map(_read_idx, paths)
     else:
-        from tutorlib.tf import keras
+        from tutorlib.tf.keras.datasets import mnist
 
-        (images, labels), (test_images, test_labels) = keras.datasets.mnist.load_data()
+        (images, labels), (test_images, test_labels) = mnist.load_data()
     if not 0 <= validation_size <= len(images):
         raise ValueError(
             f"Validation size should be between 0 and {len(images)}. Received: {validation_size}."

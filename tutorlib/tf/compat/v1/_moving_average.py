@@ -1,6 +1,7 @@
 """Smoothed copies of variables, which often predict better than the variables themselves."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from tutorlib import tf as v2
@@ -39,7 +40,8 @@ class ExponentialMovingAverage:
         followed = trainable_variables() if var_list is None else list(var_list)
         for x in followed:
             if x.ref() not in self._averages:
-                start = x.read_value if isinstance(x, Variable) else v2.zeros(x.shape, x.dtype)
+                zeros = partial(v2.zeros, x.shape, x.dtype)
+                start = x.read_value if isinstance(x, Variable) else zeros
                 self._averages[x.ref()] = companion(x, self.name, start)
         with current.mode.name_scope(self.name) as scope:
             decay = v2.cast(self._decay, v2.float32)

@@ -14,6 +14,7 @@ from tutorlib.engine.graph_settings import GraphKeys
 from tutorlib.engine.modes import control_dependencies, get_default_graph
 from tutorlib.engine.restoring import catch_up
 from tutorlib.engine.tape import GradientTape
+from tutorlib.engine.tracing.func_graph import init_scope
 from tutorlib.engine.variable import Variable
 from tutorlib.engine.variable_scopes import get_variable_scope
 from tutorlib.ops.convert import convert_to_tensor
@@ -27,7 +28,7 @@ Pairs = list[tuple[Tensor | None, Variable]]
 def companion(primary: Any, name: str, first_value: Any) -> Variable:
     """A variable that belongs to another, and is named after it: "weights/Adam"."""
     name = get_variable_scope().full_name(f"{primary.name.rpartition(':')[0]}/{name}")
-    with current.mode.name_scope(None):
+    with init_scope(), current.mode.name_scope(None):
         return Variable(first_value, trainable=False, name=name)
 
 

@@ -15,6 +15,7 @@ from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine import variable
 from tutorlib.engine.graph_settings import GraphKeys
 from tutorlib.engine.modes import get_default_graph
+from tutorlib.engine.tracing.func_graph import init_scope
 from tutorlib.engine.variable_scopes import scopes, variable_scope
 from tutorlib.tf.compat.v1._initializers import GlorotUniform, Zeros
 
@@ -113,7 +114,8 @@ def get_variable(
         )
 
     first_value, dtype = _first_value(name, initializer, as_dims(shape), dtype or scope.dtype)
-    with current.mode.name_scope(None):  # a name scope has no say in the names of shared variables
+    # Neither a name scope nor a branch of a cond has any say in the name of a shared variable.
+    with init_scope(), current.mode.name_scope(None):
         known[name] = made = Variable(
             first_value, trainable, collections, name=name, dtype=dtype,
             constraint=constraint or scope.constraint,
