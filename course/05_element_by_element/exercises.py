@@ -1,0 +1,362 @@
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.exercises import choice, exercise, predict, repair, right, wrong
+
+
+def different(rng, low, high, *shape):
+    """Whole numbers from `low` up to `high`, none of them the same."""
+    return rng.choice(np.arange(low, high), shape, replace=False)
+
+
+@predict(
+    "value",
+    title="Slices to cut",
+    hints=[
+        "Both vectors have shape `(3,)`, and so has the answer. Write it as a list.",
+        "Multiply the first by the first, the second by the second, and the third by the third.",
+    ],
+    why="Each pair is multiplied on its own: 3 × 4, 1 × 6 and 2 × 8.",
+)
+def slices_cut():
+    """A party orders pizzas in three sizes. What values does the last line give?"""
+    pizzas = tf.constant([3, 1, 2])
+    slices_each = tf.constant([4, 6, 8])
+    return pizzas * slices_each
+
+
+slices_cut.mistake(
+    "That is the total. `*` multiplies the pairs and stops there: it adds nothing up.", answer=34
+)
+slices_cut.mistake(
+    "That is every number times every other. With equal shapes, an element meets only the one "
+    "in the same place.",
+    answer=[[12, 18, 24], [4, 6, 8], [8, 12, 16]],
+)
+
+
+@exercise(
+    given=lambda rng: {
+        "east": different(rng, 1, 9, 4) * np.array([1.0, -1, 1, -1]),
+        "north": different(rng, 1, 9, 4) * np.array([1.0, 1, -1, -1]),
+    },
+    title="As the drone flies",
+    prompt="A drone delivers in a straight line. By Pythagoras, a house 3 km east and 4 km north "
+    "of the shop is √(3² + 4²) = 5 km away. West and south are negative.",
+    hints=[
+        "Write the formula as you would for one house. It will work on all of them at once.",
+        "Square each vector, add the two, and give the sum to `tf.sqrt`.",
+    ],
+    why="Every step is element-wise, so the formula for one house is the formula for all of them.",
+)
+def drone_flight(east, north):
+    """Return the distance to each house, given two float32 vectors."""
+    # Each step keeps the shape: one number for each house.
+    return tf.sqrt(tf.square(east) + tf.square(north))
+
+
+@drone_flight.mistake("That is the distance squared. Take its square root.")
+def _(east, north):
+    return tf.square(east) + tf.square(north)
+
+
+@drone_flight.mistake(
+    "That is the way by road, east and then north. Add the squares **before** you take the root."
+)
+def _(east, north):
+    return tf.sqrt(tf.square(east)) + tf.sqrt(tf.square(north))
+
+
+@drone_flight.mistake("In Python `^` is not a power. Write `east ** 2` or `tf.square(east)`.")
+def _(east, north):
+    return tf.sqrt((east ^ 2) + (north ^ 2))
+
+
+def some_bills(rng):
+    limit = int(rng.integers(4, 7)) * 5
+    gaps = [0, *different(rng, 1, 15, 2), *-different(rng, 1, 12, 2)]
+    return {"bills": limit + rng.permutation(gaps), "limit": limit, "fee": int(rng.integers(2, 5))}
+
+
+@exercise(
+    given=some_bills,
+    title="Free delivery",
+    hints=[
+        "First make a tensor of `True` and `False` that says which bills must pay the fee.",
+        "`tf.where` takes that condition, then the bills with the fee, then the bills without.",
+    ],
+    why="Both possible answers are worked out for every bill, and `tf.where` picks one for each.",
+)
+def with_delivery(bills, limit, fee):
+    """Add `fee` to each bill under `limit`, and leave the rest alone.
+
+    `bills` is an int32 vector. Return another.
+    """
+    must_pay = bills < limit  # one True or False for each bill
+    return tf.where(must_pay, bills + fee, bills)
+
+
+@with_delivery.mistake("A bill of exactly `limit` is not under it, so its delivery is free.")
+def _(bills, limit, fee):
+    return tf.where(bills <= limit, bills + fee, bills)
+
+
+@with_delivery.mistake(
+    "The large orders are paying the fee. `tf.where` takes its **second** argument where the "
+    "condition is true."
+)
+def _(bills, limit, fee):
+    return tf.where(bills < limit, bills, bills + fee)
+
+
+@with_delivery.mistake(
+    "`if` needs one yes or no, and `bills < limit` holds one for each bill. Use `tf.where`."
+)
+def _(bills, limit, fee):
+    if bills < limit:
+        return bills + fee
+    return bills
+
+
+@predict(
+    "shape",
+    title="Five branches",
+    hints=[
+        "Write `(3, 1)` under `(5, 1, 4)`, with their right-hand ends level.",
+        "The pairs are 5 with nothing, 1 with 3, and 4 with 1. In each pair, the 1 stretches.",
+    ],
+    why="`(3, 1)` is filled out to `(1, 3, 1)`. Then each 1 stretches: branches × kinds × sizes.",
+)
+def branches_shape():
+    """Each of 5 branches has its own base price for each size. What shape is the sum?"""
+    base = tf.ones([5, 1, 4])
+    toppings = tf.ones([3, 1])
+    return base + toppings
+
+
+branches_shape.mistake(
+    "The larger tensor can stretch too. Its middle axis has length 1, and meets the 3.",
+    answer=(5, 1, 4),
+)
+branches_shape.mistake(
+    "The shapes are laid one over the other, not end to end. The result has the higher of the "
+    "two ranks.",
+    answer=(5, 1, 4, 3, 1),
+)
+branches_shape.mistake(
+    "The axes keep their order. From the right, the 4 meets a 1, and then a 1 meets the 3.",
+    answer=(5, 4, 3),
+)
+
+
+which_clashes = choice(
+    "A week's sales have shape `(7, 3, 4)`: days, kinds, sizes. One of these shapes can **not** be "
+    "multiplied with it. Which?",
+    wrong("`(4,)`", "That works. The 4 meets the 4, and is used for every day and kind."),
+    wrong("`(7, 1, 1)`", "That works. It is one number a day, and both of its 1s stretch."),
+    right(
+        "`(7, 3)`",
+        "It matches from the left, which counts for nothing. From the right, 3 meets 4. One number "
+        "for each day and kind needs shape `(7, 3, 1)`.",
+    ),
+    wrong("`(3, 1)`", "That works. From the right, the 1 stretches to 4 and the 3 meets the 3."),
+    title="Find the clash",
+    hints=[
+        "Start with the last length of each shape. It has to get on with the 4.",
+        "Only a 4 or a 1 gets on with a 4.",
+    ],
+)
+
+
+def a_menu(kinds, sizes):
+    return lambda rng: {
+        "menu": different(rng, 8, 30, kinds, sizes),
+        "money_off": different(rng, 1, 6, kinds),
+    }
+
+
+@repair(
+    given=[a_menu(3, 3), a_menu(2, 4), a_menu(3, 2)],
+    title="Special offers",
+    prompt="On a menu with 3 kinds and 3 sizes this runs without complaint, and charges the wrong "
+    "prices. On other menus it crashes. Mend it.",
+    hints=[
+        "Which axis of `menu` does a vector line up with: the kinds, or the sizes?",
+        "`money_off` must become a column, of shape `(kinds, 1)`.",
+    ],
+    why="As a column, its length lines up with the rows, and its 1 stretches across the sizes.",
+)
+def special_offers(menu, money_off):
+    """Take `money_off[k]` off every price in row `k` of `menu`."""
+    # (kinds, sizes) - (kinds, 1)
+    return menu - money_off[:, tf.newaxis]
+
+
+@special_offers.starter
+def _(menu, money_off):
+    """Take `money_off[k]` off every price in row `k` of `menu`."""
+    return menu - money_off
+
+
+@special_offers.mistake(
+    "That makes a row, of shape `(1, kinds)`, which broadcasting was doing already. Put the new "
+    "axis **after** the `:`."
+)
+def _(menu, money_off):
+    return menu - money_off[tf.newaxis, :]
+
+
+@special_offers.mistake("`menu` has both its axes already. It is the vector that needs a new one.")
+def _(menu, money_off):
+    return menu[:, tf.newaxis] - money_off
+
+
+def some_deliveries(rng):
+    count = rng.integers(3, 5)
+    promises = different(rng, 3, 10, count) * 5
+    return {"times": (promises + different(rng, 1, 9, count))[:, None], "promises": promises}
+
+
+@repair(
+    given=some_deliveries,
+    title="How late, really?",
+    hints=[
+        "The answer is to be a vector, so make both sides vectors before you subtract.",
+        "A number in an index removes its axis. Which index takes a column's only column?",
+    ],
+    why="`times[:, 0]` has shape `(n,)`, like `promises`, so nothing stretches.",
+)
+def minutes_late(times, promises):
+    """`times` has shape (n, 1) and `promises` has shape (n,).
+
+    Return how late each delivery was, with shape (n,).
+    """
+    # All the rows of column 0: the axis of length 1 goes.
+    return times[:, 0] - promises
+
+
+@minutes_late.starter
+def _(times, promises):
+    """`times` has shape (n, 1) and `promises` has shape (n,).
+
+    Return how late each delivery was, with shape (n,).
+    """
+    return times - promises
+
+
+@minutes_late.mistake(
+    "The numbers are right, but they stand in a column, ready to spring the same trap on the next "
+    "person. Return a vector."
+)
+def _(times, promises):
+    return times - promises[:, tf.newaxis]
+
+
+@minutes_late.mistake(
+    "`times[0]` is the first **row**, so the first delivery's time is used for all of them."
+)
+def _(times, promises):
+    return times[0] - promises
+
+
+def a_board(ovens, slots):
+    return lambda rng: {"waiting": different(rng, 0, slots, ovens), "slots": slots}
+
+
+@exercise(
+    given=[a_board(3, 5), a_board(4, 6)],
+    title="Puzzle: the order board",
+    prompt="A board in the kitchen has a row of lamps for each oven, and lights one for each "
+    "waiting order. For `waiting = [3, 0, 1]` and `slots = 4` it shows:\n\n"
+    "```text\n[[1, 1, 1, 0],\n [0, 0, 0, 0],\n [1, 0, 0, 0]]\n```",
+    hints=[
+        "The ovens run down, so `waiting` should be a column. The lamps' numbers, "
+        "`tf.range(slots)`, run across.",
+        "Lamp 2 is lit when more than 2 orders are waiting. Compare the row with the column, and "
+        "cast.",
+    ],
+    why="Every lamp number is compared with every count. The same line is used to mark the real "
+    "words in a batch of sentences of different lengths.",
+)
+def order_board(waiting, slots):
+    """Return the board as int32, with shape (len(waiting), slots)."""
+    lamps = tf.range(slots)  # across: (slots,)
+    counts = waiting[:, tf.newaxis]  # down: (ovens, 1)
+    return tf.cast(lamps < counts, tf.int32)
+
+
+@order_board.mistake(
+    "One lamp too many in each row. They count from 0, so 3 orders light lamps 0, 1 and 2."
+)
+def _(waiting, slots):
+    return tf.cast(tf.range(slots) <= waiting[:, tf.newaxis], tf.int32)
+
+
+@order_board.mistake("The pattern is right. Now cast `True` and `False` to 1 and 0.")
+def _(waiting, slots):
+    return tf.range(slots) < waiting[:, tf.newaxis]
+
+
+@order_board.mistake(
+    "The board is on its side. Whatever you make into a column runs down, and that should be the "
+    "ovens."
+)
+def _(waiting, slots):
+    return tf.cast(tf.range(slots)[:, tf.newaxis] < waiting, tf.int32)
+
+
+@order_board.mistake("Two vectors both run across, and clash. Make `waiting` a column.")
+def _(waiting, slots):
+    return tf.cast(tf.range(slots) < waiting, tf.int32)
+
+
+def a_town(shops, houses):
+    def given(rng):
+        places = different(rng, 0, 16, shops + houses, 2) * 1.0
+        return {"shops": places[:shops], "houses": places[shops:]}
+
+    return given
+
+
+@exercise(
+    given=[a_town(2, 3), a_town(3, 4)],
+    title="Puzzle: every shop to every house",
+    prompt="The pizzeria has become a chain. To choose which shop sends the drone, it needs a "
+    "table of straight-line distances.",
+    hints=[
+        "Take one direction at a time. `shops[:, 0]` and `houses[:, 0]` say how far east each is.",
+        "A column of the shops' values minus a row of the houses' gives every gap eastwards. Do "
+        "the same for north, and finish with Pythagoras.",
+    ],
+    why="A column minus a row gives the gap for every pair, and the drone's formula works on two "
+    "tables as well as it did on two vectors.",
+)
+def every_distance(shops, houses):
+    """Each row of `shops` and of `houses` is a place: [east, north].
+
+    Return a matrix with a row for each shop and a column for each house.
+    """
+    # (shops, 1) - (houses,) gives (shops, houses)
+    east = shops[:, 0][:, tf.newaxis] - houses[:, 0]
+    north = shops[:, 1][:, tf.newaxis] - houses[:, 1]
+    return tf.sqrt(east**2 + north**2)
+
+
+@every_distance.mistake("That has a row for each house. The shops run down: make them the column.")
+def _(shops, houses):
+    east = shops[:, 0] - houses[:, 0][:, tf.newaxis]
+    north = shops[:, 1] - houses[:, 1][:, tf.newaxis]
+    return tf.sqrt(east**2 + north**2)
+
+
+@every_distance.mistake(
+    "That tries to pair shop 0 with house 0, shop 1 with house 1, and so on, and runs out of "
+    "shops. For **every** pair, give the shops a new axis."
+)
+def _(shops, houses):
+    return tf.sqrt((shops[:, 0] - houses[:, 0]) ** 2 + (shops[:, 1] - houses[:, 1]) ** 2)
+
+
+@every_distance.mistake("The pairs are right, but those are squared distances. Take the root.")
+def _(shops, houses):
+    return (shops[:, :1] - houses[:, 0]) ** 2 + (shops[:, 1:] - houses[:, 1]) ** 2

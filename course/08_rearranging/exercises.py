@@ -1,0 +1,522 @@
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.exercises import exercise, predict, repair
+
+
+def numbered(rng, *shape):
+    """Beads that can be told apart."""
+    return rng.choice(np.arange(1, 100), shape, replace=False)
+
+
+def shaped(name, *shapes):
+    return [lambda rng, shape=shape: {name: numbered(rng, *shape)} for shape in shapes]
+
+
+@predict(
+    "value",
+    title="Follow the thread",
+    hints=[
+        "Write the six values in one line, in reading order. Then cut the line into rows of 2.",
+        "The rows are `[5, 8]`, then two more. Row 1 is the second of them.",
+    ],
+    why="The thread is 5, 8, 2, 7, 4, 9. Cut into twos, its second row is the end of one old row "
+    "and the start of the next.",
+)
+def refolded_bead():
+    """What values does the last line give?"""
+    piece = tf.constant([[5, 8, 2], [7, 4, 9]])
+    return tf.reshape(piece, [-1, 2])[1]
+
+
+refolded_bead.mistake(
+    "That is an old column. A reshape never reads downwards: it follows the rows.", answer=[8, 4]
+)
+refolded_bead.mistake("That is row 1 before the reshape. The new rows hold 2.", answer=[7, 4, 9])
+refolded_bead.mistake(
+    "No bead is skipped. The 2 did not fit into row 0, so it starts row 1.", answer=[7, 4]
+)
+
+
+@exercise(
+    given=shaped("pieces", (2, 2, 3), (3, 2, 2), (1, 3, 4)),
+    title="One string for each piece",
+    prompt="Laying each picture of a batch out as one row is called **flattening**. Many networks "
+    "begin with it.",
+    hints=[
+        "The result is a matrix. How many rows has it? Ask `pieces.shape`.",
+        "Keep the length of axis 0, and let `-1` work out the other.",
+    ],
+    why="Each piece's beads are already together on the thread, so merging the last two axes is "
+    "a plain reshape.",
+)
+def unpick_all(pieces):
+    """`pieces` has shape (count, rows, columns).
+
+    Return a matrix with one row for each piece, in reading order.
+    """
+    # -1 works out as rows × columns.
+    return tf.reshape(pieces, [pieces.shape[0], -1])
+
+
+@unpick_all.mistake("That ties all the pieces into one string. Keep axis 0 as it is.")
+def _(pieces):
+    return tf.reshape(pieces, [-1])
+
+
+@unpick_all.mistake(
+    "That merges the first two axes, so a row is still one row of a piece. Merge the last two."
+)
+def _(pieces):
+    return tf.reshape(pieces, [-1, pieces.shape[2]])
+
+
+@unpick_all.mistake("The two lengths are the wrong way round. The number of pieces comes first.")
+def _(pieces):
+    return tf.reshape(pieces, [-1, pieces.shape[0]])
+
+
+@repair(
+    given=shaped("log", (6,), (12,), (15,)),
+    title="The stock book",
+    prompt="Every evening the weaver adds three numbers to one long list: the red, green and blue "
+    "beads she used. So `[5, 1, 9, 6, 2, 8]` is two days, and should become "
+    "`[[5, 6], [1, 2], [9, 8]]`. This code gets the shape right, and the numbers wrong.",
+    hints=[
+        "Which numbers stand together in the list: one colour's, or one day's? A reshape can only "
+        "make rows out of neighbours.",
+        "It takes two steps. Fold the list into a row for each day, and then swap the axes.",
+    ],
+    why="Reshape to the shape that the data is already in, and then transpose to the one you want.",
+)
+def by_colour(log):
+    """Return a matrix with a row for each colour, of shape (3, days)."""
+    by_day = tf.reshape(log, [-1, 3])  # (days, 3): the order it was written in
+    return tf.transpose(by_day)
+
+
+@by_colour.starter
+def _(log):
+    """Return a matrix with a row for each colour, of shape (3, days)."""
+    return tf.reshape(log, [3, -1])
+
+
+@by_colour.mistake("A good first step: that has a row for each day. Now swap the two axes.")
+def _(log):
+    return tf.reshape(log, [-1, 3])
+
+
+@by_colour.mistake(
+    "The colours were already mixed by the reshape, and a transpose cannot part them. Fold into "
+    "rows of 3 first."
+)
+def _(log):
+    return tf.transpose(tf.reshape(log, [3, -1]))
+
+
+@exercise(
+    given=shaped("picture", (2, 4, 3), (4, 2, 3)),
+    title="One colour at a time",
+    prompt="A printer wants a picture as three separate tables: all the red, all the green, and "
+    "all the blue.",
+    hints=[
+        "The axes change order, so this is a transpose. Number the old axes: rows 0, columns 1, "
+        "channels 2.",
+        "Read out the shape you want, (channels, rows, columns), using those numbers.",
+    ],
+    why="`perm` lists the old axes in their new order: channels (2), rows (0), columns (1).",
+)
+def colour_layers(picture):
+    """Turn (rows, columns, channels) into (channels, rows, columns)."""
+    # Old axis 2 comes first. The rows and columns follow, in their old order.
+    return tf.transpose(picture, perm=[2, 0, 1])
+
+
+@colour_layers.mistake(
+    "The shape is right and the picture is scrambled: a reshape leaves red, green and blue taking "
+    "turns along the thread. Transpose."
+)
+def _(picture):
+    return tf.reshape(picture, [3, picture.shape[0], picture.shape[1]])
+
+
+@colour_layers.mistake(
+    "That reverses all the axes, so the rows and columns have swapped too. Give a "
+    "`perm` that keeps "
+    "them in order."
+)
+def _(picture):
+    return tf.transpose(picture)
+
+
+@colour_layers.mistake(
+    "You have listed where each axis should **go**. `perm` lists where each new axis "
+    "**comes from**."
+)
+def _(picture):
+    return tf.transpose(picture, perm=[1, 2, 0])
+
+
+@predict(
+    "shape",
+    title="Sewn and piled",
+    hints=[
+        "`concat` adds up the lengths on one axis. What shape is `wide`?",
+        "`wide` is `(4, 10)`. `stack` puts in a new axis, as long as the list it is given.",
+    ],
+    why="`concat` makes axis 1 longer, 5 + 5. `stack` then puts a new axis of length 3 in front.",
+)
+def pile_shape():
+    """What shape does the last line give?"""
+    piece = tf.ones([4, 5])
+    wide = tf.concat([piece, piece], axis=1)
+    return tf.stack([wide, wide, wide], axis=0)
+
+
+pile_shape.mistake(
+    "That is what a second `concat` would do. `stack` adds an axis.", answer=(12, 10)
+)
+pile_shape.mistake("`concat` adds no axis: it makes axis 1 longer.", answer=(3, 4, 2, 5))
+pile_shape.mistake("`axis=1` joins side by side, so it is the 5 that doubles.", answer=(3, 8, 5))
+
+
+def two_strings(rng):
+    first, second = numbered(rng, 2, rng.integers(3, 6))
+    return {"first": first, "second": second}
+
+
+@exercise(
+    given=two_strings,
+    title="Puzzle: one of each",
+    prompt="Thread two strings into one, taking a bead from each in turn: `[1, 2, 3]` and "
+    "`[10, 20, 30]` become `[1, 10, 2, 20, 3, 30]`. Two operations are enough.",
+    hints=[
+        "Which **matrix** has 1, 10, 2, 20, 3, 30 as its reading order?",
+        "One with a row for each pair. Stack the strings as its two columns, and pull it straight.",
+    ],
+    why="Stacking on the last axis makes partners into neighbours, and a reshape reads them off.",
+)
+def alternate(first, second):
+    """Return one vector that takes turns between two of equal length."""
+    pairs = tf.stack([first, second], axis=1)  # (n, 2): a row for each pair
+    return tf.reshape(pairs, [-1])
+
+
+@alternate.mistake(
+    "That is all of one string and then all of the other. Stack them so that each **row** holds a "
+    "bead from each."
+)
+def _(first, second):
+    return tf.concat([first, second], axis=0)
+
+
+@alternate.mistake("The reading order is right. Now pull the matrix straight, into a vector.")
+def _(first, second):
+    return tf.stack([first, second], axis=1)
+
+
+def twenty_shuffles(answer, designs, prices):
+    def rows(tensor):
+        return [str(row) for row in np.asarray(tensor).tolist()]
+
+    def pairs(both):
+        return sorted(zip(rows(both[0]), rows(both[1]), strict=False))
+
+    results = [answer(designs, prices) for _ in range(20)]
+    for result in results:
+        assert isinstance(result, tuple | list) and len(result) == 2, (
+            "Return two tensors: `return new_designs, new_prices`."
+        )
+    return {
+        "every design is still there": all(
+            sorted(rows(result[0])) == sorted(rows(designs)) for result in results
+        ),
+        "each design keeps its price": all(
+            pairs(result) == pairs((designs, prices)) for result in results
+        ),
+        "the order varies": len({tuple(rows(result[0])) for result in results}) > 1,
+    }
+
+
+def a_stall(rng):
+    count = rng.integers(5, 8)
+    return {"designs": numbered(rng, count, 3), "prices": numbered(rng, count)}
+
+
+@exercise(
+    given=a_stall,
+    observe=twenty_shuffles,
+    title="Shuffle the stall",
+    hints=[
+        "`tf.range(len(prices))` lists the positions. Shuffle that, and give the result a name.",
+        "Call `tf.gather` twice, with the same shuffled positions.",
+    ],
+    why="There is only one random draw, so both tensors move in the same way. Examples and their "
+    "right answers must be shuffled like this before a network learns from them.",
+)
+def shuffle_together(designs, prices):
+    """Return (designs, prices) in a new random order on each call.
+
+    Each row of `designs` must keep its own price.
+    """
+    order = tf.random.shuffle(tf.range(len(prices)))  # drawn once, used twice
+    return tf.gather(designs, order), tf.gather(prices, order)
+
+
+@shuffle_together.mistake(
+    "The designs and the prices have moved differently. Shuffle the positions once, and gather "
+    "both with them."
+)
+def _(designs, prices):
+    return tf.random.shuffle(designs), tf.random.shuffle(prices)
+
+
+@shuffle_together.mistake(
+    "Random positions can repeat, so some designs come twice and others are lost. Shuffle a range."
+)
+def _(designs, prices):
+    order = tf.random.uniform([len(prices)], 0, len(prices), tf.int32)
+    return tf.gather(designs, order), tf.gather(prices, order)
+
+
+def a_pattern(count):
+    def given(rng):
+        size = int(rng.integers(4, 6))
+        rows = np.sort(rng.choice(size, count, replace=False))[::-1]
+        columns = (rows + rng.integers(1, size)) % size
+        return {
+            "rows": rows.tolist(),
+            "columns": columns.tolist(),
+            "colours": numbered(rng, count).tolist(),
+            "size": size,
+        }
+
+    return given
+
+
+@exercise(
+    given=[a_pattern(3), a_pattern(4)],
+    title="Sew on the beads",
+    prompt="A customer sends a pattern as three Python lists, in no special order. Bead `k` has "
+    "the colour `colours[k]`, and goes in row `rows[k]` and column `columns[k]`.",
+    hints=[
+        "`indices` needs a `[row, column]` pair for each bead. Stack the two lists as columns.",
+        "A `SparseTensor` wants its indices as `int64`, so cast them. Then reorder, and make it "
+        "dense.",
+    ],
+    why="Stacking on axis 1 pairs each row with its column, and `reorder` moves each colour along "
+    "with its position.",
+)
+def sew_on(rows, columns, colours, size):
+    """Return the dense (size, size) pattern, with 0 for bare cloth.
+
+    Note that a SparseTensor's indices must be int64, not int32.
+    """
+    indices = tf.cast(tf.stack([rows, columns], axis=1), tf.int64)  # (beads, 2)
+    pattern = tf.SparseTensor(indices, colours, dense_shape=[size, size])
+    return tf.sparse.to_dense(tf.sparse.reorder(pattern))
+
+
+@sew_on.mistake("The beads are not in reading order. Use `tf.sparse.reorder` before `to_dense`.")
+def _(rows, columns, colours, size):
+    indices = tf.cast(tf.stack([rows, columns], axis=1), tf.int64)
+    return tf.sparse.to_dense(tf.SparseTensor(indices, colours, [size, size]))
+
+
+@sew_on.mistake(
+    "`indices` must have shape `(beads, 2)`, with a `[row, column]` pair for each bead, and dtype "
+    "`int64`. Stack with `axis=1`, and cast."
+)
+def _(rows, columns, colours, size):
+    return tf.sparse.to_dense(tf.SparseTensor([rows, columns], colours, [size, size]))
+
+
+@sew_on.mistake("The pattern has come out transposed. In each pair, the row comes first.")
+def _(rows, columns, colours, size):
+    indices = tf.cast(tf.stack([columns, rows], axis=1), tf.int64)
+    return tf.sparse.to_dense(tf.sparse.reorder(tf.SparseTensor(indices, colours, [size, size])))
+
+
+@predict(
+    "shape",
+    title="Review: follow the shape",
+    hints=[
+        "Write the shape beside each line. `x` has 24 values, so what is the `-1`?",
+        "`x` is `(6, 4)` and `y` is `(6, 5)`. What does reducing axis 1 leave? Then line that up "
+        "with `(3, 1)`.",
+    ],
+    why="`(6, 4)`, then `(6, 5)`, then `(6,)`. A vector and a column broadcast to every pair.",
+)
+def follow_the_shape():
+    """One step from each lesson of this part. What shape does the last line give?"""
+    x = tf.reshape(tf.ones([2, 3, 4]), [-1, 4])
+    y = x @ tf.ones([4, 5])
+    z = tf.reduce_max(y, axis=1)
+    return z + tf.ones([3, 1])
+
+
+follow_the_shape.mistake("Axis 1 of `y` is the 5, and it is the one that goes.", answer=(3, 5))
+follow_the_shape.mistake(
+    "`z` is a plain vector, so it lines up with the **last** axis of `(3, 1)`.", answer=(6, 3)
+)
+follow_the_shape.mistake("Both sides stretch: the column's 3 rows are still there.", answer=(6,))
+
+
+def some_designs(designs, kinds):
+    def given(rng):
+        uses = rng.integers(0, 2, (designs, kinds))
+        uses[0, :2], uses[1:, 0], uses[1:, 1] = 1, 1, 0
+        uses[0, 2:] = 1  # the first design uses everything, so the table is never symmetric
+        return {"uses": uses}
+
+    return given
+
+
+@exercise(
+    given=[some_designs(3, 5), some_designs(4, 6)],
+    title="Review: beads in common",
+    prompt="`uses` has a row for each design and a column for each kind of bead, with a "
+    "1 where the "
+    "design uses that kind and a 0 where it doesn't. Which designs are alike?",
+    hints=[
+        "Take two rows of ones and zeros. What does their dot product count?",
+        "You want every row dotted with every row, but `@` dots rows with **columns**.",
+    ],
+    why="A product is 1 only where both designs have a 1, so a dot product counts shared kinds. "
+    "The transpose turns the rows into columns for `@`.",
+)
+def beads_in_common(uses):
+    """Return an int32 matrix of shape (designs, designs).
+
+    Cell [i, j] counts the kinds of bead that designs i and j both use.
+    """
+    # (designs, kinds) @ (kinds, designs): the kinds are summed away.
+    return uses @ tf.transpose(uses)
+
+
+@beads_in_common.mistake(
+    "That sums the designs away, and compares kinds of bead. The kinds must be the inner axis."
+)
+def _(uses):
+    return tf.transpose(uses) @ uses
+
+
+@beads_in_common.mistake(
+    "A reshape makes the shapes fit, but its columns are not the designs. Transpose."
+)
+def _(uses):
+    return uses @ tf.reshape(uses, [uses.shape[1], uses.shape[0]])
+
+
+@beads_in_common.mistake("The inner lengths are kinds and designs. Turn the second matrix round.")
+def _(uses):
+    return uses @ uses
+
+
+def colours_to_match(wanted, stocked):
+    def given(rng):
+        # Beads near different corners of the colour cube, so that no two are equally close.
+        corners = np.array([[1, 1, 1], [8, 1, 1], [1, 8, 1], [1, 1, 8], [8, 8, 1], [8, 8, 8]])
+        stock = rng.permutation(corners)[:stocked]
+        near = rng.permutation(np.arange(wanted) % stocked)
+        return {"pixels": stock[near] + rng.integers(-1, 2, (wanted, 3)), "stock": stock}
+
+    return given
+
+
+@exercise(
+    given=[colours_to_match(5, 4), colours_to_match(4, 2)],
+    match="values",
+    title="Review: the closest bead",
+    prompt="To copy a photograph, the weaver needs the stocked bead that is nearest in colour to "
+    "each pixel. The gap between two colours is the sum of the squared differences of their red, "
+    "green and blue.",
+    hints=[
+        "Start with every pixel minus every bead. `(n, 1, 3)` minus `(kinds, 3)` gives "
+        "`(n, kinds, 3)`.",
+        "Square that. One reduction gets rid of the channels, and an `argmin` gets rid "
+        "of the kinds.",
+    ],
+    why="Stretch to every pair, reduce to a gap for each, and pick the smallest. This is a whole "
+    "method of machine learning, called nearest neighbour.",
+)
+def closest_bead(pixels, stock):
+    """`pixels` has shape (n, 3) and `stock` has shape (kinds, 3).
+
+    Return n positions: for each pixel, the closest row of `stock`.
+    """
+    differences = pixels[:, tf.newaxis, :] - stock  # (n, kinds, 3)
+    gaps = tf.reduce_sum(tf.square(differences), axis=2)  # (n, kinds)
+    return tf.argmin(gaps, axis=1)  # (n,)
+
+
+@closest_bead.mistake(
+    "That finds the closest pixel for each bead. It is the kinds of bead that should disappear."
+)
+def _(pixels, stock):
+    return tf.argmin(tf.reduce_sum(tf.square(pixels[:, tf.newaxis] - stock), axis=2), axis=0)
+
+
+@closest_bead.mistake("That is how small the smallest gap is. `tf.argmin` says which bead has it.")
+def _(pixels, stock):
+    return tf.reduce_min(tf.reduce_sum(tf.square(pixels[:, tf.newaxis] - stock), axis=2), axis=1)
+
+
+@closest_bead.mistake(
+    "Every pixel must meet every bead, so give `pixels` a new axis in the middle."
+)
+def _(pixels, stock):
+    return tf.argmin(tf.reduce_sum(tf.square(pixels - stock), axis=1))
+
+
+def a_photo(rows, columns):
+    return lambda rng: {"photo": numbered(rng, rows, columns) * 1.0}
+
+
+@exercise(
+    given=[a_photo(4, 4), a_photo(2, 6), a_photo(6, 4)],
+    title="Review puzzle: half the size",
+    prompt="The photograph has too many pixels for a bracelet. Replace each 2 × 2 block with its "
+    "mean. One reshape and one reduction are enough.\n\n"
+    "```text\n[[1, 3, 10, 10],\n [5, 7, 20, 40]]   →   [[4, 20]]\n```",
+    hints=[
+        "A reshape can split an axis in two. Split the columns into *which block* and "
+        "*which of its "
+        "2 columns*. Do the same for the rows.",
+        "Reshape to `[rows // 2, 2, columns // 2, 2]`. Which two of those axes should disappear?",
+    ],
+    why="Splitting an axis keeps the reading order, and gives the inside of a block "
+    "axes of its own "
+    "to reduce. Networks for pictures call this average pooling.",
+)
+def half_size(photo):
+    """`photo` is a float32 matrix, and both its lengths are even.
+
+    Return the mean of each 2 × 2 block, in a matrix half as long each way.
+    """
+    rows, columns = photo.shape
+    # block down, row in the block, block across, column in the block
+    blocks = tf.reshape(photo, [rows // 2, 2, columns // 2, 2])
+    return tf.reduce_mean(blocks, axis=[1, 3])
+
+
+@half_size.mistake(
+    "That averages runs of four along the thread, but a block takes two values from each of two "
+    "rows. Split the rows and the columns separately: `rows // 2, 2`, and then the columns."
+)
+def _(photo):
+    rows, columns = photo.shape
+    return tf.reduce_mean(tf.reshape(photo, [rows // 2, columns // 2, 4]), axis=2)
+
+
+@half_size.mistake("That keeps one pixel of each block, and ignores the other three.")
+def _(photo):
+    return photo[::2, ::2]
+
+
+@half_size.mistake(
+    "The reshape is right, but you have kept the insides of the blocks. Name the axes of length 2."
+)
+def _(photo):
+    rows, columns = photo.shape
+    return tf.reduce_mean(tf.reshape(photo, [rows // 2, 2, columns // 2, 2]), axis=[0, 2])

@@ -1,0 +1,71 @@
+"""What the widgets about operations share: checking their tensors, and pointing at cells."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from tutorlib.views import draw
+from tutorlib.views.widgets._tensors import own_copy
+
+Index = tuple[int, ...]
+
+# These say where a cell came from, so the colours of the first three axes come last.
+_ORIGINS = (draw.PURPLE, draw.OLIVE, draw.PINK, draw.TEAL, draw.ORANGE, draw.BLUE)
+
+
+def filled(thing: Any, ranks: Sequence[int]) -> Any:
+    """A learner's tensor, which must hold something and have one of these ranks."""
+    tensor = own_copy(thing)
+    if tensor.ndim not in ranks or 0 in tensor.shape.as_list():
+        wanted = ranks[0] if len(ranks) == 1 else f"{ranks[0]} to {ranks[-1]}"
+        raise ValueError(
+            f"This widget draws a tensor of rank {wanted} with at least one value, but this one "
+            f"has shape {tensor.shape}."
+        )
+    return tensor
+
+
+def numeric(thing: Any, ranks: Sequence[int]) -> Any:
+    tensor = filled(thing, ranks)
+    if not (tensor.dtype.is_floating or tensor.dtype.is_integer):
+        raise ValueError(f"This widget needs integers or floats, not {tensor.dtype.name}.")
+    return tensor
+
+
+def same_dtype(a: Any, b: Any) -> None:
+    if a.dtype != b.dtype:
+        raise ValueError(
+            f"The tensors must share a dtype, but they are {a.dtype.name} and {b.dtype.name}. "
+            "Convert one with tf.cast."
+        )
+
+
+def shape_of(tensor: Any) -> Index:
+    return tuple(tensor.shape.as_list())
+
+
+def index_at(position: int, shape: Index) -> Index:
+    """The index of a cell, given how many come before it in reading order."""
+    return tuple(int(at) for at in np.unravel_index(position, shape))
+
+
+def from_origin(number: int, *, badge: str = "") -> draw.Mark:
+    """The look of a cell that came from the row, or the tensor, with this number."""
+    colour = _ORIGINS[number % len(_ORIGINS)]
+    return draw.Mark(colour, 0.2, badge=badge)
+
+
+def listed(values: Any, between: str, most: int = 6) -> str:
+    """Values written out with something between them, skipping the middle of a long run."""
+    shown = [*values[: most - 2], ..., values[-1]] if len(values) > most else values
+    return between.join("…" if each is ... else operand(each) for each in shown)
+
+
+def operand(value: Any) -> str:
+    written = draw.number(value)
+    return f"({written})" if written.startswith("-") else written
+
+
+def sign(symbol: str) -> draw.Drawing:
+    return draw.code(symbol, size=20, bold=True)

@@ -1,0 +1,75 @@
+"""Lesson 08: a sparse tensor's list of positions and values, written into a dense tensor."""
+
+import math
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.views import draw
+from tutorlib.views.shell import Stepper, Widget
+
+MOST_CELLS = 2_000_000
+
+
+def densify(sparse: Any = None) -> Widget:
+    """Write the entries of a SparseTensor into a dense tensor, one at a time.
+
+    explore.densify()
+    explore.densify(tf.SparseTensor([[0, 1], [2, 0]], [7, 9], dense_shape=[3, 2]))
+    """
+    if sparse is None:
+        sparse = tf.SparseTensor([[0, 4], [1, 1], [3, 2]], [7, 5, 9], dense_shape=[4, 6])
+    if not hasattr(sparse, "dense_shape"):
+        raise TypeError("This widget needs a SparseTensor. tf.sparse.from_dense(x) makes one.")
+    indices, values, shape = map(np.asarray, (sparse.indices, sparse.values, sparse.dense_shape))
+    if math.prod(shape.tolist()) > MOST_CELLS:
+        raise ValueError(f"There is room here for a dense tensor of {MOST_CELLS:,} values.")
+    return Widget(
+        "From sparse to dense",
+        partial(paint, indices, values, tuple(shape.tolist())),
+        step=Stepper(len(values), -1, label="Entries"),
+    )
+
+
+def paint(
+    indices: np.ndarray, values: np.ndarray, shape: tuple[int, ...], step: int
+) -> draw.Picture:
+    so_far = tf.SparseTensor(indices[:step], values[:step], shape)
+    dense = tf.sparse.to_dense(tf.sparse.reorder(so_far))
+    entry_at = {tuple(index): entry for entry, index in enumerate(indices[:step].tolist())}
+
+    def look(entry: int) -> draw.Mark:
+        if entry >= step:
+            return draw.FADED
+        return draw.PICKED if entry == step - 1 else draw.Mark(draw.PURPLE, 0.2)
+
+    def listing(title: str, table: np.ndarray) -> draw.Drawing:
+        return draw.tensor(
+            table, lambda at: look(at[0]), title=title, indices=False, keep=[(step - 1, 0)], most=8
+        )
+
+    entries = draw.column(
+        draw.row(listing("indices", indices), listing("values", values[:, None]), align="start"),
+        draw.code([draw.Span("dense_shape ", bold=True), *draw.shape_spans(shape)], size=13),
+    )
+    cells = draw.tensor(
+        dense,
+        lambda index: look(entry_at.get(index, step)),
+        title="tf.sparse.to_dense",
+        keep=reversed(entry_at),
+        most=8,
+        width=400,
+    )
+    said = (
+        f"Entry {step - 1} puts **{draw.number(values[step - 1])}** at "
+        f"`{indices[step - 1].tolist()}`."
+        if step
+        else "No entry has been written yet."
+    )
+    return draw.Picture(
+        draw.flow(entries, draw.row(draw.arrow(), cells)),
+        f"{said} The list has {draw.count(len(values), 'entry', 'entries')} for "
+        f"{draw.count(math.prod(shape), 'cell')}. The faint cells are not stored at all.",
+    )

@@ -1,0 +1,72 @@
+"""Lesson 08: concat lengthens an axis, and stack makes a new one."""
+
+from functools import partial
+from typing import Any
+
+from tutorlib import tf
+from tutorlib.core.errors import InvalidArgumentError
+from tutorlib.views import draw
+from tutorlib.views.shell import Choice, Widget
+from tutorlib.views.widgets._operands import filled, from_origin, same_dtype, shape_of
+
+
+def joining(
+    a: Any = ((1, 2, 3), (4, 5, 6)),
+    b: Any = ((10, 20, 30), (40, 50, 60)),
+    how: str = "concat",
+    axis: int = 0,
+) -> Widget:
+    """Join two tensors with `tf.concat` or `tf.stack`, along any axis.
+
+    explore.joining()
+    explore.joining([1, 2, 3], [4, 5, 6], "stack", axis=1)
+    """
+    a, b = filled(a, range(1, 4)), filled(b, range(1, 4))
+    same_dtype(a, b)
+
+    def axes(how: str) -> Choice:
+        count = a.ndim + (how == "stack")
+        return Choice("axis", range(count), min(axis + count if axis < 0 else axis, count - 1))
+
+    return Widget(
+        "Longer, or one axis more?",
+        partial(paint, a, b),
+        how=Choice("Join with", ["concat", "stack"], how),
+        axis=axes,
+    )
+
+
+def paint(a: Any, b: Any, how: str, axis: int) -> draw.Picture:
+    join = getattr(tf, how)
+    marks = [from_origin(0, badge="a"), from_origin(1, badge="b")]
+    look: dict[str, Any] = {"shape": True, "most": 6 if a.ndim < 3 else 4, "size": 34}
+    inputs = draw.flow(
+        draw.tensor(a, lambda _: marks[0], title="a", **look),
+        draw.tensor(b, lambda _: marks[1], title="b", **look),
+        gap=28,
+    )
+    try:
+        result = join([a, b], axis=axis)
+    except InvalidArgumentError:
+        rule = "exactly the same shape" if how == "stack" else f"to agree on every axis but {axis}"
+        return draw.Picture(
+            inputs,
+            f"**An error.** `tf.{how}` needs its tensors {'to have ' * (how == 'stack')}{rule}, "
+            f"and these are `{a.shape}` and `{b.shape}`.",
+        )
+    sources = join([tf.fill(a.shape, 0), tf.fill(b.shape, 1)], axis=axis).numpy()
+    colours = [draw.axis_colour(each) for each in range(a.ndim)]
+    if how == "stack":
+        colours.insert(axis, draw.FOCUS)
+        said = f"**A new axis {axis}**, of length 2, says which tensor a cell came from"
+    else:
+        lengths = f"{a.shape[axis]} + {b.shape[axis]} = {result.shape[axis]}"
+        said = f"**Axis {axis} grows** to {lengths}, and the rank stays the same"
+    title = f"tf.{how}([a, b], axis={axis})"
+    joined = draw.tensor(
+        result, lambda index: marks[sources[index]], title=title, colours=colours, **look
+    )
+    return draw.Picture(
+        draw.column(inputs, draw.arrow(down=True), joined, gap=6),
+        f"{said}. The result has shape `{shape_of(result)}`.",
+    )

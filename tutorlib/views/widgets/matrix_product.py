@@ -1,0 +1,108 @@
+"""Lesson 07: one cell of a matrix product, with the row and the column that make it."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from tutorlib import tf
+from tutorlib.views import draw
+from tutorlib.views.shell import Choice, Slider, Widget
+from tutorlib.views.shell.controls import Control
+from tutorlib.views.widgets._operands import Index, numeric, operand, same_dtype
+
+MOST_TERMS = 6
+
+
+def matrix_product(a: Any = ((1, 2), (3, 4)), b: Any = ((5, 6), (7, 8))) -> Widget:
+    """Pick a cell of `a @ b`, and see the row, the column and the sum behind it.
+
+    explore.matrix_product()
+    explore.matrix_product(recipes, fruit_facts)
+    """
+    a, b = numeric(a, [2]), numeric(b, [2])
+    same_dtype(a, b)
+    if a.shape[1] != b.shape[0]:
+        raise ValueError(
+            f"A row of the first matrix has {a.shape[1]} values, but a column of the second has "
+            f"{b.shape[0]}. See explore.matrix_shapes({a.shape}, {b.shape})."
+        )
+    controls: dict[str, Control] = {
+        "row": Slider("Row", min(1, a.shape[0] - 1), 0, a.shape[0] - 1),
+        "column": Slider("Column", 0, 0, b.shape[1] - 1),
+    }
+    if a.shape == b.shape:  # only then is there an element-wise product to compare with
+        controls["operator"] = Choice("Product", {"a @ b": "@", "a * b": "*"})
+    return Widget("A row meets a column", partial(paint, a, b), **controls)
+
+
+def paint(a: Any, b: Any, row: int, column: int, operator: str = "@") -> draw.Picture:
+    cell = (row, column)
+    if operator == "@":
+        result = tf.matmul(a, b)
+        pairs = [((row, inner), (inner, column)) for inner in range(a.shape[1])]
+        said = f"Row {row} of `a` meets column {column} of `b`: multiply the pairs, and add."
+    else:
+        result = tf.multiply(a, b)
+        pairs = [(cell, cell)]
+        said = "`*` uses one cell of `a` and one of `b`, both in the same place. Nothing is added."
+    left, right = ({pair[side]: paired(at) for at, pair in enumerate(pairs)} for side in (0, 1))
+    look: dict[str, Any] = {"most": 5, "size": 34, "width": 230}
+    first = draw.tensor(a, left, name="a", **look)
+    second = draw.tensor(b, right, name="b", **look)
+    product = draw.tensor(result, {cell: draw.PICKED}, name="product", **look)
+    if operator == "@":
+        layout = draw.grid(
+            [
+                [None, labelled("b", b, second)],
+                [labelled("a", a, first), labelled("a @ b", result, product)],
+            ],
+            gap=30,
+            row_gap=14,
+            align="start",
+            valign="end",
+        )
+    else:
+        layout = draw.flow(
+            labelled("a", a, first), labelled("b", b, second), labelled("a * b", result, product)
+        )
+    total = draw.number(result.numpy()[cell])
+    return draw.Picture(
+        draw.flow(layout, working(a.numpy(), b.numpy(), pairs, total), gap=40, align="end"),
+        f"{said} So cell `[{row}, {column}]` is **{total}**.",
+    )
+
+
+def paired(position: int) -> draw.Mark:
+    """Two cells that are multiplied together carry the same letter."""
+    return draw.Mark(draw.FOCUS, 0.2, strong=True, badge=chr(ord("p") + position % 11))
+
+
+def labelled(name: str, tensor: Any, cells: draw.Drawing) -> draw.Drawing:
+    heading = draw.code([draw.Span(f"{name}  ", bold=True), *draw.shape_spans(tensor.shape)])
+    return draw.column(heading, cells, gap=4, align="start")
+
+
+def working(a: Any, b: Any, pairs: Sequence[tuple[Index, Index]], total: str) -> draw.Drawing:
+    """The products one under another, as on a till receipt."""
+    lines: list[list[Any]] = [
+        [
+            draw.cell(operand(a[here]), paired(at)),
+            "×",
+            draw.cell(operand(b[there]), paired(at)),
+            "=",
+            draw.code(draw.number(tf.multiply(a[here], b[there]))),
+        ]
+        for at, (here, there) in enumerate(pairs[:MOST_TERMS])
+    ]
+    more = len(pairs) - MOST_TERMS
+    table = draw.grid(lines, gap=8, row_gap=4, align="end")
+    if len(pairs) == 1:
+        return table
+    return draw.column(
+        table,
+        draw.note(f"and {more:,} more") if more > 0 else None,
+        draw.Drawing(table.width, 2).line([(0, 1), (table.width, 1)]),
+        draw.row("sum", draw.cell(total, draw.PICKED), gap=8),
+        gap=5,
+        align="end",
+    )

@@ -1,0 +1,99 @@
+"""Lesson 06: pick an axis, and see which cells merge."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.views import draw
+from tutorlib.views.shell import Choice, Slider, Toggle, Widget
+from tutorlib.views.widgets import _merging
+from tutorlib.views.widgets._merging import without
+from tutorlib.views.widgets._operands import Index, index_at, listed, numeric, shape_of
+
+REDUCTIONS = ["sum", "mean", "min", "max", "prod"]
+
+
+def reducing(
+    values: Any = _merging.MARKS,
+    axis: int | None = 0,
+    reduction: str = "sum",
+    names: Sequence[str] = (),
+) -> Widget:
+    """Choose an axis, and see which cells merge into each number of the result.
+
+    explore.reducing()
+    explore.reducing(marks, axis=1, reduction="mean", names=["student", "test"])
+    """
+    tensor = numeric(values, range(1, 4))
+    shape = shape_of(tensor)
+    start = axis + len(shape) if axis is not None and axis < 0 else axis
+    return Widget(
+        "Which cells merge?",
+        partial(paint, tensor, _merging.checked_names(names, len(shape))),
+        axis=Choice("axis", [*range(len(shape)), None], start),
+        reduction=Choice("Reduce by", REDUCTIONS, reduction),
+        keepdims=Toggle("keepdims"),
+        follow=lambda axis: Slider("Follow result", 0, 0, math.prod(without(shape, axis)) - 1),
+    )
+
+
+def paint(
+    tensor: Any, names: Sequence[str], axis: int | None, reduction: str, keepdims: bool, follow: int
+) -> draw.Picture:
+    reduce = getattr(tf, f"reduce_{reduction}")
+    values, shape = tensor.numpy(), shape_of(tensor)
+    merged = np.asarray(reduce(tensor, axis=axis))
+    result = reduce(tensor, axis=axis, keepdims=keepdims)
+    followed = index_at(follow, merged.shape)
+
+    def look(group: Index) -> draw.Mark:
+        return draw.PICKED if group == followed else _merging.stripe(group, axis)
+
+    def result_look(index: Index) -> draw.Mark:
+        return look(without(index, axis) if keepdims else index)
+
+    first = (0,) * len(shape) if axis is None else (*followed[:axis], 0, *followed[axis:])
+    flowing = _merging.merging(
+        values, merged, axis, lambda at: look(without(at, axis)), look, first
+    )
+    colours = [
+        draw.axis_colour(at) for at in range(len(shape)) if keepdims or axis not in (at, None)
+    ]
+    keep = [first if keepdims else followed]
+    returned = draw.tensor(
+        result, result_look, title="result", shape=True, colours=colours, keep=keep, most=4
+    )
+    arguments = "x" + f", axis={axis}" * (axis is not None) + ", keepdims=True" * keepdims
+    summary = draw.row(_merging.struck_shape(shape, axis, keepdims, names), draw.arrow(), returned)
+    drawing = draw.column(
+        draw.code(f"tf.reduce_{reduction}({arguments})", bold=True),
+        draw.flow(flowing, summary, gap=32),
+        align="start",
+    )
+    group = values.ravel() if axis is None else np.moveaxis(values, axis, -1)[followed]
+    which = "Every axis" if axis is None else f"Axis {axis}"
+    fate = "shrinks to length 1" if keepdims else "disappears"
+    return draw.Picture(
+        drawing,
+        f"**{which} {fate}**: `{shape}` becomes `{result.shape}`, with "
+        f"{_merging.what_is_left(axis, len(shape), names)}.\n"
+        f"The highlighted cells: {working(reduction, group)} = "
+        f"**{draw.number(merged[followed])}**"
+        + (", as integers drop the fraction." if drops_fraction(reduction, group) else "."),
+    )
+
+
+def working(reduction: str, group: np.ndarray) -> str:
+    if reduction == "mean":
+        return f"({listed(group, ' + ')}) ÷ {len(group)}"
+    if reduction in ("min", "max"):
+        return f"{reduction}({listed(group, ', ')})"
+    return listed(group, " + " if reduction == "sum" else " × ")
+
+
+def drops_fraction(reduction: str, group: np.ndarray) -> bool:
+    return reduction == "mean" and group.dtype.kind in "iu" and bool(group.sum() % len(group))

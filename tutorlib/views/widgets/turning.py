@@ -1,0 +1,93 @@
+"""Lesson 07: a matrix moves every point of a drawing, and the order of two moves matters."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.views import draw, parse
+from tutorlib.views.shell import Text, Toggle, Widget
+from tutorlib.views.widgets._operands import numeric
+
+# The outline of a cup, with a straw that leans to the right.
+CUP = (
+    *((2.0, 3.0), (0.8, 2.7), (0.5, 1.0), (1.2, 1.0), (0.8, -2.0)),
+    *((-0.8, -2.0), (-1.2, 1.0), (0.2, 1.0), (0.5, 3.0), (1.9, 3.3)),
+)
+MOVES = {
+    "leave alone": "[[1, 0], [0, 1]]",
+    "widen": "[[2, 0], [0, 1]]",
+    "quarter turn": "[[0, 1], [-1, 0]]",
+    "mirror": "[[-1, 0], [0, 1]]",
+    "lean": "[[1, 0], [0.5, 1]]",
+    "flatten": "[[1, 0], [0, 0]]",
+}
+LARGEST = 1000
+
+
+def turning(points: Any = CUP) -> Widget:
+    """Multiply the corners of an outline by one 2 × 2 matrix, and then by another.
+
+    explore.turning()
+    explore.turning([[0, 0], [2, 0], [0, 1]])   # a row (x, y) for each corner
+    """
+    tensor = numeric(points, [2])
+    if tensor.shape[1] != 2:
+        raise ValueError(f"Give a row (x, y) for each point. This has shape {tensor.shape}.")
+    return Widget(
+        "Two moves, in either order",
+        partial(paint, tensor),
+        a=Text("Matrix a", MOVES["widen"], read_matrix, examples=MOVES),
+        b=Text("Matrix b", MOVES["quarter turn"], read_matrix, examples=MOVES),
+        swap=Toggle("Swap: b first"),
+    )
+
+
+def read_matrix(text: str) -> Any:
+    match parse.nested(text):
+        case [[p, q], [r, s]] if all(
+            type(each) in (int, float) and abs(each) <= LARGEST for each in (p, q, r, s)
+        ):
+            return tf.constant([[p, q], [r, s]], tf.float32)
+    raise parse.InputError(
+        f"Give two rows of two numbers, none beyond ±{LARGEST:,}, such as `[[2, 0], [0, 1]]`."
+    )
+
+
+def paint(points: Any, a: Any, b: Any, swap: bool) -> draw.Picture:
+    (first_name, first), (second_name, second) = [("a", a), ("b", b)][:: -1 if swap else 1]
+    start = tf.cast(points, tf.float32)
+    stages = {
+        "points": start,
+        f"points @ {first_name}": start @ first,
+        f"points @ {first_name} @ {second_name}": start @ first @ second,
+    }
+    reach = 1.15 * max(float(np.abs(stage).max()) for stage in stages.values()) or 1.0
+    panels = [outline(title, stage.numpy(), reach) for title, stage in stages.items()]
+    both, other_way = (draw.brief(each, 50) for each in (first @ second, second @ first))
+    agree = bool(tf.reduce_all(a @ b == b @ a))
+    return draw.Picture(
+        draw.row(*panels, gap=14),
+        f"The two moves together are one matrix: `{first_name} @ {second_name}` is `{both}`.\n"
+        + (
+            "For this pair, the other order happens to give **the same** matrix."
+            if agree
+            else f"The other order gives **a different** matrix, `{other_way}`."
+        ),
+    )
+
+
+def outline(title: str, points: np.ndarray, reach: float) -> draw.Drawing:
+    side = 200
+    sheet = draw.Drawing(side, side).rect(0, 0, side, side)
+    sheet.line([(0, side / 2), (side, side / 2)], colour=draw.RULE, weight=1)
+    sheet.line([(side / 2, 0), (side / 2, side)], colour=draw.RULE, weight=1)
+    sheet.text(side - 8, side / 2 + 9, "x", size=12, colour=draw.MUTED)
+    sheet.text(side / 2 - 9, 9, "y", size=12, colour=draw.MUTED)
+    spots = side / 2 * (1 + points * [1, -1] / reach)
+    route = "M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in spots) + "Z"
+    sheet.path(route, stroke=draw.PINK, weight=2, fill=draw.PINK, tint=0.2)
+    sheet.circle(spots[0, 0], spots[0, 1], 4.5, fill=draw.GLOW, stroke=draw.INK)
+    reading = draw.text(f"the dot, row 0, is at {draw.brief(points[0] + 0)}", size=12)
+    return draw.column(draw.titled(title, sheet, mono=True), reading, gap=4)
