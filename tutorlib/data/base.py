@@ -12,7 +12,7 @@ import numpy as np
 
 from tutorlib.core import dtypes, nest
 from tutorlib.core.context import current
-from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.errors import Mistake, explained, unsupported
 from tutorlib.core.op import Op
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import common
@@ -25,6 +25,11 @@ from tutorlib.engine.control.subgraph import fresh_specs
 from tutorlib.engine.tracing.bundles import Bundle, tensors_in
 from tutorlib.engine.tracing.tensor_spec import TensorSpec
 from tutorlib.ops.convert import convert_to_tensor
+
+_LACKING = (
+    "bucket_by_sequence_length", "group_by_window", "ignore_errors", "options", "ragged_batch",
+    "rebatch", "rejection_resample", "save", "snapshot", "sparse_batch", "with_options",
+)  # fmt: skip
 
 
 def _work(*inputs: Any, work: Callable[..., Any], specs: Any = None, **attrs: Any) -> Any:
@@ -149,6 +154,15 @@ class DatasetBase(Bundle, metaclass=PrintsAsTensorFlow):
             advice = "After a filter or a generator, only counting tells: sum(1 for _ in dataset)."
             raise TypeError(explained("The dataset length is unknown.", advice))
         return count
+
+    def __getattr__(self, name: str) -> Any:
+        advice = ""
+        if name in _LACKING:
+            advice = str(unsupported(f"Dataset.{name}"))
+        elif name in ("shape", "dtype", "numpy"):
+            advice = "A dataset is not a tensor. See element_spec, or look at next(iter(dataset))."
+        words = f"'{type(self).__name__}' object has no attribute '{name}'"
+        raise AttributeError(explained(words, advice))
 
     def __bool__(self) -> bool:
         return True

@@ -1,39 +1,25 @@
-"""A Dataset, and the steps that make a new one from it."""
+"""A Dataset, and the steps that pick among its elements or change their order."""
 
-import os
 from collections.abc import Callable
 from typing import Any
 
 from tutorlib.core import dtypes, nest
-from tutorlib.core.errors import InvalidArgumentError, explained, unsupported
-from tutorlib.core.shapes import Dims, TensorShape, common, compatible
+from tutorlib.core.errors import unsupported
+from tutorlib.core.shapes import common
 from tutorlib.core.tracebacks import public_methods
-from tutorlib.core.values import TensorLike, known_ints
-from tutorlib.data import batching, iterators, shuffling, streams
-from tutorlib.data.base import DatasetBase, whole
-from tutorlib.data.elements import (
-    DatasetSpec,
-    Traced,
-    as_leaves,
-    flat_specs,
-    map_specs,
-    normalised,
-    reshaped,
-    spec_of,
-)
+from tutorlib.core.values import TensorLike
+from tutorlib.data import iterators, shuffling, streams
+from tutorlib.data.base import whole
+from tutorlib.data.elements import flat_specs, map_specs
+from tutorlib.data.grouping import DatasetGrouping
+from tutorlib.data.mapping import DatasetMapping
 from tutorlib.data.starts import DatasetStarts
-from tutorlib.engine.tracing.bundles import tensors_in
 from tutorlib.engine.tracing.tensor_spec import TensorSpec
-from tutorlib.ops.convert import convert_to_tensor
-from tutorlib.ops.fill import zeros
 from tutorlib.ops.seeds import seed_pair
-
-AUTOTUNE = -1
-Function = Callable[..., Any]
 
 
 @public_methods
-class Dataset(DatasetStarts):
+class Dataset(DatasetStarts, DatasetMapping, DatasetGrouping):
     """A sequence of elements. Each method gives a new dataset and leaves this one as it is.
 
     >>> for batch in tf.data.Dataset.range(5).map(lambda n: n * n).batch(2):
@@ -42,107 +28,6 @@ class Dataset(DatasetStarts):
     [4 9]
     [16]
     """
-
-    def map(
-        self,
-        map_func: Function,
-        num_parallel_calls: Any = None,
-        deterministic: bool | None = None,
-        name: str | None = None,
-    ) -> "Dataset":
-        """Pass each element through a function, which is traced as a tf.function is.
-
-        >>> [int(n) for n in tf.data.Dataset.range(3).map(lambda n: n * 10)]
-        [0, 10, 20]
-        """
-        function = Traced(map_func, self.element_spec)
-        if not tensors_in(function.result):
-            words = "Length for attr 'output_types' of 0 must be at least minimum 1"
-            raise InvalidArgumentError(None, None, explained(words, "Is a `return` missing?"))
-        kind = "Map" if num_parallel_calls is None else "ParallelMap"
-        return self._then_apply(kind, spec_of(function.result), function, streams.mapped)
-
-    def filter(self, predicate: Function, name: str | None = None) -> "Dataset":
-        """Keep the elements for which a function is true.
-
-        >>> [int(n) for n in tf.data.Dataset.range(5).filter(lambda n: n % 2 == 0)]
-        [0, 2, 4]
-        """
-        return self._then_apply(
-            "Filter", self.element_spec, self._test(predicate), streams.filtered
-        )
-
-    def take_while(self, predicate: Function, name: str | None = None) -> "Dataset":
-        """Stop at the first element for which a function is false.
-
-        >>> [int(n) for n in tf.data.Dataset.counter().take_while(lambda n: n < 2)]
-        [0, 1]
-        """
-        test = self._test(predicate)
-        return self._then_apply("TakeWhile", self.element_spec, test, streams.take_while)
-
-    def _test(self, predicate: Function) -> Traced:
-        function = Traced(predicate, self.element_spec)
-        spec = spec_of(function.result)
-        if not isinstance(spec, TensorSpec) or not TensorSpec((), dtypes.bool).is_compatible_with(
-            spec
-        ):
-            raise ValueError(
-                "Invalid `predicate`. `predicate` must return a `tf.bool` scalar tensor, but its "
-                f"return type is {spec}."
-            )
-        return function
-
-    def flat_map(self, map_func: Function, name: str | None = None) -> "Dataset":
-        """Turn each element into a dataset, and go through those one after another.
-
-        >>> [int(n) for n in tf.data.Dataset.range(4).flat_map(tf.data.Dataset.range)]
-        [0, 0, 1, 0, 1, 2]
-        """
-        function = self._dataset_maker(map_func)
-        spec = function.result.element_spec
-        return self._then_apply("FlatMap", spec, function, streams.flat_mapped)
-
-    def interleave(
-        self,
-        map_func: Function,
-        cycle_length: TensorLike = None,
-        block_length: TensorLike = None,
-        num_parallel_calls: Any = None,
-        deterministic: bool | None = None,
-        name: str | None = None,
-    ) -> "Dataset":
-        """As `flat_map`, but take `block_length` elements from each of `cycle_length` in turn.
-
-        >>> twice = lambda n: tf.data.Dataset.from_tensors(n).repeat(2)
-        >>> [int(n) for n in tf.data.Dataset.range(2).interleave(twice, cycle_length=2)]
-        [0, 1, 0, 1]
-        """
-        function = self._dataset_maker(map_func)
-        cycle = os.cpu_count() if cycle_length in (None, AUTOTUNE) else cycle_length
-        lengths = whole(cycle), whole(1 if block_length is None else block_length)
-        kind = "Interleave" if num_parallel_calls is None else "ParallelInterleave"
-        spec = function.result.element_spec
-        return self._then_apply(kind, spec, function, streams.interleaved, *lengths)
-
-    def _dataset_maker(self, map_func: Function) -> Traced:
-        function = Traced(map_func, self.element_spec)
-        if not isinstance(function.result, DatasetBase):
-            got = spec_of(function.result)
-            raise TypeError(f"The `map_func` argument must return a `Dataset` object. Got {got}.")
-        return function
-
-    def scan(self, initial_state: Any, scan_func: Function, name: str | None = None) -> "Dataset":
-        """As `map`, with a memory: `scan_func(state, element)` gives a new state and an element.
-
-        >>> numbers = tf.data.Dataset.from_tensor_slices([1, 2, 3])
-        >>> [int(n) for n in numbers.scan(0, lambda total, n: (total + n, total + n))]
-        [1, 3, 6]
-        """
-        state = normalised(initial_state)
-        function, _ = self._traced_with_state(scan_func, state, lambda result: result[0])
-        spec = spec_of(function.result[1])
-        return self._then_apply("Scan", spec, function, streams.scanned, *tensors_in(state))
 
     def shuffle(
         self,
@@ -158,86 +43,6 @@ class Dataset(DatasetStarts):
         """
         options = {"seeds": seed_pair(seed), "reshuffles": reshuffle_each_iteration is not False}
         return self._then("Shuffle", shuffling.shuffle, whole(buffer_size), **options)
-
-    def batch(
-        self,
-        batch_size: TensorLike,
-        drop_remainder: bool = False,
-        num_parallel_calls: Any = None,
-        deterministic: bool | None = None,
-        name: str | None = None,
-    ) -> "Dataset":
-        """Stack the elements in groups. The last group may be short, unless it is dropped.
-
-        >>> [batch.numpy().tolist() for batch in tf.data.Dataset.range(5).batch(2)]
-        [[0, 1], [2, 3], [4]]
-        """
-        size, drops = whole(batch_size), bool(drop_remainder)
-        spec = reshaped(self.element_spec, lambda dims: (_rows(size, drops), *dims))
-        kind = "Batch" if num_parallel_calls is None else "ParallelBatch"
-        return self._then(kind, batching.batch, size, spec=spec, drops=drops)
-
-    def padded_batch(
-        self,
-        batch_size: TensorLike,
-        padded_shapes: Any = None,
-        padding_values: Any = None,
-        drop_remainder: bool = False,
-        name: str | None = None,
-    ) -> "Dataset":
-        """As `batch`, for elements of different sizes: the short ones are filled out.
-
-        >>> next(iter(tf.data.Dataset.range(1, 3).map(tf.range).padded_batch(2, padding_values=
-        ...     tf.constant(-1, tf.int64)))).numpy().tolist()
-        [[0, -1], [0, 1]]
-        """
-        structure, specs = self.element_spec, flat_specs(self.element_spec)
-        asked = (
-            [None] * len(specs) if padded_shapes is None else as_leaves(structure, padded_shapes)
-        )
-        shapes = [_padded_dims(*pair) for pair in zip(specs, asked, strict=True)]
-        values = [padding_values] * len(specs)
-        if nest.is_nested(padding_values):
-            values = as_leaves(structure, padding_values)
-        fillers = [_filler(*pair) for pair in zip(specs, values, strict=True)]
-        size, drops, each = whole(batch_size), bool(drop_remainder), iter(shapes)
-        spec = map_specs(
-            lambda x: TensorSpec((_rows(size, drops), *next(each)), x.dtype), structure
-        )
-        work = batching.padded_batch
-        return self._then(
-            "PaddedBatch", work, size, *fillers, spec=spec, shapes=shapes, drops=drops
-        )
-
-    def unbatch(self, name: str | None = None) -> "Dataset":
-        """Split each element into its rows.
-
-        >>> [int(n) for n in tf.data.Dataset.from_tensors([7, 8]).unbatch()]
-        [7, 8]
-        """
-        shapes = [spec.dims for spec in flat_specs(self.element_spec)]
-        if () in shapes:
-            raise ValueError("Cannot unbatch an input with scalar components.")
-        size = next((dims[0] for dims in shapes if dims and dims[0] is not None), None)
-        spec = reshaped(self.element_spec, lambda dims: dims[1:])
-        return self._then("Unbatch", batching.unbatch, spec=spec, size=size)
-
-    def window(
-        self,
-        size: TensorLike,
-        shift: TensorLike = None,
-        stride: TensorLike = 1,
-        drop_remainder: bool = False,
-        name: str | None = None,
-    ) -> "Dataset":
-        """Slide along the elements, giving each stretch as a small dataset.
-
-        >>> [[int(n) for n in part] for part in tf.data.Dataset.range(3).window(2, shift=1)]
-        [[0, 1], [1, 2], [2]]
-        """
-        spec = map_specs(lambda x: DatasetSpec(self._like("Variant", x)), self.element_spec)
-        sizes = [whole(x) for x in (size, size if shift is None else shift, stride)]
-        return self._then("Window", batching.window, *sizes, spec=spec, drops=bool(drop_remainder))
 
     def repeat(self, count: TensorLike = None, name: str | None = None) -> "Dataset":
         """Go through the elements `count` times, or for ever.
@@ -322,7 +127,7 @@ class Dataset(DatasetStarts):
         spec = map_specs(lambda x: TensorSpec(common(x.dims, next(others).dims), x.dtype), ours)
         return self._then("Concatenate", streams.concatenate, dataset._tensor, spec=spec)
 
-    def apply(self, transformation_func: Function) -> "Dataset":
+    def apply(self, transformation_func: Callable[..., Any]) -> "Dataset":
         """Call a function on the dataset as a whole, to keep a chain of steps in reading order.
 
         >>> len(tf.data.Dataset.range(9).apply(lambda numbers: numbers.take(2)))
@@ -337,38 +142,3 @@ class DatasetV1(Dataset, iterators.OldSpecNames):
 
     make_one_shot_iterator = iterators.make_one_shot_iterator
     make_initializable_iterator = iterators.make_initializable_iterator
-
-
-def _rows(size: Any, drops: bool) -> int | None:
-    """Only if no batch can be short is their length known beforehand."""
-    known = known_ints(size)
-    return known if drops and isinstance(known, int) and known >= 0 else None
-
-
-def _padded_dims(spec: TensorSpec, asked: Any) -> Dims:
-    if asked is None:
-        if spec.dims is None:
-            raise ValueError(
-                "You must provide `padded_shapes` argument because a component has unknown rank."
-            )
-        return spec.dims
-    sizes = asked if isinstance(asked, list | tuple | TensorShape) else [asked]
-    dims = tuple(None if size is None or size == -1 else int(size) for size in sizes)
-    if not compatible(spec.dims and (None,) * len(spec.dims), dims):
-        raise ValueError(
-            f"The padded shape {dims} is not compatible with the shape {spec.shape} of the "
-            "corresponding input component."
-        )
-    return dims
-
-
-def _filler(spec: TensorSpec, value: Any) -> Any:
-    if value is None:
-        return zeros((), spec.dtype)
-    value = convert_to_tensor(value, dtype_hint=spec.dtype)
-    if value.dtype is not spec.dtype:
-        raise TypeError(
-            f"Invalid `padding_values`. Its type {value.dtype} does not match type {spec.dtype} "
-            "of the corresponding input component."
-        )
-    return value

@@ -156,7 +156,7 @@ class NumpyIterator:
         return self
 
     def __next__(self) -> Any:
-        return map_specs(lambda tensor: tensor.numpy(), next(self._iterator))
+        return map_specs(_read_only, next(self._iterator))
 
     next = __next__
 
@@ -168,7 +168,15 @@ class NumpyIterator:
 class GraphIterator(_IteratorBase, OldSpecNames):
     """TensorFlow 1's iterator: a node of the graph, for which each session keeps a place."""
 
-    initializer: Any = None
+    _initializer: Any = None
+
+    @property
+    def initializer(self) -> Any:
+        """The node that starts a pass."""
+        if self._initializer is None:
+            words = "The iterator does not have an initializer."
+            raise ValueError(explained(words, "Only make_initializable_iterator makes one."))
+        return self._initializer
 
     @classmethod
     def from_structure(cls, output_types: Any, output_shapes: Any = None) -> Self:
@@ -185,6 +193,12 @@ class GraphIterator(_IteratorBase, OldSpecNames):
             if ours.dtype is not its.dtype or not compatible(ours.dims, its.dims):
                 raise TypeError(f"Expected {self.element_spec} but got {dataset.element_spec}.")
         return MakeIterator(self._tensor, dataset._tensor, name=name)
+
+
+def _read_only(tensor: Tensor) -> Any:
+    view = np.asarray(tensor._array).view()
+    view.flags.writeable = False
+    return view[()]
 
 
 def spec_from(types: Any, shapes: Any) -> Any:
@@ -228,5 +242,5 @@ def make_initializable_iterator(dataset: Any, shared_name: str | None = None) ->
             "Use Python-style iteration instead."
         )
     iterator = GraphIterator(IteratorV2(cursor=current.mode.state(Cursor)), dataset.element_spec)
-    iterator.initializer = iterator.make_initializer(dataset)
+    iterator._initializer = iterator.make_initializer(dataset)
     return iterator

@@ -23,4 +23,3 @@ from tutorlib.engine.tracing.func_graph import init_scope
 from tutorlib.engine.tracing.function import function
 from tutorlib.engine.tracing.tensor_spec import TensorSpec
 from tutorlib.engine.variable import Variable
-from tutorlib.tf import autograph

@@ -2,9 +2,10 @@
 
 from types import SimpleNamespace
 
-from tutorlib.data.dataset import AUTOTUNE, Dataset
+from tutorlib.data.dataset import Dataset
 from tutorlib.data.iterators import NumpyIterator
 from tutorlib.data.iterators import OwnedIterator as Iterator
+from tutorlib.data.mapping import AUTOTUNE
 from tutorlib.data.streams import INFINITE as INFINITE_CARDINALITY
 from tutorlib.data.streams import UNKNOWN as UNKNOWN_CARDINALITY
 from tutorlib.tf._namespace import publish

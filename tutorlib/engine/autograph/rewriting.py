@@ -2,17 +2,21 @@
 
 import ast
 import copy
+import dis
 import inspect
 import linecache
 import re
 import tokenize
 from functools import cache, lru_cache
 from importlib import import_module
+from operator import attrgetter
 from types import CellType, CodeType, FunctionType
 from typing import Any
 
 _BRANCHING = (ast.If, ast.For, ast.While, ast.IfExp, ast.BoolOp, ast.Not)
 _RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
+_FRAMING = ("RESUME", "RETURN", "COPY_FREE_VARS", "MAKE_CELL")  # instructions that are not its body
+_start, _end = attrgetter("lineno", "col_offset"), attrgetter("end_lineno", "end_col_offset")
 _HELPERS = "ag__"  # the name by which rewritten code reaches statements.py
 
 
@@ -115,19 +119,21 @@ def _lambdas(source: str) -> list[ast.Lambda]:
 
 
 def _lambda_in(lines: list[str], code: CodeType) -> Any:
-    """Of the lambdas that start on its line, the one whose body is where an instruction is."""
-    spans = [((a, c), (b, d)) for a, b, c, d in code.co_positions() if d]
+    """Of the lambdas on its line, the innermost whose body holds all its instructions."""
+    places: list[Any] = [
+        step.positions
+        for step in dis.get_instructions(code)
+        if step.positions and step.positions.end_col_offset and not step.opname.startswith(_FRAMING)
+    ]
 
     def holds(body: Any) -> bool:
-        start, end = (body.lineno, body.col_offset), (body.end_lineno, body.end_col_offset)
-        return (start, end) in spans
+        return all(_start(body) <= _start(x) and _end(x) <= _end(body) for x in places)
 
-    found = [
-        x for x in _lambdas("".join(lines)) if x.lineno == code.co_firstlineno and holds(x.body)
-    ]
-    if not found:
+    on_line = [x for x in _lambdas("".join(lines)) if x.lineno == code.co_firstlineno]
+    found = [x for x in on_line if holds(x.body)]
+    if not found or not places:
         return None
-    node = copy.deepcopy(found[0])
+    node = copy.deepcopy(found[-1])
     tree: Any = ast.parse("def lambda_(): return").body[0]
     tree.args, tree.body[0].value = node.args, node.body
     ast.copy_location(tree.body[0], node.body)

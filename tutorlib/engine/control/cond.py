@@ -140,9 +140,17 @@ def cond(
     for label, function in functions.items():
         branches.append(FuncGraph(f"cond_{label}"))
         with branches[-1].as_default() as graph:
-            graph.finish(converted(function)())  # type: ignore[arg-type]
+            graph.finish(nest.map_structure(partial(_as_result, pred), converted(function)()))
     _check_alike(*branches)
     return with_tensors(branches[0].structured_outputs, choose(pred, branches, name or "cond"))
+
+
+def _as_result(pred: Tensor, leaf: Any) -> Any:
+    """A branch may return a node, such as a training step. Its result is then the condition."""
+    if not isinstance(leaf, Operation):
+        return leaf
+    with control_dependencies([leaf]):
+        return Identity(pred)
 
 
 def _check_alike(first: FuncGraph, second: FuncGraph) -> None:

@@ -5,6 +5,7 @@ value counts by what it is equal to, and so is frozen into the graph.
 """
 
 import inspect
+import operator
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
@@ -81,6 +82,18 @@ def with_placeholders(value: Any, name: str, graph: FuncGraph, shapes: Iterator[
     return nest.map_structure(replace, value)
 
 
+def check_unchanged(name: str, before: Call, after: Call) -> None:
+    same = map(operator.is_, nest.flatten(before), nest.flatten(after))
+    if nest.outline(before) != nest.outline(after) or not all(same):
+        raise ValueError(
+            explained(
+                f"{name}() should not modify its Python input arguments. Modifying a copy is "
+                "allowed.",
+                "The change would happen once, while tracing. Return a new list or dict instead.",
+            )
+        )
+
+
 def to_spec(x: Any) -> TensorSpec:
     return TensorSpec.from_tensor(EagerTensor(to_array(x)) if isinstance(x, _ARRAYS) else x)
 
@@ -104,7 +117,8 @@ def input_order(signature: inspect.Signature, args: Any, kwargs: Any) -> list[in
         describe(value, seen)
         return list(range(first, len(seen)))
 
-    bound = signature.bind(*map(places, args), **{key: places(x) for key, x in kwargs.items()})
+    positional = list(map(places, args))
+    bound = signature.bind(*positional, **{key: places(x) for key, x in kwargs.items()})
     for name, parameter in signature.parameters.items():
         if parameter.default is not parameter.empty:
             bound.arguments.setdefault(name, [])

@@ -209,8 +209,9 @@ class Function(metaclass=PrintsAsTensorFlow):
             kwargs = dict(call[1])
             for name in sorted(kwargs):
                 kwargs[name] = arguments.with_placeholders(kwargs[name], name, graph, each_shape)
-            traced_with = nest.map_structure(lambda x: x, (args, kwargs))  # it may change a list
+            traced_with = nest.map_structure(lambda x: x, (args, kwargs))
             graph.finish(converted(self.python_function)(*args, **kwargs))
+        arguments.check_unchanged(graph.name, traced_with, (args, kwargs))
         graph.first_call = []
         self._traces.count += 1
         return ConcreteFunction(graph, signature, traced_with)
