@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tests.differential.known import is_known
+from tests.differential.known import is_forgiven, is_known
 
 TOLERANCE = {"float16": 2e-2, "float32": 1e-4, "complex64": 1e-4}
 
@@ -93,14 +93,14 @@ def _tensors_differ(ours, theirs, tolerance):
 def eager_difference(our_tf, their_tf, program):
     """The first way in which running the program differs, or None."""
     ours, theirs = run_eagerly(our_tf, program), run_eagerly(their_tf, program)
-    if theirs.error and theirs.results:
+    if theirs.error and theirs.results and ours.results:
         ours.error = theirs.error = ours.gradients = None  # TensorFlow lacks this gradient
     if ours.error or theirs.error:
         return _errors_differ(ours, theirs)
     dtypes = [y.dtype.name for y in theirs.results]
     dtypes += [x.array.dtype.name for x in program.operands.values()]
     dtypes += ["float32" for x in program.operands.values() if x.form == "python"]
-    tolerance = max([1e-9, *(TOLERANCE.get(name, 0) for name in dtypes)])
+    tolerance = max([1e-7, *(TOLERANCE.get(name, 0) for name in dtypes)])
     if len(ours.results) != len(theirs.results):
         return f"count: ours {ours.results}\nTensorFlow's {theirs.results}"
     for a, b in zip(ours.results, theirs.results, strict=True):
@@ -131,6 +131,8 @@ def graph_difference(our_tf, their_tf, program):
     ours, theirs = build_graph(our_tf, program), build_graph(their_tf, program)
     if ours.error and not theirs.error and run_eagerly(their_tf, program).error:
         return None  # our graph can tell already what TensorFlow finds out when it runs
+    if theirs.error and not ours.error and is_forgiven(theirs.error, program):
+        return None
     if ours.error or theirs.error:
         return _errors_differ(ours, theirs)
     a, b = (

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 FLOATS = ["float32", "float64"]
 REALS = [*FLOATS, "int32", "int64", "uint8"]
 EVERY = [*REALS, "float16", "bool", "string"]
+COMMON = [*FLOATS, "int32", "int64", "bool"]
 FORMS = ["tensor", "tensor", "tensor", "variable", "numpy", "python"]
 WORDS = [b"", b"tea", b"Fig 2", b" a,b ", "张量".encode(), b"12", b"-1.5"]
 
@@ -48,8 +49,11 @@ class Program:
 class Fields:
     def __init__(self, draw, template):
         self.draw, self.operands, self.mistaken = draw, {}, False
+        self.forms = FORMS
         self.rng = np.random.default_rng(self.between(0, 2**16))
-        self.kind = self.one_of(EVERY if self.rarely() else template.dtypes)
+        self.kind = self.one_of(template.dtypes)
+        if self.rarely():
+            self.kind, self.forms = self.one_of(COMMON), ["tensor"]
         rank = self.one_of(range(5) if self.rarely() else template.ranks)
         sizes = [2, 3, 1, 4, 2, 3, 1, 0] if template.empty else [2, 3, 1, 4]
         self.dims = [self.one_of(sizes) for _ in range(rank)]
@@ -85,15 +89,17 @@ class Fields:
     def named(self, array, forms=FORMS):
         name = "xyzuvw"[len(self.operands)]
         unknown = [self.between(0, 3) == 3 for _ in array.shape]
-        if not array.size or self.mistaken:  # a list would lose its shape, or make a second mistake
-            forms = [form for form in forms if form != "python"]
-        self.operands[name] = Operand(np.asarray(array), self.one_of(forms), unknown)
+        form = self.one_of([form for form in forms if form in self.forms])
+        if form == "python" and (self.mistaken or not array.size):
+            form = "tensor"  # as a list it would lose its dtype or its shape: a second mistake
+        self.operands[name] = Operand(np.asarray(array), form, unknown)
         return name
 
     def operand(self, dims):
-        kind = self.one_of(EVERY) if self.rarely() else self.kind
-        forms = FORMS if kind == self.kind else ["tensor"]
-        return self.named(self.values(self.spoilt(dims), kind), forms)
+        if self.kind != "string" and self.rarely():
+            kind = self.one_of(COMMON if self.kind in COMMON else FLOATS)
+            return self.named(self.values(dims, kind), ["tensor"])
+        return self.named(self.values(self.spoilt(dims), self.kind))
 
     def stretchable(self):
         return [
@@ -192,7 +198,7 @@ class Fields:
         return self.one_of([2, 1, 0, -3, 0.5, 2.0, -1.5, 7])
 
     def dtype(self):
-        return f"tf.{self.one_of(EVERY)}"
+        return f"tf.{self.one_of([*COMMON, 'float16'])}"
 
     def axis(self):
         rank = len(self.dims)

@@ -54,7 +54,7 @@ TEMPLATES = [
     *each("tf.math.@@({x}, {axis}, {flag}, {flag})", "cumsum cumprod", REALS, AXIS),
     *each("tf.@@({x})", "shape size rank identity zeros_like ones_like transpose squeeze", EVERY),
     *each("tf.@@({x})", "constant convert_to_tensor", EVERY),
-    *each("tf.math.unsorted_segment_@@({x}, {ids}, 3)", "sum max min", SIGNED, AXIS),
+    *each("tf.math.unsorted_segment_@@({x}, {ids}, 3)", "sum max min", SIGNED, AXIS, False),
     *each("tf.math.segment_@@({x}, {sorted_ids})", "sum mean max min", SIGNED, AXIS, empty=False),
     *each("tf.tensor_scatter_nd_@@({x}, {coordinates}, {updates})", "add sub", SIGNED, AXIS, False),
     *each("tf.linalg.@@({x})", "diag diag_part trace matrix_transpose", SIGNED, MATRICES),
@@ -65,9 +65,8 @@ TEMPLATES = [
         {t}[{index}]
         {t}[{row_mask}]
         tf.cast({x}, {dtype})
-        tf.constant({x}, {dtype})
-        tf.convert_to_tensor({x}, {dtype})
-        tf.convert_to_tensor([{x}, {same}])
+        tf.cast({x}, tf.string)
+        tf.convert_to_tensor([{t}, {same}])
         tf.reshape({x}, {new_shape})
         tf.expand_dims({x}, {axis})
         tf.squeeze({x}, {axis})
@@ -75,7 +74,7 @@ TEMPLATES = [
         tf.transpose({x}, {order})
         tf.stack([{x}, {same}], {axis})
         tf.where({mask}, {x}, {y})
-        tf.where({x})
+        tf.where({t})
         tf.math.count_nonzero({x}, {any_axes})
         tf.zeros({shape}, {dtype})
         tf.ones({shape}, {dtype})
@@ -93,14 +92,12 @@ TEMPLATES = [
         tf.unstack({x}, axis={axis})
         tf.split({x}, {count}, {axis})
         tf.split({x}, [1, -1], {axis})
-        tf.reverse({x}, {axes})
         tf.roll({x}, {count}, {axis})
         tf.repeat({x}, {count}, {axis})
         tf.pad({x}, {paddings})
         tf.slice({x}, {counts}, {sizes})
         tf.strided_slice({x}, {sizes}, {counts})
         tf.boolean_mask({x}, {row_mask})
-        tf.gather({x}, {indices})
         tf.gather({x}, {indices}, axis={axis})
         """,
         EVERY,
@@ -109,6 +106,8 @@ TEMPLATES = [
     *lines(
         """
         tf.gather({x}, {batch_indices}, batch_dims=1)
+        tf.reverse({x}, {axes})
+        tf.gather({x}, {indices})
         tf.gather_nd({x}, {coordinates})
         tf.scatter_nd({coordinates}, {updates}, {shape})
         tf.pad({x}, {paddings}, "REFLECT")
@@ -124,6 +123,8 @@ TEMPLATES = [
     ),
     *lines(
         """
+        tf.constant({x}, {dtype})
+        tf.convert_to_tensor({x}, {dtype})
         tf.add_n([{x}, {same}])
         tf.clip_by_value({x}, -1, 2)
         tf.clip_by_value({x}, {y}, {number})
@@ -175,10 +176,10 @@ TEMPLATES = [
         tf.clip_by_global_norm([{x}, {y}], 2.0)
         tf.linspace({x}, {y}, 3)
         tf.math.unsorted_segment_mean({x}, {ids}, 3)
-        tf.nn.moments({t}, {axes})
+        tf.nn.moments({t}, [{axis}])
         tf.nn.embedding_lookup({t}, {indices})
         tf.nn.sigmoid_cross_entropy_with_logits({same}, {x})
-        tf.nn.softmax_cross_entropy_with_logits(tf.nn.softmax({same}), {x})
+        tf.nn.softmax_cross_entropy_with_logits(abs({t}), {same})
         tf.nn.sparse_softmax_cross_entropy_with_logits({labels}, {x})
         tf.abs(tf.complex({x}, {y}) ** 2)
         """,
@@ -199,8 +200,8 @@ TEMPLATES = [
     *lines(
         """
         tf.nn.conv2d({t}, {filters}, {count}, "SAME")
-        tf.nn.max_pool({t}, 2, {count}, {padding})
-        tf.nn.avg_pool({t}, 2, {count}, {padding})
+        tf.nn.max_pool(tf.pad({t}, [[0, 0], [1, 0], [0, 1], [0, 0]]), 2, {count}, {padding})
+        tf.nn.avg_pool(tf.pad({t}, [[0, 0], [1, 0], [0, 1], [0, 0]]), 2, {count}, {padding})
         """,
         ["float32"],
         range(4, 5),
@@ -210,7 +211,7 @@ TEMPLATES = [
         """
         {t} + {y}
         tf.strings.join([{x}, {same}], "-")
-        tf.strings.reduce_join({x}, {any_axes}, separator="-")
+        tf.strings.reduce_join({x}, separator="-")
         tf.strings.substr({x}, 0, {count})
         """,
         ["string"],

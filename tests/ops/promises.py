@@ -10,6 +10,8 @@ from tutorlib.core.dtypes import BY_NUMPY
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import compatible
 from tutorlib.core.values import Spec
+from tutorlib.engine.eager import Eager
+from tutorlib.engine.graph import Graph
 from tutorlib.ops.updates import Update
 
 ARRAYS = np.ndarray | np.generic
@@ -23,7 +25,8 @@ def every_op():
         package = importlib.import_module(f"tutorlib.{part}")
         for module in pkgutil.walk_packages(package.__path__, f"tutorlib.{part}."):
             for name, value in vars(importlib.import_module(module.name)).items():
-                for op in (value.dense, value.sparse) if isinstance(value, Update) else (value,):
+                ops = (value.dense, value.sparse) if isinstance(value, Update) else value
+                for op in ops if type(ops) is tuple else (ops,):
                     if isinstance(op, Op):
                         found.setdefault(op, f"{name} ({op.type})")
     return found
@@ -31,8 +34,13 @@ def every_op():
 
 def watch(monkeypatch):
     """Check every kernel from now on. The set that this returns fills with the ops used."""
-    used, call = set(), Op.__call__
-    monkeypatch.setattr(Op, "__call__", lambda op, *a, **k: used.add(op) or call(op, *a, **k))
+    used = set()
+
+    def noting(run):
+        return lambda mode, op, *rest: used.add(op) or run(mode, op, *rest)
+
+    for mode in (Eager, Graph):
+        monkeypatch.setattr(mode, "run", noting(mode.run))
     for op in every_op():
         monkeypatch.setattr(op, "kernel", functools.partial(_checked, op, op.kernel))
     return used

@@ -39,6 +39,10 @@ INPUTS = {
 }
 
 
+def inputs_of(row):
+    return sorted({x.id for x in ast.walk(ast.parse(row)) if isinstance(x, ast.Name)} & set(INPUTS))
+
+
 def _rows(text):
     """Each line holds one expression, or several with commas between them."""
     lines = [f"[{line.strip()}]" for line in text.splitlines()]
@@ -73,6 +77,7 @@ ROWS = _rows(
     tf.clip_by_value(m, -0.5, s), tf.clip_by_norm(m, s, [1]), tf.clip_by_global_norm([m, v], s)
     tf.identity(m), tf.stop_gradient(j), tf.cast(j, tf.float64) * m, tf.saturate_cast(j, tf.uint8)
     tf.shape(m), tf.size(m), tf.rank(m), tf.fill(tf.shape(m), s), tf.zeros_like(m), tf.ones_like(j)
+    tf.reshape(t, [1, tf.shape(t)[0], tf.shape(t)[1], 2])
     tf.reshape(t, [-1, 4]), tf.expand_dims(m, 1), tf.squeeze(c, 1), tf.broadcast_to(c, [3, 2, 2])
     t[1], t[:, ::-1, 0], t[..., None, k], t[k:, :k], tf.strided_slice(m, [0, 2], [2, 0], [1, -1])
     tf.transpose(t), tf.transpose(t, [1, 2, 0]), tf.transpose(t, [k, 2, 0])
@@ -105,7 +110,8 @@ ROWS = _rows(
     m @ n, t @ m, tf.matmul(m, p, transpose_a=True), tf.matmul(m, p, transpose_b=True)
     tf.matmul(n, m, True, True), tf.linalg.matvec(m, v), tf.linalg.cross(m, p)
     tf.einsum("ij,bjk->bik", m, t), tf.einsum("...ii->...i", square), tf.einsum("ij,k->i", m, v)
-    tf.einsum("...j,...j", m, v), tf.tensordot(t, n, 2), tf.tensordot(m, t, [[1], [1]])
+    tf.einsum("...j,...j->...", m, v), tf.einsum("i...,i...->...", m, c)
+    tf.tensordot(t, n, 2), tf.tensordot(m, t, [[1], [1]])
     tf.linalg.diag(m), tf.linalg.diag(v, k=1), tf.linalg.diag_part(t), tf.linalg.trace(square)
     tf.linalg.set_diag(square, m), tf.linalg.band_part(square, 1, 0), tf.linalg.matrix_transpose(t)
     tf.linalg.inv(square), tf.linalg.det(square), tf.linalg.slogdet(square)

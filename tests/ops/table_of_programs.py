@@ -7,6 +7,7 @@ that starts out equal to `m`.
 import tempfile
 
 from tutorlib import tf
+from tutorlib.keras.optimizers.rules import AdamRate
 from tutorlib.ops import updates
 
 PROGRAMS = {}
@@ -34,6 +35,23 @@ def lookup_in_a_variable(w, i, v):
 @equals("m * v")
 def branches(m, v, k):
     return tf.cond(k > 0, lambda: m * v, lambda: m + v)
+
+
+@equals("m * v")
+def branches_that_read_a_variable(w, v, k):
+    return tf.case([(k > 0, lambda: w * v), (k < 0, lambda: w + v)], exclusive=True)
+
+
+@equals("m * v * v")
+def loop_that_reads_a_variable(w, v, k):
+    return tf.while_loop(lambda n, x: n < k, lambda n, x: (n + 1, x * v * w), (0, v + 0 * w))[1]
+
+
+@equals("m * v")
+def branch_in_a_function(m, v, k):
+    return tf.function(lambda m, v, k: tf.cond(k > 0, lambda: m * v, lambda: m), autograph=False)(
+        m, v, k
+    )
 
 
 @equals("m * v * v * v")
@@ -83,6 +101,23 @@ def iterators(i):
     return next(iter(numbers)), numbers.reduce(0, lambda total, x: total + x)
 
 
+@equals("tf.reduce_sum(i)")
+def loop_over_a_dataset(i):
+    @tf.function
+    def total(numbers):
+        result = 0
+        for x in numbers:
+            result += x
+        return result
+
+    return total(tf.data.Dataset.from_tensor_slices(i))
+
+
+@equals("0.1 * tf.sqrt(tf.constant(1 - 0.75**2, tf.float64)) / (1 - 0.5**2)")
+def rate_of_adam(k):
+    return AdamRate(tf.constant(0.1, tf.float64), k, betas=(0.5, 0.75))
+
+
 @equals("True")
 def writing_a_summary(k):
     with tempfile.TemporaryDirectory() as folder:
@@ -111,6 +146,11 @@ def variables_of_a_graph():
         start = v1.group(variable.assign(1.0))
     with tf.control_dependencies([start]):
         return before, tf.cast(variable.read_value(), tf.float32)
+
+
+@in_a_session("2")
+def rank_of_anything(m):
+    return tf.rank(v1.placeholder_with_default(m, None))
 
 
 @in_a_session("i[0]")

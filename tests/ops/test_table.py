@@ -1,13 +1,12 @@
 """Drive every row of the table eagerly, as a graph, and through finite differences."""
 
-import ast
 import inspect
 
 import numpy as np
 import pytest
 
 from tests.ops import promises
-from tests.ops.table import INPUTS, ROWS
+from tests.ops.table import INPUTS, ROWS, inputs_of
 from tests.ops.table_of_programs import PROGRAMS, SESSION_PROGRAMS, UPDATES
 from tutorlib import tf
 
@@ -27,8 +26,7 @@ class Row:
         if callable(source):
             self.call, self.names = source, list(inspect.signature(source).parameters)
         else:
-            names = {x.id for x in ast.walk(ast.parse(source)) if isinstance(x, ast.Name)}
-            self.names = sorted(names & set(INPUTS))
+            self.names = inputs_of(source)
             self.call = lambda **inputs: eval(source, {"tf": tf, "np": np, **inputs})
         self.variable = tf.Variable(INPUTS["m"]) if "w" in self.names else None
         self.names = [name for name in self.names if name != "w"]
@@ -177,10 +175,11 @@ def test_every_op_has_a_row(used):
         signature = [tf.TensorSpec(x.shape, tf.constant(x).dtype) for x in row.arrays]
         second = row if getattr(source, "__name__", "") in FIRST_ORDER_ONLY else derivative(row)
         eagerly(derivative(second), row.arrays)
-        if callable(source):
+        if callable(source) or "k" in row.names:  # some ops appear only in a graph
             tf.function(derivative(second), signature, autograph=False).get_concrete_function()
     for name in SESSION_PROGRAMS:
         test_session_program(name)
     for name in UPDATES:
         test_update(name)
-    assert [name for op, name in promises.every_op().items() if op not in used] == []
+    missing = [name for op, name in promises.every_op().items() if op not in used]
+    assert not missing, f"Add a row to tests/ops/table.py that uses: {', '.join(missing)}"

@@ -63,16 +63,16 @@ class Operand(TensorBase, metaclass=PrintsAsTensorFlow):
         return Mul(other, self, name="mul")
 
     def __truediv__(self, other: TensorLike) -> Tensor:
-        return arithmetic.truediv(self, other)
+        return arithmetic.divide(self, other)
 
     def __rtruediv__(self, other: TensorLike) -> Tensor:
-        return arithmetic.truediv(other, self)
+        return arithmetic.divide(other, self)
 
     def __floordiv__(self, other: TensorLike) -> Tensor:
         return arithmetic.floordiv(self, other)
 
     def __rfloordiv__(self, other: TensorLike) -> Tensor:
-        return arithmetic.floordiv(other, self)
+        return arithmetic.FloorDiv(other, self, name="floordiv")
 
     def __mod__(self, other: TensorLike) -> Tensor:
         return arithmetic.FloorMod(self, other, name="mod")

@@ -166,7 +166,7 @@ def silu(features: TensorLike, beta: float = 1.0) -> Tensor:
     array([   0., 1000.], dtype=float32)
     """
     x = convert_to_tensor(features)
-    return x * Sigmoid(x * beta)
+    return x * Sigmoid(x if beta == 1 else x * beta)
 
 
 @composite("Gelu")

@@ -11,7 +11,7 @@ from tutorlib.core.values import Array, Spec, Tensor, TensorBase, TensorLike
 from tutorlib.ops.compare import NotEqual, SelectV2
 from tutorlib.ops.complex_numbers import conj
 from tutorlib.ops.composite import composite
-from tutorlib.ops.convert import convert_to_tensor, in_order, led_by_first
+from tutorlib.ops.convert import Converted, convert_to_tensor, in_order, led_by_first
 from tutorlib.ops.fill import zeros_like
 from tutorlib.ops.identity import cast
 
@@ -66,10 +66,10 @@ RealDiv = Op("RealDiv", np.divide, infer=broadcast, dtypes=dtypes.INEXACT).gradi
 )
 
 
-def truediv(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+def divide(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     """Divide element by element. Integers give floats, as in Python. `x / y` does the same.
 
-    >>> tf.truediv([1, 2], 4).numpy()
+    >>> tf.divide([1, 2], 4).numpy()
     array([0.25, 0.5 ])
     """
     leading = x if isinstance(x, TensorBase) else y
@@ -79,13 +79,13 @@ def truediv(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     return _divide_as_floats(x, y, name)
 
 
-def divide(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """Divide element by element, broadcasting as needed. `x / y` does the same.
+def truediv(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """As `divide`, except that x never takes its dtype from y.
 
-    >>> tf.divide([1, 2], 4).numpy()
+    >>> tf.truediv([1, 2], 4).numpy()
     array([0.25, 0.5 ])
     """
-    return truediv(x, y, name)
+    return divide(Converted.of(x, None), y, name)
 
 
 @composite("truediv")

@@ -50,6 +50,7 @@ def _guard(x: Array, condition: Array, *, words: str) -> Array:
 
 # It passes a value on, so that whatever needs the value waits for the check.
 Guard = Op("Guard", _guard, takes="input condition:bool", checks_shapes=True)
+Guard.gradient(lambda upstream, out, x, condition, words: upstream)
 
 
 def Assert(

@@ -218,8 +218,8 @@ def _infer_unpack(value: Spec, *, num: int, axis: int) -> list[Spec]:
 
 
 def _pack(*values: Array, axis: int) -> Array:
-    if axis == 0 and not values[0].dtype.hasobject and not values[-1].dtype.hasobject:
-        return np.array(values)  # several times quicker than np.stack on small values
+    if axis == 0 and not (quick := np.array(values)).dtype.hasobject:
+        return quick  # several times quicker than np.stack on small values
     return np.stack(values, axis)
 
 

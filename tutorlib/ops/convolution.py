@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-from tutorlib.core.dtypes import REALS
+from tutorlib.core.dtypes import FLOATS, int32
 from tutorlib.core.errors import Mistake, unsupported
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import bracketed, compatible
@@ -111,14 +111,14 @@ def _infer_to_images(upstream: Spec, filters: Spec, shape: Ints, *, sliding: Sli
 
 # Each of the three is linear in both of its inputs, so their gradients are made of one another.
 Conv2D: Op = Op(
-    "Conv2D", _conv, infer=_infer_conv, takes="input filter", dtypes=REALS, fresh=True
+    "Conv2D", _conv, infer=_infer_conv, takes="input filter", dtypes=FLOATS | {int32}, fresh=True
 ).gradient(
     lambda upstream, out, x, w, sliding: ToImages(upstream, w, shape_of(x), sliding=sliding),
     lambda upstream, out, x, w, sliding: ToFilters(x, upstream, shape_of(w), sliding=sliding),
 )
 ToImages: Op = Op(
     "Conv2DBackpropInput", _to_images, infer=_infer_to_images,
-    takes="out_backprop filter input_sizes:ints", dtypes=REALS, fresh=True,
+    takes="out_backprop filter input_sizes:ints", dtypes=FLOATS | {int32}, fresh=True,
 ).gradient(
     lambda upstream, out, y, w, shape, sliding: Conv2D(upstream, w, sliding=sliding),
     lambda upstream, out, y, w, shape, **attrs: ToFilters(upstream, y, shape_of(w), **attrs),

@@ -46,12 +46,12 @@ def bincount(
     if axis not in (None, 0) and len(values.dims or ()) != 1:
         raise unsupported("bincount for each row", "Use tf.reduce_sum(tf.one_hot(arr, n), axis=1).")
     values = cast(values, dtypes.int32)
-    values = Guard(values, values >= 0, words="Input arr must be non-negative!")
     length = maximum(
         reduce_max(values) + 1, cast(0 if minlength is None else minlength, dtypes.int32)
     )
     if maxlength is not None:
         length = minimum(length, cast(maxlength, dtypes.int32))
+    values = Guard(values, values >= 0, words="Input arr must be non-negative!")
     weights = ones_like(values, dtype) if weights is None else weights
     counts = SegmentSum(weights, SelectV2(values < length, values, -1), length)
     return minimum(counts, 1) if binary_output else counts

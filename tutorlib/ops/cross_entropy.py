@@ -11,6 +11,7 @@ from tutorlib.core.rules import broadcast_dims
 from tutorlib.core.shapes import bracketed, compatible, merged
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.ops.activations import Softplus
+from tutorlib.ops.arithmetic import Mul
 from tutorlib.ops.axes import without
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor
@@ -172,7 +173,7 @@ def sigmoid_cross_entropy_with_logits(
             )
         )
     # Weighing the two cases apart, rather than subtracting, keeps a tiny loss exact.
-    return Softplus(-logits) * labels + Softplus(logits) * (1 - labels)
+    return Mul(Softplus(-logits), labels) + Softplus(logits) * (1 - labels)
 
 
 @composite("logistic_loss")

@@ -69,6 +69,9 @@ def bias_add(
     [[11, 22], [13, 24]]
     """
     channels_last_only(data_format)
+    if not current.mode.eager:
+        value = convert_to_tensor(value)
+        bias = convert_to_tensor(bias, value.dtype)
     return BiasAdd(value, bias, name=name)
 
 

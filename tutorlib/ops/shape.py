@@ -127,7 +127,7 @@ def _infer_reshape(x: Spec, shape: Ints) -> Spec:
             "-1 means 'work this size out for me', which is possible for one axis only.",
         )
     dims = dims_from(tuple(None if size == -1 else size for size in wanted))
-    have = element_count(x.dims)
+    have = 0 if 0 in (x.dims or ()) else element_count(x.dims)
     fixed = math.prod(size for size in dims if size is not None)
     if have is None or None in wanted:
         row = math.prod(size for size in x.dims or () if size is not None)

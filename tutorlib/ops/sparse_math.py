@@ -142,7 +142,7 @@ def sparse_dense_matmul(
     b = transpose_dense(b, conjugate=True) if adjoint_b else b
     fits = Equal(a.dense_shape[1], shape(b, dtypes.int64)[0]) & Equal(size(shape(b)), 2)
     words = f"Cannot multiply A and B because inner dimension does not match: {a.shape}, {b.shape}"
-    rows = gather(b, Guard(a.indices[:, 1], fits, words=words)) * a.values[:, None]
+    rows = gather(Guard(b, fits, words=words), a.indices[:, 1]) * a.values[:, None]
     return SegmentSum(rows, a.indices[:, 0], a.dense_shape[0])
 
 

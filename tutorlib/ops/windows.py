@@ -21,8 +21,10 @@ def height_and_width(value: Any, what: str) -> Pair:
         if sizes[0] != 1 or sizes[3] != 1:
             raise unsupported(f"{what} along the batch or the channels")
         sizes = sizes[1:3]
-    if len(sizes) not in (1, 2) or min(sizes) < 1:
-        raise ValueError(f"{what} should be of length 1, 2 or 4, and positive. Received: {value}")
+    if len(sizes) not in (1, 2):
+        raise ValueError(f"{what} should be of length 1, 2 or 4. Received: {value}")
+    if min(sizes) < 1:
+        raise Mistake(f"{what} must be > 0, but got {value}").raised_now("Conv2D")
     return sizes[0], sizes[-1]
 
 

@@ -28,8 +28,13 @@ _WORTH_PLANNING = 20_000  # multiplications; from here NumPy's search for a matm
 
 
 @lru_cache(maxsize=1024)
-def _read(equation: str, shapes: tuple[Dims, ...]) -> tuple[list[str], str, dict[str, Any]]:
-    """The letters of each input and of the output, with `...` spelt out, and each letter's size."""
+def _read(
+    equation: str, shapes: tuple[Dims, ...], loose: bool
+) -> tuple[list[str], str, dict[str, Any]]:
+    """The letters of each input and of the output, with `...` spelt out, and each letter's size.
+
+    Axes of size 1 broadcast if they are among the `...`, or anywhere if the sum is `loose`.
+    """
     left, arrow, output = equation.partition("->")
     terms = left.split(",")
     if len(terms) != len(shapes):
@@ -48,7 +53,7 @@ def _read(equation: str, shapes: tuple[Dims, ...]) -> tuple[list[str], str, dict
         dots = max(dots, stretchy, key=len)
         for axis, (letter, size) in enumerate(zip(inputs[-1], dims, strict=True)):
             before = sizes.get(letter, size)
-            if letter in stretchy and 1 in (before, size):
+            if (loose or letter in stretchy) and 1 in (before, size):
                 size = before if size == 1 else size
             elif not compatible((before,), (size,)):
                 raise Mistake(
@@ -59,9 +64,10 @@ def _read(equation: str, shapes: tuple[Dims, ...]) -> tuple[list[str], str, dict
                 )
             sizes[letter] = before if size is None and before != 1 else size
     if not arrow:
-        output = "..." + "".join(sorted(x for x in set(left) - {".", ","} if left.count(x) == 1))
+        output = "".join(sorted(x for x in set(left) - {".", ","} if left.count(x) == 1))
     if dots and "..." not in output:
-        raise Mistake(f"Output contains {len(dots)} broadcasting dimension(s) but no ellipsis")
+        words = f"Output contains {len(dots)} broadcasting dimension(s) but no ellipsis"
+        raise Mistake(words, "Say where they go: write `...` after the `->` too.")
     output = output.replace("...", dots)
     if not set(output) <= set(sizes) or len(set(output)) < len(output):
         words = f"Each output letter of {equation!r} must come once, and be in an input"
@@ -69,15 +75,15 @@ def _read(equation: str, shapes: tuple[Dims, ...]) -> tuple[list[str], str, dict
     return inputs, output, sizes
 
 
-def _infer_einsum(*inputs: Spec, equation: str) -> Spec:
+def _infer_einsum(*inputs: Spec, equation: str, loose: bool = False) -> Spec:
     if any(x.dims is None for x in inputs):
         return Spec(None, inputs[0].dtype)
-    _, output, sizes = _read(equation, tuple(x.dims for x in inputs))
+    _, output, sizes = _read(equation, tuple(x.dims for x in inputs), loose)
     return Spec(tuple(sizes[letter] for letter in output), inputs[0].dtype)
 
 
-def _einsum(*inputs: Array, equation: str) -> Array:
-    terms, output, sizes = _read(equation, tuple(x.shape for x in inputs))
+def _einsum(*inputs: Array, equation: str, loose: bool = False) -> Array:
+    terms, output, sizes = _read(equation, tuple(x.shape for x in inputs), loose)
     dtype = inputs[0].dtype
     check_room([sizes[letter] for letter in output], dtype.itemsize)
     if dtype.itemsize == 2:
@@ -88,11 +94,13 @@ def _einsum(*inputs: Array, equation: str) -> Array:
     )
 
 
-def _einsum_gradient(upstream: Tensor, out: Tensor, *inputs: Tensor, equation: str) -> list[Tensor]:
+def _einsum_gradient(
+    upstream: Tensor, out: Tensor, *inputs: Tensor, equation: str, loose: bool = False
+) -> list[Tensor]:
     """For each input, the same sum with that input and the output changing places."""
     for x in inputs:
         known_rank(x, "einsum's gradient")
-    terms, output, sizes = _read(equation, tuple(x.dims for x in inputs))
+    terms, output, sizes = _read(equation, tuple(x.dims for x in inputs), loose)
     gradients = []
     for position, (term, x) in enumerate(zip(terms, inputs, strict=True)):
         factors = [(output, upstream), *zip(terms, inputs, strict=True)]
@@ -104,7 +112,9 @@ def _einsum_gradient(upstream: Tensor, out: Tensor, *inputs: Tensor, equation: s
                 factors.append((letter + wanted[-1], eye(size_along(x, axis), dtype=x.dtype)))
         letters = ",".join(letters for letters, _ in factors)
         kept = "".join(letter for letter in wanted if letter in letters)
-        gradient = Einsum(*(factor for _, factor in factors), equation=f"{letters}->{kept}")
+        gradient = Einsum(
+            *(factor for _, factor in factors), equation=f"{letters}->{kept}", loose=True
+        )
         if kept != wanted:  # an axis that was only added up gets the same gradient all along
             gradient = gradient[tuple(slice(None) if one in kept else None for one in wanted)]
         gradients.append(

@@ -11,6 +11,7 @@ from tutorlib.core.shapes import bracketed, compatible, merged
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor, led_by_first
+from tutorlib.ops.identity import cast
 from tutorlib.ops.linalg import matrices
 from tutorlib.ops.linalg.matrices import band_part, infer_matrices, matrix_transpose
 from tutorlib.ops.matmul import matmul
@@ -170,7 +171,9 @@ def lstsq(
         return matmul(PseudoInverse(a, rcond=None), b)
 
     def damped(square: Tensor) -> Tensor:
-        return square + eye(size_along(square, -1), dtype=a.dtype) * l2_regularizer
+        return square + eye(size_along(square, -1), dtype=a.dtype) * cast(
+            convert_to_tensor(l2_regularizer, dtype_hint=a.dtype), a.dtype
+        )
 
     rows, columns = a.dims[-2:] if len(a.dims or ()) > 1 else (None, None)
     if rows is not None and columns is not None and rows < columns:
