@@ -265,7 +265,7 @@ def a_board(ovens, slots):
 
 @exercise(
     given=[a_board(3, 5), a_board(4, 6)],
-    title="Puzzle: the order board",
+    title="The order board (a puzzle)",
     prompt="A board in the kitchen has a row of lamps for each oven, and lights one for each "
     "waiting order. For `waiting = [3, 0, 1]` and `slots = 4` it shows:\n\n"
     "```text\n[[1, 1, 1, 0],\n [0, 0, 0, 0],\n [1, 0, 0, 0]]\n```",
@@ -320,7 +320,7 @@ def a_town(shops, houses):
 
 @exercise(
     given=[a_town(2, 3), a_town(3, 4)],
-    title="Puzzle: every shop to every house",
+    title="Every shop to every house (a puzzle)",
     prompt="The pizzeria has become a chain. To choose which shop sends the drone, it needs a "
     "table of straight-line distances.",
     hints=[
@@ -334,7 +334,7 @@ def a_town(shops, houses):
 def every_distance(shops, houses):
     """Each row of `shops` and of `houses` is a place: [east, north].
 
-    Return a matrix with a row for each shop and a column for each house.
+    Return the distances: a row for each shop, a column for each house.
     """
     # (shops, 1) - (houses,) gives (shops, houses)
     east = shops[:, 0][:, tf.newaxis] - houses[:, 0]

@@ -45,7 +45,7 @@ whole_mean.mistake("It is an integer, yes, but the fraction is cut off, not roun
     why="The axis you name disappears, so naming the tests leaves one number for each student.",
 )
 def student_averages(marks):
-    """Each row holds one student's marks. Return one average for each."""
+    """Each row is one student's marks. Return an average for each."""
     # (students, tests) → (students,)
     return tf.reduce_mean(marks, axis=1)
 
@@ -313,7 +313,7 @@ def totals_with_a_tie(rng):
 
 @exercise(
     given=totals_with_a_tie,
-    title="Puzzle: places in the class",
+    title="Places in the class (a puzzle)",
     prompt="Totals of `[28, 22, 31, 28]` earn the places `[2, 4, 1, 2]`: two students share second "
     "place, and nobody is third. It can be done with no sorting and no loop.",
     hints=[
@@ -325,7 +325,7 @@ def totals_with_a_tie(rng):
     "Stretch and then reduce: that pattern replaces a great many double loops.",
 )
 def class_places(totals):
-    """Return each student's place as int32. The highest total is 1st."""
+    """Return each student's place, as int32. Highest comes 1st."""
     mine = totals[:, tf.newaxis]  # I run down, and my rivals run across
     beats_me = tf.cast(totals > mine, tf.int32)
     return 1 + tf.reduce_sum(beats_me, axis=1)  # the rivals disappear

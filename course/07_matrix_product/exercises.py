@@ -165,7 +165,7 @@ def days_from(fewest):
 
 @exercise(
     given=[days_from(3), days_from(5)],
-    title="Puzzle: a matrix that keeps count",
+    title="A matrix that keeps count (a puzzle)",
     prompt="Build the matrix that turns daily takings into takings **so far**. For three days, "
     "`[[50, 80, 30]] @ running_totals(3)` should be `[[50, 130, 160]]`. Write that 3 × 3 matrix on "
     "paper first, one column at a time.",
@@ -177,7 +177,7 @@ def days_from(fewest):
     why="Column `j` has ones in rows 0 to `j`, so its dot product adds up the days as far as `j`.",
 )
 def running_totals(days):
-    """Return an int32 matrix of ones and zeros, of shape (days, days)."""
+    """Return int32 ones and zeros, of shape (days, days)."""
     day = tf.range(days)[:, tf.newaxis]  # down: the day that may be counted
     up_to = tf.range(days)  # across: the day that the total runs to
     return tf.cast(day <= up_to, tf.int32)
@@ -252,7 +252,7 @@ def two_matrices(rows, inner, columns):
 
 @exercise(
     given=[two_matrices(2, 3, 4), two_matrices(3, 2, 2)],
-    title="Puzzle: a home-made product",
+    title="A home-made product (a puzzle)",
     prompt="Use only `tf.newaxis`, `*` and `tf.reduce_sum`. The check looks at your numbers, so "
     "keeping away from `@` is a matter of honour.",
     hints=[

@@ -40,7 +40,7 @@ refolded_bead.mistake(
 
 @exercise(
     given=shaped("pieces", (2, 2, 3), (3, 2, 2), (1, 3, 4)),
-    title="One string for each piece",
+    title="One thread for each piece",
     prompt="Laying each picture of a batch out as one row is called **flattening**. Many networks "
     "begin with it.",
     hints=[
@@ -59,7 +59,7 @@ def unpick_all(pieces):
     return tf.reshape(pieces, [pieces.shape[0], -1])
 
 
-@unpick_all.mistake("That ties all the pieces into one string. Keep axis 0 as it is.")
+@unpick_all.mistake("That ties all the pieces into one thread. Keep axis 0 as it is.")
 def _(pieces):
     return tf.reshape(pieces, [-1])
 
@@ -90,14 +90,14 @@ def _(pieces):
     why="Reshape to the shape that the data is already in, and then transpose to the one you want.",
 )
 def by_colour(log):
-    """Return a matrix with a row for each colour, of shape (3, days)."""
+    """Return a row for each colour: shape (3, days)."""
     by_day = tf.reshape(log, [-1, 3])  # (days, 3): the order it was written in
     return tf.transpose(by_day)
 
 
 @by_colour.starter
 def _(log):
-    """Return a matrix with a row for each colour, of shape (3, days)."""
+    """Return a row for each colour: shape (3, days)."""
     return tf.reshape(log, [3, -1])
 
 
@@ -180,30 +180,30 @@ pile_shape.mistake("`concat` adds no axis: it makes axis 1 longer.", answer=(3, 
 pile_shape.mistake("`axis=1` joins side by side, so it is the 5 that doubles.", answer=(3, 8, 5))
 
 
-def two_strings(rng):
+def two_threads(rng):
     first, second = numbered(rng, 2, rng.integers(3, 6))
     return {"first": first, "second": second}
 
 
 @exercise(
-    given=two_strings,
-    title="Puzzle: one of each",
-    prompt="Thread two strings into one, taking a bead from each in turn: `[1, 2, 3]` and "
+    given=two_threads,
+    title="One of each (a puzzle)",
+    prompt="Make two threads into one, taking a bead from each in turn: `[1, 2, 3]` and "
     "`[10, 20, 30]` become `[1, 10, 2, 20, 3, 30]`. Two operations are enough.",
     hints=[
         "Which **matrix** has 1, 10, 2, 20, 3, 30 as its reading order?",
-        "One with a row for each pair. Stack the strings as its two columns, and pull it straight.",
+        "One with a row for each pair. Stack the threads as its two columns, and pull it straight.",
     ],
     why="Stacking on the last axis makes partners into neighbours, and a reshape reads them off.",
 )
 def alternate(first, second):
-    """Return one vector that takes turns between two of equal length."""
+    """Merge two vectors of equal length, taking turns."""
     pairs = tf.stack([first, second], axis=1)  # (n, 2): a row for each pair
     return tf.reshape(pairs, [-1])
 
 
 @alternate.mistake(
-    "That is all of one string and then all of the other. Stack them so that each **row** holds a "
+    "That is all of one thread and then all of the other. Stack them so that each **row** holds a "
     "bead from each."
 )
 def _(first, second):
@@ -310,7 +310,7 @@ def a_pattern(count):
 def sew_on(rows, columns, colours, size):
     """Return the dense (size, size) pattern, with 0 for bare cloth.
 
-    Note that a SparseTensor's indices must be int64, not int32.
+    If a SparseTensor's indices are a tensor, it must be int64.
     """
     indices = tf.cast(tf.stack([rows, columns], axis=1), tf.int64)  # (beads, 2)
     pattern = tf.SparseTensor(indices, colours, dense_shape=[size, size])
@@ -339,7 +339,7 @@ def _(rows, columns, colours, size):
 
 @predict(
     "shape",
-    title="Review: follow the shape",
+    title="Follow the shape",
     hints=[
         "Write the shape beside each line. `x` has 24 values, so what is the `-1`?",
         "`x` is `(6, 4)` and `y` is `(6, 5)`. What does reducing axis 1 leave? Then line that up "
@@ -374,7 +374,7 @@ def some_designs(designs, kinds):
 
 @exercise(
     given=[some_designs(3, 5), some_designs(4, 6)],
-    title="Review: beads in common",
+    title="Beads in common",
     prompt="`uses` has a row for each design and a column for each kind of bead, with a "
     "1 where the "
     "design uses that kind and a 0 where it doesn't. Which designs are alike?",
@@ -427,7 +427,7 @@ def colours_to_match(wanted, stocked):
 @exercise(
     given=[colours_to_match(5, 4), colours_to_match(4, 2)],
     match="values",
-    title="Review: the closest bead",
+    title="The closest bead",
     prompt="To copy a photograph, the weaver needs the stocked bead that is nearest in colour to "
     "each pixel. The gap between two colours is the sum of the squared differences of their red, "
     "green and blue.",
@@ -475,7 +475,7 @@ def a_photo(rows, columns):
 
 @exercise(
     given=[a_photo(4, 4), a_photo(2, 6), a_photo(6, 4)],
-    title="Review puzzle: half the size",
+    title="Half the size (a puzzle)",
     prompt="The photograph has too many pixels for a bracelet. Replace each 2 × 2 block with its "
     "mean. One reshape and one reduction are enough.\n\n"
     "```text\n[[1, 3, 10, 10],\n [5, 7, 20, 40]]   →   [[4, 20]]\n```",
@@ -492,7 +492,7 @@ def a_photo(rows, columns):
 def half_size(photo):
     """`photo` is a float32 matrix, and both its lengths are even.
 
-    Return the mean of each 2 × 2 block, in a matrix half as long each way.
+    Return the mean of each 2 × 2 block: half as many rows and columns.
     """
     rows, columns = photo.shape
     # block down, row in the block, block across, column in the block

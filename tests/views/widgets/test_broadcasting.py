@@ -53,6 +53,11 @@ def test_each_step_adds_one_thing():
     assert {"105", "106", "107", "205", "206", "207"} <= set(drawn[3])
 
 
+def test_the_learners_values_are_kept_when_a_vector_becomes_a_column():
+    widget = explore.broadcasting([[100, 200]] * 3, [1, 2, 5]).set(b="(3, 1)")
+    assert {"101", "102", "105", "205"} <= set(words(widget))
+
+
 def test_only_repeats_are_dashed():
     widget = explore.broadcasting((3, 1), (1, 4), step=2)
     dashed = [each for each in elements(widget, "rect") if each.get("stroke-dasharray")]

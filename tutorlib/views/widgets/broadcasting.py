@@ -44,11 +44,11 @@ def read_shape(text: str) -> Index:
 
 
 def operands(own: list[Any], shapes: list[Index]) -> list[Any]:
-    """The learner's tensors while the shapes are theirs, and otherwise tens and units."""
+    """The learner's values while the shapes have room for just those, and otherwise tens and units."""
     dtype = next((tensor.dtype for tensor in own if tensor is not None), tf.int32)
     return [
-        tensor
-        if tensor is not None and shape_of(tensor) == shape
+        tf.reshape(tensor, shape)
+        if tensor is not None and math.prod(shape_of(tensor)) == math.prod(shape)
         else tf.cast(tf.reshape(tf.range(1, math.prod(shape) + 1) * scale, shape), dtype)
         for tensor, shape, scale in zip(own, shapes, (10, 1), strict=True)
     ]

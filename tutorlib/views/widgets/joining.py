@@ -68,5 +68,5 @@ def paint(a: Any, b: Any, how: str, axis: int) -> draw.Picture:
     )
     return draw.Picture(
         draw.column(inputs, draw.arrow(down=True), joined, gap=6),
-        f"{said}. The result has shape `{shape_of(result)}`.",
+        f"{said}.\nThe result has shape `{shape_of(result)}`.",
     )

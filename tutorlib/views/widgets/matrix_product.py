@@ -11,6 +11,7 @@ from tutorlib.views.shell.controls import Control
 from tutorlib.views.widgets._operands import Index, numeric, operand, same_dtype
 
 MOST_TERMS = 6
+USED = draw.Mark(draw.FOCUS, 0.15, strong=True)
 
 
 def matrix_product(a: Any = ((1, 2), (3, 4)), b: Any = ((5, 6), (7, 8))) -> Widget:
@@ -45,7 +46,7 @@ def paint(a: Any, b: Any, row: int, column: int, operator: str = "@") -> draw.Pi
         result = tf.multiply(a, b)
         pairs = [(cell, cell)]
         said = "`*` uses one cell of `a` and one of `b`, both in the same place. Nothing is added."
-    left, right = ({pair[side]: paired(at) for at, pair in enumerate(pairs)} for side in (0, 1))
+    left, right = ({pair[side]: USED for pair in pairs} for side in (0, 1))
     look: dict[str, Any] = {"most": 5, "size": 34, "width": 230}
     first = draw.tensor(a, left, name="a", **look)
     second = draw.tensor(b, right, name="b", **look)
@@ -68,13 +69,8 @@ def paint(a: Any, b: Any, row: int, column: int, operator: str = "@") -> draw.Pi
     total = draw.number(result.numpy()[cell])
     return draw.Picture(
         draw.flow(layout, working(a.numpy(), b.numpy(), pairs, total), gap=40, align="end"),
-        f"{said} So cell `[{row}, {column}]` is **{total}**.",
+        f"{said}\nSo cell `[{row}, {column}]` is **{total}**.",
     )
-
-
-def paired(position: int) -> draw.Mark:
-    """Two cells that are multiplied together carry the same letter."""
-    return draw.Mark(draw.FOCUS, 0.2, strong=True, badge=chr(ord("p") + position % 11))
 
 
 def labelled(name: str, tensor: Any, cells: draw.Drawing) -> draw.Drawing:
@@ -86,13 +82,13 @@ def working(a: Any, b: Any, pairs: Sequence[tuple[Index, Index]], total: str) ->
     """The products one under another, as on a till receipt."""
     lines: list[list[Any]] = [
         [
-            draw.cell(operand(a[here]), paired(at)),
+            draw.cell(operand(a[here]), USED),
             "×",
-            draw.cell(operand(b[there]), paired(at)),
+            draw.cell(operand(b[there]), USED),
             "=",
             draw.code(draw.number(tf.multiply(a[here], b[there]))),
         ]
-        for at, (here, there) in enumerate(pairs[:MOST_TERMS])
+        for here, there in pairs[:MOST_TERMS]
     ]
     more = len(pairs) - MOST_TERMS
     table = draw.grid(lines, gap=8, row_gap=4, align="end")

@@ -63,7 +63,7 @@ def paint(a: Index, b: Index, swap: bool) -> draw.Picture:
         product = blank("result", result, lambda index: corner.get(index, draw.Mark(label="")))
         parts += [draw.code("=", size=20), product]
         said = (
-            f"The inner lengths are both {shared}, and are summed away. "
+            f"The inner lengths are both {shared}, and are summed away.\n"
             f"The outer ones are left: `{result}`."
         )
     drawing = draw.column(dominoes(left, right, result), draw.flow(*parts), gap=16, align="start")
