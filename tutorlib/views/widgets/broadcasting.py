@@ -44,7 +44,7 @@ def read_shape(text: str) -> Index:
 
 
 def operands(own: list[Any], shapes: list[Index]) -> list[Any]:
-    """The learner's values while the shapes have room for just those, and otherwise tens and units."""
+    """The learner's values if they fill the shape exactly, and otherwise tens and units."""
     dtype = next((tensor.dtype for tensor in own if tensor is not None), tf.int32)
     return [
         tf.reshape(tensor, shape)
