@@ -57,7 +57,7 @@ def _padded(arrays: Sequence[Array], dims: Dims, filler: Array) -> Array:
     if any(size < most for size, most in zip(sizes, longest, strict=True)):
         words = "Attempted to pad to a smaller size than the input element."
         raise Mistake(words, running=DataLossError)
-    result = np.empty((len(arrays), *sizes), filler.dtype)
+    result: Array = np.empty((len(arrays), *sizes), filler.dtype)
     result[...] = filler
     for row, array in enumerate(arrays):
         result[row, *map(slice, array.shape), ...] = array

@@ -50,7 +50,7 @@ def shuffle(
         raise Mistake("buffer_size must be greater than zero or UNKNOWN_CARDINALITY")
     size = None if buffer_size == UNKNOWN else int(buffer_size)
     pair = seeds or Unseeded().integers(2, np.dtype(np.int64), 0, 2**32).tolist()
-    seeds_for_passes = _words(*pair, expected=64)
+    seeds_for_passes = _words(pair[0], pair[1], expected=64)
 
     def parts(first: int, second: int) -> Iterator[Any]:
         items = stream.items()

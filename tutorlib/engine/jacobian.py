@@ -58,7 +58,7 @@ def batch_jacobian(
 
     (rows,) = _gradients(tape, target, [source], count, in_every_row)
     if rows is not None:
-        rows = transpose(reshape(rows, [count, sizes[0], -1]), [1, 0, 2])
+        rows = transpose(reshape(rows, [count, sizes[0], size(source) // sizes[0]]), [1, 0, 2])
     return _shaped(rows, concat([sizes, shape(source)[1:]], 0), source, unconnected_gradients)
 
 

@@ -8,10 +8,12 @@ from typing import Any
 
 from tutorlib.core.context import current
 from tutorlib.core.printing import PrintsAsTensorFlow
+from tutorlib.core.tracebacks import public_methods
 from tutorlib.engine.restoring import catch_up
 from tutorlib.engine.variable import Variable
 
 
+@public_methods
 class Module(metaclass=PrintsAsTensorFlow):
     """A base class for models and layers. It finds the variables stored in its attributes.
 

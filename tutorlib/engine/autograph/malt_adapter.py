@@ -62,7 +62,7 @@ def _placed(tree: Any, place: tuple[int, ...]) -> Any:
     Malt's own trees are only good for printing, so print it, parse that, and copy the places over.
     """
     fresh = ast.parse(ast.unparse(ast.fix_missing_locations(tree))).body[0]
-    waiting = [(tree, fresh, place)]
+    waiting: list[Any] = [(tree, fresh, place)]
     while waiting:
         old, new, place = waiting.pop()
         same = type(old) is type(new)

@@ -36,7 +36,7 @@ def _len(value: Any) -> Any:
     return length_of(value) if is_traced(value) else len(value)
 
 
-def _overload(builtin: Any, applies: Callable[[Any], bool], instead: Callable[..., Any]) -> Any:
+def _overload(builtin: Any, applies: Callable[[Any], bool], instead: Any) -> Any:
     def call(*args: Any, **kwargs: Any) -> Any:
         return (instead if any(map(applies, args)) else builtin)(*args, **kwargs)
 

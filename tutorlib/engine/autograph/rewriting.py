@@ -12,18 +12,20 @@ from importlib import import_module
 from operator import attrgetter
 from types import CellType, CodeType, FunctionType
 from typing import Any
+from weakref import WeakValueDictionary
 
 _BRANCHING = (ast.If, ast.For, ast.While, ast.IfExp, ast.BoolOp, ast.Not)
 _RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 _FRAMING = ("RESUME", "RETURN", "COPY_FREE_VARS", "MAKE_CELL")  # instructions that are not its body
 _start, _end = attrgetter("lineno", "col_offset"), attrgetter("end_lineno", "end_col_offset")
+_COPIES: WeakValueDictionary[int, CodeType] = WeakValueDictionary()
 _HELPERS = "ag__"  # the name by which rewritten code reaches statements.py
 
 
 def rewritten(function: FunctionType) -> FunctionType:
     """The rewritten copy, or the function itself if it has no source or is a copy already."""
     original = function.__code__
-    if _HELPERS in original.co_freevars or original.co_flags & _RESUMABLE:
+    if id(original) in _COPIES or original.co_flags & _RESUMABLE:
         return function
     code = _rewritten_code(original, original.co_filename)
     if code is None:
@@ -55,7 +57,19 @@ def _rewritten_code(code: CodeType, filename: str) -> CodeType | None:
     found = compile(module, filename, "exec", dont_inherit=True)
     for _ in range(3):
         found = next(x for x in found.co_consts if isinstance(x, CodeType))
-    return found.replace(co_qualname=code.co_qualname, co_name=code.co_name)
+    return _registered(found, found.co_qualname, code.co_qualname)
+
+
+def _registered(code: CodeType, compiled_as: str, known_as: str) -> CodeType:
+    """Name a copy and the functions inside it as the learner did, and mark all as rewritten."""
+    inner = [
+        _registered(x, compiled_as, known_as) if isinstance(x, CodeType) else x
+        for x in code.co_consts
+    ]
+    name = code.co_qualname.replace(compiled_as, known_as, 1)
+    code = code.replace(co_consts=tuple(inner), co_qualname=name, co_name=name.rpartition(".")[2])
+    _COPIES[id(code)] = code
+    return code
 
 
 def _rewritten_tree(code: CodeType) -> ast.FunctionDef | None:

@@ -124,7 +124,8 @@ def _for_rows(items: Any, goes_on: Any, body: Any, state: State, options: Any) -
         raise ValueError("len requires a non-scalar tensor, got one of shape ()")
     counts = type(items) is SymbolicTensor and items.op.type == "Range" and items.dtype.is_integer
     # A range is counted through, and never made.
-    start, limit, step = items.op.inputs if counts else (0, length_of(items), 1)
+    bounds: Any = items.op.inputs if counts else (0, length_of(items), 1)
+    start, limit, step = bounds
     item_at = (lambda number: number) if counts else row_reader(items)
     place = [start]
     rises = not counts or (step.known is not None and step.known > 0)

@@ -72,7 +72,8 @@ def _gradient(upstreams: list[Any], outs: Any, pred: Tensor, *inputs: Tensor, **
         longer = [branch.also_giving(tensor if i == which else None) for i, branch in now]
         return add_output(node, Spec(tensor.dims, tensor.dtype), longer, tapes)
 
-    backwards, found = [], []
+    backwards = []
+    found: dict[int, tuple[int, Tensor]] = {}  # by input: the branch that reaches it, and with what
     for which, branch in enumerate(graphs):
         outside = dict(zip(map(id, branch.inputs), _share_of(inputs, graphs, which), strict=True))
         backwards.append(Backward(branch, outside, partial(fetch, which)))
@@ -80,18 +81,17 @@ def _gradient(upstreams: list[Any], outs: Any, pred: Tensor, *inputs: Tensor, **
             pairs = zip(branch.outputs, upstreams, strict=True)
             seeds = [(y, seed) for y, seed in pairs if y is not None and seed is not None]
             gradients = backpropagate(branch.graph.nodes, seeds, branch.inputs)
-            found += [(which, gradient) for gradient in gradients]
+        for i, gradient in zip(
+            _share_of(range(len(inputs)), graphs, which), gradients, strict=True
+        ):
+            if gradient is not None:
+                found[i] = which, gradient
 
-    reached = [i for i, (_, gradient) in enumerate(found) if gradient is not None]
     for which, graph in enumerate(backwards):
         with graph.as_default():
-            graph.finish(
-                [
-                    found[i][1]._as_tensor() if found[i][0] == which else zeros_for(inputs[i])
-                    for i in reached
-                ]
-            )
-    results = dict(zip(reached, choose(pred, backwards, "cond_grad"), strict=True))
+            parts = [x if by == which else zeros_for(inputs[i]) for i, (by, x) in found.items()]
+            graph.finish([x._as_tensor() for x in parts])
+    results = dict(zip(found, choose(pred, backwards, "cond_grad"), strict=True))
     return [None, *map(results.get, range(len(inputs)))]
 
 

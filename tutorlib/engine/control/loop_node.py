@@ -92,7 +92,7 @@ def _gradient(upstreams: list[Any], outs: Any, *inputs: Tensor, **attrs: Any) ->
         for y, upstream in zip(body.outputs[count:], upstreams[count + 1 :], strict=True):
             if upstream is not None:
                 seeds.append((y, lists.TensorListGetOrZeros(upstream, index, y)))
-        found = backpropagate(body.graph.nodes, seeds, body.inputs)
+        found: list[Any] = backpropagate(body.graph.nodes, seeds, body.inputs)
         passed = [zeros_for(inside[i]) if found[i] is None else found[i] for i in carried]
         # What every round used gets the sum of every round's gradient.
         summed = [i for i in range(len(captured)) if found[count + i] is not None]

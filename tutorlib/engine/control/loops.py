@@ -6,7 +6,7 @@ from typing import Any
 from tutorlib.core import dtypes, nest
 from tutorlib.core.context import current
 from tutorlib.core.errors import explained
-from tutorlib.core.shapes import TensorShape
+from tutorlib.core.shapes import TensorShape, as_dims
 from tutorlib.core.values import Spec, Tensor, TensorBase, TensorLike
 from tutorlib.engine.autograph import converted
 from tutorlib.engine.control.loop_node import add_loop
@@ -27,14 +27,14 @@ def as_tensors(structure: Any) -> Any:
 def loop_specs(first: Any, invariants: Any = None) -> list[Spec]:
     """What stays true of each tensor in a loop: its first shape, unless a looser one is given."""
     leaves = nest.flatten(first)
-    shapes = [None] * len(leaves) if invariants is None else nest.flatten(invariants)
+    shapes: list[Any] = [None] * len(leaves) if invariants is None else nest.flatten(invariants)
     if len(shapes) != len(leaves):
         words = "The two structures don't have the same nested structure."
         raise ValueError(explained(words, "Give one tf.TensorShape for each loop variable."))
     specs = []
     for leaf, given in zip(leaves, shapes, strict=True):
         loosened = isinstance(leaf, TensorBase) and isinstance(given, TensorShape | TensorSpec)
-        dims = getattr(given, "shape", given)._dims if loosened else None
+        dims = as_dims(getattr(given, "shape", given)) if loosened else None
         for x in parts_of(leaf):
             if loosened and not covers(dims, x.dims):
                 raise ValueError(

@@ -90,7 +90,7 @@ def after_skipping(subgraph: Subgraph, inputs: Sequence[Any], results: list[Any]
 
 
 def add_holder(
-    ops: tuple[Op, Op], inputs: Sequence[Any], held: Sequence[Subgraph], name: str, **attrs: Any
+    ops: Sequence[Op], inputs: Sequence[Any], held: Sequence[Subgraph], name: str, **attrs: Any
 ) -> list[Tensor]:
     """Add the node that holds these graphs. `ops` are its stateless and its stateful kind."""
     mode: Any = current.mode

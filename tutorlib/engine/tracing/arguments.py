@@ -9,8 +9,6 @@ import operator
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
-import numpy as np
-
 from tutorlib.core import nest
 from tutorlib.core.arrays import to_array
 from tutorlib.core.errors import explained
@@ -25,14 +23,18 @@ from tutorlib.ops.convert import convert_to_tensor
 Call = tuple[tuple[Any, ...], dict[str, Any]]  # positional and keyword arguments
 _TENSORS = (Tensor, TensorSpec)
 _LITERALS = (int, bool, str, type(None))
-_ARRAYS = (np.ndarray, np.generic)
 
 
-def describe(value: Any, inputs: list[Any]) -> Hashable:
+def _is_array(value: Any) -> bool:
+    """A NumPy array, or a pandas table or anything else that offers to be one."""
+    return hasattr(type(value), "__array__") and not isinstance(value, TensorBase)
+
+
+def describe(value: Any, inputs: list[Any]) -> Any:
     """All that a trace relies on, except shapes. Tensors and variables are added to `inputs`."""
     if type(value) in _LITERALS:
         return None, value
-    if isinstance(value, _ARRAYS):
+    if _is_array(value):
         value = EagerTensor(to_array(value))
     if isinstance(value, _TENSORS):
         inputs.append(value)
@@ -77,7 +79,11 @@ def with_placeholders(value: Any, name: str, graph: FuncGraph, shapes: Iterator[
     def replace(leaf: Any) -> Any:
         if isinstance(leaf, Bundle) or is_sparse(leaf):
             return with_parts(leaf, map(placeholder, parts_of(leaf)))
-        return placeholder(leaf) if isinstance(leaf, (*_TENSORS, *_ARRAYS, Variable)) else leaf
+        return (
+            placeholder(leaf)
+            if _is_array(leaf) or isinstance(leaf, (*_TENSORS, Variable))
+            else leaf
+        )
 
     return nest.map_structure(replace, value)
 
@@ -95,7 +101,7 @@ def check_unchanged(name: str, before: Call, after: Call) -> None:
 
 
 def to_spec(x: Any) -> TensorSpec:
-    return TensorSpec.from_tensor(EagerTensor(to_array(x)) if isinstance(x, _ARRAYS) else x)
+    return TensorSpec.from_tensor(EagerTensor(to_array(x)) if _is_array(x) else x)
 
 
 def bind(signature: inspect.Signature, args: Any, kwargs: Any) -> Call:

@@ -46,9 +46,10 @@ class FuncGraph(Graph):
     def __init__(self, name: str, *, is_function: bool = False) -> None:
         super().__init__()
         self.name, self.is_function = name, is_function
-        self.outer: Any = current.mode
+        outer: Any = current.mode
+        self.outer = outer
         self.root: Any = getattr(self.outer, "root", self.outer)
-        self.seed = eager_seeds().seed if self.outer.eager else self.outer.seed
+        self.seed = eager_seeds().seed if outer.eager else outer.seed
         self.compares_elements = is_function or getattr(self.outer, "compares_elements", True)
         # In a TensorFlow 1 graph, even a branch runs only the nodes that its results need.
         self.keeps_effects: bool = is_function or getattr(self.outer, "keeps_effects", False)
@@ -207,9 +208,6 @@ class FuncGraph(Graph):
                 NoOp()
 
     def _as_output(self, leaf: Any) -> Any:
-        if isinstance(leaf, Operation) and not self.is_function:
-            with self.control_dependencies([leaf]):
-                return Identity(True)
         try:
             parts = [convert_to_tensor(x) for x in parts_of(leaf)]
         except (ValueError, TypeError):

@@ -50,7 +50,7 @@ class _Traces:
     """What one function has learned so far. As a method, it has one of these for each object."""
 
     def __init__(self) -> None:
-        self.by_kind: dict[Hashable, list[ConcreteFunction]] = {}
+        self.by_kind: dict[Any, list[ConcreteFunction]] = {}
         self.count = 0
         self.signature: Any = None
         # From the exact dtypes and shapes of a call straight to its compiled program.
@@ -79,7 +79,7 @@ class Function(metaclass=PrintsAsTensorFlow):
         if traces is None:
             traces = self._traces_by_owner[id(owner)] = _Traces()
             weakref.finalize(owner, self._traces_by_owner.pop, id(owner), None)
-        method = object.__new__(Function)
+        method: Any = object.__new__(Function)
         method.__dict__ = self.__dict__.copy()
         method._traces = traces
         method.python_function = method.__wrapped__ = MethodType(self.python_function, owner)

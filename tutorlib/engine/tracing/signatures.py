@@ -6,7 +6,7 @@ from typing import Any
 
 from tutorlib.core import nest
 from tutorlib.core.errors import InvalidArgumentError, explained
-from tutorlib.engine.tensor import EagerTensor, Tensor
+from tutorlib.engine.tensor import EagerTensor, SymbolicTensor, Tensor
 from tutorlib.engine.tracing import arguments
 from tutorlib.engine.tracing.arguments import Call, to_spec
 from tutorlib.engine.tracing.bundles import Bundle
@@ -60,7 +60,7 @@ def in_full(signature: inspect.Signature, captures: list[tuple[Any, Any]]) -> st
 
 def input_signature(signature: inspect.Signature, call: Call) -> Call:
     def spec_for(x: Any) -> Any:
-        if isinstance(x, Tensor):
+        if isinstance(x, SymbolicTensor):
             return TensorSpec.from_tensor(x, x.op.name)
         return _Text(_type_of(x)) if isinstance(x, Variable) else x
 
@@ -79,7 +79,7 @@ def inputs_for(concrete: Any, args: Any, kwargs: Any) -> list[Any]:
                 raise TypeError(f"missing a required argument: '{name}'")
         for position, (name, spec) in enumerate(traced.items()):
             _check_dtype(concrete.name.decode(), position, given.get(name), spec)
-        bound = inspect.BoundArguments(types, {**traced, **given})  # type: ignore[arg-type]
+        bound = inspect.BoundArguments(types, {**traced, **given})
         call = arguments.conform((bound.args, bound.kwargs), wanted)
         inputs: list[Any] = []
         if arguments.describe(call, inputs) != concrete._kind:
