@@ -1,6 +1,5 @@
 """The functions that bend a layer's output, by the names that Keras gives them."""
 
-import math
 from typing import Any
 
 from tutorlib.core.values import Tensor, TensorLike
@@ -83,10 +82,7 @@ def gelu(x: TensorLike, approximate: bool = False) -> Tensor:
     >>> tf.keras.activations.gelu(tf.constant([0.0, 10.0])).numpy()
     array([ 0., 10.], dtype=float32)
     """
-    x = to_floats(x)
-    if approximate:
-        return 0.5 * x * (1 + ops.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x * x * x)))
-    return 0.5 * x * (1 + ops.erf(x / math.sqrt(2)))
+    return ops.gelu(x, approximate)
 
 
 @symbolic_too

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-import numpy as np
-
-from tutorlib.core import dtypes
 from tutorlib.core.dtypes import as_dtype
-from tutorlib.core.values import Tensor, TensorBase, TensorLike
+from tutorlib.core.errors import unsupported
+from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.keras import primitives as ops
+from tutorlib.keras.state import floatx
 
 EPSILON = 1e-7
 
@@ -21,30 +20,13 @@ def epsilon() -> float:
     return EPSILON
 
 
-def floatx() -> str:
-    """The dtype in which layers compute unless they are told otherwise.
-
-    >>> tf.keras.backend.floatx()
-    'float32'
-    """
-    return "float32"
-
-
 def get_value(x: Any) -> Any:
     """The value of a variable, for NumPy.
 
     >>> tf.keras.backend.get_value(tf.Variable(2))
     np.int32(2)
     """
-    return x.numpy() if isinstance(x, TensorBase) else x
-
-
-def set_value(x: Any, value: Any) -> None:
-    """Give a variable a new value.
-
-    >>> tf.keras.backend.set_value(tf.keras.optimizers.SGD().learning_rate, 0.5)
-    """
-    x.assign(np.asarray(value, x.dtype.numpy))
+    return x.numpy() if hasattr(x, "numpy") else x
 
 
 def dtype_name(dtype: Any) -> str:
@@ -53,6 +35,8 @@ def dtype_name(dtype: Any) -> str:
         return floatx()
     if dtype is int or (isinstance(dtype, str) and dtype == "int"):
         return "int64"
+    if isinstance(dtype, str) and dtype.startswith("mixed_"):
+        raise unsupported("mixed precision", "Leave the dtype out.")
     return as_dtype(dtype).name
 
 
@@ -65,7 +49,7 @@ def to_tensor(x: TensorLike, dtype: Any = None) -> Tensor:
 
 def to_floats(x: TensorLike) -> Tensor:
     x = ops.convert_to_tensor(x)
-    return x if x.dtype.is_floating else ops.cast(x, dtypes.float32)
+    return x if x.dtype.is_floating else ops.cast(x, floatx())
 
 
 def size_of(x: Tensor, axis: int) -> Any:

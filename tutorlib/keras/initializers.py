@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core.dtypes import DType
+from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Ints, Tensor
 from tutorlib.engine import initializers as engine
 from tutorlib.engine.initializers import Initializer, Ones, Zeros
@@ -16,6 +17,7 @@ from tutorlib.keras.lookup import find
 from tutorlib.keras.state import new_seed, snake_case
 
 
+@public_methods
 class _Seeded(engine.RandomInitializer):
     """It picks a seed when it is made, so one initializer always gives the same numbers."""
 
@@ -184,7 +186,7 @@ class Orthogonal(_Seeded):
         return to_tensor((q.T if rows < columns else q).reshape(shape), dtype)
 
 
-_CLASSES = (
+_CLASSES: tuple[Any, ...] = (
     *(Zeros, Ones, Constant, Identity, Orthogonal, RandomNormal, RandomUniform, TruncatedNormal),
     *(VarianceScaling, *_Recipe.__subclasses__()),
 )

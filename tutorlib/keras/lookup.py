@@ -1,11 +1,13 @@
 """Find what a name such as "relu" or "adam" stands for, and say what to write if nothing does."""
 
 import inspect
+import warnings
 from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any, Self
 
 from tutorlib.core.errors import explained, unsupported
+from tutorlib.core.tracebacks import public_methods
 
 
 def find(kind: str, identifier: Any, known: Mapping[str, Any], lacking: str = "") -> Any:
@@ -33,8 +35,21 @@ def refuse(owner: str, **arguments: Any) -> None:
             raise unsupported(f"the `{name}` argument of {owner}")
 
 
+def warn(words: str, category: type[Warning] = UserWarning) -> None:
+    """Give a warning that points at the learner's line."""
+    frame: Any = inspect.currentframe()
+    level = 1
+    while frame.f_back and str(frame.f_globals.get("__name__")).startswith("tutorlib."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(words, category, stacklevel=level)
+
+
 class Configurable:
     """Something that keeps each argument of its constructor under the same name."""
+
+    def __init_subclass__(cls) -> None:
+        if cls.__module__.startswith("tutorlib.keras"):
+            public_methods(cls)
 
     def get_config(self) -> dict[str, Any]:
         """The arguments that would make this object again."""
@@ -47,6 +62,7 @@ class Configurable:
         return cls(**config)
 
 
+@public_methods
 class ExplainsOldNames:
     """Says what to write for an attribute that older tutorials use, or that we lack."""
 

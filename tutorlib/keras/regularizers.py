@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.lookup import Configurable, find
@@ -19,7 +18,6 @@ class Regularizer(Configurable):
         return 0.0
 
 
-@public_methods
 class L1L2(Regularizer):
     """Both penalties at once: l1 × sum(|x|) + l2 × sum(x²).
 

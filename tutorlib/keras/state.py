@@ -1,4 +1,4 @@
-"""All that Keras remembers between calls: the names given so far, and where seeds come from."""
+"""All that Keras remembers between calls: the names so far, its seeds, and its usual dtype."""
 
 import random
 import re
@@ -19,6 +19,7 @@ class _State:
         self.names: Counter[str] = Counter()
         self.seeds = seeds  # Python's `random` module, or a private generator like it
         self.seeded = seeded
+        self.floatx = "float32"
 
 
 _state = ContextVar("keras", default=_State(random, False))  # noqa: B039 (all threads share it)
@@ -53,6 +54,25 @@ def new_seed() -> int:
 
 def is_seeded() -> bool:
     return _state.get().seeded
+
+
+def floatx() -> str:
+    """The dtype in which new layers compute unless they are told otherwise.
+
+    >>> tf.keras.backend.floatx()
+    'float32'
+    """
+    return _state.get().floatx
+
+
+def set_floatx(value: str) -> None:
+    """Choose that dtype. Do it before you make any layer.
+
+    >>> tf.keras.backend.set_floatx("float32")
+    """
+    if value not in ("bfloat16", "float16", "float32", "float64"):
+        raise ValueError(f"Unknown `floatx` value: {value}. Expected 'float32' or 'float64'.")
+    _state.get().floatx = value
 
 
 def set_random_seed(seed: int) -> None:

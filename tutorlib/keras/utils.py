@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core.errors import explained
-from tutorlib.core.values import TensorBase
 from tutorlib.keras import primitives as ops
 
 
@@ -17,7 +16,7 @@ def to_categorical(x: Any, num_classes: int | None = None) -> Any:
     >>> tf.keras.utils.to_categorical([0, 2]).tolist()
     [[1.0, 0.0, 0.0], [0.0, 0.0, 1.0]]
     """
-    if isinstance(x, TensorBase):
+    if ops.is_tensor(x):
         labels = ops.squeeze(x, -1) if len(x.dims) > 1 and x.dims[-1] == 1 else x
         return ops.one_hot(ops.cast(labels, "int64"), num_classes or int(np.max(x)) + 1)
     labels = np.array(x, np.int64)
@@ -41,7 +40,7 @@ def normalize(x: Any, axis: int = -1, order: int = 2) -> Any:
     >>> tf.keras.utils.normalize(np.array([[3.0, 4.0]])).tolist()
     [[0.6, 0.8]]
     """
-    if isinstance(x, TensorBase):
+    if ops.is_tensor(x):
         lengths = ops.reduce_sum(ops.abs(x) ** order, axis, keepdims=True) ** (1 / order)
         return ops.divide_no_nan(x, lengths)
     lengths = np.linalg.norm(x, order, axis, keepdims=True)
@@ -88,7 +87,8 @@ def unpack_x_y_sample_weight(data: Any) -> tuple[Any, Any, Any]:
             "Data is expected to be in format `x`, `(x,)`, `(x, y)`, or `(x, y, sample_weight)`, "
             f"found {len(parts)} parts."
         )
-    return (*parts, None, None)[:3]
+    x, y, sample_weight, *_ = *parts, None, None
+    return x, y, sample_weight
 
 
 def pack_x_y_sample_weight(x: Any, y: Any = None, sample_weight: Any = None) -> Any:

@@ -1,5 +1,6 @@
 """The variables that layers, metrics and optimizers own."""
 
+import math
 from typing import Any
 
 from tutorlib.core.context import current
@@ -73,7 +74,11 @@ class Variable(engine.ResourceVariable):
         return len(self.dims)
 
     @property
-    def value(self) -> Any:  # type: ignore[override]
+    def _count(self) -> int:
+        return math.prod(self.dims)
+
+    @property
+    def value(self) -> Any:
         """The same variable, as a plain tf.Variable."""
         plain = object.__new__(engine.ResourceVariable)
         vars(plain).update(vars(self))

@@ -17,10 +17,10 @@ from tutorlib.core.errors import Mistake
 from tutorlib.core.op import Rule
 from tutorlib.core.shapes import bracketed
 from tutorlib.core.values import Array, Tensor, TensorLike
-from tutorlib.ops.indexed_slices import AddRows, IndexedSlices
+from tutorlib.ops.indexed_slices import IndexedSlices, sum_repeated_rows
 from tutorlib.ops.state import Cell, changing
 
-_BLOCK = 32768  # elements; a block of each array fits in the processor's cache at once
+_BLOCK = 131072  # elements; a larger variable is done a block at a time, to stay in the cache
 
 # An average that only decays ends among the "denormal" numbers, on which processors are many
 # times slower. So values that are nearly there are set to zero now and then. The period is prime
@@ -67,21 +67,19 @@ class Update:
             every_row=every_row, square_first=square_first, name=name,
         )  # fmt: skip
 
-    def _dense(self, cell: Cell, *inputs: Any, squared: Array = None) -> None:
+    def _dense(self, cell: Cell, *inputs: Any) -> None:
         gradient, settings = inputs[-1], inputs[self._slots : -1]
         if cell.read().shape != gradient.shape:
             raise _other_shape(cell, gradient.shape)
         slots = list(map(_private, inputs[: self._slots]))
         new = cell.array if _is_private(cell) else np.empty(gradient.shape, cell.array.dtype)
         if gradient.size <= _BLOCK:
-            np.subtract(cell.array, self._step(gradient, squared, slots, settings), new)
+            np.subtract(cell.array, self._step(gradient, slots, settings), new)
         else:
             rows = max(1, _BLOCK * len(gradient) // gradient.size)
             for start in range(0, len(gradient), rows):
                 at = slice(start, start + rows)
-                parts = [slot[at] for slot in slots]
-                square = None if squared is None else squared[at]
-                step = self._step(gradient[at], square, parts, settings)
+                step = self._step(gradient[at], [slot[at] for slot in slots], settings)
                 np.subtract(cell.array[at], step, new[at])
         cell.array = new
         if slots and next(_updates) % _SWEEP_PERIOD == 0:
@@ -95,22 +93,20 @@ class Update:
             raise _other_shape(cell, values.shape)
         if indices.size and not 0 <= indices.min() <= indices.max() < shape[0]:
             raise Mistake(f"Index in indices is out of range: the variable has {shape[0]} rows.")
-        if not every_row:
-            rows, indices = np.unique(indices, return_inverse=True)
-            shape = (len(rows), *shape[1:])
-        gradient, squared = AddRows.kernel(values, indices, shape), None
+        values, indices = values.reshape(indices.size, *shape[1:]), indices.ravel()
+        gradient, rows = sum_repeated_rows(values, indices)
+        squared = None
         if square_first and self._squares:
-            squared = AddRows.kernel(np.square(values), indices, shape)
-        if every_row:
-            self._dense(cell, *others, gradient, squared=squared)
-            return
-        slots = list(map(_private, others[: self._slots]))
-        parts = [slot[rows] for slot in slots]
-        _private(cell)[rows] -= self._step(gradient, squared, parts, others[self._slots :])
-        for slot, part in zip(slots, parts, strict=True):
-            slot[rows] = part
+            squared, _ = sum_repeated_rows(np.square(values), indices)
+        cells = [cell, *others[: self._slots]]
+        changed, *slots = parts = [one.read()[rows] for one in cells]
+        changed -= self._step(gradient, slots, others[self._slots :], squared)
+        if every_row:  # the rows that are not listed have a gradient of zero
+            self._dense(cell, *others, np.broadcast_to(np.zeros((), values.dtype), shape))
+        for one, part in zip(cells, parts, strict=True):
+            _private(one)[rows] = part
 
-    def _step(self, gradient: Array, squared: Array, slots: Any, settings: Any) -> Array:
+    def _step(self, gradient: Array, slots: Any, settings: Any, squared: Array = None) -> Array:
         step = squared
         if step is None:
             step = np.empty(gradient.shape, gradient.dtype)
@@ -133,7 +129,10 @@ def _holders(cell: Any) -> int:
 
 def _is_private(cell: Cell) -> bool:
     """Is the cell all that holds its array? Then no tensor will notice a change to it."""
-    return _holders(cell) == _ALONE and type(cell.array) is np.ndarray and cell.array.base is None
+    if _holders(cell) != _ALONE:
+        return False
+    array = cell.array
+    return type(array) is np.ndarray and array.base is None and array.flags.writeable
 
 
 def _private(cell: Cell) -> Array:

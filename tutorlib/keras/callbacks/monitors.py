@@ -1,12 +1,13 @@
 """Callbacks that watch one number, such as "val_loss", and act on whether it improves."""
 
 import math
-import warnings
 from typing import Any
 
 from tutorlib.core import nest
 from tutorlib.core.errors import explained, unsupported
+from tutorlib.core.tracebacks import public_methods
 from tutorlib.keras.callbacks.base import Callback, Logs
+from tutorlib.keras.lookup import warn
 
 
 class _Monitor(Callback):
@@ -21,11 +22,10 @@ class _Monitor(Callback):
         logs = logs or {}
         if self.monitor not in logs:
             advice = " A 'val_' needs validation_data or validation_split."
-            warnings.warn(
+            warn(
                 f"{type(self).__name__} is conditioned on metric `{self.monitor}` which is not "
                 f"available. Available metrics are: {','.join(logs)}."
-                + (advice if self.monitor.startswith("val_") else ""),
-                stacklevel=2,
+                + (advice if self.monitor.startswith("val_") else "")
             )
         return logs.get(self.monitor)
 
@@ -51,6 +51,7 @@ class _Monitor(Callback):
         raise ValueError(explained(words, "Say which: mode='max' or mode='min'."))
 
 
+@public_methods
 class EarlyStopping(_Monitor):
     """Stop training once a number has gone `patience` epochs without improving.
 
@@ -105,6 +106,7 @@ class EarlyStopping(_Monitor):
             self.model.set_weights(self.best_weights)
 
 
+@public_methods
 class ReduceLROnPlateau(_Monitor):
     """Multiply the learning rate by `factor` whenever a number stops improving.
 
@@ -153,6 +155,7 @@ class ReduceLROnPlateau(_Monitor):
                     )
 
 
+@public_methods
 class ModelCheckpoint(_Monitor):
     """Save the weights after each epoch, or only after the best so far.
 

@@ -2,7 +2,6 @@
 
 import inspect
 import threading
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, wraps
@@ -13,7 +12,7 @@ from tutorlib.core.context import current
 from tutorlib.core.dtypes import as_dtype
 from tutorlib.core.errors import explained
 from tutorlib.core.shapes import as_dims
-from tutorlib.core.tracebacks import hide_engine, public_methods
+from tutorlib.core.tracebacks import hide_engine
 from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine.restoring import catch_up
 from tutorlib.keras import constraints, initializers, regularizers
@@ -21,7 +20,7 @@ from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import dtype_name, size_of, to_tensor
 from tutorlib.keras.layers import mistakes
 from tutorlib.keras.layers.owner import WeightOwner
-from tutorlib.keras.lookup import Configurable
+from tutorlib.keras.lookup import Configurable, warn
 from tutorlib.keras.state import auto_name
 from tutorlib.keras.symbolic import KerasTensor, Node, any_symbolic, output_like, rehearse
 from tutorlib.keras.variable import Variable
@@ -59,7 +58,6 @@ def _marks_built(build: Callable[..., None]) -> Callable[..., None]:
     return wrapper
 
 
-@public_methods
 class Layer(WeightOwner, Configurable):
     """A function of tensors that owns its weights. Subclass it, and write `build` and `call`.
 
@@ -86,6 +84,7 @@ class Layer(WeightOwner, Configurable):
     supports_masking = False
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         if not hasattr(cls.build, "marks_built"):
             cls.build = _marks_built(cls.build)  # type: ignore[method-assign]
 
@@ -105,7 +104,7 @@ class Layer(WeightOwner, Configurable):
         shape = (kwargs.pop("input_dim"),) if "input_dim" in kwargs else None
         shape = kwargs.pop("input_shape", shape)
         if shape is not None:
-            warnings.warn(mistakes.INPUT_SHAPE_WARNING, stacklevel=4)
+            warn(mistakes.INPUT_SHAPE_WARNING)
         if kwargs:
             raise mistakes.unknown_arguments(self, kwargs)
         takes = _parameters(type(self).call)
@@ -135,7 +134,7 @@ class Layer(WeightOwner, Configurable):
     def build(self, input_shape: Any) -> None:
         """Make the weights, now that the shape of the input is known. It runs once."""
         if not _overrides(self, "build") and not all(x.built for x in self._sublayers()):
-            warnings.warn(mistakes.nothing_built(self), stacklevel=4)
+            warn(mistakes.nothing_built(self))
         self.built = True
 
     def call(self, *args: Any, **kwargs: Any) -> Any:
@@ -155,7 +154,7 @@ class Layer(WeightOwner, Configurable):
         constraint: Any = None,
         name: str | None = None,
     ) -> Variable:
-        """Make a variable that belongs to this layer. Its shape may come first, without its name."""
+        """Make a variable that belongs to this layer. Its shape may be given first."""
         if not self._ready:
             raise mistakes.forgot_super(self)
         if isinstance(first, str):

@@ -1,6 +1,5 @@
 """The layers that hold a matrix: Dense multiplies by it, and Embedding looks up its rows."""
 
-import warnings
 from typing import Any
 
 from tutorlib.core import dtypes
@@ -11,7 +10,7 @@ from tutorlib.keras.backend import size_of
 from tutorlib.keras.layers.base import Layer
 from tutorlib.keras.layers.input_spec import InputSpec
 from tutorlib.keras.layers.mistakes import positive_int
-from tutorlib.keras.lookup import refuse
+from tutorlib.keras.lookup import refuse, warn
 
 
 class KernelAndBias(Layer):
@@ -128,7 +127,7 @@ class Embedding(Layer):
     ) -> None:
         refuse("Embedding", mask_zero=mask_zero)
         if kwargs.pop("input_length", None) is not None:
-            warnings.warn("Argument `input_length` is deprecated. Just remove it.", stacklevel=2)
+            warn("Argument `input_length` is deprecated. Just remove it.")
         super().__init__(**{**kwargs, "autocast": False})
         self.input_dim = positive_int("input_dim", input_dim)
         self.output_dim = positive_int("output_dim", output_dim)

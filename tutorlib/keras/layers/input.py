@@ -1,12 +1,11 @@
 """Where a model begins: the shape and dtype of what it will be given."""
 
-import warnings
 from typing import Any
 
 from tutorlib.core.errors import explained
 from tutorlib.core.shapes import as_dims
 from tutorlib.keras.layers.base import Layer
-from tutorlib.keras.lookup import refuse
+from tutorlib.keras.lookup import refuse, warn
 from tutorlib.keras.symbolic import KerasTensor, Node
 
 
@@ -33,9 +32,7 @@ class InputLayer(Layer):
         refuse("Input", sparse=sparse, ragged=ragged)
         super().__init__(name=name, dtype=dtype)
         if input_shape is not None:
-            warnings.warn(
-                "Argument `input_shape` is deprecated. Use `shape` instead.", stacklevel=2
-            )
+            warn("Argument `input_shape` is deprecated. Use `shape` instead.")
             shape = input_shape
         if shape is None and batch_shape is None:
             raise ValueError("You must pass a `shape` argument.")

@@ -119,7 +119,9 @@ def positive_int(name: str, value: Any) -> int:
 def per_axis(name: str, value: Any, rank: int, least: int = 1) -> tuple[int, ...]:
     """One whole number for each axis, from one for all or from a tuple."""
     sizes = tuple(value) if isinstance(value, list | tuple) else (value,) * rank
-    if len(sizes) != rank or not all(isinstance(n, numbers.Integral) and n >= least for n in sizes):
+    if len(sizes) != rank or not all(
+        isinstance(n, numbers.Integral) and int(n) >= least for n in sizes
+    ):
         raise ValueError(
             f"The `{name}` argument must be a tuple of {rank} integers, each at least {least}. "
             f"Received {name}={value}"

@@ -127,7 +127,8 @@ class BatchNormalization(_Scaled):
             for average, now in ((self.moving_mean, mean), (self.moving_variance, variance)):
                 average.assign(average * self.momentum + now * (1 - self.momentum))
         numbers = map(self._axes.lined_up, (mean, variance, self.beta, self.gamma))
-        return ops.batch_normalization(inputs, *numbers, self.epsilon)
+        mean, variance, beta, gamma = numbers
+        return ops.batch_normalization(inputs, mean, variance, beta, gamma, self.epsilon)
 
 
 class LayerNormalization(_Scaled):

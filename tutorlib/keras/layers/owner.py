@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core.errors import explained
-from tutorlib.core.shapes import element_count
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.engine.restoring import catch_up
 from tutorlib.keras.lookup import ExplainsOldNames
@@ -165,7 +164,7 @@ class WeightOwner(ExplainsOldNames):
                     "Its weights depend on its input. Call it once, or use build(input_shape).",
                 )
             )
-        return sum(element_count(weight.dims) for weight in self.weights)
+        return sum(weight._count for weight in self.weights)
 
     def _checkpoint_parts(self) -> dict[str, Any]:
         """What a checkpoint saves, by position, since names differ from run to run."""

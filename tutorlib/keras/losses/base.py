@@ -5,7 +5,6 @@ from typing import Any
 
 from tutorlib.core.dtypes import as_dtype
 from tutorlib.core.errors import explained
-from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import dtype_name, same_rank, to_tensor
@@ -26,7 +25,6 @@ class Reduction:
     NONE, SUM, SUM_OVER_BATCH_SIZE = "none", "sum", AVERAGE
 
 
-@public_methods
 class Loss(Configurable):
     """A loss for a whole batch. Subclass it, and write `call` to give one for each example.
 
@@ -47,6 +45,13 @@ class Loss(Configurable):
             )
         self.name = name or auto_name(type(self).__name__)
         self.reduction, self.dtype = reduction, dtype_name(dtype)
+
+    def get_config(self) -> dict[str, Any]:
+        """The arguments that would make this loss again."""
+        config = {"name": self.name, "reduction": self.reduction} | super().get_config()
+        if config.get("dtype") == dtype_name(None):
+            del config["dtype"]
+        return config
 
     def call(self, y_true: Tensor, y_pred: Tensor) -> Tensor:
         """The loss of each example."""

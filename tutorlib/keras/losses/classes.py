@@ -185,7 +185,8 @@ class CategoricalCrossentropy(_Crossentropy):
 class SparseCategoricalCrossentropy(LossFunctionWrapper):
     """The loss for class numbers. Say `from_logits=True` if the model ends without a softmax.
 
-    >>> tf.keras.losses.SparseCategoricalCrossentropy(from_logits=True)([1], [[3.0, 3.0]]).numpy()
+    >>> loss = tf.keras.losses.SparseCategoricalCrossentropy(from_logits=True)
+    >>> loss(tf.constant([1]), tf.constant([[3.0, 3.0]])).numpy()
     np.float32(0.6931472)
     """
 
@@ -219,7 +220,7 @@ _SHORT = {
     "bce": cross_entropy.binary_crossentropy,
 }
 FUNCTIONS = {
-    **{cls().fn.__name__: cls().fn for cls in _CLASSES},  # type: ignore[call-arg]
+    **{cls().fn.__name__: cls().fn for cls in _CLASSES},
     **_SHORT,
     **{name.upper(): function for name, function in _SHORT.items()},
 }

@@ -1,13 +1,12 @@
 """The losses for classifiers: how surprised the model is by the right answer."""
 
-import warnings
-
 from tutorlib.core import dtypes
 from tutorlib.core.errors import explained
 from tutorlib.core.shapes import compatible
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import EPSILON, size_of, to_floats, to_tensor
+from tutorlib.keras.lookup import warn
 
 
 def _logits_of(y_pred: Tensor, from_logits: bool, activation: str) -> Tensor | None:
@@ -19,10 +18,9 @@ def _logits_of(y_pred: Tensor, from_logits: bool, activation: str) -> Tensor | N
     if behind is None:
         return y_pred if from_logits else None
     if from_logits:
-        warnings.warn(
+        warn(
             f"The loss received `from_logits=True`, but the `output` argument was produced by a "
-            f"{activation} activation and thus does not represent logits. Was this intended?",
-            stacklevel=2,
+            f"{activation} activation and thus does not represent logits. Was this intended?"
         )
     return behind
 
@@ -63,7 +61,7 @@ def categorical_crossentropy(
     if y_pred.dims and y_pred.dims[axis] == 1:
         words = "In loss categorical_crossentropy, expected y_pred.shape to be (batch_size, "
         words += "num_classes) with num_classes > 1. For one output, use 'binary_crossentropy'."
-        warnings.warn(words, SyntaxWarning, stacklevel=2)
+        warn(words, SyntaxWarning)
     if label_smoothing:
         classes = to_tensor(size_of(y_pred, axis), y_pred.dtype)
         y_true = y_true * (1 - label_smoothing) + label_smoothing / classes

@@ -24,7 +24,7 @@ def mean_squared_error(y_true: TensorLike, y_pred: TensorLike) -> Tensor:
     array([2., 0.], dtype=float32)
     """
     y_true, y_pred = _pair(y_true, y_pred)
-    return _each(ops.square(y_pred - y_true))
+    return _each(ops.square(y_true - y_pred))
 
 
 def mean_absolute_error(y_true: TensorLike, y_pred: TensorLike) -> Tensor:
@@ -34,7 +34,7 @@ def mean_absolute_error(y_true: TensorLike, y_pred: TensorLike) -> Tensor:
     array([1.5], dtype=float32)
     """
     y_true, y_pred = _pair(y_true, y_pred)
-    return _each(ops.abs(y_pred - y_true))
+    return _each(ops.abs(y_true - y_pred))
 
 
 def mean_absolute_percentage_error(y_true: TensorLike, y_pred: TensorLike) -> Tensor:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 from tutorlib.core import nest
-from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.keras import initializers
 from tutorlib.keras import primitives as ops
@@ -14,7 +13,6 @@ from tutorlib.keras.state import auto_name
 from tutorlib.keras.variable import Variable, add_to
 
 
-@public_methods
 class Metric(Configurable, ExplainsOldNames):
     """A number gathered over many batches. Subclass it, and write `update_state` and `result`.
 
@@ -84,7 +82,6 @@ class Metric(Configurable, ExplainsOldNames):
         return f"<{type(self).__name__} name={self.name}>"
 
 
-@public_methods
 class Sum(Metric):
     """The sum of all the values seen so far.
 
@@ -118,7 +115,6 @@ def lined_up(sample_weight: TensorLike, values: Tensor) -> Tensor:
     return weights
 
 
-@public_methods
 class Mean(Metric):
     """The average of all the values seen so far.
 
@@ -163,7 +159,6 @@ def _total(values: Tensor) -> Tensor:
     return values if values.dims == () else ops.reduce_sum(values)
 
 
-@public_methods
 class MeanMetricWrapper(Mean):
     """The average of a function of the right answers and the predictions.
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from tutorlib.core import dtypes
 from tutorlib.core.errors import unsupported
-from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import EPSILON, same_rank, to_tensor
@@ -23,7 +22,6 @@ _CASES = {
 }
 
 
-@public_methods
 class _Counts(Metric):
     """Some of the four counts, at each of some thresholds."""
 
@@ -137,7 +135,6 @@ class Recall(_Share):
     _counted = "true_positives", "false_negatives"
 
 
-@public_methods
 class AUC(_Counts):
     """The area under the ROC curve: the chance that a yes gets a higher score than a no.
 

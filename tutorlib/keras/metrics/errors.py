@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import same_rank, to_tensor
@@ -83,14 +82,13 @@ class CategoricalCrossentropy(_OfLoss):
 class SparseCategoricalCrossentropy(_OfLoss):
     """The average cross entropy for class numbers. It takes `from_logits`, as the loss does.
 
-    >>> tf.keras.metrics.SparseCategoricalCrossentropy()([1], [[0.5, 0.5]]).numpy()
+    >>> tf.keras.metrics.SparseCategoricalCrossentropy()(tf.constant([1]), tf.ones([1, 2])).numpy()
     np.float32(0.6931472)
     """
 
     _function = cross_entropy.sparse_categorical_crossentropy
 
 
-@public_methods
 class RootMeanSquaredError(Mean):
     """The square root of the mean squared error, which is in the units of the answers.
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from tutorlib.core import nest
 from tutorlib.core.errors import explained, unsupported
-from tutorlib.core.tracebacks import public_methods
 from tutorlib.keras.layers.base import Layer
 from tutorlib.keras.layers.mistakes import no_call
+from tutorlib.keras.lookup import refuse
 from tutorlib.keras.models import saving
 from tutorlib.keras.models.wiring import Wiring
 from tutorlib.keras.training.trainer import Trainer
@@ -17,7 +17,6 @@ _SAVE_ADVICE = (
 )
 
 
-@public_methods
 class Model(Trainer):
     """Layers joined together. Give it inputs and outputs, or subclass it and write `call`.
 
@@ -34,7 +33,7 @@ class Model(Trainer):
         "evaluate_generator": "It is gone: model.evaluate takes a generator too.",
         "predict_generator": "It is gone: model.predict takes a generator too.",
     }
-    _lacking = f"{Layer._lacking} export to_json get_state_tree"
+    _lacking = f"{Layer._lacking} compiled_loss compiled_metrics export to_json get_state_tree"
     _wiring: Wiring | None = None
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
@@ -122,10 +121,12 @@ class Model(Trainer):
         print_fn: Any = None,
         expand_nested: bool = False,
         show_trainable: bool = False,
+        layer_range: Any = None,
     ) -> None:
         """Print a table of the layers, with the shape that each gives and its count of weights."""
         from tutorlib.keras.models.summary import print_summary  # its library is slow to load
 
+        refuse("summary", layer_range=layer_range)
         print_summary(self, line_length, positions, print_fn, expand_nested, show_trainable)
 
     def save_weights(self, filepath: Any, overwrite: bool = True) -> None:

@@ -4,7 +4,6 @@ from typing import Any
 
 from tutorlib.core.errors import explained
 from tutorlib.core.shapes import as_dims
-from tutorlib.core.tracebacks import public_methods
 from tutorlib.keras.layers.base import Layer
 from tutorlib.keras.layers.input import InputLayer
 from tutorlib.keras.models.model import Model
@@ -13,7 +12,6 @@ from tutorlib.keras.state import auto_name
 from tutorlib.keras.symbolic import KerasTensor
 
 
-@public_methods
 class Sequential(Model):
     """A stack of layers: each one takes what the one before it gives.
 

@@ -9,7 +9,6 @@ from rich.markup import escape
 from rich.table import Column, Table
 
 from tutorlib.core import nest
-from tutorlib.core.shapes import element_count
 from tutorlib.keras.models.sequential import Sequential
 
 
@@ -118,8 +117,8 @@ def _totals(model: Any) -> list[str]:
     lines = []
     everything = [weight for weights in groups.values() for weight in weights]
     for title, weights in {"Total": everything, **groups}.items():
-        count = sum(element_count(weight.dims) for weight in weights)
-        size = sum(element_count(weight.dims) * weight.dtype.size for weight in weights)
+        count = sum(weight._count for weight in weights)
+        size = sum(weight._count * weight.dtype.size for weight in weights)
         power = max(size.bit_length() - 1, 0) // 10
         memory = f"{size / 1024**power:.2f} {('B', 'KB', 'MB', 'GB', 'TB')[power]}"
         lines.append(f"[bold] {title} params: [/]{_number(f'{count:,}')} ({memory})")

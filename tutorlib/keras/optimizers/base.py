@@ -1,11 +1,9 @@
 """What all optimizers share: the learning rate, the count of steps, clipping and the checks."""
 
-import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tutorlib.core.errors import explained
-from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.engine import variable as engine
 from tutorlib.engine.restoring import catch_up
@@ -13,7 +11,7 @@ from tutorlib.engine.tracing.func_graph import storage_of
 from tutorlib.keras import initializers
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import to_tensor
-from tutorlib.keras.lookup import Configurable, ExplainsOldNames, refuse
+from tutorlib.keras.lookup import Configurable, ExplainsOldNames, refuse, warn
 from tutorlib.keras.optimizers import mistakes
 from tutorlib.keras.optimizers.schedules import LearningRateSchedule
 from tutorlib.keras.state import auto_name
@@ -21,7 +19,6 @@ from tutorlib.keras.variable import Variable, add_to
 from tutorlib.ops.indexed_slices import IndexedSlices
 
 
-@public_methods
 class Optimizer(Configurable, ExplainsOldNames):
     """Turns gradients into changes of variables. Subclass it, and write `update_step`.
 
@@ -100,6 +97,11 @@ class Optimizer(Configurable, ExplainsOldNames):
         self._trained = list(variables)
         self._positions = {id(storage_of(x)): i for i, x in enumerate(self._trained)}
         self.built = True
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A deep copy trains copies of the variables, which have other ids."""
+        vars(self).update(state)
+        self._positions = {id(storage_of(x)): i for i, x in enumerate(self._trained)}
 
     def _get_variable_index(self, variable: Any) -> int:
         return self._positions[id(storage_of(variable))]
@@ -229,9 +231,8 @@ def _without_missing(grads: Sequence[Any], variables: Sequence[Any]) -> tuple[li
                 "functions only, and without argmax, rounding or a cast to integers on the way.",
             )
         )
-    warnings.warn(
+    warn(
         f"Gradients do not exist for variables {missing} when minimizing the loss. If using "
-        "`model.compile()`, did you forget to provide a `loss` argument?",
-        stacklevel=2,
+        "`model.compile()`, did you forget to provide a `loss` argument?"
     )
     return [g for g, _ in pairs if g is not None], [x for g, x in pairs if g is not None]

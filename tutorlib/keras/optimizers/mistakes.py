@@ -1,9 +1,9 @@
 """What an optimizer says when it is used wrongly."""
 
-import warnings
 from typing import Any
 
 from tutorlib.core.errors import explained
+from tutorlib.keras.lookup import warn
 
 OLD_NAMES = {
     "lr": "Keras 3 spells it learning_rate.",
@@ -21,10 +21,9 @@ def name_of(variable: Any) -> str:
 
 def check_arguments(learning_rate: Any, others: dict[str, Any]) -> None:
     if others.pop("decay", None) is not None:
-        warnings.warn(
+        warn(
             "Argument `decay` is no longer supported and will be ignored. To make the learning "
-            "rate fall, pass one of keras.optimizers.schedules as the learning_rate.",
-            stacklevel=2,
+            "rate fall, pass one of keras.optimizers.schedules as the learning_rate."
         )
     if others:
         advice = f"Keras 3 spells it out: learning_rate={others['lr']}." if "lr" in others else ""

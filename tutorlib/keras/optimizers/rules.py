@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core.op import Op
-from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Array, Tensor
 from tutorlib.keras import initializers
 from tutorlib.keras.backend import to_tensor
@@ -16,7 +15,6 @@ from tutorlib.keras.variable import Variable
 from tutorlib.ops import updates
 
 
-@public_methods
 class _ByRule(Optimizer):
     _update: updates.Update
     _slot_names: tuple[str, ...] = ()

@@ -2,7 +2,6 @@
 
 import math
 import reprlib
-import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
@@ -13,9 +12,12 @@ import numpy as np
 
 from tutorlib.core import nest
 from tutorlib.core.arrays import to_array
+from tutorlib.core.dtypes import as_dtype
 from tutorlib.core.errors import explained
 from tutorlib.core.values import Array
 from tutorlib.engine.tensor import EagerTensor
+from tutorlib.keras.lookup import warn
+from tutorlib.keras.state import floatx
 from tutorlib.keras.training.steps import flat_values
 from tutorlib.keras.utils import PyDataset, pack_x_y_sample_weight, unpack_x_y_sample_weight
 from tutorlib.ops.philox import Philox
@@ -83,11 +85,10 @@ class Batches:
             self._length = self._length or taken
         elif taken < self._steps:
             self._left = 0
-            warnings.warn(
+            warn(
                 "Your input ran out of data; interrupting training. Make sure that your dataset or "
                 "generator can generate at least `steps_per_epoch * epochs` batches. You may need "
-                "to use the `.repeat()` function when building your dataset.",
-                stacklevel=2,
+                "to use the `.repeat()` function when building your dataset."
             )
 
 
@@ -123,16 +124,16 @@ def _has_rows(x: Any) -> bool:
 
 
 def _as_array(x: Any) -> Array:
-    """Floats become float32, and a pandas Series becomes a column."""
+    """Floats take Keras's usual dtype, and a pandas Series becomes a column."""
     if x is None:
         return None
     array = x._array if type(x) is EagerTensor else np.asarray(x)
     if hasattr(x, "dtypes") and array.dtype.hasobject and not isinstance(array.flat[0], str):
-        array = array.astype(np.float32)  # a data frame that mixes booleans with numbers
+        array = array.astype(float)  # a data frame that mixes booleans with numbers
     if hasattr(x, "to_frame"):
         array = array[:, None]
     if array.dtype.kind == "f":
-        return np.asarray(array, np.float32, order="C")
+        return np.asarray(array, as_dtype(floatx()).numpy, order="C")
     return array if array.dtype.kind in "iub" and array.dtype.isnative else to_array(array)
 
 

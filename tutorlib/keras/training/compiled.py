@@ -70,11 +70,27 @@ class CompileLoss:
             for_each(outputs, self._weights, "loss_weights"), strict=True,
         ):  # fmt: skip
             if loss is not None:
-                value = loss(y_true, y_pred, weights)
+                value = _measured(loss, y_true, y_pred, weights)
                 if self.metrics:
                     next(trackers).update_state(value, size_of(y_pred, 0))
                 terms.append(value if factor is None else value * factor)
         return terms
+
+
+def _measured(loss: Loss, y_true: Tensor, y_pred: Tensor, weights: Any) -> Tensor:
+    try:
+        return loss(y_true, y_pred, weights)
+    except ValueError as error:
+        if not str(error).startswith("Dimensions must be equal"):
+            raise
+        words = str(error).splitlines()[0]
+        raise ValueError(
+            explained(
+                f"Error when computing loss for output '{loss.name}'. {words}",
+                f"The model gives shape {y_pred.shape}, and y has shape {y_true.shape}. The last",
+                "layer needs one unit for each number in an answer: Dense(1) for a single number.",
+            )
+        ) from None
 
 
 def _loss(identifier: Any) -> Loss | None:

@@ -1,19 +1,19 @@
 """The part of a Model that says what one step of training, testing or predicting does."""
 
 import inspect
-import warnings
 from typing import Any
 
 from tutorlib.core import nest
 from tutorlib.core.errors import explained
-from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor
 from tutorlib.engine.tape import GradientTape
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import size_of, to_tensor
 from tutorlib.keras.layers.base import Layer
+from tutorlib.keras.lookup import warn
 from tutorlib.keras.metrics.base import Mean, Metric
 from tutorlib.keras.optimizers import rules as optimizers
+from tutorlib.keras.state import floatx
 from tutorlib.keras.training.compiled import CompileLoss, CompileMetrics, outputs_by_name
 from tutorlib.keras.training.steps import Step
 from tutorlib.keras.utils import unpack_x_y_sample_weight
@@ -29,7 +29,6 @@ class _Compilation:
         self.tracker = Mean("loss")
 
 
-@public_methods
 class Objective(Layer):
     compiled = run_eagerly = stop_training = False
     output_names: Any = None
@@ -85,7 +84,7 @@ class Objective(Layer):
         if weights := self.trainable_weights:
             self.optimizer.apply_gradients(zip(tape.gradient(loss, weights), weights, strict=True))
         else:
-            warnings.warn("The model does not have any trainable weights.", stacklevel=2)
+            warn("The model does not have any trainable weights.")
         return self.compute_metrics(x, y, y_pred, sample_weight)
 
     def test_step(self, data: Any) -> dict[str, Any]:
@@ -119,7 +118,7 @@ class Objective(Layer):
         if self.compiled and self._compilation.loss is not None:
             outputs = outputs_by_name(y_pred, self.output_names)
             terms = self._compilation.loss(y, outputs, sample_weight)
-        terms += [ops.reduce_sum(to_tensor(term, "float32")) for term in self.losses]
+        terms += [ops.reduce_sum(to_tensor(term, floatx())) for term in self.losses]
         if not terms:
             raise ValueError("No loss to compute. Provide a `loss` argument in `compile()`.")
         return sum(terms[1:], terms[0])
@@ -149,7 +148,7 @@ class Objective(Layer):
 
     def get_metrics_result(self) -> dict[str, Any]:
         """The result of each metric, by name."""
-        results = {}
+        results: dict[str, Any] = {}
         for metric in self.metrics:
             result = metric.result()
             results.update(result if isinstance(result, dict) else {metric.name: result})

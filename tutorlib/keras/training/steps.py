@@ -6,7 +6,7 @@ from typing import Any
 from tutorlib.core import nest
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import BY_NUMPY
-from tutorlib.core.errors import unsupported
+from tutorlib.core.errors import InvalidArgumentError, unsupported
 from tutorlib.core.shapes import common
 from tutorlib.core.values import Array
 from tutorlib.engine.tensor import EagerTensor
@@ -35,7 +35,11 @@ class Step:
         if found is None:
             shapes = tuple([x.shape for x in arrays])
             trace = self._trace_for(layout, shapes, tuple([x.dtype for x in arrays]))
-            found = trace.structured_outputs, trace.plan.program_for(shapes).run
+            try:
+                found = trace.structured_outputs, trace.plan.program_for(shapes).run
+            except InvalidArgumentError as error:
+                error.add_note(f"This batch has shapes {list(shapes)}. Does the model take those?")
+                raise
             self._programs[key] = found
         return found[0], found[1](*arrays)
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from tutorlib.core import nest
 from tutorlib.core.errors import explained
-from tutorlib.core.tracebacks import public_methods
 from tutorlib.engine.tensor import EagerTensor
 from tutorlib.keras.callbacks.base import CallbackList, History
 from tutorlib.keras.training.batches import Batches, one_batch, split_off, weights_by_class
@@ -15,7 +14,6 @@ from tutorlib.keras.training.steps import as_logs, as_result, filled
 from tutorlib.keras.utils import unpack_x_y_sample_weight
 
 
-@public_methods
 class Trainer(Objective):
     def fit(
         self,
@@ -62,7 +60,7 @@ class Trainer(Objective):
             logs = self._measured_pass("train", training, hooks)
             if validation_data is not None and _is_due(epoch + 1, validation_freq):
                 logs |= {f"val_{name}": x for name, x in self._test(validation, hooks).items()}
-            hooks.call("on_epoch_end", epoch, logs)
+            hooks.call("on_epoch_end", epoch, dict(logs))
             if self.stop_training:
                 break
         hooks.call("on_train_end", logs)

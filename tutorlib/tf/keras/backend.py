@@ -1,7 +1,23 @@
-"""Keras's settings and its session."""
+"""Keras's settings, its session, and the older names of a few ops."""
 
-from tutorlib.keras.backend import epsilon, floatx, get_value, set_value
-from tutorlib.keras.state import clear_session
+from tutorlib.keras.backend import epsilon, get_value
+from tutorlib.keras.primitives import (
+    abs,
+    cast,
+    equal,
+    exp,
+    log,
+    maximum,
+    minimum,
+    pow,
+    shape,
+    square,
+)
+from tutorlib.keras.primitives import clip_by_value as clip
+from tutorlib.keras.primitives import reduce_max as max
+from tutorlib.keras.primitives import reduce_mean as mean
+from tutorlib.keras.primitives import reduce_sum as sum
+from tutorlib.keras.state import clear_session, floatx, set_floatx
 from tutorlib.tf._namespace import publish
 
 publish(globals())
