@@ -74,7 +74,7 @@ class Dimension:
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
         if self.value is None:
-            raise ValueError(
+            raise TypeError(
                 "Cannot convert an unknown Dimension to a Tensor: ?\n"
                 "  This size is known only when the graph runs. Ask for it with tf.shape(x)[axis]."
             )

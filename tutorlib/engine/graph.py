@@ -122,6 +122,8 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
                     raise graph_errors.none_in_shape(value)
                 else:
                     x = convert_within(value, OWN_DTYPES[kind], label)
+                if x.graph is not self:
+                    raise graph_errors.stranger(x)
                 allowed = op.dtypes if kind is SHARED else OWN_DTYPES.get(kind)
                 if allowed is not None and x.dtype not in allowed:
                     raise dtype_errors.not_allowed_when_building(op, label, x.dtype, allowed)
@@ -142,7 +144,8 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
         return self.run(Const, (), name, {"value": array})
 
     def adopt(self, tensor: Any) -> SymbolicTensor:
-        if type(tensor) is not SymbolicTensor or tensor.graph is not self:
+        """Another graph's tensor may pass, since the node that takes it will join that graph."""
+        if type(tensor) is not SymbolicTensor or tensor.graph.building_function:
             raise graph_errors.stranger(tensor)
         return tensor
 

@@ -106,9 +106,9 @@ def tensor_fed(value: Any, key: Any) -> TypeError:
     )
 
 
-def too_large_fed(value: Any, tensor: Any) -> TypeError:
+def wrong_kind_fed(value: Any, tensor: Any, cause: str) -> TypeError:
     words = f"Type of feed value {reprlib.repr(value)} is not compatible with Tensor type"
-    advice = "A number is too large for it. Give the placeholder a wider dtype, such as tf.int64."
+    advice = f"{cause} Change the value, or the dtype of {tensor.name}."
     return TypeError(explained(f"{words} {tensor.dtype.name}.", advice))
 
 

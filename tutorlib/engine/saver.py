@@ -83,7 +83,7 @@ class Saver(metaclass=PrintsAsTensorFlow):
             if sess is not None and getattr(global_step, "graph", None) is not None:
                 global_step = sess.run(global_step)
             path = f"{path}-{int(global_step):0{self._digits}}"
-        if sess is None or (current.mode.eager and not sess.graph.nodes):
+        if sess is None or all(x.graph is None for x in self._variables.values()):
             values = {key: restoring.value_of(x) for key, x in self._variables.items()}
         else:
             values = sess.run(self._variables)

@@ -172,11 +172,13 @@ def _as_feed(tensor: SymbolicTensor, value: Any) -> Array:
     if type(value) is not np.ndarray and isinstance(value, TensorBase):
         raise graph_errors.tensor_fed(value, tensor)
     if tensor.dtype is dtypes.string:
+        if not all(isinstance(item, str | bytes) for item in np.asarray(value, object).flat):
+            raise graph_errors.wrong_kind_fed(value, tensor, "It takes only text.")
         return as_text(value)
     try:
         return np.asarray(value, tensor.dtype.numpy)
     except OverflowError:
-        raise graph_errors.too_large_fed(value, tensor) from None
+        raise graph_errors.wrong_kind_fed(value, tensor, "A number is too large for it.") from None
 
 
 def _as_result(array: Array, is_private: bool) -> Any:

@@ -194,6 +194,7 @@ class Variable(Scattering, Operand):
         return _UnreadVariable(self, node) if read_value else node
 
     def _converted(self, value: TensorLike) -> Tensor:
+        """A constant for an assignment joins the variable's graph, even from outside its block."""
         if self._handle is None or current.mode.eager:
             return convert_to_tensor(value, self.dtype)
         with current.mode._home_of((self,)).as_default():  # type: ignore[attr-defined]

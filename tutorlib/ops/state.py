@@ -98,6 +98,7 @@ def _check_change(held: Dims, delta: Dims) -> list[Spec]:
             f"Cannot update variable with shape {bracketed(held)} using a Tensor with shape "
             f"{bracketed(delta)}, shapes must be equal.",
             "An update does not broadcast: give one number for each element of the variable.",
+            graph_words=f"Shapes must be equal, but are {held} and {delta}",
         )
     return []
 
@@ -115,7 +116,10 @@ def _updating(type: str, combine: np.ufunc) -> Op:
             _check_change(old.shape, delta.shape)
         cell.array = combine(old, delta, out)
 
-    return changing(type, kernel, dtypes=dtypes.NUMBERS, fresh=True, writes_out=True)
+    def infer(variable: Any, delta: Spec) -> list[Spec]:
+        return _check_change(held_by(variable).dims, delta.dims)
+
+    return changing(type, kernel, infer=infer, dtypes=dtypes.NUMBERS, fresh=True, writes_out=True)
 
 
 AssignVariableOp = changing("AssignVariableOp", _assign, fresh=True)

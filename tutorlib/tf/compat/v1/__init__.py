@@ -36,6 +36,7 @@ from tutorlib.tf.compat.v1._arrays import (
     shape,
     size,
     sparse_to_dense,
+    split,
     squeeze,
     to_double,
     to_float,

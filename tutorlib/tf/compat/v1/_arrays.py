@@ -19,6 +19,7 @@ from tutorlib.core.shapes import as_dims, bracketed, compatible, merged
 from tutorlib.core.values import Array, Spec, Tensor, TensorBase, TensorLike
 from tutorlib.ops.sparse import SparseToDense
 from tutorlib.tf.compat.v1._arguments import either
+from tutorlib.tf.compat.v1._settings import dimension_value
 
 Name = str | None
 
@@ -217,6 +218,13 @@ def boolean_mask(
 ) -> Tensor:
     """Keep the elements, or the rows, where the mask is true."""
     return v2.boolean_mask(tensor, mask, axis, name)
+
+
+def split(
+    value: TensorLike, num_or_size_splits: Any, axis: Any = 0, num: Any = None, name: str = "split"
+) -> list[Tensor]:
+    """Cut a tensor into so many equal parts, or into parts of these sizes."""
+    return v2.split(value, dimension_value(num_or_size_splits), axis, num, name)
 
 
 def sparse_to_dense(

@@ -42,9 +42,9 @@ def enable_resource_variables() -> None:
     """Use the kind of variable that TensorFlow 2 uses. Tutorlib has no other kind."""
 
 
-def dimension_value(dimension: Any) -> int | None:
+def dimension_value(dimension: Any) -> Any:
     """The number in a size, whether or not it is a Dimension."""
-    return getattr(dimension, "value", dimension)
+    return dimension.value if isinstance(dimension, Dimension) else dimension
 
 
 @public_methods
