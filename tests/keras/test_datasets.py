@@ -84,6 +84,14 @@ def test_a_damaged_copy_is_fetched_again(served, cache):
     assert tf.keras.datasets.mnist.load_data()[0][1].tolist() == [7, 0, 9]
 
 
+def test_a_copy_from_elsewhere_is_read_and_left_alone(served, cache, capsys):
+    cache.mkdir(parents=True)
+    np.savez_compressed(cache / "mnist.npz", **np.load(served / "mnist.npz"))
+    content = (cache / "mnist.npz").read_bytes()
+    assert tf.keras.datasets.mnist.load_data()[0][1].tolist() == [7, 0, 9]
+    assert (capsys.readouterr().out, (cache / "mnist.npz").read_bytes()) == ("", content)
+
+
 def test_a_failed_download_says_where_to_put_the_file(served, cache):
     (served / "mnist.npz").unlink()
     with pytest.raises(OSError, match="URL fetch failure") as raised:

@@ -5,9 +5,13 @@ They are kept where Keras keeps them: in `datasets` under $KERAS_HOME, or else u
 
 import gzip
 import os
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+from zipfile import BadZipFile
 
 import numpy as np
 
@@ -48,8 +52,7 @@ def get_file(
     refuse("get_file", **others)
     if origin is None:
         raise ValueError('Please specify the "origin" argument (URL of the file to download).')
-    home = cache_dir or os.environ.get("KERAS_HOME") or "~/.keras"
-    path = Path(home, cache_subdir, fname or Path(urlsplit(origin).path).name).expanduser()
+    path = _cache(cache_subdir, cache_dir) / (fname or Path(urlsplit(origin).path).name)
     checksum = file_hash and f"{'md5' if len(file_hash) == 32 else 'sha256'}:{file_hash}"
 
     def download(url: str, output_file: Any, _: Any) -> None:
@@ -71,9 +74,26 @@ def get_file(
         logger.setLevel(level)
 
 
-def _fetch(name: str, saved_as: Any = None, folder: str = "") -> str:
-    subdir = Path("datasets", folder)
-    return get_file(saved_as or name, ORIGIN + name, file_hash=SHA256[name], cache_subdir=subdir)
+def _load(read: Callable[[Any], Any], name: str, saved_as: Any = None, folder: str = "") -> Any:
+    """A copy that is there already is used, however it got there, unless it is damaged."""
+    path = _cache(Path("datasets", folder)) / (saved_as or name)
+    with suppress(OSError, EOFError, ValueError, BadZipFile, zlib.error):
+        return read(path)
+    return read(get_file(path, ORIGIN + name, file_hash=SHA256[name]))
+
+
+def _cache(subdir: Any, home: Any = None) -> Path:
+    return Path(home or os.environ.get("KERAS_HOME") or "~/.keras", subdir).expanduser().absolute()
+
+
+def _arrays_in(path: Any) -> dict[str, np.ndarray]:
+    with open(path, "rb") as file, np.load(file) as arrays:
+        return dict(arrays)
+
+
+def _unzipped(path: Any) -> bytes:
+    with gzip.open(path) as file:
+        return file.read()
 
 
 def load_mnist(path: Any = "mnist.npz") -> Split:
@@ -82,16 +102,16 @@ def load_mnist(path: Any = "mnist.npz") -> Split:
     Write `(x_train, y_train), (x_test, y_test) = tf.keras.datasets.mnist.load_data()`. An image is
     28 by 28 numbers from 0 to 255, and a label is its digit.
     """
-    with np.load(_fetch("mnist.npz", path)) as arrays:
-        return (arrays["x_train"], arrays["y_train"]), (arrays["x_test"], arrays["y_test"])
+    arrays = _load(_arrays_in, "mnist.npz", path)
+    return (arrays["x_train"], arrays["y_train"]), (arrays["x_test"], arrays["y_test"])
 
 
 def load_fashion_mnist() -> Split:
     """Ten kinds of clothes (Zalando SE; MIT licence), arranged exactly as MNIST is."""
 
     def read(name: str, header: int) -> np.ndarray:
-        with gzip.open(_fetch(f"{name}-ubyte.gz", folder="fashion-mnist")) as file:
-            return np.frombuffer(file.read(), np.uint8, offset=header)
+        content = _load(_unzipped, f"{name}-ubyte.gz", folder="fashion-mnist")
+        return np.frombuffer(content, np.uint8, offset=header)
 
     train, test = (
         (read(f"{part}-images-idx3", 16).reshape(-1, 28, 28), read(f"{part}-labels-idx1", 8))
@@ -107,8 +127,8 @@ def load_boston_housing(
 
     One feature rests on a racist assumption, so study this set rather than rely on it.
     """
-    with np.load(_fetch("boston_housing.npz", path)) as arrays:
-        order = np.random.RandomState(seed).permutation(len(arrays["x"]))
-        x, y = arrays["x"][order], arrays["y"][order]
+    arrays = _load(_arrays_in, "boston_housing.npz", path)
+    order = np.random.RandomState(seed).permutation(len(arrays["x"]))
+    x, y = arrays["x"][order], arrays["y"][order]
     at = int(len(x) * (1 - test_split))
     return (x[:at], y[:at]), (x[at:], y[at:])

@@ -1,64 +1,28 @@
 """The Layer: it builds its weights when it first sees an input, and then computes with them."""
 
 import inspect
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cache, wraps
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from tutorlib.core import nest
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import as_dtype
-from tutorlib.core.errors import explained
-from tutorlib.core.shapes import as_dims
-from tutorlib.core.tracebacks import hide_engine
 from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine.restoring import catch_up
 from tutorlib.keras import constraints, initializers, regularizers
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import dtype_name, size_of, to_tensor
 from tutorlib.keras.layers import mistakes
-from tutorlib.keras.layers.owner import WeightOwner
+from tutorlib.keras.layers.calls import calls, marks_built
+from tutorlib.keras.layers.connecting import Connectable, dims_of
 from tutorlib.keras.lookup import Configurable, warn
 from tutorlib.keras.state import auto_name
-from tutorlib.keras.symbolic import KerasTensor, Node, any_symbolic, output_like, rehearse
+from tutorlib.keras.symbolic import any_symbolic
 from tutorlib.keras.variable import Variable
 
 
-class _Calls(threading.local):
-    """The layers whose calls are under way on this thread, and whether they are training."""
-
-    layers: tuple["Layer", ...] = ()
-    training: Any = None
-
-
-_calls = _Calls()
-
-
-def _marks_built(build: Callable[..., None]) -> Callable[..., None]:
-    @wraps(build)
-    def wrapper(self: "Layer", *args: Any, **kwargs: Any) -> None:
-        outer = _calls.layers
-        _calls.layers = outer if self in outer else (*outer, self)
-        try:
-            self.path = "/".join(layer.name for layer in _calls.layers)
-            build(self, *args, **kwargs)
-        except Exception as error:
-            hide_engine(error)
-            raise
-        finally:
-            _calls.layers = outer
-        # A parent's `build`, called by super() along the way, is not the end of building.
-        if inspect.unwrap(type(self).build) is inspect.unwrap(build):
-            self._build_shape = next(iter([*args, *kwargs.values()]), None)
-            self.built, self._locked = True, self._locks
-
-    wrapper.marks_built = True  # type: ignore[attr-defined]
-    return wrapper
-
-
-class Layer(WeightOwner, Configurable):
+class Layer(Connectable, Configurable):
     """A function of tensors that owns its weights. Subclass it, and write `build` and `call`.
 
     >>> class Scale(tf.keras.layers.Layer):
@@ -86,7 +50,7 @@ class Layer(WeightOwner, Configurable):
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         if not hasattr(cls.build, "marks_built"):
-            cls.build = _marks_built(cls.build)  # type: ignore[method-assign]
+            cls.build = marks_built(cls.build)  # type: ignore[method-assign]
 
     def __init__(
         self,
@@ -130,7 +94,7 @@ class Layer(WeightOwner, Configurable):
 
     # What a subclass writes
 
-    @_marks_built
+    @marks_built
     def build(self, input_shape: Any) -> None:
         """Make the weights, now that the shape of the input is known. It runs once."""
         if not _overrides(self, "build") and not all(x.built for x in self._sublayers()):
@@ -163,7 +127,7 @@ class Layer(WeightOwner, Configurable):
         dtype = dtype_name(dtype or self._dtype)
         if initializer is None:
             initializer = "glorot_uniform" if "float" in dtype else "zeros"
-        owners = _calls.layers if self in _calls.layers else (*_calls.layers, self)
+        owners = calls.layers if self in calls.layers else (*calls.layers, self)
         weight = Variable(
             initializers.get(initializer), () if shape is None else shape, dtype, trainable,
             name=name, owner="/".join(layer.name for layer in owners),
@@ -206,7 +170,7 @@ class Layer(WeightOwner, Configurable):
                 args, kwargs = nest.map_structure(self._converted, (args, kwargs))
                 mistakes.check_positional(args)
 
-        outer, was_training = _calls.layers, _calls.training
+        outer, was_training = calls.layers, calls.training
         if not outer and Layer._any_losses:
             for layer in self._family():
                 layer._losses.clear()
@@ -214,24 +178,14 @@ class Layer(WeightOwner, Configurable):
         training = kwargs.pop("training", was_training)
         if training is not None and len(args) <= self._training_at:
             kwargs["training"] = training
-        _calls.layers, _calls.training = (*outer, self), training
+        calls.layers, calls.training = (*outer, self), training
         try:
             if current.mode.eager:
                 return self._run(args, kwargs)
             with current.mode.name_scope(self.name):
                 return self._run(args, kwargs)
         finally:
-            _calls.layers, _calls.training = outer, was_training
-
-    @contextmanager
-    def _in_training(self, training: Any) -> Iterator[None]:
-        """For a `call` that is used directly, and so must pass `training` down by itself."""
-        outer = _calls.training
-        _calls.training = outer if training is None else training
-        try:
-            yield
-        finally:
-            _calls.training = outer
+            calls.layers, calls.training = outer, was_training
 
     def _converted(self, x: Any) -> Any:
         if not isinstance(x, TensorBase):
@@ -265,14 +219,14 @@ class Layer(WeightOwner, Configurable):
         if _overrides(self, "build"):
             wanted = _parameters(type(self).build)
             given = [*args, *kwargs.values()][: len(wanted)]
-            self.build(*nest.map_structure(_shape_of, given))
+            self.build(*nest.map_structure(dims_of, given))
             self._check_input(first)
         elif all(layer.built for layer in self._sublayers()):
             self._finish_building(args, kwargs)
 
     def _finish_building(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
-        self._build_shape = nest.map_structure(_shape_of, next(iter([*args, *kwargs.values()]), 0))
-        self.path = "/".join(layer.name for layer in _calls.layers)
+        self._build_shape = nest.map_structure(dims_of, next(iter([*args, *kwargs.values()]), 0))
+        self.path = "/".join(layer.name for layer in calls.layers)
         self.built, self._locked = True, self._locks
 
     def _check_input(self, inputs: Any) -> None:
@@ -285,49 +239,6 @@ class Layer(WeightOwner, Configurable):
             for position, (one, x) in enumerate(zip(specs, inputs, strict=True)):
                 one.check(x, self.name, position)
 
-    # Being wired into a model
-
-    def _connect(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        """Build for these KerasTensors, and note that the outputs come from them."""
-        if _overrides(self, "compute_output_shape"):
-            rehearse(lambda *a, **k: self._prepare(a, k), args, kwargs)
-            self.built = True
-            shape = self.compute_output_shape(nest.map_structure(_shape_of, args[0]))
-            outputs = tensors_of_shape(shape, self.dtype)
-        else:
-            outputs = output_like(self, args, kwargs)
-            for layer in self._family():
-                layer._losses.clear()
-        return Node(self, args, kwargs, outputs).outputs
-
-    def compute_output_shape(self, input_shape: Any) -> Any:
-        """The shape of the output, for an input of this shape."""
-        if not type(self).call.__module__.startswith("tutorlib."):
-            raise NotImplementedError(
-                f"Layer {type(self).__name__} does not have a `compute_output_shape` method "
-                "implemented. Should implement `def compute_output_shape(self, input_shape)`."
-            )
-        inputs = tensors_of_shape(input_shape, self.dtype, name="shape")
-        return nest.map_structure(_shape_of, rehearse(self, (inputs,), {}))
-
-    @property
-    def input(self) -> Any:
-        """The KerasTensor on which this layer was first called."""
-        inputs = self._first_node("input").inputs
-        return inputs[0] if len(inputs) == 1 else inputs
-
-    @property
-    def output(self) -> Any:
-        """The KerasTensor that this layer first gave."""
-        outputs = self._first_node("output").flat_outputs
-        return outputs[0] if len(outputs) == 1 else outputs
-
-    def _first_node(self, wanted: str) -> Node:
-        if not self._nodes:
-            words = f"The layer {self.name} has never been called and thus has no defined {wanted}."
-            raise AttributeError(explained(words, "Only layers wired to a keras.Input have one."))
-        return self._nodes[0]
-
     def get_config(self) -> dict[str, Any]:
         """The arguments that would make this layer again."""
         config = {"name": self.name, "trainable": self.trainable, "dtype": self.dtype}
@@ -338,19 +249,6 @@ class Layer(WeightOwner, Configurable):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} name={self.name}, built={self.built}>"
-
-
-def tensors_of_shape(shape: Any, dtype: str, name: str | None = None) -> Any:
-    """A KerasTensor for one shape, or a list or dictionary of them for several."""
-    if isinstance(shape, dict):
-        return {key: tensors_of_shape(one, dtype, name) for key, one in shape.items()}
-    if isinstance(shape, list | tuple) and shape and not isinstance(shape[0], int | None):
-        return [tensors_of_shape(one, dtype, name) for one in shape]
-    return KerasTensor(as_dims(shape), dtype, name)
-
-
-def _shape_of(x: Any) -> Any:
-    return getattr(x, "dims", None)
 
 
 def _overrides(layer: Layer, method: str) -> bool:

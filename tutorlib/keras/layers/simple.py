@@ -136,7 +136,7 @@ class Lambda(Layer):
     def __init__(
         self,
         function: Any,
-        output_shape: Any = None,  # the function's own ops say what its shape is
+        output_shape: Any = None,
         mask: Any = None,
         arguments: dict[str, Any] | None = None,
         **kwargs: Any,
@@ -147,11 +147,16 @@ class Lambda(Layer):
             words = f"{function!r} is not a callable object"
             raise TypeError(explained(words, "Pass the function itself, without calling it."))
         self.function, self.arguments = function, arguments or {}
+        self._output_shape = output_shape
 
     def call(self, inputs: Any, training: Any = False) -> Any:
         code = getattr(inspect.unwrap(self.function), "__code__", None)
         wanted = code is not None and "training" in code.co_varnames[: code.co_argcount]
-        return self.function(inputs, **self.arguments, **({"training": training} if wanted else {}))
+        extra = {"training": training} if wanted else {}
+        outputs = self.function(inputs, **self.arguments, **extra)
+        if isinstance(self._output_shape, tuple) and getattr(outputs, "dims", ()) is None:
+            outputs.set_shape((None, *self._output_shape))  # its own ops could not tell
+        return outputs
 
 
 class Rescaling(Layer):

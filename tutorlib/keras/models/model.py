@@ -5,6 +5,7 @@ from typing import Any
 from tutorlib.core import nest
 from tutorlib.core.errors import explained, unsupported
 from tutorlib.keras.layers.base import Layer
+from tutorlib.keras.layers.calls import in_training
 from tutorlib.keras.layers.mistakes import no_call
 from tutorlib.keras.lookup import refuse
 from tutorlib.keras.models import saving
@@ -57,7 +58,7 @@ class Model(Trainer):
         """Compute the outputs. A subclass writes its own."""
         if self._wiring is None:
             raise no_call(self)
-        with self._in_training(training):
+        with in_training(training):
             return self._wiring.run(self, inputs, check_shapes=True)
 
     @property

@@ -5,6 +5,7 @@ from typing import Any
 from tutorlib.core.errors import explained
 from tutorlib.core.shapes import as_dims
 from tutorlib.keras.layers.base import Layer
+from tutorlib.keras.layers.calls import in_training
 from tutorlib.keras.layers.input import InputLayer
 from tutorlib.keras.models.model import Model
 from tutorlib.keras.models.wiring import Wiring, fitted
@@ -113,7 +114,7 @@ class Sequential(Model):
             if isinstance(inputs, list | tuple | dict):
                 (inputs,) = self._wiring.in_order(self, inputs)
             inputs = fitted(inputs, self._wiring.input)
-        with self._in_training(training):
+        with in_training(training):
             for layer in self._stack:
                 inputs = layer(inputs)
         return inputs
