@@ -22,9 +22,12 @@ from tutorlib.data import streams
 from tutorlib.data.elements import Traced, arranged, flat_specs, normalised, spec_of
 from tutorlib.data.iterators import NumpyIterator, OwnedIterator, boxed
 from tutorlib.engine.control.subgraph import fresh_specs
-from tutorlib.engine.tracing.bundles import Bundle, tensors_in
+from tutorlib.engine.tensor import EagerTensor
+from tutorlib.engine.tracing.bundles import Box, Bundle, tensors_in
+from tutorlib.engine.tracing.replay import SPECIAL_REPLAYS, call_again
 from tutorlib.engine.tracing.tensor_spec import TensorSpec
 from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.state import Cell
 
 _LACKING = (
     "bucket_by_sequence_length", "group_by_window", "ignore_errors", "options", "ragged_batch",
@@ -39,10 +42,23 @@ def _work(*inputs: Any, work: Callable[..., Any], specs: Any = None, **attrs: An
 @cache
 def _op(type: str, gives_dataset: bool = True) -> Op:
     infer, outputs = (boxed, 1) if gives_dataset else (fresh_specs, None)
-    return Op(
+    op = Op(
         type, _work, infer=infer, outputs=outputs, takes="*input:any",
         stateful=True, checks_shapes=True,
     )  # fmt: skip
+    SPECIAL_REPLAYS[op] = _replay
+    return op
+
+
+def _replay(node: Any, inputs: list[Any], values: Any) -> Any:
+    """A traced function needs the variables that it captured, and not their values now."""
+
+    def as_handle(cell: Cell) -> EagerTensor:
+        handle = EagerTensor(Box())
+        handle._array = cell
+        return handle
+
+    return call_again(node, [as_handle(x) if type(x) is Cell else x for x in inputs])
 
 
 @cache
@@ -52,6 +68,9 @@ def _subclass(family: type, name: str) -> type:
 
 
 def whole(number: TensorLike) -> Tensor:
+    if isinstance(number, float):
+        words = f"Cannot convert {number} to EagerTensor of dtype int64"
+        raise TypeError(explained(words, "A count is a whole number. Use int(...) or //."))
     return convert_to_tensor(number, dtypes.int64)
 
 

@@ -1,15 +1,18 @@
 """The structure of a dataset's elements, and the functions that are traced on them."""
 
+import inspect
 from collections.abc import Callable, Sequence
+from types import FunctionType
 from typing import Any
 
 from tutorlib.core import dtypes, nest
-from tutorlib.core.errors import unsupported
+from tutorlib.core.context import current
+from tutorlib.core.errors import explained, unsupported
 from tutorlib.core.values import Array, Tensor
 from tutorlib.engine.autograph import converted
 from tutorlib.engine.control.subgraph import Subgraph
 from tutorlib.engine.tape import as_step_input
-from tutorlib.engine.tensor import EagerTensor, SymbolicTensor
+from tutorlib.engine.tensor import EagerTensor
 from tutorlib.engine.tracing.bundles import Bundle, is_sparse
 from tutorlib.engine.tracing.func_graph import FuncGraph
 from tutorlib.engine.tracing.tensor_spec import TensorSpec
@@ -103,13 +106,14 @@ class Traced:
     def __init__(self, function: Callable[..., Any], specs: Any) -> None:
         if not callable(function):
             raise TypeError(f"{function!r} is not a callable object")
+        _check_takes(function, len(specs) if type(specs) is tuple else 1)
         graph = self._trace(function, specs, first=True)
         if graph.added_variables:
             graph = self._trace(function, specs, first=False)
         self.result = graph.structured_outputs
         self._subgraph = Subgraph(graph)
-        # What was captured from eager code is in the graph already. The rest must be passed in.
-        passed = [pair for pair in graph.captures if _is_symbolic(pair[0])]
+        # Eagerly, the graph holds what it captured already. In another graph, that is passed in.
+        passed = [] if current.mode.eager else graph.captures
         self._subgraph.inputs = [*graph.arguments, *(inside for _, inside in passed)]
         self.captured: list[Tensor] = [as_step_input(outside) for outside, _ in passed]
 
@@ -129,5 +133,13 @@ class Traced:
         return (lambda *arrays: run(*arrays, *captured)) if captured else run
 
 
-def _is_symbolic(x: Any) -> bool:
-    return isinstance(getattr(x, "_handle", x), SymbolicTensor)
+def _check_takes(function: Callable[..., Any], count: int) -> None:
+    if type(function) is not FunctionType:
+        return
+    code = function.__code__
+    if code.co_argcount < count and not code.co_flags & inspect.CO_VARARGS:
+        words = (
+            f"{code.co_name}() takes {code.co_argcount} positional argument but {count} were given"
+        )
+        advice = "Each part of a tuple arrives as its own argument: lambda features, label: ..."
+        raise TypeError(explained(words, advice))

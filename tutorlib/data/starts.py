@@ -155,6 +155,12 @@ class DatasetStarts(DatasetBase):
 
         return cls._made("FlatMap", spec, stream, *(() if args is None else args))
 
+    @classmethod
+    def list_files(cls, *args: Any, **kwargs: Any) -> Any:
+        """Not here: give from_tensor_slices a list of the files instead."""
+        advice = "Use tf.data.Dataset.from_tensor_slices(sorted(glob.glob(pattern)))."
+        raise unsupported("Dataset.list_files", advice)
+
 
 def _kept(build: Callable[..., streams.Stream], tensors: list[Any]) -> Callable[..., Any]:
     """A stream outlives the run that builds it, so it must not hold on to an array that was fed."""

@@ -13,6 +13,7 @@ from tutorlib.core.context import current
 from tutorlib.core.dtypes import BY_NUMPY, DType, as_dtype
 from tutorlib.core.errors import Mistake
 from tutorlib.core.op import Op
+from tutorlib.core.tracebacks import hide_engine
 from tutorlib.core.values import Array, Spec, Tensor
 from tutorlib.engine.modes import eager_mode
 from tutorlib.engine.tape import GradientTape
@@ -39,6 +40,7 @@ def users_python() -> Iterator[None]:
     except errors.OpError:
         raise
     except Exception as error:
+        hide_engine(error)
         kind = next(ours for theirs, ours in _ERROR_CLASSES.items() if isinstance(error, theirs))
         raise kind(None, None, f"{type(error).__name__}: {error}") from error
 

@@ -18,7 +18,8 @@ from tutorlib.engine.tracing.bundles import Box
 class TensorList(Box):
     """Arrays by position. Like a tensor it never changes, yet a changed version is quick to make.
 
-    The newer version takes over the dictionary, and the older keeps only how to undo the change.
+    All versions share one dictionary. The one last used holds it, and each other keeps only how
+    it differs from a neighbour.
     """
 
     __slots__ = ("_items", "_undo", "length")
@@ -30,22 +31,27 @@ class TensorList(Box):
 
     @property
     def items(self) -> dict[int, Array]:
-        if self._items is None:
-            changes, newest = [], self
-            while newest._items is None:
-                *change, newest = newest._undo
-                changes.append(change)
-            items = {**newest._items, **dict(reversed(changes))}
-            self._items, self._undo = {i: x for i, x in items.items() if x is not None}, None
+        older = []
+        version = self
+        while version._items is None:
+            older.append(version)
+            version = version._undo[-1]
+        for version in reversed(older):
+            index, item, holder = version._undo
+            holder._hand_over(version, index, item)
         return self._items
 
-    def with_item(self, index: int, item: Array | None) -> "TensorList":
-        items = self.items
-        newer = TensorList(items, max(self.length, index + 1))
-        self._items, self._undo = None, (index, items.pop(index, None), newer)
+    def _hand_over(self, heir: "TensorList", index: int, item: Array | None) -> None:
+        items = heir._items = self._items
+        heir._undo = None
+        self._items, self._undo = None, (index, items.pop(index, None), heir)
         if item is not None:
             items[index] = item
-        return newer
+
+    def with_item(self, index: int, item: Array | None) -> "TensorList":
+        changed = TensorList(self.items, max(self.length, index + 1))
+        self._hand_over(changed, index, item)
+        return changed
 
     def __add__(self, other: "TensorList") -> "TensorList":
         fewer, total = sorted((self, other), key=lambda part: len(part.items))
