@@ -1,0 +1,440 @@
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.exercises import exercise, predict, repair
+
+
+def parcels(rng, count):
+    """Weights to the nearest half kilogram, none of them the same."""
+    return rng.choice(np.arange(1, 40), count, replace=False) / 2
+
+
+@predict(
+    "value",
+    title="The fuel surcharge",
+    hints=[
+        "Does the second call run the Python again, or only the graph?",
+        "`surcharge` is a Python number. What was it when the graph was built?",
+    ],
+    why="The trace put the 2.0 into the graph as a constant, and the second call reused it. "
+    "A value that changes should be an argument, or a `tf.Variable` changed with `assign`.",
+)
+def fuel_surcharge():
+    """The surcharge goes up between two calls. What does the second call give?"""
+    surcharge = 2.0
+
+    @tf.function
+    def with_fuel(euros):
+        return euros + surcharge
+
+    with_fuel(tf.constant(10.0))
+    surcharge = 5.0
+    return with_fuel(tf.constant(20.0))
+
+
+fuel_surcharge.mistake(
+    "Plain Python would say so. But the second call runs only the graph, and never looks at the "
+    "name `surcharge`.",
+    answer=25.0,
+)
+fuel_surcharge.mistake(
+    "The graph is remembered, not the result. It runs again, with 20 in its placeholder.",
+    answer=12.0,
+)
+
+
+def traced(answer, kg):
+    return tf.function(answer).get_concrete_function(kg)(kg)
+
+
+@repair(
+    given=lambda rng: {"kg": parcels(rng, rng.integers(3, 6))},
+    observe=traced,
+    title="Lightest to heaviest",
+    prompt="This works eagerly, but the check runs it inside a `tf.function`. Mend it.",
+    hints=[
+        "While tracing, `kg` has no values. Every step must be an op.",
+        "Two of the `tf.reduce_` functions do what NumPy's `max` and `min` do.",
+    ],
+    why="Ops can be recorded with no values to hand, and they work eagerly as well.",
+)
+def spread_of_weights(kg):
+    """Return the heaviest weight minus the lightest."""
+    return tf.reduce_max(kg) - tf.reduce_min(kg)  # ops only: no NumPy
+
+
+@spread_of_weights.starter
+def _(kg):
+    """Return the heaviest weight minus the lightest."""
+    values = kg.numpy()
+    return values.max() - values.min()
+
+
+@spread_of_weights.mistake(
+    "There is still a `.numpy()`. Return the tensor: the caller can take its value afterwards."
+)
+def _(kg):
+    return (tf.reduce_max(kg) - tf.reduce_min(kg)).numpy()
+
+
+@spread_of_weights.mistake("`argmax` and `argmin` say where the parcels are, not what they weigh.")
+def _(kg):
+    return tf.argmax(kg) - tf.argmin(kg)
+
+
+@predict(
+    "value",
+    title="Count the traces",
+    hints=[
+        "Write down the dtype and shape of each tensor. How many different pairs are there?",
+        "Then the Python numbers: one trace for each different value.",
+    ],
+    why="One for both float32 pairs, one for the int32 pair, one for the table, and one for the "
+    "Python 6, which the last call reuses: 4.",
+)
+def count_the_traces():
+    """After these six calls, how many traces are there?"""
+
+    @tf.function
+    def there_and_back(km):
+        return km + km
+
+    there_and_back(tf.constant([3.0, 8.0]))
+    there_and_back(tf.constant([5.0, 1.0]))
+    there_and_back(tf.constant([3, 8]))
+    there_and_back(tf.constant([[3.0, 8.0]]))
+    there_and_back(6)
+    there_and_back(6)
+    return there_and_back.experimental_get_tracing_count()
+
+
+count_the_traces.mistake(
+    "One too many. New values in a tensor need no trace, and nor does a Python value seen before.",
+    answer=5,
+)
+count_the_traces.mistake(
+    "One too few. `[3, 8]` has another dtype, and `[[3.0, 8.0]]` another shape.", answer=3
+)
+count_the_traces.mistake("Two of the calls find a graph that suits them.", answer=6)
+
+
+def quotes_and_traces(answer, weights):
+    quote = tf.function(lambda kg: 3.0 + 1.5 * kg, autograph=False)
+    prices = answer(quote, weights)
+    assert prices is not None, "Return the list of prices."
+    return {
+        "prices": [float(price) for price in prices],
+        "traces of `quote`": quote.experimental_get_tracing_count(),
+    }
+
+
+@repair(
+    given=lambda rng: {"weights": parcels(rng, rng.integers(3, 5)).tolist()},
+    observe=quotes_and_traces,
+    trials=2,
+    title="A slow morning",
+    prompt="`quote` is a `tf.function` like `postage`, and `weights` is a list of Python floats. "
+    "The prices are right, but every parcel costs a trace. Get them from `quote` with only one.",
+    hints=[
+        "What kind of thing is `kg` when `quote` receives it?",
+        "Tensors of one dtype and shape share a graph, whatever their values.",
+    ],
+    why="As a tensor, the weight goes into a placeholder, and is no longer part of the graph.",
+)
+def quote_all(quote, weights):
+    """Return a list with the price of each parcel."""
+    # Each is a float32 scalar, so the first one's graph suits them all.
+    return [quote(tf.constant(kg)) for kg in weights]
+
+
+@quote_all.starter
+def _(quote, weights):
+    """Return a list with the price of each parcel."""
+    return [quote(kg) for kg in weights]
+
+
+@quote_all.mistake("`quote` still receives Python numbers. Make each a tensor **before** the call.")
+def _(quote, weights):
+    return [tf.constant(quote(kg)) for kg in weights]
+
+
+@quote_all.mistake("That never calls `quote`, and would be wrong once the depot changed its rates.")
+def _(quote, weights):
+    return [3.0 + 1.5 * kg for kg in weights]
+
+
+def on_two_loads(answer, boxes):
+    volumes = answer()
+    if volumes is ...:
+        return volumes
+    assert hasattr(volumes, "get_concrete_function"), "Return a `tf.function`, without calling it."
+    return {
+        "volumes of all the boxes": volumes(boxes),
+        "volume of the first alone": volumes(boxes[:1]),
+        "traces": volumes.experimental_get_tracing_count(),
+    }
+
+
+@exercise(
+    given=lambda rng: {"boxes": rng.integers(2, 7, (rng.integers(2, 5), 3)).astype(float)},
+    observe=on_two_loads,
+    trials=2,
+    title="Any number of boxes",
+    prompt="`boxes` is a float32 table with a row for each box: its length, width and height. Make "
+    "`volumes` a `tf.function` that returns a vector of their volumes, and is traced only once, "
+    "however many boxes there are.",
+    hints=[
+        "Which axis varies, and which always has length 3? Put `None` for the first.",
+        "`input_signature` is a list, even for one argument. `tf.reduce_prod` multiplies along an "
+        "axis.",
+    ],
+    why="`[None, 3]` covers every load, so the first trace is the only one.",
+)
+def box_volumes():
+    """Return the tf.function `volumes`."""
+    any_load = tf.TensorSpec([None, 3], tf.float32)
+
+    @tf.function(input_signature=[any_load])
+    def volumes(boxes):
+        return tf.reduce_prod(boxes, axis=1)  # the three sides merge
+
+    return volumes
+
+
+@box_volumes.starter
+def _():
+    """Return the tf.function `volumes`."""
+
+    def volumes(boxes):
+        return ...
+
+    return volumes
+
+
+@box_volumes.mistake("The volumes are right, but each number of boxes is traced. Add a signature.")
+def _():
+    return tf.function(lambda boxes: tf.reduce_prod(boxes, axis=1))
+
+
+@box_volumes.mistake(
+    "The boxes do not fit your signature. They are float32, with **two** axes: any number of rows, "
+    "and 3 columns."
+)
+def _():
+    vector = tf.TensorSpec([None], tf.float32)
+    return tf.function(lambda boxes: tf.reduce_prod(boxes, axis=1), input_signature=[vector])
+
+
+@box_volumes.mistake("`input_signature` takes a **list** of specs, even when there is only one.")
+def _():
+    spec = tf.TensorSpec([None, 3], tf.float32)
+    return tf.function(lambda boxes: tf.reduce_prod(boxes, axis=1), input_signature=spec)
+
+
+def for_any_queue(answer, kg, limit):
+    if answer(kg, limit) is ...:
+        return ...
+    specs = [tf.TensorSpec([None], tf.float32), tf.TensorSpec([], tf.float32)]
+    return int(tf.function(answer).get_concrete_function(*specs)(kg, limit))
+
+
+def queue(*shares):
+    def given(rng):
+        unit = float(rng.integers(1, 5))
+        return {"kg": unit * np.array(shares), "limit": 10 * unit}
+
+    return given
+
+
+@exercise(
+    given=[queue(6, 6, 6, 6), queue(4, 6, 7, 3), queue(2, 3), queue(7, 5, 4, 3, 9)],
+    observe=for_any_queue,
+    title="Loading the vans",
+    prompt="Parcels come down a belt, and are loaded in that order. If the next one would take the "
+    "van **over** `limit`, that van leaves, and the parcel goes into a new one. There is at least "
+    "one parcel, and none is over the limit by itself.\n\n"
+    "Write it with an ordinary `for` and `if`. The check traces it for a vector of unknown length, "
+    "so AutoGraph will turn both into nodes.",
+    hints=[
+        "Keep two things as you go: the vans so far, starting at 1, and the weight in this van.",
+        "Loop with `for parcel in kg:`. Start the weight at `0.0`, since a variable of a graph's "
+        "loop must keep its dtype.",
+    ],
+    why="It reads as plain Python, yet one graph serves a queue of any length: the `for` became a "
+    "loop node, with the `if` as a node inside it.",
+)
+def vans_needed(kg, limit):
+    """Return how many vans the parcels in the vector `kg` need."""
+    vans, aboard = 1, 0.0
+    for parcel in kg:  # on a tensor, so it becomes tf.while_loop
+        if aboard + parcel > limit:  # and this becomes tf.cond
+            vans += 1
+            aboard = 0.0
+        aboard += parcel
+    return vans
+
+
+@vans_needed.mistake("That counts the vans that have left. The one still being loaded counts too.")
+def _(kg, limit):
+    vans, aboard = 0, 0.0
+    for parcel in kg:
+        if aboard + parcel > limit:
+            vans += 1
+            aboard = 0.0
+        aboard += parcel
+    return vans
+
+
+@vans_needed.mistake("The parcel that did not fit has been lost. It is the new van's first load.")
+def _(kg, limit):
+    vans, aboard = 1, 0.0
+    for parcel in kg:
+        aboard += parcel
+        if aboard > limit:
+            vans += 1
+            aboard = 0.0
+    return vans
+
+
+@vans_needed.mistake("A van that is exactly at its limit is not over it. Compare with `>`.")
+def _(kg, limit):
+    vans, aboard = 1, 0.0
+    for parcel in kg:
+        if aboard + parcel >= limit:
+            vans += 1
+            aboard = 0.0
+        aboard += parcel
+    return vans
+
+
+@vans_needed.mistake(
+    "A variable of a graph's loop must keep its dtype. `0` is an integer, so start the weight at "
+    "`0.0`."
+)
+def _(kg, limit):
+    vans, aboard = 1, 0
+    for parcel in kg:
+        if aboard + parcel > limit:
+            vans += 1
+            aboard = 0
+        aboard += parcel
+    return vans
+
+
+def three_steps(answer, km, hours):
+    pace = tf.Variable(1.0)
+    step = answer(pace)
+    if step is ...:
+        return step
+    assert hasattr(step, "get_concrete_function"), "Return a `tf.function`, without calling it."
+    losses = [step(km, hours) for _ in range(3)]
+    assert losses[0] is not None, "The step should return the loss."
+    return {"losses of three calls": [float(loss) for loss in losses], "pace afterwards": pace}
+
+
+@exercise(
+    given=lambda rng: {
+        "km": rng.uniform(2, 5, 3).round(1),
+        "hours": rng.uniform(0.3, 1, 3).round(1),
+    },
+    observe=three_steps,
+    trials=2,
+    points=2,
+    title="The depot's old program",
+    prompt="""This learns how many hours a delivery takes for each kilometre. Rewrite its step as a
+`tf.function` that takes `km` and `hours`, updates the Variable `pace`, and returns the loss from
+before the update.
+
+```text
+km = tf.placeholder(tf.float32, [None])
+hours = tf.placeholder(tf.float32, [None])
+pace = tf.get_variable("pace", initializer=1.0)
+errors = tf.sub(tf.mul(pace, km), hours)
+loss = tf.reduce_mean(tf.square(errors), reduction_indices=0)
+step = tf.train.GradientDescentOptimizer(0.01).minimize(loss)
+```""",
+    hints=[
+        "Define `step(km, hours)` inside `modern_step`, decorate it, and return it. `sub` and "
+        "`mul` are `-` and `*`.",
+        "`minimize` did two things: `tape.gradient(loss, pace)`, and `pace.assign_sub(...)`.",
+    ],
+    why="The tape runs while tracing, so the gradient and the update are nodes of the graph, just "
+    "as `minimize` made them. This is how Keras builds the step for `fit`.",
+)
+def modern_step(pace):
+    """Return a tf.function that takes one step of descent on `pace`."""
+
+    @tf.function
+    def step(km, hours):  # the placeholders
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean(tf.square(pace * km - hours))
+        pace.assign_sub(0.01 * tape.gradient(loss, pace))  # minimize
+        return loss  # the fetch
+
+    return step
+
+
+@modern_step.mistake(
+    "That is not a `tf.function`. Put `@tf.function` above the inner function, and return it "
+    "without calling it."
+)
+def _(pace):
+    def step(km, hours):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean(tf.square(pace * km - hours))
+        pace.assign_sub(0.01 * tape.gradient(loss, pace))
+        return loss
+
+    return step
+
+
+@modern_step.mistake("The loss is right, but `pace` never moves. Do what `minimize` did, too.")
+def _(pace):
+    return tf.function(lambda km, hours: tf.reduce_mean(tf.square(pace * km - hours)))
+
+
+@modern_step.mistake("An old name has come along: `tf.sub` and `tf.mul` are now `-` and `*`.")
+def _(pace):
+    return tf.function(lambda km, hours: tf.reduce_mean(tf.sub(tf.mul(pace, km), hours) ** 2))
+
+
+@exercise(
+    given=lambda rng: {
+        "gradients": rng.permutation(np.arange(1.0, 9.0))[:6].reshape(3, 2) * [[1], [-1], [1]],
+        "counts": rng.permuted([1.0, 2.0, 5.0]) * rng.integers(1, 4),
+    },
+    title="Pooling the gradients",
+    prompt="Three depots share a batch unevenly. Each sends the gradient of the **mean** loss over "
+    "its own parcels: one row of `gradients`, of shape (depots, weights). `counts`, a float32 "
+    "vector, says how many parcels each had.",
+    hints=[
+        "A depot with five times the parcels should have five times the say.",
+        "Multiply each row by its count, which needs a column: `counts[:, tf.newaxis]`. Add up "
+        "the rows, and divide by the number of parcels.",
+    ],
+    why="A mean times its count is a sum, and sums can simply be added. That is why each replica "
+    "in the picture divides by the size of the whole batch, not of its own share.",
+)
+def pooled_gradient(gradients, counts):
+    """Return the gradient of the mean loss over all the parcels."""
+    sums = gradients * counts[:, tf.newaxis]  # undo each depot's own mean
+    return tf.reduce_sum(sums, axis=0) / tf.reduce_sum(counts)
+
+
+@pooled_gradient.mistake(
+    "A plain mean gives every depot the same say. That is right only when the shares are equal."
+)
+def _(gradients, counts):
+    return tf.reduce_mean(gradients, axis=0)
+
+
+@pooled_gradient.mistake(
+    "These rows are means, not shares of the whole, so they cannot just be added. Use `counts`."
+)
+def _(gradients, counts):
+    return tf.reduce_sum(gradients, axis=0)
+
+
+@pooled_gradient.mistake("`counts` lines up with the last axis. Make it a column first.")
+def _(gradients, counts):
+    return tf.reduce_sum(gradients * counts, axis=0) / tf.reduce_sum(counts)

@@ -1,0 +1,94 @@
+"""A small classifier, and the parts of a picture that show what one thinks."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.engine.modes import sandbox
+from tutorlib.views import draw
+
+
+class Network:
+    """Layers between these sizes, with a relu after all but the last unless `bend` is off."""
+
+    def __init__(self, sizes: Sequence[int], *, bend: bool = True, spread: float = 0.1) -> None:
+        self.bend = bend
+        self.weights: list[Any] = []
+        for inputs, outputs in pairwise(sizes):
+            kernel = tf.random.normal([inputs, outputs], stddev=spread)
+            self.weights += [tf.Variable(kernel), tf.Variable(tf.zeros([outputs]))]
+
+    def __call__(self, rows: Any) -> Any:
+        *inner, last = zip(self.weights[::2], self.weights[1::2], strict=True)
+        for kernel, bias in inner:
+            rows = tf.matmul(rows, kernel) + bias
+            rows = tf.nn.relu(rows) if self.bend else rows
+        return tf.matmul(rows, last[0]) + last[1]
+
+    def loss(self, rows: Any, labels: Any) -> Any:
+        return tf.reduce_mean(tf.nn.sparse_softmax_cross_entropy_with_logits(labels, self(rows)))
+
+    def step(self, rows: Any, labels: Any, rate: float) -> None:
+        with tf.GradientTape() as tape:
+            loss = self.loss(rows, labels)
+        for weight, gradient in zip(self.weights, tape.gradient(loss, self.weights), strict=True):
+            weight.assign_sub(rate * gradient)
+
+
+@cache
+def sample_reader() -> tuple[Network, np.ndarray, np.ndarray]:
+    """A network briefly trained on the digits, and the held-out rows and labels."""
+    from tutorlib import datasets
+
+    images, labels = datasets.digits()
+    (rows, answers), held_out = datasets.split(images.reshape(-1, 64) / 16, labels)
+    with sandbox(0):
+        network = Network([64, 100, 10])
+        for start in list(range(0, len(rows), 32)) * 5:
+            network.step(rows[start : start + 32], answers[start : start + 32], 0.5)
+    return network, *held_out
+
+
+def square_pictures(rows: Any) -> np.ndarray:
+    """Fold each row of pixels back into the square that it came from."""
+    rows = np.asarray(rows, np.float32)
+    side = round(rows.shape[1] ** 0.5) if rows.ndim == 2 else 0
+    if not rows.size or rows.shape[1:] != (side * side,):
+        raise ValueError(
+            "Give one row of pixels for each square picture, as in shape (359, 64). "
+            f"This has shape {rows.shape}."
+        )
+    return rows.reshape(-1, side, side)
+
+
+def class_numbers(labels: Any, examples: int, classes: int) -> np.ndarray:
+    labels = np.asarray(labels)
+    if labels.shape != (examples,) or not np.isin(labels, range(classes)).all():
+        raise ValueError(
+            f"Give one label for each of the {examples} examples: a whole number from 0 to "
+            f"{classes - 1}, not a one-hot row."
+        )
+    return labels.astype(np.int32)
+
+
+def belief_chart(probabilities: np.ndarray, label: int, width: float = 230) -> draw.Chart:
+    """One bar for each class, with the true one and a wrong favourite marked."""
+    classes, favourite = range(len(probabilities)), int(np.argmax(probabilities))
+    chart = draw.Chart(
+        (-0.6, len(classes) - 0.4),
+        (0, 1.2),
+        width=width,
+        height=120,
+        y_label="probability",
+        x_ticks={each: str(each) for each in classes},
+        y_ticks=[0, 0.5, 1],
+    )
+    colours = {favourite: draw.BAD, label: draw.GOOD}
+    chart.bars(classes, probabilities, colour=[colours.get(each, draw.MUTED) for each in classes])
+    for each, colour in colours.items():
+        chart.text(each, probabilities[each], "✓" if each == label else "✗", colour=colour, dy=-9)
+    return chart

@@ -1,0 +1,94 @@
+"""Lesson 20: the pictures that a model gets wrong, and what it took them for."""
+
+from typing import Any
+
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.views import draw
+from tutorlib.views.shell import Choice, Slider, Widget
+from tutorlib.views.widgets._classifying import (
+    belief_chart,
+    class_numbers,
+    sample_reader,
+    square_pictures,
+)
+
+MOVES = {"not at all": (0, 0), "left": (0, -1), "right": (0, 1), "up": (-1, 0), "down": (1, 0)}
+PAGE = 20
+
+
+def misread(model: Any = None, pixels: Any = None, labels: Any = None) -> Widget:
+    """Show the pictures that a model gets wrong, starting with those it is surest about.
+
+    `model` is anything that turns rows of pixels into logits or probabilities.
+
+    explore.misread(keras_model, test_pixels, test_labels)
+    explore.misread(lambda rows: network(rows, weights), test_pixels, test_labels)
+    """
+    if model is None:
+        model, pixels, labels = sample_reader()
+    originals = square_pictures(pixels)
+    pictures = {name: _moved(originals, *move) for name, move in MOVES.items()}
+    beliefs = {name: _beliefs(model, each) for name, each in pictures.items()}
+    labels = class_numbers(labels, *beliefs["not at all"].shape)
+
+    def mistakes(moved: str) -> list[int]:
+        surest_first = np.argsort(-beliefs[moved].max(axis=1), kind="stable")
+        return [at for at in surest_first.tolist() if beliefs[moved][at].argmax() != labels[at]]
+
+    def paint(moved: str, mistake: int) -> draw.Picture:
+        wrong, total = mistakes(moved), len(labels)
+        score = f"**{total - len(wrong)} of {total}** are read correctly"
+        score += f" ({1 - len(wrong) / total:.1%})."
+        if not wrong:
+            return draw.Picture(draw.text("No mistakes to show", colour=draw.GOOD), score)
+        chosen, first = wrong[mistake - 1], (mistake - 1) // PAGE * PAGE
+        belief, label = beliefs[moved][chosen], int(labels[chosen])
+        gallery = [
+            _card(pictures[moved][at], labels[at], beliefs[moved][at].argmax(), at == chosen)
+            for at in wrong[first : first + PAGE]
+        ]
+        heading = f"Mistakes {first + 1} to {first + len(gallery)} of {len(wrong)} (label → answer)"
+        close_up = draw.row(
+            draw.image(pictures[moved][chosen], size=140), belief_chart(belief, label, 300), gap=30
+        )
+        return draw.Picture(
+            draw.column(draw.titled(heading, draw.flow(*gallery, gap=8, width=600)), close_up),
+            f"{score} Picture {chosen} is labelled **{label}**, and the model answers "
+            f"**{belief.argmax()}** with probability {belief.max():.2f}. "
+            f"The true class gets {belief[label]:.2f}.",
+        )
+
+    return Widget(
+        "Which does it get wrong?",
+        paint,
+        moved=Choice("Move by a pixel", list(MOVES)),
+        mistake=lambda moved: Slider("Mistake", 1, 1, max(1, len(mistakes(moved)))),
+    )
+
+
+def _moved(pictures: np.ndarray, down: int, right: int) -> np.ndarray:
+    side, framed = pictures.shape[1], np.pad(pictures, [(0, 0), (1, 1), (1, 1)])
+    return framed[:, 1 - down : 1 - down + side, 1 - right : 1 - right + side]
+
+
+def _beliefs(model: Any, pictures: np.ndarray) -> np.ndarray:
+    scores = np.asarray(model(pictures.reshape(len(pictures), -1)), np.float32)
+    if scores.ndim != 2 or len(scores) != len(pictures):
+        raise ValueError(
+            f"The model should give a row of scores for each of the {len(pictures)} pictures, "
+            f"but its result has shape {scores.shape}."
+        )
+    if not np.isfinite(scores).all():
+        raise ValueError("The model's scores are nan or infinite. Train it again at a lower rate.")
+    ends_in_softmax = (scores >= 0).all() and np.allclose(scores.sum(axis=1), 1, atol=1e-4)
+    return scores if ends_in_softmax else tf.nn.softmax(scores).numpy()
+
+
+def _card(picture: np.ndarray, label: int, answer: int, chosen: bool) -> draw.Drawing:
+    thumbnail = draw.image(picture, size=52)
+    if chosen:
+        thumbnail.rect(0, 0, thumbnail.width, thumbnail.height, stroke=draw.GLOW, weight=4)
+    words = [draw.Span(f"{label} → "), draw.Span(str(answer), draw.BAD)]
+    return draw.column(thumbnail, draw.text(words, size=13, bold=chosen), gap=3)

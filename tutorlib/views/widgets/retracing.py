@@ -1,0 +1,87 @@
+"""Lesson 21: which calls of a tf.function find a graph, and which must trace a new one."""
+
+from collections.abc import Callable
+from typing import Any
+
+from tutorlib import tf
+from tutorlib.views import draw
+from tutorlib.views.shell import Buttons, Toggle, Widget
+from tutorlib.views.widgets._tracing import fresh_copy, unheard
+
+CALLS: dict[str, Callable[[], Any]] = {
+    "tensor [2., 4.]": lambda: tf.constant([2.0, 4.0]),
+    "tensor [9., 1.]": lambda: tf.constant([9.0, 1.0]),
+    "tensor [1., 2., 3.]": lambda: tf.constant([1.0, 2.0, 3.0]),
+    "tensor 2.": lambda: tf.constant(2.0),
+    "tensor 7.": lambda: tf.constant(7.0),
+    "Python 2.0": lambda: 2.0,
+    "Python 7.0": lambda: 7.0,
+}
+_MOST_LISTED = 8
+
+
+def retracing(function: Any = None) -> Widget:
+    """Call a function of one argument in different ways, and see the graphs that it collects.
+
+    explore.retracing()
+    explore.retracing(lambda kg: 3.0 + 1.5 * kg)
+    """
+
+    def paint(signature: bool, calls: list[str]) -> draw.Picture:
+        specs = [tf.TensorSpec([None], tf.float32)] if signature else None
+        traced = fresh_copy(function or (lambda kg: 3.0 + 1.5 * kg), specs)
+        graphs: list[Any] = []
+        lines: list[tuple[draw.Drawing, int | None]] = []
+        last = "Nothing has been called yet, so there is no graph. Press a button."
+        for at, call in enumerate(calls):
+            graph, outcome, last = _call(traced, call, graphs)
+            colour = {"traced": draw.ORANGE, "reused": draw.GOOD, "refused": draw.BAD}[outcome]
+            badge = draw.pill(outcome, colour=colour)
+            line = draw.row(draw.code(f"{at + 1}. {call}", size=13), badge)
+            lines.append((line.named(("call", at)), graph))
+        recent = list(enumerate(lines))[-_MOST_LISTED:]
+        log = [line for _, (line, _) in recent] or [draw.note("none yet")]
+        shelf = [_card(at, graph) for at, graph in enumerate(graphs)] or [draw.note("none yet")]
+        both = draw.row(
+            draw.titled("Calls", draw.column(*log, gap=10, align="end")),
+            draw.titled("Graphs it keeps", draw.column(*shelf, gap=8, align="start")),
+            gap=110,
+            align="start",
+        )
+        for at, (_, graph) in recent:
+            if graph is not None:
+                start, end = both.anchors["call", at], both.anchors["graph", graph]
+                both.arrow((start.x + start.width + 4, start.centre[1]), (end.x - 3, end.centre[1]))
+        tally = f"{draw.count(len(calls), 'call')}, **{draw.count(len(graphs), 'trace')}**."
+        return draw.Picture(both, f"{tally} {last}")
+
+    return Widget(
+        "Trace, or reuse?",
+        paint,
+        signature=Toggle("input_signature: a float32 vector of any length"),
+        calls=Buttons("Call it with", list(CALLS)),
+    ).set(calls=tuple(CALLS)[:3])
+
+
+def _call(traced: Any, call: str, graphs: list[Any]) -> tuple[int | None, str, str]:
+    """Which graph serves this call, how it was come by, and that in a sentence."""
+    try:
+        with unheard():
+            graph = traced.get_concrete_function(CALLS[call]())
+    except (TypeError, ValueError) as error:
+        reason = draw.shorten(str(error).splitlines()[0], 200).replace("`", "")
+        return None, "refused", f"The last call raised `{type(error).__name__}`: {reason}"
+    if graph in graphs:
+        return graphs.index(graph), "reused", "The last call found a graph, so no Python ran."
+    graphs.append(graph)
+    return len(graphs) - 1, "traced", "No graph suited the last call, so the Python ran."
+
+
+def _card(at: int, graph: Any) -> draw.Drawing:
+    given = graph.structured_input_signature[0][0]
+    words: list[str | draw.Span]
+    if isinstance(given, tf.TensorSpec):
+        words = [f"any {given.dtype.name} of shape ", *draw.shape_spans(given.shape.as_list())]
+    else:
+        words = [f"only the number {given}"]
+    return draw.box(draw.text(words, size=13), colour=draw.PURPLE, pad=6).named(("graph", at))
