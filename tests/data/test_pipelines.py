@@ -53,3 +53,12 @@ def test_a_dataset_keeps_its_own_copy_of_what_was_fed():
 def test_a_missing_step_says_that_tensorflow_has_it():
     with pytest.raises(AttributeError, match=r"TensorFlow has Dataset\.rebatch"):
         tf.data.Dataset.range(2).rebatch(1)
+
+
+def test_a_map_inside_a_function_reads_the_variable_it_is_given_under_a_tape():
+    @tf.function
+    def doubled(v):
+        return tf.data.Dataset.from_tensors(2.0).map(lambda x: x * v).get_single_element()
+
+    with tf.GradientTape():
+        assert [float(doubled(tf.Variable(x))) for x in (1.0, 5.0)] == [2.0, 10.0]

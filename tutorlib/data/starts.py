@@ -9,7 +9,7 @@ import numpy as np
 
 from tutorlib.core import dtypes, nest
 from tutorlib.core.dtypes import as_dtype
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import explained, unsupported
 from tutorlib.core.shapes import compatible
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Array, TensorLike

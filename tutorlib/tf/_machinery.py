@@ -19,7 +19,7 @@ from tutorlib.engine.py_function import numpy_function, py_function
 from tutorlib.engine.tape import GradientTape, UnconnectedGradients
 from tutorlib.engine.tensor import Tensor
 from tutorlib.engine.tensor_print import print_tensors as print
-from tutorlib.engine.tracing.func_graph import init_scope
+from tutorlib.engine.tracing.func_graph import init_scope, inside_function
 from tutorlib.engine.tracing.function import function
 from tutorlib.engine.tracing.tensor_spec import TensorSpec
 from tutorlib.engine.variable import Variable

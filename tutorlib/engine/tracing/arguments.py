@@ -74,7 +74,9 @@ def with_placeholders(value: Any, name: str, graph: FuncGraph, shapes: Iterator[
             graph.add_argument(x, name)
             return x
         named = x.name if isinstance(x, TensorSpec) else None
-        return graph.add_argument(TensorSpec(dims, dtype), named or name)
+        tensor = graph.add_argument(TensorSpec(dims, dtype), named or name)
+        vars(tensor)["given_name"] = named
+        return tensor
 
     def replace(leaf: Any) -> Any:
         if isinstance(leaf, Bundle) or is_sparse(leaf):

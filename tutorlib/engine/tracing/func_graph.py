@@ -267,3 +267,12 @@ def init_scope() -> Iterator[None]:
         if not root.eager:
             block.enter_context(root.control_dependencies(None))
         yield
+
+
+def inside_function() -> bool:
+    """Is this line being run to trace a tf.function?
+
+    >>> tf.inside_function(), tf.function(tf.inside_function)().numpy()
+    (False, np.True_)
+    """
+    return isinstance(current.mode, FuncGraph)

@@ -22,7 +22,7 @@ class _Text(str):
 
 def _type_of(value: Any) -> str:
     if isinstance(value, Tensor):
-        return repr(to_spec(value))
+        return repr(TensorSpec.from_tensor(value, vars(value).get("given_name")))
     if isinstance(value, Variable):
         spec = f"shape={value.shape}, dtype={value.dtype!r}, trainable={value.trainable}"
         return f"VariableSpec({spec}, alias_id=0)"
