@@ -1,0 +1,302 @@
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.exercises import as_variable, choice, exercise, predict, repair, right, wrong
+
+
+def halves(rng, *shape):
+    return rng.choice([-2, -1.5, -1, -0.5, 0.5, 1, 1.5, 2], shape)
+
+
+@predict(
+    "shape",
+    title="A batch of reviews",
+    hints=[
+        "Start from the shape of `ids`. What does each single id turn into?",
+        "Each id becomes one row of `vocabulary`. How long is a row?",
+    ],
+    why="Each id is replaced by a row of 8, which adds a last axis to the shape of `ids`.",
+)
+def looked_up_shape():
+    """Two reviews of three words are looked up in a table of 1,000 words. What is the shape?"""
+    vocabulary = tf.zeros([1000, 8])
+    ids = tf.constant([[17, 4, 950], [4, 4, 62]])
+    return tf.nn.embedding_lookup(vocabulary, ids)
+
+
+looked_up_shape.mistake("The reviews stay apart: the axes of `ids` are kept.", answer=(6, 8))
+looked_up_shape.mistake(
+    "That would be one-hot rows. An embedding's row is as long as the table is **wide**.",
+    answer=(2, 3, 1000),
+)
+looked_up_shape.mistake("A lookup adds nothing up. Every word keeps its own row.", answer=(2, 8))
+
+
+@exercise(
+    given=lambda rng: {
+        "table": rng.uniform(-2, 2, (6, 2)).round(1),
+        "ids": rng.integers(0, 6, (3, 4)),
+    },
+    title="The average word",
+    prompt="A sum makes a long review louder than a short one. Use the mean.",
+    hints=[
+        "After the lookup, the shape is (reviews, words, columns). Which axis should go?",
+        "The words lie along axis 1.",
+    ],
+    why="Averaging over the words leaves a row of the same length for a review of any length.",
+)
+def review_features(table, ids):
+    """`ids` is (reviews, words). Return each review's mean embedding."""
+    rows = tf.nn.embedding_lookup(table, ids)  # (reviews, words, columns)
+    return tf.reduce_mean(rows, axis=1)
+
+
+@review_features.mistake("Axis 0 mixes different reviews together. Average over the words.")
+def _(table, ids):
+    return tf.reduce_mean(tf.nn.embedding_lookup(table, ids), axis=0)
+
+
+@review_features.mistake("The last axis holds the columns of one word. Average over the words.")
+def _(table, ids):
+    return tf.reduce_mean(tf.nn.embedding_lookup(table, ids), axis=-1)
+
+
+@review_features.mistake("That is still the sum. Take the mean.")
+def _(table, ids):
+    return tf.reduce_sum(tf.nn.embedding_lookup(table, ids), axis=1)
+
+
+def three_layers(rng):
+    """A network in which every misplaced relu gives logits of its own."""
+    while True:
+        x, w1, w2, w3 = (halves(rng, *shape) for shape in [(3, 2), (2, 3), (3, 3), (3, 2)])
+        logits = np.maximum(np.maximum(x @ w1, 0) @ w2, 0) @ w3
+        others = [np.maximum(logits, 0), np.maximum(x @ w1, 0) @ w2 @ w3, x @ w1 @ w2 @ w3]
+        if len({result.tobytes() for result in [logits + 0, *(o + 0 for o in others)]}) == 4:
+            return {"x": x, "w1": w1, "w2": w2, "w3": w3}
+
+
+@exercise(
+    given=three_layers,
+    title="One layer deeper",
+    prompt="Write a network with **two** hidden layers. To keep it short, it has no biases.",
+    hints=[
+        "There are three matrix products in a chain. Which of them make hidden layers?",
+        "Put `tf.nn.relu` around the first product and around the second, but not the third.",
+    ],
+    why="Each relu keeps two layers from collapsing into one. Logits must be free to go negative.",
+)
+def deeper_network(x, w1, w2, w3):
+    """Pass `x` through w1, w2 and w3, using relu. Return the logits."""
+    first = tf.nn.relu(x @ w1)
+    second = tf.nn.relu(first @ w2)
+    return second @ w3  # the last layer has no activation
+
+
+@deeper_network.mistake(
+    "A relu on the last layer wipes out negative logits. Leave that layer bare."
+)
+def _(x, w1, w2, w3):
+    return tf.nn.relu(tf.nn.relu(tf.nn.relu(x @ w1) @ w2) @ w3)
+
+
+@deeper_network.mistake("With nothing between them, `w2` and `w3` act as one layer. Add a relu.")
+def _(x, w1, w2, w3):
+    return tf.nn.relu(x @ w1) @ w2 @ w3
+
+
+@deeper_network.mistake("With no activations, three layers can do no more than one.")
+def _(x, w1, w2, w3):
+    return x @ w1 @ w2 @ w3
+
+
+@predict(
+    "value",
+    title="The survivors",
+    hints=[
+        "Nearly certainly, some of the thousand survive. What share of them, on average?",
+        "A survivor is divided by the share that is kept.",
+    ],
+    why="Four fifths are kept, so each is divided by 0.8, and 8 becomes 10.",
+)
+def survivors():
+    """A thousand hidden values are all 8. What is the largest after this dropout?"""
+    hidden = tf.fill([1000], 8.0)
+    return tf.reduce_max(tf.nn.dropout(hidden, rate=0.2))
+
+
+survivors.mistake("The survivors are scaled up, to make good what was dropped.", answer=8.0)
+survivors.mistake("0.2 is the share **dropped**. Divide by the share kept.", answer=40.0)
+survivors.mistake("They double only when half are dropped.", answer=16.0)
+survivors.mistake("Close, but they are divided by 0.8, not multiplied by 1.2.", answer=9.6)
+
+
+def in_both_modes(answer, value):
+    hidden = tf.fill([40, 100], value)
+    trained, predicted = (np.asarray(answer(hidden, mode)) for mode in (True, False))
+    return {
+        "predicting leaves the values alone": bool(np.allclose(predicted, value)),
+        "predicting drops nothing": bool(np.all(predicted != 0)),
+        "training drops a quarter": bool(abs(np.mean(trained == 0) - 0.25) < 0.04),
+        "largest value in training": float(trained.max()),
+    }
+
+
+@repair(
+    given=lambda rng: {"value": 1.5 * int(rng.integers(1, 6))},
+    observe=in_both_modes,
+    title="A critic who cannot decide",
+    prompt="A network that uses this gives a different verdict each time it reads the same review. "
+    "It also learns badly, as if most of its units were missing. Mend both faults.",
+    hints=[
+        "`training` is never used. And is `rate` the share kept, or the share dropped?",
+        "When `training` is false, return `hidden` just as it is.",
+    ],
+    why="Dropout is noise for training only. Thanks to its scaling, predicting needs no repair.",
+)
+def steady_verdict(hidden, training):
+    """Return `hidden`, with dropout only if `training` is True.
+
+    Dropout should keep three quarters of the values.
+    """
+    if training:
+        return tf.nn.dropout(hidden, rate=0.25)  # the share to drop
+    return hidden
+
+
+@steady_verdict.starter
+def _(hidden, training):
+    """Return `hidden`, with dropout only if `training` is True.
+
+    Dropout should keep three quarters of the values.
+    """
+    return tf.nn.dropout(hidden, rate=0.75)
+
+
+@steady_verdict.mistake("Predictions are steady now. But `rate` is the share to **drop**.")
+def _(hidden, training):
+    return tf.nn.dropout(hidden, rate=0.75) if training else hidden
+
+
+@steady_verdict.mistake("The rate is right, but values are still dropped when predicting.")
+def _(hidden, training):
+    return tf.nn.dropout(hidden, rate=0.25)
+
+
+@steady_verdict.mistake("Don't shrink the values when predicting: dropout has done the scaling.")
+def _(hidden, training):
+    return tf.nn.dropout(hidden, rate=0.25) if training else 0.75 * hidden
+
+
+@predict(
+    "value",
+    title="Three slopes, one limit",
+    hints=[
+        "The global norm takes in all three numbers: √(2² + 4² + 4²).",
+        "Every number is multiplied by the limit ÷ that norm.",
+    ],
+    why="The global norm is 6, so everything is halved, even the gradient that was small already.",
+)
+def clip_three():
+    """What is the **first** gradient after clipping? Give one number."""
+    gradients = [tf.constant(2.0), tf.constant([4.0, -4.0])]
+    shorter, _ = tf.clip_by_global_norm(gradients, 3.0)
+    return shorter[0]
+
+
+clip_three.mistake(
+    "It is under 3 by itself, but the norm is **global**: all shrink by the same factor.",
+    answer=2.0,
+)
+clip_three.mistake("3 is the new length of all the gradients together.", answer=3.0)
+clip_three.mistake(
+    "The norm is not the sum of the sizes. Square, add, and take the root.", answer=0.6
+)
+
+
+silent_layers = choice(
+    "In a network of 40 tanh layers, the first layer's gradients are about 0.000000001, and it "
+    "learns nothing. What will `tf.clip_by_global_norm(gradients, 1.0)` do about that?",
+    wrong(
+        "Scale the gradients up, until their norm is 1.",
+        "Clipping only ever shortens. Inside the circle, nothing changes.",
+    ),
+    right(
+        "Nothing useful: it never makes a gradient larger.",
+        "Clipping cures explosions only. For vanishing gradients, try relu, or fewer layers.",
+    ),
+    wrong(
+        "Even things out, so that all the layers learn equally fast.",
+        "Every gradient is multiplied by the same factor, so the first layer's stays far behind.",
+    ),
+    title="Will clipping help?",
+    hints=[
+        "Is this gradient exploding, or vanishing?",
+        "In the picture, what happened to an arrow that was inside the circle?",
+    ],
+)
+
+
+def slopes(scale):
+    def given(rng):
+        shapes = [(2, 2), (2,)]
+        return {
+            "variables": [as_variable(halves(rng, *shape)) for shape in shapes],
+            "gradients": [scale * halves(rng, *shape) for shape in shapes],
+            "limit": float(rng.integers(2, 5)),
+        }
+
+    return given
+
+
+def after_the_step(answer, variables, gradients, limit):
+    answer(variables, gradients, limit)
+    return {"variables afterwards": [variable.numpy() for variable in variables]}
+
+
+@exercise(
+    given=[slopes(10), slopes(0.2)],
+    observe=after_the_step,
+    title="A careful step",
+    hints=[
+        "Clip the whole list in one call, and remember that two things come back.",
+        "Then `zip` the variables with the clipped gradients, and `assign_sub` each.",
+    ],
+    why="One factor for all the gradients keeps the direction, and no step is longer than "
+    "0.1 × `limit`.",
+)
+def careful_step(variables, gradients, limit):
+    """Take one step of descent, in place, at a learning rate of 0.1.
+
+    `variables` and `gradients` are lists of the same length. First
+    clip the gradients to a global norm of `limit`.
+    """
+    safe, _ = tf.clip_by_global_norm(gradients, limit)  # _ is the old norm
+    for variable, gradient in zip(variables, safe, strict=True):
+        variable.assign_sub(0.1 * gradient)
+
+
+@careful_step.mistake(
+    "The step used the original gradients. Clipping returns **new** ones, which you must use."
+)
+def _(variables, gradients, limit):
+    tf.clip_by_global_norm(gradients, limit)
+    for variable, gradient in zip(variables, gradients, strict=True):
+        variable.assign_sub(0.1 * gradient)
+
+
+@careful_step.mistake(
+    "Each gradient was clipped by itself, which changes the direction. Clip them in one call."
+)
+def _(variables, gradients, limit):
+    for variable, gradient in zip(variables, gradients, strict=True):
+        variable.assign_sub(0.1 * tf.clip_by_global_norm([gradient], limit)[0][0])
+
+
+@careful_step.mistake(
+    "Two things come back, the list and the norm. Unpack them: `safe, norm = ...`."
+)
+def _(variables, gradients, limit):
+    safe = tf.clip_by_global_norm(gradients, limit)
+    for variable, gradient in zip(variables, safe, strict=True):
+        variable.assign_sub(0.1 * gradient)

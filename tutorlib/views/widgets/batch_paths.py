@@ -1,0 +1,80 @@
+"""Lesson 18: the path of descent when each step sees only a batch."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.views import draw
+from tutorlib.views.shell import Choice, Slider, Toggle, Widget
+
+_EXAMPLES = 32
+_RATE = 0.1
+
+
+def batch_paths() -> Widget:
+    """Fit a line to 32 examples with batches of different sizes, and compare the paths.
+
+    explore.batch_paths()
+    """
+    xs = tf.linspace(-1.7, 1.7, _EXAMPLES)
+    ys = 2 * xs + 3 + tf.random.normal([_EXAMPLES], stddev=1.2)
+    return Widget(
+        "Many rough steps, or a few exact ones?",
+        partial(paint, xs, ys),
+        size=Choice("Batch size", [1, 4, 16, _EXAMPLES], 4),
+        epochs=Slider("Epochs", 3, 1, 6),
+        shuffle=Toggle("Shuffle", True),
+    )
+
+
+def _loss(w: Any, b: Any, xs: Any, ys: Any) -> Any:
+    return tf.reduce_mean(tf.square(w * xs + b - ys), axis=-1)
+
+
+def _path(batches: Any, epochs: int) -> np.ndarray:
+    w, b = tf.Variable(-1.0), tf.Variable(-1.0)
+    visited = [(float(w), float(b))]
+    for xs, ys in batches.repeat(epochs):
+        with tf.GradientTape() as tape:
+            loss = _loss(w, b, xs, ys)
+        w_slope, b_slope = tape.gradient(loss, [w, b])
+        w.assign_sub(_RATE * w_slope)
+        b.assign_sub(_RATE * b_slope)
+        visited.append((float(w), float(b)))
+    return np.array(visited, np.float32)
+
+
+def paint(xs: Any, ys: Any, size: int, epochs: int, shuffle: bool) -> draw.Picture:
+    def whole_loss(ws: np.ndarray, bs: np.ndarray) -> np.ndarray:
+        return np.asarray(_loss(ws[..., None], bs[..., None], xs, ys))
+
+    examples = tf.data.Dataset.from_tensor_slices((xs, ys))
+    path = _path((examples.shuffle(_EXAMPLES) if shuffle else examples).batch(size), epochs)
+    whole = _path(examples.batch(_EXAMPLES), epochs)
+    land = draw.Chart((-2, 4.5), (-1.5, 5), width=260, height=230, x_label="w", y_label="b")
+    land.contours(np.sqrt(whole_loss(*land.mesh(30))), 9)
+    falls = draw.Chart(
+        (0, epochs),
+        (0, 30),
+        width=260,
+        height=230,
+        x_label="epochs",
+        y_label="loss on all the examples",
+        x_ticks=range(epochs + 1),
+    )
+    for points, colour, marker, label in (
+        (whole, draw.BLUE, "square", f"all {_EXAMPLES} at once"),
+        (path, draw.FOCUS, "circle", f"batches of {size}"),
+    ):
+        land.line(*points.T, colour=colour, weight=1.2)
+        land.points(*points.T, colour=colour, marker=marker, radius=3, label=label)
+        times = np.linspace(0, epochs, len(points))
+        falls.line(times, whole_loss(*points.T), colour=colour, dashed=points is whole, label=label)
+    return draw.Picture(
+        draw.row(land, falls, align="start"),
+        f"Batches of {size}: **{draw.count(len(path) - 1, 'step', 'steps')}**, ending at a loss of "
+        f"**{whole_loss(*path.T)[-1]:.2f}**.\nAll at once: {draw.count(epochs, 'step', 'steps')}, "
+        f"ending at {whole_loss(*whole.T)[-1]:.2f}. Both read {epochs * _EXAMPLES} examples.",
+    )

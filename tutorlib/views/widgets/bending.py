@@ -1,0 +1,100 @@
+"""Lesson 19: a hidden layer bends the border between classes only if it has an activation."""
+
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.views import draw
+from tutorlib.views.shell import Choice, Slider, Widget
+
+ACTIVATIONS = {"none": tf.identity, "relu": tf.nn.relu, "tanh": tf.tanh}
+CORNERS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
+_MOST_STEPS = 60
+
+
+def bending(
+    points: Any = CORNERS,
+    labels: Any = (1, 0, 0, 1),
+    names: tuple[str, str] = ("class 0", "class 1"),
+) -> Widget:
+    """Train a network with one hidden layer on points of two classes, and see what it predicts.
+
+    explore.bending([[0, 0], [1, 1], [-1, -1]], [1, 0, 0], names=("outside", "inside"))
+    """
+    points, labels = np.asarray(points, np.float32), np.asarray(labels)
+    if points.ndim != 2 or points.shape[1] != 2 or not 1 <= len(points) <= 500:
+        raise ValueError("Give up to 500 points, as a matrix with two columns.")
+    if not np.isfinite(points).all():
+        raise ValueError("The points hold nan or inf.")
+    if labels.shape != (len(points),) or not np.isin(labels, (0, 1)).all():
+        raise ValueError("Give one label for each point, 0 or 1.")
+    labels = labels.astype(np.int32)
+    history = cache(partial(_train, points, labels))
+    return Widget(
+        "Can the border bend?",
+        partial(paint, points, labels, names, history),
+        activation=Choice("Activation", list(ACTIVATIONS), "relu"),
+        units=Choice("Hidden units", [1, 2, 4, 16], 16),
+        steps=Slider("Training steps", _MOST_STEPS, 0, _MOST_STEPS),
+    )
+
+
+def _logits(x: Any, weights: list[Any], activation: str) -> Any:
+    w1, b1, w2, b2 = weights
+    return ACTIVATIONS[activation](x @ w1 + b1) @ w2 + b2
+
+
+def _train(points: Any, labels: Any, activation: str, units: int) -> list[tuple[float, list[Any]]]:
+    """The loss and the weights before each step."""
+    tf.random.set_seed(0)
+    first, second = (tf.random.normal(shape, stddev=0.5) for shape in ([2, units], [units, 2]))
+    weights = [tf.Variable(start) for start in (first, tf.zeros([units]), second, tf.zeros([2]))]
+    x, y, history = tf.constant(points), tf.constant(labels), []
+    for _ in range(_MOST_STEPS + 1):
+        with tf.GradientTape() as tape:
+            logits = _logits(x, weights, activation)
+            loss = tf.reduce_mean(tf.nn.sparse_softmax_cross_entropy_with_logits(y, logits))
+        history.append((float(loss), [tf.constant(weight.numpy()) for weight in weights]))
+        for weight, slope in zip(weights, tape.gradient(loss, weights), strict=True):
+            weight.assign_sub(0.3 * slope)
+    return history
+
+
+def paint(
+    points: Any, labels: Any, names: Any, history: Any, activation: str, units: int, steps: int
+) -> draw.Picture:
+    loss, weights = history(activation, units)[steps]
+    curve = draw.Chart(
+        (-2, 2), (-2, 2), width=220, height=220, x_label="into a unit", y_label="out"
+    )
+    inputs = tf.linspace(-2.0, 2.0, 41)
+    curve.line(
+        inputs.numpy(), ACTIVATIONS[activation](inputs).numpy(), colour=draw.PURPLE, weight=3
+    )
+    across, up = (draw.extent(column, margin=0.4) for column in points.T)
+    plane = draw.Chart(across, up, height=220, x_label="feature 0", y_label="feature 1")
+    mesh = np.stack(plane.mesh(50), axis=-1)
+    spots = tf.constant(mesh.reshape(-1, 2))
+    chance = tf.nn.softmax(_logits(spots, weights, activation)).numpy()[:, 1].reshape(50, 50)
+    plane.regions(chance > 0.5, abs(2 * chance - 1))
+    if np.abs(chance - 0.5).max() < 0.001:  # a border here would trace only rounding errors
+        border = "There is no border: the network says 50:50 everywhere."
+    else:
+        plane.contours(chance, [0.5], colour=draw.INK)
+        border = (
+            "The stronger the shading, the surer the network. A line marks where it says 50:50."
+        )
+    for label, name in enumerate(names):
+        look: dict[str, Any] = {"colour": draw.series_colour(label), "marker": draw.MARKERS[label]}
+        plane.points(
+            *points[labels == label].T, radius=7 if len(points) < 20 else 4, label=name, **look
+        )
+    own = tf.nn.softmax(_logits(tf.constant(points), weights, activation)).numpy()
+    sure = np.count_nonzero(own[np.arange(len(labels)), labels] > 0.6)
+    return draw.Picture(
+        draw.row(curve, plane, align="start"),
+        f"The loss is **{loss:.2f}**, and **{sure} of the {len(labels)}** points give their own "
+        f"class a probability above 0.6.\n{border}",
+    )

@@ -1,0 +1,67 @@
+"""Lesson 19: clipping by norm pulls a gradient back to a circle, and keeps its direction."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.views import draw
+from tutorlib.views.shell import Slider, Toggle, Widget
+
+
+def clipping(gradient: Any = (6, 8), limit: float = 5) -> Widget:
+    """Clip the gradients of two variables by their global norm.
+
+    explore.clipping([9, -2], limit=3)
+    """
+    pair = np.asarray(gradient, float)
+    if pair.shape != (2,) or not np.isfinite(pair).all() or not 0 < limit < math.inf:
+        raise ValueError("Give a gradient of two numbers, and a limit above 0.")
+    return Widget(
+        "Clip a gradient to a circle",
+        paint,
+        first=Slider("First gradient", float(pair[0]), -10, 10, 0.5),
+        second=Slider("Second gradient", float(pair[1]), -10, 10, 0.5),
+        limit=Slider("Limit", float(limit), 1, 10, 0.5),
+        by_value=Toggle("Compare with cutting each number"),
+    )
+
+
+def paint(first: float, second: float, limit: float, by_value: bool) -> draw.Picture:
+    parts, norm = tf.clip_by_global_norm([tf.constant(first), tf.constant(second)], limit)
+    x, y = map(float, parts)
+    reach = 1.1 * max(10, abs(first), abs(second), limit)
+    chart = draw.Chart(
+        (-reach, reach), (-reach, reach), width=300, height=300, x_label="first", y_label="second"
+    )
+    turn = np.linspace(0, 2 * np.pi, 73)
+    chart.line(limit * np.cos(turn), limit * np.sin(turn), colour=draw.MUTED, dashed=True)
+    chart.arrow((0, 0), (first, second), colour=draw.GRADIENT, weight=1.5)
+    chart.arrow((0, 0), (x, y), colour=draw.FOCUS, weight=4)
+    rows = [
+        ("gradient (thin)", first, second, draw.GRADIENT),
+        ("clipped (thick)", x, y, draw.FOCUS),
+    ]
+    if by_value:
+        cut_x, cut_y = tf.clip_by_value([first, second], -limit, limit).numpy().tolist()
+        sides = limit * np.array([[1, 1, -1, -1, 1], [1, -1, -1, 1, 1]])
+        chart.line(*sides, colour=draw.TEAL, weight=0.8)
+        chart.line([0, cut_x], [0, cut_y], colour=draw.TEAL, dashed=True)
+        chart.points(cut_x, cut_y, colour=draw.TEAL, marker="square", radius=5)
+        rows.append(("cut (square)", cut_x, cut_y, draw.TEAL))
+    table: list[list[Any]] = [[None, "values", "norm", "angle"]]
+    for name, across, up, colour in rows:
+        length, angle = math.hypot(across, up), math.degrees(math.atan2(up, across))
+        facts = f"{across:.1f}, {up:.1f}", f"{length:.1f}", f"{angle:.0f}°" if length else "none"
+        table.append([draw.text(name, colour=colour, bold=True, size=13), *facts])
+    verdict = (
+        f"over the limit, so both are multiplied by {limit:g} ÷ {float(norm):.3g} = "
+        f"**{limit / float(norm):.2f}**"
+        if norm > limit
+        else "within the limit, so **nothing changes**"
+    )
+    return draw.Picture(
+        draw.row(chart, draw.grid(table, gap=12, align="end")),
+        f"The global norm is **{float(norm):.3g}**: {verdict}.",
+    )

@@ -1,0 +1,53 @@
+"""Lesson 19: a gradient grows or shrinks at each layer that it passes back through."""
+
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.views import draw
+from tutorlib.views.shell import Choice, Slider, Widget
+from tutorlib.views.widgets.bending import ACTIVATIONS
+
+
+def deep_chain(weight: float = 1.5, layers: int = 30) -> Widget:
+    """Follow a gradient back through layers that each multiply by the same weight.
+
+    explore.deep_chain(weight=0.8, layers=40)
+    """
+    if not (0.5 <= weight <= 2 and 1 <= layers <= 40):
+        raise ValueError("Give a weight from 0.5 to 2, and 1 to 40 layers.")
+    return Widget(
+        "A gradient's journey back",
+        paint,
+        weight=Slider("Weight", float(weight), 0.5, 2, 0.05),
+        layers=Slider("Layers", layers, 1, 40),
+        activation=Choice("Activation", list(ACTIVATIONS)),
+    )
+
+
+def paint(weight: float, layers: int, activation: str) -> draw.Picture:
+    signals = [tf.constant(1.0)]
+    with tf.GradientTape() as tape:
+        tape.watch(signals[0])
+        for _ in range(layers):
+            signals.append(ACTIVATIONS[activation](weight * signals[-1]))
+    slopes = np.array([float(slope) for slope in tape.gradient(signals[-1], signals)])
+    reach = 10.0 ** max(6, np.ceil(np.abs(np.log10(slopes)).max()) + 1)
+    chart = draw.Chart(
+        (-0.03 * layers, 1.03 * layers),
+        (1 / reach, reach),
+        width=520,
+        log_y=True,
+        x_ticks={0: "input", layers: "output"} | {at: str(at) for at in range(5, layers - 2, 5)},
+        x_label="layer",
+        y_label="gradient (equal steps up are equal factors)",
+    )
+    places = np.arange(layers + 1)
+    chart.hline(1).line(places, slopes, colour=draw.GRADIENT)
+    chart.points(places, slopes, colour=draw.GRADIENT, radius=3.5)
+    chart.points(0, slopes[0], colour=draw.FOCUS, radius=6, marker="diamond")
+    fate = "exploded" if slopes[0] > 100 else "vanished" if slopes[0] < 0.01 else "stayed usable"
+    return draw.Picture(
+        chart,
+        f"The gradient leaves the output as 1, and reaches the input as "
+        f"**{draw.number(slopes[0])}**. It has **{fate}**.",
+    )

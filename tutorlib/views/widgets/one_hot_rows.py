@@ -1,0 +1,53 @@
+"""Lesson 17: each label becomes a row with a single 1, if there is a column for it."""
+
+from typing import Any
+
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.views import draw
+from tutorlib.views.shell import Slider, Text, Widget
+from tutorlib.views.widgets._ids import as_text, whole_numbers
+
+
+def one_hot_rows(labels: Any = (1, 2, 3, 4), depth: int = 4) -> Widget:
+    """Turn up to eight labels into one-hot rows.
+
+    explore.one_hot_rows([2, 0, 2], depth=3)
+    """
+    if not 1 <= depth <= 12:
+        raise ValueError("This picture has room for a depth from 1 to 12.")
+    examples = ["0, 1, 2, 3", "2, 2, 0, 2, 1", "0, -1, 1"]
+    return Widget(
+        "From labels to rows",
+        paint,
+        labels=Text("Labels", as_text(labels), whole_numbers, examples=examples),
+        depth=Slider("Depth", int(depth), 1, 8),
+    )
+
+
+def paint(labels: list[int], depth: int) -> draw.Picture:
+    rows = tf.one_hot(labels, depth).numpy()
+    lost = ~rows.any(axis=1)
+
+    def mark(index: tuple[int, ...]) -> draw.Mark | None:
+        if lost[index[0]]:
+            return draw.Mark(draw.BAD, 0.08, dashed=True)
+        return draw.PICKED if rows[index] else draw.FADED
+
+    def tag(at: int) -> draw.Drawing:
+        return draw.cell(str(labels[at]), draw.WRONG if lost[at] else draw.PLAIN, width=56)
+
+    table = draw.tensor(rows.astype(int), mark, title=f"tf.one_hot(labels, {depth})", name="rows")
+    sheet = draw.Drawing(table.width + 110, table.height).place(table, 110, 0)
+    sheet.text(28, 9, "labels", size=13, bold=True, mono=True)
+    for at in range(len(labels)):
+        y = table.anchors["rows", (at, 0)].centre[1]
+        sheet.centre(tag(at), 28, y).arrow((64, y), (102, y))
+    caption = f"The result has shape `{rows.shape}`, with columns numbered 0 to {depth - 1}.\n"
+    if lost.any():
+        missing = " or ".join(map(str, np.unique(np.array(labels)[lost])))
+        caption += f"**There is no column {missing}**, so each ✗ gets a row of zeros, and no error."
+    else:
+        caption += "Every row has exactly one 1, in the column that its label names."
+    return draw.Picture(sheet, caption)

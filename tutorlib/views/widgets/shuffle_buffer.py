@@ -1,0 +1,44 @@
+"""Lesson 18: a small buffer can only shuffle near neighbours."""
+
+from functools import partial
+
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.views import draw
+from tutorlib.views.shell import Buttons, Slider, Widget
+
+
+def shuffle_buffer(examples: int = 100, buffer_size: int = 10) -> Widget:
+    """Shuffle examples that are sorted into two classes, through a buffer of any size.
+
+    explore.shuffle_buffer(200, buffer_size=20)
+    """
+    if not (10 <= examples <= 1000 and 1 <= buffer_size <= examples):
+        raise ValueError("Give 10 to 1000 examples, and a buffer size from 1 to their number.")
+    return Widget(
+        "How well does the buffer mix?",
+        partial(paint, examples),
+        size=Slider("Buffer size", buffer_size, 1, examples),
+        presses=Buttons("", ["Next epoch"]),
+    )
+
+
+def paint(examples: int, size: int, presses: list[str]) -> draw.Picture:
+    tf.random.set_seed(len(presses))
+    shuffled = tf.data.Dataset.range(examples).shuffle(size)
+    order = next(iter(shuffled.batch(examples))).numpy()
+    labels = order >= examples // 2
+    span = (-0.03 * examples, 1.02 * examples)
+    chart = draw.Chart(
+        span, span, width=540, x_label="place after shuffling", y_label="place before"
+    )
+    chart.classes(np.arange(examples), order, labels, ["class 0", "class 1"])
+    first = examples // 5
+    chart.vline(first - 0.5, colour=draw.FOCUS, label=f"end of the first {first}")
+    ones = int(labels[:first].sum())
+    return draw.Picture(
+        chart,
+        f"After `shuffle({size})`, the first {first} examples hold **{first - ones} of class 0** "
+        f"and **{ones} of class 1**.\nA full shuffle gives about half of each.",
+    )
