@@ -40,5 +40,7 @@ def outcome(tf, program):
             text = repr(eval(program.removeprefix("graph: "), names))
         except Exception as error:
             return type(error).__name__
+    # TensorFlow caches scalars by value, so the sign of a zero depends on what ran before.
+    text = re.sub(r"-(?=0\.0*(?![0-9]))", "", text)
     text = re.sub(r"\d+\.\d*(e[-+]\d+)?", lambda number: f"{float(number[0]):.5g}", text)
     return re.sub(r"(?<=[\[(]) | (?=[],])", "", " ".join(text.split()))

@@ -23,6 +23,15 @@ _TEXT = (str, bytes)
 _KEEPS_APART = ((bool, {bool, np.bool_}), (complex, {complex, np.complex64, np.complex128}))
 _PLAIN = (int, float, complex, str, bytes, np.generic)
 
+# For a Python number and the dtype asked for: NumPy's code for it, and a size that surely fits.
+_Codes = dict[DType | None, tuple[str, int]]
+_AS_FLOATS: _Codes = {dtypes.float32: ("f", 2**62), dtypes.float64: ("d", 2**62)}
+_AS_INTEGERS: _Codes = {dtypes.int32: ("i", 2**31), dtypes.int64: ("i8", 2**62)}
+_PLAIN_NUMBERS = {
+    float: {None: _AS_FLOATS[dtypes.float32], **_AS_FLOATS},
+    int: {None: _AS_INTEGERS[dtypes.int32], **_AS_INTEGERS, **_AS_FLOATS},
+}
+
 
 class HoldsTensors(Exception):
     """A list has tensors in it, so it needs an op, not an array."""
@@ -31,10 +40,10 @@ class HoldsTensors(Exception):
 def to_array(value: Any, dtype: DType | None = None) -> Array:
     """A fresh array with the value in it, of `dtype` or else of the dtype TensorFlow would pick."""
     kind = type(value)
-    if kind is float and -1e38 < value < 1e38 and (dtype is None or dtype is dtypes.float32):
-        return np.array(value, "f")
-    if kind is int and -(2**31) <= value < 2**31 and (dtype is None or dtype is dtypes.int32):
-        return np.array(value, "i")
+    if kind is float or kind is int:  # most values are one number beside a tensor
+        code, limit = _PLAIN_NUMBERS[kind].get(dtype, ("", 0))
+        if -limit < value < limit:
+            return np.array(value, code)
     return QUIET.copy().run(_to_array, value, dtype)
 
 

@@ -67,6 +67,18 @@ def _clash(first: Dims, second: Dims, back: int) -> Mistake:
     )
 
 
+def unequal_shapes(first: Dims, second: Dims) -> str:
+    """What a graph says of two shapes that had to be the same."""
+    if len(first) != len(second):
+        return f"Shapes must be equal rank, but are {len(first)} and {len(second)}"
+    pairs = enumerate(zip(first, second, strict=True))
+    axis, (a, b) = next((axis, pair) for axis, pair in pairs if len(set(pair) - {None}) == 2)
+    return (
+        f"Dimension {axis} in both shapes must be equal, but are {a} and {b}. "
+        f"Shapes are {bracketed(first)} and {bracketed(second)}."
+    )
+
+
 def axes_advice(dims: Dims) -> str:
     """Say which axes a tensor has, for an error about one that it lacks."""
     if not dims:

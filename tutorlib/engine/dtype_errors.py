@@ -6,6 +6,19 @@ from tutorlib.core.dtypes import DType
 from tutorlib.core.errors import InvalidArgumentError, explained
 from tutorlib.core.op import Op
 
+# What TensorFlow's errors call the dtype of an op's shape, axis or labels.
+_ATTRS = {
+    "ExpandDims": "Tdim",
+    "Fill": "index_type",
+    "Pad": "Tpaddings",
+    "RandomStandardNormal": "T",
+    "RandomUniform": "T",
+    "Reshape": "Tshape",
+    "SparseSoftmaxCrossEntropyWithLogits": "Tlabels",
+    "Tile": "Tmultiples",
+    "Transpose": "Tperm",
+}
+
 
 def _cast_advice(wanted: DType, got: DType) -> str:
     advice = "TensorFlow never mixes dtypes by itself. Convert one: "
@@ -44,7 +57,10 @@ def mixed_when_running(op: Op, position: int, wanted: DType, got: DType) -> Exce
 
 def mixed_when_building(op: Op, name: str, first: str, wanted: DType, got: DType) -> Exception:
     words = (
-        f"Input '{name}' of '{op.type}' Op has type {got.name} that does not match type "
+        f"Tensors in list passed to '{name.rpartition('_')[0]}' of '{op.type}' Op have types "
+        f"[{wanted.name}, {got.name}] that don't all match."
+        if op.signature.fixed_kinds is None and name[-1].isdigit()
+        else f"Input '{name}' of '{op.type}' Op has type {got.name} that does not match type "
         f"{wanted.name} of argument '{first}'."
     )
     return TypeError(explained(words, _cast_advice(wanted, got)))
@@ -53,6 +69,7 @@ def mixed_when_building(op: Op, name: str, first: str, wanted: DType, got: DType
 def not_allowed_when_running(op: Op, attr: str, got: DType, allowed: Iterable[DType]) -> Exception:
     if attr == "T" and op.only_dtype is not None:
         return mixed_when_running(op, 0, op.only_dtype, got)
+    attr = attr if attr == "T" else _ATTRS.get(op.type, attr)
     names = ", ".join(dtype.kernel_name for dtype in _in_order(allowed))
     words = (
         f"Value for attr '{attr}' of {got.kernel_name} is not in the list of allowed values: "
@@ -62,7 +79,7 @@ def not_allowed_when_running(op: Op, attr: str, got: DType, allowed: Iterable[DT
 
 
 def not_whole_numbers(op: Op, got: DType) -> Exception:
-    attr = {"Reshape": "Tshape", "Tile": "Tmultiples", "Transpose": "Tperm"}.get(op.type, "Tidx")
+    attr = _ATTRS.get(op.type, "Tidx")
     words = (
         f"Value for attr '{attr}' of {got.kernel_name} is not in the list of allowed values: "
         f"int32, int64 [Op:{op.type}]"
@@ -76,5 +93,8 @@ def not_allowed_when_building(op: Op, name: str, got: DType, allowed: Iterable[D
     words = (
         f"Value passed to parameter '{name}' has DataType {got.name} not in list of allowed "
         f"values: {names}"
+        if "," in names
+        else f"Input '{name}' of '{op.type}' Op has type {got.name} that does not match expected "
+        f"type of {names}."
     )
     return TypeError(explained(words, _allowed_advice(op, got, allowed)))

@@ -165,6 +165,14 @@ def _ints(op: Op, value: Any) -> Ints:
     """An axis or a shape as plain numbers, however it was written."""
     if type(value) in (tuple, list) and _ONLY_INTS.issuperset(map(type, value)):
         return tuple(value)
+    if type(value) in (tuple, list) and any(size is None for size in value):
+        raise ValueError(
+            explained(
+                "Attempt to convert a value (None) with an unsupported type (<class 'NoneType'>) "
+                "to a Tensor.",
+                "A real tensor has every size. In tf.reshape, write -1 to have one worked out.",
+            )
+        )
     tensor = convert_to_tensor(value)
     if not tensor.dtype.is_integer and 0 not in tensor.dims:
         raise dtype_errors.not_whole_numbers(op, tensor.dtype)

@@ -44,10 +44,13 @@ def explains_missing(*own_names: str) -> Callable[[Class], Class]:
     """
     names = {*own_names, *_NUMPY_METHODS, "assign", "assign_add", "assign_sub"}
 
+    def real_names(self: object) -> set[str]:
+        return set(object.__dir__(self)) - names
+
     def decorate(cls: Class) -> Class:
         for name in names:
             setattr(cls, name, _Missing(name))
-        cls.__dir__ = lambda self: set(object.__dir__(self)) - names  # type: ignore[method-assign, assignment]
+        cls.__dir__ = real_names  # type: ignore[method-assign, assignment]
         return cls
 
     return decorate

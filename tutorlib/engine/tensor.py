@@ -80,7 +80,11 @@ class EagerTensor(Tensor):
         raise refusals.eager_eval()
 
     def set_shape(self, shape: Any) -> None:
-        self.shape.merge_with(shape)
+        if not self.shape.is_compatible_with(shape):
+            raise ValueError(
+                f"Tensor's shape {self.dims} is not compatible with supplied shape "
+                f"{as_dims(shape)}.\n  set_shape only checks. To change a shape, use tf.reshape."
+            )
 
     def __len__(self) -> int:
         if not self.dims:

@@ -7,7 +7,6 @@ import numpy as np
 from tutorlib.core.dtypes import FLOATS, INEXACT, REALS
 from tutorlib.core.op import Op
 from tutorlib.core.values import Array, Tensor, TensorLike
-from tutorlib.ops.compare import SelectV2
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.elementary import Erf
@@ -36,15 +35,19 @@ def relu(features: TensorLike, name: str | None = None) -> Tensor:
     return Relu(features, name=name)
 
 
-@composite("Relu6")
+Relu6 = Op(
+    "Relu6", lambda x: np.minimum(np.maximum(x, 0), 6),
+    takes="features", dtypes=REALS, checks_shapes=True, fresh=True,
+).gradient(lambda upstream, out, x: ReluGrad(ReluGrad(upstream, x), 6 - x))  # fmt: skip
+
+
 def relu6(features: TensorLike, name: str | None = None) -> Tensor:
     """`relu`, with a ceiling of 6.
 
     >>> tf.nn.relu6([-1.0, 2.0, 9.0]).numpy()
     array([0., 2., 6.], dtype=float32)
     """
-    x = Relu(features)
-    return SelectV2(x >= 6, 6, x)
+    return Relu6(features, name=name)
 
 
 @composite("LeakyRelu")
@@ -92,8 +95,8 @@ def selu(features: TensorLike, name: str | None = None) -> Tensor:
     >>> tf.nn.selu([0.0]).numpy()
     array([0.], dtype=float32)
     """
-    x = Elu(features)
-    return SelectV2(x < 0, x * 1.7580993408473768, x * 1.0507009873554805)
+    above, below = 1.0507009873554805, 1.7580993408473768  # the scale on each side of 0
+    return LeakyRelu(-Elu(features), alpha=above / below) * -below
 
 
 def _sigmoid(x: Array, out: Array = None) -> Array:

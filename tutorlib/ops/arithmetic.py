@@ -126,7 +126,8 @@ def dividing(type: str, formula: Rule) -> Op:
     return Op(type, kernel, infer=broadcast, dtypes=REALS, checks_shapes=True, fresh=True)
 
 
-FloorDiv = dividing("FloorDiv", np.floor_divide)
+# For floats, TensorFlow rounds the quotient as it comes out: 1 // 0.1 is 10, where Python says 9.
+FloorDiv = dividing("FloorDiv", lambda x, y: x // y if x.dtype.kind in "iu" else np.floor(x / y))
 FloorMod = dividing("FloorMod", np.mod).gradient(
     lambda upstream, out, x, y: upstream,
     lambda upstream, out, x, y: -upstream * (x // y),
@@ -152,8 +153,14 @@ def floormod(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
 
 
 def _power(x: Array, y: Array) -> Array:
-    if y.ndim == 0 and y == 2:
-        return x * x  # by far the commonest power, and np.power is slow
+    if y.ndim == 0:  # np.power is slow, so the commonest powers are products instead
+        exponent = y.item()
+        if exponent == 2:
+            return x * x
+        if exponent == 1:
+            return x.copy()
+        if exponent in (3, 4) and x.size > 1000:
+            return x * x * (x if exponent == 3 else x * x)
     if y.dtype.kind == "i" and x.size and (y < 0).any():
         raise Mistake(
             "Integers to negative integer powers are not allowed",

@@ -9,14 +9,14 @@ from tutorlib.core.shapes import Dims
 from tutorlib.core.values import UNKNOWN, Ints, TensorBase, known_ints
 
 
-def from_the_front(axis: Ints, dims: Dims, words: str = "", **classes: Any) -> int:
+def from_the_front(axis: Ints, dims: Dims, words: str = "", **options: Any) -> int:
     """Count an axis from the front. `words` are TensorFlow's for an axis that is not there."""
     rank = len(dims)
     if type(axis) is not int:
         raise Mistake(f"axis must be a scalar, got {list(axis)}", "This takes one axis at a time.")
     if not -rank <= axis < rank:
         words = words or "Expected axis in the range [{low}, {rank}), but got {axis}"
-        raise Mistake(words.format(low=-rank, rank=rank, axis=axis), axes_advice(dims), **classes)
+        raise Mistake(words.format(low=-rank, rank=rank, axis=axis), axes_advice(dims), **options)
     return axis % rank
 
 

@@ -10,7 +10,7 @@ from tutorlib.core.context import current
 from tutorlib.core.dtypes import FLOATS, as_dtype
 from tutorlib.core.errors import InvalidArgumentError, Mistake
 from tutorlib.core.op import Op
-from tutorlib.core.rules import nothing
+from tutorlib.core.rules import nothing, unequal_shapes
 from tutorlib.core.shapes import Dims, as_dims, bracketed, compatible, merged
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike, is_certain
 from tutorlib.ops.arithmetic import Abs
@@ -74,7 +74,8 @@ def _compared(
 ) -> Any:
     x = convert_to_tensor(x)
     y = convert_to_tensor(y, dtype_hint=x.dtype)
-    words = f"{message or ''}\nCondition {claim} did not hold.".strip()
+    ending = "." if current.mode.eager and claim.endswith("y") else " element-wise:"
+    words = f"{message or ''}\nCondition {claim} did not hold{ending}".strip()
     holds = op(x, y)
     settled = not current.mode.eager and is_certain(x) and is_certain(y)
     if settled and not op.kernel(x.known, y.known).all():  # with constants, a graph can tell now
@@ -253,8 +254,8 @@ def assert_all_finite(x: TensorLike, message: str, name: str | None = None) -> T
 
 def _infer_ensure_shape(x: Spec, *, shape: Dims) -> Spec:
     if not compatible(x.dims, shape):
-        words = f"Shape of tensor {bracketed(x.dims)} is not compatible with expected shape "
-        raise Mistake(f"{words}{bracketed(shape)}.")
+        words = f"Shape of tensor input {bracketed(x.dims)} is not compatible with expected shape "
+        raise Mistake(f"{words}{bracketed(shape)}.", graph_words=unequal_shapes(shape, x.dims))
     return Spec(merged(x.dims, shape), x.dtype)
 
 

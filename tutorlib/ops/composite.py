@@ -9,10 +9,11 @@ from tutorlib.core.context import current
 from tutorlib.core.tracebacks import Callee
 
 
-def composite(default_name: str) -> Callable[[Callee], Callee]:
+def composite(default_name: str, names_result: bool = True) -> Callable[[Callee], Callee]:
     """Build a function's nodes in a scope named by its `name` argument.
 
     The last node takes the scope's own name, so that `name="loss"` gives the tensor "loss:0".
+    TensorFlow leaves that out for some functions, and so does `names_result=False`.
     """
 
     def decorate(function: Callee) -> Callee:
@@ -28,7 +29,8 @@ def composite(default_name: str) -> Callable[[Callee], Callee]:
             name = args[position] if len(args) > position else kwargs.get("name")
             with mode.name_scope(name or default_name) as scope:
                 result = function(*args, **kwargs)
-            mode.name_after_scope(result, scope)
+            if names_result:
+                mode.name_after_scope(result, scope)
             return result
 
         return build  # type: ignore[return-value]

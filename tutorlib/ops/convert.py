@@ -12,7 +12,7 @@ from tutorlib.core.dtypes import BY_NUMPY, DType, as_dtype
 from tutorlib.core.errors import Mistake, UnimplementedError, explained
 from tutorlib.core.nest import flatten
 from tutorlib.core.op import Op
-from tutorlib.core.rules import axes_advice
+from tutorlib.core.rules import axes_advice, unequal_shapes
 from tutorlib.core.shapes import TensorShape, as_dims, bracketed, compatible, merged
 from tutorlib.core.values import Array, Spec, Tensor, TensorBase, TensorLike
 
@@ -126,6 +126,12 @@ def constant(value: Any, dtype: Any = None, shape: Any = None, name: str = "Cons
             return convert_to_tensor(value)
     try:
         array = to_array(value, dtype)
+    except TypeError as error:
+        if current.mode.eager or dtype is None:
+            raise
+        first = flatten(value)[0]
+        words = f"Expected {dtype.name}, but got {first} of type '{type(first).__name__}'."
+        raise TypeError("\n".join([words, *str(error).splitlines()[1:]])) from None
     except HoldsTensors:
         raise ValueError(
             explained(
@@ -195,7 +201,7 @@ def _infer_pack(*values: Spec, axis: int) -> Spec:
                 f"Shapes of all inputs must match: values[0].shape = {bracketed(dims)} != "
                 f"values[{position}].shape = {bracketed(value.dims)}",
                 "Stacking needs tensors of one shape. To join them end to end, use tf.concat.",
-                graph_words=f"Shapes must be equal, but are {dims} and {value.dims}",
+                graph_words=unequal_shapes(dims, value.dims),
             )
         dims = merged(dims, value.dims)
     if dims is None:

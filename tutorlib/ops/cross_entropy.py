@@ -124,7 +124,7 @@ def _check_given(labels: Any, logits: Any) -> None:
         )
 
 
-@composite("SparseSoftmaxCrossEntropyWithLogits")
+@composite("SparseSoftmaxCrossEntropyWithLogits", names_result=False)
 def sparse_softmax_cross_entropy_with_logits(
     labels: TensorLike, logits: TensorLike, name: str | None = None
 ) -> Tensor:

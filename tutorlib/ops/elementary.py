@@ -8,13 +8,14 @@ import numpy as np
 from tutorlib.core.dtypes import FLOATS, INEXACT, NUMBERS, SIGNED
 from tutorlib.core.errors import Mistake, explained
 from tutorlib.core.op import Op, Rule
-from tutorlib.core.rules import broadcast
+from tutorlib.core.rules import broadcast, unequal_shapes
 from tutorlib.core.shapes import bracketed, compatible, merged
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.ops.arithmetic import Exp, Log, Mul, as_floats
 from tutorlib.ops.complex_numbers import conj
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor, in_order
+from tutorlib.ops.shortcuts import choose
 
 Log1p = Op("Log1p", np.log1p, dtypes=INEXACT).gradient(lambda upstream, out, x: upstream / (1 + x))
 
@@ -162,16 +163,26 @@ def scalar_mul(scalar: TensorLike, x: TensorLike, name: str | None = None) -> Te
 
 # Abramowitz and Stegun's formula 7.1.26 is right to about seven digits; float32 holds no more.
 _ERF_SERIES = (1.061405429, -1.453152027, 1.421413741, -0.284496736, 0.254829592, 0.0)
-_FEW = 64
+_ERF_NEAR_ZERO = (1 / 216, -1 / 42, 1 / 10, -1 / 3, 1.0)  # Taylor's series
+_FEW = 256
+
+
+def _polynomial(coefficients: Sequence[float], x: Array) -> Array:
+    total = np.full_like(x, coefficients[0])
+    for coefficient in coefficients[1:]:
+        total *= x
+        total += coefficient
+    return total
 
 
 def _erf(x: Array) -> Array:
     if x.itemsize == 8 or x.size <= _FEW:  # NumPy has no erf, and Python's takes one at a time
         return np.array(list(map(math.erf, x.ravel().tolist())), x.dtype).reshape(x.shape)
-    size = np.abs(x, dtype=np.float64)
-    far = 1 - np.polyval(_ERF_SERIES, 1 / (1 + 0.3275911 * size)) * np.exp(-size * size)
-    near = 2 / math.sqrt(math.pi) * size * np.polyval((-1 / 42, 0.1, -1 / 3, 1), size * size)
-    return np.copysign(np.where(size < 0.2, near, far), x).astype(x.dtype)
+    size = np.abs(x, dtype=np.float32)
+    square = size * size
+    far = 1 - _polynomial(_ERF_SERIES, 1 / (1 + 0.3275911 * size)) * np.exp(-np.minimum(square, 80))
+    near = 2 / math.sqrt(math.pi) * size * _polynomial(_ERF_NEAR_ZERO, square)
+    return np.copysign(choose(size < 0.3, near, far), x).astype(x.dtype, copy=False)
 
 
 Erf = Op("Erf", _erf, dtypes=FLOATS, checks_shapes=True, fresh=True).gradient(
@@ -196,7 +207,7 @@ def _infer_add_n(*inputs: Spec) -> Spec:
                 "Inputs to operation AddN of type AddN must have the same size and shape.  "
                 f"Input 0: {bracketed(dims)} != input {position}: {bracketed(x.dims)}",
                 "tf.add_n does not broadcast. Use + if you want that.",
-                graph_words=f"Shapes must be equal, but are {dims} and {x.dims}",
+                graph_words=unequal_shapes(dims, x.dims),
             )
         dims = merged(dims, x.dims)
     return Spec(dims, inputs[0].dtype)

@@ -16,6 +16,7 @@ from tutorlib.ops.compare import Equal, SelectV2
 from tutorlib.ops.convert import in_order
 from tutorlib.ops.identity import cast
 from tutorlib.ops.reduce import Sum, apply_reduction, reduction, spread_over
+from tutorlib.ops.shortcuts import best_along
 
 # A tie goes to the first input.
 Maximum = Op("Maximum", np.maximum, infer=broadcast, dtypes=REALS).gradient(
@@ -57,7 +58,7 @@ def _shared_by_the_winners(
 def _extreme(type: str, ufunc: np.ufunc) -> Op:
     def kernel(x: Array, axis: Ints = None, *, keepdims: bool) -> Array:
         if x.size:
-            return ufunc.reduce(x, axis, keepdims=keepdims)
+            return best_along(ufunc, x, axis, keepdims)
         # With nothing to compare, the answer is the value that anything would have beaten.
         dtype = BY_NUMPY[x.dtype]
         low, high = (-np.inf, np.inf) if dtype.is_floating else (dtype.min, dtype.max)
@@ -97,7 +98,10 @@ def _infer_position(x: Spec, axis: Ints, *, output_type: DType) -> Spec:
     if x.dims is None or axis is UNKNOWN:
         return Spec((None,) * (len(x.dims) - 1) if x.dims else None, output_type)
     axis = from_the_front(
-        axis, x.dims, "Expected dimension in the range [{low}, {rank}), but got {axis}"
+        axis,
+        x.dims,
+        "Expected dimension in the range [{low}, {rank}), but got {axis}",
+        graph_words=f"Dimension ({axis}) must be in the range [{-len(x.dims)}, {len(x.dims)})",
     )
     if x.dims[axis] == 0:
         words = f"Reduction axis {axis} is empty in shape {bracketed(x.dims)}"

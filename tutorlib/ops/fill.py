@@ -22,7 +22,7 @@ _LARGEST_CONSTANT = 1000  # TensorFlow builds larger zeros and ones with a Fill 
 
 def _infer_fill(dims: Ints, value: Spec) -> Spec:
     if value.dims:
-        words = f"value must be a scalar, got shape {bracketed(value.dims)}"
+        words = f"value must represent a scalar, got shape {bracketed(value.dims)}"
         raise Mistake(words, "To repeat a whole tensor, use tf.tile or tf.broadcast_to.")
     return Spec(dims_from(dims), value.dtype)
 

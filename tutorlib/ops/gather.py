@@ -13,7 +13,6 @@ from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike,
 from tutorlib.ops.axes import from_the_front, known_rank, resized
 from tutorlib.ops.convert import convert_to_tensor, is_variable
 from tutorlib.ops.indexed_slices import AddRows, IndexedSlices, combine_rows
-from tutorlib.ops.masks import boolean_mask as boolean_mask
 from tutorlib.ops.shape import Reshape, dims_from, shape, shape_of, size
 from tutorlib.ops.state import held_by
 

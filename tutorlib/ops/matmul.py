@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tutorlib.core.dtypes import NUMBERS
+from tutorlib.core.dtypes import NUMBERS, float32
 from tutorlib.core.errors import Mistake
 from tutorlib.core.op import Op
 from tutorlib.core.rules import broadcast_dims
@@ -17,10 +17,16 @@ from tutorlib.ops.identity import cast
 
 
 def _infer_matmul(a: Spec, b: Spec, *, transpose_a: bool, transpose_b: bool) -> Spec:
+    both = f"{bracketed(a.dims)} vs. {bracketed(b.dims)}"
     for position, x in enumerate((a, b)):
         if x.dims is not None and len(x.dims) < 2:
+            words = f"In[{position}] ndims must be >= 2"
+            if a.dtype is not float32 and None not in (a.dims, b.dims):  # another kernel's words
+                words = f"In[0] and In[1] has different ndims: {both}"
+                if len(a.dims) == len(b.dims):
+                    words = f"In[0] and In[1] ndims must be == 2: {len(x.dims)}"
             raise Mistake(
-                f"In[{position}] ndims must be >= 2",
+                words,
                 f"matmul takes matrices, and input {position} has shape {x.dims}.",
                 "Make a vector a column with v[:, tf.newaxis], or a row with v[tf.newaxis, :].",
                 graph_words=f"Shape must be rank 2 but is rank {len(x.dims)}",
@@ -38,7 +44,12 @@ def _infer_matmul(a: Spec, b: Spec, *, transpose_a: bool, transpose_b: bool) -> 
         )
     if a.dims is None or b.dims is None:
         return Spec(None, a.dtype)
-    return Spec((*broadcast_dims(left[:-2], right[:-2]), rows, columns), a.dtype)
+    try:
+        return Spec((*broadcast_dims(left[:-2], right[:-2]), rows, columns), a.dtype)
+    except Mistake as clash:
+        words = f"In[0] and In[1] must have compatible batch dimensions: {both}"
+        advice = "The axes before the last two count the matrices, and must broadcast."
+        raise Mistake(words, advice, graph_words=clash.graph_words) from None
 
 
 def _matmul(a: Array, b: Array, *, transpose_a: bool, transpose_b: bool) -> Array:
@@ -75,7 +86,9 @@ BatchMatMulV2 = replace(MatMul, type="BatchMatMulV2", broadcasts=True).gradient(
 
 
 def _product(a: Tensor, b: Tensor, flip_a: bool, flip_b: bool, name: str | None = None) -> Tensor:
-    op = MatMul if len(a.dims or ()) == len(b.dims or ()) == 2 else BatchMatMulV2
+    left, right = a.dims, b.dims
+    stacks = left is None or right is None or len(left) > 2 or len(right) > 2
+    op = BatchMatMulV2 if stacks else MatMul
     return op(a, b, transpose_a=flip_a, transpose_b=flip_b, name=name or "MatMul")
 
 

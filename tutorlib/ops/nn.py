@@ -25,7 +25,6 @@ from tutorlib.ops.random import uniform
 from tutorlib.ops.reduce import reduce_mean, reduce_sum
 from tutorlib.ops.seeds import seed_pair
 from tutorlib.ops.shape import shape_of, size_along
-from tutorlib.ops.sorting import in_top_k as in_top_k
 
 
 def channels_last_only(data_format: str | None) -> None:
@@ -75,7 +74,7 @@ def bias_add(
     return BiasAdd(value, bias, name=name)
 
 
-@composite("dropout")
+@composite("dropout", names_result=False)
 def dropout(
     x: TensorLike,
     rate: TensorLike,

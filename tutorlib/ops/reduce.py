@@ -15,6 +15,7 @@ from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.elementary import DivNoNan
 from tutorlib.ops.shape import as_tuple, dims_from, shape_of
+from tutorlib.ops.shortcuts import add_along
 
 
 @lru_cache(maxsize=1024)
@@ -70,7 +71,7 @@ def apply_reduction(op: Op, x: TensorLike, axis: Ints, keepdims: Any, name: str 
 def _sum(x: Array, axis: Ints = None, *, keepdims: bool) -> Array:
     if x.dtype.kind == "V":  # bfloat16, in which 256 + 1 is 256
         return _sum(x.astype(np.float32), axis, keepdims=keepdims).astype(x.dtype)
-    return np.add.reduce(x, axis, x.dtype, keepdims=keepdims)  # type: ignore[call-overload]
+    return add_along(x, axis, keepdims)
 
 
 def _mean(x: Array, axis: Ints = None, *, keepdims: bool) -> Array:

@@ -35,7 +35,9 @@ def _picked_dims(dims: Dims, indices: Dims, batch_dims: int = 0) -> Dims:
     return indices[:-1] + dims[batch_dims + indices[-1] :]
 
 
-def _as_table(dims: Dims, indices: Array, batch_dims: int = 0) -> tuple[Dims, Array]:
+def _as_table(
+    dims: Dims, indices: Array, batch_dims: int = 0, label: str = "shape"
+) -> tuple[Dims, Array]:
     """See a tensor as a matrix with a row for each place. Give its shape and the rows meant."""
     depth = batch_dims + indices.shape[-1]
     sizes = dims[batch_dims:depth]
@@ -44,7 +46,7 @@ def _as_table(dims: Dims, indices: Array, batch_dims: int = 0) -> tuple[Dims, Ar
         at = np.argwhere(outside.any(-1))[0].tolist()
         raise Mistake(
             f"indices{bracketed(at) if at else ''} = {indices[tuple(at)].tolist()} does not index "
-            f"into param shape {bracketed(dims)}",
+            f"into {label} {bracketed(dims)}",
             "Coordinates count from 0, and here they cannot count from the end.",
         )
     rows = indices @ np.array([math.prod(sizes[i + 1 :]) for i in range(len(sizes))], np.int64)
@@ -57,7 +59,7 @@ def _as_table(dims: Dims, indices: Array, batch_dims: int = 0) -> tuple[Dims, Ar
 def _gather_nd(x: Array, indices: Array, *, batch_dims: int) -> Array:
     dims = _picked_dims(x.shape, indices.shape, batch_dims)
     check_room(dims, x.itemsize)
-    table, rows = _as_table(x.shape, indices, batch_dims)
+    table, rows = _as_table(x.shape, indices, batch_dims, "param shape")
     return x.reshape(table).take(rows, 0).reshape(dims)
 
 

@@ -148,6 +148,8 @@ def _infer_one_hot(indices: Spec, depth: Ints, on: Spec, off: Spec, *, axis: int
             f"Value for attr 'TI' of {indices.dtype.kernel_name} is not in the list of allowed "
             "values: uint8, int8, int32, int64",
             "Labels are whole numbers. Convert them first: tf.cast(labels, tf.int32).",
+            graph_words=f"Value passed to parameter 'indices' has DataType {indices.dtype.name} "
+            "not in list of allowed values: uint8, int8, int32, int64",
             building=TypeError,
         )
     if depth is not UNKNOWN and (type(depth) is not int or depth < 0):
@@ -166,6 +168,8 @@ def _infer_one_hot(indices: Spec, depth: Ints, on: Spec, off: Spec, *, axis: int
 
 
 def _one_hot(indices: Array, depth: int, on: Array, off: Array, *, axis: int) -> Array:
+    if indices.dtype.kind not in "iu" or on.ndim or off.ndim or axis < -1:
+        raise ValueError("the shape rule says why")
     labels = indices.reshape(-1).astype(np.int64)
     rows = new_array((len(labels), depth), on.dtype)
     rows[...] = off
@@ -177,7 +181,7 @@ def _one_hot(indices: Array, depth: int, on: Array, off: Array, *, axis: int) ->
 
 OneHot = Op(
     "OneHot", _one_hot, infer=_infer_one_hot, takes="indices:any depth:ints on_value off_value",
-    fresh=True,
+    checks_shapes=True, fresh=True,
 )  # fmt: skip
 
 
@@ -199,8 +203,10 @@ def one_hot(
     values = [x if x is None else Converted.of(x, dtype) for x in (on_value, off_value)]
     found = [x.dtype for x in values if x is not None]
     dtype = dtype or (found[0] if found else dtypes.float32)
-    for other in set(found) - {dtype}:
-        words = f"dtype {other} of on_value or off_value does not match dtype {dtype}"
+    if set(found) - {dtype}:
+        words = f"dtype {found[0]} of on_value does not match dtype {found[-1]} of off_value"
+        if found[0] is found[-1]:
+            words = f"dtype {found[0]} of on_value does not match dtype parameter {dtype}"
         raise TypeError(explained(words, "Write both the same way, such as 1.0 and 0.0."))
     on, off = (
         Converted.of(usual, None, dtype) if x is None else x

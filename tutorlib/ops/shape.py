@@ -16,6 +16,7 @@ from tutorlib.core.rules import axes_advice
 from tutorlib.core.shapes import Dims, bracketed, element_count, fully_known
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike, known_ints
 from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.shortcuts import add_along
 
 
 def as_tuple(ints: Ints) -> Ints:
@@ -126,6 +127,9 @@ def _infer_reshape(x: Spec, shape: Ints) -> Spec:
             f"Only one input size may be -1, not both {free[0]} and {free[1]}",
             "-1 means 'work this size out for me', which is possible for one axis only.",
         )
+    for axis, size in enumerate(wanted):
+        if type(size) is int and size < -1:
+            raise Mistake(f"Size {axis} must be non-negative, not {size}")
     dims = dims_from(tuple(None if size == -1 else size for size in wanted))
     have = 0 if 0 in (x.dims or ()) else element_count(x.dims)
     fixed = math.prod(size for size in dims if size is not None)
@@ -255,9 +259,12 @@ def _infer_broadcast_to(x: Spec, shape: Ints) -> Spec:
     dims = dims_from(shape)
     if dims is not None and x.dims is not None:
         pairs = zip(x.dims[::-1], dims[::-1], strict=False)
-        if len(x.dims) > len(dims) or any(
-            b is not None and a not in (1, None, b) for a, b in pairs
-        ):
+        if len(x.dims) > len(dims):
+            words = f"Rank of input ({len(x.dims)}) must be no greater than rank of output shape "
+            raise Mistake(
+                f"{words}({len(dims)}).", "Broadcasting adds axes, and never removes any."
+            )
+        if any(b is not None and a not in (1, None, b) for a, b in pairs):
             raise Mistake(
                 f"Incompatible shapes: {bracketed(x.dims)} vs. {bracketed(dims)}",
                 "Lined up from the right, each size must be 1 or already the size asked for.",
@@ -297,7 +304,7 @@ def _sum_to(x: Array, shape: tuple[int, ...]) -> Array:
         return np.add.reduce(x, None)
     if x.shape == shape:
         return x
-    return np.add.reduce(x, _stretched_axes(x.shape, shape)).reshape(shape)
+    return add_along(x, _stretched_axes(x.shape, shape), False).reshape(shape)
 
 
 # Broadcasting in reverse: a value that was used many times gets the sum of their gradients.

@@ -72,6 +72,10 @@ def _sliced_dims(dims: Dims, begin: Ints, end: Ints, strides: Ints, pattern: Pat
     if pattern.count(Ellipsis) > 1:
         raise Mistake("Multiple ellipses in slice spec not allowed")
     used = sum(entry is not None and entry is not Ellipsis for entry in pattern)
+    if used and not dims:
+        graph_words = "Index out of range using input dim 0; input has only 0 dims"
+        advice = "A scalar is one value with no axes. For the value itself, use x.numpy()."
+        raise Mistake("Attempting to slice scalar input.", advice, graph_words=graph_words)
     if used > len(dims):
         raise Mistake(
             f"Index out of range using input dim {len(dims)}; input has only {len(dims)} dims",

@@ -11,6 +11,7 @@ from tutorlib.core.rules import axes_advice
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.ops.arithmetic import Exp
 from tutorlib.ops.reduce import Sum
+from tutorlib.ops.shortcuts import add_along, best_along
 
 _SMALLEST_SCORE = -87.33  # the logarithm of the smallest ordinary float32
 
@@ -24,7 +25,8 @@ def _infer_softmax(x: Spec, *, axis: int) -> Spec:
         )
     if x.dims is not None and not -len(x.dims) <= axis < len(x.dims):
         rank = len(x.dims)
-        words = f"`dim` must be in the range [{-rank}, {rank}) where {rank} is the rank of logits."
+        words = f"`dim` must be in the range [{-rank}, {rank}) where {rank} is the number of "
+        words += f"dimensions in the input. Received: dim={axis}"
         raise Mistake(words, axes_advice(x.dims))
     return Spec(x.dims, x.dtype)
 
@@ -33,18 +35,11 @@ def shifted(x: Array, axis: int = -1, out: Array = None) -> Array:
     """Lower each row until its largest score is 0. The chances stay, and exp cannot overflow."""
     if not x.ndim:
         raise ValueError("no axis")
-    if axis == -1 and x.shape[-1] < 32 and x.size > 256:
-        # NumPy is slow to reduce many short rows, and quick to compare a few long ones.
-        top = np.maximum.reduce(x.T.copy(), 0, keepdims=True).T
-    else:
-        top = np.maximum.reduce(x, axis, keepdims=True, initial=-np.inf)
-    return np.subtract(x, top, out)
+    return np.subtract(x, best_along(np.maximum, x, axis, True) if x.size else x, out)
 
 
 def totals(x: Array, axis: int = -1) -> Array:
-    if axis == -1 and x.shape[-1] < 32 and x.size > 256:
-        return x @ np.ones((x.shape[-1], 1), x.dtype)
-    return np.add.reduce(x, axis, keepdims=True)
+    return add_along(x, axis, True)
 
 
 def exponentials(scores: Array, out: Array = None) -> Array:

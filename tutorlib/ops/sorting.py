@@ -67,7 +67,7 @@ Sort = Op("Sort", _sort, takes="values", dtypes=REALS, checks_shapes=True, fresh
 
 def _sorting(op: Op, values: TensorLike, axis: Ints, direction: str, name: str) -> Tensor:
     if direction not in ("ASCENDING", "DESCENDING"):
-        words = "Argument `direction` should be one of ['ASCENDING', 'DESCENDING']. "
+        words = "Argument `direction` should be one of ASCENDING, DESCENDING. "
         raise ValueError(f"{words}Received: direction={direction}")
     x, axis = convert_to_tensor(values), plain_int(axis, "axis")
     if x.dims is not None and not -len(x.dims) <= axis < len(x.dims):

@@ -57,7 +57,7 @@ def reduce_variance(
     return reduce_mean(_squared_size(x - mean), axis, keepdims)
 
 
-@composite("reduce_std")
+@composite("reduce_std", names_result=False)
 def reduce_std(
     input_tensor: TensorLike, axis: Ints = None, keepdims: bool = False, name: str | None = None
 ) -> Tensor:
@@ -69,7 +69,7 @@ def reduce_std(
     return Sqrt(reduce_variance(input_tensor, axis, keepdims))
 
 
-@composite("count_nonzero")
+@composite("count_nonzero", names_result=False)
 def count_nonzero(
     input: TensorLike,
     axis: Ints = None,

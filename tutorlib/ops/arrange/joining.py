@@ -8,10 +8,10 @@ import numpy as np
 
 from tutorlib.core.errors import Mistake, explained
 from tutorlib.core.op import Op
-from tutorlib.core.rules import axes_advice
+from tutorlib.core.rules import axes_advice, unequal_shapes
 from tutorlib.core.shapes import bracketed, compatible, merged
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorBase, TensorLike
-from tutorlib.ops.axes import from_the_front, plain_int, resized
+from tutorlib.ops.axes import from_the_front, plain_int, resized, without
 from tutorlib.ops.convert import Pack, Unpack, convert_to_tensor
 from tutorlib.ops.identity import Identity
 from tutorlib.ops.shape import size_along
@@ -80,7 +80,7 @@ def _infer_concat(*inputs: Any) -> Spec:
                 raise Mistake(
                     f"ConcatOp : Dimension {at} in both shapes must be equal: {both}",
                     f"To join along axis {axis}, the sizes of all the other axes must agree.",
-                    graph_words=f"Dimension {at} in both shapes must be equal, but are {a} and {b}",
+                    graph_words=unequal_shapes(without(others, axis), without(dims, axis)),
                 )
         others = merged(others, resized(dims, axis, None))
     sizes = [dims[axis] for dims in shapes]

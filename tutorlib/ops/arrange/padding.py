@@ -80,7 +80,7 @@ def _padded_dims(dims: Dims, paddings: Ints) -> Dims:
     if paddings is UNKNOWN:
         return dims and (None,) * len(dims)
     advice = "Give one pair, [before, after], for each axis: [[1, 1], [0, 2]] for a matrix."
-    if type(paddings) is int or any(np.shape(pair) != (2,) for pair in paddings):
+    if type(paddings) is int or any(type(pair) is not list or len(pair) != 2 for pair in paddings):
         words = f"paddings must be a matrix with 2 columns: {bracketed(np.shape(paddings))}"
         raise Mistake(words, advice)
     dims = (None,) * len(paddings) if dims is None else dims

@@ -21,7 +21,7 @@ def _infer_tile(x: Spec, multiples: Ints) -> Spec:
             f"Expected multiples argument to be a vector of length {len(dims)} but got length "
             f"{len(multiples)}",
             advice,
-            graph_words=f"Shape must be rank {len(multiples)} but is rank {len(dims)}",
+            graph_words=f"Shape must be rank {len(dims)} but is rank {len(multiples)}",
         )
     for axis, count in enumerate(multiples):
         if count is not None and count < 0:

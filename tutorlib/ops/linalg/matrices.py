@@ -192,8 +192,8 @@ def _band_part(x: Array, below: int, above: int) -> Array:
     if below > rows or above > columns:
         words = "num_lower and num_upper must be negative or less or equal to the number of rows "
         raise Mistake(f"{words}({rows}) and columns ({columns}), got: {below} and {above}")
-    offset = np.arange(columns) - np.arange(rows)[:, None]
-    inside = ((below < 0) | (-offset <= below)) & ((above < 0) | (offset <= above))
+    inside = np.tri(rows, columns, columns if above < 0 else above, bool)
+    inside &= ~np.tri(rows, columns, -rows if below < 0 else -below - 1, bool)
     return np.where(inside, x, new_zeros((), x.dtype))
 
 

@@ -52,7 +52,8 @@ def infer_square(x: Spec) -> Spec:
     dims = infer_matrices(x).dims
     if dims is not None and not compatible(dims[-2:-1], dims[-1:]):
         raise Mistake(
-            f"Input matrix must be square, got {dims[-2]} != {dims[-1]}",
+            "Input matrix must be square.",
+            f"This one has {dims[-2]} rows and {dims[-1]} columns.",
             graph_words=f"Dimensions must be equal, but are {dims[-2]} and {dims[-1]}",
         )
     return Spec(dims and dims[:-2] + merged(dims[-2:-1], dims[-1:]) * 2, x.dtype)
@@ -113,6 +114,9 @@ def slogdet(input: TensorLike, name: str | None = None) -> LogMatrixDeterminant:
 
 
 def _infer_solve(matrix: Spec, rhs: Spec) -> Spec:
+    if matrix.dims and rhs.dims and len(matrix.dims) != len(rhs.dims):
+        advice = "The right-hand side is a matrix too. Make a vector a column: b[:, tf.newaxis]."
+        raise Mistake("All input tensors must have the same rank.", advice)
     left, right = infer_square(matrix).dims, infer_matrices(rhs).dims
     if left and right and not compatible(left[:-1], right[:-1]):
         raise Mistake(
