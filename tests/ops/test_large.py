@@ -15,7 +15,7 @@ def numbers(*shape):
 
 
 @pytest.mark.parametrize("shape", [(3000, 4), (40, 50, 3), (4, 3000)])
-@pytest.mark.parametrize("axis", [0, -1, 1, None])
+@pytest.mark.parametrize("axis", [0, -1, 1, (0, 1), None])
 @pytest.mark.parametrize("keepdims", [False, True])
 @pytest.mark.parametrize("name", ["sum", "mean", "max", "min"])
 def test_reductions(name, shape, axis, keepdims):

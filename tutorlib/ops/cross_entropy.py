@@ -80,7 +80,9 @@ SparseSoftmaxCrossEntropyWithLogits = Op(
 
 def _infer_dense(logits: Spec, labels: Spec, *, axis: int) -> list[Spec]:
     try:
-        dims = broadcast_dims(Softmax.infer(logits, axis=axis).dims, labels.dims)
+        dims = broadcast_dims(logits.dims, labels.dims)
+        if not compatible(dims, logits.dims):  # the labels may stretch, and the logits may not
+            raise Mistake(f"Shapes {logits.dims} and {labels.dims} are incompatible")
     except Mistake as clash:
         raise Mistake(
             f"logits and labels must be broadcastable: logits_size={bracketed(logits.dims)} "
@@ -89,6 +91,7 @@ def _infer_dense(logits: Spec, labels: Spec, *, axis: int) -> list[Spec]:
             "give class numbers to tf.nn.sparse_softmax_cross_entropy_with_logits.",
             graph_words=clash.graph_words,
         ) from None
+    dims = merged(Softmax.infer(logits, axis=axis).dims, dims)
     return [Spec(dims and without(dims, axis % len(dims)), logits.dtype), Spec(dims, logits.dtype)]
 
 
@@ -97,7 +100,10 @@ def _dense(logits: Array, labels: Array, *, axis: int) -> tuple[Array, Array]:
     scores = shifted(logits, axis)
     chances = exponentials(scores)
     total = totals(chances, axis)
-    return totals(labels * (np.log(total) - scores), axis).squeeze(axis), chances / total - labels
+    losses = totals(labels * (np.log(total) - scores), axis).squeeze(axis)
+    chances /= total
+    chances -= labels
+    return losses, chances
 
 
 def _labels_gradient(

@@ -14,9 +14,9 @@ def add_along(x: Array, axis: Ints, keepdims: bool) -> Array:
         if axis in (-1, x.ndim - 1):
             total = np.einsum("...i->...", x)
             return total[..., None] if keepdims else total
-        if x.ndim == 2 and axis in (0, (0,)):
-            total = np.einsum("ij->j", x)
-            return total[None] if keepdims else total
+        if ((axis,) if type(axis) is int else axis) == tuple(range(x.ndim - 1)):
+            total = np.einsum("ij->j", x.reshape(-1, x.shape[-1]))
+            return total.reshape((1,) * (x.ndim - 1) * keepdims + total.shape)
     return np.add.reduce(x, axis, x.dtype, keepdims=keepdims)  # type: ignore[call-overload]
 
 
