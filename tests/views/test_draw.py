@@ -123,3 +123,12 @@ def test_contours_circle_the_bottom_of_a_bowl():
     route = chart.contours(x**2 + y**2, [0.25]).plot.markup.split('"')[1]
     points = np.array(re.findall(r"([\d.]+) ([\d.]+)", route), dtype=float)
     np.testing.assert_allclose(np.hypot(*(points - chart.at(0, 0)).T), 12.5, atol=0.3)
+
+
+@pytest.mark.parametrize("shape", ["(4, 3)", "(None, 28, 28)", "(3, ?, -1)"])
+def test_a_shape_is_never_split_across_lines(shape):
+    for caption in (f"It is {shape}.", f"It is `{shape}`.", f"**It is {shape}.**"):
+        assert f'<span style="white-space:nowrap">{shape}</span>' in draw.prose(caption)
+    for width in range(110, 200, 7):
+        note = draw.note(f"The result has shape {shape} now", width=width)
+        assert any(shape in line for line in words(draw.Picture(note)))

@@ -7,6 +7,8 @@ import pytest
 
 from tests.views.reading import elements, words
 from tutorlib import explore
+from tutorlib.views import draw
+from tutorlib.views.draw.dot import arrange
 from tutorlib.views.showing import view_of
 
 
@@ -130,3 +132,49 @@ def test_a_concrete_function(request, tf):
     assert {"side", "Mul"} <= set(words(view_of(function.get_concrete_function(v2.TensorSpec([])))))
     with pytest.raises(TypeError, match="get_concrete_function"):
         view_of(function)
+
+
+def training_graph(tf):
+    layer = x = tf.placeholder(tf.float32, [None, 4], name="x")
+    for at in range(3):
+        weights = tf.Variable(tf.random_normal([4, 4]), name=f"w{at}")
+        layer = tf.nn.relu(layer @ weights + tf.Variable(tf.ones([4]), name=f"b{at}"))
+    train = tf.train.AdamOptimizer().minimize(tf.reduce_mean(layer, name="loss"))
+    tf.global_variables_initializer()
+    return x, train
+
+
+def test_training_does_not_bury_the_model(tf):
+    training_graph(tf)
+    widget = picture(tf)
+    drawn = words(widget)
+    assert {"w0", "b2", "Relu_2", "loss", "gradients", "Adam"} <= set(drawn)
+    assert drawn.count("variable") == 6 + 2  # Adam's two powers, but none of its twelve slots
+    assert not any("random_normal" in line for line in drawn)
+    assert "faint" in widget.picture.caption
+    assert widget.picture.width < 1.25 * draw.WIDTH
+
+
+def test_a_variable_reports_its_own_value_and_not_a_slot_of_its_optimizer(tf):
+    x, train = training_graph(tf)
+    widget = explore.session_run(train, {x: [[1, 2, 3, 4]]})
+    steps = range(widget.controls["step"].high + 1)
+    captions = [widget.set(step=step).picture.caption for step in steps]
+    assert any("`b0`" in each and "holds `[1.0 1.0 1.0 1.0]`" in each for each in captions)
+
+
+def test_a_first_value_that_is_also_used_elsewhere_keeps_its_box(tf):
+    training_graph(tf)
+    start = tf.constant(2.0, name="start")
+    tf.Variable(start, name="copy") * start
+    assert "start" in words(picture(tf))
+
+
+@pytest.mark.parametrize("direction", ["LR", "TB"])
+def test_an_arrow_runs_through_its_own_label(direction):
+    boxes = (((60, 30), ()),) * 3
+    arrows = ((0, 1, (90, 20), True), (0, 2, (90, 20), True), (1, 2, (90, 20), True))
+    for route in arrange(boxes, arrows, (), direction).routes:
+        x, y = route.label
+        on_its_rim = [p for p in route.curve[::3] if abs(p[0] - x) < 47 and abs(p[1] - y) < 12]
+        assert len(on_its_rim) >= 2  # where it goes in, and where it comes out

@@ -46,6 +46,7 @@ class Arrow:
     weight: float = 1.3
     dashed: bool = False
     backwards: bool = False
+    faint: bool = False  # drawn straight and unlabelled, so that it takes up no room
     state: str = ""
 
 
@@ -69,7 +70,7 @@ def diagram(
     headings = list(dict.fromkeys(heading for box in boxes for heading in box.frames))
     placement = arrange(
         tuple((box.size, tuple(map(headings.index, box.frames))) for box in boxes),
-        tuple((position[a.source], position[a.target], _room(a)) for a in arrows),
+        tuple((position[a.source], position[a.target], _room(a), not a.faint) for a in arrows),
         tuple((math.ceil(text_width(each, 12, bold=True)), 10) for each in headings),
         direction,
     )
@@ -80,7 +81,7 @@ def diagram(
         pair for pair in zip(arrows, placement.routes, strict=True) if pair[0].state != "hidden"
     ]
     for arrow, route in routed:
-        opacity = 0.1 if route.straight else _DIM if arrow.state == "idle" else 1
+        opacity = 0.15 if route.straight else _DIM if arrow.state == "idle" else 1
         sheet.place(_arrow(arrow, route), opacity=opacity)
     for frame, area in placement.frames.items():
         corner, heading = (area.x + 8, area.y + 11), headings[frame[-1]]
@@ -137,5 +138,6 @@ def _box(box: Box) -> Drawing:
         words.text(middle, 27 + 13 * at, line, size=11, colour=shade, mono=True)
     sheet.place(words, opacity=0.55 if idle else 1)
     if box.badge:
-        sheet.centre(layout.pill(box.badge, colour=FOCUS, size=9, bold=True), middle, -4)
+        badge = layout.pill(box.badge, colour=FOCUS, size=9, bold=True)
+        sheet.centre(badge, area.width - 6, -3)  # at the corner, clear of the arrows
     return sheet

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
-
 from tutorlib.views.draw.canvas import Area, Point
 from tutorlib.views.draw.style import WIDTH
 
 Size = tuple[int, int]
+Link = tuple[int, int, Size, bool]  # from, to, the room for a label, and whether to route it
 Frame = tuple[int, ...]  # a frame is known by its number, after those of the frames around it
 
 _MOST_ROUTED = 110  # Graphviz slows down sharply past this many arrows; the rest go straight
@@ -38,7 +37,7 @@ class Placement:
 @lru_cache(maxsize=64)
 def arrange(
     boxes: tuple[tuple[Size, Frame], ...],
-    arrows: tuple[tuple[int, int, Size], ...],
+    arrows: tuple[Link, ...],
     headings: tuple[Size, ...],
     direction: str | None,
 ) -> Placement:
@@ -49,21 +48,35 @@ def arrange(
             return across
         down = arrange(boxes, arrows, headings, "TB")
         return down if down.width < across.width else across
-    by_length = sorted(range(len(arrows)), key=lambda at: abs(arrows[at][0] - arrows[at][1]))
+    wanted = [at for at, (*_, routed) in enumerate(arrows) if routed]
+    by_length = sorted(wanted, key=lambda at: abs(arrows[at][0] - arrows[at][1]))
     lines = [
-        f"digraph{{rankdir={direction};nodesep=0.3;ranksep=0.3;nslimit=4;mclimit=0.5;newrank=true",
+        f"digraph{{rankdir={direction};nodesep=0.22;ranksep=0.16;nslimit=4;newrank=true",
         'node[shape=box,fixedsize=true,label=""];edge[arrowsize=0.75]',
     ]
-    for at, ((width, height), frame) in enumerate(boxes):
+
+    def add_node(name: str, size: Size, frame: Frame) -> None:
         opening = "".join(
             f"subgraph cluster{each}{{margin=9;labeljust=l;label={_room(headings[each])};"
             for each in frame
         )
-        lines.append(f"{opening}n{at}[width={width / 72},height={height / 72}]{'}' * len(frame)}")
+        measures = f"[width={size[0] / 72},height={size[1] / 72}]"
+        lines.append(opening + name + measures + "}" * len(frame))
+
+    for at, (size, frame) in enumerate(boxes):
+        add_node(f"n{at}", size, frame)
     for at in sorted(by_length[:_MOST_ROUTED]):
-        source, target, size = arrows[at]
-        lines.append(f"n{source}->n{target}[id={at}" + f",label={_room(size)}" * any(size) + "]")
-    return _read(_run("\n".join([*lines, "}"])), boxes, arrows, direction)
+        source, target, size, _ = arrows[at]
+        if not any(size):
+            lines.append(f"n{source}->n{target}[id=last{at},minlen=2]")
+            continue
+        # Graphviz sets a label beside its arrow, where it could belong to the next one. So each
+        # label is a node, with the arrow running through it.
+        shared = tuple(each for each in boxes[source][1] if each in boxes[target][1])
+        add_node(f"label{at}", size, shared)
+        lines.append(f"n{source}->label{at}[id=first{at},arrowhead=none]")
+        lines.append(f"label{at}->n{target}[id=last{at}]")
+    return _read(_run("\n".join([*lines, "}"])), boxes, arrows)
 
 
 def _room(size: Size) -> str:
@@ -84,8 +97,7 @@ def _run(source: str) -> dict[str, Any]:
 def _read(
     answer: dict[str, Any],
     boxes: tuple[tuple[Size, Frame], ...],
-    arrows: tuple[tuple[int, int, Size], ...],
-    direction: str,
+    arrows: tuple[Link, ...],
 ) -> Placement:
     *_, width, height = map(float, answer["bb"].split(","))
 
@@ -101,25 +113,18 @@ def _read(
         for depth, each in enumerate(frame, 1):
             left, low, right, high = map(float, objects[f"cluster{each}"]["bb"].split(","))
             frames[frame[:depth]] = Area(left, height - high, right - left, high - low)
-    routed = {int(edge["id"]): edge for edge in answer.get("edges", []) if "pos" in edge}
+    routed = {edge["id"]: edge["pos"] for edge in answer.get("edges", []) if "pos" in edge}
     routes = []
-    for at, (source, target, _) in enumerate(arrows):
-        if edge := routed.get(at):
-            tip, *curve = map(point, edge["pos"].split())
-            label = point(edge["lp"]) if "lp" in edge else None
-            if label and direction == "LR":  # between two lines, it could belong to either
-                label = _on_curve(curve, label[0])
+    for at, (source, target, *_) in enumerate(arrows):
+        if last := routed.get(f"last{at}"):
+            tip, *curve = map(point, last.split())
+            label = None
+            if first := routed.get(f"first{at}"):
+                label = point(objects[f"label{at}"]["pos"])
+                curve = [*map(point, first.split()), label, label, *curve]
             routes.append(Route(curve, tip, label))
         else:
             start = areas[source].edge_towards(areas[target].centre)
             neck, tip = (areas[target].edge_towards(start, gap) for gap in (6, 0))
             routes.append(Route([start, start, neck, neck], tip, None, straight=True))
     return Placement(width, height, areas, routes, frames)
-
-
-def _on_curve(curve: list[Point], x: float) -> Point:
-    """The point of a curve that is nearest to being level with x."""
-    t = np.linspace(0, 1, 24)[:, np.newaxis]
-    weights = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
-    points = np.vstack([weights @ curve[at : at + 4] for at in range(0, len(curve) - 1, 3)])
-    return x, float(points[np.abs(points[:, 0] - x).argmin(), 1])

@@ -13,6 +13,8 @@ from tutorlib.views.draw.words import Words, brief, count, shape_spans, shorten
 from tutorlib.views.snapshot.folding import Group, comfortably_open, visible
 from tutorlib.views.snapshot.graph import Edge, Node
 
+_MOST_INTO_MACHINERY = 4  # arrows; with more than this, most of them are drawn faintly
+
 
 @dataclass
 class Wire:
@@ -22,6 +24,7 @@ class Wire:
     target: Hashable
     edges: list[Edge]
     readers: list[str]  # the names of the nodes that they lead to
+    faint: bool = False
 
     @property
     def tensors(self) -> list[Edge]:
@@ -44,7 +47,8 @@ class Wire:
         return _on_paper(count(len(self.tensors), "tensor"))
 
     def arrow(self) -> Arrow:
-        return Arrow(self.source, self.target, self.shape_label(), dashed=not self.tensors)
+        label = self.shape_label()
+        return Arrow(self.source, self.target, label, dashed=not self.tensors, faint=self.faint)
 
 
 class GraphDiagram:
@@ -58,6 +62,7 @@ class GraphDiagram:
         self.boxes = [_box(group, frames) for group, frames in shown]
         self.wires = self._wires()
         self._add_loose_ends()
+        self._fade_machinery()
 
     def _wires(self) -> list[Wire]:
         wires: dict[Hashable, Wire] = {}
@@ -87,6 +92,22 @@ class GraphDiagram:
                 self.boxes.append(Box(edge.tensor, kind="end"))
                 self.wires.append(Wire(group, edge.tensor, [edge], []))
 
+    def _fade_machinery(self) -> None:
+        """Training and initialising touch nearly every node. In full, they would bury the model."""
+        for group in filter(_reads_everything, self.groups):
+            incoming = [wire for wire in self.wires if wire.target is group]
+            if len(incoming) <= _MOST_INTO_MACHINERY:
+                continue
+            sources = {wire.source for wire in incoming}
+            computed = [each for each in self.groups if each in sources and each.nodes[-1].inputs]
+            for wire in incoming:
+                wire.faint = not (wire.source in computed[-1:] or _reads_everything(wire.source))
+        # A box that is held by faint arrows alone would drift to a far corner.
+        held = {end for wire in self.wires if not wire.faint for end in (wire.source, wire.target)}
+        for wire in self.wires:
+            wire.faint &= wire.source in held
+            held.add(wire.source)
+
     def picture(self) -> Picture:
         drawing = diagram(self.boxes, [wire.arrow() for wire in self.wires])
         title = f"Graph of {count(len(self.nodes), 'node')}"
@@ -108,12 +129,21 @@ class GraphDiagram:
         kinds = Counter(box.kind for box in self.boxes)
         tucked = any(group.nodes[1:] for group in self.groups if not group.parts)
         ordering = any(not wire.tensors for wire in self.wires)
+        faint = any(wire.faint for wire in self.wires)
         return " ".join(
             [f"{count(len(self.nodes), 'node')}. An arrow is a tensor, marked with its shape."]
             + ["A dashed arrow carries nothing: it means “run this first”."] * ordering
-            + ["A variable's box includes the nodes that fill it and read it."] * tucked
+            + ["Most arrows to nodes that train or initialise are faint."] * faint
+            + ["A variable's box includes the nodes that serve it."] * tucked
             + ["A stack of cards is several nodes folded together."] * bool(kinds["scope"])
         )
+
+
+def _reads_everything(group: Hashable) -> bool:
+    """Is it the gradients, or what a NoOp gathers up: an optimizer's updates, or initialisers?"""
+    return isinstance(group, Group) and (
+        group.name.startswith("gradients") or any(node.type == "NoOp" for node in group.nodes)
+    )
 
 
 def _on_paper(words: Words) -> Drawing:

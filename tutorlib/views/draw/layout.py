@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from tutorlib.views.draw.canvas import Drawable, Drawing
 from tutorlib.views.draw.style import INK, MUTED, PAPER, RULE, WIDTH
-from tutorlib.views.draw.words import Words, text_width
+from tutorlib.views.draw.words import SHAPE, Words, text_width
 
 Item = Drawable | str | None  # a string is drawn as text, and None is left out
 _SHARE = {"start": 0.0, "middle": 0.5, "end": 1.0}
@@ -36,7 +36,9 @@ def code(words: Words, *, size: float = 14, colour: str = INK, bold: bool = Fals
 
 def note(sentences: str, *, width: float = WIDTH, size: float = 13, colour: str = MUTED) -> Drawing:
     """Quiet text, wrapped to a width."""
-    lines = textwrap.wrap(sentences, max(1, int(width / size / 0.5)))
+    glued = SHAPE.sub(lambda shape: shape[0].replace(" ", "\xa0"), sentences)
+    wrapped = textwrap.wrap(glued, max(1, int(width / size / 0.5)))
+    lines = [line.replace("\xa0", " ") for line in wrapped]
     return column(*(text(line, size=size, colour=colour) for line in lines), gap=0, align="start")
 
 

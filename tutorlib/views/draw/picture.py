@@ -7,7 +7,7 @@ from typing import Any
 
 from tutorlib.views.draw.canvas import Drawable
 from tutorlib.views.draw.style import IMAGE_CSS, PAPER
-from tutorlib.views.draw.words import escape
+from tutorlib.views.draw.words import SHAPE, escape
 
 _MARGIN = 14
 _SMALLEST_SCALE = 0.75  # a picture too wide even at this scale scrolls, so that it stays readable
@@ -15,12 +15,16 @@ _MARKED_UP = re.compile(r"`([^`]+)`|\*\*([^*`]+)\*\*")
 
 
 def prose(sentences: str) -> str:
-    """Sentences as HTML, with `code` and **bold**. Everything else stays text."""
+    """Sentences as HTML, with `code` and **bold**. Everything else stays text.
+
+    A shape such as (4, 3) is kept on one line.
+    """
     marked = _MARKED_UP.sub(
         lambda found: f"<code>{found[1]}</code>" if found[1] else f"<b>{found[2]}</b>",
         escape(sentences),
     )
-    return marked.replace("\n", "<br>")
+    whole = SHAPE.sub(r'<span style="white-space:nowrap">\g<0></span>', marked)
+    return whole.replace("\n", "<br>")
 
 
 class Picture:

@@ -94,7 +94,8 @@ class RunStory:
         if nodes[0].kind == "variable":
             if any(node.type == "AssignVariableOp" for node in nodes):
                 return f"The variable {name} is given its first value."
-            held = f", and holds {given[0]}" if given else ""
+            reads = [node.outputs[0].tensor for node in nodes if node.type == "ReadVariableOp"]
+            held = f", and holds `{brief(values[reads[0]], 40)}`" if reads else ""
             return f"The variable {name} is looked up in the session{held}."
         taken = [f"`{brief(values[e.tensor], 40)}`" for e in nodes[0].inputs if e.tensor in values]
         taking = f" takes {' and '.join(taken[:4])}, and" if taken else ""

@@ -23,6 +23,7 @@ class Span(NamedTuple):
 
 Words = str | Span | Sequence[str | Span]
 
+SHAPE = re.compile(r"\((?:(?:-?\d+|None|\?), ){1,7}(?:-?\d+|None|\?)\)")  # one that could wrap
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 

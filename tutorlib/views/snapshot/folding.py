@@ -1,8 +1,10 @@
 """Gather a graph's nodes into groups, so that a graph of any size fits on a page."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from tutorlib.views.snapshot.graph import Node
 
@@ -29,6 +31,8 @@ class Group:
 def outline(nodes: list[Node], *, tuck_variables: bool = True) -> Group:
     """The whole graph as a tree of groups."""
     owners = _variable_owners(nodes) if tuck_variables else {}
+    if len(nodes) - len(owners) > _COMFORTABLE:
+        _tuck_initial_values(nodes, owners)
     leaves = {node.name: Group(node.name, [node]) for node in nodes if node.name not in owners}
     for node in nodes:
         if node.name in owners:
@@ -41,16 +45,25 @@ def _variable_owners(nodes: list[Node]) -> dict[str, str]:
     variables = {node.name for node in nodes if node.kind == "variable"}
     owners = {}
     for node in nodes:
-        if node.kind == "variable":
-            continue
-        scope = node.name
-        while scope and scope not in variables:
-            scope = scope.rpartition("/")[0]
-        if node.type == "ReadVariableOp" and len(node.inputs) == 1:
-            scope = node.inputs[0].source
-        if scope in variables:
-            owners[node.name] = scope
+        plain_read = node.type == "ReadVariableOp" and len(node.inputs) == 1
+        name = node.inputs[0].source if plain_read else node.name
+        # The outermost, so that `w` takes in `w/Adam`, which an optimizer keeps for it.
+        scopes = accumulate(name.split("/"), "{}/{}".format)
+        owner = next((scope for scope in scopes if scope in variables), node.name)
+        if owner != node.name:
+            owners[node.name] = owner
     return owners
+
+
+def _tuck_initial_values(nodes: list[Node], owners: dict[str, str]) -> None:
+    """Give each variable the nodes that do nothing but work out its first value."""
+    serves: dict[str, set[str | None]] = defaultdict(set)
+    for node in reversed(nodes):
+        served = serves[node.name]
+        if node.kind in ("constant", "op") and len(served) == 1 and (owner := served.pop()):
+            owners.setdefault(node.name, owner)
+        for edge in node.inputs:
+            serves[edge.source].add(owners.get(node.name))
 
 
 def _group(name: str, leaves: list[Group], depth: int) -> Group:
