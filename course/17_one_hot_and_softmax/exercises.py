@@ -50,14 +50,14 @@ def book_numbers(rng):
     why="Taking 1 off makes the labels run from 0 to `kinds - 1`, as the columns do.",
 )
 def count_visits(numbers, kinds):
-    """Return a float32 vector of `kinds` counts, with bird 1's first."""
+    """Return `kinds` float32 counts, starting with bird 1."""
     rows = tf.one_hot(numbers - 1, kinds)  # bird 1 belongs in column 0
     return tf.reduce_sum(rows, axis=0)
 
 
 @count_visits.starter
 def _(numbers, kinds):
-    """Return a float32 vector of `kinds` counts, with bird 1's first."""
+    """Return `kinds` float32 counts, starting with bird 1."""
     rows = tf.one_hot(numbers, kinds)
     return tf.reduce_sum(rows, axis=0)
 
@@ -199,8 +199,8 @@ three_cameras = choice(
 @repair(
     given=partly_right,
     title="A loss that will not fall",
-    prompt="This runs without an error. Yet however well the camera does on four classes, it "
-    "never reports a loss below 0.74. Find out why, and mend it.",
+    prompt="This runs without an error. Yet however well the camera does on three classes, it "
+    "never reports a loss below 0.55. Find out why, and mend it.",
     hints=[
         "Read the end of the long function's name. What does it expect?",
         "Count how many times softmax is applied, including the one built in.",

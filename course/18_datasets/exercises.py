@@ -100,6 +100,7 @@ def plan(left_over):
 @exercise(
     given=[plan(3), plan(0), plan(11)],
     title="How long will it train?",
+    prompt="All three arguments are Python ints, and no batch is dropped.",
     hints=[
         "First find the steps in one epoch. A short last batch is a step too.",
         "`//` gives the full batches, and `%` what is left. Add a step only if something is left.",
@@ -107,7 +108,7 @@ def plan(left_over):
     why="Each batch is one step, the short one included, and every epoch deals them all again.",
 )
 def count_steps(examples, batch_size, epochs):
-    """Return the total number of steps, as an int. No batch is dropped."""
+    """Return the total number of steps, as an int."""
     each_epoch = examples // batch_size
     if examples % batch_size:  # the leftovers make one more batch
         each_epoch += 1
@@ -172,14 +173,14 @@ def how_it_deals(answer, count, size):
     why="The shuffled dataset is the one that gets batched, and its buffer holds every example.",
 )
 def fair_batches(examples, size):
-    """Return the dataset `examples`, fully shuffled, in batches of `size`."""
+    """Return `examples`, fully shuffled, in batches of `size`."""
     # Each method returns a new dataset, so chain them: shuffle first.
     return examples.shuffle(len(examples)).batch(size)
 
 
 @fair_batches.starter
 def _(examples, size):
-    """Return the dataset `examples`, fully shuffled, in batches of `size`."""
+    """Return `examples`, fully shuffled, in batches of `size`."""
     examples.shuffle(size)
     return examples.batch(size)
 
@@ -220,7 +221,7 @@ def one_giant_last(rng):
     why="Totals can be added across batches of any size. Divide once, at the end.",
 )
 def average_weight(batches):
-    """`batches` is a dataset of float32 vectors. Return the mean weight."""
+    """Return the mean weight in a dataset of float32 vectors."""
     kilograms, count = 0.0, 0
     for batch in batches:
         kilograms += tf.reduce_sum(batch)

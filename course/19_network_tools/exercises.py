@@ -38,7 +38,8 @@ looked_up_shape.mistake("A lookup adds nothing up. Every word keeps its own row.
         "ids": rng.integers(0, 6, (3, 4)),
     },
     title="The average word",
-    prompt="A sum makes a long review louder than a short one. Use the mean.",
+    prompt="A sum makes a long review louder than a short one. Use the mean. `ids` has "
+    "shape (reviews, words).",
     hints=[
         "After the lookup, the shape is (reviews, words, columns). Which axis should go?",
         "The words lie along axis 1.",
@@ -46,7 +47,7 @@ looked_up_shape.mistake("A lookup adds nothing up. Every word keeps its own row.
     why="Averaging over the words leaves a row of the same length for a review of any length.",
 )
 def review_features(table, ids):
-    """`ids` is (reviews, words). Return each review's mean embedding."""
+    """Return the mean embedding of each review, a row for each."""
     rows = tf.nn.embedding_lookup(table, ids)  # (reviews, words, columns)
     return tf.reduce_mean(rows, axis=1)
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.tf.data import Dataset
 from tutorlib.views import draw
 from tutorlib.views.shell import Choice, Slider, Toggle, Widget
 
@@ -50,7 +51,7 @@ def paint(xs: Any, ys: Any, size: int, epochs: int, shuffle: bool) -> draw.Pictu
     def whole_loss(ws: np.ndarray, bs: np.ndarray) -> np.ndarray:
         return np.asarray(_loss(ws[..., None], bs[..., None], xs, ys))
 
-    examples = tf.data.Dataset.from_tensor_slices((xs, ys))
+    examples = Dataset.from_tensor_slices((xs, ys))
     path = _path((examples.shuffle(_EXAMPLES) if shuffle else examples).batch(size), epochs)
     whole = _path(examples.batch(_EXAMPLES), epochs)
     land = draw.Chart((-2, 4.5), (-1.5, 5), width=260, height=230, x_label="w", y_label="b")

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from tutorlib import tf
+from tutorlib.tf.data import Dataset
 from tutorlib.views import draw
 from tutorlib.views.shell import Choice, Slider, Stepper, Toggle, Widget
 
@@ -36,7 +36,7 @@ def dealing(examples: int = 10, batch_size: int = 4, *, shuffle: bool = False) -
 
 
 def paint(examples: int, size: int, drop: bool, order: str, step: int) -> draw.Picture:
-    dataset = tf.data.Dataset.range(examples)
+    dataset = Dataset.range(examples)
     calls = [f".batch({size}{', drop_remainder=True' * drop})"]
     if order == "shuffle, then batch":
         dataset = dataset.shuffle(examples)

@@ -49,5 +49,5 @@ def paint(weight: float, layers: int, activation: str) -> draw.Picture:
     return draw.Picture(
         chart,
         f"The gradient leaves the output as 1, and reaches the input as "
-        f"**{draw.number(slopes[0])}**. It has **{fate}**.",
+        f"**{draw.number(slopes[0])}**.\nIt has **{fate}**.",
     )

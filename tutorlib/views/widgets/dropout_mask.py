@@ -46,6 +46,6 @@ def paint(values: Any, rate: float, presses: list[str]) -> draw.Picture:
     average = draw.tensor(mean, title=f"average of {_DRAWS} such draws", **look)
     return draw.Picture(
         draw.grid([[before, draw.arrow(), after], [None, None, average]]),
-        f"**{dropped.sum()} of {dropped.size}** were dropped this time (✗). The others were "
+        f"**{dropped.sum()} of {dropped.size}** were dropped this time (✗).\nThe others were "
         f"multiplied by 1 ÷ (1 − {rate:g}) = **{1 / (1 - rate):.3g}**.",
     )

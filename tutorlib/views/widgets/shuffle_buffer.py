@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.tf.data import Dataset
 from tutorlib.views import draw
 from tutorlib.views.shell import Buttons, Slider, Widget
 
@@ -26,7 +27,7 @@ def shuffle_buffer(examples: int = 100, buffer_size: int = 10) -> Widget:
 
 def paint(examples: int, size: int, presses: list[str]) -> draw.Picture:
     tf.random.set_seed(len(presses))
-    shuffled = tf.data.Dataset.range(examples).shuffle(size)
+    shuffled = Dataset.range(examples).shuffle(size)
     order = next(iter(shuffled.batch(examples))).numpy()
     labels = order >= examples // 2
     span = (-0.03 * examples, 1.02 * examples)

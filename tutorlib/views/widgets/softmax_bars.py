@@ -46,6 +46,6 @@ def paint(names: list[str], shift: float, **sliders: float) -> draw.Picture:
         charts,
         f"The exponentials add up to {raised.sum():.4g}, so **{names[best]}** gets "
         f"{raised[best]:.4g} ÷ {raised.sum():.4g} = **{shares[best]:.2f}**"
-        f"{', in a tie for first place' * bool(tied)}. "
+        f"{', in a tie for first place' * bool(tied)}.\n"
         f"The probabilities add up to {shares.sum():.2f}.",
     )
