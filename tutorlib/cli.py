@@ -31,6 +31,11 @@ def _progress(args: argparse.Namespace) -> None:
     folder = find_folder(args.folder)
     if not folder.is_dir():
         raise CourseError(f"there is no folder {folder}")
+    if not (any(folder.glob("*.ipynb")) or (folder / progress.FILE_NAME).exists()):
+        raise CourseError(
+            f"there are no lessons in {folder.resolve()}: name your folder, as in "
+            'tutorlib progress "my lessons", or begin with tutorlib start'
+        )
     print(overview.course_map(Course.builtin(), progress.read(folder)).text)
     if trouble := progress.trouble(folder):
         print(f"\n{trouble}", file=sys.stderr)
@@ -42,7 +47,7 @@ def _bundle(args: argparse.Namespace) -> None:
 
     content, notebooks = bundle.pack(find_folder(args.folder))
     out = bundle.save(content, args.out or Path())
-    print(f"Saved {notebooks} notebooks and your progress in {out}")
+    print(f"Saved {notebooks} and your progress in {out}")
 
 
 def _restore(args: argparse.Namespace) -> None:
@@ -52,9 +57,12 @@ def _restore(args: argparse.Namespace) -> None:
     folder = find_folder(args.folder)
     if args.folder is None and not any(folder.glob("*.ipynb")):
         folder = DEFAULT_FOLDER
-    for path in bundle.restore(args.bundle, folder):
+    restored = bundle.restore(args.bundle, folder)
+    for path in restored:
         print(f"Restored {path}")
     print(f"Your work is in {folder.resolve()}")
+    if restored:
+        print("If one of these is open, choose File > Reload Notebook from Disk before you save.")
 
 
 def _build(args: argparse.Namespace) -> None:

@@ -126,7 +126,9 @@ def test_a_bad_bundle_is_refused_whole(files, said, capsys, monkeypatch):
     ("command", "said"),
     [
         (["restore", "cut.zip"], "not a zip file"),
-        (["restore", "absent.zip"], "absent.zip"),
+        (["restore", "absent.zip"], "there is no file"),
+        (["restore", "."], "is a folder"),
+        (["progress"], "no lessons in"),
         (["bundle"], "no notebooks"),
         (["progress", "absent"], "no folder absent"),
         (["build", "99"], "no lesson '99'"),

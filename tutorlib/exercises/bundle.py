@@ -44,8 +44,8 @@ def _check_size(sizes: list[int], what: object) -> None:
         )
 
 
-def pack(folder: Path) -> tuple[bytes, int]:
-    """The zip's content, and how many notebooks are in it."""
+def pack(folder: Path) -> tuple[bytes, str]:
+    """The zip's content, and how many notebooks are in it, in words."""
     pages = {page.name: _cells(page.read_bytes()) for page in shipped_lessons().glob("*/*.ipynb")}
     paths = [  # the glossary and its like are nobody's work
         path
@@ -61,7 +61,7 @@ def pack(folder: Path) -> tuple[bytes, int]:
         archive.writestr(MANIFEST, json.dumps({"version": VERSION}))
         for path in paths:
             archive.write(path, path.relative_to(folder))
-    return content.getvalue(), notebooks
+    return content.getvalue(), f"{notebooks} notebook{'s' * (notebooks > 1)}"
 
 
 def save(content: bytes, out: Path) -> Path:
@@ -96,13 +96,17 @@ def link(folder: Path | None) -> cards.Card | cards.Live:
     # so it is not saved with the notebook and packed into the next bundle.
     anchor = Markup('<a download="{0}" href="data:application/zip;base64,{1}"><u>⬇ {0}</u></a>')
     anchor = anchor.format(FILE_NAME, base64.b64encode(content).decode("ascii"))
-    note = f"Your progress and {notebooks} notebooks, as last saved before you ran this cell."
+    note = f"Your progress and {notebooks}, as last saved before you ran this cell."
     live = card(cards.Card(anchor, FILE_NAME), cards.words(note))
     return cards.Live(ipywidgets.HTML(str(live.html)), still)
 
 
 def _unpack(bundle: Path) -> dict[Path, bytes]:
     """Everything is read and checked before anything is written."""
+    if bundle.is_dir():  # Safari unzips what it downloads
+        raise CourseError(f"{bundle} is a folder: compress it into a zip, and restore that")
+    if not bundle.exists():
+        raise CourseError(f"there is no file {bundle.resolve()}")
     try:
         with zipfile.ZipFile(bundle) as archive:
             entries = [entry for entry in archive.infolist() if not entry.is_dir()]

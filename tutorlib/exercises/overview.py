@@ -17,6 +17,10 @@ def _marks(lesson: Lesson, progress: Progress) -> str:
     return "".join(_MARKS.get(str(states.get(name)), "○") for name in lesson.exercise_names)
 
 
+def _title(lesson: Lesson) -> str:
+    return lesson.title.replace("`", "")
+
+
 def _tile(lesson: Lesson, marks: str, is_next: bool) -> Markup:
     is_done = set(marks) == {"●"}
     colour = GREEN if is_done else GREY
@@ -35,7 +39,7 @@ def _tile(lesson: Lesson, marks: str, is_next: bool) -> Markup:
         total=len(marks),
         note=" ✓" if is_done else " · next ➜" * is_next,
         link=quote(lesson.name),
-        title=lesson.title,
+        title=_title(lesson),
         marks=marks,
     )
 
@@ -48,14 +52,14 @@ def course_map(course: Course, progress: Progress) -> Card:
     html = Markup('<div><b>{}</b> <span style="opacity:0.8;margin-left:16px">{}</span></div>')
     html = html.format(summary, _KEY)
     lines = [f"{summary}   ({_KEY})"]
-    width = max(len(lesson.title) for lesson in marks)
+    width = max(len(_title(lesson)) for lesson in marks)
     for part, lessons in course.parts().items():
         tiles = Markup("").join(_tile(each, marks[each], each is upcoming) for each in lessons)
         html += Markup('<div style="margin:8px 0 4px">{}</div><div>{}</div>').format(part, tiles)
         lines += ["", part]
         for lesson in lessons:
             count = f"{marks[lesson].count('●'):>2}/{len(marks[lesson]):<2}"
-            lines.append(f"  {lesson.number}  {lesson.title:<{width}}  {count}  {marks[lesson]}")
+            lines.append(f"  {lesson.number}  {_title(lesson):<{width}}  {count}  {marks[lesson]}")
     # Progress in an instructor's lessons shares the file, but their titles are not known here.
     for name in sorted(progress.keys() - course.lessons.keys()):
         lines.append(f"\n{name}: {list(progress[name].values()).count(SOLVED)} solved")
