@@ -62,7 +62,8 @@ def test_a_first_session(tmp_path):
         notebook.run_all()
 
         drill = notebook.cell('drill("rank")')
-        drill.locator("input").fill("9")
-        drill.locator("input").press("Enter")
-        expect(drill).to_contain_text("You said 9")
-        expect(drill).to_contain_text("0 of 1 right")
+        for answered in (1, 2):  # typed faster than the kernel hears it, and the same twice
+            drill.locator("input").press_sequentially("98765\n")
+            expect(drill).to_contain_text(f"0 of {answered} right")
+            expect(drill).to_contain_text("You said 98765")
+            expect(drill.locator("input")).to_have_value("")

@@ -1,7 +1,9 @@
 """A drill: one question after another, a score, and the controls to answer with."""
 
+import re
 from collections.abc import Sequence
 from random import Random
+from threading import Timer
 from typing import Any
 
 from tutorlib.exercises import cards
@@ -10,6 +12,7 @@ from tutorlib.exercises.drills.questions import TOPICS, Question
 from tutorlib.views import parse
 
 _EXAMPLES = {"rank": "2", "shape": "(2, 3)", "dtype": "int16", "value": "[4, 7]"}
+_TEXT_ARRIVES_WITHIN = 0.1  # seconds after the Enter key, which the browser reports first
 
 
 def read_answer(asks: str, typed: str) -> Any:
@@ -17,6 +20,12 @@ def read_answer(asks: str, typed: str) -> Any:
     word = typed.strip(" \"'").lower().removeprefix("tf.")
     if word == "error":
         return word
+    if not word:
+        raise parse.InputError(f"Type an answer first, such as `{_EXAMPLES[asks]}`.")
+    if asks == "rank":
+        if not re.fullmatch(r"[0-9]{1,9}", word):
+            raise parse.InputError("A rank is one whole number, such as `2`.")
+        return int(word)
     if asks == "dtype":
         from tutorlib import tf
 
@@ -26,7 +35,7 @@ def read_answer(asks: str, typed: str) -> Any:
             raise parse.InputError("Type the name of a dtype, such as `int16`.") from None
     if asks == "shape":
         return parse.shape(typed, most_rank=9, most_elements=10**18)
-    return parse.number(typed) if asks == "rank" else parse.numbers(typed)
+    return parse.numbers(typed)
 
 
 def _asked(question: Question) -> Card:
@@ -87,6 +96,7 @@ class Drill:
 
         asked, reply = ipywidgets.HTML(), ipywidgets.HTML()
         field = ipywidgets.Text(description="Answer", style={"description_width": "auto"})
+        field.continuous_update = False  # sent key by key, a quick answer lags behind its Enter
         submit = ipywidgets.Button(description="Check (Enter)", button_style="primary")
         give_up = ipywidgets.Button(description="Show me")
 
@@ -99,7 +109,7 @@ class Drill:
 
         def on_key(_widget: Any, message: dict[str, Any], _buffers: Any) -> None:
             if message.get("event") == "submit":
-                refresh(self.submit(field.value))
+                Timer(_TEXT_ARRIVES_WITHIN, submit.click).start()
 
         def on_give_up(_button: Any) -> None:
             self.give_up()

@@ -132,7 +132,7 @@ def dtype(rng: Random) -> Question:
             (f"tf.cast(tf.constant({m}.{n}), tf.{named})", "`cast` gives the dtype you ask for."),
             (
                 f"tf.constant({m}.{n}, dtype=tf.{named})",
-                "`dtype=` will not turn a decimal into an integer: that takes a `cast`.",
+                "`dtype=` can choose any float for a decimal, but an integer takes a `cast`.",
             ),
             (
                 f"tf.constant({m}, tf.{named}) + tf.constant({n}, tf.{other})",
