@@ -30,7 +30,8 @@ def test_the_manuals_examples_hold(manual, name):
         ("return tf.reduce_mean(m, 1) * 1.001", "wrong", "off in 3 of 3"),
         ("return tf.reduce_mean(m, 1) * float('nan')", "wrong", "nan"),
         ("return tf.reduce_sum(m, 0) / 3", "wrong", "That averages each test"),
-        ("return tf.reduce_mean", "wrong", "a function"),
+        ("return tf.reduce_mean", "wrong", "until you call it"),
+        ("return reduce_mean(m, 1)", "crashed", "start with `tf.`"),
         ("return tf.zeros([2000, 2000])", "crashed", "more than 1,000,000"),
         ("return tf.zeros([10**9, 0])", "crashed", "more than 1,000,000"),
         ("return mraks", "crashed", "return mraks"),
@@ -51,6 +52,7 @@ def test_answers_to_a_function(manual, body, outcome, said):
         ("totals_shape", "[2]", "correct", ""),
         ("totals_shape", "tf.zeros([2]).shape", "correct", ""),
         ("totals_shape", "(2)", "wrong", "needs a comma"),
+        ("totals_shape", "'(2,)'", "wrong", "leave them off"),
         ("totals_shape", "(2, 1)", "wrong", "not the shape"),
         ("keepdims_is_for", "' b) '", "correct", ""),
         ("keepdims_is_for", "2", "wrong", "from A to C"),
@@ -278,3 +280,19 @@ def test_a_check_leaves_layer_names_alone(real):
     with isolated(real, in_graph=False, seed=0):
         assert dense(1).name == "dense"
     assert int(dense(1).name.partition("_")[2]) == int(before.partition("_")[2] or 0) + 1
+
+
+@pytest.mark.parametrize(
+    ("value", "typed", "said"),
+    [
+        ("[4, 7, 8]", "19", "answer with a list"),
+        ("[4, 7, 8]", "[4, 7]", "too few"),
+        ("[4, 7, 8]", "[4, 7, 8, 9]", "too many"),
+        ("[4, 7, 8]", "[4, 6, 8]", "item 1,"),
+        ("[4, 7, 8]", "[1, 2, 3]", "not the value"),
+        ("57", "[57]", "without brackets"),
+    ],
+)
+def test_a_wrong_prediction_is_told_how_it_is_wrong(declare, value, typed, said):
+    code = f'@predict("value")\ndef guess():\n    "What?"\n    return tf.constant({value})'
+    assert said in verdict_on(declare(code), f"guess = {typed}").reason

@@ -23,11 +23,13 @@ def verdict_card(
     title = f"{label}: {question['title']}"
     if verdict.outcome is Outcome.CORRECT:
         return box(colour, title, words(verdict.reason, quiet=True), words(why))
+    # Once a wrong prediction or choice is explained, saying that it is wrong adds nothing.
+    is_explained = verdict.mistake and "parameters" not in question
     return box(
         colour,
         title,
         words(verdict.mistake),
-        words(verdict.reason, quiet=bool(verdict.mistake)),
+        None if is_explained else words(verdict.reason, quiet=bool(verdict.mistake)),
         *(_evidence(question, verdict, interactive) if verdict.result else ()),
         _hints(question) if interactive else None,
     )

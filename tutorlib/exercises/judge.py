@@ -49,8 +49,8 @@ def _judge(question: Question, trials: Sequence[Trial], results: Sequence[Result
         if (problem := _problem(question, trial["expected"], result))
     ]
     if not failures:
-        count = len(trials)
-        return Verdict(Outcome.CORRECT, f"Right on all {count} inputs." if count > 1 else "")
+        which = "both" if len(trials) == 2 else f"all {len(trials)}"
+        return Verdict(Outcome.CORRECT, f"Right on {which} inputs." if len(trials) > 1 else "")
     problem, trial, result = failures[0]
     problem = problem if len(problem) <= MAX_REASON else f"{problem[:MAX_REASON]} …"
     for data in [result.get("value"), *result.get("after", {}).values()]:
@@ -116,6 +116,13 @@ def _clue(trials: Sequence[Trial], results: Sequence[Result], failed: int) -> st
     wanted = [trial["expected"]["value"] for trial in trials]
     if all(value == {"kind": "none"} for value in values) and wanted[0]["kind"] != "none":
         return "A function gives `None` when it has no `return`; printing is not returning."
+    if values[0] == {"kind": "other", "value": "a function"}:
+        return "A function or method does nothing until you call it, with `()`."
+    if results[0].get("error", {}).get("type") == "NameError":
+        return (
+            "Check the name's spelling, that you have run the cell that defines it, and that "
+            "TensorFlow's names start with `tf.`."
+        )
     if values[0] and values.count(values[0]) == len(values) > wanted.count(wanted[0]):
         return "It is the same for every input: compute it from the arguments."
     if failed < len(trials):
