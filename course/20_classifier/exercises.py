@@ -45,7 +45,7 @@ def scans(rng):
     why="Axis 0 stays, so no row mixes two pictures. The largest possible value becomes 1.",
 )
 def as_rows(scans):
-    """Return float32 values from 0 to 1, with one row for each picture."""
+    """Return float32 values from 0 to 1, a row for each picture."""
     scaled = tf.cast(scans, tf.float32) / 255
     return tf.reshape(scaled, [len(scans), -1])  # -1 is height × width
 
@@ -318,7 +318,8 @@ def on_unseen_digits(answer):
     from tutorlib import datasets
 
     images, digits = datasets.digits()
-    training, (pixels, labels) = datasets.split(images.reshape(-1, 64) / 16, digits)
+    renumbered = 9 - digits  # or the lesson's own trained model would pass
+    training, (pixels, labels) = datasets.split(images.reshape(-1, 64) / 16, renumbered)
     tf.keras.utils.set_random_seed(0)  # so that the same answer always gets the same score
     reader = answer(*training)
     if reader is ...:
@@ -327,6 +328,8 @@ def on_unseen_digits(answer):
     logits = np.asarray(reader(pixels))
     assert logits.shape == (len(labels), 10), "The reader should give 10 scores for each picture."
     accuracy = float(np.mean(logits.argmax(axis=1) == labels))
+    as_before = np.mean(logits.argmax(axis=1) == 9 - labels)
+    assert as_before < 0.5, "This reader did not learn from the labels that it was given."
     assert accuracy > 0.3, "The reader does little better than guessing."
     return {"accuracy on the test set": round(accuracy, 4)}
 
@@ -339,8 +342,9 @@ def on_unseen_digits(answer):
     title="Your own digit reader",
     prompt="Build a new network, train it in whichever of the three ways you like, and return it: "
     "a Keras model, or a function from rows of pixels to logits. It is given the training set, as "
-    "NumPy arrays, and must get **at least 95%** of the test set right.\n\n"
-    "Make it your own. How few hidden units will do? Does `tf.keras.optimizers.Adam(0.01)`, which "
+    "NumPy arrays, and must get **at least 95%** of the test set right. The check numbers the ten "
+    "classes differently, so learn from the two arguments and nothing else.\n\n"
+    "Make it your own. How few hidden units will do? Does `tf.keras.optimizers.Adam(0.005)`, which "
     "adapts the step for each weight, need fewer epochs than `SGD`?",
     hints=[
         "With Keras there are four moves: `Sequential`, `compile`, `fit`, and `return model`.",
@@ -356,8 +360,8 @@ def digit_reader(pixels, labels):
     reader.add(keras.layers.Dense(128, activation="relu"))
     reader.add(keras.layers.Dense(10))  # logits, as the loss is told below
     loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
-    reader.compile(optimizer=keras.optimizers.Adam(0.01), loss=loss)
-    reader.fit(pixels, labels, batch_size=64, epochs=12, verbose=0)
+    reader.compile(optimizer=keras.optimizers.Adam(0.005), loss=loss)
+    reader.fit(pixels, labels, batch_size=32, epochs=25, verbose=0)
     return reader
 
 
@@ -379,6 +383,17 @@ def _(pixels, labels):
     return reader.fit(pixels, labels, verbose=0)
 
 
+@digit_reader.mistake(
+    "This reader learned the lesson's labels. Build a new one inside the function, and train it on "
+    "the arguments `pixels` and `labels`."
+)
+def _(pixels, labels):
+    reader = tf.keras.Sequential([tf.keras.layers.Dense(10, "softmax")])
+    reader.compile(tf.keras.optimizers.SGD(0.5), "sparse_categorical_crossentropy")
+    reader.fit(pixels, 9 - labels, verbose=0)
+    return reader
+
+
 @predict(
     "value",
     title="Counting steps",
@@ -390,7 +405,8 @@ def _(pixels, labels):
 )
 def steps_taken():
     """We train on 120 irises for 4 epochs. How many steps is that?"""
-    flowers = tf.data.Dataset.from_tensor_slices(tf.zeros([120, 4]))
+    table = tf.zeros([120, 4])
+    flowers = tf.data.Dataset.from_tensor_slices(table)
     steps = 0
     for _epoch in range(4):
         for _batch in flowers.shuffle(120).batch(50):

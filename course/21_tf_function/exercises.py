@@ -124,7 +124,7 @@ def quotes_and_traces(answer, weights):
     assert prices is not None, "Return the list of prices."
     return {
         "prices": [float(price) for price in prices],
-        "traces of `quote`": quote.experimental_get_tracing_count(),
+        "traces": quote.experimental_get_tracing_count(),
     }
 
 
@@ -354,8 +354,7 @@ loss = tf.reduce_mean(tf.square(errors), reduction_indices=0)
 step = tf.train.GradientDescentOptimizer(0.01).minimize(loss)
 ```""",
     hints=[
-        "Define `step(km, hours)` inside `modern_step`, decorate it, and return it. `sub` and "
-        "`mul` are `-` and `*`.",
+        "Decorate `step`, and compute the loss inside a tape. `sub` and `mul` are `-` and `*`.",
         "`minimize` did two things: `tape.gradient(loss, pace)`, and `pace.assign_sub(...)`.",
     ],
     why="The tape runs while tracing, so the gradient and the update are nodes of the graph, just "
@@ -370,6 +369,16 @@ def modern_step(pace):
             loss = tf.reduce_mean(tf.square(pace * km - hours))
         pace.assign_sub(0.01 * tape.gradient(loss, pace))  # minimize
         return loss  # the fetch
+
+    return step
+
+
+@modern_step.starter
+def _(pace):
+    """Return a tf.function that takes one step of descent on `pace`."""
+
+    def step(km, hours):
+        return ...
 
     return step
 

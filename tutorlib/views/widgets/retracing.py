@@ -59,7 +59,7 @@ def retracing(function: Any = None) -> Widget:
         "Trace, or reuse?",
         paint,
         signature=Toggle("input_signature: a float32 vector of any length"),
-        calls=Buttons("Call it with", list(CALLS)),
+        calls=Buttons("Call it with", list(CALLS), reset="Start over"),
     ).set(calls=tuple(CALLS)[:3])
 
 
