@@ -62,3 +62,8 @@ def test_a_map_inside_a_function_reads_the_variable_it_is_given_under_a_tape():
 
     with tf.GradientTape():
         assert [float(doubled(tf.Variable(x))) for x in (1.0, 5.0)] == [2.0, 10.0]
+
+
+def test_listing_a_dataset_while_tracing_is_refused_and_does_not_hang():
+    with pytest.raises(TypeError, match="Only a plain `for` statement"):
+        tf.function(lambda: list(iter(tf.data.Dataset.range(3))))()

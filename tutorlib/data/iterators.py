@@ -7,7 +7,13 @@ import numpy as np
 
 from tutorlib.core import dtypes, nest
 from tutorlib.core.context import current
-from tutorlib.core.errors import FailedPreconditionError, Mistake, OutOfRangeError, explained
+from tutorlib.core.errors import (
+    FailedPreconditionError,
+    Mistake,
+    OperatorNotAllowedInGraphError,
+    OutOfRangeError,
+    explained,
+)
 from tutorlib.core.op import Op
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.rules import nothing
@@ -20,6 +26,8 @@ from tutorlib.engine.control.subgraph import fresh_specs
 from tutorlib.engine.plan import Plan
 from tutorlib.engine.tracing.bundles import Box, Bundle
 from tutorlib.engine.tracing.tensor_spec import TensorSpec
+
+_MOST_TRACED_STEPS = 10_000
 
 
 class Cursor(Box):
@@ -119,14 +127,14 @@ class OwnedIterator(_IteratorBase):
 
     def __init__(self, dataset: Any) -> None:
         super().__init__(AnonymousIterator(dataset._tensor), dataset.element_spec)
-        self._wrap = wrapper_for(self.element_spec)
+        self._wrap, self._traced_steps = wrapper_for(self.element_spec), 0
 
     def __iter__(self) -> Self:
         return self
 
     def __next__(self) -> Any:
         if not current.mode.eager:
-            return self.get_next()
+            return self._traced_next()
         try:
             try:
                 element = self._tensor._array.advance()
@@ -140,6 +148,19 @@ class OwnedIterator(_IteratorBase):
         return self._wrap(element)
 
     next = __next__
+
+    def _traced_next(self) -> Any:
+        """While tracing, no element is the last, so a loop that stays in Python would never end."""
+        self._traced_steps += 1
+        if self._traced_steps > _MOST_TRACED_STEPS:
+            raise OperatorNotAllowedInGraphError(
+                explained(
+                    "Iterating over a dataset in Python is not allowed while tracing.",
+                    "Only a plain `for` statement becomes a loop in the graph: list(dataset) and",
+                    "comprehensions do not.",
+                )
+            )
+        return self.get_next()
 
     def _has_next(self) -> Tensor:
         return IteratorHasNext(self._tensor)
