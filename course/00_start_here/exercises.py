@@ -25,6 +25,7 @@ doubled_prices.mistake(
     "That is what `* 2` does to a Python **list**: it repeats it. A tensor does arithmetic.",
     answer=[2, 3.5, 4, 2, 3.5, 4],
 )
+doubled_prices.mistake("That adds 2 to each price. `*` multiplies.", answer=[4, 5.5, 6])
 
 
 def an_order(rng):
@@ -61,11 +62,21 @@ def _(prices, counts):
     return tf.reduce_sum(prices) * tf.reduce_sum(counts)
 
 
+@bill.mistake("That adds each count to its price. Two teas cost the price **times** two.")
+def _(prices, counts):
+    return tf.reduce_sum(prices + counts)
+
+
+@bill.mistake("`tf.reduce_sum` adds up **one** tensor. Multiply the two first, and give it that.")
+def _(prices, counts):
+    return tf.reduce_sum(prices, counts)
+
+
 @repair(
     given=lambda rng: {
-        "total": as_tensor(rng.integers(3, 12) * 6.0),
-        "tip": as_tensor(rng.integers(1, 3) * 6.0),
-        "friends": rng.integers(2, 5),
+        "total": as_tensor(rng.integers(3, 12) * 4.0 + 1),  # odd, so a share is never whole
+        "tip": as_tensor(rng.integers(1, 4) * 2.0),
+        "friends": 2 * rng.integers(1, 3),
     },
     title="Splitting the bill",
     hints=[
@@ -93,6 +104,11 @@ def _(total, tip, friends):
 @each_pays.mistake("They share the total, but nobody leaves the tip.")
 def _(total, tip, friends):
     return total / friends
+
+
+@each_pays.mistake("`//` rounds down, so the café is left short. Divide with a single `/`.")
+def _(total, tip, friends):
+    return (total + tip) // friends
 
 
 what_flows = choice(

@@ -152,10 +152,15 @@ def _(first, second):
 
 
 @two_days.mistake(
-    "The nesting is right, but that is still a Python list. Give it to `tf.constant`."
+    "The rows are right, but they are not yet **one** tensor. Give `tf.constant` a list of both."
 )
 def _(first, second):
     return [first, second]
+
+
+@two_days.mistake("One pair of brackets too many: it opens with three, which makes rank 3.")
+def _(first, second):
+    return tf.constant([[first, second]])
 
 
 @exercise(
@@ -222,6 +227,7 @@ def of_shape(*shape):
     ],
     trials=7,
     title="Name that tensor",
+    prompt="Use as many lines as you need: an `if` for each name is fine.",
     hints=[
         "The name depends on the rank and on nothing else.",
         "Compare `tensor.ndim` with 0, 1 and 2, using `if`. Whatever is left is an array.",
@@ -250,6 +256,16 @@ def _(tensor):
 @kind_of.mistake('Ranks go on past 3. Everything from 3 upwards should be an "array".')
 def _(tensor):
     return {0: "scalar", 1: "vector", 2: "matrix", 3: "array"}.get(tensor.ndim)
+
+
+@kind_of.mistake("`ndim` is something a tensor **has**, so it takes no round brackets.")
+def _(tensor):
+    return tensor.ndim()
+
+
+@kind_of.mistake("That is the rank. Now use it to choose one of the four names.")
+def _(tensor):
+    return tensor.ndim
 
 
 @exercise(
@@ -293,3 +309,16 @@ def _(roof_mon, roof_tue, garden_mon, garden_tue):
 @logbook.mistake("That is one table of four rows: rank 2. Group the lists into two pages, by day.")
 def _(roof_mon, roof_tue, garden_mon, garden_tue):
     return tf.constant([roof_mon, roof_tue, garden_mon, garden_tue])
+
+
+@logbook.mistake(
+    "The two pages went in as two arguments, so the second was taken for a dtype. Put one more "
+    "list around them."
+)
+def _(roof_mon, roof_tue, garden_mon, garden_tue):
+    return tf.constant([roof_mon, garden_mon], [roof_tue, garden_tue])
+
+
+@logbook.mistake("The nesting is right, but it is still a Python list. Give it to `tf.constant`.")
+def _(roof_mon, roof_tue, garden_mon, garden_tue):
+    return [[roof_mon, garden_mon], [roof_tue, garden_tue]]

@@ -82,6 +82,7 @@ one_showing.mistake(
     "The row is right. From the end, counting starts at -1, not 0: the 44 is at -1.", answer=41
 )
 one_showing.mistake("That is position -1, the last. Go back one more.", answer=44)
+one_showing.mistake("Row 1 is the **second** row, and a minus counts from the end.", answer=25)
 
 
 @predict(
@@ -110,6 +111,10 @@ slice_shape.mistake(
 )
 slice_shape.mistake("A slice stops **before** its end: `1:3` is positions 1 and 2.", answer=(1, 3))
 slice_shape.mistake("`1:` starts at position 1, so it leaves out screen 0.", answer=(2, 2))
+slice_shape.mistake(
+    "`2` picks the one day at position 2. It is not a length, and its axis goes.", answer=(1, 2, 2)
+)
+slice_shape.mistake("Those are the values. What is their shape?", answer=[[10, 11]])
 
 
 @repair(
@@ -155,6 +160,11 @@ def _(sales):
     return sales[:, 1]
 
 
+@opening_day.mistake("That is screen 0, on every day. The screens come first, so the `:` does too.")
+def _(sales):
+    return sales[0, :]
+
+
 poster_batch = choice(
     "The cinema has 32 colour posters, each 400 pixels wide and 600 high. What is the shape of the "
     "batch that holds them all?",
@@ -184,7 +194,10 @@ poster_batch = choice(
     match="values",
 )
 def numbers_per_picture(batch):
-    """Return how many numbers one picture holds, grey or colour."""
+    """Return how many numbers one picture of `batch` holds.
+
+    The batch may be grey (rank 3) or colour (rank 4).
+    """
     # This works for any rank, so it needs no special case for colour.
     return tf.size(batch[0])
 
@@ -206,6 +219,23 @@ def _(batch):
 )
 def _(batch):
     return tf.shape(batch[0])
+
+
+@numbers_per_picture.mistake(
+    "A grey batch has no axis 3. Is there an operation that counts values at any rank?"
+)
+def _(batch):
+    return batch.shape[1] * batch.shape[2] * batch.shape[3]
+
+
+@numbers_per_picture.mistake("Right for colour, but a grey picture has one number in each pixel.")
+def _(batch):
+    return batch.shape[1] * batch.shape[2] * 3
+
+
+@numbers_per_picture.mistake("`len` counts only the picture's rows. You want its **size**.")
+def _(batch):
+    return len(batch[0])
 
 
 @exercise(
@@ -252,3 +282,15 @@ def _(batch, border):
 @trim_border.mistake("That always trims one pixel. Use `border` in the slices.")
 def _(batch, border):
     return batch[:, 1:-1, 1:-1]
+
+
+@trim_border.mistake(
+    "Those slices stop where they start, so they are empty. Count the stop from the far end."
+)
+def _(batch, border):
+    return batch[:, border:border, border:border]
+
+
+@trim_border.mistake("A stop of -1 always cuts one pixel. The far sides must lose `border` too.")
+def _(batch, border):
+    return batch[:, border:-1, border:-1]

@@ -62,7 +62,7 @@ visitor_counter = choice(
     right("`tf.int32`", "It holds every whole number up to a little over 2 billion, exactly."),
     title="The national count",
     hints=[
-        "Type 50000001 into the picture above.",
+        "Type 50000001 into **One number, every dtype**, above.",
         "Being able to reach a number is not enough. Look for the word **exact**.",
     ],
 )
@@ -155,8 +155,7 @@ def _(scale, feeder):
 
 @bird_alone.mistake(
     "Now the dtypes agree, but on `float64`, and the next calculation will have the same "
-    "trouble. Convert "
-    "the NumPy side instead."
+    "trouble. Convert the NumPy side instead."
 )
 def _(scale, feeder):
     return tf.constant(scale) - tf.cast(feeder, tf.float64)
@@ -165,6 +164,11 @@ def _(scale, feeder):
 @bird_alone.mistake("That subtracts in NumPy, so the result is not a tensor. Convert `scale`.")
 def _(scale, feeder):
     return scale - feeder.numpy()
+
+
+@bird_alone.mistake("The subtraction fails before the cast is reached. Convert, then subtract.")
+def _(scale, feeder):
+    return tf.cast(tf.constant(scale) - feeder, tf.float32)
 
 
 def a_flock(rng):
@@ -205,6 +209,11 @@ def _(names, position):
     return str(names[position].numpy())
 
 
+@name_tag.mistake("A tensor can't decode, but the bytes inside it can. Call `.numpy()` first.")
+def _(names, position):
+    return names[position].decode()
+
+
 def a_photo(rng):
     dark, bright = rng.integers(0, 120, 3), rng.integers(220, 256, 3)
     photo = rng.permutation(np.concatenate([dark, bright])).reshape(2, 3)
@@ -242,3 +251,13 @@ def _(photo, amount):
 @brighten_safely.mistake("The values are right. Now cast the photo back to `uint8`.")
 def _(photo, amount):
     return tf.minimum(tf.cast(photo, tf.int32) + amount, 255)
+
+
+@brighten_safely.mistake("Python's `min` picks one thing. `tf.minimum` works on every pixel.")
+def _(photo, amount):
+    return min(tf.cast(photo, tf.int32) + amount, 255)
+
+
+@brighten_safely.mistake("`int8` is no roomier than `uint8`: it stops at 127. Use more bits.")
+def _(photo, amount):
+    return tf.cast(tf.minimum(tf.cast(photo, tf.int8) + amount, 255), tf.uint8)

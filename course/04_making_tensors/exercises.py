@@ -10,6 +10,8 @@ from tutorlib.exercises import as_tensor, choice, exercise, predict, repair, rig
         lambda rng: {"trays": 3, "rows": rng.integers(4, 6), "columns": 2},
     ],
     title="Empty trays",
+    prompt="A rack holds several trays, and each tray has rows and columns of places for buns. "
+    "Make one tensor for the whole rack, with the trays along axis 0.",
     hints=[
         "The three lengths go into one list, outermost first.",
         "`tf.zeros` makes floats unless you pass `dtype=`.",
@@ -17,7 +19,7 @@ from tutorlib.exercises import as_tensor, choice, exercise, predict, repair, rig
     why="The shape is a single argument, and `dtype=` overrides the usual `float32`.",
 )
 def empty_trays(trays, rows, columns):
-    """Return int32 zeros for `trays` trays, each `rows` by `columns`."""
+    """Return int32 zeros: `trays` trays, each `rows` by `columns`."""
     # A rack is a list of trays, so the trays are axis 0.
     return tf.zeros([trays, rows, columns], dtype=tf.int32)
 
@@ -46,6 +48,19 @@ def _(trays, rows, columns):
 @empty_trays.mistake("The rack is a list of trays, so `trays` comes first in the shape.")
 def _(trays, rows, columns):
     return tf.zeros([rows, columns, trays], dtype=tf.int32)
+
+
+@empty_trays.mistake(
+    "The shape is **one** argument, so put the three lengths in a list. Without it, only `trays` "
+    "is taken for the shape."
+)
+def _(trays, rows, columns):
+    return tf.zeros(trays, rows, columns)
+
+
+@empty_trays.mistake("That is a single tray. The shape needs an axis for the trays, too.")
+def _(trays, rows, columns):
+    return tf.zeros([rows, columns], dtype=tf.int32)
 
 
 def shelves_of(*shape):
@@ -87,6 +102,14 @@ def _(stock, price):
 @price_labels.mistake("`len` gives only the length of axis 0. Use the whole shape.")
 def _(stock, price):
     return tf.fill([len(stock)], price)
+
+
+@price_labels.mistake(
+    "`zeros_like` copies the dtype as well as the shape, and a float cannot be added to `int32`. "
+    "Give it a `dtype=`, or use `tf.fill`."
+)
+def _(stock, price):
+    return tf.zeros_like(stock) + price
 
 
 @predict(
@@ -202,6 +225,11 @@ def _(days, tickets):
 @raffle.mistake("Adding 1 lets the last ticket win, but now ticket 1 never does.")
 def _(days, tickets):
     return tf.random.uniform([days], minval=1, maxval=tickets, dtype=tf.int32) + 1
+
+
+@raffle.mistake("Without `dtype=tf.int32` the draws are floats, and nobody holds ticket 2.7.")
+def _(days, tickets):
+    return tf.random.uniform([days], minval=1, maxval=tickets + 1)
 
 
 def weigh_the_loaves(answer, count, target, limit):
@@ -367,6 +395,7 @@ shape_twice.mistake(
 )
 shape_twice.mistake("`rack` has four axes, but the `[0]` removes one.", answer=(4,))
 shape_twice.mistake("The axis of length 1 is an axis too, and has its entry.", answer=(2,))
+shape_twice.mistake("The result has one axis, yes. How long is that axis?", answer=(1,))
 
 
 @predict(
@@ -387,6 +416,7 @@ def cut_and_cast():
 
 cut_and_cast.mistake("That is the slice. Now cast it to integers.", answer=[1.5, 3, 4.5])
 cut_and_cast.mistake("A cast does not round: it cuts the fraction off.", answer=[2, 3, 5])
+cut_and_cast.mistake("A cast never rounds up: 1.5 just loses its fraction.", answer=[2, 3, 4])
 cut_and_cast.mistake("A slice stops before its end, so `-1` is left out.", answer=[1, 3, 4, 6])
 cut_and_cast.mistake(
     "`linspace` includes both ends, so five numbers have four gaps, each of 1.5.", answer=[1, 2, 3]
@@ -401,12 +431,16 @@ def look_at_the_grain(answer, photos, grain):
         return seen | {"brightness": "?", "grain": "?", "each pixel has its own grain": False}
     noise = tries - tries.mean(axis=0)
     is_scaled = np.abs(tries.mean(axis=0) - brightness).max() < max(grain, noise.std())
+    scale = "pixel ÷ 255" if is_scaled else "far from pixel ÷ 255"
+    if is_scaled and 0.8 < noise.std() / grain < 1.2:
+        without_grain = answer(photos, 1e-6)
+        scale = scale if np.allclose(without_grain, brightness, atol=2e-4) else "slightly off"
     strengths = ["too weak", "as strong as asked", "too strong"]
     is_own = noise.std(axis=1).mean() > 0.4 * noise.std() > 1e-5 and all(
         np.abs(np.diff(noise, axis=axis)).mean() > 0.5 * noise.std() for axis in (2, 3)
     )
     return seen | {
-        "brightness": "from 0 to 1" if is_scaled else "not the photos' divided by 255",
+        "brightness": scale,
         "grain": strengths[np.searchsorted([0.8, 1.2], noise.std() / grain)],
         "each pixel has its own grain": bool(is_own),
     }
@@ -421,17 +455,15 @@ def look_at_the_grain(answer, photos, grain):
     trials=2,
     title="Grainy photos",
     prompt="The bakery is teaching a network to spot burnt loaves. A common trick is to add "
-    "a little "
-    "random **noise** to the photos, so that the network learns to cope with a bad camera. Tensors "
-    "of the same shape and dtype can be added with `+`.",
+    "a little random **noise** to the photos, so that the network learns to cope with a bad "
+    "camera. Tensors of the same shape and dtype can be added with `+`.",
     hints=[
         "Take it in two halves: the photos as floats from 0 to 1, and the noise. Then add them.",
         "Cast and divide by 255. The noise needs a number for every pixel, so give it "
         "`photos.shape`.",
     ],
-    why="The cast makes room for fractions, and borrowing the photos' shape gives every "
-    "pixel a draw "
-    "of its own.",
+    why="Dividing by 255 puts the pixels between 0 and 1, and borrowing the photos' shape gives "
+    "every pixel a draw of its own.",
 )
 def grainy_photos(photos, grain):
     """`photos` is a uint8 batch. Return a float32 batch, made like this.
@@ -474,3 +506,18 @@ def _(photos, grain):
 @grainy_photos.mistake("The noise is `float32` and the photos are `uint8`. Cast the photos first.")
 def _(photos, grain):
     return (photos + tf.random.normal(photos.shape, stddev=grain)) / 255
+
+
+@grainy_photos.mistake("Nearly. The brightest pixel is 255, so that is the number to divide by.")
+def _(photos, grain):
+    return tf.cast(photos, tf.float32) / 256 + tf.random.normal(photos.shape, stddev=grain)
+
+
+@grainy_photos.mistake("That adds the same amount to every pixel. `grain` is the noise's `stddev`.")
+def _(photos, grain):
+    return tf.cast(photos, tf.float32) / 255 + grain
+
+
+@grainy_photos.mistake("`tf.random.normal` wants a shape, not the photos: give it `photos.shape`.")
+def _(photos, grain):
+    return tf.cast(photos, tf.float32) / 255 + tf.random.normal(photos, stddev=grain)
