@@ -296,3 +296,13 @@ def test_a_check_leaves_layer_names_alone(real):
 def test_a_wrong_prediction_is_told_how_it_is_wrong(declare, value, typed, said):
     code = f'@predict("value")\ndef guess():\n    "What?"\n    return tf.constant({value})'
     assert said in verdict_on(declare(code), f"guess = {typed}").reason
+
+
+@pytest.mark.parametrize("last", ["old", "old * price", "session.run(price)"])
+def test_a_tensor_or_session_from_the_notebook_is_explained(manual, last):
+    code = (
+        "with tf.Graph().as_default():\n"
+        "    old, session = tf.constant(1.2), tf.compat.v1.Session()\n"
+        f"def with_tax(price):\n    return {last}"
+    )
+    assert "Each check builds a fresh graph" in verdict_on(manual["with_tax"], code).reason

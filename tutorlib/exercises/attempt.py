@@ -27,6 +27,10 @@ Question = dict[str, Any]
 Result = dict[str, Any]
 
 MAX_TEXT = 2_000
+FRESH_GRAPH = (
+    "Each check builds a fresh graph, where the notebook's own tensors and sessions do not work. "
+    "Use your function's arguments, and make everything else inside it, even the session."
+)
 
 
 class Complaint(Exception):
@@ -123,6 +127,8 @@ def _call(question: Question, given: Data, answer: Any, real: bool) -> Result:
             return {"blank": "Your function still returns `...`. Put your answer in its place."}
         if graph is None:
             return {"value": encode(value), "after": {n: encode(v) for n, v in variables.items()}}
+        if any(getattr(tensor, "graph", graph) is not graph for tensor in tensors_in(value)):
+            raise Complaint(f"Your answer is a tensor of another graph. {FRESH_GRAPH}")
         for name in inputs.keys() - passed.keys():
             feeds[_placeholder(graph, name)] = to_array(inputs[name])
         return {"value": encode(value, _fetch(tf, graph, value, feeds))}

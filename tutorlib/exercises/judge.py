@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from tutorlib.exercises.attempt import Question, Result
+from tutorlib.exercises.attempt import FRESH_GRAPH, Question, Result
 from tutorlib.exercises.compare import difference
 from tutorlib.exercises.describe import describe
 
 Trial = dict[str, Any]
 
 MAX_REASON = 500
+_OTHER_GRAPH = re.compile("is not an element of this graph|must be from the same graph")
 
 
 class Outcome(StrEnum):
@@ -118,6 +119,8 @@ def _clue(trials: Sequence[Trial], results: Sequence[Result], failed: int) -> st
         return "A function gives `None` when it has no `return`; printing is not returning."
     if values[0] == {"kind": "other", "value": "a function"}:
         return "A function or method does nothing until you call it, with `()`."
+    if _OTHER_GRAPH.search(results[0].get("error", {}).get("message", "")):
+        return FRESH_GRAPH
     if results[0].get("error", {}).get("type") == "NameError":
         return (
             "Check the name's spelling, that you have run the cell that defines it, and that "
