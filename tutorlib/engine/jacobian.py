@@ -8,7 +8,7 @@ from tutorlib.core.shapes import compatible, element_count
 from tutorlib.core.values import Tensor
 from tutorlib.engine.backprop import backpropagate
 from tutorlib.engine.control.rows import stacked
-from tutorlib.engine.tape import UnconnectedGradients, as_step_input
+from tutorlib.engine.tape import UnconnectedGradients
 from tutorlib.ops.arrange.joining import concat
 from tutorlib.ops.arrange.order import transpose
 from tutorlib.ops.compare import equal
@@ -73,7 +73,7 @@ def _gradients(
     tape._use()
     if not target.dtype.differentiable:
         return [None] * len(sources)
-    end, keys = as_step_input(target), list(map(as_step_input, sources))
+    end, keys = tape._recorded_as(target), list(map(tape._recorded_as, sources))
     keys = [key if id(key) in tape._followed else object() for key in keys]
     steps, positions = list(tape.steps), tf_range(count)
 

@@ -6,7 +6,7 @@ from enum import Enum
 from typing import Any, Self
 
 from tutorlib.core import nest
-from tutorlib.core.context import current
+from tutorlib.core.context import current, switched_to
 from tutorlib.core.errors import explained
 from tutorlib.core.op import Step
 from tutorlib.core.printing import PrintsAsTensorFlow
@@ -43,6 +43,7 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
         self._persistent = persistent
         self._watches_variables = watch_accessed_variables
         self._used = False
+        self._mode = current.mode
         self.steps: list[Step] = []
         self._followed: set[int] = set()  # the id of all that is watched, or computed from it
         self._watched: dict[int, Any] = {}  # by the id that steps know it by
@@ -51,7 +52,7 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
     def __enter__(self) -> Self:
         if self in current.tapes:
             raise ValueError("Tape is still recording, This can happen if you try to re-enter it.")
-        current.tapes = (*current.tapes, self)
+        current.tapes, self._mode = (*current.tapes, self), current.mode
         self._used = self._used and not self._persistent
         if self._used:
             self.reset()
@@ -90,10 +91,10 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
         flat_sources = nest.flatten(sources)
         _check_arguments(target, flat_sources)
         self._use()
-        keys = [as_step_input(source) for source in flat_sources]
+        keys = list(map(self._recorded_as, flat_sources))
         # A source that was never followed has no gradient, even if a recorded step took it in.
         keys = [key if id(key) in self._followed else _NEVER_FOLLOWED for key in keys]
-        seeds = starting_gradients(target, output_gradients)
+        seeds = starting_gradients(target, output_gradients, self._recorded_as)
         gradients = backpropagate(self.steps, seeds, keys)
         gradients = fill_unconnected(gradients, flat_sources, unconnected_gradients)
         return nest.refill(sources, iter(gradients))
@@ -123,6 +124,13 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
         from tutorlib.engine.jacobian import batch_jacobian
 
         return batch_jacobian(self, target, source, unconnected_gradients)
+
+    def _recorded_as(self, x: Any) -> Any:
+        """Inside a traced branch or loop, x has a stand-in. The steps know only the original."""
+        if current.mode is self._mode:
+            return as_step_input(x)
+        with switched_to(self._mode, tapes=()):
+            return as_step_input(x)
 
     def _use(self) -> None:
         if self._persistent:
@@ -178,7 +186,9 @@ def as_step_input(x: Any) -> Any:
     return current.mode.handle(x) if isinstance(x, Variable) else current.mode.adopt(x)
 
 
-def starting_gradients(targets: Any, given: Any) -> list[tuple[Any, Tensor]]:
+def starting_gradients(
+    targets: Any, given: Any, known_as: Any = as_step_input
+) -> list[tuple[Any, Tensor]]:
     """Pair each target with its gradient with respect to itself: ones, unless another is given."""
     targets = nest.flatten(targets)
     given = [None] * len(targets) if given is None else nest.flatten(given)
@@ -186,7 +196,7 @@ def starting_gradients(targets: Any, given: Any) -> list[tuple[Any, Tensor]]:
         raise ValueError(f"Expected {len(targets)} output gradients, but got {len(given)}.")
     return [
         (
-            as_step_input(y),
+            known_as(y),
             ones_like(y) if seed is None else _conjugate(convert_to_tensor(seed, y.dtype)),
         )
         for y, seed in zip(targets, given, strict=True)
