@@ -13,7 +13,7 @@ from tutorlib.core.op import Op
 from tutorlib.core.rules import nothing
 from tutorlib.core.shapes import bracketed, fully_known
 from tutorlib.core.values import Array, Spec, Tensor
-from tutorlib.engine.control.tensor_list import EmptyTensorList, TensorList
+from tutorlib.engine.control.tensor_list import LIST_OPS, EmptyTensorList, TensorList
 from tutorlib.engine.node import Operation
 from tutorlib.engine.plan import Plan
 from tutorlib.engine.tape import as_step_input
@@ -32,7 +32,7 @@ class Subgraph:
         self.graph, self.inputs = graph, graph.inputs
         self.captured = [outside for outside, _ in graph.captures]
         self.outputs = list(graph.outputs if outputs is None else outputs)
-        self.stateful = any(node.op.stateful for node in graph.nodes)
+        self.stateful = any(node.op.stateful and node.op not in LIST_OPS for node in graph.nodes)
 
     def also_giving(self, output: Any) -> Self:
         """A copy with one more output. None is a gap, which the node that holds it fills."""

@@ -14,6 +14,8 @@ from tutorlib.core.shapes import bracketed, fully_known
 from tutorlib.core.values import Array, Spec
 from tutorlib.engine.tracing.bundles import Box
 
+LIST_OPS: list[Op] = []
+
 
 class TensorList(Box):
     """Arrays by position. Like a tensor it never changes, yet a changed version is quick to make.
@@ -83,7 +85,8 @@ def _a_list(*inputs: Any, **attrs: Any) -> Spec:
 
 def _list_op(type: str, kernel: Rule, takes: str, infer: Rule = _a_list) -> Op:
     # `stateful` stops the compiler from working a list out in advance, as it does small arrays.
-    return Op(type, kernel, infer=infer, takes=takes, stateful=True, checks_shapes=True)
+    LIST_OPS.append(Op(type, kernel, infer=infer, takes=takes, stateful=True, checks_shapes=True))
+    return LIST_OPS[-1]
 
 
 def _set_item(values: TensorList, index: int, item: Array, *, grows: bool) -> TensorList:
