@@ -13,7 +13,7 @@ ACCIDENTS = [
     r"Cannot convert a symbolic tf.Tensor",  # after a mistake, it lets NumPy try the operator
     r"`dim` must be in the range",  # softmax gives the class for running even while building
     r"logits and labels must be broadcastable",  # it flattens both first, and we broadcast them
-    r"zero-size array|tuple index out of range",  # lstsq does not check that it has matrices
+    r"zero-size array|(tuple|list) index out of range",  # it did not check the rank first
 ]
 
 

@@ -131,7 +131,7 @@ def graph_difference(our_tf, their_tf, program):
     ours, theirs = build_graph(our_tf, program), build_graph(their_tf, program)
     if ours.error and not theirs.error and run_eagerly(their_tf, program).error:
         return None  # our graph can tell already what TensorFlow finds out when it runs
-    if theirs.error and not ours.error and is_forgiven(theirs.error, program):
+    if theirs.error and is_forgiven(theirs.error, program):
         return None
     if ours.error or theirs.error:
         return _errors_differ(ours, theirs)

@@ -115,6 +115,7 @@ TEMPLATES = [
         tf.pad({x}, {paddings}, constant_values=7)
         tf.argsort({x}, {axis}, "DESCENDING", stable=True)
         tf.math.top_k({x}, {count})
+        tf.einsum("...ij,...jk->...ik", {t}, tf.convert_to_tensor({matrix}))
         tf.nn.bias_add({x}, {row})
         """,
         SIGNED,
@@ -146,7 +147,7 @@ TEMPLATES = [
         """
         tf.unique_with_counts({x})
         tf.meshgrid({x}, {same})
-        tf.math.confusion_matrix({ids}, {ids})
+        tf.math.confusion_matrix({sorted_ids}, {sorted_ids})
         """,
         SIGNED,
         VECTOR,
@@ -161,7 +162,6 @@ TEMPLATES = [
         tf.linalg.matvec({x}, {row})
         tf.linalg.band_part({x}, {count}, -1)
         tf.tensordot({x}, {row}, 1)
-        tf.einsum("...ij,...jk->...ik", {t}, tf.convert_to_tensor({matrix}))
         tf.einsum("...ii->...", tf.convert_to_tensor({square}))
         """,
         SIGNED,
@@ -179,7 +179,7 @@ TEMPLATES = [
         tf.nn.moments({t}, [{axis}])
         tf.nn.embedding_lookup({t}, {indices})
         tf.nn.sigmoid_cross_entropy_with_logits({same}, {x})
-        tf.nn.softmax_cross_entropy_with_logits(abs({t}), {same})
+        tf.nn.softmax_cross_entropy_with_logits(abs({t}), x * 3)
         tf.nn.sparse_softmax_cross_entropy_with_logits({labels}, {x})
         tf.abs(tf.complex({x}, {y}) ** 2)
         """,
@@ -190,7 +190,7 @@ TEMPLATES = [
     *lines(
         """
         tf.linalg.solve({square}, {columns})
-        tf.linalg.lstsq({square}, {columns})
+        tf.linalg.lstsq({square}, tf.ones_like(x))
         tf.linalg.svd({square}, compute_uv=False)
         """,
         FLOATS,

@@ -90,3 +90,9 @@ def test_a_result_beyond_a_containers_limit_is_refused(source, monkeypatch):
     monkeypatch.setattr(memory, "LIMIT", 1_000_000)
     with pytest.raises(tf.errors.ResourceExhaustedError, match="OOM when allocating tensor"):
         eval(source, {"tf": tf, "n": 1000})
+
+
+def test_relu():
+    x = numbers(5000)
+    x[:3] = np.nan, np.inf, -np.inf
+    np.testing.assert_array_equal(tf.nn.relu(x).numpy(), np.maximum(x, 0), strict=True)

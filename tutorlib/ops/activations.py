@@ -12,8 +12,15 @@ from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.elementary import Erf
 from tutorlib.ops.identity import cast
 
+
+def _relu(x: Array, out: Array = None) -> Array:
+    if x.size > 4096 and x.dtype.char in "fd":
+        return x.clip(0, np.inf, out)  # slower to start than np.maximum, and then much quicker
+    return np.maximum(x, 0, out=out)
+
+
 Relu = Op(
-    "Relu", lambda x, out=None: np.maximum(x, 0, out=out),
+    "Relu", _relu,
     takes="features", dtypes=REALS, checks_shapes=True, fresh=True, writes_out=True,
 ).gradient(lambda upstream, out, x: ReluGrad(upstream, out))  # fmt: skip
 
@@ -36,7 +43,7 @@ def relu(features: TensorLike, name: str | None = None) -> Tensor:
 
 
 Relu6 = Op(
-    "Relu6", lambda x: np.minimum(np.maximum(x, 0), 6),
+    "Relu6", lambda x: x.clip(0, 6).astype(x.dtype, copy=False),
     takes="features", dtypes=REALS, checks_shapes=True, fresh=True,
 ).gradient(lambda upstream, out, x: ReluGrad(ReluGrad(upstream, x), 6 - x))  # fmt: skip
 
@@ -74,7 +81,7 @@ LeakyRelu = Op(
 ).gradient(lambda upstream, out, x, alpha: upstream * alpha + ReluGrad(upstream, x) * (1 - alpha))
 
 Elu = Op(
-    "Elu", lambda x: np.maximum(x, 0) + np.expm1(np.minimum(x, 0)),
+    "Elu", lambda x: _relu(x) + np.expm1(np.minimum(x, 0)),
     takes="features", dtypes=FLOATS, checks_shapes=True, fresh=True,
 ).gradient(lambda upstream, out, x: upstream * (1 - Relu(-out)))  # fmt: skip
 
@@ -137,7 +144,7 @@ def tanh(x: TensorLike, name: str | None = None) -> Tensor:
 
 
 Softplus = Op(
-    "Softplus", lambda x: np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x))),
+    "Softplus", lambda x: _relu(x) + np.log1p(np.exp(-np.abs(x))),
     takes="features", dtypes=FLOATS, checks_shapes=True, fresh=True,
 ).gradient(lambda upstream, out, x: upstream * Sigmoid(x))  # fmt: skip
 

@@ -100,11 +100,11 @@ def _infer_positions(size: Ints, repeats: Spec) -> Spec:
             running=ValueError,
         )
     counts = repeats.known
-    if size is UNKNOWN or counts is None or counts.dtype.hasobject:
+    if counts is None or counts.dtype.hasobject or (size is UNKNOWN and counts.any()):
         return Spec((None,), dtypes.int64)
     if (counts < 0).any():
         raise Mistake(f"Expected repeats >= 0, but got {counts.min()}")
-    return Spec((int(counts.sum()) * (size if given == 1 else 1),), dtypes.int64)
+    return Spec((int(counts.sum()) * (size if given == 1 and counts.any() else 1),), dtypes.int64)
 
 
 def _positions(size: int, repeats: Array) -> Array:

@@ -142,6 +142,8 @@ def _infer_reshape(x: Spec, shape: Ints) -> Spec:
             )
         return Spec(dims, x.dtype)
     if free and fixed == have == 0:  # TensorFlow then works with the sizes that are not zero
+        if None in x.dims:
+            return Spec(dims, x.dtype)
         have, fixed = math.prod(filter(None, x.dims)), math.prod(filter(None, dims))
     if free and fixed and have % fixed == 0:
         return Spec(tuple(have // fixed if size is None else size for size in dims), x.dtype)
