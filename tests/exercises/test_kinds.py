@@ -5,7 +5,7 @@ import pytest
 from tests.course.proof import prove, verdict_on
 from tests.exercises.sample import manual_examples, names_in
 from tutorlib.exercises.attempt import attempt
-from tutorlib.exercises.course import CourseError
+from tutorlib.exercises.course import Course, CourseError
 from tutorlib.exercises.feedback import verdict_card
 from tutorlib.exercises.judge import judge
 from tutorlib.exercises.library import isolated, load_tf
@@ -30,6 +30,8 @@ def test_the_manuals_examples_hold(manual, name):
         ("return tf.reduce_mean(m, 1) * 1.001", "wrong", "off in 3 of 3"),
         ("return tf.reduce_mean(m, 1) * float('nan')", "wrong", "nan"),
         ("return tf.reduce_sum(m, 0) / 3", "wrong", "That averages each test"),
+        ("return -tf.reduce_mean(m, 1)", "wrong", "Every sign is the wrong way round"),
+        ("return 0.1 * print(m)", "crashed", "Something here is `None`"),
         ("return tf.reduce_mean", "wrong", "until you call it"),
         ("return reduce_mean(m, 1)", "crashed", "start with `tf.`"),
         ("return tf.zeros([2000, 2000])", "crashed", "more than 1,000,000"),
@@ -54,6 +56,7 @@ def test_answers_to_a_function(manual, body, outcome, said):
         ("totals_shape", "(2)", "wrong", "needs a comma"),
         ("totals_shape", "'(2,)'", "wrong", "leave them off"),
         ("totals_shape", "(2, 1)", "wrong", "not the shape"),
+        ("totals_shape", "'Error'", "wrong", "runs without an error"),
         ("keepdims_is_for", "' b) '", "correct", ""),
         ("keepdims_is_for", "2", "wrong", "from A to C"),
         ("keepdims_is_for", "['A', 'B']", "wrong", "one letter"),
@@ -306,3 +309,14 @@ def test_a_tensor_or_session_from_the_notebook_is_explained(manual, last):
         f"def with_tax(price):\n    return {last}"
     )
     assert "Each check builds a fresh graph" in verdict_on(manual["with_tax"], code).reason
+
+
+def test_a_variable_is_shown_afterwards_only_if_it_went_wrong():
+    exercise = Course.builtin().lessons["15_gradient_tape"].exercises()["path_slope"]
+
+    def card(body):
+        verdict = verdict_on(exercise, f"def path_slope(across, along):\n    {body}")
+        return verdict_card(exercise.question(), verdict).text
+
+    assert "afterwards" not in card("return along")
+    assert "across afterwards" in card("return across.assign_add(1.0)")

@@ -69,7 +69,9 @@ def _pairs(expected: Result, result: Result) -> list[tuple[str, Data, Data]]:
         for name, held in expected.get("after", {}).items()
     ]
     if not pairs or expected["value"]["kind"] != "none":
-        pairs.insert(0, ("", expected["value"], result["value"]))
+        # Beside a returned value, a Variable that holds what it should is only clutter.
+        differing = [(label, want, got) for label, want, got in pairs if want != got]
+        return [("", expected["value"], result["value"]), *differing]
     return pairs
 
 

@@ -6,9 +6,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+import numpy as np
+
 from tutorlib.exercises.attempt import FRESH_GRAPH, Question, Result
 from tutorlib.exercises.compare import difference
 from tutorlib.exercises.describe import describe
+from tutorlib.exercises.values import Data, to_array
 
 Trial = dict[str, Any]
 
@@ -126,8 +129,23 @@ def _clue(trials: Sequence[Trial], results: Sequence[Result], failed: int) -> st
             "Check the name's spelling, that you have run the cell that defines it, and that "
             "TensorFlow's names start with `tf.`."
         )
+    if "'NoneType'" in results[0].get("error", {}).get("message", ""):
+        return (
+            "Something here is `None`. That comes from a function with no `return`, or from a "
+            "gradient with no route from its source to its target."
+        )
+    if all(map(_is_opposite, wanted, values)):
+        return "Every sign is the wrong way round. Check the order of a subtraction."
     if values[0] and values.count(values[0]) == len(values) > wanted.count(wanted[0]):
         return "It is the same for every input: compute it from the arguments."
     if failed < len(trials):
         return f"It was right on {len(trials) - failed} of the {len(trials)} inputs tried."
     return None
+
+
+def _is_opposite(wanted: Data, yours: Data | None) -> bool:
+    if not (yours and "shape" in wanted and wanted["shape"] == yours.get("shape")):
+        return False
+    want, got = to_array(wanted), to_array(yours)
+    signed = {want.dtype.kind, got.dtype.kind} <= {"i", "f"}
+    return bool(signed and want.any() and np.allclose(got, -want, rtol=1e-3))
