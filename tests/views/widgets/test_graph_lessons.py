@@ -117,3 +117,11 @@ def test_a_tensor_read_twice_crosses_once():
         with tf.device("/gpu:0"):
             x * x + x
     assert "**1 tensor**. Numbers to copy: **10**" in caption(explore.placement(graph))
+
+
+def test_placement_tells_apart_namesakes_in_different_scopes():
+    with tf.Graph().as_default() as graph:
+        for farm in ("north", "south"):
+            with tf.name_scope(farm):
+                tf.square(tf.placeholder(tf.float32, [9]), name="power")
+    assert {"north/power", "south/power"} <= set(words(explore.placement(graph)))

@@ -47,6 +47,7 @@ def placement(graph: Any = None) -> Widget:
         wire.source: wire.target for wire in whole.wires if wire.readers and is_setting(wire.source)
     }
     options = {group.name: group for group in whole.groups if group not in follows}
+    names: dict[Any, str] = {group: draw.shorten(name, 30) for name, group in options.items()}
     start = [group for group in options.values() if group.nodes[-1].device not in ("", HOME)]
 
     def paint(away: list[Any]) -> draw.Picture:
@@ -62,7 +63,11 @@ def placement(graph: Any = None) -> Widget:
                 label = draw.pill(f"sends {amount(wire.tensors)}", colour=draw.BAD, bold=True)
                 arrow = replace(arrow, colour=draw.BAD, weight=2.5, label=label)
             arrows.append(arrow)
-        boxes = [replace(box, frames=(device[box.key],), tag="") for box in whole.boxes]
+        # The frames now show devices, so a node's scope has to go back into its title.
+        boxes = [
+            replace(box, frames=(device[box.key],), tag="", title=names.get(box.key, box.title))
+            for box in whole.boxes
+        ]
         return draw.Picture(
             diagram(boxes, arrows, direction="TB"),
             explain(len(away), len(options), [*crossing.values()]),
