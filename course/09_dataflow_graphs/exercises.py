@@ -63,7 +63,10 @@ count_the_nodes.mistake("That is what `slabs` would come to. The question counts
         "outer": as_placeholder(rng.integers(6, 10, 3)),
         "inner": as_placeholder(rng.integers(2, 6, 3)),
     },
-    prompt="A square pond sits in a square lawn. The check will run the graph that you build.",
+    prompt=(
+        "A square pond sits in a square lawn. You only build the graph. The check runs it, on "
+        "three gardens at once."
+    ),
     hints=[
         "Write it just as you would eagerly: the same operators work on symbolic tensors.",
         "The grass is the big square's area less the small square's area.",
@@ -81,6 +84,21 @@ def border_area(outer, inner):
 @border_area.mistake("That subtracts the sides and then squares. Square each side first.")
 def _(outer, inner):
     return tf.square(outer - inner)
+
+
+@border_area.mistake("That subtracts lengths. The area of a square is its side times itself.")
+def _(outer, inner):
+    return outer - inner
+
+
+@border_area.mistake("That takes the lawn from the pond. The lawn, `outer`, is the larger.")
+def _(outer, inner):
+    return inner**2 - outer**2
+
+
+@border_area.mistake("In Python `^` is not a power. Write `outer ** 2`, or use `tf.square`.")
+def _(outer, inner):
+    return outer ^ 2 - inner ^ 2
 
 
 @border_area.mistake("A symbolic tensor has no values for `.numpy()` to give. Keep to tf ops.")
@@ -101,6 +119,7 @@ def on_a_small_graph(answer, names):
     given=lambda rng: {"names": rng.permutation(["sand", "gravel", "slabs", "cement"]).tolist()},
     observe=on_a_small_graph,
     in_graph=True,
+    prompt="The check builds a small graph, with names of its own, and passes its last tensor.",
     hints=[
         "`tensor.op` is the node that makes a tensor, and a node's `.inputs` are tensors again.",
         "Go tensor, node, input tensors, and then to the node of each: `each.op.name`.",
@@ -118,6 +137,11 @@ def made_from(tensor):
 @made_from.mistake("A name that ends in `:0` is a tensor's. Go on to each tensor's `.op`.")
 def _(tensor):
     return [each.name for each in tensor.op.inputs]
+
+
+@made_from.mistake("A `.type` says what a node does. The task asks for its `.name`.")
+def _(tensor):
+    return [each.op.type for each in tensor.op.inputs]
 
 
 @made_from.mistake("An edge has no inputs, but its node has: start from `tensor.op`.")
@@ -142,6 +166,11 @@ def third_slab():
 
 
 third_slab.mistake("That is the node's name. A tensor's adds its output number.", answer="slab_2")
+third_slab.mistake(
+    "The first is plain `slab`, so the second is `slab_1`. And a tensor's name has a colon.",
+    answer="slab_3",
+)
+third_slab.mistake("No two nodes share a name, and a tensor's name has a colon.", answer="slab")
 third_slab.mistake("The first is plain `slab`, so the second is `slab_1`.", answer="slab_3:0")
 third_slab.mistake(
     "The Python name `slab` is reused, but the old nodes stay, and keep their names.",
@@ -178,7 +207,9 @@ def named_fence(length, width):
     return tf.multiply(length + width, 2, name="fence")
 
 
-@named_fence.mistake("The graph never sees a Python variable's name. Pass `name=` to the last op.")
+@named_fence.mistake(
+    "The last step has no name. Pass `name=` to it: the graph cannot see Python's names."
+)
 def _(length, width):
     fence = (length + width) * 2
     return fence
@@ -187,6 +218,18 @@ def _(length, width):
 @named_fence.mistake("The name is right, but that fences only two of the four sides.")
 def _(length, width):
     return tf.add(length, width, name="fence")
+
+
+@named_fence.mistake("The name is right, but that is the area. A fence goes round the edge.")
+def _(length, width):
+    return tf.multiply(length, width, name="fence")
+
+
+@named_fence.mistake("A node is named when it is made, and never after. Pass `name=` to the op.")
+def _(length, width):
+    fence = (length + width) * 2
+    fence.name = "fence"
+    return fence
 
 
 def where_the_nodes_went(answer, side):
@@ -201,6 +244,7 @@ def where_the_nodes_went(answer, side):
 @repair(
     given=lambda rng: {"side": int(rng.integers(2, 9))},
     observe=where_the_nodes_went,
+    prompt="This makes a new graph, but returns it empty. Where did the two nodes go?",
     in_graph=True,
     hints=[
         "Making a graph does not make it the default.",
@@ -230,6 +274,33 @@ def _(side):
     return tf.get_default_graph()
 
 
+@own_graph.mistake(
+    "The nodes still join the old graph. Make both inside a `with graph.as_default():` block."
+)
+def _(side):
+    graph = tf.Graph()
+    graph.as_default()
+    tf.square(tf.constant(side, name="side"), name="floor")
+    return graph
+
+
+@own_graph.mistake("Nearly. The block opens with `with graph.as_default():`.")
+def _(side):
+    graph = tf.Graph()
+    with graph:
+        tf.square(tf.constant(side, name="side"), name="floor")
+    return graph
+
+
+@own_graph.mistake(
+    "Each `tf.Graph()` makes another graph. You fill one, and return a different one."
+)
+def _(side):
+    with tf.Graph().as_default():
+        tf.square(tf.constant(side, name="side"), name="floor")
+    return tf.Graph()
+
+
 def on_a_strangers_graph(answer, additions, squarings):
     with tf.Graph().as_default() as graph:
         value = tf.constant(1)
@@ -239,14 +310,18 @@ def on_a_strangers_graph(answer, additions, squarings):
             value = tf.square(value)
     counts = answer(graph)
     assert isinstance(counts, dict), "Return a dict."
-    return {"counts": sorted(f"{kind}: {count}" for kind, count in counts.items())}
+    assert all(isinstance(kind, str) for kind in counts), "Each key should be a node's `.type`."
+    return dict(sorted(counts.items()))
 
 
 @exercise(
     given=lambda rng: {"additions": int(rng.integers(2, 5)), "squarings": int(rng.integers(2, 5))},
     observe=on_a_strangers_graph,
     in_graph=True,
-    prompt="You are handed a graph of a thousand nodes. For a first look, count them by type.",
+    prompt=(
+        "For a first look at a stranger's graph, count its nodes by type. The check hands you one "
+        "that does some additions and then some squarings."
+    ),
     hints=[
         "`graph.get_operations()` lists the nodes, and each has a `.type`.",
         "Start with `counts = {}`. Then `counts.get(kind, 0) + 1` is the new count for a kind.",
@@ -272,3 +347,21 @@ def _(graph):
 @census.mistake("That counts the default graph. Ask the `graph` that you were given.")
 def _(graph):
     return {node.type: 1 for node in tf.get_default_graph().get_operations()}
+
+
+@census.mistake("The types are right, but every count stays at 1. Add one for each node.")
+def _(graph):
+    return {node.type: 1 for node in graph.get_operations()}
+
+
+@census.mistake("A type seen for the first time has no count to add to. Try `counts.get(kind, 0)`.")
+def _(graph):
+    counts = {}
+    for node in graph.get_operations():
+        counts[node.type] += 1
+    return counts
+
+
+@census.mistake("Loop over the graph's list of nodes, `graph.get_operations()`.")
+def _(graph):
+    return {node.type: 1 for node in graph}

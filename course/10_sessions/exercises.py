@@ -1,11 +1,12 @@
+import itertools
+
 import tutorlib.tf.compat.v1 as tf
 from tutorlib.exercises import build_graph, choice, exercise, repair, right, wrong
 
 
 def on_a_patio(answer, length, width):
     result = answer(tf.constant(length) * tf.constant(width))
-    if tf.is_tensor(result):
-        return "a symbolic tensor, with no value"
+    assert not tf.is_tensor(result), "Your answer is still a symbolic tensor, with no value."
     return result
 
 
@@ -20,7 +21,8 @@ def two_sides(rng):
     match="values",
     prompt=(
         "Every check builds a fresh graph, and a session can run only the graph that it was "
-        "opened on. So in exercises, open a session of your own inside the function."
+        "opened on. So in exercises, open a session of your own inside the function. "
+        "This check passes the tensor for a length times a width."
     ),
     hints=[
         "Open a session of your own with `with tf.Session() as ...:`.",
@@ -46,12 +48,34 @@ def _(tensor):
     return tensor.numpy()
 
 
+@value_of.mistake("Fetch a list, and you get a list back. Pass the tensor with no brackets.")
+def _(tensor):
+    with tf.Session() as session:
+        return session.run([tensor])
+
+
+@value_of.mistake("First make a session, with `tf.Session()`. Then call that session's `run`.")
+def _(tensor):
+    return tf.Session.run(tensor)
+
+
+def at_a_ticket_machine(answer, first_ticket):
+    tickets = itertools.count(first_ticket)
+    values = answer(tf.py_function(lambda: next(tickets), [], tf.int32))
+    assert isinstance(values, list), "Return a list."
+    assert not any(map(tf.is_tensor, values)), "Your list holds symbolic tensors, not values."
+    return values
+
+
 @repair(
-    given=two_sides,
-    observe=on_a_patio,
+    given=lambda rng: {"first_ticket": int(rng.integers(10, 90))},
+    observe=at_a_ticket_machine,
     in_graph=True,
     match="values",
-    prompt="This works the first time round the loop, and fails the second. Why?",
+    prompt=(
+        "The check passes a tensor like a shop's ticket machine: each run gives the next number. "
+        "This code works the first time round the loop, and fails the second. Why?"
+    ),
     hints=[
         "After the first `run`, what kind of thing does the name `tensor` refer to?",
         "Give the value a name of its own, so that the tensor is still there to be run again.",
@@ -87,10 +111,25 @@ def _(tensor):
     return [value]
 
 
+@three_times.mistake("That is one run, copied three times. Call `run` on each pass of the loop.")
+def _(tensor):
+    with tf.Session() as session:
+        return [session.run(tensor)] * 3
+
+
+@three_times.mistake("The value has a name of its own now. Append that, and not `tensor`.")
+def _(tensor):
+    with tf.Session() as session:
+        for _ in range(3):
+            session.run(tensor)
+    return [tensor] * 3
+
+
 def on_two_constants(answer, length, width):
     bill = answer(tf.constant(length), tf.constant(width))
     assert isinstance(bill, dict), "Return a dict. Fetch a dict, and you get a dict back."
-    return {key: "no value yet" if tf.is_tensor(item) else item for key, item in bill.items()}
+    assert not any(map(tf.is_tensor, bill.values())), "Your dict holds symbolic tensors."
+    return bill
 
 
 @exercise(
@@ -133,8 +172,8 @@ fetching_a_node = choice(
 )
 
 which_nodes_run = choice(
-    "A graph is built with `a = tf.constant(2)`, `b = a + a`, `c = a * a`, `d = c - a` and "
-    "`e = b + d`, in that order. Whose nodes run in `session.run(d)`?",
+    "Whose nodes run in `session.run(d)`?\n\n"
+    "```python\na = tf.constant(2)\nb = a + a\nc = a * a\nd = c - a\ne = b + d\n```",
     wrong("Only `d`.", "`d` cannot be worked out until its inputs have been."),
     wrong(
         "`a`, `b`, `c` and `d`.",
@@ -155,6 +194,10 @@ which_nodes_run = choice(
 def over_many_turns(answer, square):
     die = tf.random.uniform([], 1, 7, dtype=tf.int32)
     turns = [answer(die, square + die) for _ in range(20)]
+    pair = turns[0]
+    assert isinstance(pair, list | tuple) and len(pair) == 2, "Return the roll and the square."
+    assert not any(map(tf.is_tensor, pair)), "Return the values that `run` gives, not tensors."
+    assert pair[0] <= 6, "Return the roll first, and then the square."
     return {"the move always matches the roll": all(end == square + roll for roll, end in turns)}
 
 
@@ -189,6 +232,12 @@ def _(die, landing):
         return die.eval(), landing.eval()
 
 
+@roll_and_move.mistake("`run` takes all its fetches as one argument. Put the two in a list.")
+def _(die, landing):
+    with tf.Session() as session:
+        return session.run(die, landing)
+
+
 @build_graph(
     given=lambda rng: {"sides": [int(rng.integers(5, 10)), int(rng.integers(3, 5))]},
     prompt="Write what your friend meant to write. Use no tensor from outside the function.",
@@ -209,14 +258,23 @@ def _(sides):
     return tf.reduce_sum(sides) + tf.reduce_sum(sides)
 
 
+@product_plus_sum.mistake(
+    "The number is right, but the task is to build. Use tf ops, and return their tensor unrun."
+)
+def _(sides):
+    return sides[0] * sides[1] + sum(sides)
+
+
 def on_many_throws(answer, sides):
     first = tf.random.uniform([], 1, sides + 1, dtype=tf.int32)
     second = tf.random.uniform([], 1, sides + 1, dtype=tf.int32)
+    always_agree = tf.constant(sides), tf.constant(sides)
     graph = tf.get_default_graph()
     before = len(graph.get_operations())
-    for_twins = answer(first, first, 12)
+    for_twins = answer(*always_agree, 12)
     grew = len(graph.get_operations()) - before > 10
-    assert not tf.is_tensor(for_twins), "Return a number: run the graph, and count in Python."
+    counted = for_twins is not None and not tf.is_tensor(for_twins)
+    assert counted and not isinstance(for_twins, list), "Count in Python, and return that number."
     never = answer(first, first + sides, 12)
     sometimes = answer(first, second, 60)
     return {
@@ -234,7 +292,8 @@ def on_many_throws(answer, sides):
     trials=2,
     prompt=(
         "Build once, run many times: that is the shape of nearly every graph program. An op "
-        "called inside the loop would add another node on every pass."
+        "called inside the loop would add another node on every pass. To compare two tensors, "
+        "use `tf.equal`: with eager execution off, `==` adds no node."
     ),
     hints=[
         "Before the loop, build `tf.equal(first, second)`. Inside it, only run.",
@@ -262,7 +321,7 @@ def _(first, second, throws):
         return sum(int(session.run(tf.equal(first, second))) for _ in range(throws))
 
 
-@count_doubles.mistake("That runs once and reuses the result. Each throw needs its own `run`.")
+@count_doubles.mistake("Every throw comes out the same. Each needs its own `run`, inside the loop.")
 def _(first, second, throws):
     with tf.Session() as session:
         return throws * int(session.run(tf.equal(first, second)))
@@ -275,3 +334,10 @@ def _(first, second, throws):
 def _(first, second, throws):
     with tf.Session() as session:
         return sum(int(session.run(first == second)) for _ in range(throws))
+
+
+@count_doubles.mistake(
+    "That compares the symbolic tensors, which have no values. Throw the dice with `session.run`."
+)
+def _(first, second, throws):
+    return sum(first == second for _ in range(throws))

@@ -13,8 +13,18 @@ from tutorlib.exercises import (
 )
 
 
+def with_its_placeholder(answer):
+    charge = answer()
+    nodes = tf.get_default_graph().get_operations()
+    gaps = [node.outputs[0] for node in nodes if node.type == "Placeholder"]
+    assert gaps, "Your graph has no gap for the minutes. Make one with `tf.placeholder`."
+    assert gaps[0].shape.rank == 0, "The placeholder should be a scalar: give it `shape=[]`."
+    return charge
+
+
 @build_graph(
     given=lambda rng: {"minutes": as_feed(rng.uniform(3, 20, size=()).round(1))},
+    observe=with_its_placeholder,
     prompt="The check will find your placeholder by its name, and feed it.",
     hints=[
         "A scalar has the shape `[]`. Give the placeholder a dtype, that shape and `name=`.",
@@ -45,7 +55,9 @@ def _():
 def on_a_meter(answer, rate, journeys):
     km = tf.placeholder(tf.float32, shape=[], name="distance")
     quotes = answer(rate * km + 2, km, journeys)
-    assert isinstance(quotes, list), "Return a list."
+    assert isinstance(quotes, list), (
+        "Return a list, after the loop, with one fare for each journey."
+    )
     assert not any(map(tf.is_tensor, quotes)), "Return the values that `run` gives, not tensors."
     return quotes
 
@@ -58,7 +70,10 @@ def on_a_meter(answer, rate, journeys):
     observe=on_a_meter,
     in_graph=True,
     match="values",
-    prompt="The check uses a graph of its own, so open your own session inside the function.",
+    prompt=(
+        "The check builds a meter of its own, with the rate built in, so `km` is all that you "
+        "feed. Open your own session inside the function."
+    ),
     hints=[
         "Open one session, and call `run` once for each journey.",
         "The key in the feed_dict is the placeholder itself, with no quotes: `{km: journey}`.",
@@ -86,6 +101,21 @@ def _(fare, km, journeys):
         return list(session.run(fare, {km: journeys}))
 
 
+@quote.mistake(
+    "Naming the loop's variable `km` feeds nothing, and hides the placeholder. Call it `journey`, "
+    "and pass `{km: journey}`."
+)
+def _(fare, km, journeys):
+    with tf.Session() as session:
+        return [session.run(fare, {km: km}) for km in journeys]
+
+
+@quote.mistake("Each run needs a feed for `km`: pass `{km: journey}` after the fetch.")
+def _(fare, km, journeys):
+    with tf.Session() as session:
+        return [session.run(fare) for _ in journeys]
+
+
 what_must_be_fed = choice(
     "`a`, `b` and `c` are placeholders, `d = a * b` and `e = d + c`. Which of these runs fails?",
     wrong("`session.run(d, {a: 1, b: 2})`", "That works: `c` is not an ancestor of `d`."),
@@ -104,8 +134,8 @@ what_must_be_fed = choice(
 )
 
 which_feed_fits = choice(
-    "A camera in the taxi takes pictures of 28 by 28 pixels, for a placeholder of shape "
-    "`(None, 28, 28)`. Which shape of array can be fed to it?",
+    "A placeholder of shape `(None, 28, 28)` takes the pictures from a camera in the taxi. "
+    "Which shape of array can be fed to it?",
     wrong("`(28, 28)`", "One picture still needs the first axis. `None` cannot be left out."),
     right("`(1, 28, 28)`", "The rank is 3, the first length may be anything, and both 28s match."),
     wrong("`(60000, 784)`", "That is the right amount of numbers, but a feed is never reshaped."),
@@ -131,6 +161,7 @@ def static_shape():
 
 
 static_shape.mistake("That would be `axis=1`. The axis that you name disappears.", answer=(None,))
+static_shape.mistake("That would be a sum with no `axis`. Only axis 0 goes.", answer=())
 static_shape.mistake("A reduction removes its axis, whatever its length.", answer=(None, 3))
 static_shape.mistake("The axis stays, with length 1, only under `keepdims=True`.", answer=(1, 3))
 
@@ -144,6 +175,7 @@ def a_shift(count):
 
 @repair(
     given=[a_shift(2), a_shift(5), a_shift(4)],
+    prompt="This would work on an eager tensor. In a graph, what is `count`?",
     in_graph=True,
     hints=[
         "`fares.shape[0]` is `None` while the graph is being built. Ask for the dynamic shape.",
@@ -176,6 +208,11 @@ def _(fares, fuel):
     return fares - fuel / len(fares)
 
 
+@split_the_fuel.mistake("Python's `float` needs a value now. In a graph, convert with `tf.cast`.")
+def _(fares, fuel):
+    return fares - fuel / float(tf.shape(fares)[0])
+
+
 def some_names(count):
     names = ["Ada", "Bo", "Chen", "Dev", "Eli", "Fay"]
     return lambda rng: {"names": rng.choice(names, count, replace=False).tolist()}
@@ -184,8 +221,11 @@ def some_names(count):
 def feeding_names(answer, names):
     made = answer()
     assert isinstance(made, tuple | list) and len(made) == 2, "Return two things: `names, signs`."
+    gap, signs = made
+    assert tf.is_tensor(gap) and gap.op.type == "Placeholder", "Return the placeholder first."
+    assert tf.is_tensor(signs), "The second thing that you return should be a tensor."
     with tf.Session() as session:
-        return [sign.decode() for sign in session.run(made[1], {made[0]: names})]
+        return [sign.decode() for sign in session.run(signs, {gap: names})]
 
 
 @exercise(
@@ -221,6 +261,18 @@ def _():
     return names, "Taxi for" + names
 
 
+@name_signs.mistake("Python's formatting cannot wait for a feed. `+` can, because it adds a node.")
+def _():
+    names = tf.placeholder(tf.string, shape=[None])
+    return names, f"Taxi for {names}"
+
+
+@name_signs.mistake("There are no names to loop over yet. One `+` is broadcast over them all.")
+def _():
+    names = tf.placeholder(tf.string, shape=[None])
+    return names, ["Taxi for " + name for name in names]
+
+
 def three_shifts(rng):
     return {"shifts": [as_numpy(rng.integers(1, 12, (count, 2)) * 1.0) for count in (3, 1, 2)]}
 
@@ -230,7 +282,9 @@ def counting_placeholders(answer, shifts):
     assert isinstance(takings, list), "Return a list."
     assert not any(map(tf.is_tensor, takings)), "Return the values that `run` gives, not tensors."
     nodes = tf.get_default_graph().get_operations()
-    return {"takings": takings, "placeholders": sum(node.type == "Placeholder" for node in nodes)}
+    gaps = sum(node.type == "Placeholder" for node in nodes)
+    assert gaps, "Let a graph do the sums: make a placeholder, and feed each shift to it."
+    return {"takings": takings, "placeholders": gaps}
 
 
 @exercise(
@@ -266,9 +320,7 @@ def _(shifts):
         return [session.run(total, {trips: shift}) for shift in shifts]
 
 
-@shift_takings.mistake(
-    "The sums are right, but each shift gets a new graph. Build before the loop."
-)
+@shift_takings.mistake("The sums are right, but each shift gets new nodes. Build before the loop.")
 def _(shifts):
     takings = []
     with tf.Session() as session:
@@ -277,3 +329,29 @@ def _(shifts):
             total = tf.reduce_sum(tf.reduce_sum(trips * [2.0, 0.5], axis=1) + 3)
             takings.append(session.run(total, {trips: shift}))
     return takings
+
+
+@shift_takings.mistake(
+    "The 3 is broadcast to both columns, so it is charged twice. Sum each row first."
+)
+def _(shifts):
+    trips = tf.placeholder(tf.float32, shape=[None, 2])
+    takings = tf.reduce_sum(trips * [2.0, 0.5] + 3)
+    with tf.Session() as session:
+        return [session.run(takings, {trips: shift}) for shift in shifts]
+
+
+@shift_takings.mistake("Those are the fares of the single trips. Add them up for each shift.")
+def _(shifts):
+    trips = tf.placeholder(tf.float32, shape=[None, 2])
+    takings = tf.reduce_sum(trips * [2.0, 0.5], axis=1) + 3
+    with tf.Session() as session:
+        return [session.run(takings, {trips: shift}) for shift in shifts]
+
+
+@shift_takings.mistake("That leaves out the 3 for getting in.")
+def _(shifts):
+    trips = tf.placeholder(tf.float32, shape=[None, 2])
+    takings = tf.reduce_sum(trips * [2.0, 0.5])
+    with tf.Session() as session:
+        return [session.run(takings, {trips: shift}) for shift in shifts]

@@ -5,6 +5,7 @@ from tutorlib.exercises import choice, exercise, predict, repair, right, wrong
 def only_values(answer, coins):
     result = answer(coins)
     assert not tf.is_tensor(result), "Return the value that `run` gives."
+    assert tf.global_variables(), "Keep the coins in a `tf.Variable`, in the default graph."
     return result
 
 
@@ -13,6 +14,7 @@ def only_values(answer, coins):
     observe=only_values,
     in_graph=True,
     match="values",
+    title="Coins in the drawer",
     prompt="The initialiser is there, and yet the variable is empty.",
     hints=[
         "`tf.global_variables_initializer()` only builds a node.",
@@ -70,6 +72,9 @@ def stamps_after():
 
 stamps_after.mistake("`card.assign(0)` only builds a node. Nothing runs it.", answer=3)
 stamps_after.mistake("`bonus` adds 3 every time it is run, and it is run twice.", answer=7)
+stamps_after.mistake("`card.assign(0)` is never run, so the card is never wiped.", answer=0)
+stamps_after.mistake("The card starts at 4, not at 0.", answer=6)
+stamps_after.mistake("A variable keeps what each run of `bonus` adds to it.", answer=4)
 stamps_after.mistake("Building `bonus` adds nothing. Count only the runs.", answer=13)
 
 
@@ -78,7 +83,8 @@ def ringing_up(answer, start, sales):
     made = answer(start, amount)
     assert isinstance(made, tuple | list) and len(made) == 2, "Return two things: `till, sell`."
     till, sell = made
-    assert hasattr(till, "assign"), "The first thing that you return must be the variable."
+    is_variable = any(till is each for each in tf.global_variables())
+    assert is_variable, "The first thing that you return must be the variable."
     held = []
     with tf.Session() as session:
         session.run(tf.global_variables_initializer())
@@ -124,6 +130,20 @@ def _(start, amount):
     return till, till.assign(amount)
 
 
+@make_till.mistake("The sales add up, but the till starts empty. Its initial value is `start`.")
+def _(start, amount):
+    till = tf.Variable(0.0)
+    return till, till.assign_add(amount)
+
+
+@make_till.mistake(
+    "`amount` is a placeholder already, and the check feeds it. Do not make another."
+)
+def _(start, amount):
+    till = tf.Variable(start)
+    return till, till.assign_add(tf.placeholder(tf.float32, shape=[]))
+
+
 @predict(
     "value",
     in_graph=True,
@@ -150,6 +170,7 @@ def two_customers():
 
 two_customers.mistake("That has both sessions changing one value. Each has its own.", answer=16)
 two_customers.mistake("That counts all five doublings. Only two are run in `ada`.", answer=32)
+two_customers.mistake("`bo`'s initialising resets only `bo`. `ada` doubles twice.", answer=2)
 two_customers.mistake("That is what `bo` holds. The last line asks `ada`.", answer=8)
 
 
@@ -158,6 +179,7 @@ def on_a_model(answer, inputs, outputs):
     tf.Variable(tf.zeros([outputs]), name="biases")
     tf.Variable(0, trainable=False, name="steps")
     count = answer()
+    assert count is not None and not isinstance(count, list), "Return one number: the total."
     return count if tf.is_tensor(count) else int(count)
 
 
@@ -168,7 +190,8 @@ def on_a_model(answer, inputs, outputs):
     match="values",
     prompt=(
         'When people say that a model has "a million parameters", this is what they have counted. '
-        "The check puts some variables in the default graph, and then calls your function."
+        "The check makes weights of shape (inputs, outputs), a bias for each output, and a step "
+        "counter that is not trainable. Then it calls your function."
     ),
     hints=[
         "Loop over `tf.trainable_variables()`. No session is needed: shapes are static.",
@@ -257,6 +280,12 @@ def _(cups):
     return cups * price
 
 
+@charge.mistake("`reuse=` belongs to the scope, not to `get_variable`.")
+def _(cups):
+    with tf.variable_scope("menu"):
+        return cups * tf.get_variable("price", [], reuse=tf.AUTO_REUSE)
+
+
 def with_a_variable(answer, waits):
     estimates = answer(waits)
     assert isinstance(estimates, list), "Return a list."
@@ -311,3 +340,25 @@ def _(waits):
     estimate = tf.Variable(4.0)
     with tf.Session() as session:
         return [session.run(estimate.assign((estimate + each) / 2)) for each in waits]
+
+
+@typical_wait.mistake("The halfway point is the new estimate. `assign` it, and do not add it on.")
+def _(waits):
+    estimate = tf.Variable(4.0)
+    wait = tf.placeholder(tf.float32, shape=[])
+    update = estimate.assign_add((estimate + wait) / 2)
+    with tf.Session() as session:
+        session.run(tf.global_variables_initializer())
+        return [session.run(update, {wait: each}) for each in waits]
+
+
+@typical_wait.mistake(
+    "That halves only the wait. Halfway between two numbers is half of their sum."
+)
+def _(waits):
+    estimate = tf.Variable(4.0)
+    wait = tf.placeholder(tf.float32, shape=[])
+    update = estimate.assign(estimate + wait / 2)
+    with tf.Session() as session:
+        session.run(tf.global_variables_initializer())
+        return [session.run(update, {wait: each}) for each in waits]

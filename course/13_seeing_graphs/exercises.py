@@ -64,11 +64,19 @@ def in_a_folder(wind):
         return tf.reduce_max(wind) - tf.reduce_mean(wind)
 
 
-@in_a_folder.mistake("The value is right, but a node was made outside the scope. Even `-` is one.")
+@in_a_folder.mistake(
+    "The value is right, but a node was made outside `with tf.name_scope(...)`. Even `-` is one."
+)
 def _(wind):
     with tf.name_scope("gustiness"):
         greatest, mean = tf.reduce_max(wind), tf.reduce_mean(wind)
     return greatest - mean
+
+
+@in_a_folder.mistake("Python's `max` needs the values now. Use `tf.reduce_max`.")
+def _(wind):
+    with tf.name_scope("gustiness"):
+        return max(wind) - tf.reduce_mean(wind)
 
 
 empty_tensorboard = choice(
@@ -155,22 +163,35 @@ def _(readings, folder):
     writer.close()
 
 
+@log_readings.mistake("Only the last record is added. `add_summary` belongs inside the loop.")
+def _(readings, folder):
+    reading = tf.placeholder(tf.float32, shape=[])
+    summary = tf.summary.scalar("wind", reading)
+    writer = tf.summary.FileWriter(folder)
+    with tf.Session() as session:
+        for each in readings:
+            record = session.run(summary, {reading: each})
+    writer.add_summary(record, len(readings) - 1)
+    writer.close()
+
+
 def devices_and_value(answer, speeds):
     wind = tf.placeholder(tf.float32, shape=[None])
     total = answer(wind)
-    assert tf.is_tensor(total), "Return the tensor for the sum."
+    assert tf.is_tensor(total) and total.op.inputs, "Return the tensor for the sum."
     with tf.Session(config=tf.ConfigProto(allow_soft_placement=True)) as session:
         value = float(session.run(total, {wind: speeds}))
     return {
         "value": value,
-        "device of the cubes": total.op.inputs[0].device,
-        "device of the sum": total.device,
+        "device of the cubes": total.op.inputs[0].device or "no preference",
+        "device of the sum": total.device or "no preference",
     }
 
 
 @exercise(
     given=lambda rng: {"speeds": (rng.integers(2, 6, 3) * 1.0).tolist()},
     observe=devices_and_value,
+    title="Cube on the GPU",
     in_graph=True,
     hints=[
         "Use two `with tf.device(...)` blocks, one after the other.",
@@ -202,10 +223,15 @@ def _(wind):
 
 
 best_cut = choice(
-    "A graph is a chain. `readings` has shape (24, 1000). Then come `cubes = readings ** 3`, "
-    "`hourly = tf.reduce_sum(cubes, axis=1)`, `shares = hourly[:, tf.newaxis] * towns`, of shape "
-    "(24, 50), and `bills = shares * price`. The start must run at the farm and the end at head "
-    "office. Which tensor should be the one to travel?",
+    "The first line must run at the farm, and the last at head office. Which tensor should be "
+    "the one to travel?\n\n"
+    "```python\n"
+    "readings = tf.placeholder(tf.float32, shape=[24, 1000])\n"
+    "cubes = readings ** 3\n"
+    "hourly = tf.reduce_sum(cubes, axis=1)\n"
+    "shares = hourly[:, tf.newaxis] * tf.fill([50], 0.02)   # 50 towns\n"
+    "bills = shares * 0.3\n"
+    "```",
     wrong("`readings`", "That is 24,000 numbers. Let the farm boil them down first."),
     wrong("`cubes`", "Cubing keeps the shape, so that is still 24,000 numbers."),
     right("`hourly`", "Just after the reduction the edge is at its thinnest: 24 numbers."),
@@ -235,7 +261,10 @@ def on_a_split_graph(answer, names):
     given=lambda rng: {"names": rng.permutation(["hill", "bay", "moor", "cape", "isle"]).tolist()},
     observe=on_a_split_graph,
     in_graph=True,
-    prompt="Do what the widget did. Both nodes and tensors have a `.device`.",
+    prompt=(
+        "Find the edges that the widget would draw in red. Both nodes and tensors have a "
+        "`.device`, and a tensor's is that of the node that makes it."
+    ),
     hints=[
         "Loop over `graph.get_operations()`, and inside that over each node's `.inputs`.",
         "An input crosses if `tensor.device != node.device`. A `set` keeps each name once.",
@@ -265,6 +294,18 @@ def _(graph):
 def _(graph):
     nodes = graph.get_operations()
     return {node.name for node in nodes for x in node.inputs if x.device != node.device}
+
+
+@crossing.mistake("Those are the names of the nodes that send. A tensor's name ends in `:0`.")
+def _(graph):
+    nodes = graph.get_operations()
+    return {x.op.name for node in nodes for x in node.inputs if x.device != node.device}
+
+
+@crossing.mistake("Nothing was found. A node's outputs are on its own device: look at its inputs.")
+def _(graph):
+    nodes = graph.get_operations()
+    return {x.name for node in nodes for x in node.outputs if x.device != node.device}
 
 
 what_lives_where = choice(
@@ -305,6 +346,7 @@ def nodes_after_a_loop():
 nodes_after_a_loop.mistake(
     "`speed * 2.0` is inside the loop, so it is built three times.", answer=3
 )
+nodes_after_a_loop.mistake("Every pass builds a new constant too, even for the same 2.0.", answer=5)
 nodes_after_a_loop.mistake("Each `2.0` becomes a constant node as well.", answer=4)
 
 
@@ -361,6 +403,15 @@ def _(readings):
         return session.run(raw + offset, {raw: readings})
 
 
+@calibrate.mistake("The placeholder still fixes the shape. Any number of readings is `[None]`.")
+def _(readings):
+    raw = tf.placeholder(tf.float32, shape=[3])
+    offset = tf.Variable(0.5)
+    with tf.Session() as session:
+        session.run(tf.global_variables_initializer())
+        return session.run(raw + offset, {raw: readings})
+
+
 def three_days(rng):
     peak = float(rng.integers(10, 20))
     return {"days": [[peak - 6, peak], [peak - 2, 3.0, peak - 4], [peak + 5]]}
@@ -403,12 +454,32 @@ def record_gusts(days):
 
 
 @record_gusts.mistake(
-    "That is each day's own strongest gust. Compare it with the record, and assign the greater."
+    "That is each day's own strongest gust. Compare it with the record, and `assign` the greater."
 )
 def _(days):
     speeds = tf.placeholder(tf.float32, shape=[None])
     record = tf.Variable(0.0)
     update = record.assign(tf.reduce_max(speeds))
+    with tf.Session() as session:
+        session.run(tf.global_variables_initializer())
+        return [session.run(update, {speeds: day}) for day in days]
+
+
+@record_gusts.mistake("The record is one number. Reduce the day's speeds to their greatest first.")
+def _(days):
+    speeds = tf.placeholder(tf.float32, shape=[None])
+    record = tf.Variable(0.0)
+    update = record.assign(tf.maximum(record, speeds))
+    with tf.Session() as session:
+        session.run(tf.global_variables_initializer())
+        return [session.run(update, {speeds: day}) for day in days]
+
+
+@record_gusts.mistake("Python's `max` and `if` need values now. Let a node choose: `tf.maximum`.")
+def _(days):
+    speeds = tf.placeholder(tf.float32, shape=[None])
+    record = tf.Variable(0.0)
+    update = record.assign(max(record, tf.reduce_max(speeds)))
     with tf.Session() as session:
         session.run(tf.global_variables_initializer())
         return [session.run(update, {speeds: day}) for day in days]
