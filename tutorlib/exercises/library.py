@@ -11,6 +11,11 @@ from typing import Any
 
 import numpy as np
 
+_FROM_OURS = re.compile(
+    r"(?m)^([ \t]*)from tutorlib(\.tf[\w.]*)? import[ \t]*(\([^)]*\)|[\w*, \t]*[\w*])"
+)
+_IMPORT_OURS = re.compile(r"(?m)^([ \t]*import )tutorlib\.tf\b")
+
 
 def uses_tensorflow(namespace: Mapping[str, Any]) -> bool:
     """Whether the name `tf` stands for real TensorFlow here."""
@@ -22,9 +27,21 @@ def load_tf(real: bool) -> Any:
 
 
 def on_tensorflow(source: str) -> str:
-    """The same code with its import line changed to real TensorFlow."""
-    source = re.sub(r"(?m)^from tutorlib import tf\b", "import tensorflow as tf", source)
-    return re.sub(r"(?m)^(import|from) tutorlib\.tf\b", r"\1 tensorflow", source)
+    """The same code with its imports of our `tf` changed to real TensorFlow, line for line."""
+    return _IMPORT_OURS.sub(r"\1tensorflow", _FROM_OURS.sub(_from_tensorflow, source))
+
+
+def _from_tensorflow(statement: re.Match[str]) -> str:
+    indent, inside, listed = statement.groups()
+    if inside:
+        return statement[0].replace("tutorlib.tf", "tensorflow", 1)
+    names = [name.split() for name in re.sub(r"#.*|[()]", "", listed).split(",") if name.strip()]
+    swapped = [f"import tensorflow as {name[-1]}" for name in names if name[0] == "tf"]
+    if not swapped:
+        return statement[0]
+    if others := [" ".join(name) for name in names if name[0] != "tf"]:
+        swapped.append(f"from tutorlib import {', '.join(others)}")
+    return indent + "; ".join(swapped) + "\n" * listed.count("\n")
 
 
 @contextmanager
