@@ -55,6 +55,15 @@ class Program:
                 raise
             raise explained from None
 
+    @property
+    def nodes(self) -> list[Any]:
+        """The node behind each line of `source`, between its `def` and its `return`."""
+        return [instruction.node for instruction in self._instructions]
+
+    def value_of(self, name: str) -> Any:
+        """The constant or kernel that a name in `source` stands for."""
+        return self._globals[name]
+
     def _line(self, instruction: Instruction) -> str:
         op, inputs, outputs = instruction.op, instruction.inputs, instruction.outputs
         kinds = op.signature.kinds(len(inputs))

@@ -34,7 +34,7 @@ def compiled(function: Any = None, *arguments: Any) -> Widget:
     feeds = trace.graph.arguments
     program = trace.plan.program_for(tuple(feed.dims for feed in feeds))
     lines = program.source.splitlines()
-    running = [instruction.node for instruction in program._instructions]
+    running = program.nodes
     nodes_of_line = [
         [feed.op for feed in feeds],
         *([node] for node in running),
@@ -97,7 +97,7 @@ def _listing(lines: list[str], chosen: int, program: Program) -> draw.Drawing:
         rows.append(row)
     known = []
     for name in dict.fromkeys(re.findall(r"\bc\d+\b", " ".join(shown))):
-        value = program._globals[name]
+        value = program.value_of(name)
         if isinstance(value, np.ndarray | np.generic):
             known.append(draw.code(f"{name} = {draw.brief(value)}", size=12, colour=draw.MUTED))
     notes = [draw.note("Known before any call:"), *known] if known else []
