@@ -25,8 +25,8 @@ def is_forgiven(error, program):
     """Is this something that TensorFlow refuses to build, and that tutorlib knowingly builds?"""
     if "contains negative values" in str(error):
         return True  # ours fails when it runs
-    # In a function of three or more inputs, our Python lists take the dtype of a later tensor.
-    has_list = any(operand.form == "python" for operand in program.operands.values())
+    # In a function of three or more inputs, our lists and arrays take the dtype of a later tensor.
+    has_list = any(operand.form in ("python", "numpy") for operand in program.operands.values())
     return has_list and bool(
         re.search("(Scatter|Pack|Concat|Solve).* (does not|don't all) match", str(error))
     )

@@ -16,7 +16,7 @@ from tutorlib import tf
 
 pytestmark = pytest.mark.tensorflow
 
-EXAMPLES = int(os.environ.get("TUTORLIB_EXAMPLES", 40))
+EXAMPLES = int(os.environ.get("TUTORLIB_EXAMPLES", 60))
 
 
 @pytest.mark.parametrize("template", TEMPLATES, ids=lambda template: template.text)
