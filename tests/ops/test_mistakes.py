@@ -33,3 +33,9 @@ def test_mistake(source, words, advice):
     first, _, rest = str(caught.value).partition("\n")
     assert words in first
     assert advice in rest
+
+
+@pytest.mark.parametrize("source", ["9.0 / tf.constant(2)", "tf.constant([9.0], tf.int32)"])
+def test_a_graph_has_its_own_words_for_a_fraction(source):
+    with tf.Graph().as_default(), pytest.raises(TypeError, match=r"Expected int32, but got 9\.0 "):
+        eval(source, {"tf": tf})

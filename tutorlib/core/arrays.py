@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core import dtypes
+from tutorlib.core.context import current
 from tutorlib.core.dtypes import BY_NUMPY, DType
 from tutorlib.core.errors import explained
 from tutorlib.core.shapes import TensorShape
@@ -183,4 +184,7 @@ def _wrong_kind(value: Any, natural: DType, dtype: DType) -> TypeError:
             "or use tf.cast(tensor, tf.float32)."
         )
     words = f"Cannot convert {reprlib.repr(value)} to EagerTensor of dtype {dtype.name}"
+    if not current.mode.eager:
+        first = next(iter(np.array(value, object).flat), value)
+        words = f"Expected {dtype.name}, but got {first} of type '{type(first).__name__}'."
     return TypeError(explained(words, advice))

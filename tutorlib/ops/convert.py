@@ -126,12 +126,6 @@ def constant(value: Any, dtype: Any = None, shape: Any = None, name: str = "Cons
             return convert_to_tensor(value)
     try:
         array = to_array(value, dtype)
-    except TypeError as error:
-        if current.mode.eager or dtype is None:
-            raise
-        first = flatten(value)[0]
-        words = f"Expected {dtype.name}, but got {first} of type '{type(first).__name__}'."
-        raise TypeError("\n".join([words, *str(error).splitlines()[1:]])) from None
     except HoldsTensors:
         raise ValueError(
             explained(
