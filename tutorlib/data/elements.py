@@ -129,7 +129,7 @@ class Traced:
         return graph
 
     def compiled(self, captured: Sequence[Array], resources: Any) -> Callable[..., Any]:
-        run = self._subgraph.compiled(resources)
+        run = self._subgraph.compiled(resources, nested=False)
         return (lambda *arrays: run(*arrays, *captured)) if captured else run
 
 

@@ -5,8 +5,12 @@ here: a node's name, a string and any other value reach it as objects, never as 
 """
 
 import keyword
+import weakref
 from collections.abc import Callable, Sequence
+from types import TracebackType
 from typing import Any
+
+import numpy as np
 
 from tutorlib.core import dtypes
 from tutorlib.core.arrays import QUIET, as_array
@@ -20,6 +24,14 @@ from tutorlib.engine import graph_errors
 from tutorlib.engine.simplifier import Constant, Instruction
 
 _WORTH_REUSING = 2048  # elements; below this, new memory costs next to nothing
+
+# On single numbers, Python's operator gives what NumPy's function does, ten times as quickly.
+_OPERATORS: dict[Any, str] = {
+    np.add: "+", np.subtract: "-", np.multiply: "*", np.divide: "/",
+    np.less: "<", np.less_equal: "<=", np.greater: ">", np.greater_equal: ">=",
+    np.equal: "==", np.not_equal: "!=",
+}  # fmt: skip
+_PLAIN_NUMBERS = (dtypes.float32, dtypes.float64, dtypes.int32, dtypes.int64)
 
 
 class Program:
@@ -42,15 +54,16 @@ class Program:
         header = f"def run({', '.join(self._names[spec] for spec in arguments)}):"
         self.source = "\n    ".join([header, *lines]) + "\n"
         exec(compile(self.source, "<compiled graph>", "exec"), self._globals)
-        self._function = self._globals.pop("run")
+        self.function = self._globals.pop("run")  # for use inside the run of another program
+        self._globals["__program__"] = weakref.ref(self)
         # A result that is new memory, and is returned once, can be handed out without a copy.
         self.is_private = [x in self._owned and results.count(x) == 1 for x in results]
 
     def run(self, *arrays: Any) -> tuple[Any, ...]:
         try:
-            return QUIET.copy().run(self._function, *arrays)
+            return QUIET.copy().run(self.function, *arrays)
         except Exception as error:
-            explained = self._explain(error)
+            explained = _explain(error)
             if explained is None:
                 raise
             raise explained from None
@@ -66,6 +79,8 @@ class Program:
 
     def _line(self, instruction: Instruction) -> str:
         op, inputs, outputs = instruction.op, instruction.inputs, instruction.outputs
+        if op.kernel in _OPERATORS and all(map(_is_number, inputs)):
+            return self._operator_line(instruction)
         kinds = op.signature.kinds(len(inputs))
         arguments = [
             self._ints(x) if kind is INTS or kind is AXES else self._name(x)
@@ -97,6 +112,14 @@ class Program:
             call = f"{targets if op.outputs == 1 else f'[{targets}]'} = {call}"
         return f"{call}; del {', '.join(self._names[x] for x in dying)}" if dying else call
 
+    def _operator_line(self, instruction: Instruction) -> str:
+        left, right = (
+            self._bind(x.value[()]) if type(x) is Constant else self._names[x]
+            for x in instruction.inputs
+        )
+        self._names[instruction.outputs[0]] = name = f"v{len(self._names)}"
+        return f"{name} = {left} {_OPERATORS[instruction.op.kernel]} {right}"
+
     def _dies(self, x: Spec, instruction: Instruction) -> bool:
         """Is this the last use of a value that is large enough to be worth freeing?"""
         return x in self._large and self._last_use[x] is instruction and x not in self._kept
@@ -122,13 +145,8 @@ class Program:
             self._bound[id(value)], self._globals[name] = name, value
         return self._bound[id(value)]
 
-    def _explain(self, error: Exception) -> Exception | None:
+    def _failure(self, error: Exception, entry: TracebackType) -> Exception | None:
         """Find the node that failed from the line that raised, and say what was wrong there."""
-        entry = error.__traceback__
-        while entry is not None and entry.tb_frame.f_code is not self._function.__code__:
-            entry = entry.tb_next
-        if entry is None:
-            return None
         step = self._instructions[entry.tb_lineno - 2]
         values = {**self._globals, **entry.tb_frame.f_locals}
         kinds = step.op.signature.kinds(len(step.inputs))
@@ -139,6 +157,21 @@ class Program:
         ]
         mistake: Mistake | None = diagnose(error, step.op, arrays, step.attrs)
         return mistake and graph_errors.failed_at(step.node, mistake)
+
+
+def _explain(error: Exception) -> Exception | None:
+    """Ask the innermost program that was running: that of a loop's body, for instance."""
+    entry, innermost = error.__traceback__, None
+    while entry is not None:
+        if "__program__" in entry.tb_frame.f_globals:
+            innermost = entry
+        entry = entry.tb_next
+    program = innermost and innermost.tb_frame.f_globals["__program__"]()
+    return program and program._failure(error, innermost)
+
+
+def _is_number(x: Spec) -> bool:
+    return x.dims == () and x.dtype in _PLAIN_NUMBERS
 
 
 def _is_plain_name(text: str) -> bool:

@@ -40,16 +40,18 @@ class Subgraph:
         twin.outputs = [*self.outputs, output]
         return twin
 
-    def compiled(self, resources: dict[Any, Any]) -> Callable[..., tuple[Array, ...]]:
-        """The function on arrays. `resources` belongs to one session, and keeps it."""
+    def compiled(self, resources: dict[Any, Any], nested: bool = True) -> Callable[..., Any]:
+        """The function on arrays. `resources` belongs to one session, and keeps it.
+
+        One that is `nested` in the run of another program leaves its errors for that to explain.
+        """
         if self not in resources:
             outputs = [y for y in self.outputs if y is not None]
             plan = Plan(outputs, self.inputs, self.graph.effects(), resources)
             shapes = tuple(x.dims for x in self.inputs)
-            resources[self] = (
-                plan.program_for(shapes).run if all(map(fully_known, shapes)) else plan
-            )
-        return resources[self]
+            resources[self] = plan.program_for(shapes) if all(map(fully_known, shapes)) else plan
+        ready = resources[self]
+        return ready if type(ready) is Plan else ready.function if nested else ready.run
 
     def replayed(self, inputs: Sequence[Any]) -> list[Any]:
         values = replay(self.graph.nodes, zip(self.inputs, inputs, strict=True))
