@@ -29,6 +29,8 @@ def _time_in_worker(module, table, row, library, seconds):
         if library is None and by_hand is None:
             return None
         run = by_hand() if library is None else with_tf(importlib.import_module(library))
+        if run is None:
+            return None
         run(), run()
         _prepared[table, row] = run, timeit.timeit(run, number=1)
     run, once = _prepared[table, row]
