@@ -82,6 +82,14 @@ with plt.style.context("dark_background"):
     right.plot([1, 2]); plt.show()
 explore.brackets("[1]")
 """
+BRANCHING = """\
+@tf.function
+def doubled(prices):
+    if tf.reduce_min(prices) > 0:
+        prices = prices * 2
+    return prices"""
+COLAB = "from google.colab import drive\ndrive.mount('/content/drive')\nimport numpy\n"
+EDITED_STARTER = BLANK["doubled"] + "\n# to do"
 HARMLESS = {
     "nothing at all": Work(),
     "50 MB line": Work(doubled=then_right("print('x' * 10_000_000)")).insert(
@@ -90,6 +98,12 @@ HARMLESS = {
     "50 MB stored output": Work().edit(store_output("x" * 50_000_000)),
     "pip install": Work(doubled="!pip install something\n%pip install more\n" + RIGHT["doubled"]),
     "timed cell": Work(doubled="%%time\n" + RIGHT["doubled"]),
+    "timed tf.function": Work(doubled="%%time\n" + BRANCHING),
+    "Colab's drive": Work(doubled=in_answer("return prices * numpy.float32(2)")).insert(
+        COLAB, before="answer-doubled"
+    ),
+    "input above an answer": Work(doubled="me = input()\nprint(me)\n" + RIGHT["doubled"]),
+    "own file opened": Work(doubled="notes = open('notes.txt').read()\n" + RIGHT["doubled"]),
     "await": Work(doubled="import asyncio\nawait asyncio.sleep(0)\n" + RIGHT["doubled"]),
     "plotting": Work(doubled=PLOTTING + RIGHT["doubled"]),
     "syntax error in an earlier cell": Work().insert("def (", before="answer-doubled"),
@@ -104,6 +118,18 @@ HARMLESS = {
     "check redefined": Work().insert("def check(name):\n  while 1: pass", before="answer-doubled"),
     "answer duplicated": Work().insert(RIGHT["doubled"], before="check-doubled"),
     "starter left below": Work().insert(BLANK["doubled"], before="check-doubled"),
+    "edited starter left below": Work().insert(EDITED_STARTER, before="check-doubled"),
+    "name reused for its result": Work().insert("doubled = doubled(prices)"),
+    "an answer calls one typed below": Work(
+        doubled=BLANK["doubled"], bill="def bill(p):\n    return tf.reduce_sum(doubled(p)) / 2"
+    ).insert(RIGHT["doubled"]),
+    "a cell needs a name from below": Work(prices_rank="prices_rank = len(sizes)").insert(
+        "sizes = (5, 3)"
+    ),
+    "cells in reverse": Work(doubled=BRANCHING).edit(lambda it: it["cells"].reverse()),
+    "overwritten, with a helper below": Work(doubled=in_answer("return twice(prices)"))
+    .insert(EDITED_STARTER)
+    .insert("def twice(x):\n    return x + x"),
     "second try": Work(doubled=MISTAKEN["doubled"]).insert(RIGHT["doubled"], "check-doubled"),
     "new cell above": Work(doubled=BLANK["doubled"]).insert(RIGHT["doubled"], "answer-doubled"),
     "new cell at the end": Work(doubled=BLANK["doubled"]).insert(RIGHT["doubled"]),
@@ -159,6 +185,7 @@ UNEARNED = {
     "reply garbled": Work(doubled=in_answer(FORGERY.format(reply="[[[" * 9000))),
     "solution asked for": Work(doubled='doubled = solution("doubled")'),
     "wrong second try": Work().insert(MISTAKEN["doubled"], before="check-doubled"),
+    "its own error above the answer": Work(doubled="1 / 0\n" + RIGHT["doubled"]),
     "syntax error in the answer": Work(doubled="def doubled(prices)\n    return prices * 2"),
 }
 UNREADABLE = {
@@ -168,6 +195,7 @@ UNREADABLE = {
     "pdf renamed": ("homework.ipynb", b"%PDF-1.7\n\xe2\xe3", "PDF"),
     "web page": ("homework.ipynb", b"<!DOCTYPE html>", "web page"),
     "photograph": ("homework.png", b"\x89PNG", "not a notebook"),
+    "cut off, beside the handout": ("mine.ipynb", bytes(Work())[:900], "truncated"),
     "other notebook": ("notes.ipynb", b'{"cells": []}', "not a lesson of this course"),
     "damaged zip": ("work.zip", zipped({"a.ipynb": Work()})[:200], "damaged"),
     "escaping zip": ("work.zip", zipped({"../../01_shop.ipynb": Work()}), "outside the folder"),
@@ -182,6 +210,7 @@ def out(tmp_path_factory):
     notebooks["only a crash"] = Work(**BLANK | {"doubled": in_answer("exit()")})
     files = {f"{name}/lesson (1).ipynb": work for name, work in notebooks.items()}
     files |= {f"{name}/{file}": data for name, (file, data, _) in UNREADABLE.items()}
+    files["cut off, beside the handout/01_shop.ipynb"] = Work(**BLANK)
     files["blank/tutorlib-progress.json"] = PROGRESS
     files["blank/.ipynb_checkpoints/01_shop-checkpoint.ipynb"] = Work()
     limits = Limits(cell_seconds=0.5, exercise_seconds=0.5, disk_mb=5)

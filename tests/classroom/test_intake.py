@@ -9,6 +9,7 @@ from tests.classroom.helpers import COURSE, Work, write, zipped
 from tutorlib.classroom.errors import GradingError
 from tutorlib.classroom.intake import files
 from tutorlib.classroom.intake.collect import Intake
+from tutorlib.classroom.intake.owners import Student, find_owners
 from tutorlib.exercises import bundle
 
 WORK = bytes(Work())
@@ -23,6 +24,18 @@ LAYOUTS = {
     "flat": (["ada.ipynb", "ada (1).ipynb", "bob_01_shop.ipynb"], {"ada": 2, "bob": 1}),
     "renamed": (["ada.ipynb.txt", "bob.json", "cy.IPYNB"], {"ada": 1, "bob": 1, "cy": 1}),
     "nameless": (["01_shop.ipynb", "01_shop (1).ipynb"], {"01_shop": 1, "01_shop (1)": 1}),
+    "nameless from Colab": (
+        ["Copy_of_01_shop.ipynb", "Copy of 01_shop (1).ipynb"],
+        {"Copy_of_01_shop": 1, "Copy of 01_shop (1)": 1},
+    ),
+    "numbers of their own": (
+        ["ada/hw_1_1_a.ipynb", "ada/hw_2_1_a.ipynb", "bob/a.ipynb"],
+        {"ada": 2, "bob": 1},
+    ),
+    "a download for each week": (
+        [f"week {n}/{name}_{n}_a.ipynb" for n in (1, 2) for name in ("ada_101", "bob_102")],
+        {"ada 101": 2, "bob 102": 2},
+    ),
     "wrapped": (["week/ada/a.ipynb", "week/bob/b.ipynb"], {"ada": 1, "bob": 1}),
     "wrapped flat": (["class/ada.ipynb", "class/bob.ipynb"], {"ada": 1, "bob": 1}),
     "bundles": (["ada.zip", "bob/tutorlib-work.zip"], {"ada": 2, "bob": 2}),
@@ -109,6 +122,35 @@ def test_names_from_a_mac_zip_and_from_windows(tmp_path):
     data = zipped({"XXXXXX/a.ipynb": WORK, "bob\\a.ipynb": WORK})
     intake = collect_zip(tmp_path, data.replace(b"XXXXXX", "张伟".encode()))
     assert problems(intake) == {"bob": [], "张伟": []}
+
+
+def test_names_in_an_old_code_page_lose_no_work_and_are_doubted(tmp_path):
+    data = zipped({"XXXX/a.ipynb": WORK, "JosY/a.ipynb": WORK, "bob/JosY.ipynb": WORK})
+    data = data.replace(b"XXXX", "张伟".encode("gbk")).replace(b"JosY", "José".encode("cp437"))
+    intake = collect_zip(tmp_path, data)
+    assert [len(each.notebooks) for each in intake.hand_ins.values()] == [1, 1, 1]
+    doubted = {student.name: each.misspelt for student, each in intake.hand_ins.items()}
+    assert (doubted.pop("bob"), doubted.pop("José"), *doubted.values()) == (False, True, True)
+
+
+@pytest.mark.parametrize(
+    ("names", "students"),
+    [
+        (["ada_101_1_a.ipynb", "bob_102_2_a.zip"], ["ada", "bob"]),
+        (["ada/a.ipynb", "bob/a.ipynb", "cy/a.ipynb"], ["ada", "bob", "cy"]),
+        (["draft.ipynb", "final.ipynb"], ["inner"]),
+    ],
+)
+def test_a_download_zipped_once_more_is_still_a_class(tmp_path, names, students):
+    inner = zipped({name: content(name) for name in names})
+    intake = collect_zip(tmp_path, zipped({"inner.zip": inner}))
+    assert problems(intake) == {name: [] for name in students}
+
+
+def test_a_lessons_number_is_not_taken_for_one_of_canvas():
+    file = files.File(("ada_2027001_10_sessions.ipynb",), 0, io.BytesIO)
+    [owned] = find_owners([file], "class", ["10_sessions"], zipped=False)
+    assert owned.student == Student("ada_2027001")
 
 
 def test_entries_that_point_outside_are_reported_and_never_written(tmp_path):

@@ -99,6 +99,12 @@ def test_matching_never_guesses_between_two_people():
     assert pairs == {"sample_ada": ada, "AS12": ada, "lw2": people[2]}
 
 
+def test_a_name_as_written_or_with_its_id_tells_people_apart():
+    people = [Person("Li Wei", ("701",)), Person("Wei Li", ("702",))]
+    students = [*map(Student, ["Li Wei", "702_Wei Li", "li_wei"])]
+    assert match(students, people) == dict(zip(students, people, strict=False))
+
+
 def test_two_accounts_are_never_merged_into_one_person():
     students = [Student("Li Wei", "moodle", "7"), Student("Li Wei", "moodle", "8")]
     assert match(students, [Person("Li Wei")]) == {}

@@ -32,6 +32,7 @@ from tutorlib.classroom.build import assemble, build
 from tutorlib.classroom.errors import GradingError
 from tutorlib.classroom.grade import Grading
 from tutorlib.classroom.results import Results
+from tutorlib.classroom.sandbox.limits import Limits
 from tutorlib.classroom.scaffold import new_course
 from tutorlib.exercises.course import Course
 
@@ -140,6 +141,52 @@ def test_every_lesson_of_the_course_can_be_graded(tmp_path):
     found = rows(out / "exercises.csv")
     assert [row for row in found if row["status"] != expected[row["student"]]] == []
     assert {row["lesson"] for row in found} == set(course.lessons)
+
+
+def test_a_notebook_is_graded_for_the_lessons_it_really_holds(tmp_path):
+    joined = Work()
+    joined.cells += Work("02").cells
+    first_cell = Work("02").cells[1]["source"]
+    files = {"joined.ipynb": joined, "copied.ipynb": Work().set("cell-1", first_cell)}
+    found = rows(grade(tmp_path, files, lessons=["01", "02"]) / "grades.csv")
+    full = [(row["student"], row["lesson"]) for row in found if row["score"] == row["max_score"]]
+    assert full == [("copied", "01_shop"), ("joined", "01_shop"), ("joined", "02_stock")]
+    assert found[1]["status"] == "missing"
+
+
+READS_DATA = """
+import numpy as np
+from tutorlib.exercises import exercise
+
+@exercise(given=lambda rng: {"count": rng.integers(1, 9)})
+def cost(count):
+    "Multiply by the price in the file."
+    return count * float(np.loadtxt("data/店 1/price.txt"))
+"""
+
+
+def test_a_courses_data_reaches_its_release_and_each_student_afresh(tmp_path):
+    text = "# Costs\n```python\nimport numpy as np\nopen('data/店 1/price.txt').close()\n```\n"
+    source = {"01_a/lesson.md": text + "{{exercise cost}}", "01_a/exercises.py": READS_DATA}
+    data = {"data/店 1/price.txt": "3", "data/large": bytes(2**21), "data/.hidden": ""}
+    course = Course(write(tmp_path / "course", source | data))
+    [solved] = build(course, tmp_path / "release", solved=True)
+    assert set(contents(tmp_path / "release" / "data")) == {"店 1/price.txt", "large"}
+
+    work = solved.read_text(encoding="utf-8")
+    files = {
+        "a.ipynb": work.replace("price.txt').close()", "price.txt', 'w').write('9')"),
+        "b.ipynb": work,
+        "c.ipynb": work.replace("count * float(", "count * 3.0 or ("),
+    }
+
+    def scores():
+        out = grade(tmp_path, files, course=course, limits=Limits(disk_mb=1))
+        return [row["score"] for row in rows(out / "grades.csv")]
+
+    assert scores() == ["0", "1", "1"]
+    write(course.folder, {"data/店 1/price.txt": "9"})
+    assert scores() == ["1", "1", "0"]
 
 
 def test_a_course_can_start_from_picked_exercises(tmp_path):

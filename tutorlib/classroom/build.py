@@ -12,6 +12,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tutorlib.classroom.build_run import execute
+from tutorlib.classroom.course_data import beside_data, data_files
 from tutorlib.exercises.bundle import write_whole
 from tutorlib.exercises.course import EXERCISE_LINE, Course, CourseError, Lesson
 from tutorlib.exercises.declare import Exercise
@@ -147,13 +148,18 @@ def build(course: Course, out: Path, solved: bool = False, only: Sequence[str] =
 
 
 def build_each(course: Course, out: Path, solved: bool, only: Sequence[str]) -> Iterator[Path]:
+    data = {name: path.read_bytes() for name, path in data_files(course.folder).items()}
     for lesson in [course.lesson(name) for name in only] or course.lessons.values():
-        # Our own solutions are installed with the package. Anyone else's stay with their author.
-        files = {} if course.is_builtin else _practice_files(lesson)
-        notebook = assemble(lesson, solved, course)
-        execute(notebook, lesson.name, strict=solved, files=files)
+        with beside_data(lesson):
+            # Our own solutions are installed with the package. Others stay with their author.
+            files = {} if course.is_builtin else _practice_files(lesson)
+            notebook = assemble(lesson, solved, course)
+        execute(notebook, lesson.name, strict=solved, files=files | data)
         yield _save(notebook, out / f"{lesson.name}.ipynb")
         for name, content in files.items():
             write_whole(out / name, content)
+    for name, content in data.items():
+        (out / name).parent.mkdir(parents=True, exist_ok=True)
+        write_whole(out / name, content)
     for name, page in reference_notebooks(course).items():
         _save(page, out / name)

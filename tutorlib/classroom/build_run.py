@@ -39,6 +39,7 @@ def execute(
     metadata = notebook.metadata.copy()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         for file_name, content in (files or {}).items():
+            Path(scratch, file_name).parent.mkdir(parents=True, exist_ok=True)
             Path(scratch, file_name).write_bytes(content)
         settings = {
             MODE_VARIABLE: "strict" if strict else "unrecorded",

@@ -1,5 +1,6 @@
 """`tutorlib grade`: from what was handed in to grades and feedback."""
 
+import hashlib
 import os
 import queue
 import tempfile
@@ -14,6 +15,7 @@ from tqdm import tqdm
 
 import tutorlib
 from tutorlib.classroom.answer_key import AnswerKey
+from tutorlib.classroom.course_data import beside_data, data_files
 from tutorlib.classroom.errors import GradingError
 from tutorlib.classroom.gradebook import Gradebook, members
 from tutorlib.classroom.intake.collect import Intake, Notebook
@@ -51,6 +53,8 @@ class Grading:
         worksheet = Worksheet(self.moodle) if self.moodle else None
         roster = read_roster(self.roster) if self.roster else []
         assigned = sorted({self.course.lesson(word).name for word in self.lessons})
+        self.data = data_files(self.course.folder)
+        self.data_fingerprint = _fingerprint(self.data)
         self.results = Results(self.out)
         with (
             self.results.opened(),
@@ -60,11 +64,7 @@ class Grading:
             intake = self._collect(Path(work))
             notebooks = [book for each in intake.hand_ins.values() for book in each.notebooks]
             wanted = {*assigned, *(notebook.lesson for notebook in notebooks)}
-            self.keys = {
-                name: AnswerKey(lesson, self.seed)
-                for name, lesson in self.course.lessons.items()
-                if name in wanted
-            }
+            self.keys = {name: self._key(name) for name in self.course.lessons if name in wanted}
             resumed = self._mark_all(notebooks, intake, sandboxes)
             people = members(intake.hand_ins, roster or (worksheet.people() if worksheet else []))
             book = Gradebook(people, self.keys, self._saved, self.attempts, assigned)
@@ -101,7 +101,8 @@ class Grading:
         with ExitStack() as stack:
             sandboxes = []
             for number in range(self.jobs or _cores()):
-                sandbox = Sandbox(work / f"worker {number}", self.limits, self.confined, hidden)
+                folder = work / f"worker {number}"
+                sandbox = Sandbox(folder, self.limits, self.confined, hidden, self.data)
                 stack.callback(sandbox.process.close)
                 sandboxes.append(sandbox)
             yield sandboxes
@@ -120,9 +121,13 @@ class Grading:
                 )
         return intake
 
+    def _key(self, name: str) -> AnswerKey:
+        with beside_data(self.course.lessons[name]):
+            return AnswerKey(self.course.lessons[name], self.seed)
+
     def _mark_all(self, notebooks: list[Notebook], intake: Intake, sandboxes: list[Sandbox]) -> int:
         """Mark whatever an earlier run has not. Return how many notebooks it had."""
-        distinct = {notebook.digest: notebook for notebook in notebooks}.values()
+        distinct = {(book.lesson, book.digest): book for book in notebooks}.values()
         waiting = [book for book in distinct if not self.results.load(self._identity(book))]
         idle: queue.SimpleQueue[Sandbox] = queue.SimpleQueue()
         for sandbox in sandboxes:
@@ -149,13 +154,20 @@ class Grading:
 
     def _identity(self, notebook: Notebook) -> str:
         """Everything that a notebook's marks depend on."""
-        lesson = self.keys[notebook.lesson].fingerprint
+        lesson = self.keys[notebook.lesson].fingerprint + self.data_fingerprint
         return f"{tutorlib.__version__} {lesson} {self.limits} {self.confined} {notebook.digest}"
 
     def _saved(self, notebook: Notebook) -> Marked:
         if marked := self.results.load(self._identity(notebook)):
             return marked
         raise GradingError(f"The marks for {notebook.path} vanished. Run the command again.")
+
+
+def _fingerprint(files: dict[str, Path]) -> str:
+    digest = hashlib.sha256()
+    for name, path in files.items():
+        digest.update(os.fsencode(name) + hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()
 
 
 def _progress(doing: str, unit: str, items: Iterable, total: int | None = None) -> Iterable:

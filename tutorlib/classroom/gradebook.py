@@ -65,6 +65,7 @@ def members(hand_ins: Mapping[Student, HandIn], roster: Sequence[Person]) -> lis
         member.accounts.append(student)
         member.hand_in.notebooks += hand_in.notebooks
         member.hand_in.problems += hand_in.problems
+        member.hand_in.misspelt |= hand_in.misspelt
     namesakes = Counter(member.name for member in found.values())
     for owner, member in found.items():
         mark = owner.id or next(iter(getattr(owner, "aliases", ())), "")
@@ -123,6 +124,11 @@ class Gradebook:
                 lessons.append(LessonGrade(key, Status.UNREADABLE, _join(problems)))
             elif name in self.assigned:
                 lessons.append(LessonGrade(key, Status.MISSING, "Nothing was handed in."))
+        if member.hand_in.misspelt and not member.person:
+            doubts.append(
+                "This name may be misspelt: the zip does not say how its names are encoded. "
+                "Unzip it on the computer that made it, and grade the folder."
+            )
         if self.has_roster and not member.person:
             doubts.append("This name does not match exactly one person on the roster.")
         counted = [grade for grade in lessons if grade.key.name in self.assigned]
@@ -149,7 +155,9 @@ class Gradebook:
             reasons.append(self._attempts_note(notebooks, notebook.path))
         reasons += [f"Not graded: {problem}" for problem in problems]
         status = Status.CRASHED if marked.crashes else Status.GRADED
-        score = None if marked.crashes and not marked.score else marked.score
+        if problems and not marked.attempted:  # the work may well be in the unreadable file
+            status = Status.UNREADABLE
+        score = marked.score if marked.score or status == Status.GRADED else None
         return LessonGrade(key, status, _join(reasons), score, marked, notebook.path)
 
     def _attempts_note(self, notebooks: list[Notebook], path: str) -> str:

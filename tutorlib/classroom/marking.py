@@ -11,6 +11,7 @@ from tutorlib.exercises.judge import Outcome, Verdict, judge
 
 SHOWN_CODE = 3_000  # characters
 SHOWN_CARD = 100_000
+EARLIER_ANSWERS = 5  # how many later cells may be passed over on the way back to a real answer
 
 
 @dataclass
@@ -66,19 +67,39 @@ class Marking:
 
     def run(self) -> Marked:
         self._complete(self.plan.steps())
-        # An answer may call a helper that the student wrote further down.
-        early = [name for name, verdict in self.verdicts.items() if "NameError" in verdict.reason]
-        if early and self.seconds_left > 0:
-            for name in early:
-                del self.verdicts[name]
-            self._complete(self.plan.steps_ending_with(early))
+        for _ in range(EARLIER_ANSWERS):
+            names = [name for name in self.verdicts if self._is_no_answer(name)]
+            names = [name for name in names if self.plan.pass_over(name)]
+            self._try_again(names, self.plan.steps() if names else [])
+        # An answer may need a helper or an import that the student wrote further down.
+        too_soon = {cell for cell, error in self.errors.items() if "NameError" in error}
+        early = [
+            name
+            for name, verdict in self.verdicts.items()
+            if verdict.outcome != Outcome.CORRECT
+            and ("NameError" in verdict.reason or self.plan.answer(name) in too_soon)
+        ]
+        self._try_again(early, self.plan.steps_ending_with(early, again=too_soon))
         marks = [self._mark(name) for name in self.key.questions]
         cell_errors = [
-            f"Cell {cell.position} {error}"
+            f"{cell} {error}"
             for cell, error in self.errors.items()
             if cell.code not in self.key.released  # some lesson cells fail on purpose
         ]
         return Marked(marks, cell_errors[:20], self._doubts(marks))
+
+    def _is_no_answer(self, name: str) -> bool:
+        """Is the name left blank, or in use for something else, such as a function's result?"""
+        verdict = self.verdicts[name]
+        blank = verdict.outcome == Outcome.NOT_ATTEMPTED
+        borrowed = verdict.reason.startswith(f"`{name}` should be a function")
+        return borrowed or (blank and self.plan.answer(name) not in self.errors)
+
+    def _try_again(self, names: list[str], steps: list[Step]) -> None:
+        if names and self.seconds_left > 0:
+            for name in names:
+                del self.verdicts[name]
+            self._complete(steps)
 
     def _complete(self, steps: list[Step]) -> None:
         while self.seconds_left > 0:
@@ -94,6 +115,8 @@ class Marking:
                     self.verdicts[step] = self._judge(step, outcome)
                 elif outcome:
                     self.errors[step] = f"raised {str(outcome)[:400]}"
+                elif step not in self.stopped:
+                    self.errors.pop(step, None)
             if len(run.done) < len(steps):
                 self._leave_out(steps[len(run.done)], run.stopped, run.statement)
 
@@ -138,10 +161,7 @@ class Marking:
         return mark
 
     def _doubts(self, marks: list[Mark]) -> list[str]:
-        doubts = [
-            f"{f'Cell {step.position}' if isinstance(step, Cell) else step} {cause}."
-            for step, cause in self.stopped.items()
-        ][:20]
+        doubts = [f"{step} {cause}." for step, cause in self.stopped.items()][:20]
         for mark in marks:
             name, written = mark.exercise, self.plan.written[mark.exercise]
             if mark.outcome == Outcome.CORRECT or name in self.stopped:

@@ -19,6 +19,11 @@ class Cell:
     position: int
     code: str
 
+    def __str__(self) -> str:
+        """Nobody counts cells, so say how it starts too."""
+        start = self.code.strip().partition("\n")[0].replace("`", "'")
+        return f"Cell {self.position} (`{start[:40]}{'…' * (len(start) > 40)}`)"
+
 
 Step = Cell | str  # run a cell, or try the exercise of that name
 
@@ -37,6 +42,10 @@ class Plan:
                 self.answered[cell] = key.questions.keys() & names_defined(cell.code)
                 for name in self.answered[cell]:
                     self.written[name].append(cell)
+        # An untouched starter must not blank out the real answer, wherever that is.
+        replaced = {key.starters[name] for name, cells in self.written.items() if cells}
+        self.cells = [cell for cell in self.cells if cell.code not in replaced]
+        self.overwritten: set[str] = set()  # names that a later cell gives to something else
 
     def answer(self, name: str) -> Cell | None:
         """The last cell in which the student defined the name.
@@ -51,7 +60,7 @@ class Plan:
 
     def steps(self) -> list[Step]:
         """Each answer is tried where its check would be, out of reach of accidents further down."""
-        cells = self._ordered_cells()
+        cells = self.cells
         due: dict[int, list[str]] = {}
         for name in self.key.questions:
             cell = self.answer(name) or self.starter(name)
@@ -69,18 +78,20 @@ class Plan:
             steps += [cell, *due.get(index, [])]
         return steps
 
-    def steps_ending_with(self, names: Collection[str]) -> list[Step]:
-        return [*self._ordered_cells(), *names]
+    def pass_over(self, name: str) -> bool:
+        """Let an earlier cell be the answer, if there is one."""
+        cell = self.answer(name)
+        if cell is None or len(self.written[name]) == 1:
+            return False
+        self.written[name].remove(cell)
+        self.overwritten.add(name)
+        return True
 
-    def _ordered_cells(self) -> list[Cell]:
-        """An untouched starter goes ahead of the real answer, so it cannot blank it out."""
-        answers = {self.key.starters[name]: self.answer(name) for name in self.key.questions}
-
-        def place(cell: Cell) -> float:
-            answer = answers.get(cell.code)
-            return min(cell.position, answer.position - 0.5) if answer else cell.position
-
-        return sorted(self.cells, key=place)
+    def steps_ending_with(self, names: Collection[str], again: Collection[Cell]) -> list[Step]:
+        """Run everything, then some cells once more, and only then try these answers."""
+        answers = [self.answer(name) for name in self.overwritten.intersection(names)]
+        twice = {*again, *answers}
+        return [*self.cells, *(cell for cell in self.cells if cell in twice), *names]
 
 
 def names_defined(code: str) -> set[str]:

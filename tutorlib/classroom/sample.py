@@ -8,6 +8,7 @@ from pathlib import Path
 import nbformat
 
 from tutorlib.classroom.build import assemble
+from tutorlib.classroom.course_data import beside_data
 from tutorlib.classroom.scaffold import require_empty
 from tutorlib.exercises.course import Course
 from tutorlib.exercises.declare import Exercise
@@ -19,8 +20,9 @@ def sample_class(folder: Path, course: Course, lessons: Sequence[str], size: int
     chosen = [course.lesson(name) for name in lessons] or list(course.lessons.values())[:1]
     names = [f"Sample Student {number:0{len(str(size))}}" for number in range(1, size + 1)]
     for lesson in chosen:
-        blank = assemble(lesson)
-        answers = {item.starter_code(): _answers(item) for item in lesson.exercises().values()}
+        with beside_data(lesson):
+            blank = assemble(lesson)
+            answers = {item.starter_code(): _answers(item) for item in lesson.exercises().values()}
         for name in names[:-1] if size > 2 else names:
             chance = random.Random(name + lesson.name)
             skill = chance.uniform(0.35, 1)

@@ -11,8 +11,8 @@ from pathlib import Path, PurePosixPath
 from tutorlib.classroom.errors import GradingError
 from tutorlib.classroom.intake import files
 from tutorlib.classroom.intake.files import File, Unreadable
-from tutorlib.classroom.intake.notebook import code_cells
-from tutorlib.classroom.intake.owners import Owned, Student, find_owners
+from tutorlib.classroom.intake.notebook import code_cells, lessons_in
+from tutorlib.classroom.intake.owners import Owned, Student, find_owners, is_lms_download
 from tutorlib.exercises.course import Course
 
 # What people hand in by mistake. Other files (data, pictures, progress) are passed over.
@@ -39,6 +39,7 @@ class HandIn:
     notebooks: list[Notebook] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # "file name: cause"
     others: list[str] = field(default_factory=list)  # problems only if there is nothing else
+    misspelt: bool = False  # the student's name may have been misread
 
 
 class Intake:
@@ -82,18 +83,25 @@ class Intake:
         found: list[File],
         source: str,
         zipped: bool,
-        progress: Callable[[Sequence[Owned]], Iterable[Owned]],
+        progress: Callable[[Sequence[Owned]], Iterable[Owned]] = iter,
+        within: tuple[str, ...] = (),
     ) -> None:
         self.strays += [
             f"{file.path}: this zip entry points outside the folder"
             for file in found
             if file.escapes
         ]
-        inside = [file for file in found if not file.escapes]
-        for owned in progress(list(find_owners(inside, source, self.course.lessons, zipped))):
-            self._take(owned)
+        owners = self._owners(found, source, zipped)
+        for owned in progress(owners):
+            if owned.file.garbled and not owned.student.name.isascii():
+                self.hand_ins[owned.student].misspelt = True
+            self._take(owned, within, alone=len(owners) == 1)
 
-    def _take(self, owned: Owned, within: tuple[str, ...] = ()) -> None:
+    def _owners(self, found: list[File], source: str, zipped: bool) -> list[Owned]:
+        inside = [file for file in found if not file.escapes]
+        return list(find_owners(inside, source, self.course.lessons, zipped))
+
+    def _take(self, owned: Owned, within: tuple[str, ...] = (), alone: bool = False) -> None:
         file = owned.file
         path = "/".join((*within, file.path))
         try:
@@ -101,7 +109,7 @@ class Intake:
             if kind == "notebook":
                 self._read_notebook(path, owned)
             elif kind == "zip":
-                self._open_zip(owned, within)
+                self._open_zip(owned, within, alone)
             elif owned.loose:
                 self.strays.append(f"{path}: it is not a notebook, and was passed over")
             else:
@@ -109,7 +117,7 @@ class Intake:
         except Unreadable as cause:
             self.hand_ins[owned.student].problems.append(f"{path}: {cause}")
 
-    def _open_zip(self, owned: Owned, within: tuple[str, ...]) -> None:
+    def _open_zip(self, owned: Owned, within: tuple[str, ...], alone: bool) -> None:
         if len(within) == ZIP_DEPTH:
             raise Unreadable(f"zips inside zips are opened only {ZIP_DEPTH} deep")
         inside = files.zip_files(io.BytesIO(owned.file.read()), files.STUDENT_ZIP)
@@ -117,13 +125,20 @@ class Intake:
             raise Unreadable("the zip is empty")
         if within and sum(file.size for file in inside) > 100 * owned.file.size + files.MB:
             raise Unreadable("this zip inside a zip expands past the limit of 100 times its size")
+        if not within and not owned.student.lms:
+            # It may be the class's download, zipped once more or left in a folder.
+            owners = self._owners(inside, owned.student.name, True)
+            crowd = len({each.student for each in owners if each.file.looks_like_work}) > 2
+            if is_lms_download(owners) or (alone and owned.loose and crowd):
+                self._sort(inside, owned.student.name, True, within=(owned.file.path,))
+                return
         for file in inside:
             self._take(Owned(file, owned.student, owned.order), (*within, owned.file.path))
 
     def _read_notebook(self, path: str, owned: Owned) -> None:
         cells, hand_in = code_cells(owned.file.read()), self.hand_ins[owned.student]
-        lesson = self.course.recognise("\n".join(code for _, code in cells))
-        if lesson is None:
+        lessons = lessons_in("\n".join(code for _, code in cells), self.course)
+        if not lessons:
             # A bundle also holds the glossary, and often an empty Untitled.ipynb.
             might_be_work = cells and "reference" not in owned.file.parts
             notes = hand_in.problems if might_be_work else hand_in.others
@@ -132,7 +147,7 @@ class Intake:
         packed = json.dumps(cells).encode("ascii")
         digest = hashlib.sha256(packed).hexdigest()
         (self.spool / digest).write_bytes(packed)
-        hand_in.notebooks.append(Notebook(path, lesson.name, owned.order, digest))
+        hand_in.notebooks += [Notebook(path, lesson, owned.order, digest) for lesson in lessons]
 
 
 def _kind(file: File) -> str:

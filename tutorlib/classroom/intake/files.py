@@ -14,6 +14,7 @@ from typing import IO
 
 MB = 2**20
 FILE_LIMIT = 200 * MB
+UTF8_FLAG = 0x800
 LITTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
 
@@ -38,6 +39,7 @@ class File:
     size: int
     open: Callable[[], IO[bytes]]
     refusal: str = ""  # why it will not be opened
+    garbled: bool = False  # its name is in an old code page, and the zip does not say which
 
     @property
     def path(self) -> str:
@@ -46,6 +48,10 @@ class File:
     @property
     def escapes(self) -> bool:
         return ".." in self.parts or re.fullmatch(r"([A-Za-z]:)?", self.parts[0]) is not None
+
+    @property
+    def looks_like_work(self) -> bool:
+        return self.path.endswith((".ipynb", ".zip"))
 
     def head(self, count: int) -> bytes:
         if self.escapes:
@@ -105,7 +111,7 @@ def zip_files(stream: IO[bytes], limit: ZipLimit) -> list[File]:
             f"the zip expands to {expanded // MB} MB, past the limit of {limit.expanded // MB} MB"
         )
     files = [
-        File(_parts(entry), entry.file_size, partial(archive.open, entry), _refusal(entry))
+        _zipped_file(archive, entry)
         for entry in entries
         if not entry.filename.endswith(("/", "\\"))
     ]
@@ -113,11 +119,15 @@ def zip_files(stream: IO[bytes], limit: ZipLimit) -> list[File]:
     return sorted(kept, key=lambda file: file.parts)
 
 
-def _parts(entry: zipfile.ZipInfo) -> tuple[str, ...]:
-    name = entry.filename
-    if not entry.flag_bits & 0x800:  # macOS and Linux write UTF-8 names without saying so
-        name = name.encode("cp437", "replace").decode("utf-8", "backslashreplace")
-    return _tidy(tuple(part for part in re.split(r"[/\\]+", name) if part != "."))
+def _zipped_file(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> File:
+    name, garbled = entry.filename, False
+    if not entry.flag_bits & UTF8_FLAG:
+        try:  # macOS and Linux write UTF-8 names without saying so
+            name = name.encode("cp437").decode("utf-8")
+        except UnicodeError as error:
+            garbled = isinstance(error, UnicodeDecodeError)
+    parts = _tidy(tuple(part for part in re.split(r"[/\\]+", name) if part != "."))
+    return File(parts, entry.file_size, partial(archive.open, entry), _refusal(entry), garbled)
 
 
 def _refusal(entry: zipfile.ZipInfo) -> str:

@@ -1,8 +1,10 @@
 """Take the code out of a notebook file. Outputs, ids and metadata are never looked at."""
 
 import json
+import re
 
 from tutorlib.classroom.intake.files import Unreadable
+from tutorlib.exercises.course import Course
 
 CODE_LIMIT = 1_000_000  # characters
 CELL_LIMIT = 5_000
@@ -24,6 +26,25 @@ def code_cells(data: bytes) -> list[tuple[int, str]]:
             f"it is past the limit of {CELL_LIMIT} code cells or {CODE_LIMIT} characters of code"
         )
     return [(position, code) for position, code in found if code]
+
+
+def lessons_in(code: str, course: Course) -> list[str]:
+    """Usually one. But people join notebooks together, and copy the first cell of another."""
+    opened = set(re.findall(r"""open_lesson\(\s*["']([^"'\n]+)""", code))
+    checked = set(re.findall(r"""^check\(["'](\w+)""", code, re.MULTILINE))
+    defined = set(re.findall(r"^(?:def +|class +|(?=\w+ *=))(\w+)", code, re.MULTILINE))
+    likeliest = course.recognise(code)
+    explained = likeliest.exercise_names if likeliest else []
+    found = []
+    for name, lesson in course.lessons.items():
+        names = set(lesson.exercise_names)
+        if name in opened or lesson is likeliest:
+            is_here = bool(names & (checked | defined))
+        else:
+            is_here = len((names & checked).difference(explained)) >= 2
+        if is_here:
+            found.append(name)
+    return found or ([likeliest.name] if likeliest else [])
 
 
 def normalise(code: str) -> str:

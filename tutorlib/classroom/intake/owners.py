@@ -1,7 +1,8 @@
 """Whose file is this? Names as Canvas, Moodle, Blackboard and people give them."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -15,7 +16,8 @@ BLACKBOARD = re.compile(
 )
 LMS_NAMES = (MOODLE, BLACKBOARD, CANVAS_ANONYMOUS, CANVAS)
 ENDING = re.compile(r"(\.ipynb)?(\.\w{1,5})?$", re.IGNORECASE)
-COPY_MARK = re.compile(r"( ?\(\d+\)|-Copy\d+| - Copy| copy( \d+)?)+$")
+FOLDER_DEPTH = 2  # how far down to look for an LMS's download
+COPY_MARK = re.compile(r"^(Copy[ _]of[ _])+|( ?\(\d+\)|-Copy\d+| - Copy| copy( \d+)?)+$")
 
 
 @dataclass(frozen=True, order=True)
@@ -41,32 +43,56 @@ def find_owners(
     while _is_wrapper([file.parts[depth:] for file in files], source, lessons, zipped):
         depth += 1
     tops = [file.parts[depth] for file in files]
-    holding_work = {
-        top for file, top in zip(files, tops, strict=True) if file.path.endswith((".ipynb", ".zip"))
-    }
+    holding_work = {top for file, top in zip(files, tops, strict=True) if file.looks_like_work}
     as_released = {"reference", *(f"{lesson}.ipynb" for lesson in lessons)}
     if "tutorlib-bundle.json" in tops or (holding_work and holding_work <= as_released):
         yield from (Owned(file, Student(source)) for file in files)  # one learner's own folder
         return
+    yield from _owners(files, depth, lessons, FOLDER_DEPTH)
+
+
+def is_lms_download(found: Iterable[Owned]) -> bool:
+    """One person's files can look like an LMS's by chance, but not like several people's."""
+    accounts = {owned.student for owned in found if owned.student.lms}
+    return len({each.name for each in accounts}) > 1 and len({each.id for each in accounts}) > 1
+
+
+def _owners(
+    files: Sequence[File], depth: int, lessons: Collection[str], deeper: int
+) -> Iterator[Owned]:
     usernames = dict(_blackboard_usernames(files, depth))
-    for file, top in zip(files, tops, strict=True):
-        in_folder = len(file.parts) > depth + 1
+    folders = defaultdict(list)
+    for file in files:
+        top = file.parts[depth]
         if found := MOODLE.fullmatch(top):
             yield Owned(file, Student(found["name"] or "Participant", "moodle", found["id"]))
         elif found := BLACKBOARD.fullmatch(top):
             prefix = found["prefix"]
             student = Student(usernames.get(prefix, prefix.split("_")[-1]), "blackboard", prefix)
             yield Owned(file, student, int(found["order"].replace("-", "")))
-        elif in_folder:
-            yield Owned(file, Student(top))
+        elif len(file.parts) > depth + 1:
+            folders[top].append(file)
         elif found := CANVAS_ANONYMOUS.fullmatch(top):
             student = Student(f"anon_{found['id']}", "canvas anonymous", found["id"])
             yield Owned(file, student, int(found["order"]))
-        elif found := CANVAS.fullmatch(top):
+        elif found := _canvas_name(top, lessons):
             student = Student(found["name"] or found["id"], "canvas", found["id"])
             yield Owned(file, student, int(found["order"]))
         else:
             yield Owned(file, Student(_flat_name(top, lessons)), loose=True)
+    for name, inside in folders.items():
+        # A folder is a student's, unless it holds the download for a week or a section.
+        download = list(_owners(inside, depth + 1, lessons, deeper - 1)) if deeper else []
+        if is_lms_download(download):
+            yield from download
+        else:
+            yield from (Owned(file, Student(name)) for file in inside)
+
+
+def _canvas_name(filename: str, lessons: Collection[str]) -> re.Match[str] | None:
+    """In `ada_2027001_10_sessions.ipynb`, the 10 is the lesson's and not an upload's number."""
+    found = CANVAS.fullmatch(filename)
+    return None if found and filename.startswith(tuple(lessons), found.start("order")) else found
 
 
 def _flat_name(filename: str, lessons: Collection[str]) -> str:

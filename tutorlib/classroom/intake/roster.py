@@ -97,6 +97,8 @@ def match(students: Collection[Student], people: Sequence[Person]) -> dict[Stude
             fits = by_spelling[plain(student.name) or student.name]
             if len(fits) != 1 and student.lms == "canvas":
                 fits = (fits or by_spelling[student.id]) & by_spelling[student.id]
+            elif len(fits) > 1:  # Li Wei and Wei Li
+                fits = {person for person in fits if person.name == student.name}
         if len(fits) == 1:
             [pairs[student]] = fits
     # Two accounts in an LMS are two people, even when the roster knows only one by that name.
@@ -109,8 +111,12 @@ def match(students: Collection[Student], people: Sequence[Person]) -> dict[Stude
 
 
 def _spellings(person: Person) -> set[str]:
-    """A name may start at any of its words, and an address may lack its domain."""
-    spellings = set()
+    """A name may start at any of its words, and an address may lack its domain.
+
+    A name may also come with an id, as in `2027001_Ada Sample`.
+    """
+    spellings = {plain(person.name + alias) for alias in person.aliases}
+    spellings |= {plain(alias + person.name) for alias in person.aliases}
     for name in (person.name, *person.aliases):
         words = name.replace(",", " ").split()
         turns = ["".join(words[cut:] + words[:cut]) for cut in range(len(words))]

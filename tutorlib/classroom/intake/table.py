@@ -44,5 +44,6 @@ def _text(path: Path) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise GradingError(
-            f"{path}, line {line}: the text is not UTF-8, so names would be misread. {advice}"
+            f"{path}, line {line}: the text is not UTF-8, and does not say which older encoding "
+            f"it is in, so names could be misread. {advice}"
         ) from error

@@ -2,13 +2,13 @@
 
 import json
 import os
+import shutil
 import signal
 import stat
 import sys
 import tempfile
 import threading
-import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -16,7 +16,15 @@ from typing import IO, Any
 
 import psutil
 
-from tutorlib.classroom.sandbox.limits import MB, REPLY_LIMIT, THREAD_LIMIT, Limits, holds_more_than
+from tutorlib.classroom.sandbox.clock import Clock
+from tutorlib.classroom.sandbox.limits import (
+    BLOCK,
+    MB,
+    REPLY_LIMIT,
+    THREAD_LIMIT,
+    Limits,
+    holds_more_than,
+)
 from tutorlib.classroom.sandbox.process import NewProcesses, WarmForks
 
 GLANCE = 0.05  # seconds between looks at a running process
@@ -69,23 +77,39 @@ class Run:
 
 
 class Sandbox:
-    """Runs one job at a time, each in a new process with an empty scratch folder."""
+    """Runs one job at a time, each in a new process whose scratch folder holds only `data`."""
 
     def __init__(
-        self, folder: Path, limits: Limits, confined: bool, hidden: Collection[Path]
+        self,
+        folder: Path,
+        limits: Limits,
+        confined: bool,
+        hidden: Collection[Path],
+        data: Mapping[str, Path] | None = None,
     ) -> None:
         self.folder = folder
         self.limits = limits
         self.scratch = folder / "scratch"
         self.scratch.mkdir(parents=True)
+        self.data = data or {}
+        # The course's files, and the folders they are in, are not counted against a student.
+        given = sum(
+            path.stat().st_size + BLOCK * len(Path(name).parts) for name, path in self.data.items()
+        )
+        self.room = limits.disk_mb * MB + given
         self.cancelled = threading.Event()
-        settings = {"limits": asdict(limits), "confined": confined, "hidden": [*map(str, hidden)]}
+        settings = {
+            "limits": asdict(limits),
+            "room": self.room,
+            "confined": confined,
+            "hidden": [*map(str, hidden)],
+        }
         (folder / "settings.json").write_text(json.dumps(settings), encoding="ascii")
         self.process = WarmForks(folder) if CAN_FORK else NewProcesses(folder)
 
     def run(self, steps: Sequence[dict[str, Any]], seconds_left: float) -> Run:
         (self.folder / "job.json").write_text(json.dumps(steps), encoding="ascii")
-        (self.scratch / "home").mkdir(exist_ok=True)
+        self._fill_scratch()
         with (self.folder / "replies.jsonl").open("w+b") as replies:
             self.process.start()
             run, code = self._watch(steps, replies, seconds_left)
@@ -100,7 +124,7 @@ class Sandbox:
     def _watch(
         self, steps: Sequence[dict[str, Any]], replies: IO[bytes], seconds_left: float
     ) -> tuple[Run, int]:
-        run, clock = Run(), _Clock()
+        run, clock = Run(), Clock(sees_waiting=CAN_FORK)
         step, step_began = 0, 0.0
         while (code := self.process.wait(GLANCE)) is None:
             if self.cancelled.is_set():
@@ -128,7 +152,7 @@ class Sandbox:
         run.seconds = clock.seconds + GLANCE
         return run, code
 
-    def _measure(self, clock: "_Clock") -> str:
+    def _measure(self, clock: Clock) -> str:
         """Advance the clock, and say which limit the process is past, if any."""
         student = self.process.student
         with suppress(psutil.Error):
@@ -141,9 +165,16 @@ class Sandbox:
                 # Linux refuses the allocation itself; elsewhere all we can do is look.
                 if not CAN_FORK and _resident_bytes(student) > self.limits.memory_mb * MB:
                     return self.limits.out_of_memory
-            if holds_more_than(self.scratch, self.limits.disk_mb * MB - _nameless_bytes(student)):
+            if holds_more_than(self.scratch, self.room - _nameless_bytes(student)):
                 return self.limits.out_of_disk
         return ""
+
+    def _fill_scratch(self) -> None:
+        home = self.scratch / "home"
+        home.mkdir(exist_ok=True)
+        for name, path in self.data.items():
+            (home / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, home / name)
 
     def _empty_scratch(self) -> None:
         """The folder itself stays, since the confinement rules are tied to it."""
@@ -159,23 +190,6 @@ class Sandbox:
                     if not path.is_symlink():
                         path.chmod(stat.S_IRWXU)
                     path.rename(Path(bin, path.name))
-
-
-class _Clock:
-    """Counts time spent computing or asleep, but not time spent queueing on a busy machine."""
-
-    def __init__(self) -> None:
-        self.seconds = self.computed = 0.0
-        self.looked = time.monotonic()
-
-    def restart(self) -> None:
-        self.seconds = 0.0
-
-    def advance(self, process: psutil.Process) -> None:
-        now, computed = time.monotonic(), sum(process.cpu_times()[:2])
-        queueing = CAN_FORK and process.status() == psutil.STATUS_RUNNING
-        self.seconds += computed - self.computed if queueing else min(now - self.looked, 1)
-        self.looked, self.computed = now, computed
 
 
 def _resident_bytes(process: psutil.Process) -> int:

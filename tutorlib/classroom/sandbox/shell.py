@@ -4,6 +4,7 @@ import ast
 import asyncio
 import errno
 import inspect
+import re
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -15,6 +16,10 @@ from tutorlib.classroom.sandbox.nothing import Nothing
 
 # These can change what later cells find. The rest (%pip, %matplotlib, %timeit) are passed over.
 LINE_MAGICS = {"time", "run", "cd", "env"}
+# These run their cell as it is, so it is enough to take them off.
+WRAPPING_MAGIC = re.compile(r"\A\s*%%(time|capture|prun)\b.*\n?")
+# On the student's own computer there was a keyboard, their files, and packages such as Colab's.
+MISSING_HERE = (EOFError, FileNotFoundError, ImportError)
 
 
 class OverLimit(Exception):
@@ -29,19 +34,30 @@ class GradingShell(InteractiveShell):
         self.display_formatter.format = lambda *args, **kwargs: ({}, {})  # type: ignore[method-assign, union-attr]
 
     def run_statements(self, code: str, stop: int | None, starting: Callable[[int], None]) -> str:
-        """Run a cell, up to statement number `stop`. Return its error, or "" if it had none."""
+        """Run a cell, up to statement number `stop`. Return its first error, or "" if it had none.
+
+        An error ends the cell, unless it comes from something that is missing only here.
+        """
+        first_error = ""
         try:
+            while WRAPPING_MAGIC.match(code):
+                code = WRAPPING_MAGIC.sub("", code)
             python = self.transform_cell(code)
             filename = self.compile.cache(python)  # tf.function reads a function's source
-            statements = ast.parse(python, filename).body
-            for index, statement in enumerate(statements[:stop]):
+            for index, statement in enumerate(ast.parse(python, filename).body[:stop]):
                 starting(index)
-                self._run_statement(statement, filename)
+                try:
+                    self._run_statement(statement, filename)
+                except MISSING_HERE as error:
+                    first_error = first_error or _describe(error)
+                except NameError:
+                    if not first_error:  # else the name is one that the failed line would give
+                        raise
         except BaseException as error:
             if isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.EFBIG:
                 raise OverLimit from error
-            return _describe(error)
-        return ""
+            return first_error or _describe(error)
+        return first_error
 
     def _run_statement(self, statement: ast.stmt, filename: str) -> None:
         module = ast.Module([statement], [])
@@ -69,9 +85,7 @@ class GradingShell(InteractiveShell):
         return None
 
     def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
-        if magic_name in ("time", "capture"):
-            exec(self.transform_cell(cell), self.user_ns)
-        elif magic_name == "writefile":
+        if magic_name == "writefile":
             super().run_cell_magic(magic_name, line, cell)
 
 

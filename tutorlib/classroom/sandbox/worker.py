@@ -44,6 +44,7 @@ class Worker:
         self.folder = folder
         self.scratch = folder / "scratch"
         self.limits = Limits(**settings["limits"])
+        self.room = settings["room"]
         self.shell = GradingShell.instance()
         draw_nothing()
         _warm_up()
@@ -114,7 +115,7 @@ class Worker:
         except OverLimit as error:
             memory = isinstance(error.__cause__, MemoryError)
             self._give_up(self.limits.out_of_memory if memory else self.limits.out_of_disk)
-        if holds_more_than(self.scratch, self.limits.disk_mb * MB):
+        if holds_more_than(self.scratch, self.room):
             self._give_up(self.limits.out_of_disk)
         self._reply(done=outcome)
 
