@@ -1,5 +1,7 @@
 """The widgets of lesson 16: descent and line_fit."""
 
+import math
+
 import numpy as np
 import pytest
 
@@ -100,3 +102,35 @@ def test_the_line_diverges_just_past_its_limit():
 def test_data_of_unequal_lengths_is_refused():
     with pytest.raises(ValueError, match="same length"):
         explore.line_fit([1, 2, 3], [1, 2])
+
+
+def test_a_loss_that_is_partly_hidden_from_the_tape_is_refused():
+    widget = explore.descent(lambda w: math.sin(w) + w * w, start=1)
+    assert "slope of 2 for `w`, but a nudge finds 2.54" in str(widget.error)
+
+
+@pytest.mark.parametrize("start", [0, 0.001, 1, -250])
+@pytest.mark.parametrize(
+    "loss",
+    [
+        lambda w: tf.abs(w),
+        lambda w: w**3,
+        lambda w: 3 * w,
+        lambda w: tf.sin(300 * w),
+        lambda w: 1e9 + w * w,
+        lambda w: w * w if w > 0 else -w,
+        lambda w: w * w + tf.random.normal([]),
+    ],
+)
+def test_an_awkward_but_honest_loss_is_not_refused(loss, start):
+    assert explore.descent(loss, start=start, steps=2).error is None
+
+
+def test_ground_with_no_floor_is_shown_around_the_start():
+    drawn = words(explore.descent(lambda x, y: x * x - y * y, start=(2, 0.01)).set(step=0))
+    assert "2" in drawn and "400" not in drawn
+
+
+def test_two_numbers_cannot_start_a_loss_of_one():
+    with pytest.raises(ValueError, match="an argument of its own"):
+        explore.descent(lambda v: tf.reduce_sum(v * v), start=(3, 4))

@@ -65,3 +65,11 @@ def test_the_order_of_two_moves_matters():
     assert "a different" in widget.picture.caption
     assert "the same" in widget.set(b="[[1, 0], [0, 1]]").picture.caption
     assert "two rows of two" in widget.set(a="[[1, 2, 3], [4, 5, 6]]").message
+
+
+def test_rows_columns_and_terms_can_be_named():
+    widget = explore.matrix_product(A, B, rows=list("pqrs"), inner=list("xyz"), columns=["u", "v"])
+    assert f"`[3, 1]` is **{(A @ B)[3, 1]}**" in widget.set(row="3 s", column="1 v").picture.caption
+    assert {"x", "y", "z"} <= set(words(widget))
+    with pytest.raises(ValueError, match="should have 4 names"):
+        explore.matrix_product(A, B, rows=["p"])

@@ -18,8 +18,8 @@ def _name(stop: Stop) -> str:
     return f"`{stop.name or stop.type}`" if stop.name or stop.kind != "watched" else "the input"
 
 
-def _code(value: Any) -> str:
-    return "`None`" if value is None else f"`{brief(value, 36)}`"
+def _code(value: Any, most: int = 36) -> str:
+    return "`None`" if value is None else f"`{brief(value, most)}`"
 
 
 def _label(value: Any, gradient: Any, *, forward: bool = True, backward: bool = True) -> Drawing:
@@ -171,11 +171,11 @@ class TapeStory:
 
     def _total(self, stop: Stop) -> str:
         shares = self._shares(stop)
-        total = f"{_code(stop.gradient)} for {_name(stop)}"
+        total = f"{_code(stop.gradient, 100)} for {_name(stop)}"
         if stop.gradient is None:
             return f"{total}, since no gradient gets back to it"
         if len(shares) < 2:
             return total
         if len(shares) <= 4 and stop.gradient.ndim == 0:
-            return f"{' + '.join(map(_code, shares))} = {total}"
+            return f"{' + '.join(map(_code, shares)).replace('+ `-', '− `')} = {total}"
         return f"{total} (the sum of {count(len(shares), 'share')})"

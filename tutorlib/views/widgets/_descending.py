@@ -44,7 +44,10 @@ def walk(loss: Landscape, start: Point, rate: float, steps: int) -> Walk:
 
 @lru_cache(maxsize=8)
 def floor_near(loss: Landscape, start: Point) -> np.ndarray:
-    """Where a careful walker ends: one who shortens any step that would lead uphill."""
+    """Where a careful walker ends: one who shortens any step that would lead uphill.
+
+    On ground that falls for ever there is no floor to show, and the start stands in for it.
+    """
     point = np.array(start, dtype=float)
     height, gradient = loss.survey(*point)
     stride = longest = max(1.0, float(np.abs(point).max()))
@@ -59,6 +62,9 @@ def floor_near(loss: Landscape, start: Point) -> np.ndarray:
             stride = min(1.5 * stride, longest)
         else:
             stride /= 2
+    else:
+        if np.linalg.norm(point - start) > 140 * longest:  # at full stride all the way
+            return np.array(start, dtype=float)
     return point
 
 
@@ -116,7 +122,7 @@ def report(loss: Landscape, so_far: Walk) -> str:
 def verdict(so_far: Walk) -> str:
     losses, gradients = so_far.losses, so_far.gradients
     if not np.isfinite([losses[-1], *gradients[-1]]).all():
-        return "**Diverged.** The steps have led to where the loss or its slope is not a number."
+        return "**Diverged.** The loss or its slope is no longer a number. Lower the rate."
     steepness = np.linalg.norm(gradients, axis=1)
     noise = 1e-5 * np.abs(losses[[0, -1]]).max()
     if steepness[-1] <= 0.02 * min(steepness[0], 1):

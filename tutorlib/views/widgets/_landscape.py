@@ -80,6 +80,25 @@ class Landscape:
                 "functions that have a slope: a tape cannot follow NumPy, `math` or `float()`."
             )
 
+    def refuse_if_partly_unseen(self, point: Sequence[float], gradient: np.ndarray) -> None:
+        """A function that leaves TensorFlow for just one term gets a wrong slope, and no None."""
+        height = self.height(*point)
+        for at, slope in enumerate(gradient):
+            nudges = np.array([-0.01, -0.0025, 0.0025, 0.01]) * max(1, abs(point[at]))
+            moved = np.asarray(point) + np.outer(nudges, np.eye(len(point))[at])
+            heights, gradients = zip(*(self.survey(*near) for near in moved), strict=True)
+            measured = (np.array(heights) - height) / nudges
+            # A nudge cannot be trusted at a corner, on fine ripples, or when it drowns in the
+            # rounding of a large height.
+            spread = np.ptp(measured) + np.ptp([slope, *(each[at] for each in gradients)])
+            doubt = 3 * spread + 1e-5 * abs(height) / nudges[2] + 1e-3 * abs(slope)
+            if abs(measured.mean() - slope) > doubt:
+                raise parse.InputError(
+                    f"The tape finds a slope of {figure(slope)} for `{self.names[at]}`, but a "
+                    f"nudge finds {figure(measured.mean())}. Part of the function is hidden from "
+                    "the tape: it cannot follow NumPy, `math`, `float()` or integers."
+                )
+
     def slopes(self, xs: np.ndarray, upstream: float = 1) -> np.ndarray:
         """The slope of a function of one number, at many points."""
         return np.array([self.survey(x, upstream=upstream)[1][0] for x in xs])
@@ -149,6 +168,8 @@ def survey_or_refuse(function: Landscape, *point: float) -> tuple[float, np.ndar
             f"There is no finite value or no slope at {place(function.names, point)}. "
             "Try another point."
         )
+    if not function.elementwise:  # a typed formula is all tf ops
+        function.refuse_if_partly_unseen(point, gradient)
     return height, gradient
 
 

@@ -12,7 +12,7 @@ _NUDGE = 0.001
 _MOST_STEPS = 4
 _LONGEST_BAR = 300
 EXAMPLES = {
-    "square, then five times": "x**2; 5*x",
+    "square, then × 5": "x**2; 5*x",
     "the other way round": "5*x; x**2",
     "with a minus": "x**2; 10 - x; 2*x",
     "a step that is flat": "2*x; 0*x + 7; x**2",

@@ -36,6 +36,11 @@ def descent(
         raise ValueError(f"steps must be from 1 to 1000, not {steps}.")
     if start is None:
         start = 6 if isinstance(loss, str) else [1] * len(LOSS.read(loss).names)
+    if not isinstance(loss, str) and np.size(start) > len(names := LOSS.read(loss).names):
+        raise ValueError(
+            f"start has {np.size(start)} numbers, but the loss takes only {', '.join(names)}. "
+            "Give each number an argument of its own, as in `def my_loss(w, b)`."
+        )
     written = ", ".join(figure(value, 7) for value in np.ravel(start))
     return LOSS.widget(
         "Walk downhill",

@@ -14,11 +14,20 @@ MOST_TERMS = 6
 USED = draw.Mark(draw.FOCUS, 0.15, strong=True)
 
 
-def matrix_product(a: Any = ((1, 2), (3, 4)), b: Any = ((5, 6), (7, 8))) -> Widget:
+def matrix_product(
+    a: Any = ((1, 2), (3, 4)),
+    b: Any = ((5, 6), (7, 8)),
+    *,
+    rows: Sequence[str] = (),
+    inner: Sequence[str] = (),
+    columns: Sequence[str] = (),
+) -> Widget:
     """Pick a cell of `a @ b`, and see the row, the column and the sum behind it.
 
+    `rows` names the rows of `a`, `columns` the columns of `b`, and `inner` what is summed over.
+
     explore.matrix_product()
-    explore.matrix_product(recipes, fruit_facts)
+    explore.matrix_product(recipes, fruit_facts, columns=["cents", "sugar"])
     """
     a, b = numeric(a, [2]), numeric(b, [2])
     same_dtype(a, b)
@@ -27,16 +36,27 @@ def matrix_product(a: Any = ((1, 2), (3, 4)), b: Any = ((5, 6), (7, 8))) -> Widg
             f"A row of the first matrix has {a.shape[1]} values, but a column of the second has "
             f"{b.shape[0]}. See explore.matrix_shapes({a.shape}, {b.shape})."
         )
-    controls: dict[str, Control] = {
-        "row": Slider("Row", min(1, a.shape[0] - 1), 0, a.shape[0] - 1),
-        "column": Slider("Column", 0, 0, b.shape[1] - 1),
+    for names, length in ((rows, a.shape[0]), (inner, a.shape[1]), (columns, b.shape[1])):
+        if len(names) not in (0, length):
+            raise ValueError(f"{list(names)} should have {length} names, not {len(names)}.")
+    controls = {
+        "row": chooser("Row", rows, a.shape[0], min(1, a.shape[0] - 1)),
+        "column": chooser("Column", columns, b.shape[1], 0),
     }
     if a.shape == b.shape:  # only then is there an element-wise product to compare with
         controls["operator"] = Choice("Product", {"a @ b": "@", "a * b": "*"})
-    return Widget("A row meets a column", partial(paint, a, b), **controls)
+    return Widget("A row meets a column", partial(paint, a, b, inner), **controls)
 
 
-def paint(a: Any, b: Any, row: int, column: int, operator: str = "@") -> draw.Picture:
+def chooser(label: str, names: Sequence[str], length: int, start: int) -> Control:
+    if not len(names):
+        return Slider(label, start, 0, length - 1)
+    return Choice(label, {f"{at} {name}": at for at, name in enumerate(names)}, start)
+
+
+def paint(
+    a: Any, b: Any, terms: Sequence[str], row: int, column: int, operator: str = "@"
+) -> draw.Picture:
     cell = (row, column)
     if operator == "@":
         result = tf.matmul(a, b)
@@ -67,8 +87,9 @@ def paint(a: Any, b: Any, row: int, column: int, operator: str = "@") -> draw.Pi
             labelled("a", a, first), labelled("b", b, second), labelled("a * b", result, product)
         )
     total = draw.number(result.numpy()[cell])
+    receipt = working(a.numpy(), b.numpy(), pairs, total, terms if operator == "@" else ())
     return draw.Picture(
-        draw.flow(layout, working(a.numpy(), b.numpy(), pairs, total), gap=40, align="end"),
+        draw.flow(layout, receipt, gap=40, align="end"),
         f"{said}\nSo cell `[{row}, {column}]` is **{total}**.",
     )
 
@@ -78,7 +99,9 @@ def labelled(name: str, tensor: Any, cells: draw.Drawing) -> draw.Drawing:
     return draw.column(heading, cells, gap=4, align="start")
 
 
-def working(a: Any, b: Any, pairs: Sequence[tuple[Index, Index]], total: str) -> draw.Drawing:
+def working(
+    a: Any, b: Any, pairs: Sequence[tuple[Index, Index]], total: str, terms: Sequence[str]
+) -> draw.Drawing:
     """The products one under another, as on a till receipt."""
     lines: list[list[Any]] = [
         [
@@ -90,6 +113,8 @@ def working(a: Any, b: Any, pairs: Sequence[tuple[Index, Index]], total: str) ->
         ]
         for here, there in pairs[:MOST_TERMS]
     ]
+    for line, term in zip(lines, terms, strict=False):
+        line.insert(0, draw.text(draw.shorten(str(term), 12), colour=draw.MUTED))
     more = len(pairs) - MOST_TERMS
     table = draw.grid(lines, gap=8, row_gap=4, align="end")
     if len(pairs) == 1:
