@@ -33,6 +33,7 @@ slices_cut.mistake(
     "in the same place.",
     answer=[[12, 18, 24], [4, 6, 8], [8, 12, 16]],
 )
+slices_cut.mistake("Those are the sums. `*` multiplies each pair.", answer=[7, 7, 10])
 
 
 @exercise(
@@ -70,6 +71,32 @@ def _(east, north):
 @drone_flight.mistake("In Python `^` is not a power. Write `east ** 2` or `tf.square(east)`.")
 def _(east, north):
     return tf.sqrt((east ^ 2) + (north ^ 2))
+
+
+@drone_flight.mistake("A drone cuts the corner. Square each of the two, add, and take the root.")
+def _(east, north):
+    return east + north
+
+
+@drone_flight.mistake("Square each vector **before** you add: (3 + 4)² is not 3² + 4².")
+def _(east, north):
+    return tf.sqrt(tf.square(east + north))
+
+
+@drone_flight.mistake(
+    "That halves the sum: Python reads `** 1/2` as `** 1`, and then `/ 2`. Use `tf.sqrt`."
+)
+def _(east, north):
+    return (east**2 + north**2) / 2
+
+
+@drone_flight.mistake(
+    "Python's `math` functions take one number at a time. `tf.sqrt` takes a whole tensor."
+)
+def _(east, north):
+    import math
+
+    return math.sqrt(east**2 + north**2)
 
 
 def some_bills(rng):
@@ -118,6 +145,27 @@ def _(bills, limit, fee):
     return bills
 
 
+@with_delivery.mistake(
+    "The small orders are paying only the fee. They owe the bill **and** the fee."
+)
+def _(bills, limit, fee):
+    return tf.where(bills < limit, fee, bills)
+
+
+@with_delivery.mistake(
+    "`tf.where` needs a third argument: what to take where the condition is false."
+)
+def _(bills, limit, fee):
+    return tf.where(bills < limit, bills + fee)
+
+
+@with_delivery.mistake(
+    "A good idea, but TensorFlow's `True` is not a number until you cast it to `tf.int32`."
+)
+def _(bills, limit, fee):
+    return bills + fee * (bills < limit)
+
+
 @predict(
     "shape",
     title="Five branches",
@@ -146,6 +194,13 @@ branches_shape.mistake(
 branches_shape.mistake(
     "The axes keep their order. From the right, the 4 meets a 1, and then a 1 meets the 3.",
     answer=(5, 4, 3),
+)
+branches_shape.mistake(
+    "The 1 at the end of `(3, 1)` meets the 4, and it is always the 1 that stretches.",
+    answer=(5, 3, 1),
+)
+branches_shape.mistake(
+    "The 5 has nothing under it, which counts as a 1. So it stays in the result.", answer=(3, 4)
 )
 
 
@@ -259,6 +314,11 @@ def _(times, promises):
     return times[0] - promises
 
 
+@minutes_late.mistake("That is still a column minus a row. Take the extra axis **off** `times`.")
+def _(times, promises):
+    return times - promises[tf.newaxis, :]
+
+
 def a_board(ovens, slots):
     return lambda rng: {"waiting": different(rng, 0, slots, ovens), "slots": slots}
 
@@ -279,7 +339,10 @@ def a_board(ovens, slots):
     "words in a batch of sentences of different lengths.",
 )
 def order_board(waiting, slots):
-    """Return the board as int32, with shape (len(waiting), slots)."""
+    """`waiting` is an int32 vector, and `slots` is a Python int.
+
+    Return the board as int32, with shape (len(waiting), slots).
+    """
     lamps = tf.range(slots)  # across: (slots,)
     counts = waiting[:, tf.newaxis]  # down: (ovens, 1)
     return tf.cast(lamps < counts, tf.int32)
@@ -310,6 +373,18 @@ def _(waiting, slots):
     return tf.cast(tf.range(slots) < waiting, tf.int32)
 
 
+@order_board.mistake("The wrong lamps are lit. Turn the comparison round.")
+def _(waiting, slots):
+    return tf.cast(tf.range(slots) >= waiting[:, tf.newaxis], tf.int32)
+
+
+@order_board.mistake(
+    "`slots` is one number, so nothing runs across. Give each lamp a number: `tf.range(slots)`."
+)
+def _(waiting, slots):
+    return tf.cast(slots < waiting[:, tf.newaxis], tf.int32)
+
+
 def a_town(shops, houses):
     def given(rng):
         places = different(rng, 0, 16, shops + houses, 2) * 1.0
@@ -322,7 +397,8 @@ def a_town(shops, houses):
     given=[a_town(2, 3), a_town(3, 4)],
     title="Every shop to every house (a puzzle)",
     prompt="The pizzeria has become a chain. To choose which shop sends the drone, it needs a "
-    "table of straight-line distances.",
+    "table of straight-line distances. For one shop at `[[1, 1]]` and two houses at "
+    "`[[4, 5], [1, 3]]`, the table is `[[5, 2]]`.",
     hints=[
         "Take one direction at a time. `shops[:, 0]` and `houses[:, 0]` say how far east each is.",
         "A column of the shops' values minus a row of the houses' gives every gap eastwards. Do "
@@ -360,3 +436,20 @@ def _(shops, houses):
 @every_distance.mistake("The pairs are right, but those are squared distances. Take the root.")
 def _(shops, houses):
     return (shops[:, :1] - houses[:, 0]) ** 2 + (shops[:, 1:] - houses[:, 1]) ** 2
+
+
+@every_distance.mistake(
+    "You have every pair, with its east and north gaps along the last axis. Take those apart with "
+    "`[:, :, 0]` and `[:, :, 1]`, and add their squares before the root."
+)
+def _(shops, houses):
+    return tf.sqrt((shops[:, tf.newaxis] - houses) ** 2)
+
+
+@every_distance.mistake(
+    "`shops[0]` is the first shop. How far east **every** shop lies is a column: `shops[:, 0]`."
+)
+def _(shops, houses):
+    east = shops[0][:, tf.newaxis] - houses[0]
+    north = shops[1][:, tf.newaxis] - houses[1]
+    return tf.sqrt(east**2 + north**2)

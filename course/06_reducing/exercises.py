@@ -33,6 +33,7 @@ whole_mean.mistake(
     answer=7.75,
 )
 whole_mean.mistake("It is an integer, yes, but the fraction is cut off, not rounded.", answer=8)
+whole_mean.mistake("That is the sum. A mean divides it by how many there are.", answer=31)
 
 
 @exercise(
@@ -63,6 +64,13 @@ def _(marks):
 @student_averages.mistake("The axis is right, but those are totals. An average is a **mean**.")
 def _(marks):
     return tf.reduce_sum(marks, axis=1)
+
+
+@student_averages.mistake(
+    "Not every class sits 4 tests. `tf.reduce_mean` does the counting for you."
+)
+def _(marks):
+    return tf.reduce_sum(marks, axis=1) / 4
 
 
 rows_or_columns = choice(
@@ -133,6 +141,28 @@ def _(marks):
     return (tf.reduce_sum(marks, axis=0) - tf.reduce_min(marks, axis=0)) / (marks.shape[0] - 1)
 
 
+@drop_lowest.mistake("Not every class sits 4 tests. The number of tests is `marks.shape[1]`.")
+def _(marks):
+    return (tf.reduce_sum(marks, axis=1) - tf.reduce_min(marks, axis=1)) / 3
+
+
+@drop_lowest.mistake("`len(marks)` counts the students. The number of tests is `marks.shape[1]`.")
+def _(marks):
+    return (tf.reduce_sum(marks, axis=1) - tf.reduce_min(marks, axis=1)) / (len(marks) - 1)
+
+
+@drop_lowest.mistake(
+    "Python divides before it subtracts. Put brackets around the total minus the worst."
+)
+def _(marks):
+    return tf.reduce_sum(marks, axis=1) - tf.reduce_min(marks, axis=1) / (marks.shape[1] - 1)
+
+
+@drop_lowest.mistake("Take the worst mark off the **total**, and only then divide.")
+def _(marks):
+    return tf.reduce_mean(marks, axis=1) - tf.reduce_min(marks, axis=1)
+
+
 @predict(
     "shape",
     title="The whole school",
@@ -153,6 +183,9 @@ school_shape.mistake("Those are the axes you named, and so the ones that go.", a
 school_shape.mistake("Axes count from 0, so axis 1 is the 25, not the 6.", answer=(25, 3))
 school_shape.mistake(
     "The right axes have merged, but they leave no 1s behind unless you ask.", answer=(6, 1, 3, 1)
+)
+school_shape.mistake(
+    "`-1` is the last axis itself, the 4, and not the one before it.", answer=(6, 4)
 )
 
 
@@ -256,6 +289,25 @@ def _(marks):
     return tf.argmin(tf.reduce_min(marks, axis=0))
 
 
+@hardest_paper.mistake("That is the easiest test. The smallest value is found by `tf.argmin`.")
+def _(marks):
+    return tf.argmax(tf.reduce_mean(marks, axis=0))
+
+
+@hardest_paper.mistake(
+    "That is each student's own worst test. First get one average for each test."
+)
+def _(marks):
+    return tf.argmin(marks, axis=1)
+
+
+@hardest_paper.mistake(
+    "Once the students have gone, the averages are a vector, and the tests are **its** axis 0."
+)
+def _(marks):
+    return tf.argmin(tf.reduce_mean(marks, axis=0), axis=1)
+
+
 def a_quiz(students, questions):
     def given(rng):
         key = rng.integers(1, 5, questions)
@@ -304,6 +356,21 @@ def _(answers, key):
 @mark_the_quiz.mistake("The sum is how many were right. For the share, take the mean.")
 def _(answers, key):
     return tf.reduce_sum(tf.cast(answers == key, tf.float32), axis=1)
+
+
+@mark_the_quiz.mistake(
+    "The numbers are right, but dividing integers gives `float64`. Cast to `float32` at the start."
+)
+def _(answers, key):
+    return tf.reduce_sum(tf.cast(answers == key, tf.int32), axis=1) / len(key)
+
+
+@mark_the_quiz.mistake(
+    "`key` already lines up with the questions. As a column it clashes, and then `==` answers "
+    "with a single `False`."
+)
+def _(answers, key):
+    return tf.reduce_mean(tf.cast(answers == key[:, tf.newaxis], tf.float32), axis=1)
 
 
 def totals_with_a_tie(rng):

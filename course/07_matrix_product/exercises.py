@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import numpy as np
 
 from tutorlib import tf
@@ -24,7 +26,7 @@ def a_glass(rng):
     why="Multiply the pairs and add them up: a dot product.",
 )
 def sugar_in_a_glass(scoops, grams):
-    """Return the total sugar in a drink, as a scalar.
+    """Return the total sugar in a drink, as a scalar tensor.
 
     For each fruit, `scoops` says how many scoops go in, and `grams`
     says how much sugar one scoop has.
@@ -43,6 +45,13 @@ def _(scoops, grams):
 )
 def _(scoops, grams):
     return tf.reduce_sum(scoops) * tf.reduce_sum(grams)
+
+
+@sugar_in_a_glass.mistake(
+    "Each scoop brings that many grams, so **multiply** the pairs before you add up."
+)
+def _(scoops, grams):
+    return tf.reduce_sum(scoops + grams)
 
 
 @predict(
@@ -135,6 +144,9 @@ chain_shape.mistake(
     "A product of matrices is a matrix. Each pair of inner lengths disappears altogether.",
     answer=(7, 4, 3, 2),
 )
+chain_shape.mistake(
+    "The right two lengths, but the rows come from the **first** matrix.", answer=(2, 7)
+)
 
 
 which_chain = choice(
@@ -195,6 +207,18 @@ def _(days):
     return tf.cast(tf.range(days)[:, tf.newaxis] < tf.range(days), tf.int32)
 
 
+@running_totals.mistake(
+    "That is the identity, which picks out each day alone. Column 1 must add days 0 **and** 1."
+)
+def _(days):
+    return tf.eye(days)
+
+
+@running_totals.mistake("The pattern is right. Now cast `True` and `False` to 1 and 0.")
+def _(days):
+    return tf.range(days)[:, tf.newaxis] <= tf.range(days)
+
+
 def a_tasting(drinks, fruits):
     return lambda rng: {
         "scoops": small(rng, drinks, fruits) * 1.0,
@@ -246,27 +270,50 @@ def _(scoops, weights, bias, stars):
     return tf.square(tf.reduce_sum((scoops @ weights + bias)[:, 0] - stars))
 
 
+@tasting_loss.mistake("That is the mean of the squared misses. This loss is their sum.")
+def _(scoops, weights, bias, stars):
+    return tf.reduce_mean(tf.square((scoops @ weights + bias)[:, 0] - stars))
+
+
+@tasting_loss.mistake(
+    "A prediction is a total over the fruits, so it needs `@`. `*` only pairs cells."
+)
+def _(scoops, weights, bias, stars):
+    return tf.reduce_sum(tf.square(scoops * weights + bias - stars[:, tf.newaxis]))
+
+
 def two_matrices(rows, inner, columns):
     return lambda rng: {"a": small(rng, rows, inner), "b": small(rng, inner, columns)}
 
 
+def without_matmul(answer, a, b):
+    product = answer(a, b)
+    # Run in a graph, the answer leaves a list of the ops it uses. One that reads values cannot.
+    with tf.Graph().as_default() as graph, suppress(Exception):
+        answer(tf.constant(a.numpy()), tf.constant(b.numpy()))
+    assert not any("MatMul" in op.type or op.type == "Einsum" for op in graph.get_operations()), (
+        "That uses the ready-made product. Build your own from `*` and `tf.reduce_sum`."
+    )
+    return product
+
+
 @exercise(
     given=[two_matrices(2, 3, 4), two_matrices(3, 2, 2)],
+    observe=without_matmul,
     title="A home-made product (a puzzle)",
-    prompt="Use only `tf.newaxis`, `*` and `tf.reduce_sum`. The check looks at your numbers, so "
-    "keeping away from `@` is a matter of honour.",
+    prompt="Use only `tf.newaxis`, `*` and `tf.reduce_sum`: no `@`, and no `tf.matmul`. Stretch "
+    "first, so that all the products you need are in one tensor of rank 3, and then reduce.",
     hints=[
         "Every `a[i, k]` must be multiplied by every `b[k, j]`. Those products fill a tensor of "
-        "shape `(l, m, n)`.",
-        "`(l, m, 1)` times `(m, n)` broadcasts to that. Then make the `m` disappear.",
+        "shape `(L, M, N)`.",
+        "`(L, M, 1)` times `(M, N)` broadcasts to that. Then make the `M` disappear.",
     ],
-    why="A matrix product is a broadcast and a reduction. The real one is quicker, "
-    "because it never "
-    "stores all `l × m × n` products.",
+    why="A matrix product is a broadcast and a reduction. The real one is quicker, because it "
+    "never stores all `L × M × N` products.",
 )
 def home_made(a, b):
-    """`a` is (l, m) and `b` is (m, n). Return their matrix product."""
-    products = a[:, :, tf.newaxis] * b  # (l, m, 1) * (m, n) → (l, m, n)
+    """`a` is (L, M) and `b` is (M, N). Return their matrix product."""
+    products = a[:, :, tf.newaxis] * b  # (L, M, 1) * (M, N) → (L, M, N)
     return tf.reduce_sum(products, axis=1)  # the inner axis disappears
 
 
@@ -275,13 +322,20 @@ def _(a, b):
     return a[:, :, tf.newaxis] * b
 
 
-@home_made.mistake("The products are right, but in `(l, m, n)` the axis to be rid of is the `m`.")
+@home_made.mistake("The products are right, but in `(L, M, N)` the axis to be rid of is the `M`.")
 def _(a, b):
     return tf.reduce_sum(a[:, :, tf.newaxis] * b, axis=2)
 
 
 @home_made.mistake(
-    "The two `m` axes are not lining up. `b` has an axis after its `m`, so `a` needs one there too."
+    "The two `M` axes are not lining up. `b` has an axis after its `M`, so `a` needs one there too."
 )
 def _(a, b):
     return tf.reduce_sum(a[:, tf.newaxis] * b, axis=1)
+
+
+@home_made.mistake(
+    "The numbers are right, but `@` did the work. Use `*` and `tf.reduce_sum` in its place."
+)
+def _(a, b):
+    return a @ b

@@ -36,6 +36,7 @@ refolded_bead.mistake("That is row 1 before the reshape. The new rows hold 2.", 
 refolded_bead.mistake(
     "No bead is skipped. The 2 did not fit into row 0, so it starts row 1.", answer=[7, 4]
 )
+refolded_bead.mistake("That is row 0. Rows count from 0, so `[1]` is the second.", answer=[5, 8])
 
 
 @exercise(
@@ -76,6 +77,13 @@ def _(pieces):
     return tf.reshape(pieces, [-1, pieces.shape[0]])
 
 
+@unpick_all.mistake(
+    "Only one length can be left to `-1`. The number of pieces is `pieces.shape[0]`."
+)
+def _(pieces):
+    return tf.reshape(pieces, [-1, -1])
+
+
 @repair(
     given=shaped("log", (6,), (12,), (15,)),
     title="The stock book",
@@ -114,6 +122,16 @@ def _(log):
     return tf.transpose(tf.reshape(log, [3, -1]))
 
 
+@by_colour.mistake("A vector has no axes to swap. Fold it into a row for each day first.")
+def _(log):
+    return tf.transpose(log)
+
+
+@by_colour.mistake("That suits two days only. Write `-1` for the number of days.")
+def _(log):
+    return tf.transpose(tf.reshape(log, [2, 3]))
+
+
 @exercise(
     given=shaped("picture", (2, 4, 3), (4, 2, 3)),
     title="One colour at a time",
@@ -141,9 +159,8 @@ def _(picture):
 
 
 @colour_layers.mistake(
-    "That reverses all the axes, so the rows and columns have swapped too. Give a "
-    "`perm` that keeps "
-    "them in order."
+    "That reverses all the axes, so the rows and columns have swapped too. Give a `perm` that "
+    "keeps them in order."
 )
 def _(picture):
     return tf.transpose(picture)
@@ -178,6 +195,7 @@ pile_shape.mistake(
 )
 pile_shape.mistake("`concat` adds no axis: it makes axis 1 longer.", answer=(3, 4, 2, 5))
 pile_shape.mistake("`axis=1` joins side by side, so it is the 5 that doubles.", answer=(3, 8, 5))
+pile_shape.mistake("`axis=0` puts the new axis first, not last.", answer=(4, 10, 3))
 
 
 def two_threads(rng):
@@ -215,6 +233,21 @@ def _(first, second):
     return tf.stack([first, second], axis=1)
 
 
+@alternate.mistake(
+    "`tf.stack` takes **one list** of tensors: `tf.stack([first, second], axis=...)`."
+)
+def _(first, second):
+    return tf.stack(first, second)
+
+
+@alternate.mistake(
+    "`concat` needs an axis that is already there, and a vector has no axis 1. `tf.stack` makes "
+    "one."
+)
+def _(first, second):
+    return tf.concat([first, second], axis=1)
+
+
 def twenty_shuffles(answer, designs, prices):
     def rows(tensor):
         return [str(row) for row in np.asarray(tensor).tolist()]
@@ -226,6 +259,11 @@ def twenty_shuffles(answer, designs, prices):
     for result in results:
         assert isinstance(result, tuple | list) and len(result) == 2, (
             "Return two tensors: `return new_designs, new_prices`."
+        )
+        shapes = [np.shape(part) for part in result]
+        assert shapes == [np.shape(designs), np.shape(prices)], (
+            f"Your two tensors have shapes `{shapes[0]}` and `{shapes[1]}`. Return all "
+            f"{len(prices)} designs first, and then all their prices."
         )
     return {
         "every design is still there": all(
@@ -279,6 +317,13 @@ def _(designs, prices):
     return tf.gather(designs, order), tf.gather(prices, order)
 
 
+@shuffle_together.mistake(
+    "The order is the same on every call. Use `tf.random.shuffle`, and set no seed in the function."
+)
+def _(designs, prices):
+    return designs, prices
+
+
 def a_pattern(count):
     def given(rng):
         size = int(rng.integers(4, 6))
@@ -298,7 +343,8 @@ def a_pattern(count):
     given=[a_pattern(3), a_pattern(4)],
     title="Sew on the beads",
     prompt="A customer sends a pattern as three Python lists, in no special order. Bead `k` has "
-    "the colour `colours[k]`, and goes in row `rows[k]` and column `columns[k]`.",
+    "the colour `colours[k]`, and goes in row `rows[k]` and column `columns[k]`. If you "
+    "make the indices as a tensor, cast it: a `SparseTensor` insists on `int64`.",
     hints=[
         "`indices` needs a `[row, column]` pair for each bead. Stack the two lists as columns.",
         "A `SparseTensor` wants its indices as `int64`, so cast them. Then reorder, and make it "
@@ -308,10 +354,7 @@ def a_pattern(count):
     "with its position.",
 )
 def sew_on(rows, columns, colours, size):
-    """Return the dense (size, size) pattern, with 0 for bare cloth.
-
-    If a SparseTensor's indices are a tensor, it must be int64.
-    """
+    """Return the dense (size, size) pattern, with 0 for bare cloth."""
     indices = tf.cast(tf.stack([rows, columns], axis=1), tf.int64)  # (beads, 2)
     pattern = tf.SparseTensor(indices, colours, dense_shape=[size, size])
     return tf.sparse.to_dense(tf.sparse.reorder(pattern))
@@ -335,6 +378,12 @@ def _(rows, columns, colours, size):
 def _(rows, columns, colours, size):
     indices = tf.cast(tf.stack([columns, rows], axis=1), tf.int64)
     return tf.sparse.to_dense(tf.sparse.reorder(tf.SparseTensor(indices, colours, [size, size])))
+
+
+@sew_on.mistake("That is still the sparse list of beads. Finish with `tf.sparse.to_dense`.")
+def _(rows, columns, colours, size):
+    indices = tf.cast(tf.stack([rows, columns], axis=1), tf.int64)
+    return tf.sparse.reorder(tf.SparseTensor(indices, colours, [size, size]))
 
 
 @predict(
@@ -413,13 +462,31 @@ def _(uses):
     return uses @ uses
 
 
+@beads_in_common.mistake(
+    "That also counts the kinds that **neither** design uses. A product is 1 only where both have "
+    "a 1."
+)
+def _(uses):
+    return tf.reduce_sum(tf.cast(uses[:, tf.newaxis] == uses, tf.int32), axis=2)
+
+
+@beads_in_common.mistake(
+    "`*` pairs each design only with itself. Every row must be dotted with every row."
+)
+def _(uses):
+    return uses * uses
+
+
 def colours_to_match(wanted, stocked):
     def given(rng):
-        # Beads near different corners of the colour cube, so that no two are equally close.
-        corners = np.array([[1, 1, 1], [8, 1, 1], [1, 8, 1], [1, 1, 8], [8, 8, 1], [8, 8, 8]])
-        stock = rng.permutation(corners)[:stocked]
-        near = rng.permutation(np.arange(wanted) % stocked)
-        return {"pixels": stock[near] + rng.integers(-1, 2, (wanted, 3)), "stock": stock}
+        # Draw until each pixel has one closest bead, and leaving out the squares changes a choice.
+        while True:
+            pixels, stock = rng.integers(0, 10, (wanted, 3)), rng.integers(0, 10, (stocked, 3))
+            apart = np.abs(pixels[:, None] - stock)
+            gaps = (apart**2).sum(axis=2)
+            clear = (np.diff(np.sort(gaps))[:, 0] > 0).all()
+            if clear and (gaps.argmin(axis=1) != apart.sum(axis=2).argmin(axis=1)).any():
+                return {"pixels": pixels, "stock": stock}
 
     return given
 
@@ -467,6 +534,21 @@ def _(pixels, stock):
 )
 def _(pixels, stock):
     return tf.argmin(tf.reduce_sum(tf.square(pixels - stock), axis=1))
+
+
+@closest_bead.mistake(
+    "Square each difference before you add, or too much red would cancel too little blue."
+)
+def _(pixels, stock):
+    return tf.argmin(tf.reduce_sum(pixels[:, tf.newaxis] - stock, axis=2), axis=1)
+
+
+@closest_bead.mistake(
+    "Close, but this gap adds up **squares**, in which one large difference counts for more than "
+    "several small ones."
+)
+def _(pixels, stock):
+    return tf.argmin(tf.reduce_sum(tf.abs(pixels[:, tf.newaxis] - stock), axis=2), axis=1)
 
 
 def a_photo(rows, columns):
@@ -520,3 +602,12 @@ def _(photo):
 def _(photo):
     rows, columns = photo.shape
     return tf.reduce_mean(tf.reshape(photo, [rows // 2, 2, columns // 2, 2]), axis=[0, 2])
+
+
+@half_size.mistake(
+    "That lays the four **quarters** of the photograph on top of each other. In each split, the 2 "
+    "comes second: `rows // 2, 2`."
+)
+def _(photo):
+    rows, columns = photo.shape
+    return tf.reduce_mean(tf.reshape(photo, [2, rows // 2, 2, columns // 2]), axis=[0, 2])

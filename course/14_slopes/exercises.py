@@ -1,5 +1,3 @@
-import numpy as np
-
 from tutorlib import tf
 from tutorlib.exercises import choice, exercise, predict, repair, right, wrong
 
@@ -26,15 +24,22 @@ average_speed.mistake(
     answer=4,
 )
 average_speed.mistake("That is run ÷ rise: seconds for each metre. Turn it over.", answer=0.2)
+average_speed.mistake("3 seconds is the run. Divide the rise by it.", answer=3)
+average_speed.mistake(
+    "8 was the average from 3 seconds to 5. Earlier on, the board is slower.", answer=8
+)
 
 
-def on_a_curve(answer, steepness, x):
-    return {f"slope of {steepness} * x**2 + 1": answer(lambda t: steepness * t**2 + 1, x)}
+def on_two_curves(answer, x):
+    return {
+        "slope of 3 * x**2 + 1": answer(lambda t: 3 * t**2 + 1, x),
+        "slope of x**3": answer(lambda t: t**3, x),
+    }
 
 
 @exercise(
-    given=lambda rng: {"steepness": int(rng.integers(2, 6)), "x": int(rng.integers(2, 9)) + 0.5},
-    observe=on_a_curve,
+    given=lambda rng: {"x": int(rng.integers(2, 9)) + 0.5},
+    observe=on_two_curves,
     tolerance=5e-3,
     title="A slope meter",
     prompt="In Python a function can be handed to another function. Here `f` might be `distance`, "
@@ -67,6 +72,25 @@ def _(f, x):
 @slope_at.mistake("Python divides before it subtracts. Put brackets around the whole rise.")
 def _(f, x):
     return f(x + 0.001) - f(x) / 0.001
+
+
+@slope_at.mistake(
+    "That is the slope of `distance`, whatever `f` is. Call `f`, the function that you were handed."
+)
+def _(f, x):
+    return ((x + 0.001) ** 2 - x**2) / 0.001
+
+
+@slope_at.mistake("That nudges the output. The nudge belongs **inside** the call: `f(x + 0.001)`.")
+def _(f, x):
+    return (f(x) + 0.001 - f(x)) / 0.001
+
+
+@slope_at.mistake(
+    "That is height ÷ position. A slope compares two **changes**, so call `f` at two nearby points."
+)
+def _(f, x):
+    return f(x) / x
 
 
 @predict(
@@ -143,6 +167,8 @@ def sandbank_slope():
 sandbank_slope.mistake("North is held still, but it is still 5, and it multiplies east².", answer=6)
 sandbank_slope.mistake("north² does not change when you walk east, so its slope is 0.", answer=40)
 sandbank_slope.mistake("That is the slope going north. Nudge `east` instead.", answer=19)
+sandbank_slope.mistake("70 is the height there. The question is how fast it changes.", answer=70)
+sandbank_slope.mistake("The 25 is a fixed number, so its slope is 0.", answer=55)
 
 
 def on_a_dune(answer, east, north):
@@ -194,17 +220,36 @@ def _(f, east, north):
     return [both, both]
 
 
-def arrow(rng):
-    """A vector whose length is a whole number."""
-    sides = [(3, 4), (4, 3), (6, 8), (8, 6), (5, 12), (12, 5)][rng.integers(6)]
-    return np.array(sides, float) * [1, rng.choice([-1, 1])]
+@both_slopes.mistake(
+    "The second measurement still moves both inputs. It should nudge `north` alone."
+)
+def _(f, east, north):
+    here = f(east, north)
+    first = (f(east + 0.001, north) - here) / 0.001
+    return [first, (f(east + 0.001, north + 0.001) - here) / 0.001]
+
+
+# Arrows whose lengths are whole numbers. Each is used in turn, so no one length can be assumed.
+SIDES = [(3, 4), (5, 12), (6, 8)]
+
+
+def arrow(rng, sides):
+    return rng.permutation(sides) * [1.0, rng.choice([-1, 1])]
+
+
+def a_lighthouse(sides):
+    return lambda rng: {
+        "gradient": rng.choice([1.0, 7, 9, 11], 2, replace=False),
+        "direction": arrow(rng, sides),
+    }
 
 
 @exercise(
-    given=lambda rng: {"gradient": rng.choice([1.0, 7, 9, 11], 2, False), "direction": arrow(rng)},
+    given=[a_lighthouse(sides) for sides in SIDES],
     title="Towards the lighthouse",
-    prompt="The lighthouse is 6 km east and 8 km north of you: the direction `[6.0, 8.0]`. "
-    "A slope is the rise for a run of **1**, and that arrow is longer than 1.",
+    prompt="A lighthouse 8 km east and 6 km north of you lies in the direction `[8, 6]`. A slope "
+    "is the rise for a run of **1**, and that arrow has length 10. With the gradient `[3, 4]`, the "
+    "slope that way is 4.8. Write a function that works for any gradient and direction.",
     hints=[
         "Shrink the direction to length 1 first, by dividing it by its own length.",
         "Its length is `tf.sqrt(tf.reduce_sum(direction ** 2))`. Then multiply by the gradient, "
@@ -213,7 +258,7 @@ def arrow(rng):
     why="Each part of a step of length 1 earns its own partial derivative, and the rises add up.",
 )
 def slope_towards(gradient, direction):
-    """Both are vectors. Return the slope that way, as a scalar."""
+    """Both are vectors. Return the slope that way, as a scalar tensor."""
     length = tf.sqrt(tf.reduce_sum(direction**2))  # Pythagoras
     step = direction / length  # the same way, but of length 1
     return tf.reduce_sum(step * gradient)
@@ -234,6 +279,26 @@ def _(gradient, direction):
 @slope_towards.mistake("The sum of the squares is the length **squared**. Take its `tf.sqrt`.")
 def _(gradient, direction):
     return tf.reduce_sum(direction * gradient) / tf.reduce_sum(direction**2)
+
+
+@slope_towards.mistake(
+    "Adding the two parts gives the way round the corner. An arrow's length comes from Pythagoras."
+)
+def _(gradient, direction):
+    return tf.reduce_sum(direction * gradient) / tf.reduce_sum(direction)
+
+
+@slope_towards.mistake(
+    "It is the **direction** that must have length 1. The gradient's length is the steepness: "
+    "keep it."
+)
+def _(gradient, direction):
+    return tf.reduce_sum(direction * gradient) / tf.sqrt(tf.reduce_sum(gradient**2))
+
+
+@slope_towards.mistake("Not every arrow has length 10. Work the length out from `direction`.")
+def _(gradient, direction):
+    return tf.reduce_sum(direction * gradient) / 10
 
 
 three_dials = choice(
@@ -260,12 +325,16 @@ three_dials = choice(
 )
 
 
-@exercise(
-    given=lambda rng: {
+def a_hillside(sides):
+    return lambda rng: {
         "position": rng.integers(1, 5, 2).astype(float),
-        "gradient": arrow(rng),
+        "gradient": arrow(rng, sides),
         "stride": float(rng.choice([0.1, 0.2, 0.5])),
-    },
+    }
+
+
+@exercise(
+    given=[a_hillside(sides) for sides in SIDES],
     title="Down to the boat",
     hints=[
         "The gradient points up. Which arrow points down, and how do you give it length 1?",
@@ -299,3 +368,8 @@ def _(position, gradient, stride):
 @step_down.mistake("That is the step itself. Add it to `position` to see where you arrive.")
 def _(position, gradient, stride):
     return -stride * gradient / tf.sqrt(tf.reduce_sum(gradient**2))
+
+
+@step_down.mistake("That always walks south-west. The way down comes from `gradient`.")
+def _(position, gradient, stride):
+    return position - stride

@@ -16,13 +16,17 @@ def length(rng):
     return rng.integers(3, 9) + 0.5
 
 
-def on_a_cube(answer, x):
-    return {"for f(x) = x**3": answer(lambda side: side**3, x)}
+def on_two_curves(answer, x):
+    return {
+        "for f(x) = x**3": answer(lambda side: side**3, x),
+        "for f(x) = x**4": answer(lambda side: side**4, x),
+    }
 
 
 @exercise(
     given=lambda rng: {"x": as_variable(length(rng))},
-    observe=on_a_cube,
+    observe=on_two_curves,
+    tolerance=2e-6,  # too fine for a nudge to pass
     title="A slope meter with no nudge",
     prompt="`f` is any function made of TensorFlow ops, such as `tf.square`.",
     hints=[
@@ -39,8 +43,8 @@ def taped_slope(f, x):
 
 
 @taped_slope.mistake(
-    "The tape found no route. Call `f(x)` **inside** the block, and ask in the order "
-    "`tape.gradient(result, x)`."
+    "`None` means a missing `return`, or that the tape found no route. Call `f(x)` **inside** the "
+    "block, and ask in the order `tape.gradient(result, x)`."
 )
 def _(f, x):
     with tf.GradientTape() as tape:
@@ -60,6 +64,34 @@ def _(f, x):
     with tf.GradientTape() as tape:
         f(x)
     return tape.gradient(f, x)
+
+
+@taped_slope.mistake("That is always the slope of a square. Record `f(x)`, whatever `f` may be.")
+def _(f, x):
+    with tf.GradientTape() as tape:
+        y = tf.square(x)
+    return tape.gradient(y, x)
+
+
+@taped_slope.mistake("A nudge only comes close. A tape gives the slope exactly.")
+def _(f, x):
+    return (f(x + 0.001) - f(x)) / 0.001
+
+
+@taped_slope.mistake(
+    "A list of sources gives a list of gradients. Give `x` without the square brackets."
+)
+def _(f, x):
+    with tf.GradientTape() as tape:
+        y = f(x)
+    return tape.gradient(y, [x])
+
+
+@taped_slope.mistake("The round brackets make the tape: `with tf.GradientTape() as tape:`.")
+def _(f, x):
+    with tf.GradientTape as tape:
+        y = f(x)
+    return tape.gradient(y, x)
 
 
 @predict(
@@ -98,8 +130,7 @@ with_border.mistake("49 is `ground` itself. The question is how fast it changes.
 )
 def two_routes():
     """Ten metres of fence make two sides of a plot. The wider it is, the shorter it must be.
-    What is the gradient? (As with 5x, the slope of a product for one factor is the other factor.)
-    """
+    What is the gradient?"""
     across = tf.Variable(3.0)
     with tf.GradientTape() as tape:
         along = 10 - across
@@ -111,6 +142,7 @@ two_routes.mistake("That is the direct route alone. `across` also changes `along
 two_routes.mistake("When `across` grows, `along` **shrinks**: that route's slope is negative.", 10)
 two_routes.mistake("That is the route through `along` alone. Add the direct one.", -3)
 two_routes.mistake("7 and −3 belong to separate routes, so they add.", -21)
+two_routes.mistake("21 is `plot` itself. The question is how fast it changes.", answer=21)
 
 
 @predict(
@@ -130,6 +162,7 @@ def gradient_shape():
 
 gradient_shape.mistake("That is the target's shape. A gradient is shaped like its source.", ())
 gradient_shape.mistake("That is the shape of the product, half way along. Look at `rates`.", (5, 2))
+gradient_shape.mistake("That is the shape of `jobs`. The source here is `rates`.", answer=(5, 3))
 
 
 @exercise(
@@ -140,7 +173,7 @@ gradient_shape.mistake("That is the shape of the product, half way along. Look a
         "fee": as_variable(float(rng.integers(1, 4))),
     },
     title="How wrong are the quotes?",
-    prompt="The builder quotes `price * area + fee` for a patio. `areas` and `paid` are vectors, "
+    prompt="The builder's quotes are `price * areas + fee`. `areas` and `paid` are vectors, "
     "with an entry for each past job. `price` and `fee` are scalar Variables.",
     hints=[
         "Inside the block: work out the quotes, subtract `paid`, square, and add up.",
@@ -178,6 +211,31 @@ def _(areas, paid, price, fee):
     quotes = price * areas + fee
     with tf.GradientTape() as tape:
         loss = tf.reduce_sum(tf.square(quotes - paid))
+    return tape.gradient(loss, [price, fee])
+
+
+@quote_gradients.mistake(
+    "Both sources go into **one list**, `[price, fee]`. A third argument means something else."
+)
+def _(areas, paid, price, fee):
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_sum(tf.square(price * areas + fee - paid))
+    return tape.gradient(loss, price, fee)
+
+
+@quote_gradients.mistake(
+    "The two gradients have changed places. They come in the order that you ask."
+)
+def _(areas, paid, price, fee):
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_sum(tf.square(price * areas + fee - paid))
+    return tape.gradient(loss, [fee, price])
+
+
+@quote_gradients.mistake("That is the mean of the squares. This loss is their sum.")
+def _(areas, paid, price, fee):
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_mean(tf.square(price * areas + fee - paid))
     return tape.gradient(loss, [price, fee])
 
 
@@ -232,6 +290,15 @@ def _(width):
     return tape.gradient([water, lining], width)
 
 
+@pond_slopes.mistake("A tape answers only once, unless you make it with `persistent=True`.")
+def _(width):
+    with tf.GradientTape() as tape:
+        tape.watch(width)
+        water = width**3
+        lining = 5 * width**2
+    return [tape.gradient(water, width), tape.gradient(lining, width)]
+
+
 @repair(
     given=lambda rng: {"across": as_variable(length(rng)), "along": as_tensor(length(rng))},
     title="The path from corner to corner",
@@ -278,12 +345,22 @@ def _(across, along):
     return tape.gradient(price, across)
 
 
+@path_slope.mistake(
+    "Still `None`: one gap is enough. Is it TensorFlow all the way, with no `float()`? And is "
+    "**every** step inside the block?"
+)
+def _(across, along):
+    with tf.GradientTape() as tape:
+        path = tf.sqrt(across**2 + along**2)
+    return tape.gradient(12 * path, across)
+
+
 @exercise(
     given=lambda rng: {"x": as_variable(length(rng))},
-    observe=on_a_cube,
+    observe=on_two_curves,
     title="How sharply does it bend?",
-    prompt="A second derivative says how fast the slope is changing. It is 0 for a straight line, "
-    "and large where a curve bends sharply.",
+    prompt="A second derivative says how fast the slope is changing. It is large where a curve "
+    "bends sharply.",
     hints=[
         "You need two tapes, one inside the other. The inner one gives the slope.",
         "Ask the inner tape after its own block, but while still inside the outer block.",
@@ -300,7 +377,8 @@ def bend(f, x):
 
 
 @bend.mistake(
-    "The outer tape never saw the slope being computed. Ask the inner tape inside its block."
+    "No tape saw the slope being computed, or the `return` is missing. Ask the inner tape while "
+    "you are still inside the **outer** tape's block."
 )
 def _(f, x):
     with tf.GradientTape() as outer, tf.GradientTape() as inner:
@@ -316,11 +394,18 @@ def _(f, x):
     return outer.gradient(y, x)
 
 
+@bend.mistake("That is the slope squared. The slope **of** the slope takes a second tape.")
+def _(f, x):
+    with tf.GradientTape() as tape:
+        y = f(x)
+    return tape.gradient(y, x) ** 2
+
+
 @build_graph(
     given=lambda rng: {"sides": as_placeholder(rng.integers(1, 9, 3).astype(float))},
     title="A node for the slope",
     prompt="`sides` is a placeholder for the sides of several patios. Each costs "
-    "5 × side² + 8 × side.",
+    "5 × side² + 8 × side. Build the cost, and let `tf.gradients` build its slopes.",
     hints=[
         "Build the total cost as usual, and give it to `tf.gradients`. No session is needed.",
         "`tf.gradients(total, [sides])` returns a list. You want the tensor inside it.",
@@ -339,6 +424,9 @@ def _(sides):
     return tf.gradients(tf.reduce_sum(5 * tf.square(sides) + 8 * sides), [sides])
 
 
-@slope_node.mistake("There is no route that way round. The target comes first, then the sources.")
+@slope_node.mistake(
+    "`None` means no route, or no `return`. Use `tf.gradients`, with the target first and then "
+    "the sources."
+)
 def _(sides):
     return tf.gradients(sides, [tf.reduce_sum(5 * tf.square(sides) + 8 * sides)])[0]

@@ -26,6 +26,9 @@ after_one_step.mistake("The slope is negative here, and subtracting a negative n
 after_one_step.mistake("The slope of a square is **twice** what is being squared.", 2)
 after_one_step.mistake("That subtracts the whole slope. Multiply it by the learning rate first.", 9)
 after_one_step.mistake("That subtracts a share of the loss, 16. Descent uses the loss's slope.", -3)
+after_one_step.mistake(
+    "−8 is the slope. Now take the step: subtract a quarter of it from the guess.", answer=-8
+)
 
 
 def after_settling(answer, guess, measured):
@@ -86,6 +89,16 @@ def _(guess, measured):
         guess.assign_sub(guess - 0.1 * tape.gradient(loss, guess))
 
 
+@settle.mistake(
+    "A Variable refuses `-=`. Write `guess.assign_sub(...)`, which does what you meant."
+)
+def _(guess, measured):
+    for _ in range(5):
+        with tf.GradientTape() as tape:
+            loss = (guess - measured) ** 2
+        guess -= 0.1 * tape.gradient(loss, guess)
+
+
 runaway_loss = choice(
     "A friend's training loop prints these losses: 52, 310, 1900, 11000, and much later `inf` and "
     "`nan`. It uses `assign_sub`, and the gradients are right. What should they try first?",
@@ -134,7 +147,10 @@ def after_climbing(answer, water, best):
     why="Adding the gradient climbs. It is the same as descending on minus the number of seeds.",
 )
 def best_watering(seeds, water):
-    """Move the Variable `water` uphill: 10 steps, at a rate of 0.1."""
+    """Move the Variable `water` uphill: 10 steps, at a rate of 0.1.
+
+    Change it in place. There is no need to return anything.
+    """
     for _ in range(10):
         with tf.GradientTape() as tape:  # a fresh slope for every step
             crop = seeds(water)
@@ -158,6 +174,15 @@ def _(seeds, water):
     slope = tape.gradient(crop, water)
     for _ in range(10):
         water.assign_add(0.1 * slope)
+
+
+@best_watering.mistake(
+    "That is one good step. Take ten, in a loop, and keep any `return` outside it."
+)
+def _(seeds, water):
+    with tf.GradientTape() as tape:
+        crop = seeds(water)
+    water.assign_add(0.1 * tape.gradient(crop, water))
 
 
 def near_misses(rng):
@@ -202,13 +227,27 @@ def _(predicted, measured):
     return tf.square(tf.reduce_mean(predicted[:, 0] - measured))
 
 
+@honest_loss.mistake(
+    "`predicted[0]` is the first prediction alone. The whole column is `predicted[:, 0]`."
+)
+def _(predicted, measured):
+    return tf.reduce_mean(tf.square(predicted[0] - measured))
+
+
+@honest_loss.mistake(
+    "That is still a column minus a row, which gives every pair. Print the shape of the errors."
+)
+def _(predicted, measured):
+    return tf.reduce_mean(tf.square(predicted - measured[tf.newaxis, :]))
+
+
 @exercise(
     given=lambda rng: {
         "x": np.array([1.0, 2, 3]),
         "y": np.cumsum(rng.integers(3, 6, 3)).astype(float),
         "w": as_variable(rng.choice([0.5, 1.0])),
         "b": as_variable(rng.choice([0.0, 0.5])),
-        "rate": float(rng.choice([0.05, 0.1])),
+        "rate": float(rng.choice([0.02, 0.05])),
     },
     title="One step, for any data",
     prompt="`x` and `y` are vectors of the same length, and `w` and `b` are scalar Variables.",
@@ -222,7 +261,7 @@ def _(predicted, measured):
 def train_step(x, y, w, b, rate):
     """Take one step of descent on the mean squared error of w * x + b.
 
-    Change w and b in place. Return the loss from before the step.
+    Change w and b in place. Return the loss tensor from before the step.
     """
     with tf.GradientTape() as tape:  # record
         loss = tf.reduce_mean(tf.square(w * x + b - y))
@@ -263,6 +302,38 @@ def _(x, y, w, b, rate):
     return loss
 
 
+@train_step.mistake("That always steps at 0.1. Use the `rate` that you were given.")
+def _(x, y, w, b, rate):
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_mean(tf.square(w * x + b - y))
+    w_slope, b_slope = tape.gradient(loss, [w, b])
+    w.assign_sub(0.1 * w_slope)
+    b.assign_sub(0.1 * b_slope)
+    return loss
+
+
+@train_step.mistake("That climbs. To lower the loss, **subtract** each step.")
+def _(x, y, w, b, rate):
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_mean(tf.square(w * x + b - y))
+    w_slope, b_slope = tape.gradient(loss, [w, b])
+    w.assign_add(rate * w_slope)
+    b.assign_add(rate * b_slope)
+    return loss
+
+
+@train_step.mistake(
+    "The step is right, but that is the loss after it. Return the one that the tape recorded."
+)
+def _(x, y, w, b, rate):
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_mean(tf.square(w * x + b - y))
+    w_slope, b_slope = tape.gradient(loss, [w, b])
+    w.assign_sub(rate * w_slope)
+    b.assign_sub(rate * b_slope)
+    return tf.reduce_mean(tf.square(w * x + b - y))
+
+
 def a_summer(rng):
     months = np.array([0, 0.5, 1, 1.5, 2])
     return {"months": months, "leaves": rng.integers(4, 9) * months**2 + rng.integers(2, 5)}
@@ -275,7 +346,8 @@ def a_summer(rng):
     tolerance=0.02,
     title="Leaves come faster and faster",
     prompt="The number of leaves follows a curve, `a * month**2 + c`. Write the whole training "
-    "loop. `months` runs from 0 to 2, and the rate and the number of steps are yours to choose.",
+    "loop. `months` runs from 0 to 2, and the rate and the number of steps are yours to choose. If "
+    "your numbers come close, but not close enough, take more steps.",
     hints=[
         "Make two float Variables, and copy the shape of the sunflower's loop. Only the model "
         "is new.",
@@ -318,6 +390,14 @@ def _(months, leaves):
         a.assign_sub(a_slope)
         c.assign_sub(c_slope)
     return [a, c]
+
+
+@fit_curve.mistake(
+    "`tf.Variable(0)` holds an integer, which descent cannot move. Start from `0.0`."
+)
+def _(months, leaves):
+    a, c = tf.Variable(0), tf.Variable(0)
+    return tf.reduce_mean(tf.square(a * months**2 + c - leaves))
 
 
 review_level = choice(
@@ -365,6 +445,9 @@ review_shared_bias.mistake(
 )
 review_shared_bias.mistake("What gets squared is `raised`: add `lift` before you double.", 14)
 review_shared_bias.mistake("38 is `total` itself. The question is its slope.", 38)
+review_shared_bias.mistake(
+    "That adds up `raised`. The slope of each square is **twice** its input.", answer=10
+)
 
 
 review_stuck = choice(
@@ -423,7 +506,7 @@ def after_moving(answer, beds, tap):
 def review_tap(beds, tap):
     """Move `tap` by 30 steps of descent on the total length of hose.
 
-    Use a learning rate of 0.1.
+    Use a learning rate of 0.1. There is no need to return anything.
     """
     for _ in range(30):
         with tf.GradientTape() as tape:
