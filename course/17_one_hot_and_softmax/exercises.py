@@ -31,6 +31,10 @@ visits_shape.mistake(
     "Only three classes came, but `depth` sets the number of columns.", answer=(3, 2, 3)
 )
 visits_shape.mistake("Each day has two labels, and each gets its own row.", answer=(3, 5))
+visits_shape.mistake("That is the shape of `seen`. Each label in it becomes a row.", answer=(3, 2))
+visits_shape.mistake(
+    "Each row stands where its label did, so the new axis is last.", answer=(5, 3, 2)
+)
 
 
 def book_numbers(rng):
@@ -72,6 +76,13 @@ def _(numbers, kinds):
     return tf.reduce_sum(tf.one_hot(numbers + 1, kinds), axis=0)
 
 
+@count_visits.mistake(
+    "The labels are right now, but there are still `kinds` birds: keep the depth."
+)
+def _(numbers, kinds):
+    return tf.reduce_sum(tf.one_hot(numbers - 1, kinds - 1), axis=0)
+
+
 @predict(
     "value",
     title="A blurred photo",
@@ -94,10 +105,26 @@ level_scores.mistake(
     "That divides the logits by their total. Exponentials come first, and −103 is the **lowest**.",
     answer=[0.03, 0.03, 0.94],
 )
+level_scores.mistake(
+    "Only equal logits get equal shares, and −103 is far behind.", answer=[0.33, 0.33, 0.33]
+)
+level_scores.mistake(
+    "The **highest** logit is the likeliest, and −103 is the lowest.", answer=[0.0, 0.0, 1.0]
+)
+level_scores.mistake(
+    "Those are percentages. A probability runs from 0 to 1.", answer=[50.0, 50.0, 0.0]
+)
+
+
+def by_hand(answer, logits):
+    names = getattr(answer, "python_function", answer).__code__.co_names
+    assert "softmax" not in names, "That calls the built-in softmax."
+    return answer(logits)
 
 
 @exercise(
     given=[lambda rng: {"logits": scores(rng, 3, 3)}, lambda rng: {"logits": scores(rng, 2, 4)}],
+    observe=by_hand,
     title="Softmax by hand",
     prompt="To see that there is no magic in it, do this without `tf.nn.softmax`.",
     hints=[
@@ -128,6 +155,21 @@ def _(logits):
 @own_softmax.mistake("Your columns add up to 1. The classes of one photo lie along axis 1.")
 def _(logits):
     return tf.exp(logits) / tf.reduce_sum(tf.exp(logits), axis=0, keepdims=True)
+
+
+@own_softmax.mistake("Those are shares of the logits themselves. Take `tf.exp` first.")
+def _(logits):
+    return logits / tf.reduce_sum(logits, axis=1, keepdims=True)
+
+
+@own_softmax.mistake("Divide by the total of the **exponentials**, not of the logits.")
+def _(logits):
+    return tf.exp(logits) / tf.reduce_sum(logits, axis=1, keepdims=True)
+
+
+@own_softmax.mistake("Build it yourself, from `tf.exp` and `tf.reduce_sum`.")
+def _(logits):
+    return tf.nn.softmax(logits)
 
 
 def partly_right(rng):
@@ -170,6 +212,29 @@ def _(logits, labels):
 @accuracy.mistake("`argmax` gives `int64`. Cast it to `int32` before comparing it with the labels.")
 def _(logits, labels):
     return tf.reduce_mean(tf.cast(tf.equal(tf.argmax(logits, axis=1), labels), tf.float32))
+
+
+@accuracy.mistake("`True` and `False` have no mean. Cast them to `float32` first.")
+def _(logits, labels):
+    return tf.reduce_mean(tf.cast(tf.argmax(logits, axis=1), tf.int32) == labels)
+
+
+@accuracy.mistake("With no axis, `argmax` picks a photo for each class. Give it `axis=1`.")
+def _(logits, labels):
+    predicted = tf.cast(tf.argmax(logits), tf.int32)
+    return tf.reduce_mean(tf.cast(predicted == labels, tf.float32))
+
+
+@accuracy.mistake("`tf.equal` needs one prediction for each photo. Give `argmax` an `axis=1`.")
+def _(logits, labels):
+    predicted = tf.cast(tf.argmax(logits), tf.int32)
+    return tf.reduce_mean(tf.cast(tf.equal(predicted, labels), tf.float32))
+
+
+@accuracy.mistake("The share is right, but dividing integers gives `float64`. Count in `float32`.")
+def _(logits, labels):
+    predicted = tf.cast(tf.argmax(logits, axis=1), tf.int32)
+    return tf.reduce_sum(tf.cast(predicted == labels, tf.int32)) / len(labels)
 
 
 three_cameras = choice(
@@ -233,11 +298,16 @@ def _(logits, labels):
     return tf.reduce_sum(tf.nn.sparse_softmax_cross_entropy_with_logits(labels, logits))
 
 
+@mean_loss.mistake("The labels come first, and then the logits. Or pass both by name.")
+def _(logits, labels):
+    return tf.reduce_mean(tf.nn.sparse_softmax_cross_entropy_with_logits(logits, labels))
+
+
 def new_visitors(rng):
-    """Birds that are clearly sure or clearly torn, one of them torn between two high logits."""
+    """Birds that are clearly sure or clearly torn: torn between high logits, and low ones."""
     while True:
         x = rng.integers(-10, 11, (5, 2)) / 10
-        weights, bias = rng.integers(-3, 4, (2, 3)) * 1.0, rng.permutation([0.5, 1.0, 2.0])
+        weights, bias = rng.integers(-3, 4, (2, 3)) * 1.0, rng.permutation([-0.5, 0.5, 1.0])
         logits = x @ weights + bias
         best, unbiased = (
             np.exp(z).max(axis=1) / np.exp(z).sum(axis=1) for z in (logits, logits - bias)
@@ -246,6 +316,7 @@ def new_visitors(rng):
         if (
             sure.any()
             and (~sure & (logits.max(axis=1) > 0.8)).any()
+            and (~sure & (logits.max(axis=1) < 0.6)).any()
             and (sure != (unbiased >= 0.7)).any()
             and np.abs(np.array([best, unbiased]) - 0.7).min() > 0.01
         ):
@@ -275,10 +346,7 @@ def name_or_pass(x, weights, bias):
     return tf.where(sure, tf.argmax(p, axis=1), -1)
 
 
-@name_or_pass.mistake(
-    "A bird is named though its probability is below 0.7. Make sure that you test the "
-    "**probabilities**, and not the logits."
-)
+@name_or_pass.mistake("That compares the **logits** with 0.7. Turn them into probabilities first.")
 def _(x, weights, bias):
     logits = x @ weights + bias
     return tf.where(tf.reduce_max(logits, axis=1) >= 0.7, tf.argmax(logits, axis=1), -1)
@@ -288,3 +356,25 @@ def _(x, weights, bias):
 def _(x, weights, bias):
     p = tf.nn.softmax(x @ weights)
     return tf.where(tf.reduce_max(p, axis=1) >= 0.7, tf.argmax(p, axis=1), -1)
+
+
+@name_or_pass.mistake(
+    "No bird is ever passed. Test each row's **own** best probability, with `axis=1`."
+)
+def _(x, weights, bias):
+    p = tf.nn.softmax(x @ weights + bias)
+    return tf.where(tf.reduce_max(p) >= 0.7, tf.argmax(p, axis=1), -1)
+
+
+@name_or_pass.mistake("An `if` makes one choice for all the birds. `tf.where` makes one for each.")
+def _(x, weights, bias):
+    p = tf.nn.softmax(x @ weights + bias)
+    return tf.argmax(p, axis=1) if tf.reduce_max(p, axis=1) >= 0.7 else -1
+
+
+@name_or_pass.mistake(
+    "That tests every class. Test only the best in each row, with `tf.reduce_max`."
+)
+def _(x, weights, bias):
+    p = tf.nn.softmax(x @ weights + bias)
+    return tf.where(p >= 0.7, tf.argmax(p, axis=1), -1)

@@ -35,8 +35,8 @@ def priced_melons(rng):
 @repair(
     given=priced_melons,
     title="A weight and its price",
-    prompt="The error is puzzling, because `prices` has been taken for a different argument, the "
-    "dataset's name. Mend the call.",
+    prompt="Run the check to see how this fails. The error is puzzling, because `prices` has been "
+    "taken for a different argument, the dataset's name. Mend the call.",
     hints=[
         "Count the round brackets in the line that made `crate`.",
         "All the data goes in as one argument: a tuple of the two tensors.",
@@ -100,7 +100,7 @@ def plan(left_over):
 @exercise(
     given=[plan(3), plan(0), plan(11)],
     title="How long will it train?",
-    prompt="All three arguments are Python ints, and no batch is dropped.",
+    prompt="There are `examples` melons, and no batch is dropped. All three are Python ints.",
     hints=[
         "First find the steps in one epoch. A short last batch is a step too.",
         "`//` gives the full batches, and `%` what is left. Add a step only if something is left.",
@@ -128,6 +128,16 @@ def _(examples, batch_size, epochs):
 @count_steps.mistake("That is one epoch. Each of the others takes as many steps again.")
 def _(examples, batch_size, epochs):
     return math.ceil(examples / batch_size)
+
+
+@count_steps.mistake("There is no part of a step: a short batch takes a whole one. Round **up**.")
+def _(examples, batch_size, epochs):
+    return examples / batch_size * epochs
+
+
+@count_steps.mistake("Every epoch has a short batch of its own. Round up before you multiply.")
+def _(examples, batch_size, epochs):
+    return math.ceil(examples * epochs / batch_size)
 
 
 first_out = choice(
@@ -164,8 +174,8 @@ def how_it_deals(answer, count, size):
     observe=how_it_deals,
     trials=2,
     title="A fair deal",
-    prompt="This is meant to deal fully shuffled batches, but the examples come out in their old "
-    "order. There is more than one fault.",
+    prompt="`examples` is a dataset, of any length. This is meant to deal it in fully shuffled "
+    "batches, but it comes out in its old order. There are **two** faults.",
     hints=[
         "What happens to the dataset that `shuffle` returns? And is its buffer large enough?",
         "Chain the two calls. `len(examples)` is the size that the buffer needs.",
@@ -186,7 +196,7 @@ def _(examples, size):
 
 
 @fair_batches.mistake(
-    "It shuffles now, but the buffer holds only one batch, so late examples never come early."
+    "It shuffles now, but the buffer is too small, so late examples never come early."
 )
 def _(examples, size):
     return examples.shuffle(size).batch(size)
@@ -195,6 +205,12 @@ def _(examples, size):
 @fair_batches.mistake("That moves whole batches, whose members never change. Shuffle first.")
 def _(examples, size):
     return examples.batch(size).shuffle(len(examples))
+
+
+@fair_batches.mistake("Nothing is shuffled. `.shuffle` returns a **new** dataset: batch that one.")
+def _(examples, size):
+    examples.shuffle(len(examples))
+    return examples.batch(size)
 
 
 def in_batches(answer, weights, batch_size):
@@ -212,8 +228,8 @@ def one_giant_last(rng):
     observe=in_batches,
     match="values",
     title="The average melon",
-    prompt="The weights arrive a batch at a time, and the last batch may be short. Every melon "
-    "should count equally.",
+    prompt="`batches` is a dataset of melons' weights, already batched, and its last batch may be "
+    "short. Every melon should count equally.",
     hints=[
         "If you average the batches' averages, how much say does a melon alone in its batch get?",
         "Keep two running totals: the kilograms, and the number of melons, `len(batch)`.",
@@ -241,27 +257,35 @@ def _(batches):
     return sum(tf.reduce_sum(batch) for batch in batches) / len(batches)
 
 
+@average_weight.mistake(
+    "A dataset is not a tensor. Loop over it, and you get a tensor for each batch."
+)
+def _(batches):
+    return tf.reduce_mean(batches)
+
+
 def market_day(rng):
     weights = rng.uniform(1, 3, 5).round(1)
     return {
         "weights": weights,
         "prices": (weights * rng.integers(3, 6) + rng.uniform(-1, 1, 5)).round(1),
         "per_kilo": as_variable(np.float32(0)),
-        "epochs": int(rng.integers(2, 4)),
+        "epochs": int(rng.integers(3, 5)),
     }
 
 
 def after_training(answer, weights, prices, per_kilo, epochs):
     answer(weights, prices, per_kilo, epochs)
-    return {"per_kilo afterwards": per_kilo.numpy()}
+    return {"per_kilo afterwards": float(per_kilo.numpy())}
 
 
 @exercise(
     given=market_day,
     observe=after_training,
     title="The price of a kilo",
-    prompt="Write a whole mini-batch loop. The model is `per_kilo * weight`, and the loss is its "
-    "mean squared error on the batch. So that your result can be checked, **do not shuffle**.",
+    prompt="Write a whole mini-batch loop. `weights` and `prices` are vectors, with an entry for "
+    "each melon. The model's price is `per_kilo` × the melon's weight, and the loss is its mean "
+    "squared error on the batch. So that your result can be checked, **do not shuffle**.",
     hints=[
         "Make the dataset of pairs and batch it. Then loop over epochs, and inside that, batches.",
         "Each batch gets a tape of its own, a loss from its own `x` and `y`, and an `assign_sub`.",
@@ -303,4 +327,28 @@ def _(weights, prices, per_kilo, epochs):
     for _ in tf.data.Dataset.from_tensor_slices((weights, prices)).batch(2).repeat(epochs):
         with tf.GradientTape() as tape:
             loss = tf.reduce_mean(tf.square(per_kilo * weights - prices))
+        per_kilo.assign_sub(0.02 * tape.gradient(loss, per_kilo))
+
+
+@fit_price.mistake("That takes a step for each melon. Loop over what `.batch(2)` returns.")
+def _(weights, prices, per_kilo, epochs):
+    for x, y in tf.data.Dataset.from_tensor_slices((weights, prices)).repeat(epochs):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean(tf.square(per_kilo * x - y))
+        per_kilo.assign_sub(0.02 * tape.gradient(loss, per_kilo))
+
+
+@fit_price.mistake("The squared errors are being added up. Take their **mean**.")
+def _(weights, prices, per_kilo, epochs):
+    for x, y in tf.data.Dataset.from_tensor_slices((weights, prices)).batch(2).repeat(epochs):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_sum(tf.square(per_kilo * x - y))
+        per_kilo.assign_sub(0.02 * tape.gradient(loss, per_kilo))
+
+
+@fit_price.mistake("That is one epoch short. `range(epochs)` has the right number of turns.")
+def _(weights, prices, per_kilo, epochs):
+    for x, y in tf.data.Dataset.from_tensor_slices((weights, prices)).batch(2).repeat(epochs - 1):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean(tf.square(per_kilo * x - y))
         per_kilo.assign_sub(0.02 * tape.gradient(loss, per_kilo))

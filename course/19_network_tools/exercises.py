@@ -30,6 +30,7 @@ looked_up_shape.mistake(
     answer=(2, 3, 1000),
 )
 looked_up_shape.mistake("A lookup adds nothing up. Every word keeps its own row.", answer=(2, 8))
+looked_up_shape.mistake("That is the shape of `ids`. Each id becomes a whole row.", answer=(2, 3))
 
 
 @exercise(
@@ -67,13 +68,19 @@ def _(table, ids):
     return tf.reduce_sum(tf.nn.embedding_lookup(table, ids), axis=1)
 
 
+@review_features.mistake("With no axis, everything merges into one number. Merge only the words.")
+def _(table, ids):
+    return tf.reduce_mean(tf.nn.embedding_lookup(table, ids))
+
+
 def three_layers(rng):
     """A network in which every misplaced relu gives logits of its own."""
     while True:
         x, w1, w2, w3 = (halves(rng, *shape) for shape in [(3, 2), (2, 3), (3, 3), (3, 2)])
         logits = np.maximum(np.maximum(x @ w1, 0) @ w2, 0) @ w3
         others = [np.maximum(logits, 0), np.maximum(x @ w1, 0) @ w2 @ w3, x @ w1 @ w2 @ w3]
-        if len({result.tobytes() for result in [logits + 0, *(o + 0 for o in others)]}) == 4:
+        others.append(np.maximum(x @ w1 @ w2, 0) @ w3)
+        if len({result.tobytes() for result in [logits + 0, *(o + 0 for o in others)]}) == 5:
             return {"x": x, "w1": w1, "w2": w2, "w3": w3}
 
 
@@ -111,6 +118,18 @@ def _(x, w1, w2, w3):
     return x @ w1 @ w2 @ w3
 
 
+@deeper_network.mistake(
+    "`w1` and `w2` have no relu between them, so there is only one hidden layer."
+)
+def _(x, w1, w2, w3):
+    return tf.nn.relu(x @ w1 @ w2) @ w3
+
+
+@deeper_network.mistake("Those are probabilities. Return the logits: the loss does the softmax.")
+def _(x, w1, w2, w3):
+    return tf.nn.softmax(tf.nn.relu(tf.nn.relu(x @ w1) @ w2) @ w3)
+
+
 @predict(
     "value",
     title="The survivors",
@@ -134,7 +153,9 @@ survivors.mistake("Close, but they are divided by 0.8, not multiplied by 1.2.", 
 
 def in_both_modes(answer, value):
     hidden = tf.fill([40, 100], value)
-    trained, predicted = (np.asarray(answer(hidden, mode)) for mode in (True, False))
+    results = [answer(hidden, mode) for mode in (True, False)]
+    assert all(x is not None for x in results), "It returned `None`."
+    trained, predicted = map(np.asarray, results)
     return {
         "predicting leaves the values alone": bool(np.allclose(predicted, value)),
         "predicting drops nothing": bool(np.all(predicted != 0)),
@@ -187,6 +208,21 @@ def _(hidden, training):
 @steady_verdict.mistake("Don't shrink the values when predicting: dropout has done the scaling.")
 def _(hidden, training):
     return tf.nn.dropout(hidden, rate=0.25) if training else 0.75 * hidden
+
+
+@steady_verdict.mistake("Each case needs a `return`. When not training, return `hidden` itself.")
+def _(hidden, training):
+    if training:
+        return tf.nn.dropout(hidden, rate=0.25)
+
+
+@steady_verdict.mistake(
+    "Nothing is dropped in training. Dropout gives a **new** tensor: return it."
+)
+def _(hidden, training):
+    if training:
+        tf.nn.dropout(hidden, rate=0.25)
+    return hidden
 
 
 @predict(
@@ -301,3 +337,17 @@ def _(variables, gradients, limit):
     safe = tf.clip_by_global_norm(gradients, limit)
     for variable, gradient in zip(variables, safe, strict=True):
         variable.assign_sub(0.1 * gradient)
+
+
+@careful_step.mistake("The variables have not moved. `=` only moves a name: use `assign_sub`.")
+def _(variables, gradients, limit):
+    safe, _ = tf.clip_by_global_norm(gradients, limit)
+    for variable, gradient in zip(variables, safe, strict=True):
+        variable = variable - 0.1 * gradient
+
+
+@careful_step.mistake("The clipping is right. Now multiply by the learning rate.")
+def _(variables, gradients, limit):
+    safe, _ = tf.clip_by_global_norm(gradients, limit)
+    for variable, gradient in zip(variables, safe, strict=True):
+        variable.assign_sub(gradient)

@@ -36,8 +36,8 @@ def scans(rng):
 @exercise(
     given=scans,
     title="From a scanner",
-    prompt="A scanner gives pictures of another size, as `uint8` values from 0 to 255. The shape "
-    "of `scans` is (pictures, height, width), and any of the three may vary.",
+    prompt="A scanner gives pictures of another size, as `uint8` values from 0 to 255. `scans` is "
+    "a tensor of shape (pictures, height, width), and any of the three may vary.",
     hints=[
         "There are three jobs: change the dtype, divide, and reshape.",
         "Keep axis 0, whose length is `len(scans)`, and let `-1` work out the other.",
@@ -70,6 +70,16 @@ def _(scans):
     return tf.reshape(tf.cast(scans, tf.float32) / 255, [-1, 64])
 
 
+@as_rows.mistake("The values are right. Now unfold each picture into one row, with `tf.reshape`.")
+def _(scans):
+    return tf.cast(scans, tf.float32) / 255
+
+
+@as_rows.mistake("There are 256 possible values, but the brightest, which should become 1, is 255.")
+def _(scans):
+    return tf.reshape(tf.cast(scans, tf.float32) / 256, [len(scans), -1])
+
+
 @predict(
     "value",
     title="How much is there to learn?",
@@ -100,17 +110,22 @@ def small_batch(rng):
     return {
         "pixels": rng.uniform(0.2, 1, (4, 3)).round(1),
         "labels": rng.permutation([0, 1, 1, 1]),
-        "rate": float(rng.choice([0.2, 0.5])),
+        "rate": float(rng.choice([0.2, 0.3, 0.4])),
     }
 
 
 def one_step(answer, pixels, labels, rate):
     w, b = tf.Variable([[0.5, -0.5], [0.2, 0.1], [0.0, -0.3]]), tf.Variable([0.1, -0.1])
     before = w.numpy()
-    loss = answer(lambda rows: rows @ w + b, [w, b], pixels, labels, rate)
+
+    def forward(rows, *more):
+        assert not more, "`forward` was given more than the pixels."
+        return rows @ w + b
+
+    loss = answer(forward, [w, b], pixels, labels, rate)
     if loss is ...:
         return loss
-    assert np.any(w.numpy() != before), "The variables have not changed. Use `assign_sub`."
+    assert np.any(w.numpy() != before), "The variables have not changed."
     assert loss is not None, "Return the loss as well."
     return {"the loss": float(loss), "weights[0] afterwards": w, "weights[1] afterwards": b}
 
@@ -119,7 +134,7 @@ def one_step(answer, pixels, labels, rate):
     given=small_batch,
     observe=one_step,
     title="One step, for any network",
-    prompt="Here `forward` is a function from pixels to logits, and `weights` is the list of "
+    prompt="`forward(pixels)` gives the logits of some network, and `weights` is the list of "
     "Variables that it uses, however many. The loss is the mean cross-entropy: you may call "
     "`loss_of`.",
     hints=[
@@ -173,6 +188,38 @@ def _(forward, weights, pixels, labels, rate):
     return loss
 
 
+@train_step.mistake("Unlike `network`, it has its weights already. Call `forward(pixels)`.")
+def _(forward, weights, pixels, labels, rate):
+    with tf.GradientTape() as tape:
+        logits = forward(pixels, weights)
+        loss = tf.reduce_mean(tf.nn.sparse_softmax_cross_entropy_with_logits(labels, logits))
+    for weight, slope in zip(weights, tape.gradient(loss, weights), strict=True):
+        weight.assign_sub(rate * slope)
+    return loss
+
+
+@train_step.mistake("That is the lesson's `RATE`, 0.5. Use the argument, `rate`.")
+def _(forward, weights, pixels, labels, rate):
+    with tf.GradientTape() as tape:
+        logits = forward(pixels)
+        loss = tf.reduce_mean(tf.nn.sparse_softmax_cross_entropy_with_logits(labels, logits))
+    for weight, slope in zip(weights, tape.gradient(loss, weights), strict=True):
+        weight.assign_sub(0.5 * slope)
+    return loss
+
+
+@train_step.mistake(
+    "Only the first variable moved. The `return` belongs after the loop, not in it."
+)
+def _(forward, weights, pixels, labels, rate):
+    with tf.GradientTape() as tape:
+        logits = forward(pixels)
+        loss = tf.reduce_mean(tf.nn.sparse_softmax_cross_entropy_with_logits(labels, logits))
+    for weight, slope in zip(weights, tape.gradient(loss, weights), strict=True):
+        weight.assign_sub(rate * slope)
+        return loss
+
+
 def in_a_session(answer, pixels, labels, steps):
     tf1 = tf.compat.v1
     x, y = tf1.placeholder(tf.float32, [None, 3]), tf1.placeholder(tf.int32, [None])
@@ -184,7 +231,11 @@ def in_a_session(answer, pixels, labels, steps):
     with tf1.Session() as session:
         loss = answer(session, initialise, descend, cost, feed, steps)
         assert loss is not None, "Return what `session.run` gives for `cost`."
-        return {"the loss you returned": loss, "the weights afterwards": session.run(w)}
+        assert isinstance(loss, np.floating | float), "Return one number: fetch `cost` by itself."
+        return {
+            "the loss you returned": float(loss),
+            "the true loss": float(session.run(cost, feed)),
+        }
 
 
 @repair(
@@ -239,6 +290,13 @@ def _(session, initialise, descend, cost, feed, steps):
     return session.run(cost, feed)
 
 
+@never_learns.mistake("`initialise` is still needed, but only once, before the loop.")
+def _(session, initialise, descend, cost, feed, steps):
+    for _ in range(steps):
+        session.run(descend, feed)
+    return session.run(cost, feed)
+
+
 def layers_of(answer, measurements, classes):
     model = answer(measurements, classes)
     if model is ...:
@@ -267,11 +325,13 @@ def layers_of(answer, measurements, classes):
 )
 def keras_layers(measurements, classes):
     """Return the model."""
-    model = tf.keras.Sequential([tf.keras.Input(shape=(measurements,))])
-    model.add(tf.keras.layers.Dense(16, activation="relu"))
-    model.add(tf.keras.layers.Dense(8, activation="relu"))
-    model.add(tf.keras.layers.Dense(classes))  # logits: no activation
-    return model
+    layers = [
+        tf.keras.Input(shape=(measurements,)),
+        tf.keras.layers.Dense(16, activation="relu"),
+        tf.keras.layers.Dense(8, activation="relu"),
+        tf.keras.layers.Dense(classes),  # logits: no activation
+    ]
+    return tf.keras.Sequential(layers)
 
 
 @keras_layers.mistake("`Dense` has no activation unless you ask, so these three act as one layer.")
@@ -290,12 +350,18 @@ def _(measurements, classes):
     return tf.keras.Sequential([*hidden, tf.keras.layers.Dense(classes, "softmax")])
 
 
+@keras_layers.mistake("Those are the hidden layers. A third `Dense` must turn them into logits.")
+def _(measurements, classes):
+    return tf.keras.Sequential([tf.keras.layers.Dense(units, "relu") for units in (16, 8)])
+
+
 logits_or_not = choice(
     'A tutorial ends its model with `Dense(10, activation="softmax")`. You copy that model, and '
     "keep its labels as plain digits. Which loss belongs with it?",
     wrong(
         "`SparseCategoricalCrossentropy(from_logits=True)`",
-        "That says the model gives logits. After a softmax, it gives probabilities.",
+        "That says the model gives logits, but after a softmax it gives probabilities. Keras "
+        "notices, and warns you.",
     ),
     wrong(
         "`CategoricalCrossentropy(from_logits=False)`",
@@ -324,12 +390,12 @@ def on_unseen_digits(answer):
     reader = answer(*training)
     if reader is ...:
         return reader
-    assert callable(reader), "Return the model itself, or a function from pixels to logits."
+    assert callable(reader), "What came back cannot be called on pixels."
     logits = np.asarray(reader(pixels))
     assert logits.shape == (len(labels), 10), "The reader should give 10 scores for each picture."
     accuracy = float(np.mean(logits.argmax(axis=1) == labels))
     as_before = np.mean(logits.argmax(axis=1) == 9 - labels)
-    assert as_before < 0.5, "This reader did not learn from the labels that it was given."
+    assert as_before < 0.5, "This reader learned the lesson's labels, not the ones it was given."
     assert accuracy > 0.3, "The reader does little better than guessing."
     return {"accuracy on the test set": round(accuracy, 4)}
 
@@ -348,7 +414,8 @@ def on_unseen_digits(answer):
     "adapts the step for each weight, need fewer epochs than `SGD`?",
     hints=[
         "With Keras there are four moves: `Sequential`, `compile`, `fit`, and `return model`.",
-        "Stuck just short? Check `from_logits=True`, then try more epochs or more hidden units.",
+        "Stuck just short? `fit` runs only one epoch unless you ask for more. Check "
+        "`from_logits=True`, then try more epochs or more hidden units.",
     ],
     why="It reads digits that it was never shown. (Choosing settings by the test score flatters "
     "that score a little, so serious work tunes on a third set, the **validation set**.)",
@@ -356,9 +423,12 @@ def on_unseen_digits(answer):
 def digit_reader(pixels, labels):
     """Return a model trained on these rows of 64 pixels."""
     keras = tf.keras
-    reader = keras.Sequential([keras.Input(shape=(64,))])
-    reader.add(keras.layers.Dense(128, activation="relu"))
-    reader.add(keras.layers.Dense(10))  # logits, as the loss is told below
+    layers = [
+        keras.Input(shape=(64,)),
+        keras.layers.Dense(128, activation="relu"),
+        keras.layers.Dense(10),  # logits, as the loss is told below
+    ]
+    reader = keras.Sequential(layers)
     loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
     reader.compile(optimizer=keras.optimizers.Adam(0.005), loss=loss)
     reader.fit(pixels, labels, batch_size=32, epochs=25, verbose=0)
@@ -366,16 +436,15 @@ def digit_reader(pixels, labels):
 
 
 @digit_reader.mistake(
-    "It does little better than guessing. Is it trained at all? If so, check that the loss has "
-    "`from_logits=True`, and that the learning rate is neither tiny nor huge."
+    "Is it trained at all? If so, check that the loss has `from_logits=True`, and that the "
+    "learning rate is neither tiny nor huge."
 )
 def _(pixels, labels):
     return tf.keras.Sequential([tf.keras.layers.Dense(32, "relu"), tf.keras.layers.Dense(10)])
 
 
 @digit_reader.mistake(
-    "That cannot be called on pixels. Return the model itself: `fit` returns only a record of the "
-    "losses."
+    "Return the model itself, or a function. `fit` returns only a record of the losses."
 )
 def _(pixels, labels):
     reader = tf.keras.Sequential([tf.keras.layers.Dense(10, "softmax")])
@@ -384,8 +453,7 @@ def _(pixels, labels):
 
 
 @digit_reader.mistake(
-    "This reader learned the lesson's labels. Build a new one inside the function, and train it on "
-    "the arguments `pixels` and `labels`."
+    "Build a new network inside the function, and train it on the arguments `pixels` and `labels`."
 )
 def _(pixels, labels):
     reader = tf.keras.Sequential([tf.keras.layers.Dense(10, "softmax")])
@@ -418,6 +486,7 @@ steps_taken.mistake("The 20 flowers left over make a batch too.", answer=8)
 steps_taken.mistake("That is one epoch, and there are four.", answer=3)
 steps_taken.mistake("A step uses a whole batch, not one flower.", answer=480)
 steps_taken.mistake("An epoch is a pass through all the flowers, in several steps.", answer=4)
+steps_taken.mistake("There is no part of a step: the short batch takes a whole one.", answer=9.6)
 
 
 def marked_papers(rng):
@@ -461,6 +530,13 @@ def _(logits, labels):
 def _(logits, labels):
     said = tf.one_hot(tf.argmax(logits, axis=1), 3)
     return tf.reduce_sum(tf.one_hot(labels, 3) * said, axis=0) / tf.reduce_sum(said, axis=0)
+
+
+@recall_by_class.mistake(
+    "That is the accuracy on all the flowers together. Give one for each species."
+)
+def _(logits, labels):
+    return tf.reduce_mean(tf.cast(tf.cast(tf.argmax(logits, 1), tf.int32) == labels, tf.float32))
 
 
 restless_reader = choice(
@@ -507,9 +583,10 @@ def one_epoch(answer, pixels, labels, limit):
     trials=3,
     points=2,
     title="A careful epoch",
-    prompt="The logits are `rows @ w + b`, and the loss is their mean cross-entropy (you may call "
-    "`loss_of`). Go once through the examples, unshuffled, in batches of 2. In each step, clip the "
-    "two gradients to a global norm of `limit`, and use a learning rate of 0.1.",
+    prompt="Go once through `pixels` and `labels`, unshuffled, in batches of 2. For a batch of "
+    "pixels `rows`, the logits are `rows @ w + b`, and the loss is their mean cross-entropy (you "
+    "may call `loss_of`). In each step, clip the two gradients to a global norm of `limit`, and "
+    "use a learning rate of 0.1.",
     hints=[
         "Start from the tape loop above. Its dataset is made from the pair `(pixels, labels)`.",
         "`tf.clip_by_global_norm(slopes, limit)` returns a pair: the clipped list and the norm.",
@@ -551,3 +628,16 @@ def _(w, b, pixels, labels, limit):
     clipped, _ = tf.clip_by_global_norm(tape.gradient(loss, [w, b]), limit)
     w.assign_sub(0.1 * clipped[0])
     b.assign_sub(0.1 * clipped[1])
+
+
+@careful_epoch.mistake(
+    "Clipping returns a pair, the list and the norm. Unpack it: `clipped, norm = ...`."
+)
+def _(w, b, pixels, labels, limit):
+    entropy = tf.nn.sparse_softmax_cross_entropy_with_logits
+    for rows, answers in tf.data.Dataset.from_tensor_slices((pixels, labels)).batch(2):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean(entropy(answers, rows @ w + b))
+        clipped = tf.clip_by_global_norm(tape.gradient(loss, [w, b]), limit)
+        w.assign_sub(0.1 * clipped[0])
+        b.assign_sub(0.1 * clipped[1])

@@ -82,6 +82,18 @@ def _(kg):
     return tf.argmax(kg) - tf.argmin(kg)
 
 
+@spread_of_weights.mistake(
+    "Python's `max` and `min` need the values too. Use the `tf.reduce_` ops of those names."
+)
+def _(kg):
+    return max(kg) - min(kg)
+
+
+@spread_of_weights.mistake("`tf.maximum` compares two tensors. For the largest in one, reduce it.")
+def _(kg):
+    return tf.maximum(kg) - tf.minimum(kg)
+
+
 @predict(
     "value",
     title="Count the traces",
@@ -123,7 +135,7 @@ def quotes_and_traces(answer, weights):
     prices = answer(quote, weights)
     assert prices is not None, "Return the list of prices."
     return {
-        "prices": [float(price) for price in prices],
+        "prices": np.ravel(prices).astype(float).tolist(),
         "traces": quote.experimental_get_tracing_count(),
     }
 
@@ -182,7 +194,8 @@ def on_two_loads(answer, boxes):
     title="Any number of boxes",
     prompt="`boxes` is a float32 table with a row for each box: its length, width and height. Make "
     "`volumes` a `tf.function` that returns a vector of their volumes, and is traced only once, "
-    "however many boxes there are.",
+    "however many boxes there are.\n\n"
+    "Leave the outer function as it is. The check calls it to get a fresh, untraced `volumes`.",
     hints=[
         "Which axis varies, and which always has length 3? Put `None` for the first.",
         "`input_signature` is a list, even for one argument. `tf.reduce_prod` multiplies along an "
@@ -229,6 +242,18 @@ def _():
 def _():
     spec = tf.TensorSpec([None, 3], tf.float32)
     return tf.function(lambda boxes: tf.reduce_prod(boxes, axis=1), input_signature=spec)
+
+
+@box_volumes.mistake("That multiplies all the boxes together. Merge only the sides, with `axis=1`.")
+def _():
+    spec = tf.TensorSpec([None, 3], tf.float32)
+    return tf.function(lambda boxes: tf.reduce_prod(boxes), input_signature=[spec])
+
+
+@box_volumes.mistake("`boxes[0]` is the first box. The lengths are a **column**: `boxes[:, 0]`.")
+def _():
+    spec = tf.TensorSpec([None, 3], tf.float32)
+    return tf.function(lambda boxes: boxes[0] * boxes[1] * boxes[2], input_signature=[spec])
 
 
 def for_any_queue(answer, kg, limit):
@@ -384,8 +409,7 @@ def _(pace):
 
 
 @modern_step.mistake(
-    "That is not a `tf.function`. Put `@tf.function` above the inner function, and return it "
-    "without calling it."
+    "It is still a plain Python function. Put `@tf.function` above the inner `def`."
 )
 def _(pace):
     def step(km, hours):

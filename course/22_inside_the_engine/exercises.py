@@ -54,6 +54,11 @@ def _(upstream, x, y):
     return [upstream * 2 * (x - y), upstream * 2 * (x - y)]
 
 
+@gap_rule.mistake("What is squared is the difference, so the square's slope is `2 * (x - y)`.")
+def _(upstream, x, y):
+    return [upstream * 2 * x, upstream * 2 * y]
+
+
 def values_afterwards(answer, step, values):
     answer(step, values)
     return {"values afterwards": dict(sorted(values.items()))}
@@ -68,6 +73,7 @@ def running(step):
     trials=3,
     observe=values_afterwards,
     title="One step forward",
+    prompt="`step` is a tuple like those in `greenhouse`, and may use any op in `KERNELS`.",
     hints=[
         "Unpack it with `output, op, inputs = step`. `inputs` holds names, not numbers.",
         "Make a list of `values[name]` for each input, and call `KERNELS[op](*that_list)`.",
@@ -91,6 +97,18 @@ def _(step, values):
 def _(step, values):
     output, op, inputs = step
     values[output] = KERNELS[op](values[inputs[0]], values[inputs[1]])
+
+
+@run_step.mistake("The kernel was given the inputs' **names**. Look each one up in `values` first.")
+def _(step, values):
+    output, op, inputs = step
+    values[output] = KERNELS[op](*inputs)
+
+
+@run_step.mistake("The kernel was given one list. Put a `*` in front, to spread it out.")
+def _(step, values):
+    output, op, inputs = step
+    values[output] = KERNELS[op]([values[name] for name in inputs])
 
 
 def gradients_afterwards(answer, step, values, gradients):
@@ -263,6 +281,63 @@ class _:
         return gradients.get(source)
 
 
+@TinyTape.mistake("A source with no route is not in `gradients`. `.get(source)` gives `None` then.")
+class _:
+    def __init__(self, values):
+        self.values, self.steps = dict(values), []
+
+    def run(self, step):
+        output, op, inputs = step
+        self.values[output] = KERNELS[op](*[self.values[x] for x in inputs])
+        self.steps.append(step)
+
+    def gradient(self, target, source):
+        gradients = {target: 1}
+        for output, op, inputs in reversed(self.steps):
+            if output in gradients:
+                shares = RULES[op](gradients[output], *[self.values[x] for x in inputs])
+                for name, share in zip(inputs, shares, strict=True):
+                    gradients[name] = gradients.get(name, 0) + share
+        return gradients[source]
+
+
+@TinyTape.mistake("No gradient ever comes back. Does `run` record its step, and `gradient` return?")
+class _:
+    def __init__(self, values):
+        self.values, self.steps = dict(values), []
+
+    def run(self, step):
+        output, op, inputs = step
+        self.values[output] = KERNELS[op](*[self.values[x] for x in inputs])
+
+    def gradient(self, target, source):
+        return {target: 1}.get(source)
+
+
+@TinyTape.mistake(
+    "Only the first question is answered rightly: `.reverse()` turns the tape itself round. "
+    "`reversed(self.steps)` leaves it alone."
+)
+class _:
+    def __init__(self, values):
+        self.values, self.steps = dict(values), []
+
+    def run(self, step):
+        output, op, inputs = step
+        self.values[output] = KERNELS[op](*[self.values[x] for x in inputs])
+        self.steps.append(step)
+
+    def gradient(self, target, source):
+        gradients = {target: 1}
+        self.steps.reverse()
+        for output, op, inputs in self.steps:
+            if output in gradients:
+                shares = RULES[op](gradients[output], *[self.values[x] for x in inputs])
+                for name, share in zip(inputs, shares, strict=True):
+                    gradients[name] = gradients.get(name, 0) + share
+        return gradients.get(source)
+
+
 def fetching(fetch, *fed):
     return lambda rng: {
         "graph": [FRONT, ROOF, GLASS, BILL],
@@ -321,11 +396,31 @@ def _(graph, fetch, feeds):
     return needed[::-1]
 
 
+@needed_steps.mistake("Those are the names of the outputs. List the whole steps.")
+def _(graph, fetch, feeds):
+    wanted, needed = {fetch}, []
+    for step in reversed(graph):
+        if step[0] in wanted and step[0] not in feeds:
+            needed.append(step[0])
+            wanted.update(step[2])
+    return needed[::-1]
+
+
+@needed_steps.mistake(
+    "No step is ever wanted. `set(fetch)` is a set of **letters**. Write `{fetch}`."
+)
+def _(graph, fetch, feeds):
+    return [step for step in graph if step[0] in set(fetch)]
+
+
 def run_twice(answer, graph, fetch, feeds):
     session = answer(graph)
     doubled = {name: 2 * value for name, value in feeds.items()}
+    given = dict(feeds)
+    first = session.run(fetch, given)
+    assert given == feeds, "The run changed the dictionary `feeds`."
     return {
-        "run(fetch, feeds)": session.run(fetch, dict(feeds)),
+        "run(fetch, feeds)": first,
         "a second run, with the feeds doubled": session.run(fetch, doubled),
     }
 
@@ -334,8 +429,8 @@ def run_twice(answer, graph, fetch, feeds):
     given=RUNS,
     observe=run_twice,
     title="Your own session",
-    prompt="You have both of the parts, and may call them. As in TensorFlow, nothing computed in "
-    "one run is remembered in the next.",
+    prompt="You may call your `needed_steps` and `run_step`. As in TensorFlow, nothing computed in "
+    "one run is remembered in the next, and `feeds` is left as it was.",
     hints=[
         "Start each run with a new dictionary of values: a copy of `feeds`.",
         "Run each of the needed steps on that dictionary, and return its entry for `fetch`.",
@@ -384,6 +479,20 @@ class _:
         return values[fetch]
 
 
+@TinySession.mistake(
+    "Results stored in `feeds` would count as fed in the next run. Work on a copy: `dict(feeds)`."
+)
+class _:
+    def __init__(self, graph):
+        self.graph = graph
+
+    def run(self, fetch, feeds):
+        for output, op, inputs in self.graph:
+            if output not in feeds and all(x in feeds for x in inputs):
+                feeds[output] = KERNELS[op](*[feeds[x] for x in inputs])
+        return feeds[fetch]
+
+
 def on_a_cube(answer, x, nudge):
     return {"for f(x) = x**3": answer(lambda t: t**3, x, nudge)}
 
@@ -426,9 +535,10 @@ def _(f, x, nudge):
         "x": rng.choice(np.arange(1, 10), 3, replace=False) / 10,
     },
     title="Mend the hasty rule",
-    prompt="It has two faults, and the picture shows both.",
+    prompt="It has two faults, and the picture shows both. Remember that the slope of x² is "
+    "2x, and that of x³ is 3x².",
     hints=[
-        "The slope of x³ is 3x², so what is the slope of 2x³? And is every argument used?",
+        "What is the slope of 2x³? And is every argument used?",
         "The op's own slope is 6x − 6x². A rule multiplies **all** of that by `upstream`.",
     ],
     why="The slope is 0 at both ends, which is what makes the vent start and stop gently.",
@@ -527,37 +637,44 @@ def _(panes):
     return rounded(panes)
 
 
+@whole_panes.mistake("1 is the slope. The rule returns `upstream` times that.")
+def _(panes):
+    @tf.custom_gradient
+    def rounded(x):
+        return tf.round(x), lambda upstream: 1
+
+    return rounded(panes)
+
+
 @predict(
     "value",
-    title="How many graphs?",
+    title="The glazier's order book",
     hints=[
-        "The Python body runs only while a graph is being traced. When is a new one needed?",
-        "Tensors share a graph if their dtype and shape agree. Each Python number gets its own.",
+        "One line of `order` is an op, and the other is plain Python. Which runs in every call?",
+        "The list grows once for each trace. Which of the calls can share a graph?",
     ],
-    why="One trace serves both scalar tensors. The vector needs another, and so does each of the "
-    "two Python numbers: 4.",
+    why="The assignment is a node, so all three calls add to `panes`: 9. The `append` is Python, "
+    "and runs in the 2 traces: one for both tensors, and one for the Python 4.",
 )
-def review_traces():
-    """How long is the list at the end?"""
-    traces = []
+def review_orders():
+    """Three orders come in. What does the last line give? Answer with a list of two numbers."""
+    book, panes = [], tf.Variable(0)
 
     @tf.function
-    def roof_area(side):
-        traces.append("traced")
-        return side * side
+    def order(count):
+        book.append("an order")
+        panes.assign_add(count)
 
-    roof_area(tf.constant(2.0))
-    roof_area(tf.constant(3.0))
-    roof_area(tf.constant([2.0, 3.0]))
-    roof_area(2.0)
-    roof_area(3.0)
-    return len(traces)
+    order(tf.constant(2))
+    order(tf.constant(3))
+    order(4)
+    return [len(book), int(panes)]
 
 
-review_traces.mistake("The second call reuses the first one's graph: same dtype, same shape.", 5)
-review_traces.mistake("A Python number is built into the graph, so each value is traced anew.", 3)
-review_traces.mistake("The two tensor shapes make two. Now count the Python numbers.", 2)
-review_traces.mistake("A graph is reused only for arguments of the same kind.", 1)
+review_orders.mistake("`append` is not an op, so it happens only while tracing.", [3, 9])
+review_orders.mistake("A Python number does not suit a tensor's graph: 4 is traced anew.", [1, 9])
+review_orders.mistake("The second call skips the Python, but its graph still adds the 3.", [2, 6])
+review_orders.mistake("Unlike a session, a `tf.function` runs assignments unasked.", [2, 0])
 
 
 review_kernels = choice(
@@ -649,6 +766,15 @@ def _():
 
 @review_port.mistake("That is a plain Python function, with no graph. Wrap it in `tf.function`.")
 def _():
+    def total(widths, heights):
+        return tf.reduce_sum(widths * heights + tf.square(widths))
+
+    return total
+
+
+@review_port.mistake("There are two placeholders, so the signature needs two specs.")
+def _():
+    @tf.function(input_signature=[tf.TensorSpec([None], tf.float32)])
     def total(widths, heights):
         return tf.reduce_sum(widths * heights + tf.square(widths))
 
