@@ -38,7 +38,7 @@ DISASTERS = {
     "input": ("input('Your name? ')", "EOFError"),
     "several GB": ("hoard = bytearray(6 * 2**30)", "emory"),
     "full disk": ("for n in range(10**6): open(f'{n}', 'wb').write(bytes(2**20))", "to disk"),
-    "error": ("1 / 0", "ZeroDivisionError"),
+    "error": ("1 / 0", "ZeroDivisionError: division by zero"),
     "interrupt": ("raise KeyboardInterrupt", ""),
 }
 

@@ -173,6 +173,7 @@ with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as file: 
 assert list(ThreadPoolExecutor(4).map(abs, [-1, -2])) == [1, 2]
 open("helper.py", "w").write("x = 1"); import helper
 from tutorlib import tf
+assert (tf.ones((600, 600)) @ tf.ones((600, 600)))[0, 0] == 600  # large work counts the cores
 import malt  # what tf.function rewrites an `if` with: it reads source, and writes a module
 def size(x):
     if x < 0:

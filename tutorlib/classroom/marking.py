@@ -158,6 +158,10 @@ class Marking:
                 mark.card = _card(question, verdict)
             if verdict.mistake:  # it may raise, but the author foresaw it: no accident
                 mark.outcome = Outcome.WRONG
+            elif verdict.outcome == Outcome.CRASHED and verdict.result:
+                error = verdict.result["error"]  # the card advises; this is for the instructor
+                headline = error["message"].partition("\n")[0]
+                mark.reason = f"It raised {error['type']}: {headline}"[:500].removesuffix(": ")
         return mark
 
     def _doubts(self, marks: list[Mark]) -> list[str]:
@@ -167,7 +171,7 @@ class Marking:
             if mark.outcome == Outcome.CORRECT or name in self.stopped:
                 continue
             if mark.outcome == Outcome.CRASHED and (not mark.card or "NameError" in mark.reason):
-                doubts.append(f"{name} never ran. {mark.reason}")
+                doubts.append(f"{name}: {mark.reason}")
             elif len({cell.code for cell in written}) > 1:
                 doubts.append(f"{name} has several answers, and the one that counts is not right.")
             elif not written and not self.plan.starter(name):

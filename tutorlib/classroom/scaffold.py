@@ -1,13 +1,16 @@
 """`tutorlib new-course`: a course folder with one assignment, ready to edit."""
 
 import re
+import symtable
 from collections.abc import Sequence
 from pathlib import Path
 
 from tutorlib.classroom.errors import GradingError
+from tutorlib.classroom.plan import names_defined
 from tutorlib.exercises.course import Course, borrow
 
 LESSON = "01_homework"
+CODE_CELL = re.compile(r"^```python[^\n]*\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 INTRODUCTION = """\
 # Homework 1
@@ -82,13 +85,41 @@ def _picked(picks: Sequence[str]) -> tuple[str, str]:
         number, _, wanted = pick.partition(":")
         lesson = Course.builtin().lesson(number)
         # An answer may need its lesson's imports: in the graph lessons, `tf` is compat.v1.
-        first_cell = re.search(r"^```python.*?^```", lesson.text, re.MULTILINE | re.DOTALL)
-        if first_cell and first_cell[0] != setup:
-            paragraphs.append(setup := first_cell[0])
+        imports, *cells = CODE_CELL.findall(lesson.text)
+        if imports != setup:
+            paragraphs.append(f"```python\n{(setup := imports)}```")
         for name in [wanted] if wanted else lesson.exercise_names:
             if name in lines:
                 raise GradingError(f"Two of the exercises you picked are called {name}.")
-            points = borrow(lesson.name, name).points
-            lines[name] = f'{name} = borrow("{lesson.name}", "{name}", points={points})\n'
+            exercise = borrow(lesson.name, name)
+            lines[name] = f'{name} = borrow("{lesson.name}", "{name}", points={exercise.points})\n'
+            needed = _cells_needed(
+                _names_used(exercise.solution_code()) - names_defined(imports), cells
+            )
+            fenced = (f"```python\n{cell}```" for cell in needed)
+            paragraphs += [cell for cell in fenced if cell not in paragraphs]
             paragraphs.append("{{exercise " + name + "}}")
     return "\n\n".join(paragraphs) + "\n", "".join(lines.values())
+
+
+def _cells_needed(names: set[str], cells: Sequence[str]) -> list[str]:
+    """The cells that define these names, after the ones that they need in turn."""
+    if not cells:
+        return []
+    *earlier, cell = cells
+    if names & (defined := names_defined(cell)):
+        return [*_cells_needed((names | _names_used(cell)) - defined, earlier), cell]
+    return _cells_needed(names, earlier)
+
+
+def _names_used(code: str) -> set[str]:
+    """The global names that the code reads, at any depth."""
+    names, tables = set(), [symtable.symtable(code, "cell", "exec")]
+    for table in tables:
+        tables += table.get_children()
+        names |= {
+            each.get_name()
+            for each in table.get_symbols()
+            if each.is_global() and each.is_referenced()
+        }
+    return names

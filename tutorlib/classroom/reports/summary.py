@@ -38,7 +38,10 @@ class Summary:
     ) -> None:
         self.book = book
         self.lessons = [book.keys[name] for name in book.assigned]
-        self.title = title or (self.lessons[0].title if len(self.lessons) == 1 else "tutorlib")
+        numbers = ", ".join(name.partition("_")[0] for name in book.assigned)
+        self.title = title or (
+            self.lessons[0].title if len(self.lessons) == 1 else f"Lessons {numbers}"
+        )
         self.strays = strays
         self.confined = confined
         self.resumed = resumed

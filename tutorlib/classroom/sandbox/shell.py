@@ -94,6 +94,8 @@ def _describe(error: BaseException) -> str:
         message = str(error)
     except BaseException:
         message = ""
+    if isinstance(error, SyntaxError):
+        message = f"{error.msg} (line {error.lineno})"
     if isinstance(error, EOFError):
         message = "input() has nobody to ask while grading"
     return f"{type(error).__name__}: {message[:300]}".removesuffix(": ")

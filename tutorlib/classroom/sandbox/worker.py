@@ -25,6 +25,7 @@ from tutorlib.classroom.sandbox import confine
 from tutorlib.classroom.sandbox.limits import MB, Limits, holds_more_than
 from tutorlib.classroom.sandbox.nothing import draw_nothing
 from tutorlib.classroom.sandbox.shell import GradingShell, OverLimit
+from tutorlib.core import cores
 from tutorlib.exercises.attempt import attempt
 from tutorlib.tf.importing import stand_in
 
@@ -136,6 +137,7 @@ def _warm_up() -> None:
     for name in WARM_MODULES:
         with suppress(Exception):  # a notebook that needs it will say what is wrong
             importlib.import_module(name)
+    cores.count()  # finding this out reads /proc, which a confined process may not
 
 
 if __name__ == "__main__":
