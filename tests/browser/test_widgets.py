@@ -23,6 +23,10 @@ Widget(
     rounds=Job("Train", lambda: itertools.count()),
 )""",
     "print('the kernel', 'is free')",
+    """from tutorlib.views import draw
+from tutorlib.views.shell import Choice, Widget
+names = ["overview", "all folded", "network/", "gradients/", "GradientDescent/"]
+Widget("Crowded", lambda box: draw.Picture(draw.text(box)), box=Choice("Look inside", names))""",
 ]
 
 
@@ -81,7 +85,8 @@ def test_a_job_leaves_the_kernel_free_and_can_be_paused(notebook, expect):
 
 def test_nothing_overflows_at_800_pixels(notebook):
     overflow = "all => all.map(e => e.scrollWidth - e.clientWidth)"
-    assert notebook.page.locator(".tl-widget").evaluate_all(overflow) == [0, 0, 0]
+    assert notebook.page.locator(".tl-widget").evaluate_all(overflow) == [0, 0, 0, 0]
+    assert set(notebook.page.locator(".tl-widget .widget-label").evaluate_all(overflow)) == {0}
 
 
 def test_stills_and_widgets_follow_the_theme(notebook):
