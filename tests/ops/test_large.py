@@ -96,3 +96,24 @@ def test_relu():
     x = numbers(5000)
     x[:3] = np.nan, np.inf, -np.inf
     np.testing.assert_array_equal(tf.nn.relu(x).numpy(), np.maximum(x, 0), strict=True)
+
+
+@pytest.mark.parametrize("axis", [0, 1, (1, 2), (0, 1, 2), (-2, -3), (0, 2)])
+@pytest.mark.parametrize("keepdims", [False, True])
+@pytest.mark.parametrize("name", ["sum", "max"])
+def test_reductions_over_many_short_rows(name, axis, keepdims):
+    x = numbers(67, 71, 3, 5)
+    result = getattr(tf, f"reduce_{name}")(x, axis, keepdims).numpy()
+    expected = getattr(np, name)(x, axis, keepdims=keepdims)
+    np.testing.assert_allclose(result, expected, 1e-4, 1e-3, strict=True)
+
+
+@pytest.mark.parametrize("axis", [4, -5, (1, 1), (2, -2), (3, 4), (-5, 0)])
+def test_large_reductions_refuse_a_bad_axis(axis):
+    with pytest.raises(tf.errors.InvalidArgumentError, match="Invalid reduction"):
+        tf.reduce_sum(numbers(67, 71, 3, 5), axis)
+
+
+@pytest.mark.parametrize("x", [numbers(32, 101, 7), numbers(3001, 7), numbers(7, 3000).T])
+def test_bias_add(x):
+    np.testing.assert_array_equal(tf.nn.bias_add(tf.constant(x), numbers(7)), x + numbers(7))

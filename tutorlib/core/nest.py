@@ -51,10 +51,11 @@ def refill(structure: Any, leaves: Iterator[Any]) -> Any:
     """`pack_sequence_as` for a caller that knows it has the right number of leaves."""
     if not isinstance(structure, _NESTS):
         return next(leaves)
-    parts = [
-        refill(part, leaves) if isinstance(part, _NESTS) else next(leaves)
-        for part in _parts(structure)
-    ]
+    parts = []
+    for part in _parts(structure):
+        parts.append(refill(part, leaves) if isinstance(part, _NESTS) else next(leaves))
+    if type(structure) is list:
+        return parts
     if isinstance(structure, dict):
         rebuilt = structure.copy()
         rebuilt.update(zip(sorted(structure), parts, strict=True))

@@ -31,7 +31,8 @@ class Eager:
 
     def run(self, op: Op, inputs: Any, name: str | None, attrs: dict[str, Any]) -> Any:
         """Run the op's kernel on the arrays inside its inputs, and tell any tape that records."""
-        if op.signature.all_shared and len(inputs) == 2:  # the commonest case, spelt out for speed
+        count, may_be_huge = len(inputs), False
+        if count == 2 and op.signature.all_shared:  # the commonest cases, spelt out for speed
             x, y = inputs
             if type(x) is not EagerTensor:
                 x = self._tensor(x, y.dtype if isinstance(y, TensorBase) else op.only_dtype)
@@ -41,8 +42,9 @@ class Eager:
                 raise dtype_errors.mixed_when_running(op, 1, x.dtype, y.dtype)
             dtype, inputs, arrays = x.dtype, (x, y), (x._array, y._array)
             may_be_huge = op.fresh and x._array.nbytes * y._array.size > memory.LIMIT
+        elif count == 1 and type(x := inputs[0]) is EagerTensor and op.signature.all_shared:
+            dtype, arrays = x.dtype, (x._array,)
         else:
-            may_be_huge = False
             dtype, inputs, arrays = self._convert_inputs(op, inputs)
         if dtype not in op.dtypes and dtype is not None:
             raise dtype_errors.not_allowed_when_running(op, "T", dtype, op.dtypes)
@@ -71,9 +73,10 @@ class Eager:
     def _convert_inputs(self, op: Op, given: Any) -> tuple[Any, Any, Any]:
         """The dtype that the inputs share, the inputs as a step holds them, and their arrays."""
         kinds = op.signature.fixed_kinds or op.signature.kinds(len(given))
-        inputs, arrays = list(given), list(given)
-        dtype = None
-        for position, value in enumerate(given):
+        inputs, arrays = [*given], [*given]
+        dtype, position = None, -1
+        for value in given:
+            position += 1
             kind = kinds[position]
             if kind is SHARED:
                 if type(value) is not EagerTensor:
@@ -86,6 +89,8 @@ class Eager:
                 cell = value if type(value) is Cell else self.handle(value)
                 inputs[position] = arrays[position] = cell
             elif kind is INTS or kind is AXES:
+                if type(value) is tuple and _ONLY_INTS.issuperset(map(type, value)):
+                    continue
                 if type(value) is not int and (value is not None or kind is INTS):
                     inputs[position] = arrays[position] = _ints(op, value)
             else:
@@ -96,7 +101,8 @@ class Eager:
     def _tensor(self, value: Any, dtype: Any) -> EagerTensor:
         """A Python value takes the dtype of the inputs beside it, if there is one."""
         if isinstance(value, TensorBase):
-            return self.adopt(value._as_tensor())
+            tensor = value._as_tensor()
+            return tensor if type(tensor) is EagerTensor else self.adopt(tensor)
         try:
             return EagerTensor(to_array(value, dtype))
         except HoldsTensors:
@@ -163,7 +169,7 @@ class Eager:
 
 def _ints(op: Op, value: Any) -> Ints:
     """An axis or a shape as plain numbers, however it was written."""
-    if type(value) in (tuple, list) and _ONLY_INTS.issuperset(map(type, value)):
+    if type(value) is list and _ONLY_INTS.issuperset(map(type, value)):
         return tuple(value)
     if type(value) in (tuple, list) and any(size is None for size in value):
         raise ValueError(

@@ -1,6 +1,7 @@
 """The bends that a network puts between its matrix products."""
 
 import math
+from functools import cache
 
 import numpy as np
 
@@ -13,10 +14,16 @@ from tutorlib.ops.elementary import Erf
 from tutorlib.ops.identity import cast
 
 
+@cache
+def _zero(dtype: np.dtype) -> Array:
+    """NumPy takes as long to convert a Python 0 as to compare a small array with it."""
+    return np.zeros((), dtype)
+
+
 def _relu(x: Array, out: Array = None) -> Array:
     if x.size > 4096 and x.dtype.char in "fd":
         return x.clip(0, np.inf, out)  # slower to start than np.maximum, and then much quicker
-    return np.maximum(x, 0, out=out)
+    return np.maximum(x, _zero(x.dtype), out=out)
 
 
 Relu = Op(
@@ -25,7 +32,7 @@ Relu = Op(
 ).gradient(lambda upstream, out, x: ReluGrad(upstream, out))  # fmt: skip
 
 ReluGrad: Op = Op(
-    "ReluGrad", lambda upstream, x, out=None: np.multiply(upstream, x > 0, out),
+    "ReluGrad", lambda upstream, x, out=None: np.multiply(upstream, x > _zero(x.dtype), out),
     takes="gradients features", checks_shapes=True, fresh=True, writes_out=True,
 ).gradient(
     lambda upstream, out, inner, x: ReluGrad(upstream, x),

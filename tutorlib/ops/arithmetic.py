@@ -119,7 +119,7 @@ def dividing(type: str, formula: Rule) -> Op:
 
     def kernel(x: Array, y: Array) -> Array:
         result = formula(x, y)
-        if y.dtype.kind in "iu" and result.size and not y.all():
+        if y.dtype.kind in "iu" and result.size and not (y.all() if y.ndim else y):
             raise Mistake("Integer division by zero", "Only floats have inf and nan to give.")
         return result
 

@@ -1,11 +1,12 @@
 """Convolution: the same small matrix product at every place in an image."""
 
-from collections.abc import Iterator
+from math import prod
 from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
+from tutorlib.core import cores
 from tutorlib.core.dtypes import FLOATS, int32
 from tutorlib.core.errors import Mistake, unsupported
 from tutorlib.core.op import Op
@@ -17,7 +18,7 @@ from tutorlib.ops.nn import channels_last_only
 from tutorlib.ops.shape import dims_from, expand_dims, shape_of, squeeze
 from tutorlib.ops.windows import Pair, Sliding, image_dims
 
-_VALUES_AT_ONCE = 2**18  # patches are built a few images at a time, to stay in the cache
+_SHARES_AT_ONCE = 32  # of the filters' gradient, each from a few images
 
 
 def _infer_conv(images: Spec, filters: Spec, *, sliding: Sliding) -> Spec:
@@ -44,11 +45,6 @@ def _infer_conv(images: Spec, filters: Spec, *, sliding: Sliding) -> Spec:
     return Spec((batch, *sliding.output_size(size, window), features), images.dtype)
 
 
-def _few_at_a_time(batch: int, values_each: int) -> Iterator[slice]:
-    count = max(1, _VALUES_AT_ONCE // max(1, values_each))
-    return (slice(start, start + count) for start in range(0, batch, count))
-
-
 def _patches(images: Array, window: Pair, size: Pair, sliding: Sliding) -> Array:
     """A matrix with a row for each place of the window, holding all that it covers there."""
     padded = sliding.padded(images, window)
@@ -73,27 +69,40 @@ def _conv(images: Array, filters: Array, *, sliding: Sliding) -> Array:
     window, weights = filters.shape[:2], _as_matrix(filters)
     size = sliding.output_size(images.shape[1:3], window)
     result = np.empty((len(images), *size, filters.shape[3]), images.dtype)
-    for few in _few_at_a_time(len(images), size[0] * size[1] * len(weights)):
+
+    def convolve(few: slice) -> None:
         np.matmul(_patches(images[few], window, size, sliding), weights, _as_matrix(result[few]))
+
+    cores.share(convolve, cores.cache_sized(len(images), len(images) * prod(size) * len(weights)))
     return result
 
 
 def _to_filters(images: Array, upstream: Array, shape: Ints, *, sliding: Sliding) -> Array:
     result, size = np.zeros(shape, images.dtype), upstream.shape[1:3]
     weights = _as_matrix(result)
-    for few in _few_at_a_time(len(images), size[0] * size[1] * len(weights)):
-        weights += _patches(images[few], shape[:2], size, sliding).T @ _as_matrix(upstream[few])
+    parts = cores.cache_sized(len(images), len(images) * prod(size) * len(weights))
+
+    def share_of(few: slice) -> Array:
+        return _patches(images[few], shape[:2], size, sliding).T @ _as_matrix(upstream[few])
+
+    for start in range(0, len(parts), _SHARES_AT_ONCE):
+        for share in cores.share(share_of, parts[start : start + _SHARES_AT_ONCE]):
+            weights += share
     return result
 
 
 def _to_images(upstream: Array, filters: Array, shape: Ints, *, sliding: Sliding) -> Array:
     window, size = filters.shape[:2], upstream.shape[1:3]
     whole, inside = sliding.canvas(shape, window, upstream.dtype)
-    cells = filters.reshape(window[0] * window[1], *filters.shape[2:])
-    for few in _few_at_a_time(len(upstream), 2 * size[0] * size[1] * sum(filters.shape[2:])):
+    cells = filters.reshape(window[0] * window[1], *filters.shape[2:]).mT.copy()
+
+    def spread(few: slice) -> None:
         rows = _as_matrix(upstream[few])
         for view, weights in zip(sliding.views(whole[few], window, size), cells, strict=True):
-            view += (rows @ weights.T).reshape(view.shape)
+            view += (rows @ weights).reshape(view.shape)
+
+    values = len(upstream) * prod(size) * sum(filters.shape[2:])
+    cores.share(spread, cores.cache_sized(len(upstream), values))
     return np.ascontiguousarray(inside)
 
 

@@ -111,4 +111,4 @@ def ones_like(input: TensorLike, dtype: Any = None, name: str | None = None) -> 
     if dtype is None and x.dtype is dtypes.string and current.mode.eager:
         words = "Value for attr 'T' of string is not in the list of allowed values"
         raise Mistake(words, "Text has no 1. Ask for a dtype.").raised_now("OnesLike")
-    return _filled_like(x, _one(as_dtype(dtype or x.dtype)), name or "ones_like")
+    return _filled_like(x, _one(as_dtype(dtype) if dtype else x.dtype), name or "ones_like")

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.core import cores
 from tutorlib.core.dtypes import NUMBERS, float32
 from tutorlib.core.errors import Mistake
 from tutorlib.core.op import Op
@@ -14,6 +15,10 @@ from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.ops.complex_numbers import conj
 from tutorlib.ops.convert import led_by_first
 from tutorlib.ops.identity import cast
+
+# In multiplications: BLAS would do a smaller product on one thread anyway, and a core's share of a
+# product must take much longer than it does to wake a thread.
+_SMALL, _WORTH_A_CORE = 2**18, 2**24
 
 
 def _infer_matmul(a: Spec, b: Spec, *, transpose_a: bool, transpose_b: bool) -> Spec:
@@ -53,11 +58,22 @@ def _infer_matmul(a: Spec, b: Spec, *, transpose_a: bool, transpose_b: bool) -> 
 
 
 def _matmul(a: Array, b: Array, *, transpose_a: bool, transpose_b: bool) -> Array:
-    if a.ndim == b.ndim == 2:
-        return (a.T if transpose_a else a).dot(b.T if transpose_b else b)
     if a.ndim < 2 or b.ndim < 2:
         raise ValueError("not matrices")
-    return np.matmul(a.mT if transpose_a else a, b.mT if transpose_b else b, dtype=a.dtype)
+    a, b = a.mT if transpose_a else a, b.mT if transpose_b else b
+    work = a.size * b.shape[-1]
+    if work <= _SMALL and a.ndim == b.ndim == 2:
+        return a.dot(b)
+    if work < 2 * _WORTH_A_CORE or b.ndim > 2:
+        return cores.on_one(np.matmul, a, b, dtype=a.dtype)
+    result = np.empty((*a.shape[:-1], b.shape[1]), a.dtype)
+    most = min(cores.count(), work // _WORTH_A_CORE)
+    if a.ndim > 2 or len(a) >= b.shape[1]:
+        parts = [(a[rows], b, result[rows]) for rows in cores.slices(len(a), most)]
+    else:
+        parts = [(a, b[:, some], result[:, some]) for some in cores.slices(b.shape[1], most)]
+    cores.share(lambda part: np.matmul(*part), parts)
+    return result
 
 
 def _gradient_a(

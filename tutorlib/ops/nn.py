@@ -3,8 +3,6 @@
 import numbers
 from typing import Any
 
-import numpy as np
-
 from tutorlib.core import dtypes
 from tutorlib.core.context import current
 from tutorlib.core.errors import Mistake, explained, unsupported
@@ -25,6 +23,7 @@ from tutorlib.ops.random import uniform
 from tutorlib.ops.reduce import reduce_mean, reduce_sum
 from tutorlib.ops.seeds import seed_pair
 from tutorlib.ops.shape import shape_of, size_along
+from tutorlib.ops.shortcuts import add_to_rows
 
 
 def channels_last_only(data_format: str | None) -> None:
@@ -50,7 +49,7 @@ def _infer_bias_add(x: Spec, bias: Spec) -> Spec:
 def _bias_add(x: Array, bias: Array, out: Array = None) -> Array:
     if x.ndim < 2 or bias.shape != x.shape[-1:]:
         raise ValueError("shapes differ")
-    return np.add(x, bias, out)
+    return add_to_rows(x, bias, out)
 
 
 BiasAdd = Op(

@@ -1,11 +1,12 @@
 """Pooling: shrink images by keeping the largest value, or the average, of each window."""
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
 
+from tutorlib.core import cores
 from tutorlib.core.dtypes import BY_NUMPY, FLOATS, REALS
 from tutorlib.core.errors import explained, unsupported
 from tutorlib.core.op import Op
@@ -32,7 +33,9 @@ def _lowest(images: Array) -> Any:
 
 
 def _merged(merge: np.ufunc, views: Iterator[Array]) -> Array:
-    return reduce(lambda total, view: merge(total, view, out=total), views, next(views).copy())
+    first, second = next(views), next(views, None)
+    start = first.copy() if second is None else merge(first, second, order="C")
+    return reduce(lambda total, view: merge(total, view, out=total), views, start)
 
 
 def _max_pool(images: Array, *, window: Pair, sliding: Sliding) -> Array:
@@ -53,9 +56,19 @@ def _to_winners(
     upstream: Array, images: Array, pooled: Array, *, window: Pair, sliding: Sliding
 ) -> Array:
     whole, inside = sliding.canvas(images.shape, window, upstream.dtype)
-    views = sliding.views(whole, window, pooled.shape[1:3])
-    for view, wins in zip(views, _winners(images, pooled, window, sliding), strict=True):
-        view += upstream * wins
+    overlap = window[0] > sliding.strides[0] or window[1] > sliding.strides[1]
+    bits = f"i{upstream.itemsize}"  # as an integer, a negative value times 0 is not -0.0
+
+    def hand_back(few: slice) -> None:
+        views = sliding.views(whole[few], window, pooled.shape[1:3])
+        winners = _winners(images[few], pooled[few], window, sliding)
+        for view, wins in zip(views, winners, strict=True):
+            if overlap:
+                view += upstream[few] * wins
+            else:
+                view.view(bits)[...] = upstream[few].view(bits) * wins
+
+    cores.share(hand_back, cores.cache_sized(len(images), images.size))
     return np.ascontiguousarray(inside)
 
 
@@ -118,18 +131,19 @@ def max_pool(
     return _pool(MaxPool, input, ksize, strides, padding, data_format, name)
 
 
+@lru_cache(maxsize=32)
 def _counts(shape: Ints, dtype: np.dtype, window: Pair, sliding: Sliding) -> Array:
     """How many real pixels each window covers: padding does not count towards an average."""
-    return _merged(np.add, _views(np.ones((1, *shape[1:3], 1), dtype), window, sliding))
+    return _merged(np.add, _views(np.ones((1, *shape), dtype), window, sliding))
 
 
 def _avg_pool(images: Array, *, window: Pair, sliding: Sliding) -> Array:
     total = _merged(np.add, _views(images, window, sliding))
-    return np.divide(total, _counts(images.shape, images.dtype, window, sliding), total)
+    return np.divide(total, _counts(images.shape[1:], images.dtype, window, sliding), total)
 
 
 def _share_out(upstream: Array, shape: Ints, *, window: Pair, sliding: Sliding) -> Array:
-    share = upstream / _counts(shape, upstream.dtype, window, sliding)
+    share = upstream / _counts(shape[1:], upstream.dtype, window, sliding)
     whole, inside = sliding.canvas(shape, window, upstream.dtype)
     for view in sliding.views(whole, window, upstream.shape[1:3]):
         view += share

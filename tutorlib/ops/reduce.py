@@ -81,14 +81,14 @@ def _mean(x: Array, axis: Ints = None, *, keepdims: bool) -> Array:
         return (np.sign(total) * (np.abs(total) // count)).astype(x.dtype)  # cut toward zero
     if x.itemsize == 2:  # half floats would overflow
         return _mean(x.astype(np.float32), axis, keepdims=keepdims).astype(x.dtype)
-    total = _sum(x, axis, keepdims=keepdims)
+    total = add_along(x, axis, keepdims)
     return total / (x.size // (total.size or 1))
 
 
 def _spread(x: Array, shape: Ints, axis: Ints = None, *, average: bool, keepdims: bool) -> Array:
     result = np.empty(shape, x.dtype)
     if average and result.size:
-        x = x / (result.size // x.size)
+        x = x[()] / (result.size // x.size)  # a scalar divides more quickly outside its array
     result[...] = x if keepdims or axis is None else x.reshape(reduced_dims(shape, axis, True))
     return result
 

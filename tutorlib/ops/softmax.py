@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.core import cores
 from tutorlib.core.dtypes import FLOATS
 from tutorlib.core.errors import Mistake
 from tutorlib.core.op import Op
@@ -14,6 +15,7 @@ from tutorlib.ops.reduce import Sum
 from tutorlib.ops.shortcuts import add_along, best_along
 
 _SMALLEST_SCORE = -87.33  # the logarithm of the smallest ordinary float32
+_LARGE = 2**19  # elements; more than this are done a few rows at a time
 
 
 def _infer_softmax(x: Spec, *, axis: int) -> Spec:
@@ -52,10 +54,18 @@ def exponentials(scores: Array, out: Array = None) -> Array:
     return np.exp(scores, out, order="C")
 
 
-def _softmax(x: Array, *, axis: int, out: Array = None) -> Array:
+def _chances(x: Array, axis: int, out: Array) -> Array:
     result = shifted(x, axis, out)
     exponentials(result, result)
     return np.divide(result, totals(result, axis), result)
+
+
+def _softmax(x: Array, *, axis: int, out: Array = None) -> Array:
+    if x.size < _LARGE or x.ndim < 2 or axis in (0, -x.ndim):
+        return _chances(x, axis, out)
+    result = np.empty(x.shape, x.dtype) if out is None else out
+    cores.share(lambda few: _chances(x[few], axis, result[few]), cores.cache_sized(len(x), x.size))
+    return result
 
 
 def _log_softmax(x: Array, *, axis: int, out: Array = None) -> Array:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -104,6 +105,7 @@ def strip(input: TensorLike, name: str | None = None) -> Tensor:
     return StringStrip(input, name=name)
 
 
+@lru_cache(maxsize=256)
 def _pattern(pattern: str | bytes) -> re.Pattern[str]:
     try:
         return re.compile(characters(utf8(pattern)), re.ASCII)
@@ -111,9 +113,13 @@ def _pattern(pattern: str | bytes) -> re.Pattern[str]:
         raise Mistake(f"Invalid pattern: {pattern!r}, error: {error}") from None
 
 
+@lru_cache(maxsize=256)
+def _template(rewrite: str | bytes) -> str:
+    return re.sub(r"\\(\d)", r"\\g<\1>", characters(utf8(rewrite)))
+
+
 def _replace(text: bytes, pattern: str, rewrite: str, count: int) -> bytes:
-    rewrite = re.sub(r"\\(\d)", r"\\g<\1>", characters(utf8(rewrite)))
-    return utf8(_pattern(pattern).sub(rewrite, characters(text), count))
+    return utf8(_pattern(pattern).sub(_template(rewrite), characters(text), count))
 
 
 StaticRegexReplace = _on_each("StaticRegexReplace", _replace)

@@ -55,10 +55,12 @@ def as_string(
 
 
 def _to_number(x: Array, *, out_type: DType) -> Array:
+    low, high = out_type.min, out_type.max
+
     def read(text: bytes) -> float:
         try:
             number = (int if out_type.is_integer else float)(text.replace(b"_", b"?"))
-            if out_type.is_floating or out_type.min <= number <= out_type.max:
+            if out_type.is_floating or low <= number <= high:
                 return number
         except ValueError:
             pass

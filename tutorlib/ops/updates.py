@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from tutorlib.core import dtypes
+from tutorlib.core import cores, dtypes
 from tutorlib.core.errors import Mistake
 from tutorlib.core.op import Rule
 from tutorlib.core.shapes import bracketed
@@ -71,20 +71,25 @@ class Update:
         gradient, settings = inputs[-1], inputs[self._slots : -1]
         if cell.read().shape != gradient.shape:
             raise _other_shape(cell, gradient.shape)
-        slots = list(map(_private, inputs[: self._slots]))
+        slots = list(map(_private, inputs[: self._slots])) if self._slots else ()
         new = cell.array if _is_private(cell) else np.empty(gradient.shape, cell.array.dtype)
         if gradient.size <= _BLOCK:
             np.subtract(cell.array, self._step(gradient, slots, settings), new)
         else:
-            rows = max(1, _BLOCK * len(gradient) // gradient.size)
-            for start in range(0, len(gradient), rows):
-                at = slice(start, start + rows)
-                step = self._step(gradient[at], [slot[at] for slot in slots], settings)
-                np.subtract(cell.array[at], step, new[at])
+            self._in_blocks(cell.array, new, gradient, slots, settings)
         cell.array = new
         if slots and next(_updates) % _SWEEP_PERIOD == 0:
             for slot in slots:
                 slot *= np.abs(slot) >= _NEGLIGIBLE
+
+    def _in_blocks(
+        self, old: Array, new: Array, gradient: Array, slots: Any, settings: Any
+    ) -> None:
+        def update(at: slice) -> None:
+            step = self._step(gradient[at], [slot[at] for slot in slots], settings)
+            np.subtract(old[at], step, new[at])
+
+        cores.share(update, cores.slices(len(gradient), -(-gradient.size // _BLOCK)))
 
     def _sparse(self, cell: Cell, *inputs: Any, every_row: bool, square_first: bool) -> None:
         *others, values, indices = inputs
@@ -123,13 +128,9 @@ def _other_shape(cell: Cell, shape: tuple[int, ...]) -> Mistake:
     )
 
 
-def _holders(cell: Any) -> int:
-    return sys.getrefcount(cell.array)
-
-
 def _is_private(cell: Cell) -> bool:
     """Is the cell all that holds its array? Then no tensor will notice a change to it."""
-    if _holders(cell) != _ALONE:
+    if sys.getrefcount(cell.read()) != _ALONE:
         return False
     array = cell.array
     return type(array) is np.ndarray and array.base is None and array.flags.writeable
@@ -137,7 +138,6 @@ def _is_private(cell: Cell) -> bool:
 
 def _private(cell: Cell) -> Array:
     """The cell's array, after swapping it for a copy if a tensor still holds the old one."""
-    cell.read()
     if not _is_private(cell):
         cell.array = np.array(cell.array)
     return cell.array
@@ -145,7 +145,7 @@ def _private(cell: Cell) -> Array:
 
 _lonely = Cell("lonely", (), dtypes.float64)
 _lonely.array = np.zeros(())
-_ALONE = _holders(_lonely)
+_ALONE = sys.getrefcount(_lonely.read())
 
 
 # The rules

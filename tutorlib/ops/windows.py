@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ Pair = tuple[int, int]
 
 def height_and_width(value: Any, what: str) -> Pair:
     """Read a size given as n, [n], [height, width] or [1, height, width, 1]."""
-    sizes = [1] if value is None else np.ravel(value).tolist()
+    sizes = [1] if value is None else [value] if type(value) is int else np.ravel(value).tolist()
     if len(sizes) == 4:
         if sizes[0] != 1 or sizes[3] != 1:
             raise unsupported(f"{what} along the batch or the channels")
@@ -106,6 +107,6 @@ class Sliding:
 
     def views(self, padded: Array, window: Pair, out_size: Pair) -> Iterator[Array]:
         """For each cell of the window in turn, a view of every pixel that it passes over."""
-        for row, column in np.ndindex(window):
+        for row, column in product(*map(range, window)):
             moved = padded[:, row * self.dilations[0] :, column * self.dilations[1] :]
             yield moved[:, :: self.strides[0], :: self.strides[1]][:, : out_size[0], : out_size[1]]

@@ -11,8 +11,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+import google_crc32c
 from tensorboardX.proto.event_pb2 import Event
-from tensorboardX.record_writer import masked_crc32c
 
 from tutorlib.core.errors import DataLossError, FailedPreconditionError, NotFoundError, explained
 from tutorlib.engine.graph_def import graph_def
@@ -64,7 +64,9 @@ def graph_event(graph: Any) -> Any:
 
 
 def _checked(content: bytes) -> bytes:
-    return content + _CHECKSUM.pack(masked_crc32c(content))
+    """The content and its CRC-32C, rotated and offset as the file format requires."""
+    crc = google_crc32c.value(content)
+    return content + _CHECKSUM.pack(((crc >> 15 | crc << 17) + 0xA282EAD8) & 0xFFFFFFFF)
 
 
 def summary_iterator(path: str | os.PathLike[str]) -> Iterator[Any]:

@@ -28,8 +28,11 @@ def simple_value(tag: str, array: Array) -> Any:
 
 def histo(tag: str, array: Array) -> Any:
     values = _finite(tag, np.sort(array, axis=None))
-    counts = np.diff(values.searchsorted(_LIMITS[:-1]), prepend=0, append=values.size)
-    kept = (counts > 0) | (np.append(counts[1:], 1) > 0)  # a run of empty buckets becomes one
+    below = np.concatenate([[0], values.searchsorted(_LIMITS[:-1]), [values.size]])
+    counts = below[1:] - below[:-1]
+    kept = counts > 0
+    kept[:-1] |= kept[1:]  # a run of empty buckets becomes one
+    kept[-1] = True
     histogram = {
         "min": values.min(initial=_LIMITS[-1]),
         "max": values.max(initial=_LIMITS[0]),

@@ -43,7 +43,10 @@ def _tile(x: Array, multiples: Ints) -> Array:
 
 def _add_copies(x: Array, shape: Ints, multiples: Ints) -> Array:
     copies = x.reshape(_as_copies(shape, multiples))
-    return np.add.reduce(copies, tuple(range(0, copies.ndim, 2)))
+    for axis, count in enumerate(multiples):  # NumPy is slow at several axes that lie apart
+        if count != 1:
+            copies = np.add.reduce(copies, 2 * axis, x.dtype, keepdims=True)
+    return np.array(copies.reshape(shape))
 
 
 Tile: Op = Op(

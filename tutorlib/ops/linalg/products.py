@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.core import cores
 from tutorlib.core.dtypes import NUMBERS
 from tutorlib.core.errors import Mistake, explained
 from tutorlib.core.memory import check_room
@@ -88,10 +89,10 @@ def _einsum(*inputs: Array, equation: str, loose: bool = False) -> Array:
     check_room([sizes[letter] for letter in output], dtype.itemsize)
     if dtype.itemsize == 2:
         inputs = tuple(x.astype(np.promote_types(dtype, np.float32)) for x in inputs)
-    plan = len(inputs) > 1 and math.prod(sizes.values()) > _WORTH_PLANNING
-    return np.einsum(f"{','.join(terms)}->{output}", *inputs, optimize=plan).astype(
-        dtype, copy=False
-    )
+    spelt_out = f"{','.join(terms)}->{output}"
+    if len(inputs) > 1 and math.prod(sizes.values()) > _WORTH_PLANNING:
+        return cores.on_one(np.einsum, spelt_out, *inputs, optimize=True).astype(dtype, copy=False)
+    return np.einsum(spelt_out, *inputs).astype(dtype, copy=False)
 
 
 def _einsum_gradient(

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tutorlib.core import cores
 from tutorlib.core.dtypes import INEXACT, bfloat16
 from tutorlib.core.errors import Mistake, unsupported
 from tutorlib.core.op import Op, Rule
@@ -28,6 +29,8 @@ def solver(type: str, routine: Rule, **options: Any) -> Op:
             result = kernel(*(x.astype(np.float32) for x in inputs), **attrs)
             return [x.astype(dtype) for x in result] if op.outputs != 1 else result.astype(dtype)
         try:
+            if inputs[0].size > _ONE_THREAD_ANYWAY:
+                return cores.on_one(routine, *inputs, **attrs)
             return routine(*inputs, **attrs)
         except np.linalg.LinAlgError as error:
             if "Singular" not in str(error):
@@ -46,6 +49,9 @@ def real_only(x: Tensor) -> Tensor:
     if x.dtype.is_complex:
         raise unsupported("this gradient for complex matrices")
     return x
+
+
+_ONE_THREAD_ANYWAY = 1024  # elements
 
 
 def infer_square(x: Spec) -> Spec:

@@ -1,0 +1,81 @@
+"""Large work is cut into parts for several cores, and gives what it would give in one piece."""
+
+import numpy as np
+import pytest
+from threadpoolctl import threadpool_info
+
+from tests.ops.test_large import numbers
+from tutorlib import tf
+from tutorlib.core import cores
+
+
+@pytest.fixture(autouse=True)
+def three_cores(monkeypatch):
+    monkeypatch.setattr(cores, "count", lambda: 3)
+
+
+def blas_threads():
+    return [
+        library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"
+    ]
+
+
+def test_parts_come_back_in_order():
+    assert cores.share(lambda n: n * n, range(50)) == [n * n for n in range(50)]
+    assert cores.share(abs, []) == []
+
+
+def test_blas_has_its_threads_back_even_after_an_error():
+    before = blas_threads()
+    assert 1 in cores.on_one(blas_threads) or not before
+    with pytest.raises(ZeroDivisionError):
+        cores.share(lambda n: 1 / n, [2, 1, 0, 3])
+    assert blas_threads() == before
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [((701, 300), (300, 299)), ((299, 300), (300, 701)), ((7, 99, 300), (300, 299))],
+)
+@pytest.mark.parametrize("flipped", [False, True])
+def test_matrix_products(left, right, flipped):
+    a, b = numbers(*left), numbers(*right)
+    given = (a.mT, b.mT) if flipped else (a, b)
+    np.testing.assert_allclose(tf.matmul(*given, flipped, flipped), a @ b, atol=1e-3, strict=True)
+
+
+def test_a_large_product_of_unequal_sides_is_refused():
+    with pytest.raises(tf.errors.InvalidArgumentError, match="Matrix size-incompatible"):
+        tf.matmul(numbers(701, 300), numbers(301, 299))
+
+
+@pytest.mark.parametrize("axis", [0, 1, -1])
+def test_softmax(axis):
+    x = numbers(101, 80, 70)
+    expected = np.exp(x) / np.exp(x).sum(axis, keepdims=True)
+    np.testing.assert_allclose(tf.nn.softmax(x, axis), expected, 1e-5)
+
+
+@pytest.mark.parametrize("window", [2, 3])
+def test_a_batch_of_images_gives_what_each_gives_alone(window):
+    filters = tf.Variable(numbers(3, 3, 8, 16))
+
+    def results(images):
+        images = tf.Variable(images)
+        with tf.GradientTape() as tape:
+            pooled = tf.nn.max_pool(tf.nn.conv2d(images, filters, 1, "SAME"), window, 2, "SAME")
+        return pooled, *tape.gradient(pooled, [images, filters])
+
+    batch = numbers(37, 28, 28, 8).round()
+    filters.assign(tf.round(filters))  # whole numbers add up exactly, in any order
+    pooled, to_images, to_filters = zip(*map(results, batch[:, None]), strict=True)
+    expected = np.concatenate(pooled), np.concatenate(to_images), np.sum(to_filters, 0)
+    for result, wanted in zip(results(batch), expected, strict=True):
+        np.testing.assert_array_equal(result, wanted)
+
+
+def test_a_large_variable_is_updated_throughout():
+    start, gradient = numbers(1001, 400), numbers(400, 1001).T
+    weights = tf.Variable(start)
+    tf.keras.optimizers.SGD(0.5).apply_gradients([(tf.constant(gradient), weights)])
+    np.testing.assert_array_equal(weights, start - 0.5 * gradient)

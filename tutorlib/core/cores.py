@@ -1,0 +1,105 @@
+"""Share large matrix work among the processor's cores, in a way that suits a busy computer.
+
+Left alone, the BLAS library behind NumPy gives even a small product to one thread for each core
+that it can see, and its threads wait for each other by spinning. When the cores are busy, or a
+container such as Binder's may use only a few of them, that is many times slower than one thread.
+So BLAS keeps to one thread while a kernel runs, and large work goes to threads that wait asleep.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from tutorlib.core.arrays import QUIET
+
+_MOST_CORES = 8
+_VALUES_AT_ONCE = 2**18  # what stays in one core's cache
+
+
+def _container_cores() -> int:
+    """How many cores' worth of time a container lets this program have."""
+    for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):  # cgroups 2, 1
+        try:
+            texts = [Path("/sys/fs/cgroup", name).read_text(encoding="ascii") for name in names]
+            quota, period = map(int, " ".join(texts).split())
+        except (OSError, ValueError):
+            continue  # there is no such file, or it says "max"
+        if quota > 0:
+            return max(1, quota // period)
+    return _MOST_CORES
+
+
+@cache
+def _blas() -> list[Any]:
+    """The BLAS libraries that use several threads. Apple's cannot be steered, and is not listed."""
+    from threadpoolctl import ThreadpoolController
+
+    libraries = ThreadpoolController().select(user_api="blas").lib_controllers
+    return [library for library in libraries if library.num_threads > 1]
+
+
+@cache
+def count() -> int:
+    """How many cores to use. It is never more than OPENBLAS_NUM_THREADS, if that is set."""
+    threads = min((library.num_threads for library in _blas()), default=1)
+    return min(threads, _container_cores(), _MOST_CORES)
+
+
+@cache
+def _helpers() -> Any:
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(_MOST_CORES - 1, "tutorlib")
+
+
+if hasattr(os, "register_at_fork"):  # a child process has none of its parent's threads
+    os.register_at_fork(after_in_child=_helpers.cache_clear)
+
+
+def on_one(work: Callable[..., Any], *arguments: Any, **settings: Any) -> Any:
+    """Call a function with BLAS on one thread. The learner's own NumPy code is not affected."""
+    held = []
+    try:
+        for library in _blas():
+            if (threads := library.get_num_threads()) > 1:
+                held.append((library, threads))
+                library.set_num_threads(1)
+        return work(*arguments, **settings)
+    finally:
+        for library, threads in held:
+            library.set_num_threads(threads)
+
+
+def share(work: Callable[[Any], Any], parts: Sequence[Any]) -> list[Any]:
+    """`work(part)` for each part. The caller works too, and does all that no helper has begun."""
+    if len(parts) == 1:
+        return [on_one(work, parts[0])]
+    results: list[Any] = [None] * len(parts)
+    waiting = enumerate(parts)
+
+    def take_turns() -> None:
+        for position, part in waiting:
+            results[position] = work(part)
+
+    def lead(others: int) -> None:
+        jobs = [_helpers().submit(QUIET.copy().run, take_turns) for _ in range(others)]
+        take_turns()
+        for job in jobs:
+            if not job.cancel():
+                job.result()
+
+    on_one(lead, min(len(parts), count()) - 1)
+    return results
+
+
+def slices(length: int, most: int) -> list[slice]:
+    """Cut a length into at most so many nearly equal pieces."""
+    size = max(1, -(-length // max(1, most)))
+    return [slice(start, start + size) for start in range(0, length, size)]
+
+
+def cache_sized(rows: int, values: int) -> list[slice]:
+    """Cut rows, which need so many values in all, into pieces that each stay in the cache."""
+    return slices(rows, -(-values // _VALUES_AT_ONCE))
