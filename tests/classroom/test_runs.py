@@ -68,7 +68,10 @@ def test_a_second_run_notices_what_changed(tmp_path):
 def test_an_interrupted_run_leaves_nothing_half_done_and_resumes(tmp_path, how):
     endless = Work().insert("import time; time.sleep(600)", before="answer-bill")
     write(tmp_path / "in", {"a.ipynb": Work(), "b.ipynb": Work(**BLANK), "c.ipynb": endless})
-    arguments = command("grade", "in", "--out", "out", "--course", COURSE.folder, "--jobs", 1)
+    # A background job, as pytest may be, hands its children an ignored Ctrl-C.
+    listen = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    options = ["--out", "out", "--course", COURSE.folder, "--jobs", 1]
+    arguments = command("grade", "in", *options, first=listen)
     where = {"cwd": tmp_path, "env": os.environ | {"TMPDIR": str(tmp_path)}}
     with subprocess.Popen(arguments, stderr=subprocess.DEVNULL, **where) as grader:
         family = []
