@@ -10,7 +10,7 @@ from tutorlib.core.errors import explained
 from tutorlib.core.tracebacks import public
 from tutorlib.tf._missing import listing
 
-_REFUSAL = r"([\w.<>]+)\(\) got an unexpected keyword argument '(\w+)'[^\n]*"
+_REFUSAL = r"([\w.<>]+)\(\) got an unexpected keyword argument '(\w+)'"
 
 # A keyword of TensorFlow 1, of NumPy or of a slip of memory, and the keyword that it may mean.
 _MEANS = {
@@ -30,7 +30,8 @@ _MEANS = {
 
 def explain_keyword(error: BaseException) -> None:
     """Add advice to Python's own error for a keyword that one of our functions does not take."""
-    if refusal := re.fullmatch(_REFUSAL, str(error)):
+    # Python 3.13 adds a guess of its own to the line, which the advice here replaces.
+    if "\n" not in str(error) and (refusal := re.match(_REFUSAL, str(error))):
         for frame, _ in walk_tb(error.__traceback__):
             function = frame.f_locals.get("function")  # what `public` tried to call
             ours = frame.f_globals.get("__name__") == public.__module__
