@@ -61,7 +61,7 @@ def finished(tf, function, inputs, mode, sources=None):
 
 def op(tf, row, size, mode, gradient):
     names = table.inputs_of(row)
-    three_axes = not {"t", "square", "text"}.isdisjoint(names)
+    three_axes = not {"t", "square", "text"}.isdisjoint(names) or "diag(m" in row
     arrays = [table.INPUTS[x] if size == "small" else large_input(x, three_axes) for x in names]
     if "float64" not in row:
         arrays = [x.astype("float32") if x.dtype.kind == "f" else x for x in arrays]

@@ -117,3 +117,18 @@ def test_large_reductions_refuse_a_bad_axis(axis):
 @pytest.mark.parametrize("x", [numbers(32, 101, 7), numbers(3001, 7), numbers(7, 3000).T])
 def test_bias_add(x):
     np.testing.assert_array_equal(tf.nn.bias_add(tf.constant(x), numbers(7)), x + numbers(7))
+
+
+@pytest.mark.parametrize("divisor", [7, -7, 1, -1])
+def test_remainders(divisor):
+    x = np.array([*range(-1000, 1000), -(2**31), 2**31 - 1], np.int32)
+    assert (tf.constant(x) % divisor).numpy().tolist() == [n % divisor for n in x.tolist()]
+
+
+@pytest.mark.parametrize(("stride", "gap"), [(1, 1), (2, 1), (1, 2)])
+def test_convolution(stride, gap):
+    images, filters = numbers(4, 20, 18, 8), numbers(3, 2, 8, 5)
+    windows = np.lib.stride_tricks.sliding_window_view(images, (2 * gap + 1, gap + 1), (1, 2))
+    windows = windows[:, ::stride, ::stride, :, ::gap, ::gap]
+    result = tf.nn.conv2d(images, filters, stride, "VALID", dilations=gap)
+    np.testing.assert_allclose(result, np.einsum("bijchw,hwcf->bijf", windows, filters), atol=1e-4)

@@ -31,6 +31,7 @@ class Eager:
 
     def run(self, op: Op, inputs: Any, name: str | None, attrs: dict[str, Any]) -> Any:
         """Run the op's kernel on the arrays inside its inputs, and tell any tape that records."""
+        arrays: Any
         count, may_be_huge = len(inputs), False
         if count == 2 and op.signature.all_shared:  # the commonest cases, spelt out for speed
             x, y = inputs

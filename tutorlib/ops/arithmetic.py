@@ -126,9 +126,15 @@ def dividing(type: str, formula: Rule) -> Op:
     return Op(type, kernel, infer=broadcast, dtypes=REALS, checks_shapes=True, fresh=True)
 
 
+def _remainder(x: Array, y: Array) -> Array:
+    if y.ndim == 0 and y.dtype.kind in "iu" and x.size > 1000:
+        return x - x // y * y  # NumPy has a quick way to divide by one integer, but none for %
+    return x[()] % y[()]
+
+
 # For floats, TensorFlow rounds the quotient as it comes out: 1 // 0.1 is 10, where Python says 9.
 FloorDiv = dividing("FloorDiv", lambda x, y: x // y if x.dtype.kind in "iu" else np.floor(x / y))
-FloorMod = dividing("FloorMod", np.mod).gradient(
+FloorMod = dividing("FloorMod", _remainder).gradient(
     lambda upstream, out, x, y: upstream,
     lambda upstream, out, x, y: -upstream * (x // y),
 )

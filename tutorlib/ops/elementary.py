@@ -15,7 +15,6 @@ from tutorlib.ops.arithmetic import Exp, Log, Mul, as_floats
 from tutorlib.ops.complex_numbers import conj
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor, in_order
-from tutorlib.ops.shortcuts import choose
 
 Log1p = Op("Log1p", np.log1p, dtypes=INEXACT).gradient(lambda upstream, out, x: upstream / (1 + x))
 
@@ -98,8 +97,10 @@ def _zero_where_zero(type: str, formula: Rule, guard: int) -> Op:
     """An op of two inputs that gives 0 wherever input number `guard` is 0."""
 
     def kernel(*pair: Array) -> Array:
-        result = formula(*pair)
-        return np.where(pair[guard] == 0, result.dtype.type(0), result)
+        result, is_zero = formula(*pair), pair[guard] == 0
+        if not np.count_nonzero(is_zero):
+            return result
+        return np.where(is_zero, result.dtype.type(0), result)
 
     return Op(type, kernel, infer=broadcast, dtypes=INEXACT, checks_shapes=True, fresh=True)
 
@@ -161,9 +162,11 @@ def scalar_mul(scalar: TensorLike, x: TensorLike, name: str | None = None) -> Te
     return Mul(scalar, x, name=name or "scalar_mul")
 
 
-# Abramowitz and Stegun's formula 7.1.26 is right to about seven digits; float32 holds no more.
-_ERF_SERIES = (1.061405429, -1.453152027, 1.421413741, -0.284496736, 0.254829592, 0.0)
-_ERF_NEAR_ZERO = (1 / 216, -1 / 42, 1 / 10, -1 / 3, 1.0)  # Taylor's series
+# erf(x) is tanh(x × a polynomial in x²). This least-squares fit is right to float32's seven digits.
+_ERF_FIT = (
+    5.41368475e-09, 2.77584285e-08, -4.79611319e-06, 8.4602197e-05,
+    -0.000614847884, -0.00019528118, 0.102769863, 1.12837925,
+)  # fmt: skip
 _FEW = 256
 
 
@@ -178,11 +181,10 @@ def _polynomial(coefficients: Sequence[float], x: Array) -> Array:
 def _erf(x: Array) -> Array:
     if x.itemsize == 8 or x.size <= _FEW:  # NumPy has no erf, and Python's takes one at a time
         return np.array(list(map(math.erf, x.ravel().tolist())), x.dtype).reshape(x.shape)
-    size = np.abs(x, dtype=np.float32)
-    square = size * size
-    far = 1 - _polynomial(_ERF_SERIES, 1 / (1 + 0.3275911 * size)) * np.exp(-np.minimum(square, 80))
-    near = 2 / math.sqrt(math.pi) * size * _polynomial(_ERF_NEAR_ZERO, square)
-    return np.copysign(choose(size < 0.3, near, far), x).astype(x.dtype, copy=False)
+    near = x.astype(np.float32, copy=False).clip(-5, 5)
+    stretched = _polynomial(_ERF_FIT, near * near)
+    stretched *= near
+    return np.tanh(stretched, stretched).astype(x.dtype, copy=False)
 
 
 Erf = Op("Erf", _erf, dtypes=FLOATS, checks_shapes=True, fresh=True).gradient(

@@ -8,6 +8,7 @@ import numpy as np
 from tutorlib.core.values import Array, Ints
 
 _WORTH_IT = 512  # elements; below this, every way is quick
+_MANY = 16384  # elements; above this, it pays to rearrange the work
 _SHORT_ROW, _LONG_ROW = 32, 512
 
 
@@ -25,7 +26,7 @@ def _as_columns(shape: Ints, axis: Ints) -> tuple[int, int, int] | None:
 
 def _merge(ufunc: np.ufunc, x: Array, axis: Ints, keepdims: bool) -> Array:
     """`ufunc.reduce`. Short rows are laid end to end and merged as long ones first."""
-    sizes = x.size > 32 * _WORTH_IT and x.flags.c_contiguous and _as_columns(x.shape, axis)
+    sizes = x.size > _MANY and x.flags.c_contiguous and _as_columns(x.shape, axis)
     if not sizes:
         return ufunc.reduce(x, axis, x.dtype, keepdims=keepdims)
     before, along, after = sizes
@@ -43,12 +44,13 @@ def add_along(x: Array, axis: Ints, keepdims: bool) -> Array:
     """A sum. NumPy's usual way is slow on many short rows, and its einsum is not."""
     if x.size <= 2 * _WORTH_IT:
         return np.add.reduce(x, axis, x.dtype, None, keepdims)  # type: ignore[call-overload]
-    if x.shape[-1] < _SHORT_ROW and x.dtype.char in "fd":
+    many = x.size > _MANY
+    if x.shape[-1] < (2 * _LONG_ROW if many else _SHORT_ROW) and x.dtype.char in "fd":
         if axis in (-1, x.ndim - 1):
             total = np.einsum("...i->...", x)
             return total[..., None] if keepdims else total
         leading = ((axis,) if type(axis) is int else axis) == tuple(range(x.ndim - 1))
-        if leading and x.size <= 32 * _WORTH_IT:
+        if leading and not many:
             total = np.einsum("ij->j", x.reshape(-1, x.shape[-1]))
             return total.reshape((1,) * (x.ndim - 1) * keepdims + total.shape)
     return _merge(np.add, x, axis, keepdims)
@@ -64,7 +66,7 @@ def best_along(ufunc: np.ufunc, x: Array, axis: Ints, keepdims: bool) -> Array:
 
 def add_to_rows(x: Array, row: Array, out: Array = None) -> Array:
     """`x + row`. Short rows are laid end to end, so that NumPy adds many of them in one go."""
-    if x.size > 32 * _WORTH_IT and 1 < len(row) <= 2 * _SHORT_ROW:
+    if x.size > _MANY and 1 < len(row) <= 2 * _SHORT_ROW:
         together = math.gcd(x.size // len(row), 64)
         result = np.empty(x.shape, x.dtype) if out is None else out
         if x.flags.c_contiguous and result.flags.c_contiguous:

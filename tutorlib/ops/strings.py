@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -29,7 +29,7 @@ def each(function: Rule, dtype: DType, *arrays: Array) -> Array:
 def _on_each(type: str, function: Rule, dtype: DType = dtypes.string) -> Op:
     """An op that calls `function(text, **attrs)` on each string."""
     return Op(
-        type, lambda x, **attrs: each(lambda text: function(text, **attrs), dtype, x),
+        type, lambda x, **attrs: each(partial(function, **attrs), dtype, x),
         infer=lambda x, **attrs: Spec(x.dims, dtype), takes="input", dtypes=TEXT,
         checks_shapes=True, fresh=True,
     )  # fmt: skip

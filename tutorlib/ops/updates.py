@@ -40,7 +40,10 @@ class Update:
         self._rule, self._slots, self._squares = rule, len(slots.split()), squares
         takes = " ".join([*(f"{slot}:variable" for slot in slots.split()), settings, "grad"])
         options: dict[str, Any] = {"dtypes": dtypes.FLOATS, "fresh": True}
-        self.dense = changing(f"ResourceApply{type}", self._dense, takes, **options)
+        # Plain descent reads the gradient only once, so its step can take the gradient's place.
+        self.dense = changing(
+            f"ResourceApply{type}", self._dense, takes, writes_out=not slots, **options
+        )
         self.sparse = changing(
             f"ResourceSparseApply{type}", self._sparse, f"{takes} indices:index", **options
         )
@@ -67,14 +70,14 @@ class Update:
             every_row=every_row, square_first=square_first, name=name,
         )  # fmt: skip
 
-    def _dense(self, cell: Cell, *inputs: Any) -> None:
+    def _dense(self, cell: Cell, *inputs: Any, out: Array = None) -> None:
         gradient, settings = inputs[-1], inputs[self._slots : -1]
         if cell.read().shape != gradient.shape:
             raise _other_shape(cell, gradient.shape)
         slots = list(map(_private, inputs[: self._slots])) if self._slots else ()
         new = cell.array if _is_private(cell) else np.empty(gradient.shape, cell.array.dtype)
         if gradient.size <= _BLOCK:
-            np.subtract(cell.array, self._step(gradient, slots, settings), new)
+            np.subtract(cell.array, self._step(gradient, slots, settings, out), new)
         else:
             self._in_blocks(cell.array, new, gradient, slots, settings)
         cell.array = new
@@ -111,8 +114,8 @@ class Update:
         for one, part in zip(cells, parts, strict=True):
             _private(one)[rows] = part
 
-    def _step(self, gradient: Array, slots: Any, settings: Any, squared: Array = None) -> Array:
-        step = squared
+    def _step(self, gradient: Array, slots: Any, settings: Any, step: Array = None) -> Array:
+        """`step` is room for the result. If the rule squares, the squares are in it already."""
         if step is None:
             step = np.empty(gradient.shape, gradient.dtype)
             if self._squares:
