@@ -189,8 +189,6 @@ def test_tensorboard_gets_a_point_for_each_epoch(tmp_path):
         lambda: keras.metrics.Precision(top_k=1),
         lambda: keras.metrics.AUC(curve="PR"),
         lambda: keras.metrics.AUC(multi_label=True),
-        lambda: keras.callbacks.ModelCheckpoint("model.keras"),
-        lambda: line().save("model.keras"),
     ],
 )
 def test_what_we_lack_is_refused_in_those_words(attempt):

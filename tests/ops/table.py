@@ -95,7 +95,10 @@ ROWS = _rows(
     tf.gather_nd(t, [[0, 2], [1, 1], [0, 2]]), tf.gather_nd(m, i[:, None])
     tf.gather_nd(t, [[2], [0]], batch_dims=1), tf.scatter_nd(i[:, None], n, [4, 2])
     tf.tensor_scatter_nd_update(m, [[1]], v[None]), tf.tensor_scatter_nd_add(v, i[:, None], v)
-    tf.tensor_scatter_nd_sub(m, [[0, 1]], s[None])
+    tf.tensor_scatter_nd_sub(m, [[0, 1]], s[None]), tf.broadcast_dynamic_shape(tf.shape(m), [1])
+    tf.tensor_scatter_nd_min(m, [[1]], v[None]), tf.tensor_scatter_nd_max(m, [[0]], v[None])
+    tf.strings.unicode_encode(i[:, None] + 97, "UTF-8"), tf.strings.format("{}!", tf.constant([1]))
+    tf.timestamp() > 0
     tf.range(k, 7, 2), tf.linspace(s, v, 4), tf.one_hot(i, 2), tf.eye(k + 1, 3), tf.sequence_mask(i)
     tf.meshgrid(v, c[:, 0]), tf.math.bincount(i), tf.math.confusion_matrix(i, i[::-1])
     tf.histogram_fixed_width(m, np.array([-1.0, 1.0]), 3)

@@ -113,3 +113,16 @@ def test_tensorboard_reads_both_generations(tmp_path):
         assert set(board.ActivePlugins()) == {"graphs", "histograms", "images", "scalars", "text"}
         assert node in [found.name for found in board.Graph().node]
         assert [point.step for point in board.Tensors("loss")] == steps
+
+
+def test_a_trace_records_the_graph_of_the_function_that_was_called(tmp_path):
+    inner = tf.function(tf.square)
+    outer = tf.function(lambda x: tf.exp(inner(x)))
+    tf.summary.trace_on()
+    outer(tf.ones([2]))
+    writer = tf.summary.create_file_writer(tmp_path)
+    with writer.as_default():
+        tf.summary.trace_export("outer", step=0)
+    writer.close()
+    (event,) = events(tmp_path)
+    assert {"Square", "Exp"} <= {node.op for node in GraphDef.FromString(event.graph_def).node}

@@ -7,7 +7,8 @@ Run this with a Python that has both, whenever a module or a function is added t
 
 import inspect
 import json
-from functools import reduce
+import re
+from functools import cache, reduce
 from pathlib import Path
 from types import ModuleType
 
@@ -67,6 +68,37 @@ def lacking_keywords(real, modules):
     return {name: " ".join(sorted(gaps)) for name, gaps in sorted(lacking.items()) if gaps}
 
 
+def lacking_attributes(real, modules):
+    """The attributes of TensorFlow's classes that ours lack, under the full name of our class."""
+    lacking = {}
+    for path, module in modules.items():
+        for name in public_names(module):
+            try:
+                mine, theirs = getattr(module, name), resolve(real, f"{path}.{name}")
+            except (AttributeError, ImportError):
+                continue
+            if isinstance(mine, type) and mine.__module__.startswith("tutorlib"):
+                gaps = set(public_names(theirs)) - set(dir(mine)) - set_on_instances(mine)
+                lacking.setdefault(mine, set()).update(gaps)
+    own = {
+        f"{cls.__module__}.{cls.__qualname__}": gaps.difference(
+            *(lacking.get(base, ()) for base in cls.__mro__[1:])
+        )
+        for cls, gaps in lacking.items()
+    }
+    return {name: " ".join(sorted(gaps)) for name, gaps in sorted(own.items()) if gaps}
+
+
+def set_on_instances(cls):
+    ours = [base for base in cls.__mro__ if base.__module__.startswith("tutorlib")]
+    return {name for base in ours for name in re.findall(r"self\.(\w+)", source_of(base))}
+
+
+@cache
+def source_of(cls):
+    return inspect.getsource(inspect.getmodule(cls))
+
+
 def listing(real, paths):
     modules = {}
     for path in sorted(paths):
@@ -90,6 +122,7 @@ def listing(real, paths):
         "modules": {path: " ".join(names) for path, names in modules.items()},
         "moved": {name: today for name, today in moved.items() if today},
         "keywords": lacking_keywords(real, paths),
+        "attributes": lacking_attributes(real, paths),
     }
 
 

@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from tests.v1.tensorflow_names import LISTING, listing, our_modules, resolve
@@ -74,6 +75,37 @@ def test_a_refused_keyword_is_explained(code, advice):
     with pytest.raises(TypeError, match="got an unexpected keyword argument") as raised:
         eval(code)
     assert str(raised.value).count(advice) == 1
+
+
+@pytest.mark.parametrize(
+    ("code", "lacked"),
+    [
+        ("v1.Session().make_callable", "Session.make_callable"),
+        ("v1.InteractiveSession().partial_run", "Session.partial_run"),
+        ("tf.train.Checkpoint().sync", "Checkpoint.sync"),
+        ("tf.keras.Sequential().export", "Model.export"),
+        ("tf.keras.layers.Dense(1).quantize", "Layer.quantize"),
+    ],
+)
+def test_a_method_that_we_lack_says_so(code, lacked):
+    with pytest.raises(AttributeError) as raised:
+        eval(code)
+    assert str(raised.value).count(f"TensorFlow has {lacked}, but tutorlib does not.") == 1
+
+
+def test_a_method_that_nobody_has_gets_no_advice():
+    with pytest.raises(AttributeError, match=r"no attribute 'walk'$"):
+        v1.Session().walk()
+
+
+@pytest.mark.parametrize(("value", "shape"), [(1, [1]), ([1], [1, 1]), ([[1, 2]], [1, 2, 1])])
+def test_the_advice_on_a_feed_with_too_few_axes_works(value, shape):
+    with tf.Graph().as_default(), v1.Session() as session:
+        x = v1.placeholder(tf.int32, shape)
+        with pytest.raises(ValueError, match="Add one: ") as raised:
+            session.run(x, {x: value})
+        mended = eval(str(raised.value).split("Add one: ")[1], {"np": np, "value": value})
+        assert list(session.run(x, {x: mended}).shape) == shape
 
 
 def test_the_learners_own_function_gets_no_advice():

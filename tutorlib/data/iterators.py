@@ -21,6 +21,7 @@ from tutorlib.core.shapes import as_dims, compatible
 from tutorlib.core.tracebacks import hide_engine, public_methods
 from tutorlib.core.values import Spec, Tensor
 from tutorlib.data.elements import arranged, as_leaves, flat_specs, map_specs, wrapper_for
+from tutorlib.data.place import Place
 from tutorlib.data.streams import Element, Stream
 from tutorlib.engine.control.subgraph import fresh_specs
 from tutorlib.engine.plan import Plan
@@ -36,9 +37,10 @@ class Cursor(Box):
     def __init__(self, start: Callable[[], Stream] | None = None) -> None:
         self._start, self._elements = start, None
         self._ahead: list[Element] = []
+        self.taken = 0
 
     def begin(self, stream: Stream) -> None:
-        self._elements, self._ahead = iter(stream), []  # type: ignore[assignment]
+        self._elements, self._ahead, self.taken = iter(stream), [], 0  # type: ignore[assignment]
 
     def advance(self) -> Element | None:
         if self._elements is None:
@@ -49,11 +51,13 @@ class Cursor(Box):
                     running=FailedPreconditionError,
                 )
             self.begin(self._start())
+        self.taken += 1
         return self._ahead.pop() if self._ahead else next(self._elements, None)  # type: ignore[call-overload]
 
     def has_next(self) -> np.bool_:
         element = self.advance()
         self._ahead = [] if element is None else [element]
+        self.taken -= 1
         return np.bool_(element is not None)
 
 
@@ -128,6 +132,8 @@ class OwnedIterator(_IteratorBase):
     def __init__(self, dataset: Any) -> None:
         super().__init__(AnonymousIterator(dataset._tensor), dataset.element_spec)
         self._wrap, self._traced_steps = wrapper_for(self.element_spec), 0
+        self._source = dataset._tensor
+        self._place: Place | None = None
 
     def __iter__(self) -> Self:
         return self
@@ -164,6 +170,11 @@ class OwnedIterator(_IteratorBase):
 
     def _has_next(self) -> Tensor:
         return IteratorHasNext(self._tensor)
+
+    def _checkpoint_parts(self) -> dict[str, Any]:
+        if self._place is None:
+            self._place = Place(self._tensor._array, self._source._array)
+        return {"place": self._place}
 
 
 @public_methods

@@ -38,6 +38,9 @@ class DatasetStarts(DatasetBase):
         if name is not None and not isinstance(name, str):
             words = f"'{type(name).__name__}' object has no attribute 'isidentifier'"
             advice = "Features and labels go in as one tuple: from_tensor_slices((x, y))."
+            if hasattr(name, "__array__") and np.size(name) > 1:
+                words = "The truth value of an array with more than one element is ambiguous."
+                raise ValueError(explained(f"{words} Use a.any() or a.all()", advice))
             raise AttributeError(explained(words, advice))
         element = normalised(tensors)
         columns = tensors_in(element)

@@ -5,10 +5,12 @@ from typing import Any, Self
 
 from tutorlib.core import dtypes
 from tutorlib.core.errors import DataLossError, explained
+from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.engine import checkpoint_folders as folders
 from tutorlib.engine import restoring
 from tutorlib.engine.checkpoint_folders import PathLike
+from tutorlib.engine.missing import ExplainsMissing
 from tutorlib.engine.modes import eager_mode
 from tutorlib.engine.variable import Variable
 
@@ -16,7 +18,7 @@ _COUNTER = "save_counter"
 
 
 @public_methods
-class Checkpoint:
+class Checkpoint(ExplainsMissing):
     """Save and restore the variables in the objects that you name.
 
     >>> import tempfile
@@ -98,8 +100,10 @@ class Checkpoint:
 
 
 @public_methods
-class CheckpointLoadStatus:
+class CheckpointLoadStatus(metaclass=PrintsAsTensorFlow):
     """What `restore` gives: a way to check that the checkpoint and the objects matched."""
+
+    _tensorflow_module = "tensorflow.python.checkpoint.checkpoint"
 
     def __init__(self, checkpoint: Checkpoint, restore: restoring.Restore | None) -> None:
         self._checkpoint, self._restore = checkpoint, restore
@@ -147,7 +151,7 @@ class CheckpointLoadStatus:
 
 
 @public_methods
-class CheckpointManager:
+class CheckpointManager(ExplainsMissing):
     """Number the checkpoints in a folder, and delete all but the newest few.
 
     >>> import os, tempfile

@@ -115,7 +115,8 @@ def wrong_kind_fed(value: Any, tensor: Any, cause: str) -> TypeError:
 def wrong_shape_fed(shape: tuple[int, ...], tensor: Any) -> ValueError:
     advice = "Each size must match the placeholder's, except where the placeholder has None."
     if len(shape) + 1 == len(tensor.dims):
-        place = "[:, np.newaxis]" if tensor.dims[-1] == 1 else "[np.newaxis]"
+        last = "[:, np.newaxis]" if len(shape) == 1 else "[..., np.newaxis]"
+        place = last if shape and tensor.dims[-1] == 1 else "[np.newaxis]"
         advice = f"The value has one axis too few. Add one: np.array(value){place}"
     words = f"Cannot feed value of shape {shape} for Tensor {tensor.name}, which has shape"
     return ValueError(explained(f"{words} {tensor.shape}", advice))

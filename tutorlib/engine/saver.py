@@ -14,6 +14,7 @@ from tutorlib.engine import checkpoint_folders as folders
 from tutorlib.engine import restoring
 from tutorlib.engine.checkpoint_folders import PathLike
 from tutorlib.engine.graph_settings import GraphKeys
+from tutorlib.engine.missing import ExplainsMissing
 from tutorlib.engine.modes import get_default_graph
 from tutorlib.engine.session import Session
 from tutorlib.engine.variable import Variable
@@ -22,7 +23,7 @@ _FAILED = "Restoring from checkpoint failed. This is most likely due to"
 
 
 @public_methods
-class Saver(metaclass=PrintsAsTensorFlow):
+class Saver(ExplainsMissing, metaclass=PrintsAsTensorFlow):
     """Save the values that a session holds, and give them to another session.
 
     It covers the variables made before it, or those in `var_list`: a list, or a dict by name.

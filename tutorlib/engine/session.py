@@ -16,6 +16,7 @@ from tutorlib.core.values import Array, TensorBase
 from tutorlib.engine import graph_errors, session_parts
 from tutorlib.engine.devices import Device, check_devices, list_local_devices
 from tutorlib.engine.graph import Graph, PerSession
+from tutorlib.engine.missing import ExplainsMissing
 from tutorlib.engine.modes import get_default_graph
 from tutorlib.engine.node import Operation
 from tutorlib.engine.plan import Plan
@@ -25,7 +26,7 @@ _MOST_PLANS = 256  # a loop that adds a node for every run must not keep every p
 
 
 @public_methods
-class Session(metaclass=PrintsAsTensorFlow):
+class Session(ExplainsMissing, metaclass=PrintsAsTensorFlow):
     """Compute tensors of a graph, running only the nodes that they depend on.
 
     >>> with tf.Graph().as_default(), tf.compat.v1.Session() as session:
@@ -46,7 +47,7 @@ class Session(metaclass=PrintsAsTensorFlow):
         self.graph = get_default_graph() if graph is None else graph
         self.config = config
         self._resources: dict[PerSession, Any] = {}
-        self._plans: dict[Any, tuple[Plan, list[int | None], Any, Any]] = {}
+        self._plans: dict[Any, tuple[Any, Any]] = {}
         self._blocks = ExitStack()
         self._closed = False
 
@@ -60,19 +61,12 @@ class Session(metaclass=PrintsAsTensorFlow):
         if self._closed:
             raise graph_errors.closed_session()
         feed_dict = feed_dict or {}
-        try:
-            plan, places, echoes = self._plan_for(nest.flatten(fetches), feed_dict)
-        except TypeError:
-            if not session_parts.has_parts(fetches, feed_dict):
-                raise
-            return self.run(
-                session_parts.fetched_parts(fetches), session_parts.fed_parts(feed_dict)
-            )
+        plan, places = self._plan_for(nest.flatten(fetches), feed_dict)
+        if plan is None:
+            return self._run_unusual(fetches, feed_dict)
         arrays = list(map(_as_feed, plan.feeds, feed_dict.values()))
         program = plan.program_for(tuple([array.shape for array in arrays]))
         results = list(map(_as_result, program.run(*arrays), program.is_private))
-        for place, feed in echoes:  # a fetch that was fed comes back as it was given
-            results[place] = np.array(list(feed_dict.values())[feed], arrays[feed].dtype)
         return nest.refill(fetches, iter([None if i is None else results[i] for i in places]))
 
     @property
@@ -82,29 +76,48 @@ class Session(metaclass=PrintsAsTensorFlow):
     def list_devices(self) -> list[Device]:
         return list_local_devices("/job:localhost/replica:0/task:0")
 
-    def _plan_for(self, fetches: list[Any], feed_dict: Any) -> tuple[Plan, list[int | None], Any]:
+    def _plan_for(self, fetches: list[Any], feed_dict: Any) -> tuple[Plan | None, list[Any]]:
         """The plan for these fetches and feeds, and where each fetch is among its results."""
         key = (*map(_key, fetches), None, *map(_key, feed_dict))
         if key not in self._plans:
-            if not self.graph.nodes:
-                raise graph_errors.empty_graph()
-            feeds = [self._fed_tensor(feed) for feed in feed_dict]
-            tensors: list[SymbolicTensor] = []
-            targets: list[Operation] = []
-            places = []
-            for element in map(self._fetched_element, fetches):
-                is_node = isinstance(element, Operation)
-                places.append(None if is_node else len(tensors))
-                (targets if is_node else tensors).append(element)
             if len(self._plans) == _MOST_PLANS:
                 del self._plans[next(iter(self._plans))]
-            plan = Plan(tensors, feeds, targets, self._resources)
-            check_devices(plan.nodes, self.config)
-            fed = {id(tensor): position for position, tensor in enumerate(feeds)}
-            echoes = [(i, fed[id(x)]) for i, x in enumerate(tensors) if id(x) in fed]
             # Keeping what was asked for stops Python from giving its ids to other objects.
-            self._plans[key] = plan, places, echoes, (*fetches, *feed_dict)
-        return self._plans[key][:3]
+            self._plans[key] = self._new_plan(fetches, feed_dict), (*fetches, *feed_dict)
+        return self._plans[key][0]
+
+    def _new_plan(self, fetches: list[Any], feed_dict: Any) -> tuple[Plan | None, list[Any]]:
+        """There is none if a fetch or a feed has parts, or if a fetch is itself fed."""
+        if not self.graph.nodes:
+            raise graph_errors.empty_graph()
+        if session_parts.has_parts(fetches, feed_dict):
+            return None, []
+        feeds = list(map(self._fed_tensor, feed_dict))
+        tensors: list[SymbolicTensor] = []
+        targets: list[Operation] = []
+        places = []
+        for element in map(self._fetched_element, fetches):
+            is_node = isinstance(element, Operation)
+            places.append(None if is_node else len(tensors))
+            (targets if is_node else tensors).append(element)
+        if set(map(id, tensors)) & set(map(id, feeds)):
+            return None, []
+        plan = Plan(tensors, feeds, targets, self._resources)
+        check_devices(plan.nodes, self.config)
+        return plan, places
+
+    def _run_unusual(self, fetches: Any, feed_dict: Any) -> Any:
+        """Take apart what has parts. A fetch that was fed comes back as it was given."""
+        if session_parts.has_parts(fetches, feed_dict):
+            parts = session_parts.fetched_parts(fetches)
+            return self.run(parts, session_parts.fed_parts(feed_dict))
+        fed = {id(self._fed_tensor(key)): value for key, value in feed_dict.items()}
+        elements = list(map(self._fetched_element, nest.flatten(fetches)))
+        others = iter(self.run([x for x in elements if id(x) not in fed], feed_dict))
+        results = (
+            np.array(fed[id(x)], x.dtype.numpy) if id(x) in fed else next(others) for x in elements
+        )
+        return nest.refill(fetches, results)
 
     def _fetched_element(self, fetch: Any) -> Any:
         try:

@@ -77,8 +77,9 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
             self._followed.add(key)
 
     def watched_variables(self) -> tuple[Variable, ...]:
-        """The variables that this tape follows."""
-        return tuple(x for x in self._watched.values() if isinstance(x, Variable))
+        """The variables that this tape follows, oldest first."""
+        variables = [x._plain() for x in self._watched.values() if isinstance(x, Variable)]
+        return tuple(sorted(variables, key=lambda variable: variable._birth))
 
     def gradient(
         self,
@@ -92,9 +93,10 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
         _check_arguments(target, flat_sources)
         self._use()
         keys = list(map(self._recorded_as, flat_sources))
-        # A source that was never followed has no gradient, even if a recorded step took it in.
-        keys = [key if id(key) in self._followed else _NEVER_FOLLOWED for key in keys]
         seeds = starting_gradients(target, output_gradients, self._recorded_as)
+        # A source that was never followed has no gradient, even if a recorded step took it in.
+        followed, targets = self._followed, [id(y) for y, _ in seeds]
+        keys = [x if id(x) in followed or id(x) in targets else _NEVER_FOLLOWED for x in keys]
         gradients = backpropagate(self.steps, seeds, keys)
         gradients = fill_unconnected(gradients, flat_sources, unconnected_gradients)
         return nest.refill(sources, iter(gradients))

@@ -1,16 +1,17 @@
-"""tf.print: printing as an op, so that it happens each time a graph runs."""
+"""Printing, formatting and the clock as ops, so that they happen each time a graph runs."""
 
 import pprint
 import sys
+import time
 from typing import Any
 
 import numpy as np
 
-from tutorlib.core import nest
+from tutorlib.core import dtypes, nest
 from tutorlib.core.errors import explained, unsupported
 from tutorlib.core.op import Op
 from tutorlib.core.rules import nothing
-from tutorlib.core.values import Array, TensorBase
+from tutorlib.core.values import Array, Spec, Tensor, TensorBase
 from tutorlib.engine.tracing.bundles import is_sparse, parts_of
 
 _GAP = "\0"  # marks the place of a tensor in the text; a Python value's repr never has one
@@ -62,8 +63,11 @@ def _print(*arrays: Array, pieces: list[str], edge: int, stream: str, alone: boo
         values = [arrays[0].item().decode(errors="backslashreplace")]
     else:
         values = [_summary(array, edge) for array in arrays]
-    text = "".join(piece + value for piece, value in zip(pieces, [*values, ""], strict=True))
-    getattr(sys, stream).write(text)
+    getattr(sys, stream).write(_filled(pieces, values))
+
+
+def _filled(pieces: list[str], values: list[str]) -> str:
+    return "".join(piece + value for piece, value in zip(pieces, [*values, ""], strict=True))
 
 
 PrintV2 = Op(
@@ -120,3 +124,48 @@ def _stream_name(stream: Any) -> str:
         raise unsupported("tf.print to a file")
     words = f"Unsupported output stream, logging level, or file.{stream}."
     raise ValueError(explained(words, "Give sys.stdout or sys.stderr."))
+
+
+def _format(*arrays: Array, pieces: list[str], edge: int) -> Array:
+    return np.array(_filled(pieces, [_summary(array, edge) for array in arrays]).encode(), object)
+
+
+StringFormat = Op(
+    "StringFormat", _format, infer=lambda *inputs, **attrs: Spec((), dtypes.string),
+    takes="*inputs:any", checks_shapes=True,
+)  # fmt: skip
+
+
+def format_tensors(
+    template: str, inputs: Any, placeholder: str = "{}", summarize: int = 3, name: str | None = None
+) -> Tensor:
+    """A string with the values of tensors in its gaps, written as tf.print writes them.
+
+    >>> tf.strings.format("so far: {}", tf.range(3)).numpy()
+    b'so far: [0 1 2]'
+    """
+    inputs, pieces = (
+        [inputs] if isinstance(inputs, TensorBase) else inputs,
+        template.split(placeholder),
+    )
+    if len(inputs) != len(pieces) - 1:
+        raise ValueError(
+            f"The template expects {len(pieces) - 1} tensors, "
+            f"but the inputs only has {len(inputs)}."
+        )
+    return StringFormat(*inputs, pieces=pieces, edge=summarize, name=name)
+
+
+Timestamp = Op(
+    "Timestamp", lambda: np.float64(time.time()), infer=lambda: Spec((), dtypes.float64),
+    takes="", stateful=True, checks_shapes=True,
+)  # fmt: skip
+
+
+def timestamp(name: str | None = None) -> Tensor:
+    """The seconds since 1970 began. In a graph, the clock is read in every run.
+
+    >>> tf.timestamp().dtype
+    tf.float64
+    """
+    return Timestamp(name=name)

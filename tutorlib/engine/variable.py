@@ -1,6 +1,7 @@
 """A variable: the one kind of tensor whose value can change."""
 
 import copy
+import itertools
 from collections.abc import Iterator
 from typing import Any, Self
 
@@ -18,6 +19,8 @@ from tutorlib.ops import state
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.identity import Identity
 from tutorlib.ops.slicing import is_mask, take_apart
+
+_births = itertools.count()
 
 
 class _SameAsValue:
@@ -40,6 +43,7 @@ class Variable(Scattering, Operand):
     _cell: Any = None
     _handle: Any = None
     _fetched: Any = None  # the tensor that a Session runs when asked for the variable
+    _birth = 0  # how many variables were made before it
     initializer: Any = None
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
@@ -66,7 +70,7 @@ class Variable(Scattering, Operand):
             words = "The `initial_value` arg to `tf.Variable` must be specified."
             raise ValueError(explained(words, "It sets the shape and dtype: tf.Variable(0.0)."))
         self.trainable = trainable is None or bool(trainable)
-        self.constraint = constraint
+        self.constraint, self._birth = constraint, next(_births)
 
         def first_value() -> Tensor:
             """Called by the mode, which decides where the nodes for it belong."""
@@ -106,6 +110,10 @@ class Variable(Scattering, Operand):
         if self._handle is None:
             raise AttributeError("Tensor.op is undefined when eager execution is enabled.")
         return self._handle.op
+
+    def _plain(self) -> "Variable":
+        """The tf.Variable behind this one, which for a Keras weight is another object."""
+        return self
 
     # Reading
 

@@ -12,6 +12,7 @@ from tutorlib.core.context import current
 from tutorlib.core.errors import explained, unsupported
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.engine.graph_settings import GraphKeys
+from tutorlib.engine.missing import ExplainsMissing
 from tutorlib.engine.modes import get_default_graph
 
 
@@ -22,7 +23,7 @@ class _ReuseMode(enum.Enum):
 AUTO_REUSE = _ReuseMode.AUTO_REUSE
 
 
-class VariableScope(metaclass=PrintsAsTensorFlow):
+class VariableScope(ExplainsMissing, metaclass=PrintsAsTensorFlow):
     """A prefix for the names of variables, whether to share them, and defaults for making them."""
 
     _tensorflow_module = "tensorflow.python.ops.variable_scope"

@@ -1,5 +1,6 @@
 """The functions that bend a layer's output, by the names that Keras gives them."""
 
+import inspect
 from typing import Any
 
 from tutorlib.core.values import Tensor, TensorLike
@@ -201,3 +202,14 @@ def get(identifier: Any) -> Any:
     if identifier is None:
         return linear
     return find("activation function", identifier, _BY_NAME, _LACKING)
+
+
+def serialize(activation: Any) -> Any:
+    """An activation as a config should hold it: by name if it is Keras's own, or else itself.
+
+    >>> tf.keras.activations.serialize(tf.keras.activations.relu)
+    'relu'
+    """
+    name = getattr(activation, "__name__", "")
+    is_own = name in _BY_NAME and inspect.unwrap(activation) is inspect.unwrap(_BY_NAME[name])
+    return name if is_own else activation

@@ -29,6 +29,41 @@ def get_value(x: Any) -> Any:
     return x.numpy() if hasattr(x, "numpy") else x
 
 
+def set_value(x: Any, value: TensorLike) -> None:
+    """Give a variable a new value.
+
+    >>> tf.keras.backend.set_value(tf.Variable(2.0), 3)
+    """
+    x.assign(to_tensor(value, x.dtype))
+
+
+def int_shape(x: Any) -> tuple[int | None, ...] | None:
+    """A shape as a plain tuple.
+
+    >>> tf.keras.backend.int_shape(tf.keras.Input((3,)))
+    (None, 3)
+    """
+    return x.dims if hasattr(x, "dims") else x.shape
+
+
+def backend() -> str:
+    """The library whose ops Keras uses.
+
+    >>> tf.keras.backend.backend()
+    'tensorflow'
+    """
+    return "tensorflow"
+
+
+def image_data_format() -> str:
+    """Where an image has its colours: always on the last axis.
+
+    >>> tf.keras.backend.image_data_format()
+    'channels_last'
+    """
+    return "channels_last"
+
+
 def dtype_name(dtype: Any) -> str:
     """Keras speaks of dtypes by name."""
     if dtype is None or dtype is float or (isinstance(dtype, str) and dtype == "float"):

@@ -47,13 +47,19 @@ def warn(words: str, category: type[Warning] = UserWarning) -> None:
 class Configurable:
     """Something that keeps each argument of its constructor under the same name."""
 
+    def __new__(cls, *args: Any, **kwargs: Any) -> Any:
+        self = object.__new__(cls)
+        vars(self)["_made_with"] = {"args": args, "kwargs": kwargs}  # for `model.save`
+        return self
+
     def __init_subclass__(cls) -> None:
         if cls.__module__.startswith("tutorlib.keras"):
             public_methods(cls)
 
     def get_config(self) -> dict[str, Any]:
         """The arguments that would make this object again."""
-        names = [name for name in inspect.signature(type(self)).parameters if name != "kwargs"]
+        parameters = inspect.signature(type(self).__init__).parameters
+        names = [name for name in parameters if name not in ("self", "kwargs")]
         return {name: getattr(self, name) for name in names if hasattr(self, name)}
 
     @classmethod
@@ -64,15 +70,12 @@ class Configurable:
 
 @public_methods
 class ExplainsOldNames:
-    """Says what to write for an attribute that older tutorials use, or that we lack."""
+    """Says what to write for an attribute that older tutorials use."""
 
     _old_names: Mapping[str, str] = {}
-    _lacking = ""
 
     def __getattr__(self, name: str) -> Any:
         words = f"'{type(self).__name__}' object has no attribute '{name}'"
         if name in self._old_names:
             raise AttributeError(explained(words, self._old_names[name]))
-        if name in self._lacking.split():
-            raise AttributeError(explained(words, str(unsupported(f"`{name}`"))))
         return object.__getattribute__(self, name)

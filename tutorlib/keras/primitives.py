@@ -37,7 +37,7 @@ from tutorlib.ops.matmul import matmul
 from tutorlib.ops.nn import batch_normalization, moments
 from tutorlib.ops.pooling import avg_pool, max_pool
 from tutorlib.ops.reduce import reduce_all, reduce_mean, reduce_sum
-from tutorlib.ops.rounding import ceil, floor
+from tutorlib.ops.rounding import ceil, floor, round
 from tutorlib.ops.sequences import one_hot
 from tutorlib.ops.shape import broadcast_to, expand_dims, reshape, shape, shape_of, size, squeeze
 from tutorlib.ops.softmax import log_softmax, softmax

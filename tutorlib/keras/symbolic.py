@@ -18,10 +18,22 @@ from tutorlib.keras.backend import dtype_name
 from tutorlib.keras.state import auto_name
 from tutorlib.ops.sources import Placeholder
 
+OPERATORS: dict[str, Callable[..., Any]] = {
+    "Add": operator.add,
+    "Subtract": operator.sub,
+    "Multiply": operator.mul,
+    "TrueDivide": operator.truediv,
+    "Power": operator.pow,
+    "Negative": operator.neg,
+    "Matmul": operator.matmul,
+    "Absolute": operator.abs,
+    "GetItem": operator.getitem,
+}
 
-def _operator(kind: str, function: Callable[..., Any], flipped: bool = False) -> Callable[..., Any]:
+
+def _operator(kind: str, flipped: bool = False) -> Callable[..., Any]:
     def method(*operands: Any) -> Any:
-        return Operation(kind, function)(*(operands[::-1] if flipped else operands))
+        return Operation(kind, OPERATORS[kind])(*(operands[::-1] if flipped else operands))
 
     return method
 
@@ -47,16 +59,12 @@ class KerasTensor(metaclass=PrintsAsTensorFlow):
     def ndim(self) -> int:
         return len(self.shape)
 
-    __add__, __radd__ = _operator("Add", operator.add), _operator("Add", operator.add, True)
-    __sub__ = _operator("Subtract", operator.sub)
-    __rsub__ = _operator("Subtract", operator.sub, True)
-    __mul__ = _operator("Multiply", operator.mul)
-    __rmul__ = _operator("Multiply", operator.mul, True)
-    __truediv__ = _operator("TrueDivide", operator.truediv)
-    __rtruediv__ = _operator("TrueDivide", operator.truediv, True)
-    __pow__, __neg__ = _operator("Power", operator.pow), _operator("Negative", operator.neg)
-    __matmul__, __abs__ = _operator("Matmul", operator.matmul), _operator("Absolute", operator.abs)
-    __getitem__ = _operator("GetItem", operator.getitem)
+    __add__, __radd__ = _operator("Add"), _operator("Add", True)
+    __sub__, __rsub__ = _operator("Subtract"), _operator("Subtract", True)
+    __mul__, __rmul__ = _operator("Multiply"), _operator("Multiply", True)
+    __truediv__, __rtruediv__ = _operator("TrueDivide"), _operator("TrueDivide", True)
+    __pow__, __neg__, __abs__ = _operator("Power"), _operator("Negative"), _operator("Absolute")
+    __matmul__, __getitem__ = _operator("Matmul"), _operator("GetItem")
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         raise ValueError(

@@ -1,6 +1,7 @@
 """The variables that layers, metrics and optimizers own."""
 
 import math
+import sys
 from typing import Any
 
 from tutorlib.core.context import current
@@ -70,6 +71,17 @@ class Variable(engine.ResourceVariable):
         return self._short_name
 
     @property
+    def dtype(self) -> Any:
+        """Keras gives a name, such as "float32". The engine's own code needs the DType."""
+        dtype = self.__dict__["dtype"]
+        asker = sys._getframe(1).f_globals.get("__name__", "")
+        return dtype if asker[:9] == "tutorlib." else dtype.name
+
+    @dtype.setter
+    def dtype(self, dtype: Any) -> None:
+        self.__dict__["dtype"] = dtype
+
+    @property
     def ndim(self) -> int:
         return len(self.dims)
 
@@ -80,6 +92,9 @@ class Variable(engine.ResourceVariable):
     @property
     def value(self) -> Any:
         """The same variable, as a plain tf.Variable."""
+        return self._plain()
+
+    def _plain(self) -> engine.Variable:
         plain = object.__new__(engine.ResourceVariable)
         vars(plain).update(vars(self))
         return plain

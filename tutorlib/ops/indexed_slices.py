@@ -1,6 +1,7 @@
 """The gradient of a lookup: only the rows that were used, not the whole table."""
 
 import math
+from typing import Any
 import operator
 
 import numpy as np
@@ -60,7 +61,7 @@ class IndexedSlices(TensorBase, metaclass=PrintsAsTensorFlow):
 
     def __init__(self, values: Tensor, indices: Tensor, dense_shape: Tensor = None) -> None:
         self.values, self.indices, self.dense_shape = values, indices, dense_shape
-        self.dtype = values.dtype
+        self.dtype: Any = getattr(values, "dtype", None)  # `scatter_update` takes plain lists too
 
     @property
     def dims(self) -> Dims:

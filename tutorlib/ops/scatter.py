@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from tutorlib.core.dtypes import NUMBERS
+from tutorlib.core.dtypes import NUMBERS, REALS
 from tutorlib.core.errors import Mistake, unsupported
 from tutorlib.core.memory import check_room, new_zeros
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import Dims, bracketed, compatible
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
 from tutorlib.ops.fill import zeros_like
+from tutorlib.ops.identity import cast
 from tutorlib.ops.indexed_slices import IndexedSlices, combine_rows
 from tutorlib.ops.shape import dims_from, shape, shape_of
 
@@ -220,3 +221,40 @@ def tensor_scatter_nd_sub(
     """
     _only_errors(bad_indices_policy)
     return TensorScatterSub(tensor, indices, updates, name=name)
+
+
+def _keeping(type: str, choose: np.ufunc) -> Op:
+    """The gradient goes to the values that were kept, and ties share it."""
+
+    def shares(upstream: Tensor, out: Tensor, x: Tensor, at: Tensor, updates: Tensor) -> list[Any]:
+        stayed, came = cast(x == out, x.dtype), cast(updates == gather_nd(out, at), x.dtype)
+        each = upstream / TensorScatterAdd(stayed, at, came)
+        return [each * stayed, None, gather_nd(each, at) * came]
+
+    return _changed_copy(type, choose, dtypes=REALS).joint_gradient(shares)
+
+
+TensorScatterMin = _keeping("TensorScatterMin", np.minimum)
+TensorScatterMax = _keeping("TensorScatterMax", np.maximum)
+
+
+def tensor_scatter_nd_min(
+    tensor: TensorLike, indices: TensorLike, updates: TensorLike, *, name: str | None = None
+) -> Tensor:
+    """A copy of a tensor that takes each update that is less than the value in its place.
+
+    >>> tf.tensor_scatter_nd_min([1, 5], [[0], [1]], [3, 3]).numpy()
+    array([1, 3], dtype=int32)
+    """
+    return TensorScatterMin(tensor, indices, updates, name=name)
+
+
+def tensor_scatter_nd_max(
+    tensor: TensorLike, indices: TensorLike, updates: TensorLike, *, name: str | None = None
+) -> Tensor:
+    """A copy of a tensor that takes each update that is more than the value in its place.
+
+    >>> tf.tensor_scatter_nd_max([1, 5], [[0], [1]], [3, 3]).numpy()
+    array([3, 5], dtype=int32)
+    """
+    return TensorScatterMax(tensor, indices, updates, name=name)

@@ -91,6 +91,8 @@ def set_seed(seed: int | None) -> None:
     >>> tf.random.uniform([1]).numpy()
     array([0.5380393], dtype=float32)
     """
+    if isinstance(seed, float) and seed.is_integer():
+        seed = int(seed)
     seed = None if seed is None else operator.index(seed)
     if current.mode.eager:
         eager_seeds().reset(seed)

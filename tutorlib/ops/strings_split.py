@@ -8,7 +8,7 @@ from tutorlib.core import dtypes
 from tutorlib.core.dtypes import DType
 from tutorlib.core.errors import unsupported
 from tutorlib.core.op import Op, Rule
-from tutorlib.core.values import Spec, Tensor, TensorLike
+from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.strings import TEXT, plain_text
 
@@ -77,3 +77,29 @@ def unicode_decode(input: TensorLike, input_encoding: str, *, name: str | None =
     array([ 97, 233], dtype=int32)
     """
     return UnicodeDecode(_one_string(input), encoding=input_encoding, name=name)
+
+
+def _encode(codes: Array, *, encoding: str) -> Array:
+    texts = np.empty(codes.shape[:-1], object)
+    for place in np.ndindex(texts.shape):
+        known = [x if 0 <= x < 0xD800 or 0xE000 <= x < 0x110000 else 0xFFFD for x in codes[place]]
+        texts[place] = "".join(map(chr, known)).encode(encoding)
+    return texts
+
+
+UnicodeEncode = Op(
+    "UnicodeEncode", _encode, infer=lambda x, **attrs: Spec(x.dims and x.dims[:-1], dtypes.string),
+    takes="input", dtypes=frozenset({dtypes.int32}), fresh=True,
+)  # fmt: skip
+
+
+def unicode_encode(input: TensorLike, output_encoding: str, *, name: str | None = None) -> Tensor:
+    """The string that each row of Unicode numbers spells.
+
+    >>> tf.strings.unicode_encode([97, 233], "UTF-8").numpy().decode()
+    'aé'
+    """
+    codes = convert_to_tensor(input, dtypes.int32)
+    if codes.dims == ():
+        raise ValueError("input_tensor's rank must be at least 1.")
+    return UnicodeEncode(codes, encoding=output_encoding, name=name)

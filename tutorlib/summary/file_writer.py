@@ -11,11 +11,12 @@ from tutorlib.core.context import current
 from tutorlib.core.errors import explained
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.tracebacks import public_methods
+from tutorlib.engine.missing import ExplainsMissing
 from tutorlib.summary.events import EventFile, graph_event
 
 
 @public_methods
-class FileWriter(metaclass=PrintsAsTensorFlow):
+class FileWriter(ExplainsMissing, metaclass=PrintsAsTensorFlow):
     """Write a graph and summaries to a folder. To see them, run `tensorboard --logdir FOLDER`.
 
     >>> import os, tempfile

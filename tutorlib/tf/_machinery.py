@@ -2,7 +2,7 @@
 
 from tutorlib.engine.control.cond import case, cond, switch_case
 from tutorlib.engine.control.loops import while_loop
-from tutorlib.engine.control.rows import foldl, map_fn, scan, vectorized_map
+from tutorlib.engine.control.rows import foldl, foldr, map_fn, scan, vectorized_map
 from tutorlib.engine.control.tensor_array import TensorArray
 from tutorlib.engine.custom_gradient import custom_gradient
 from tutorlib.engine.graph import Graph
@@ -19,7 +19,9 @@ from tutorlib.engine.py_function import numpy_function, py_function
 from tutorlib.engine.tape import GradientTape, UnconnectedGradients
 from tutorlib.engine.tensor import Tensor
 from tutorlib.engine.tensor_print import print_tensors as print
+from tutorlib.engine.tensor_print import timestamp
 from tutorlib.engine.tracing.func_graph import init_scope, inside_function
 from tutorlib.engine.tracing.function import function
 from tutorlib.engine.tracing.tensor_spec import TensorSpec
 from tutorlib.engine.variable import Variable
+from tutorlib.tf._logging import get_logger

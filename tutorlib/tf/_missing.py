@@ -4,7 +4,7 @@ import sys
 from functools import cache
 from typing import Any
 
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import explained, unsupported
 from tutorlib.core.tracebacks import advisers
 
 _V1 = "tf.compat.v1"
@@ -17,7 +17,20 @@ def _advise_on_keywords(error: BaseException) -> None:
         explain_keyword(error)
 
 
-advisers.append(_advise_on_keywords)
+def _advise_on_attributes(error: BaseException) -> None:
+    """Add to Python's own error, if TensorFlow's class has the attribute and ours does not."""
+    if type(error) is not AttributeError or "\n" in str(error):
+        return
+    if error.name and not error.name.startswith("_"):
+        for cls in type(error.obj).__mro__:
+            lacking = listing()["attributes"].get(f"{cls.__module__}.{cls.__qualname__}", "")
+            if error.name in lacking.split():
+                advice = str(unsupported(f"{cls.__name__}.{error.name}"))
+                error.args = (explained(str(error), advice),)
+                return
+
+
+advisers += [_advise_on_keywords, _advise_on_attributes]
 
 
 def missing_name(module: str, name: str) -> AttributeError | ImportError:
@@ -42,7 +55,7 @@ def _is_being_imported() -> bool:
 
 @cache
 def listing() -> dict[str, Any]:
-    """The names in TensorFlow's modules, those that only moved, and the keywords that we lack."""
+    """The names in TensorFlow's modules, those that only moved, and what ours lack."""
     import json
     from pathlib import Path
 

@@ -49,6 +49,7 @@ from tutorlib.ops.arrange.joining import concat, split, stack, unstack
 from tutorlib.ops.arrange.order import reverse, roll, transpose
 from tutorlib.ops.arrange.padding import pad, slice
 from tutorlib.ops.arrange.tiling import tile
+from tutorlib.ops.broadcasting import broadcast_dynamic_shape
 from tutorlib.ops.checks import (
     Assert,
     assert_equal,
@@ -90,6 +91,8 @@ from tutorlib.ops.scatter import (
     gather_nd,
     scatter_nd,
     tensor_scatter_nd_add,
+    tensor_scatter_nd_max,
+    tensor_scatter_nd_min,
     tensor_scatter_nd_sub,
     tensor_scatter_nd_update,
 )

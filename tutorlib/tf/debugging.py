@@ -17,6 +17,7 @@ from tutorlib.ops.checks import (
     assert_type,
     check_numerics,
 )
+from tutorlib.tf._logging import set_log_device_placement
 from tutorlib.tf._namespace import publish
 
 publish(globals())

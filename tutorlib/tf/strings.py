@@ -1,5 +1,6 @@
 """`tf.strings`: tensors of text."""
 
+from tutorlib.engine.tensor_print import format_tensors as format
 from tutorlib.ops.strings import (
     join,
     length,
@@ -12,7 +13,13 @@ from tutorlib.ops.strings import (
     upper,
 )
 from tutorlib.ops.strings_and_numbers import as_string, to_number
-from tutorlib.ops.strings_split import bytes_split, split, unicode_decode, unicode_split
+from tutorlib.ops.strings_split import (
+    bytes_split,
+    split,
+    unicode_decode,
+    unicode_encode,
+    unicode_split,
+)
 from tutorlib.tf._namespace import publish
 
 publish(globals())

@@ -15,6 +15,7 @@ from tutorlib.summary.default_writer import (
     should_record_summaries,
     text,
 )
+from tutorlib.summary.tracing import trace_export, trace_off, trace_on
 from tutorlib.tf._namespace import publish
 
 experimental = _Namespace(get_step=_writer.get_step, set_step=_writer.set_step)

@@ -177,3 +177,20 @@ def foldl(
     np.int32(123)
     """
     return _fold(fn, elems, initializer, False, False, back_prop)
+
+
+def foldr(
+    fn: Callable[[Any, Any], Any],
+    elems: Any,
+    initializer: Any = None,
+    parallel_iterations: int = 10,
+    back_prop: bool = True,
+    swap_memory: bool = False,
+    name: str | None = None,
+) -> Any:
+    """As `foldl`, from the last row to the first.
+
+    >>> tf.foldr(lambda number, digit: number * 10 + digit, tf.constant([1, 2, 3])).numpy()
+    np.int32(321)
+    """
+    return _fold(fn, elems, initializer, True, False, back_prop)

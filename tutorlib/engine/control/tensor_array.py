@@ -3,6 +3,8 @@
 from collections.abc import Hashable
 from typing import Any, Self
 
+import numpy as np
+
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import as_dtype
 from tutorlib.core.errors import InvalidArgumentError, OutOfRangeError, explained
@@ -86,6 +88,9 @@ class TensorArray(Bundle, metaclass=PrintsAsTensorFlow):
     def stack(self, name: str | None = None) -> Tensor:
         """All the values as one tensor, along a new first axis."""
         name = name or "TensorArrayV2Stack/TensorListStack"
+        for index, item in self._cleared.items():  # eagerly, what has been read is gone
+            if item is not None and self._tensor._array.items.get(index) is item:
+                self.write(index, np.zeros_like(item))
         element, length = self._element(), self._length
         return lists.TensorListStack(self._tensor, element=element, length=length, name=name)
 

@@ -23,6 +23,7 @@ from tutorlib.engine.tracing.tensor_spec import TensorSpec, covers
 
 _MOST_SHORTCUTS = 1024  # with an input signature, shapes can vary for ever without a new trace
 _run_eagerly = False
+graph_collectors: list[list[Any]] = []  # each new graph joins these, for tf.summary.trace_on
 
 
 def run_functions_eagerly(run_eagerly: bool) -> None:
@@ -51,6 +52,7 @@ class _Traces:
 
     def __init__(self) -> None:
         self.by_kind: dict[Any, list[ConcreteFunction]] = {}
+        self.in_order: list[ConcreteFunction] = []
         self.count = 0
         self.signature: Any = None
         # From the exact dtypes and shapes of a call straight to its compiled program.
@@ -139,7 +141,7 @@ class Function(metaclass=PrintsAsTensorFlow):
 
     def pretty_printed_concrete_signatures(self, verbose: bool = True) -> str:
         """The arguments and results of every trace so far."""
-        traces = [trace for alike in self._traces.by_kind.values() for trace in alike]
+        traces = self._traces.in_order
         separator = "\n\n" if verbose else "\n"
         return separator.join(trace.pretty_printed_signature(verbose) for trace in traces)
 
@@ -170,6 +172,9 @@ class Function(metaclass=PrintsAsTensorFlow):
             # That trace made variables. Later calls must not, so they need a trace of their own.
             trace = self._trace(template, shapes, inputs, first=False)
         alike.append(trace)
+        self._traces.in_order.append(trace)
+        for graphs in graph_collectors:
+            graphs.append(trace.graph)
         self._traces.shortcuts.clear()
         return trace, inputs
 

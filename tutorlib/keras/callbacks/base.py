@@ -5,6 +5,7 @@ from typing import Any
 
 from tutorlib.core import nest
 from tutorlib.core.errors import explained
+from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.keras.callbacks.progress import Progbar
 
 Logs = dict[str, Any] | None
@@ -55,12 +56,14 @@ class Callback:
         self.on_batch_end(batch, logs)
 
 
-class History(Callback):
+class History(Callback, metaclass=PrintsAsTensorFlow):
     """What `fit` returns. Its `history` lists the loss and each metric, epoch by epoch.
 
     >>> tf.keras.callbacks.History().history
     {}
     """
+
+    _tensorflow_module = "keras.src.callbacks.history"
 
     def __init__(self) -> None:
         self.history: dict[str, list[Any]] = {}

@@ -157,7 +157,7 @@ class ReduceLROnPlateau(_Monitor):
 
 @public_methods
 class ModelCheckpoint(_Monitor):
-    """Save the weights after each epoch, or only after the best so far.
+    """Save the model, or its weights, after each epoch, or only after the best so far.
 
     The path may hold fields, as in "epoch{epoch:02d}.weights.h5".
 
@@ -177,16 +177,19 @@ class ModelCheckpoint(_Monitor):
         initial_value_threshold: float | None = None,
     ) -> None:
         super().__init__(monitor, mode, 0, verbose)
-        if not save_weights_only:
-            advice = "Use save_weights_only=True, and a path that ends in .weights.h5."
-            raise unsupported("files that hold a whole model", advice)
         if save_freq != "epoch":
             raise unsupported("a `save_freq` that counts batches")
-        if not str(filepath).endswith(".weights.h5"):
+        if save_weights_only and not str(filepath).endswith(".weights.h5"):
             raise ValueError(
                 "When using `save_weights_only=True` in `ModelCheckpoint`, the filepath provided "
                 f"must end in `.weights.h5` (Keras weights format). Received: filepath={filepath}"
             )
+        if not save_weights_only and not str(filepath).endswith((".keras", ".h5")):
+            raise ValueError(
+                "The filepath provided must end in `.keras` (Keras model format). "
+                f"Received: filepath={filepath}"
+            )
+        self.save_weights_only = save_weights_only
         self.filepath, self.save_best_only = str(filepath), save_best_only
         self.best = initial_value_threshold
 
@@ -201,7 +204,7 @@ class ModelCheckpoint(_Monitor):
             before = "None" if self.best is None else f"{self.best:.5f}"
             news, self.best = f"{self.monitor} improved from {before} to {current:.5f}, ", current
         self._say(epoch, f"{news}saving model to {path}")
-        self.model.save_weights(path)
+        (self.model.save_weights if self.save_weights_only else self.model.save)(path)
         self._say(epoch, f"finished saving model to {path}")
 
     def _say(self, epoch: int, news: str) -> None:

@@ -35,7 +35,6 @@ class Layer(Connectable, Configurable):
     """
 
     _old_names = mistakes.OLD_LAYER_NAMES
-    _lacking = "compute_mask dtype_policy quantize stateless_call"
     _locks = True  # once built, it takes no more weights
     _converts_inputs = True
     _built_at_once = False

@@ -20,7 +20,7 @@ class Connectable(WeightOwner):
             rehearse(lambda *args, **kwargs: self._prepare(args, kwargs), args, kwargs)
             self.built = True
             shape = self.compute_output_shape(nest.map_structure(dims_of, args[0]))
-            outputs = _tensors_of_shape(shape, self.dtype)
+            outputs = tensors_of_shape(shape, self.dtype)
         else:
             outputs = output_like(self.__call__, args, kwargs)
             for layer in self._family():
@@ -34,7 +34,7 @@ class Connectable(WeightOwner):
                 f"Layer {type(self).__name__} does not have a `compute_output_shape` method "
                 "implemented. Should implement `def compute_output_shape(self, input_shape)`."
             )
-        inputs = _tensors_of_shape(input_shape, self.dtype, name="shape")
+        inputs = tensors_of_shape(input_shape, self.dtype, name="shape")
         return nest.map_structure(dims_of, rehearse(self.__call__, (inputs,), {}))
 
     @property
@@ -56,12 +56,12 @@ class Connectable(WeightOwner):
         return self._nodes[0]
 
 
-def _tensors_of_shape(shape: Any, dtype: str, name: str | None = None) -> Any:
+def tensors_of_shape(shape: Any, dtype: str, name: str | None = None) -> Any:
     """A KerasTensor for one shape, or a list or dictionary of them for several."""
     if isinstance(shape, dict):
-        return {key: _tensors_of_shape(one, dtype, name) for key, one in shape.items()}
+        return {key: tensors_of_shape(one, dtype, name) for key, one in shape.items()}
     if isinstance(shape, list | tuple) and shape and not isinstance(shape[0], int | None):
-        return [_tensors_of_shape(one, dtype, name) for one in shape]
+        return [tensors_of_shape(one, dtype, name) for one in shape]
     return KerasTensor(as_dims(shape), dtype, name)
 
 

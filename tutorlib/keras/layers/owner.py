@@ -28,7 +28,7 @@ class WeightOwner(ExplainsOldNames):
     _locked = False
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
-        self = object.__new__(cls)
+        self = super().__new__(cls, *args, **kwargs)
         vars(self).update(_own=[], _holders={})
         return self
 
@@ -167,9 +167,10 @@ class WeightOwner(ExplainsOldNames):
         return sum(weight._count for weight in self.weights)
 
     def _checkpoint_parts(self) -> dict[str, Any]:
-        """What a checkpoint saves, by position, since names differ from run to run."""
+        """What a checkpoint saves, by attribute and by position. A layer's name would vary."""
         own = {id(w): w for w in (*self._own, *self._held(Variable))}
-        return {"weights": list(own.values()), "layers": self._sublayers()}
+        named = {key: x for key, x in vars(self).items() if isinstance(x, Variable | WeightOwner)}
+        return named | {"weights": list(own.values()), "layers": self._sublayers()}
 
 
 # A layer's own lists, which never hold what it tracks.

@@ -1,5 +1,6 @@
 """The Model: a layer made of layers, which can also be trained, summarised and saved."""
 
+import json
 from typing import Any
 
 from tutorlib.core import nest
@@ -9,13 +10,9 @@ from tutorlib.keras.layers.calls import in_training
 from tutorlib.keras.layers.mistakes import no_call
 from tutorlib.keras.lookup import refuse
 from tutorlib.keras.models import saving
+from tutorlib.keras.models.describing import Describer
 from tutorlib.keras.models.wiring import Wiring
 from tutorlib.keras.training.trainer import Trainer
-
-_SAVE_ADVICE = (
-    "Save the numbers with model.save_weights('model.weights.h5'). To get them back, make the same"
-    "\nmodel again in code and call model.load_weights('model.weights.h5')."
-)
 
 
 class Model(Trainer):
@@ -34,11 +31,11 @@ class Model(Trainer):
         "evaluate_generator": "It is gone: model.evaluate takes a generator too.",
         "predict_generator": "It is gone: model.predict takes a generator too.",
     }
-    _lacking = f"{Layer._lacking} compiled_loss compiled_metrics export to_json get_state_tree"
     _wiring: Wiring | None = None
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
-        return super().__new__(Functional if cls is Model and _is_wired(args, kwargs) else cls)
+        kind = Functional if cls is Model and _is_wired(args, kwargs) else cls
+        return super().__new__(kind, *args, **kwargs)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         if not _is_wired(args, kwargs):
@@ -135,31 +132,26 @@ class Model(Trainer):
         saving.save_weights(self, filepath, overwrite)
 
     def load_weights(self, filepath: Any, skip_mismatch: bool = False) -> None:
-        """Read what `save_weights` wrote, into a model with the same layers."""
+        """Read what `save_weights` or `save` wrote, into a model with the same layers."""
         saving.load_weights(self, filepath, skip_mismatch)
 
-    def save(self, *args: Any, **kwargs: Any) -> None:
-        """Not in tutorlib: use `save_weights`."""
-        raise unsupported("files that hold a whole model", _SAVE_ADVICE)
+    def save(self, filepath: Any, overwrite: bool = True, include_optimizer: bool = True) -> None:
+        """Write the layers, weights and optimizer to a file named *.keras, for `load_model`."""
+        saving.save_model(self, filepath, overwrite, include_optimizer)
+
+    def to_json(self, **kwargs: Any) -> str:
+        """The layers and how they connect, without the weights, for `model_from_json`."""
+        return json.dumps({"version": saving.MODEL_VERSION, "model": Describer()(self)}, **kwargs)
 
     def get_config(self) -> dict[str, Any]:
         if self._wiring is not None or type(self).__module__.startswith("tutorlib."):
-            raise unsupported("a `get_config` that describes a whole model", _SAVE_ADVICE)
+            advice = "Use model.to_json(), or keras.models.clone_model(model)."
+            raise unsupported("a `get_config` that describes a whole model", advice)
         return super().get_config()
 
 
 class Functional(Model):
     """The class of a model made by `Model(inputs, outputs)`."""
-
-
-def load_model(*args: Any, **kwargs: Any) -> Model:
-    """Not in tutorlib: make the model in code, and use its `load_weights`.
-
-    >>> tf.keras.models.load_model("model.keras")  # doctest: +ELLIPSIS
-    Traceback (most recent call last):
-    NotImplementedError: TensorFlow has files that hold a whole model, but tutorlib does not...
-    """
-    raise unsupported("files that hold a whole model", _SAVE_ADVICE)
 
 
 def _is_wired(args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:

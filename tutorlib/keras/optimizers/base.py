@@ -32,7 +32,6 @@ class Optimizer(Configurable, ExplainsOldNames):
     """
 
     _old_names = mistakes.OLD_NAMES
-    _lacking = "exclude_from_weight_decay stateless_apply"
 
     def __init__(
         self,

@@ -27,6 +27,7 @@ class _Compilation:
 
     def __init__(self) -> None:
         self.tracker = Mean("loss")
+        self.given: dict[str, Any] = {}
 
 
 class Objective(Layer):
@@ -51,9 +52,11 @@ class Objective(Layer):
         self._compilation = self._compilation or _Compilation()
         if loss is not None:
             self.loss, self._compilation.loss = loss, CompileLoss(loss, loss_weights)
+            self._compilation.given.update(loss=loss, loss_weights=loss_weights)
         if metrics is not None or weighted_metrics is not None:
             self._compilation.metrics = CompileMetrics(metrics, weighted_metrics)
             self._compilation.metrics.output_names = self.output_names
+            self._compilation.given.update(metrics=metrics, weighted_metrics=weighted_metrics)
         self.run_eagerly, self.compiled = run_eagerly, True
         self._forget_traces()
 

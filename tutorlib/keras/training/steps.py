@@ -6,7 +6,7 @@ from typing import Any
 from tutorlib.core import nest
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import BY_NUMPY
-from tutorlib.core.errors import InvalidArgumentError, unsupported
+from tutorlib.core.errors import InvalidArgumentError, explained
 from tutorlib.core.shapes import common
 from tutorlib.core.values import Array
 from tutorlib.engine.tensor import EagerTensor
@@ -50,8 +50,13 @@ class Step:
     def _trace_for(self, layout: Any, shapes: Any, dtypes: tuple[Any, ...]) -> Any:
         """A second shape makes a trace that leaves open the sizes in which the two differ."""
         if not current.mode.eager:
-            advice = "Call it outside tf.function and graphs. Inside them, call model(x) itself."
-            raise unsupported("`fit`, `evaluate` and `predict` in a graph", advice)
+            raise RuntimeError(
+                explained(
+                    "`tf.data.Dataset` only supports Python-style iteration in eager mode.",
+                    "`fit`, `evaluate` and `predict` need eager execution: run a Keras program",
+                    "without --v1. Inside a tf.function or a graph, call model(x) itself.",
+                )
+            )
         gaps = tuple([x is None for x in nest.flatten(layout)])
         traces = self._traces.setdefault((nest.outline(layout), gaps, dtypes), [])
         for known, trace in traces:

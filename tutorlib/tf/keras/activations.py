@@ -12,6 +12,7 @@ from tutorlib.keras.activations import (
     relu,
     relu6,
     selu,
+    serialize,
     sigmoid,
     silu,
     softmax,
@@ -19,6 +20,7 @@ from tutorlib.keras.activations import (
     softsign,
     tanh,
 )
+from tutorlib.keras.activations import get as deserialize
 from tutorlib.keras.activations import silu as swish
 from tutorlib.tf._namespace import publish
 

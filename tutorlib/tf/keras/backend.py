@@ -1,6 +1,13 @@
 """Keras's settings, its session, and the older names of a few ops."""
 
-from tutorlib.keras.backend import epsilon, get_value
+from tutorlib.keras.backend import (
+    backend,
+    epsilon,
+    get_value,
+    image_data_format,
+    int_shape,
+    set_value,
+)
 from tutorlib.keras.primitives import (
     abs,
     cast,
@@ -9,9 +16,18 @@ from tutorlib.keras.primitives import (
     log,
     maximum,
     minimum,
+    not_equal,
+    ones_like,
     pow,
+    reshape,
+    round,
     shape,
+    sigmoid,
+    sqrt,
     square,
+    tanh,
+    transpose,
+    zeros_like,
 )
 from tutorlib.keras.primitives import clip_by_value as clip
 from tutorlib.keras.primitives import reduce_max as max

@@ -14,4 +14,4 @@ from tutorlib.keras.utils import (
 from tutorlib.keras.utils import PyDataset as Sequence
 from tutorlib.tf._namespace import publish
 
-publish(globals())
+publish(globals(), borrowed={"tutorlib.tf.keras._loading": "register_keras_serializable"})

@@ -11,6 +11,7 @@ from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine.graph_functions import gradients, group
 from tutorlib.engine.graph_settings import GraphKeys
+from tutorlib.engine.missing import ExplainsMissing
 from tutorlib.engine.modes import control_dependencies, get_default_graph
 from tutorlib.engine.restoring import catch_up
 from tutorlib.engine.tape import GradientTape
@@ -33,7 +34,7 @@ def companion(primary: Any, name: str, first_value: Any) -> Variable:
 
 
 @public_methods
-class Optimizer(metaclass=PrintsAsTensorFlow):
+class Optimizer(ExplainsMissing, metaclass=PrintsAsTensorFlow):
     """Adjusts variables to make a loss smaller. Each subclass has its own rule for one step."""
 
     GATE_NONE, GATE_OP, GATE_GRAPH = range(3)

@@ -7,7 +7,7 @@ from tutorlib.data.iterators import GraphIterator as Iterator
 from tutorlib.data.iterators import OldSpecNames as _OldSpecNames
 from tutorlib.data.iterators import make_initializable_iterator, make_one_shot_iterator
 from tutorlib.tf._namespace import publish
-from tutorlib.tf.data import (
+from tutorlib.tf.data import (  # type: ignore[attr-defined]
     AUTOTUNE,
     INFINITE_CARDINALITY,
     UNKNOWN_CARDINALITY,
