@@ -1,6 +1,7 @@
 """The chain rule, applied backwards. One walk serves `tape.gradient` and `tf.gradients` alike."""
 
 from collections.abc import Container, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from tutorlib.core.dtypes import INEXACT
@@ -65,15 +66,10 @@ def input_gradients(
         return []
     else:
         out = step.outputs
-        upstream = [_dense(op, *pair) for pair in zip(upstreams, out, strict=True)]
+        upstream = list(map(partial(_dense, op), upstreams, out))
 
     if op.joint_rule:
-        gradients = zip(inputs, op.joint_rule(upstream, out, *inputs, **step.attrs), strict=False)
-        return [
-            (x, gradient)
-            for x, gradient in gradients
-            if gradient is not None and id(x) in wanted and x.dtype.differentiable
-        ]
+        return _wanted_only(inputs, op.joint_rule(upstream, out, *inputs, **step.attrs), wanted)
 
     pairs = []
     for x, rule in zip(inputs, op.rules):  # noqa: B905 (later inputs may have no rule)
@@ -87,6 +83,16 @@ def input_gradients(
             gradient = SumTo(gradient, shape_of(x))
         pairs.append((x, gradient))
     return pairs
+
+
+def _wanted_only(
+    inputs: Sequence[Any], gradients: Sequence[Any], wanted: Container[int]
+) -> list[tuple[Tensor, Tensor]]:
+    return [
+        (x, gradient)
+        for x, gradient in zip(inputs, gradients, strict=False)
+        if gradient is not None and id(x) in wanted and x.dtype.differentiable
+    ]
 
 
 def _dense(op: Op, gradient: Tensor | None, output: Tensor) -> Tensor | None:

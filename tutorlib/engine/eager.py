@@ -90,7 +90,7 @@ class Eager:
                 cell = value if type(value) is Cell else self.handle(value)
                 inputs[position] = arrays[position] = cell
             elif kind is INTS or kind is AXES:
-                if type(value) is tuple and _ONLY_INTS.issuperset(map(type, value)):
+                if type(value) is tuple and (not value or _ONLY_INTS.issuperset(map(type, value))):
                     continue
                 if type(value) is not int and (value is not None or kind is INTS):
                     inputs[position] = arrays[position] = _ints(op, value)

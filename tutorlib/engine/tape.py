@@ -59,7 +59,8 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
         return self
 
     def __exit__(self, *exception: object) -> None:
-        current.tapes = tuple([tape for tape in current.tapes if tape is not self])
+        tapes = current.tapes
+        current.tapes = () if tapes == (self,) else tuple([x for x in tapes if x is not self])
 
     def watch(self, tensor: Any) -> None:
         """Follow a tensor too. Trainable variables are followed without being asked."""
@@ -92,11 +93,13 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
         flat_sources = nest.flatten(sources)
         _check_arguments(target, flat_sources)
         self._use()
-        keys = list(map(self._recorded_as, flat_sources))
-        seeds = starting_gradients(target, output_gradients, self._recorded_as)
+        known_as = as_step_input if current.mode is self._mode else self._recorded_as
+        keys = list(map(known_as, flat_sources))
+        seeds = starting_gradients(target, output_gradients, known_as)
         # A source that was never followed has no gradient, even if a recorded step took it in.
-        followed, targets = self._followed, [id(y) for y, _ in seeds]
-        keys = [x if id(x) in followed or id(x) in targets else _NEVER_FOLLOWED for x in keys]
+        if not self._followed.issuperset(map(id, keys)):
+            followed = self._followed | {id(y) for y, _ in seeds}
+            keys = [x if id(x) in followed else _NEVER_FOLLOWED for x in keys]
         gradients = backpropagate(self.steps, seeds, keys)
         gradients = fill_unconnected(gradients, flat_sources, unconnected_gradients)
         return nest.refill(sources, iter(gradients))
@@ -129,8 +132,6 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
 
     def _recorded_as(self, x: Any) -> Any:
         """Inside a traced branch or loop, x has a stand-in. The steps know only the original."""
-        if current.mode is self._mode:
-            return as_step_input(x)
         with switched_to(self._mode, tapes=()):
             return as_step_input(x)
 
@@ -192,6 +193,8 @@ def starting_gradients(
     targets: Any, given: Any, known_as: Any = as_step_input
 ) -> list[tuple[Any, Tensor]]:
     """Pair each target with its gradient with respect to itself: ones, unless another is given."""
+    if given is None and isinstance(targets, TensorBase):  # one loss, as nearly always
+        return [(known_as(targets), ones_like(targets))] if targets.dtype.differentiable else []
     targets = nest.flatten(targets)
     given = [None] * len(targets) if given is None else nest.flatten(given)
     if len(given) != len(targets):

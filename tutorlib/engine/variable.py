@@ -198,7 +198,7 @@ class Variable(Scattering, Operand):
     def _change(self, op: Op, value: TensorLike, name: str | None, read_value: bool) -> Any:
         if type(value) is not EagerTensor or value.dtype is not self.dtype:
             value = self._converted(value)
-        node = op(self, value, name=name)
+        node = current.mode.run(op, (self, value), name, {})
         return _UnreadVariable(self, node) if read_value else node
 
     def _converted(self, value: TensorLike) -> Tensor:
@@ -256,7 +256,7 @@ class _UnreadVariable(ResourceVariable):
     _tensorflow_module = "tensorflow.python.ops.resource_variable_ops"
 
     def __init__(self, variable: Variable, assignment: Any) -> None:
-        self.__dict__.update(variable.__dict__)
+        self.__dict__ = variable.__dict__.copy()
         self._assignment = assignment
         if self._handle is not None:
             self._fetched = self._as_tensor()

@@ -19,6 +19,7 @@ from tutorlib.ops.identity import cast
 # In multiplications: BLAS would do a smaller product on one thread anyway, and a core's share of a
 # product must take much longer than it does to wake a thread.
 _SMALL, _WORTH_A_CORE = 2**18, 2**24
+_SMALL_KERNEL = 10**6  # the most that OpenBLAS's kernel for small products takes
 
 
 def _infer_matmul(a: Spec, b: Spec, *, transpose_a: bool, transpose_b: bool) -> Spec:
@@ -57,6 +58,25 @@ def _infer_matmul(a: Spec, b: Spec, *, transpose_a: bool, transpose_b: bool) -> 
         raise Mistake(words, advice, graph_words=clash.graph_words) from None
 
 
+def _suits_small_kernel(a: Array, b: Array, work: int) -> bool:
+    """It wins for a few blocks of rows, or for a narrow result: a layer on a batch, typically."""
+    plain = a.ndim == b.ndim == 2 and b.dtype.char == "f" and b.flags.c_contiguous
+    fits = 0 < 8 * b.size <= _SMALL_KERNEL and (work <= 4 * _SMALL_KERNEL or b.shape[-1] <= 32)
+    return plain and fits and cores.has_small_kernel()
+
+
+def _in_small_products(a: Array, b: Array) -> Array:
+    rows = _SMALL_KERNEL // b.size // 4 * 4
+    whole = len(a) - len(a) % rows
+    result = np.empty((len(a), b.shape[1]), a.dtype)
+    if whole:
+        blocks = whole // rows, rows, -1
+        np.matmul(a[:whole].reshape(blocks), b, result[:whole].reshape(blocks))
+    if whole < len(a):
+        np.matmul(a[whole:], b, result[whole:])
+    return result
+
+
 def _matmul(a: Array, b: Array, *, transpose_a: bool, transpose_b: bool) -> Array:
     if a.ndim < 2 or b.ndim < 2:
         raise ValueError("not matrices")
@@ -64,8 +84,14 @@ def _matmul(a: Array, b: Array, *, transpose_a: bool, transpose_b: bool) -> Arra
     work = a.size * b.shape[-1]
     if work <= _SMALL and a.ndim == b.ndim == 2:
         return a.dot(b)
-    if work < 2 * _WORTH_A_CORE or b.ndim > 2:
-        return cores.on_one(np.matmul, a, b, dtype=a.dtype)
+    if work >= 2 * _WORTH_A_CORE and b.ndim == 2:
+        return _on_several_cores(a, b, work)
+    if _suits_small_kernel(a, b, work):
+        return _in_small_products(a, b)
+    return cores.on_one(np.matmul, a, b, dtype=a.dtype)
+
+
+def _on_several_cores(a: Array, b: Array, work: int) -> Array:
     result = np.empty((*a.shape[:-1], b.shape[1]), a.dtype)
     most = min(cores.count(), work // _WORTH_A_CORE)
     if a.ndim > 2 or len(a) >= b.shape[1]:

@@ -1,6 +1,6 @@
 """Random numbers that leave the global seed alone: stateless draws, and Generator objects."""
 
-import secrets
+import os
 from typing import Any, Self
 
 from tutorlib.core import dtypes
@@ -92,7 +92,7 @@ class Generator:
 
     @classmethod
     def from_non_deterministic_state(cls) -> Self:
-        return cls(_seed=secrets.randbits(192))
+        return cls(_seed=int.from_bytes(os.urandom(24)))
 
     def reset_from_seed(self, seed: int) -> None:
         self._sequence.key, self._sequence.counter = divmod(int(seed) % 2**192, 2**128)

@@ -65,7 +65,7 @@ def apply_reduction(op: Op, x: TensorLike, axis: Ints, keepdims: Any, name: str 
         x = convert_to_tensor(x, name=f"{name or op.type}/input")
         if x.dims is not None:  # TensorFlow's graph spells out the axes in a Const node
             axis = current.mode.constant(np.arange(len(x.dims), dtype=np.int32))
-    return op(x, axis, keepdims=bool(keepdims), name=name)
+    return current.mode.run(op, (x, axis), name, {"keepdims": bool(keepdims)})
 
 
 def _sum(x: Array, axis: Ints = None, *, keepdims: bool) -> Array:

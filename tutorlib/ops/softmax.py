@@ -44,12 +44,16 @@ def totals(x: Array, axis: int = -1) -> Array:
     return add_along(x, axis, True)
 
 
+def _lowest(x: Array) -> Array:
+    return x.item(x.argmin()) if x.size < 1024 else x.min()  # argmin is quicker to start
+
+
 def exponentials(scores: Array, out: Array = None) -> Array:
     """exp, with 0 for results too small for full precision, which TensorFlow drops too.
 
     Such "denormal" numbers make every later product many times slower.
     """
-    if scores.itemsize == 4 and np.minimum.reduce(scores, None, initial=0) < _SMALLEST_SCORE:
+    if scores.itemsize == 4 and scores.size and _lowest(scores) < _SMALLEST_SCORE:
         scores = np.where(scores < _SMALLEST_SCORE, np.float32(-np.inf), scores)
     return np.exp(scores, out, order="C")
 
