@@ -79,12 +79,13 @@ class Session(ExplainsMissing, metaclass=PrintsAsTensorFlow):
     def _plan_for(self, fetches: list[Any], feed_dict: Any) -> tuple[Plan | None, list[Any]]:
         """The plan for these fetches and feeds, and where each fetch is among its results."""
         key = (*map(_key, fetches), None, *map(_key, feed_dict))
-        if key not in self._plans:
+        known = self._plans.get(key)
+        if known is None:
             if len(self._plans) == _MOST_PLANS:
                 del self._plans[next(iter(self._plans))]
             # Keeping what was asked for stops Python from giving its ids to other objects.
-            self._plans[key] = self._new_plan(fetches, feed_dict), (*fetches, *feed_dict)
-        return self._plans[key][0]
+            known = self._plans[key] = self._new_plan(fetches, feed_dict), (*fetches, *feed_dict)
+        return known[0]
 
     def _new_plan(self, fetches: list[Any], feed_dict: Any) -> tuple[Plan | None, list[Any]]:
         """There is none if a fetch or a feed has parts, or if a fetch is itself fed."""

@@ -1,8 +1,8 @@
 """The gradient of a lookup: only the rows that were used, not the whole table."""
 
 import math
-from typing import Any
 import operator
+from typing import Any
 
 import numpy as np
 

@@ -7,13 +7,7 @@ from tutorlib.data.iterators import GraphIterator as Iterator
 from tutorlib.data.iterators import OldSpecNames as _OldSpecNames
 from tutorlib.data.iterators import make_initializable_iterator, make_one_shot_iterator
 from tutorlib.tf._namespace import publish
-from tutorlib.tf.data import (  # type: ignore[attr-defined]
-    AUTOTUNE,
-    INFINITE_CARDINALITY,
-    UNKNOWN_CARDINALITY,
-    NumpyIterator,
-    experimental,
-)
+from tutorlib.tf.data import AUTOTUNE, INFINITE_CARDINALITY, UNKNOWN_CARDINALITY, NumpyIterator
 
 
 def get_output_types(dataset_or_iterator: Any) -> Any:
@@ -26,4 +20,4 @@ def get_output_shapes(dataset_or_iterator: Any) -> Any:
     return _OldSpecNames.output_shapes.fget(dataset_or_iterator)  # type: ignore[attr-defined]
 
 
-publish(globals())
+publish(globals(), borrowed={"tutorlib.tf.data": "experimental"})
