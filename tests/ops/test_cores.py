@@ -88,3 +88,11 @@ def test_a_large_variable_is_updated_throughout():
     weights = tf.Variable(start)
     tf.keras.optimizers.SGD(0.5).apply_gradients([(tf.constant(gradient), weights)])
     np.testing.assert_array_equal(weights, start - 0.5 * gradient)
+
+
+@pytest.mark.parametrize("dtype", ["bfloat16", "float16", "float64", "int32", "complex64"])
+@pytest.mark.parametrize("rows", [100, 7000])
+def test_large_products_keep_their_dtype(dtype, rows):
+    result = tf.ones([rows, 64], dtype) @ tf.ones([64, 64], dtype)
+    assert result.dtype == dtype
+    assert (result.numpy() == 64).all()

@@ -132,3 +132,19 @@ def test_convolution(stride, gap):
     windows = windows[:, ::stride, ::stride, :, ::gap, ::gap]
     result = tf.nn.conv2d(images, filters, stride, "VALID", dilations=gap)
     np.testing.assert_allclose(result, np.einsum("bijchw,hwcf->bijf", windows, filters), atol=1e-4)
+
+
+@pytest.mark.parametrize("lower", [True, False])
+def test_triangular_solve(lower):
+    matrix, rhs = numbers(3, 101, 101) / 20 + np.eye(101, dtype=np.float32), numbers(3, 101, 2)
+    triangle = np.tril(matrix) if lower else np.triu(matrix)
+    result = tf.linalg.triangular_solve(matrix, rhs, lower)
+    np.testing.assert_allclose(result, np.linalg.solve(triangle, rhs), atol=1e-5, strict=True)
+
+
+@pytest.mark.parametrize("multiples", [(2, 1), (1, 20), (0, 3), (1, 1)])
+def test_the_gradient_of_tile(multiples):
+    x = tf.Variable(numbers(3, 4))
+    with tf.GradientTape() as tape:
+        y = tf.tile(x, multiples) ** 2
+    np.testing.assert_allclose(tape.gradient(y, x), x * 2 * math.prod(multiples), 1e-6)

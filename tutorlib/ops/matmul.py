@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from tutorlib.core import cores
 from tutorlib.core.dtypes import NUMBERS, float32
 from tutorlib.core.errors import Mistake
 from tutorlib.core.op import Op
@@ -15,11 +14,7 @@ from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.ops.complex_numbers import conj
 from tutorlib.ops.convert import led_by_first
 from tutorlib.ops.identity import cast
-
-# In multiplications: BLAS would do a smaller product on one thread anyway, and a core's share of a
-# product must take much longer than it does to wake a thread.
-_SMALL, _WORTH_A_CORE = 2**18, 2**24
-_SMALL_KERNEL = 10**6  # the most that OpenBLAS's kernel for small products takes
+from tutorlib.ops.large_products import SMALL, large_product
 
 
 def _infer_matmul(a: Spec, b: Spec, *, transpose_a: bool, transpose_b: bool) -> Spec:
@@ -58,48 +53,13 @@ def _infer_matmul(a: Spec, b: Spec, *, transpose_a: bool, transpose_b: bool) -> 
         raise Mistake(words, advice, graph_words=clash.graph_words) from None
 
 
-def _suits_small_kernel(a: Array, b: Array, work: int) -> bool:
-    """It wins for a few blocks of rows, or for a narrow result: a layer on a batch, typically."""
-    plain = a.ndim == b.ndim == 2 and b.dtype.char == "f" and b.flags.c_contiguous
-    fits = 0 < 8 * b.size <= _SMALL_KERNEL and (work <= 4 * _SMALL_KERNEL or b.shape[-1] <= 32)
-    return plain and fits and cores.has_small_kernel()
-
-
-def _in_small_products(a: Array, b: Array) -> Array:
-    rows = _SMALL_KERNEL // b.size // 4 * 4
-    whole = len(a) - len(a) % rows
-    result = np.empty((len(a), b.shape[1]), a.dtype)
-    if whole:
-        blocks = whole // rows, rows, -1
-        np.matmul(a[:whole].reshape(blocks), b, result[:whole].reshape(blocks))
-    if whole < len(a):
-        np.matmul(a[whole:], b, result[whole:])
-    return result
-
-
 def _matmul(a: Array, b: Array, *, transpose_a: bool, transpose_b: bool) -> Array:
     if a.ndim < 2 or b.ndim < 2:
         raise ValueError("not matrices")
     a, b = a.mT if transpose_a else a, b.mT if transpose_b else b
-    work = a.size * b.shape[-1]
-    if work <= _SMALL and a.ndim == b.ndim == 2:
-        return a.dot(b)
-    if work >= 2 * _WORTH_A_CORE and b.ndim == 2:
-        return _on_several_cores(a, b, work)
-    if _suits_small_kernel(a, b, work):
-        return _in_small_products(a, b)
-    return cores.on_one(np.matmul, a, b, dtype=a.dtype)
-
-
-def _on_several_cores(a: Array, b: Array, work: int) -> Array:
-    result = np.empty((*a.shape[:-1], b.shape[1]), a.dtype)
-    most = min(cores.count(), work // _WORTH_A_CORE)
-    if a.ndim > 2 or len(a) >= b.shape[1]:
-        parts = [(a[rows], b, result[rows]) for rows in cores.slices(len(a), most)]
-    else:
-        parts = [(a, b[:, some], result[:, some]) for some in cores.slices(b.shape[1], most)]
-    cores.share(lambda part: np.matmul(*part), parts)
-    return result
+    if a.size * b.shape[-1] > SMALL:
+        return large_product(a, b)
+    return a.dot(b) if a.ndim == b.ndim == 2 else np.matmul(a, b, dtype=a.dtype)
 
 
 def _gradient_a(

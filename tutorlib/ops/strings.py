@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -26,10 +25,10 @@ def each(function: Rule, dtype: DType, *arrays: Array) -> Array:
     return np.array(np.frompyfunc(function, len(arrays), 1)(*arrays), dtype.numpy)
 
 
-def _on_each(type: str, function: Rule, dtype: DType = dtypes.string) -> Op:
-    """An op that calls `function(text, **attrs)` on each string."""
+def _on_each(type: str, function_for: Rule, dtype: DType = dtypes.string) -> Op:
+    """An op that calls the function that `function_for(**attrs)` gives on each string."""
     return Op(
-        type, lambda x, **attrs: each(partial(function, **attrs), dtype, x),
+        type, lambda x, **attrs: each(function_for(**attrs), dtype, x),
         infer=lambda x, **attrs: Spec(x.dims, dtype), takes="input", dtypes=TEXT,
         checks_shapes=True, fresh=True,
     )  # fmt: skip
@@ -52,7 +51,7 @@ def _counts_characters(unit: str) -> bool:
 
 StringLength = _on_each(
     "StringLength",
-    lambda text, unit: len(characters(text) if _counts_characters(unit) else text),
+    lambda unit: (lambda text: len(characters(text))) if _counts_characters(unit) else len,
     dtypes.int32,
 )
 
@@ -67,15 +66,15 @@ def length(input: TensorLike, unit: str = "BYTE", name: str | None = None) -> Te
 
 
 def _changing_case(type: str, method: str) -> Op:
-    return _on_each(
-        type,
-        lambda text, encoding: utf8(getattr(characters(text) if encoding else text, method)()),
-    )
+    def in_any_alphabet(text: bytes) -> bytes:
+        return utf8(getattr(characters(text), method)())
+
+    return _on_each(type, lambda encoding: in_any_alphabet if encoding else getattr(bytes, method))
 
 
 StringLower = _changing_case("StringLower", "lower")
 StringUpper = _changing_case("StringUpper", "upper")
-StringStrip = _on_each("StringStrip", bytes.strip)
+StringStrip = _on_each("StringStrip", lambda: bytes.strip)
 
 
 def lower(input: TensorLike, encoding: str = "", name: str | None = None) -> Tensor:
@@ -105,7 +104,6 @@ def strip(input: TensorLike, name: str | None = None) -> Tensor:
     return StringStrip(input, name=name)
 
 
-@lru_cache(maxsize=256)
 def _pattern(pattern: str | bytes) -> re.Pattern[str]:
     try:
         return re.compile(characters(utf8(pattern)), re.ASCII)
@@ -113,21 +111,19 @@ def _pattern(pattern: str | bytes) -> re.Pattern[str]:
         raise Mistake(f"Invalid pattern: {pattern!r}, error: {error}") from None
 
 
-@lru_cache(maxsize=256)
-def _template(rewrite: str | bytes) -> str:
-    return re.sub(r"\\(\d)", r"\\g<\1>", characters(utf8(rewrite)))
+def _replacer(pattern: str, rewrite: str, count: int) -> Rule:
+    replace = _pattern(pattern).sub
+    rewrite = re.sub(r"\\(\d)", r"\\g<\1>", characters(utf8(rewrite)))
+    return lambda text: utf8(replace(rewrite, characters(text), count))
 
 
-def _replace(text: bytes, pattern: str, rewrite: str, count: int) -> bytes:
-    return utf8(_pattern(pattern).sub(_template(rewrite), characters(text), count))
+def _matcher(pattern: str) -> Rule:
+    match = _pattern(pattern).fullmatch
+    return lambda text: bool(match(characters(text)))
 
 
-StaticRegexReplace = _on_each("StaticRegexReplace", _replace)
-StaticRegexFullMatch = _on_each(
-    "StaticRegexFullMatch",
-    lambda text, pattern: bool(_pattern(pattern).fullmatch(characters(text))),
-    dtypes.bool,
-)
+StaticRegexReplace = _on_each("StaticRegexReplace", _replacer)
+StaticRegexFullMatch = _on_each("StaticRegexFullMatch", _matcher, dtypes.bool)
 
 
 def plain_text(value: Any, label: str) -> bytes:

@@ -52,6 +52,7 @@ def real_only(x: Tensor) -> Tensor:
 
 
 _ONE_THREAD_ANYWAY = 1024  # elements
+_WORTH_HALVING = 12  # rows in each half
 
 
 def infer_square(x: Spec) -> Spec:
@@ -133,12 +134,29 @@ def _infer_solve(matrix: Spec, rhs: Spec) -> Spec:
     return Spec(right and merged(left and (*left[:-1], None), right), rhs.dtype)
 
 
+def _solve(matrix: Array, rhs: Array) -> Array:
+    """NumPy has no shortcut for a triangle, which can be solved one half after the other."""
+    half = matrix.shape[-1] // 2
+    if half >= _WORTH_HALVING:
+        top, bottom = slice(half), slice(half, None)
+        for first, last in ((top, bottom), (bottom, top)):
+            if not matrix[..., first, last].any():
+                result = np.empty(rhs.shape, rhs.dtype)
+                result[..., first, :] = known = _solve(
+                    matrix[..., first, first], rhs[..., first, :]
+                )
+                rest = rhs[..., last, :] - matrix[..., last, first] @ known
+                result[..., last, :] = _solve(matrix[..., last, last], rest)
+                return result
+    return np.linalg.solve(matrix, rhs)
+
+
 def _solve_gradient(upstream: Tensor, out: Tensor, matrix: Tensor, rhs: Tensor) -> list[Tensor]:
     of_rhs = solve(matrix_transpose(matrix), upstream)
     return [-matmul(of_rhs, out, transpose_b=True), of_rhs]
 
 
-MatrixSolve = solver("MatrixSolve", np.linalg.solve, infer=_infer_solve, takes="matrix rhs")
+MatrixSolve = solver("MatrixSolve", _solve, infer=_infer_solve, takes="matrix rhs")
 MatrixSolve.joint_gradient(_solve_gradient)
 
 
