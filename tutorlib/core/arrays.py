@@ -109,6 +109,8 @@ def _read_python(value: Any, dtype: DType | None) -> tuple[Array, DType]:
             )
         )
     muddled = dtype is None and any(kind in kinds and kinds - alike for kind, alike in _KEEPS_APART)
+    if muddled and isinstance(_first_leaf(value), complex):
+        muddled = False  # any number may follow a complex one
     if strange or any(text) != all(text or [False]) or muddled:
         names = " and ".join(sorted(kind.__name__ for kind in kinds))
         raise ValueError(
@@ -150,6 +152,12 @@ def _leaf_kinds(value: Any) -> set[type]:
     return set().union(*map(_leaf_kinds, value))
 
 
+def _first_leaf(value: Any) -> Any:
+    while isinstance(value, Sequence) and not isinstance(value, _TEXT) and value:
+        value = value[0]
+    return value
+
+
 def _natural_dtype(array: Array, kinds: set[type], value: Any) -> DType:
     if not kinds:
         return dtypes.float32
@@ -180,8 +188,8 @@ def _wrong_kind(value: Any, natural: DType, dtype: DType) -> TypeError:
     advice = f"The value is of the {natural.name} kind, and TensorFlow never converts by itself."
     if natural.is_floating and dtype.is_integer:
         advice = (
-            f"{dtype.name} holds whole numbers only. Work in floats instead: write 2.0 for 2, "
-            "or use tf.cast(tensor, tf.float32)."
+            f"{dtype.name} takes no floats, not even 2.0. Make the tensor float: create it from "
+            "floats, or use tf.cast(tensor, tf.float32)."
         )
     words = f"Cannot convert {reprlib.repr(value)} to EagerTensor of dtype {dtype.name}"
     if not current.mode.eager:

@@ -22,7 +22,10 @@ def _batched(
     stream: Stream, size: int, drops: bool, items: Any, join: Callable[[list[Any]], Element]
 ) -> Stream:
     if size <= 0:
-        raise Mistake("Batch size must be greater than zero.")
+        raise Mistake(
+            "Batch size must be greater than zero.",
+            f"It is the number of elements in each batch, and here it is {size}.",
+        )
     count = stream.count
     if count > 0:
         count = count // size if drops else -(-count // size)

@@ -68,7 +68,8 @@ class DatasetMapping(DatasetBase):
         ):
             raise ValueError(
                 "Invalid `predicate`. `predicate` must return a `tf.bool` scalar tensor, but its "
-                f"return type is {spec}."
+                f"return type is {spec}.\n"
+                "  Return one True or False for each element, as in lambda x: x % 2 == 1."
             )
         return function
 

@@ -197,6 +197,7 @@ def _as_element(value: Any, spec: Any, specs: list[TensorSpec]) -> streams.Eleme
         if not compatible(part.dims, array.shape):
             raise TypeError(
                 f"`generator` yielded an element of shape {array.shape} where an element of shape "
-                f"{part.shape} was expected."
+                f"{part.shape} was expected.\n"
+                "  The signature describes one element. Write None for a size that varies."
             )
     return arrays

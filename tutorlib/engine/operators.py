@@ -154,9 +154,10 @@ class Operand(TensorBase, metaclass=PrintsAsTensorFlow):
 
     def __hash__(self) -> int:
         if self._compares_elements():
+            kind = "variable" if hasattr(type(self), "assign_add") else "tensor"
             raise TypeError(
                 explained(
-                    "Tensor is unhashable. Instead, use tensor.ref() as the key.",
+                    f"{kind.title()} is unhashable. Instead, use {kind}.ref() as the key.",
                     "== compares elements, so a dictionary or a set cannot tell tensors apart.",
                 )
             )

@@ -119,12 +119,13 @@ def ambiguous_truth(tensor: Any) -> ValueError:
     )
 
 
-def needs_value(doing: str) -> OperatorNotAllowedInGraphError:
+def needs_value(doing: str, *advice: str) -> OperatorNotAllowedInGraphError:
     return OperatorNotAllowedInGraphError(
         explained(
             f"{doing} is not allowed.",
             "Python needs the value now, while the graph is being built, and there is none yet.",
             "Put the choice in the graph with tf.cond or tf.where, and a loop with tf.while_loop.",
+            *advice,
         )
     )
 

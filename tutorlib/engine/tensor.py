@@ -182,7 +182,10 @@ class SymbolicTensor(Tensor):
         raise refusals.needs_value("Using a symbolic `tf.Tensor` as a Python `bool`")
 
     def __iter__(self) -> Iterator[Tensor]:
-        raise refusals.needs_value("Iterating over a symbolic `tf.Tensor`")
+        raise refusals.needs_value(
+            "Iterating over a symbolic `tf.Tensor`",
+            "If the number of rows is known, tf.unstack(x) gives a list of them to loop over.",
+        )
 
     def __len__(self) -> int:
         raise refusals.symbolic_length(self)

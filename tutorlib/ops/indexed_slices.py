@@ -85,8 +85,8 @@ class IndexedSlices(TensorBase, metaclass=PrintsAsTensorFlow):
         return self.with_values(-self.values)
 
     def __str__(self) -> str:
-        shape = "" if self.dense_shape is None else f", dense_shape={self.dense_shape}"
-        return f"IndexedSlices(indices={self.indices}, values={self.values}{shape})"
+        shape = "" if self.dense_shape is None else f", dense_shape={self.dense_shape!s}"
+        return f"IndexedSlices(indices={self.indices!s}, values={self.values!s}{shape})"
 
 
 # The gradient of a TensorArray is a Python object that knows how to add itself to another.

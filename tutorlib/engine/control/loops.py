@@ -61,11 +61,23 @@ def _check_unchanged(first: Tensor, before: Tensor, after: Tensor) -> None:
 
 
 def _next_state(result: Any, state: Sequence[Any]) -> Any:
-    """A body with one loop variable may return it bare."""
+    """In a graph, a body with one loop variable may return it bare."""
     if not isinstance(result, list | tuple) or (len(state) == 1 and len(result) != 1):
         result = [result]
     nest.assert_same_structure(result, state, check_types=False)
     return result
+
+
+def _refuse_bare(result: Any, limited: bool) -> None:
+    """Only in a graph, or in compat.v1, may the body return its one loop variable bare."""
+    advice = "The body returns a list of the loop variables, even of one: lambda i: [i + 1]."
+    if limited or getattr(result, "shape", ()) != ():
+        words = "The two structures don't have the same nested structure."
+        raise ValueError(explained(words, advice))
+    words = "Cannot iterate over a scalar tensor."
+    if isinstance(result, int | float):
+        words = f"'{type(result).__name__}' object is not iterable"
+    raise TypeError(explained(words, advice))
 
 
 def while_loop(
@@ -95,7 +107,10 @@ def while_loop(
     if current.mode.eager:
         rounds = 0
         while (maximum_iterations is None or rounds < maximum_iterations) and cond(*loop_vars):
-            loop_vars, rounds = _next_state(body(*loop_vars), loop_vars), rounds + 1
+            result = body(*loop_vars)
+            if len(loop_vars) == 1 and not isinstance(result, list | tuple):
+                _refuse_bare(result, limited=maximum_iterations is not None)
+            loop_vars, rounds = _next_state(result, loop_vars), rounds + 1
         return as_tensors(loop_vars)
 
     state = as_tensors(loop_vars)

@@ -57,8 +57,14 @@ def while_loop(
     >>> tf.compat.v1.while_loop(lambda n: n < 100, lambda n: n * 2, [tf.constant(1)]).numpy()
     np.int32(128)
     """
+
+    def listed(*state: Any) -> Any:
+        after = body(*state)
+        return after if isinstance(after, list | tuple) else [after]
+
+    packs = current.mode.eager and callable(body) and not return_same_structure
     result = v2.while_loop(
-        cond, body, loop_vars, shape_invariants,
+        cond, listed if packs else body, loop_vars, shape_invariants,
         back_prop=back_prop, maximum_iterations=maximum_iterations, name=name,
     )  # fmt: skip
     return result if return_same_structure else _unwrapped(result)
