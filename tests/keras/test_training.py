@@ -2,6 +2,8 @@
 
 import copy
 import random
+import subprocess
+import sys
 import threading
 import weakref
 
@@ -182,10 +184,11 @@ def test_tensorboard_gets_a_point_for_each_epoch(tmp_path):
         lambda: layers.Dense(2, activation="mish"),
         lambda: layers.Dense(2, dtype="mixed_float16"),
         lambda: layers.BatchNormalization(renorm=True),
+        lambda: layers.Softmax()(np.ones((1, 2)), mask=np.array([[True, False]])),
         lambda: keras.Input((2,), sparse=True),
         lambda: keras.optimizers.Adam(use_ema=True),
         lambda: keras.optimizers.SGD(gradient_accumulation_steps=2),
-        lambda: keras.optimizers.get("nadam"),
+        lambda: keras.optimizers.get("lion"),
         lambda: keras.metrics.Precision(top_k=1),
         lambda: keras.metrics.AUC(curve="PR"),
         lambda: keras.metrics.AUC(multi_label=True),
@@ -215,3 +218,16 @@ def test_what_we_lack_is_refused_in_those_words(attempt):
 def test_a_mistake_names_its_fix(attempt, advice):
     with pytest.raises((ValueError, AttributeError), match=advice):
         attempt()
+
+
+def test_the_first_summary_uses_up_no_seed():
+    """It needs a new process, because the table's library draws a number as it loads."""
+    program = """
+import random
+from tutorlib import tf
+model = tf.keras.Sequential([tf.keras.Input((1,)), tf.keras.layers.Dense(1)])
+before = random.getstate()
+model.summary()
+assert random.getstate() == before
+"""
+    subprocess.run([sys.executable, "-X", "utf8", "-c", program], check=True, capture_output=True)

@@ -75,7 +75,7 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
             with home.as_default():
                 return home.run(op, given, name, attrs)
         if self.finalized:
-            raise RuntimeError("Graph is finalized and cannot be modified.")
+            raise graph_errors.finalized_graph()
         name = self.names.unique(name or op.type)
         inputs = self._convert_inputs(op, given, name) if given else []
         try:

@@ -3,8 +3,10 @@
 import reprlib
 from typing import Any
 
+from tutorlib.core.context import current
 from tutorlib.core.errors import Mistake, explained
 from tutorlib.core.op import Op
+from tutorlib.engine.tensor import EagerTensor
 
 
 def stranger(tensor: Any) -> Exception:
@@ -75,15 +77,22 @@ def bad_fetch(fetch: Any, error: Exception) -> Exception:
             )
         )
     if isinstance(error, TypeError):
-        return TypeError(
-            explained(
-                f'Argument `fetch` = {fetch} has invalid type "{type(fetch).__name__}" must be a '
-                f"string or Tensor. ({error})",
-                "This is a value, not a node. A line like `loss = session.run(loss)` replaces the",
-                "node by its result: give the result another name.",
-            )
-        )
-    return ValueError(f"Argument `fetch` = {fetch} cannot be interpreted as a Tensor. ({error})")
+        words = f'Argument `fetch` = {fetch} has invalid type "{type(fetch).__name__}" must be a'
+        advice = [
+            "This is a value, not a node. A line like `loss = session.run(loss)` replaces the",
+            "node by its result: give the result another name.",
+        ]
+        if callable(fetch):
+            advice = ["This is a function, not a node. Call it to get the node: add ()."]
+        return TypeError(explained(f"{words} string or Tensor. ({error})", *advice))
+    advice = [
+        "It belongs to another graph than this session's. Open the session on that graph:",
+        "Session(graph=tensor.graph). After tf.reset_default_graph(), build every node afresh.",
+    ]
+    if isinstance(fetch, str):
+        advice = ["Check the name: [node.name for node in session.graph.get_operations()]"]
+    words = f"Argument `fetch` = {fetch} cannot be interpreted as a Tensor. ({error})"
+    return ValueError(explained(words, *advice))
 
 
 def bad_feed_key(error: Exception) -> TypeError:
@@ -112,6 +121,11 @@ def wrong_kind_fed(value: Any, tensor: Any, cause: str) -> TypeError:
     return TypeError(explained(f"{words} {tensor.dtype.name}.", advice))
 
 
+def unconvertible_fed(error: ValueError, tensor: Any) -> ValueError:
+    advice = f"{tensor.name} takes {tensor.dtype.name} values, in rows that all have one length."
+    return ValueError(explained(str(error), advice, "Change the value that you feed to it."))
+
+
 def wrong_shape_fed(shape: tuple[int, ...], tensor: Any) -> ValueError:
     advice = "Each size must match the placeholder's, except where the placeholder has None."
     if len(shape) + 1 == len(tensor.dims):
@@ -131,11 +145,24 @@ def closed_session() -> RuntimeError:
     )
 
 
-def empty_graph() -> RuntimeError:
-    return RuntimeError(
-        explained(
-            "The Session graph is empty. Add operations to the graph before calling run().",
+def empty_graph(fetches: list[Any]) -> RuntimeError:
+    advice = [
+        "Build some nodes first. If you built them in a graph of your own, open the session",
+        "on it: Session(graph=graph).",
+    ]
+    if current.mode.eager or any(isinstance(x, EagerTensor) for x in fetches):
+        advice = [
             "While eager execution is on, ops run at once and join no graph. Begin the program",
             "with tf.compat.v1.disable_eager_execution().",
+        ]
+    words = "The Session graph is empty. Add operations to the graph before calling run()."
+    return RuntimeError(explained(words, *advice))
+
+
+def finalized_graph() -> RuntimeError:
+    return RuntimeError(
+        explained(
+            "Graph is finalized and cannot be modified.",
+            "This line adds a node. Make it before graph.finalize(), and only run it afterwards.",
         )
     )

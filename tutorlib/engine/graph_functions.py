@@ -5,8 +5,8 @@ from typing import Any
 from tutorlib.core import nest
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import as_dtype
-from tutorlib.core.errors import explained
-from tutorlib.core.shapes import as_dims
+from tutorlib.core.errors import explained, unsupported
+from tutorlib.core.shapes import as_dims, element_count
 from tutorlib.core.values import Tensor
 from tutorlib.engine.backprop import backpropagate
 from tutorlib.engine.modes import control_dependencies, get_default_graph
@@ -17,7 +17,9 @@ from tutorlib.engine.tape import (
     starting_gradients,
 )
 from tutorlib.engine.variable import Variable
+from tutorlib.ops.arrange.joining import stack
 from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.shape import reshape
 from tutorlib.ops.sources import NoOp, Placeholder
 
 
@@ -89,3 +91,22 @@ def gradients(
         steps = [node for node in graph.nodes if node not in stops]
         found = backpropagate(steps, seeds, [as_step_input(x) for x in sources])
         return fill_unconnected(found, sources, unconnected_gradients)
+
+
+def hessians(ys: Any, xs: Any, name: str = "hessians") -> list[Tensor]:
+    """Add nodes that compute the second derivatives of the sum of `ys`, for each of `xs`.
+
+    >>> with tf.Graph().as_default():
+    ...     point = tf.constant([1.0, 2.0])
+    ...     tf.compat.v1.Session().run(tf.hessians(point * point * point, point))[0].tolist()
+    [[6.0, 0.0], [0.0, 12.0]]
+    """
+    results = []
+    for x, slopes in zip(nest.flatten(xs), gradients(ys, xs, name=name), strict=True):
+        count = element_count(x.dims)
+        if count is None:
+            raise unsupported("`hessians` for a tensor of unknown shape")
+        flat = reshape(slopes, [count])
+        rows = [gradients(flat[i], x, name=name)[0] for i in range(count)]
+        results.append(reshape(stack(rows), x.dims * 2))
+    return results

@@ -90,7 +90,7 @@ class Session(ExplainsMissing, metaclass=PrintsAsTensorFlow):
     def _new_plan(self, fetches: list[Any], feed_dict: Any) -> tuple[Plan | None, list[Any]]:
         """There is none if a fetch or a feed has parts, or if a fetch is itself fed."""
         if not self.graph.nodes:
-            raise graph_errors.empty_graph()
+            raise graph_errors.empty_graph(fetches)
         if session_parts.has_parts(fetches, feed_dict):
             return None, []
         feeds = list(map(self._fed_tensor, feed_dict))
@@ -193,6 +193,8 @@ def _as_feed(tensor: SymbolicTensor, value: Any) -> Array:
         return np.asarray(value, tensor.dtype.numpy)
     except OverflowError:
         raise graph_errors.wrong_kind_fed(value, tensor, "A number is too large for it.") from None
+    except ValueError as error:
+        raise graph_errors.unconvertible_fed(error, tensor) from None
 
 
 def _as_result(array: Array, is_private: bool) -> Any:

@@ -156,6 +156,13 @@ class Variable(Scattering, Operand):
     def __float__(self) -> float:
         return float(self._as_tensor())
 
+    def __format__(self, spec: str) -> str:
+        if spec:
+            words = f"unsupported format string passed to {type(self).__name__}.__format__"
+            advice = f'Format its value: f"{{variable.numpy():{spec}}}".'
+            raise TypeError(explained(words, advice))
+        return str(self)
+
     def __iter__(self) -> Iterator[Tensor]:
         return iter(self._as_tensor())
 

@@ -1,7 +1,6 @@
 """The variables that layers, metrics and optimizers own."""
 
 import math
-import sys
 from typing import Any
 
 from tutorlib.core.context import current
@@ -69,17 +68,6 @@ class Variable(engine.ResourceVariable):
     @property
     def name(self) -> str:
         return self._short_name
-
-    @property
-    def dtype(self) -> Any:
-        """Keras gives a name, such as "float32". The engine's own code needs the DType."""
-        dtype = self.__dict__["dtype"]
-        asker = sys._getframe(1).f_globals.get("__name__", "")
-        return dtype if asker[:9] == "tutorlib." else dtype.name
-
-    @dtype.setter
-    def dtype(self, dtype: Any) -> None:
-        self.__dict__["dtype"] = dtype
 
     @property
     def ndim(self) -> int:

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core import dtypes
+from tutorlib.core.errors import explained
 from tutorlib.core.memory import new_zeros
 from tutorlib.core.op import Op
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import Dims, TensorShape
+from tutorlib.core.tracebacks import public
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorBase, known_ints
 from tutorlib.ops.arrange.joining import ConcatV2
 from tutorlib.ops.identity import cast
@@ -49,6 +51,25 @@ AddRows: Op = Op(
 )  # fmt: skip
 
 
+def _refused(sign: str, flipped: bool = False) -> Any:
+    """An operator that IndexedSlices lack. A tensor on the other side still does the work."""
+
+    def method(self: Any, other: Any) -> Any:
+        if not isinstance(other, int | float | np.number):
+            return NotImplemented
+        kinds = ["'IndexedSlices'", repr(type(np.asarray(other).item()).__name__)]
+        operands = " and ".join(kinds[::-1] if flipped else kinds)
+        raise TypeError(
+            explained(
+                f"unsupported operand type(s) for {sign}: {operands}",
+                "The gradient of a lookup holds only the rows that were used. Make it a whole",
+                "tensor first: tf.convert_to_tensor(gradient).",
+            )
+        )
+
+    return public(method)
+
+
 class IndexedSlices(TensorBase, metaclass=PrintsAsTensorFlow):
     """Some rows of a tensor that is zero elsewhere. A row listed twice counts twice.
 
@@ -62,6 +83,8 @@ class IndexedSlices(TensorBase, metaclass=PrintsAsTensorFlow):
     def __init__(self, values: Tensor, indices: Tensor, dense_shape: Tensor = None) -> None:
         self.values, self.indices, self.dense_shape = values, indices, dense_shape
         self.dtype: Any = getattr(values, "dtype", None)  # `scatter_update` takes plain lists too
+
+    __mul__, __rmul__, __truediv__ = _refused("*"), _refused("*", True), _refused("/")
 
     @property
     def dims(self) -> Dims:

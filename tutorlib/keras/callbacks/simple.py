@@ -1,5 +1,6 @@
 """Callbacks that do the same thing at every epoch or batch."""
 
+import csv
 import math
 from collections.abc import Callable
 from pathlib import Path
@@ -70,6 +71,34 @@ class TerminateOnNaN(Callback):
         if not math.isfinite((logs or {}).get("loss", 0.0)):
             print(f"Batch {batch}: Invalid loss, terminating training")
             self.model.stop_training = True
+
+
+class CSVLogger(Callback):
+    """Write a row of a table for each epoch, with its loss and metrics.
+
+    >>> tf.keras.callbacks.CSVLogger("training.csv").append
+    False
+    """
+
+    def __init__(self, filename: Any, separator: str = ",", append: bool = False) -> None:
+        self.filename, self.sep, self.append = str(filename), separator, append
+        self.keys: list[str] = []
+
+    def on_train_begin(self, logs: Logs = None) -> None:
+        self.keys = []
+        Path(self.filename).open("ab" if self.append else "wb").close()
+
+    def on_epoch_end(self, epoch: int, logs: Logs = None) -> None:
+        logs = logs or {}
+        if not self.keys:
+            self.keys = sorted(logs)
+            if not any(name.startswith("val_") for name in logs):  # a later epoch may validate
+                self.keys += [f"val_{name}" for name in self.keys]
+        with Path(self.filename).open("a", encoding="utf-8", newline="") as file:
+            table = csv.writer(file, delimiter=self.sep)
+            if file.tell() == 0:
+                table.writerow(["epoch", *self.keys])
+            table.writerow([epoch, *(logs.get(name, "NA") for name in self.keys)])
 
 
 class TensorBoard(Callback):

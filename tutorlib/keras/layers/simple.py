@@ -109,7 +109,8 @@ class Softmax(Layer):
         super().__init__(**kwargs)
         self.axis = axis
 
-    def call(self, inputs: Tensor) -> Tensor:
+    def call(self, inputs: Tensor, mask: Any = None) -> Tensor:
+        refuse("Softmax", mask=mask)
         return activations.softmax(inputs, self.axis)
 
 

@@ -1,6 +1,7 @@
 """The Model: a layer made of layers, which can also be trained, summarised and saved."""
 
 import json
+import random
 from typing import Any
 
 from tutorlib.core import nest
@@ -122,8 +123,10 @@ class Model(Trainer):
         layer_range: Any = None,
     ) -> None:
         """Print a table of the layers, with the shape that each gives and its count of weights."""
+        seeds = random.getstate()  # loading the table's library uses up a layer's seed
         from tutorlib.keras.models.summary import print_summary  # its library is slow to load
 
+        random.setstate(seeds)
         refuse("summary", layer_range=layer_range)
         print_summary(self, line_length, positions, print_fn, expand_nested, show_trainable)
 

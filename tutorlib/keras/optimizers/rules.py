@@ -10,6 +10,7 @@ from tutorlib.core.values import Array, Tensor
 from tutorlib.keras import initializers
 from tutorlib.keras.backend import to_tensor
 from tutorlib.keras.lookup import find
+from tutorlib.keras.optimizers.adam_variants import Adamax, Nadam
 from tutorlib.keras.optimizers.base import Optimizer
 from tutorlib.keras.variable import Variable
 from tutorlib.ops import updates
@@ -213,7 +214,10 @@ class Adadelta(_ByRule):
         return rate, 1 - self.rho, self.epsilon
 
 
-_BY_NAME = {cls.__name__.lower(): cls for cls in (SGD, Adam, AdamW, RMSprop, Adagrad, Adadelta)}
+_BY_NAME = {
+    cls.__name__.lower(): cls
+    for cls in (SGD, Adam, AdamW, Adamax, Nadam, RMSprop, Adagrad, Adadelta)
+}
 
 
 def get(identifier: Any) -> Any:
@@ -230,4 +234,4 @@ def get(identifier: Any) -> Any:
         words = f"Could not interpret optimizer identifier: {identifier}"
         advice = "Give a name such as 'adam', or one of tf.keras.optimizers."
         raise ValueError(f"{words}\n  {advice}")
-    return find("optimizer", identifier.lower(), _BY_NAME, "adafactor adamax ftrl lamb lion nadam")
+    return find("optimizer", identifier.lower(), _BY_NAME, "adafactor ftrl lamb lion")

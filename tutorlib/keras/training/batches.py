@@ -45,6 +45,7 @@ class Batches:
         self._rest: Iterator[Batch] = iter(())
         self._left: int | None = 0  # how many batches `_rest` has, if that is known
         self._start: Callable[[], Iterator[Batch]]
+        self._restarts_early = hasattr(x, "cardinality") and _length_of(x) is not None
         if _is_stream(x):
             if y is not None or sample_weight is not None:
                 kind = "tf.data.Dataset" if hasattr(x, "element_spec") else "generator"
@@ -90,6 +91,9 @@ class Batches:
                 "generator can generate at least `steps_per_epoch * epochs` batches. You may need "
                 "to use the `.repeat()` function when building your dataset."
             )
+        if self._left == 0 and self._restarts_early:
+            # Keras starts the next pass now, which uses up one of a shuffled dataset's orders.
+            self._rest, self._left = self._start(), self._length
 
 
 def as_arrays(x: Any, y: Any, sample_weight: Any) -> tuple[Any, int]:
@@ -159,8 +163,13 @@ def _length_of(stream: Any) -> int | None:
 
 
 def _streamed(stream: Any, class_weight: Any, shuffle: Any) -> Iterator[Batch]:
+    elements = stream._epoch(shuffle) if isinstance(stream, PyDataset) else iter(stream)
+    return _as_batches(elements, class_weight)
+
+
+def _as_batches(elements: Iterator[Any], class_weight: Any) -> Iterator[Batch]:
     layout = None
-    for element in stream._epoch(shuffle) if isinstance(stream, PyDataset) else stream:
+    for element in elements:
         if class_weight is not None:
             x, y, _ = unpack_x_y_sample_weight(element)
             element = x, y, weights_by_class(y, class_weight)

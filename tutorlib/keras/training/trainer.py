@@ -109,10 +109,10 @@ class Trainer(Objective):
             if training and self.stop_training:
                 break
         step.forget_data()
-        if result is None:
-            return {}
-        # A step of the learner's own may report anything. The metrics have the last word on theirs.
         measured = self.get_metrics_result()
+        if result is None:  # an epoch for which no data is left reports zeros
+            return as_logs(*as_result(measured)) if training else {}
+        # A step of the learner's own may report anything. The metrics have the last word on theirs.
         same_names = isinstance(result[0], dict) and result[0].keys() == measured.keys()
         return as_logs(*(as_result(measured) if same_names else result))
 

@@ -3,6 +3,7 @@
 from tutorlib.keras.callbacks.base import Callback, History
 from tutorlib.keras.callbacks.monitors import EarlyStopping, ModelCheckpoint, ReduceLROnPlateau
 from tutorlib.keras.callbacks.simple import (
+    CSVLogger,
     LambdaCallback,
     LearningRateScheduler,
     TensorBoard,

@@ -178,10 +178,13 @@ def _shared(found: Any, name: str, reuse: Any, shape: Any, dtype: Any) -> Any:
             )
         )
     words = f"Trying to share variable {name}, but specified"
+    advice = "A shared variable stays as it was made. For a different one, choose another name."
     if not found.shape.is_compatible_with(shape):
-        raise ValueError(f"{words} shape {TensorShape(shape)} and found shape {found.shape}.")
+        words += f" shape {TensorShape(shape)} and found shape {found.shape}."
+        raise ValueError(explained(words, advice))
     if dtype is not found.dtype:
-        raise ValueError(f"{words} dtype {dtype.name} and found dtype {found.dtype.name}.")
+        words += f" dtype {dtype.name} and found dtype {found.dtype.name}."
+        raise ValueError(explained(words, advice))
     return found
 
 
@@ -190,8 +193,11 @@ def _first_value(name: str, initializer: Any, dims: Any, dtype: Any) -> tuple[An
     if initializer is None:
         if dims is None:
             raise ValueError(
-                f"Variable {name} did not get an initializer, so its `shape` argument must be "
-                "specified."
+                explained(
+                    f"Variable {name} did not get an initializer, so its `shape` argument must be "
+                    "specified.",
+                    "It is new, so give it a shape. To get one that exists, use reuse=True.",
+                )
             )
         initializer = GlorotUniform if dtype.is_floating else Zeros
     if not callable(initializer):
