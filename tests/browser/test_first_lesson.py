@@ -67,3 +67,18 @@ def test_a_first_session(tmp_path):
             expect(drill).to_contain_text(f"0 of {answered} right")
             expect(drill).to_contain_text("You said 98765")
             expect(drill.locator("input")).to_have_value("")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a login shell is a POSIX matter")
+def test_the_terminal_finds_tutorlib(tmp_path):
+    command = [sys.executable, "-m", "tutorlib.cli", "start", "."]
+    with lab.server(tmp_path, command) as address, lab.chromium() as page:
+        lab.Notebook(page, address).command("terminal:create-new")
+        page.locator(".xterm-helper-textarea").focus()
+        page.wait_for_function(f"{lab.PANEL}.content.session?.connectionStatus === 'connected'")
+        page.keyboard.type("tutorlib --version > part 2>&1; mv part said\n")
+        for _ in range(300):
+            if (tmp_path / "said").exists():
+                break
+            page.wait_for_timeout(100)
+        assert (tmp_path / "said").read_text(encoding="utf-8").startswith("tutorlib 0.")

@@ -3,6 +3,7 @@
 import os
 import sysconfig
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
@@ -65,8 +66,13 @@ def lab_arguments(folder: Path, options: Sequence[str]) -> list[str]:
 
 
 def open_lab(folder: Path, options: Sequence[str]) -> None:
+    from jupyter_core.application import NoStart
     from jupyterlab.labapp import LabApp
 
-    # So that `!tutorlib` and `!pip` in a cell find this environment, even if it is not activated.
+    # So that cells and terminals find this environment's commands, even if it is not activated.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
-    LabApp.launch_instance(argv=lab_arguments(folder, options))
+    # A login shell would set PATH afresh. The learner's Jupyter settings outrank this one.
+    terminal = {} if os.name == "nt" else {"shell_command": [os.environ.get("SHELL") or "sh"]}
+    server = LabApp.initialize_server(lab_arguments(folder, options), terminado_settings=terminal)
+    with suppress(NoStart):  # an option such as --generate-config has done its job
+        server.start()
