@@ -1,5 +1,7 @@
-"""Say why a tape gave None for a gradient, by finding where the path from source to target ends."""
+"""Say why a tape gave None for a gradient, by finding where its route from the source ends."""
 
+import textwrap
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from tutorlib.core.op import Step
@@ -11,11 +13,20 @@ from tutorlib.ops.state import ReadVariableOp
 if TYPE_CHECKING:
     from tutorlib.engine.tape import GradientTape
 
+_WIDTH = 72
+
 
 class Explanation(str):
     """Text that a notebook shows as it is, without quotes."""
 
     __repr__ = str.__str__
+
+
+def _wrapped(lines: list[str]) -> Explanation:
+    """Broken between words, since a notebook would break a long line anywhere."""
+    return Explanation(
+        "\n".join(textwrap.fill(line, _WIDTH, break_on_hyphens=False) for line in lines)
+    )
 
 
 def why_none(tape: "GradientTape", target: Any, source: Any) -> str:
@@ -26,14 +37,15 @@ def why_none(tape: "GradientTape", target: Any, source: Any) -> str:
     >>> with tf.GradientTape() as tape:
     ...     y = tf.round(x) * 2
     >>> print(why_none(tape, y, x))
-    The path breaks at step 2 of the tape, Round: no gradient passes through that op.
-    Use a smooth function in its place, or give it a gradient with tf.custom_gradient.
+    The route breaks at step 1 of the tape, Round: no gradient passes
+    through that op.
+    Use a smooth function in its place, or give it a gradient with
+    tf.custom_gradient.
     """
     if isinstance(source, list | tuple):
-        reasons = (f"Source {i}: {why_none(tape, target, x)}" for i, x in enumerate(source))
+        reasons = (f"Source {i}:\n{why_none(tape, target, x)}" for i, x in enumerate(source))
         return Explanation("\n".join(reasons))
-    lines = _about_the_ends(tape, target, source) or _about_the_path(tape, target, source)
-    return Explanation("\n".join(lines))
+    return _wrapped(_about_the_ends(tape, target, source) or _about_the_route(tape, target, source))
 
 
 def _key(tape: "GradientTape", x: Any) -> int:
@@ -84,12 +96,12 @@ def _about_the_ends(tape: "GradientTape", target: Any, source: Any) -> list[str]
     ]
 
 
-def _about_the_path(tape: "GradientTape", target: Any, source: Any) -> list[str]:
+def _about_the_route(tape: "GradientTape", target: Any, source: Any) -> list[str]:
     start, end = _key(tape, source), _key(tape, target)
     after, live = {start}, {start}  # all that came from the source; all that a gradient can reach
     behind = _behind(tape.steps, end)
     breaks, assignments = [], []
-    for number, step in enumerate(tape.steps, 1):
+    for number, step in _numbered(tape.steps):
         follow(step, after)
         entering = [i for i, x in enumerate(step.inputs) if id(x) in live]
         passing = any(_has_rule(step, i) for i in entering)
@@ -97,7 +109,7 @@ def _about_the_path(tape: "GradientTape", target: Any, source: Any) -> list[str]
         if any(id(y) in behind and id(y) not in live for y in step.outputs) and entering:
             breaks.append((number, step))
         elif step.op.type.startswith("Assign") and 1 in entering:
-            assignments.append((number, step))
+            assignments.append(step)
 
     if end in live:
         return ["Nothing is broken: a gradient can flow from the target back to this source."]
@@ -109,10 +121,10 @@ def _about_the_path(tape: "GradientTape", target: Any, source: Any) -> list[str]
             "The order is tape.gradient(target, source): the result first, the input second.",
         ]
     recorded = end in tape._followed
-    for number, step in assignments:
+    for step in assignments:
         if id(step.inputs[0]) in behind or not recorded:
             return [
-                f"The path breaks at step {number} of the tape, {step.op.type}: no gradient flows "
+                f"The route breaks at {step.op.type}: no gradient flows "
                 "through an assignment, since a variable keeps a value, not where it came from.",
                 "Compute the target from the assigned tensor itself.",
             ]
@@ -131,6 +143,14 @@ def _about_the_path(tape: "GradientTape", target: Any, source: Any) -> list[str]
     ]
 
 
+def _numbered(steps: list[Step]) -> Iterator[tuple[int, Step]]:
+    """Count as `show(tape)` does, where reading or assigning a variable is no step of its own."""
+    number = 0
+    for step in steps:
+        number += bool(step.outputs) and step.op is not ReadVariableOp
+        yield number, step
+
+
 def _behind(steps: list[Step], end: int) -> set[int]:
     """The ids of a tensor and of everything that it was computed from."""
     found = {end}
@@ -146,7 +166,7 @@ def _has_rule(step: Step, position: int) -> bool:
 
 def _broken_at(number: int, step: Step) -> list[str]:
     where, dtype = (
-        f"The path breaks at step {number} of the tape, {step.op.type}",
+        f"The route breaks at step {number} of the tape, {step.op.type}",
         step.outputs[0].dtype,
     )
     if step.op.type == "StopGradient":
@@ -168,11 +188,11 @@ def _broken_at(number: int, step: Step) -> list[str]:
 
 def _left_for_numpy(steps: list[Step], exits: set[int]) -> list[str]:
     what = "the source itself"
-    for number, step in enumerate(steps, 1):
+    for number, step in _numbered(steps):
         if step.op is not ReadVariableOp and not exits.isdisjoint(map(id, step.outputs)):
             what = f"the result of step {number} of the tape, {step.op.type},"
     return [
-        f"The path breaks where {what} left TensorFlow through NumPy: by .numpy(), float() or an "
+        f"The route breaks where {what} left TensorFlow through NumPy: by .numpy(), float() or an "
         "np function. A tape cannot see what happens out there.",
         "Use the tf function instead, such as tf.square for np.square.",
     ]
