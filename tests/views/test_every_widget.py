@@ -84,3 +84,8 @@ def test_it_leaves_the_learners_graph_tape_and_seed_alone(name):
 
 def test_it_explains_itself(name):
     assert f"explore.{name}(" in inspect.getdoc(getattr(explore, name))
+
+
+def test_the_stills_title_ends_with_one_mark(name):
+    assert make(name).html().partition("</b>")[0].endswith((".", "?"))
+    assert "?.</b>" not in make(name).html()

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -50,7 +52,7 @@ def test_a_broken_path():
         tape.watch(x)
         y = tf.stop_gradient(x) * 2
     told = captions(explore.tape_steps(tape, y, names={"x": x}))
-    assert "The path ends here" in told[-2] and "`None` for `x`" in told[-1]
+    assert "The route ends here" in told[-2] and "`None` for `x`" in told[-1]
 
 
 def test_an_empty_tape_says_why():
@@ -73,3 +75,19 @@ def test_a_target_that_is_not_on_the_tape_is_refused():
         y = x * 2
     with pytest.raises(ValueError, match="not on this tape"):
         explore.tape_steps(tape, y + 1)
+
+
+def test_a_tall_tape_is_seen_through_a_window_that_follows_the_step():
+    y = x = tf.Variable(1.0)
+    with tf.GradientTape() as tape:
+        for _ in range(12):
+            y = tf.sin(y) * 2
+    widget = explore.tape_steps(tape, names={"x": x})
+    tops = []
+    for step in (0, 8, 16, 25, 40, 50):
+        picture = widget.set(step=step).picture
+        assert picture.height < 600
+        tops.append(float(re.findall(r'viewBox="0 (\S+)', picture.svg())[-1]))
+    assert tops[0] == tops[5] == 0 < tops[1] < tops[2] < tops[3] > tops[4]
+    assert widget.set(whole=True).picture.height > 1500
+    assert "whole" not in explore.tape_steps().controls

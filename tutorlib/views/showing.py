@@ -47,7 +47,7 @@ def view_of(thing: Any) -> Any:
             ancestors(nodes, {thing.name}) if hasattr(thing, "control_inputs") else nodes
         )
         if any(root.groups()):
-            from tutorlib.views.widgets.graph import folded
+            from tutorlib.views.widgets.graphs.graph import folded
 
             return folded(root)
         return GraphDiagram(root).picture()

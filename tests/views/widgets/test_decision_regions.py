@@ -1,10 +1,8 @@
-import time
-
 import numpy as np
 import pytest
 
 from tutorlib import explore
-from tutorlib.views.widgets.decision_regions import FRAMES, MODELS
+from tutorlib.views.widgets.learning.decision_regions import FRAMES, MODELS
 
 SEPALS = "sepal length and sepal width"
 END = len(FRAMES)
@@ -36,12 +34,11 @@ def test_the_network_overfits_the_sepals():
 
 def test_training_runs_beside_the_caller_and_stops_when_told():
     widget = explore.decision_regions().set(training=0)
+    widget._listeners.append(lambda: widget.progress.steps == 2 and widget.stop())
     widget.start()
-    while widget.running and widget.progress.steps < 2:
-        time.sleep(0.01)
-    widget.stop()
     widget.ticker.thread.join()
-    assert 2 <= widget.progress.steps < END and widget.error is None
+    assert widget.error is None
+    assert widget.progress.steps == 2 < END
 
 
 def test_it_learns_the_learners_own_points_in_any_units():

@@ -2,7 +2,7 @@ import pytest
 
 from tests.views.reading import words
 from tutorlib import explore, tf
-from tutorlib.views.widgets.retracing import CALLS
+from tutorlib.views.widgets.onward.retracing import CALLS
 
 
 def outcomes(widget):

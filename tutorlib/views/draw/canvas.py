@@ -96,6 +96,13 @@ class Drawing:
         child = item.drawing()
         return self.place(child, x - child.width / 2, y - child.height / 2, opacity=opacity)
 
+    def band(self, top: float, height: float) -> "Drawing":
+        """A new drawing that shows only this much of the height, from `top` down."""
+        return Drawing(self.width, height).add_markup(
+            f'<svg width="{self.width:.1f}" height="{height:.1f}" '
+            f'viewBox="0 {top:.1f} {self.width:.1f} {height:.1f}">{self.markup}</svg>'
+        )
+
     def rect(
         self,
         x: float,

@@ -140,7 +140,7 @@ class GraphDiagram:
 
 
 def _reads_everything(group: Hashable) -> bool:
-    """Is it the gradients, or what a NoOp gathers up: an optimizer's updates, or initialisers?"""
+    """Is it the gradients, or what a NoOp gathers up: an optimizer's updates, or initializers?"""
     return isinstance(group, Group) and (
         group.name.startswith("gradients") or any(node.type == "NoOp" for node in group.nodes)
     )

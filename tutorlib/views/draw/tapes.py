@@ -12,6 +12,8 @@ from tutorlib.views.snapshot.tape import Link, Stop, TapeSnapshot
 
 _LOOKS_LIKE = {"watched": "placeholder"}
 _MOST_LISTED = 6
+TALL = 700  # pixels; a taller picture would push the caption a screen away from the buttons
+_WINDOW = 440
 
 
 def _name(stop: Stop) -> str:
@@ -29,6 +31,17 @@ def _label(value: Any, gradient: Any, *, forward: bool = True, backward: bool = 
         return layout.faded(above, forward)
     below = layout.pill(f"∇ {brief(gradient, 18)}", colour=GRADIENT, bold=True)
     return layout.column(layout.faded(above, forward), layout.faded(below, backward), gap=2)
+
+
+def _window(drawing: Drawing, middle: float) -> Drawing:
+    """The band of a tall drawing around one height, with a note where it has been cut."""
+    lowest = drawing.height - _WINDOW
+    top = max(0, min(middle - _WINDOW / 2, lowest))
+    above, below = (
+        layout.faded(layout.text(words, size=12, colour=MUTED), is_cut)
+        for words, is_cut in (("▲ earlier steps", top > 0), ("▼ later steps", top < lowest))
+    )
+    return layout.column(above, drawing.band(top, _WINDOW), below, gap=4)
 
 
 class TapeStory:
@@ -51,7 +64,7 @@ class TapeStory:
             }.values()
         )
 
-    def picture(self, step: int) -> Picture:
+    def picture(self, step: int, whole: bool = True) -> Picture:
         past = self.moments[: step + 1]
         phase, now = past[-1]
         ready = {*self.tape.sources, *(stop for kind, stop in past if kind == "forward")}
@@ -88,7 +101,11 @@ class TapeStory:
             Span("∇ gradient", GRADIENT, True),
         ]
         legend = layout.text([*key, " flows back"], size=12, colour=MUTED)
-        return Picture(layout.column(diagram(boxes, arrows), legend), self._caption(phase, now))
+        drawing = diagram(boxes, arrows)
+        if not whole:
+            focus = now or (self.tape.target if phase == "turn" else self.tape.sources[0])
+            drawing = _window(drawing, drawing.anchors[focus].y)
+        return Picture(layout.column(drawing, legend), self._caption(phase, now))
 
     def _in_focus(self, stop: Stop, phase: str, now: Stop | None) -> bool:
         if phase == "answer":
@@ -166,7 +183,7 @@ class TapeStory:
         added = f" (the sum of {shares} shares)" * (shares > 1)
         received = f"**Backward.** `{stop.type}` receives {_code(stop.gradient)}{added}"
         if not passed:
-            return f"{received}, but has no gradient to pass back. The path ends here."
+            return f"{received}, but has no gradient to pass back. The route ends here."
         return f"{received}. It passes back {', and '.join(passed)}."
 
     def _total(self, stop: Stop) -> str:

@@ -185,7 +185,8 @@ class Widget:
     def html(self) -> str:
         """What a notebook shows before it is run: a still of the widget."""
         still = f"<p>{prose(self.message)}</p>" if self.error else self.picture.html()
-        invitation = f"**{self.title}.** Run the cell to get the controls for this picture."
+        title = self.title if self.title.endswith("?") else f"{self.title}."
+        invitation = f"**{title}** Run the cell to get the controls for this picture."
         return f"<div><p>{prose(invitation)}</p>{still}</div>"
 
     def __repr__(self) -> str:

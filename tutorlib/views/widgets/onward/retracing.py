@@ -6,7 +6,7 @@ from typing import Any
 from tutorlib import tf
 from tutorlib.views import draw
 from tutorlib.views.shell import Buttons, Toggle, Widget
-from tutorlib.views.widgets._tracing import fresh_copy, unheard
+from tutorlib.views.widgets.onward._tracing import fresh_copy, unheard
 
 CALLS: dict[str, Callable[[], Any]] = {
     "tensor [2., 4.]": lambda: tf.constant([2.0, 4.0]),

@@ -10,7 +10,7 @@ from tutorlib.views import draw, parse
 from tutorlib.views.shell import Stepper, Text, Widget
 from tutorlib.views.snapshot.tensor import values_of
 from tutorlib.views.widgets._tensors import own_copy, shape_label
-from tutorlib.views.widgets.brackets import unevenness
+from tutorlib.views.widgets.tensors.brackets import unevenness
 
 EXAMPLES = {
     "three by three by one": "[[[1], [2], [3]], [[4], [5], [6]], [[7], [8], [9]]]",

@@ -9,7 +9,7 @@ import numpy as np
 from tutorlib import tf
 from tutorlib.views import draw
 from tutorlib.views.shell import Choice, Stepper, Widget
-from tutorlib.views.widgets._logits import class_bars, named_logits
+from tutorlib.views.widgets.learning._logits import class_bars, named_logits
 
 
 def cross_entropy(

@@ -10,7 +10,7 @@ from tutorlib.views.draw.runs import RunStory
 from tutorlib.views.shell import Several, Stepper, Widget
 from tutorlib.views.snapshot.folding import outline
 from tutorlib.views.snapshot.run import Rehearsal
-from tutorlib.views.widgets._examples import product_plus_sum
+from tutorlib.views.widgets.graphs._examples import product_plus_sum
 
 _MOST_OFFERED = 10
 

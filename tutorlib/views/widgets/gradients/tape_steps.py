@@ -7,8 +7,8 @@ from typing import Any
 
 from tutorlib import tf
 from tutorlib.views import draw
-from tutorlib.views.draw.tapes import TapeStory
-from tutorlib.views.shell import Choice, Stepper, Widget
+from tutorlib.views.draw.tapes import TALL, TapeStory
+from tutorlib.views.shell import Choice, Stepper, Toggle, Widget
 from tutorlib.views.snapshot.tape import Recording
 
 _MOST_TARGETS = 6
@@ -41,16 +41,19 @@ def tape_steps(
     def story(target: int) -> TapeStory:
         return TapeStory(recording.walk(targets[target]))
 
-    def paint(step: int, target: int = 0) -> draw.Picture:
-        return story(target).picture(step)
+    def paint(step: int, target: int = 0, whole: bool = True) -> draw.Picture:
+        return story(target).picture(step, whole)
 
     labels = {recording.name_of(each) or "the last result": at for at, each in enumerate(targets)}
     choice = {"target": Choice("Gradient of", labels, len(targets) - 1)} if targets[1:] else {}
+    is_tall = story(len(targets) - 1).picture(0).height > TALL
+    window = {"whole": Toggle("Whole tape")} if is_tall else {}
     return Widget(
         "Step through the tape",
         paint,
         **choice,
         step=lambda target=0: Stepper(len(story(target).moments) - 1, step),
+        **window,
     )
 
 

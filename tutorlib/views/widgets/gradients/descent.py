@@ -7,8 +7,8 @@ import numpy as np
 
 from tutorlib.views import draw, parse
 from tutorlib.views.shell import Slider, Stepper, Text, Widget
-from tutorlib.views.widgets._descending import path_chart, report, walk
 from tutorlib.views.widgets._landscape import FunctionBox, Landscape, figure
+from tutorlib.views.widgets.gradients._descending import path_chart, report, walk
 
 LOSS = FunctionBox(
     "Loss",

@@ -8,7 +8,7 @@ from tutorlib.views.draw.graphs import GraphDiagram
 from tutorlib.views.shell import Choice, Widget
 from tutorlib.views.snapshot.folding import Group, comfortably_open, opened_to, outline
 from tutorlib.views.snapshot.graph import snapshot_graph
-from tutorlib.views.widgets._examples import scoped_graph
+from tutorlib.views.widgets.graphs._examples import scoped_graph
 
 _MOST_LISTED = 300
 

@@ -7,8 +7,8 @@ import numpy as np
 from tutorlib import tf
 from tutorlib.views import draw
 from tutorlib.views.shell import Slider, Stepper, Widget
-from tutorlib.views.widgets._descending import path_chart, report, walk
 from tutorlib.views.widgets._landscape import Landscape
+from tutorlib.views.widgets.gradients._descending import path_chart, report, walk
 
 _MOST_DRAWN = 200
 

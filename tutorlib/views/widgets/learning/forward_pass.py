@@ -8,7 +8,7 @@ import numpy as np
 from tutorlib import tf
 from tutorlib.views import draw
 from tutorlib.views.shell import Slider, Widget
-from tutorlib.views.widgets._classifying import (
+from tutorlib.views.widgets.learning._classifying import (
     belief_chart,
     class_numbers,
     sample_reader,

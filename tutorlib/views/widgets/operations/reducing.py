@@ -10,9 +10,9 @@ import numpy as np
 from tutorlib import tf
 from tutorlib.views import draw
 from tutorlib.views.shell import Choice, Slider, Toggle, Widget
-from tutorlib.views.widgets import _merging
-from tutorlib.views.widgets._merging import without
 from tutorlib.views.widgets._operands import Index, index_at, listed, numeric, shape_of
+from tutorlib.views.widgets.operations import _merging
+from tutorlib.views.widgets.operations._merging import without
 
 REDUCTIONS = ["sum", "mean", "min", "max", "prod"]
 

@@ -11,7 +11,7 @@ from tutorlib import datasets, tf
 from tutorlib.views import draw
 from tutorlib.views.draw.charts import MARKERS
 from tutorlib.views.shell import Choice, Job, Widget
-from tutorlib.views.widgets._classifying import Network, class_numbers
+from tutorlib.views.widgets.learning._classifying import Network, class_numbers
 
 MODELS = {
     "one layer": ([], False),

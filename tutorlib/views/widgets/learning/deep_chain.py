@@ -5,7 +5,7 @@ import numpy as np
 from tutorlib import tf
 from tutorlib.views import draw
 from tutorlib.views.shell import Choice, Slider, Widget
-from tutorlib.views.widgets.bending import ACTIVATIONS
+from tutorlib.views.widgets.learning.bending import ACTIVATIONS
 
 
 def deep_chain(weight: float = 1.5, layers: int = 30) -> Widget:

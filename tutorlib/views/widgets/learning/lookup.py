@@ -7,8 +7,8 @@ from typing import Any
 from tutorlib import tf
 from tutorlib.views import draw, parse
 from tutorlib.views.shell import Text, Toggle, Widget
-from tutorlib.views.widgets._ids import as_text, whole_numbers
 from tutorlib.views.widgets._operands import numeric
+from tutorlib.views.widgets.learning._ids import as_text, whole_numbers
 
 TABLE = ((1, 0), (-1, 0), (0, 1), (0, -1), (0.1, 1.2))
 

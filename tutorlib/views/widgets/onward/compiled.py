@@ -15,7 +15,7 @@ from tutorlib.views.draw.graphs import GraphDiagram
 from tutorlib.views.shell import Stepper, Widget
 from tutorlib.views.snapshot.folding import outline
 from tutorlib.views.snapshot.graph import snapshot_graph
-from tutorlib.views.widgets._tracing import fresh_copy, unheard
+from tutorlib.views.widgets.onward._tracing import fresh_copy, unheard
 
 _LINE_LENGTH, _MOST_LINES = 29, 12
 

@@ -7,7 +7,7 @@ import numpy as np
 from tutorlib import tf
 from tutorlib.views import draw
 from tutorlib.views.shell import Slider, Text, Widget
-from tutorlib.views.widgets._ids import as_text, whole_numbers
+from tutorlib.views.widgets.learning._ids import as_text, whole_numbers
 
 
 def one_hot_rows(labels: Any = (1, 2, 3, 4), depth: int = 4) -> Widget:

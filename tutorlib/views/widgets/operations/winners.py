@@ -9,9 +9,9 @@ import numpy as np
 from tutorlib import tf
 from tutorlib.views import draw
 from tutorlib.views.shell import Choice, Widget
-from tutorlib.views.widgets import _merging
-from tutorlib.views.widgets._merging import without
 from tutorlib.views.widgets._operands import Index, numeric
+from tutorlib.views.widgets.operations import _merging
+from tutorlib.views.widgets.operations._merging import without
 
 
 def winners(values: Any = _merging.MARKS, axis: int = 0, names: Sequence[str] = ()) -> Widget:

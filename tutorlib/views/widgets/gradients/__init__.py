@@ -1,0 +1,1 @@
+"""The widgets of lessons 14 to 16."""

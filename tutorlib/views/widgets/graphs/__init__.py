@@ -1,0 +1,1 @@
+"""The widgets of lessons 09 to 13."""

@@ -1,0 +1,1 @@
+"""The widgets of lessons 17 to 20."""

@@ -1,0 +1,1 @@
+"""The widgets of lessons 21 and 22."""

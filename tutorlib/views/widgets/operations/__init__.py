@@ -1,0 +1,1 @@
+"""The widgets of lessons 05 to 08."""

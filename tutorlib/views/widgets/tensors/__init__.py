@@ -1,0 +1,1 @@
+"""The widgets of lessons 00 to 04."""
