@@ -15,12 +15,12 @@ def only_values(answer, coins):
     in_graph=True,
     match="values",
     title="Coins in the drawer",
-    prompt="The initialiser is there, and yet the variable is empty.",
+    prompt="The initializer is there, and yet the variable is empty.",
     hints=[
         "`tf.global_variables_initializer()` only builds a node.",
         "Pass that node to `session.run`, before you fetch the total.",
     ],
-    why="The initialiser is a node like any other: it does its job only when a session runs it.",
+    why="The initializer is a node like any other: it does its job only when a session runs it.",
 )
 def opening_float(coins):
     """Put the list `coins` in a variable, and return the value of its total."""

@@ -368,9 +368,9 @@ def some_readings(count):
     prompt="There are two faults here. Mend one, and the error will tell you of the other.",
     hints=[
         "The placeholder must take a list of any length.",
-        "An initialiser covers only the variables that exist when it is made.",
+        "An initializer covers only the variables that exist when it is made.",
     ],
-    why="`[None]` takes any number of readings, and the initialiser is made after the variable.",
+    why="`[None]` takes any number of readings, and the initializer is made after the variable.",
 )
 def calibrate(readings):
     """Return the values of any number of readings, each raised by an offset of 0.5."""

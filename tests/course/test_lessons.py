@@ -1,5 +1,6 @@
 """Every lesson in course/, and every exercise in it. Select one with `-k 06_`."""
 
+import re
 import symtable
 
 import nbformat
@@ -7,7 +8,7 @@ import pytest
 from IPython.core.inputtransformer2 import TransformerManager
 
 from tests.course.proof import prove
-from tutorlib.classroom.build import ENGINE_TAG, VARIES_TAG, assemble
+from tutorlib.classroom.build import ENGINE_TAG, VARIES_TAG, assemble, withhold_guesses
 from tutorlib.classroom.build_run import execute
 from tutorlib.exercises.course import Course, shipped_lessons
 from tutorlib.exercises.library import on_tensorflow
@@ -18,6 +19,17 @@ COURSE = Course.builtin()
 EXERCISES = [
     (name, each) for name in COURSE.lessons for each in COURSE.lessons[name].exercise_names
 ]
+
+# Numbers that the text discusses. Most come from cells whose output is not stored.
+FIGURES = {
+    "07_matrix_product": ["[[19. 22.]", "125.0"],
+    "10_sessions": ["23 <class", "15 8 16"],
+    "12_variables": ["3 1\n"],
+    "15_gradient_tape": ["(6.0,", "(125.0,", "[[ 70.]\n [100.]]", "(30.0,", "20.0 10.0"],
+    "17_one_hot_and_softmax": ["[0.032058", " 0.087144", " 0.236882", " 0.643914", "[inf]"],
+    "18_datasets": ["5 3\n", "8 steps"],
+    "21_tf_function": ["4 traces so far"],
+}
 
 every_lesson = pytest.mark.parametrize("name", COURSE.lessons)
 
@@ -41,6 +53,8 @@ def run_solved(notebook, name):
         assert NO_ERROR not in shown(cell), f"this was meant to fail:\n{cell.source}"
         if cell.id.startswith("check-"):
             assert "✓ Correct" in shown(cell)
+    printed = "\n".join(map(shown, notebook.cells))
+    assert [figure for figure in FIGURES.get(name, []) if figure not in printed] == []
 
 
 @pytest.mark.parametrize(("name", "exercise"), EXERCISES)
@@ -63,9 +77,24 @@ def test_exercise_names_are_left_to_the_learner(name):
 
 
 @every_lesson
+def test_a_lesson_asks_for_guesses_but_keeps_its_widgets_stills(name):
+    guesses = [cell for cell in assemble(COURSE.lessons[name]).cells if "guess" in tags(cell)]
+    assert guesses
+    assert [cell.source for cell in guesses if "explore." in cell.source] == []
+
+
+@every_lesson
+def test_a_review_comes_after_the_recap(name):
+    closing = re.findall(r"^## (Recap|Review)", COURSE.lessons[name].text, re.MULTILINE)
+    ends_a_part = name[:2] in {"04", "08", "13", "16", "20", "22"}
+    assert closing == ["Recap"] + ["Review"] * ends_a_part
+
+
+@every_lesson
 def test_blank_lesson_runs_and_is_what_lessons_holds(name):
     fresh = assemble(COURSE.lessons[name], course=COURSE)
     execute(fresh, name, strict=False)
+    withhold_guesses(fresh)
     stored = nbformat.read(shipped_lessons() / f"{name}.ipynb", as_version=4)
     stale = f"lessons/{name}.ipynb is stale: run `tutorlib build {name}`"
     assert [(c.source, tags(c)) for c in stored.cells] == [

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from tutorlib import datasets
-from tutorlib.classroom.build import reference_notebooks
+from tutorlib.classroom.build import assemble, reference_notebooks
 from tutorlib.exercises.course import Course, shipped_lessons
 
 COURSE = Course.builtin()
@@ -31,6 +31,20 @@ def test_every_link_between_notebooks_leads_somewhere():
     assert broken == []
 
 
+def test_the_glossary_names_lessons_that_use_its_terms():
+    text = (COURSE.folder / "reference" / "glossary.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| \*\*(.+?)\*\*(.*)", text, re.MULTILINE)
+    assert len(rows) > 100
+    missing = []
+    for term, rest in rows:
+        for number, name in re.findall(r"\[(\d+)\]\(\.\./(\w+)\.ipynb", rest):
+            assert name.startswith(number)
+            lesson = " ".join(cell.source for cell in assemble(COURSE.lessons[name]).cells).lower()
+            if not all(word[:6] in lesson for word in term.lower().split()):
+                missing.append((term, name))
+    assert missing == []
+
+
 def test_stored_outputs_name_no_folder_of_the_machine_that_built_them():
     for path in shipped_lessons().glob("*.ipynb"):
         text = path.read_text(encoding="utf-8")
@@ -40,9 +54,7 @@ def test_stored_outputs_name_no_folder_of_the_machine_that_built_them():
 
 def test_the_cheat_sheets_names_for_today_exist(real_or_ours):
     text = (COURSE.folder / "reference" / "cheat_sheet.md").read_text(encoding="utf-8")
-    ways, _, renamed = text.partition("## Renamed")
-    today = [row.split("|")[3] for row in ways.splitlines() if row.startswith("|")]
-    today += [row.split("|")[2] for row in renamed.splitlines() if row.startswith("|")]
+    today = [row.split("|")[2] for row in text.splitlines() if row.startswith("|")]
     names = re.findall(r"tf(?:\.\w+)+", " ".join(today))
     assert len(names) > 20
     for name in names:

@@ -64,6 +64,19 @@ def nbval(path, *options):
     return [int(number) for number in re.findall(r"^FAILED .*::Cell (\d+)", done.stdout, re.M)]
 
 
+@pytest.mark.parametrize("solved", [False, True])
+def test_a_guess_cells_output_is_stored_only_when_solved(tmp_path, solved):
+    write_course(tmp_path, ONE)
+    with (tmp_path / "01_sample" / "lesson.md").open("a", encoding="utf-8") as text:
+        text.write('\n\n```python tags=["guess"]\nx = 6\nx * 7\n```\n\n```python\nx\n```\n')
+    [path] = build(Course(tmp_path), tmp_path / "out", solved)
+    guess, after = nbformat.read(path, as_version=4).cells[-2:]
+    assert guess.source.endswith("# Guess first, then run this cell.")
+    assert [output.data["text/plain"] for output in guess.outputs] == ["42"] * solved
+    assert after.outputs[0].data["text/plain"] == "6"
+    assert nbval(path) == []
+
+
 def test_the_switch_fails_exactly_the_wrong_and_blank_exercises(tmp_path):
     notebook = nbformat.read(shipped_lessons() / "00_start_here.ipynb", as_version=4)
     cells = {cell.id: cell for cell in notebook.cells if cell.cell_type == "code"}

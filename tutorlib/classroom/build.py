@@ -21,6 +21,7 @@ from tutorlib.exercises.trials import PRACTICE_VERSION, practice
 
 ENGINE_TAG = "engine"  # the cell looks inside our engine, so it cannot run on real TensorFlow
 VARIES_TAG = "varies"  # the cell prints something different on every run
+GUESS_TAG = "guess"  # the learner predicts the cell's output, so a blank notebook holds none
 
 _VERBS = {
     "function": "Write",
@@ -41,6 +42,8 @@ def _cells_of(text: str) -> list[NotebookNode]:
     for cell in cells:
         tags = cell.metadata.get("tags", [])
         tags += ["nbval-ignore-output"] * (VARIES_TAG in tags)
+        if GUESS_TAG in tags:
+            cell.source += "\n\n# Guess first, then run this cell."
         cell.metadata = NotebookNode({"tags": tags} if tags else {})
         del cell["id"]
     return cells
@@ -104,6 +107,13 @@ def assemble(lesson: Lesson, solved: bool = False, course: Course | None = None)
     return _notebook(cells)
 
 
+def withhold_guesses(notebook: NotebookNode) -> None:
+    """Leave each cell that the learner predicts as if it had not been run."""
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and GUESS_TAG in cell.metadata.get("tags", []):
+            cell.outputs, cell.execution_count = [], None  # nbval compares only cells with a count
+
+
 def _reference_pages(course: Course) -> list[Path]:
     return sorted(course.folder.glob("reference/*.md"))
 
@@ -155,6 +165,8 @@ def build_each(course: Course, out: Path, solved: bool, only: Sequence[str]) -> 
             files = {} if course.is_builtin else _practice_files(lesson)
             notebook = assemble(lesson, solved, course)
         execute(notebook, lesson.name, strict=solved, files=files | data)
+        if not solved:
+            withhold_guesses(notebook)
         yield _save(notebook, out / f"{lesson.name}.ipynb")
         for name, content in files.items():
             write_whole(out / name, content)
