@@ -111,3 +111,8 @@ def command(*arguments, first=""):
 
 def run(arguments, **options):
     return subprocess.run(arguments, capture_output=True, encoding="utf-8", timeout=300, **options)
+
+
+def error_of(sandbox, code):
+    result = sandbox.run([{"code": f"import os, socket, sys\n{code}", "stop": None}], 60)
+    return result.stopped or result.done[0]
