@@ -5,7 +5,7 @@ import pytest
 from tutorlib.core.context import current
 from tutorlib.core.shapes import TensorShape
 from tutorlib.engine import modes
-from tutorlib.ops.seeds import set_seed
+from tutorlib.ops.random.seeds import set_seed
 
 
 @pytest.fixture(autouse=True)

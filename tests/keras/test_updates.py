@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tutorlib import tf
-from tutorlib.ops import updates
+from tutorlib.ops.nn import updates
 
 ADAM = [0.1, 0.1, 0.001, 1e-7]
 

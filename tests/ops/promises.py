@@ -12,7 +12,7 @@ from tutorlib.core.shapes import compatible
 from tutorlib.core.values import Spec
 from tutorlib.engine.eager import Eager
 from tutorlib.engine.graph import Graph
-from tutorlib.ops.updates import Update
+from tutorlib.ops.nn.updates import Update
 
 ARRAYS = np.ndarray | np.generic
 

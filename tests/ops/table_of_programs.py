@@ -8,7 +8,7 @@ import tempfile
 
 from tutorlib import tf
 from tutorlib.keras.optimizers.rules import AdamRate
-from tutorlib.ops import updates
+from tutorlib.ops.nn import updates
 
 PROGRAMS = {}
 SESSION_PROGRAMS = {}

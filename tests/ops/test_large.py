@@ -7,7 +7,7 @@ import pytest
 
 from tutorlib import tf
 from tutorlib.core import memory
-from tutorlib.ops.indexed_slices import sum_repeated_rows
+from tutorlib.ops.indexing.indexed_slices import sum_repeated_rows
 
 
 def numbers(*shape):

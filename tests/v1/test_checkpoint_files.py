@@ -8,7 +8,7 @@ import pytest
 
 from tutorlib import tf
 from tutorlib.core import dtypes
-from tutorlib.engine.checkpoint_files import read_arrays, write_arrays
+from tutorlib.engine.checkpoints.files import read_arrays, write_arrays
 
 STORABLE = sorted(dtypes.ANY - {dtypes.resource, dtypes.variant, dtypes.string}, key=repr)
 
@@ -66,7 +66,7 @@ def test_no_damage_gives_wrong_values(path):
 
 def test_a_later_format_is_refused(path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("tutorlib.engine.checkpoint_files.VERSION", 2)
+        patch.setattr("tutorlib.engine.checkpoints.files.VERSION", 2)
         write_arrays(path, {})
     with pytest.raises(tf.errors.DataLossError, match="later release"):
         read_arrays(path)

@@ -3,9 +3,13 @@
 from typing import Any
 
 
+def printed_name(value: object) -> str:
+    """The full name under which a value's class prints."""
+    return repr(type(value)).split("'")[1]
+
+
 def _plain_repr(self: object) -> str:
-    name = repr(type(self)).split("'")[1]
-    return f"<{name} object at {id(self):#x}>"
+    return f"<{printed_name(self)} object at {id(self):#x}>"
 
 
 class PrintsAsTensorFlow(type):

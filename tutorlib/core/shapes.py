@@ -31,6 +31,15 @@ def compatible(first: Dims, second: Dims) -> bool:
     )
 
 
+def covers(general: Dims, specific: Dims) -> bool:
+    """Does every tensor of the second shape have the first shape too?"""
+    if general is None or specific is None:
+        return general is None
+    return len(general) == len(specific) and all(
+        a is None or a == b for a, b in zip(general, specific, strict=True)
+    )
+
+
 def merged(first: Dims, second: Dims) -> Dims:
     """All that two compatible shapes say between them."""
     if first is None or second is None:

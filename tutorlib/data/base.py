@@ -20,10 +20,10 @@ from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Spec, Tensor, TensorLike
 from tutorlib.data import streams
 from tutorlib.data.elements import Traced, arranged, flat_specs, normalised, spec_of
-from tutorlib.data.iterators import NumpyIterator, OwnedIterator, boxed
+from tutorlib.data.iterators import NumpyIterator, OwnedIterator
 from tutorlib.engine.control.subgraph import fresh_specs
 from tutorlib.engine.tensor import EagerTensor
-from tutorlib.engine.tracing.bundles import Box, Bundle, tensors_in
+from tutorlib.engine.tracing.bundles import Box, Bundle, boxed, tensors_in
 from tutorlib.engine.tracing.replay import SPECIAL_REPLAYS, call_again
 from tutorlib.engine.tracing.tensor_spec import TensorSpec
 from tutorlib.ops.convert import convert_to_tensor

@@ -8,14 +8,14 @@ from tutorlib.core.errors import unsupported
 from tutorlib.core.shapes import common
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import TensorLike
-from tutorlib.data import iterators, shuffling, streams
+from tutorlib.data import graph_iterators, shuffling, streams
 from tutorlib.data.base import whole
 from tutorlib.data.elements import flat_specs, map_specs
 from tutorlib.data.grouping import DatasetGrouping
 from tutorlib.data.mapping import DatasetMapping
 from tutorlib.data.starts import DatasetStarts
 from tutorlib.engine.tracing.tensor_spec import TensorSpec
-from tutorlib.ops.seeds import seed_pair
+from tutorlib.ops.random.seeds import seed_pair
 
 
 @public_methods
@@ -137,8 +137,8 @@ class Dataset(DatasetStarts, DatasetMapping, DatasetGrouping):
 
 
 @public_methods
-class DatasetV1(Dataset, iterators.OldSpecNames):
+class DatasetV1(Dataset, graph_iterators.OldSpecNames):
     """A Dataset that also has the methods of TensorFlow 1."""
 
-    make_one_shot_iterator = iterators.make_one_shot_iterator
-    make_initializable_iterator = iterators.make_initializable_iterator
+    make_one_shot_iterator = graph_iterators.make_one_shot_iterator
+    make_initializable_iterator = graph_iterators.make_initializable_iterator

@@ -8,6 +8,7 @@ from typing import Any
 from tutorlib.core import dtypes, nest
 from tutorlib.core.context import current
 from tutorlib.core.errors import explained, unsupported
+from tutorlib.core.shapes import as_dims
 from tutorlib.core.values import Array, Tensor
 from tutorlib.engine.autograph import converted
 from tutorlib.engine.control.subgraph import Subgraph
@@ -143,3 +144,9 @@ def _check_takes(function: Callable[..., Any], count: int) -> None:
         )
         advice = "Each part of a tuple arrives as its own argument: lambda features, label: ..."
         raise TypeError(explained(words, advice))
+
+
+def spec_from(types: Any, shapes: Any) -> Any:
+    flat = nest.flatten(types)
+    dims = [None] * len(flat) if shapes is None else map(as_dims, as_leaves(types, shapes))
+    return nest.refill(types, map(TensorSpec, dims, flat))

@@ -1,11 +1,11 @@
-"""A place in a dataset: for Python's `next`, for a traced function, and for a session."""
+"""A place in a dataset: for Python's `next`, and for a traced function."""
 
 from collections.abc import Callable, Hashable
 from typing import Any, Self
 
 import numpy as np
 
-from tutorlib.core import dtypes, nest
+from tutorlib.core import dtypes
 from tutorlib.core.context import current
 from tutorlib.core.errors import (
     FailedPreconditionError,
@@ -16,17 +16,13 @@ from tutorlib.core.errors import (
 )
 from tutorlib.core.op import Op
 from tutorlib.core.printing import PrintsAsTensorFlow
-from tutorlib.core.rules import nothing
-from tutorlib.core.shapes import as_dims, compatible
 from tutorlib.core.tracebacks import hide_engine, public_methods
 from tutorlib.core.values import Spec, Tensor
-from tutorlib.data.elements import arranged, as_leaves, flat_specs, map_specs, wrapper_for
+from tutorlib.data.elements import arranged, flat_specs, map_specs, wrapper_for
 from tutorlib.data.place import Place
 from tutorlib.data.streams import Element, Stream
 from tutorlib.engine.control.subgraph import fresh_specs
-from tutorlib.engine.plan import Plan
-from tutorlib.engine.tracing.bundles import Box, Bundle
-from tutorlib.engine.tracing.tensor_spec import TensorSpec
+from tutorlib.engine.tracing.bundles import Box, Bundle, boxed
 
 _MOST_TRACED_STEPS = 10_000
 
@@ -78,36 +74,16 @@ def _started(stream: Stream) -> Cursor:
     return cursor
 
 
-def boxed(*inputs: Any, **attrs: Any) -> Spec:
-    return Spec((), dtypes.variant)
-
-
-_ON_BOXES: dict[str, Any] = {"takes": "*input:any", "stateful": True, "checks_shapes": True}
-AnonymousIterator = Op("AnonymousIteratorV3", _started, infer=boxed, **_ON_BOXES)
-IteratorV2 = Op("IteratorV2", lambda cursor: cursor, infer=boxed, takes="")
-MakeIterator = Op("MakeIterator", Cursor.begin, infer=nothing, outputs=0, **_ON_BOXES)
-IteratorGetNext = Op("IteratorGetNext", _get_next, infer=fresh_specs, outputs=None, **_ON_BOXES)
+ON_BOXES: dict[str, Any] = {"takes": "*input:any", "stateful": True, "checks_shapes": True}
+AnonymousIterator = Op("AnonymousIteratorV3", _started, infer=boxed, **ON_BOXES)
+IteratorGetNext = Op("IteratorGetNext", _get_next, infer=fresh_specs, outputs=None, **ON_BOXES)
 IteratorHasNext = Op(
-    "IteratorHasNext", Cursor.has_next, infer=lambda cursor: Spec((), dtypes.bool), **_ON_BOXES
+    "IteratorHasNext", Cursor.has_next, infer=lambda cursor: Spec((), dtypes.bool), **ON_BOXES
 )
 
 
-class OldSpecNames:
-    """TensorFlow 1's two halves of `element_spec`."""
-
-    element_spec: Any
-
-    @property
-    def output_types(self) -> Any:
-        return map_specs(lambda spec: spec.dtype, self.element_spec)
-
-    @property
-    def output_shapes(self) -> Any:
-        return map_specs(lambda spec: spec.shape, self.element_spec)
-
-
 @public_methods
-class _IteratorBase(Bundle, metaclass=PrintsAsTensorFlow):
+class IteratorBase(Bundle, metaclass=PrintsAsTensorFlow):
     def __init__(self, cursor: Tensor, element_spec: Any) -> None:
         self._tensor, self.element_spec = cursor, element_spec
 
@@ -120,7 +96,7 @@ class _IteratorBase(Bundle, metaclass=PrintsAsTensorFlow):
         return type(self), repr(self.element_spec)
 
 
-class OwnedIterator(_IteratorBase):
+class OwnedIterator(IteratorBase):
     """What `iter(dataset)` gives: one pass over the dataset.
 
     >>> next(iter(tf.data.Dataset.range(5, 9))).numpy()
@@ -196,83 +172,7 @@ class NumpyIterator:
         return f"NumpyIterator(iterator={self._iterator!r})"
 
 
-@public_methods
-class GraphIterator(_IteratorBase, OldSpecNames):
-    """TensorFlow 1's iterator: a node of the graph, for which each session keeps a place."""
-
-    _initializer: Any = None
-
-    @property
-    def initializer(self) -> Any:
-        """The node that starts a pass."""
-        if self._initializer is None:
-            words = "The iterator does not have an initializer."
-            raise ValueError(explained(words, "Only make_initializable_iterator makes one."))
-        return self._initializer
-
-    @classmethod
-    def from_structure(cls, output_types: Any, output_shapes: Any = None) -> Self:
-        """An iterator for any dataset of these dtypes and shapes. See `make_initializer`."""
-        cursor = IteratorV2(cursor=current.mode.state(Cursor))
-        return cls(cursor, spec_from(output_types, output_shapes))
-
-    def make_initializer(self, dataset: Any, name: str | None = None) -> Any:
-        """The node that starts a pass over this dataset."""
-        nest.assert_same_structure(self.element_spec, dataset.element_spec)
-        for ours, its in zip(
-            *map(flat_specs, (self.element_spec, dataset.element_spec)), strict=True
-        ):
-            if ours.dtype is not its.dtype or not compatible(ours.dims, its.dims):
-                raise TypeError(f"Expected {self.element_spec} but got {dataset.element_spec}.")
-        return MakeIterator(self._tensor, dataset._tensor, name=name)
-
-
 def _read_only(tensor: Tensor) -> Any:
     view = np.asarray(tensor._array).view()
     view.flags.writeable = False
     return view[()]
-
-
-def spec_from(types: Any, shapes: Any) -> Any:
-    flat = nest.flatten(types)
-    dims = [None] * len(flat) if shapes is None else map(as_dims, as_leaves(types, shapes))
-    return nest.refill(types, map(TensorSpec, dims, flat))
-
-
-def make_one_shot_iterator(dataset: Any) -> Any:
-    """An iterator that starts by itself, and makes one pass in each session.
-
-    >>> with tf.Graph().as_default(), tf.compat.v1.Session() as session:
-    ...     number = tf.compat.v1.data.make_one_shot_iterator(tf.data.Dataset.range(3)).get_next()
-    ...     print(session.run(number), session.run(number))
-    0 1
-    """
-    if current.mode.eager:
-        return OwnedIterator(dataset)
-    source = current.mode.adopt(dataset._tensor)
-    for node in Plan([source]).nodes:
-        if node.type in ("Placeholder", "VarHandleOp"):
-            kind = "a placeholder" if node.type == "Placeholder" else "a stateful node"
-            words = f"Cannot capture {kind} (name:{node.name}, type:{node.type}) by value."
-            raise ValueError(explained(words, "Use make_initializable_iterator instead."))
-    cursor = current.mode.state(lambda: Cursor(lambda: Plan([source])()[0]))
-    return GraphIterator(IteratorV2(cursor=cursor, name="OneShotIterator"), dataset.element_spec)
-
-
-def make_initializable_iterator(dataset: Any, shared_name: str | None = None) -> GraphIterator:
-    """An iterator that starts a new pass each time its `initializer` is run.
-
-    >>> with tf.Graph().as_default(), tf.compat.v1.Session() as session:
-    ...     iterator = tf.compat.v1.data.make_initializable_iterator(tf.data.Dataset.range(3))
-    ...     session.run(iterator.initializer)
-    ...     session.run(iterator.get_next())
-    np.int64(0)
-    """
-    if current.mode.eager:
-        raise RuntimeError(
-            "`make_initializable_iterator()` is not supported in eager mode. "
-            "Use Python-style iteration instead."
-        )
-    iterator = GraphIterator(IteratorV2(cursor=current.mode.state(Cursor)), dataset.element_spec)
-    iterator._initializer = iterator.make_initializer(dataset)
-    return iterator

@@ -9,8 +9,8 @@ import numpy as np
 from tutorlib.core.errors import Mistake
 from tutorlib.core.values import Array
 from tutorlib.data.streams import UNKNOWN, Stream
-from tutorlib.ops.philox import blocks
-from tutorlib.ops.seeds import Unseeded
+from tutorlib.ops.random.philox import blocks
+from tutorlib.ops.random.seeds import Unseeded
 
 _MOST_BLOCKS = 4096
 

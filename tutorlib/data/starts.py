@@ -15,8 +15,7 @@ from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Array, TensorLike
 from tutorlib.data import streams
 from tutorlib.data.base import DatasetBase, whole
-from tutorlib.data.elements import as_leaves, flat_specs, normalised, reshaped, spec_of
-from tutorlib.data.iterators import spec_from
+from tutorlib.data.elements import as_leaves, flat_specs, normalised, reshaped, spec_from, spec_of
 from tutorlib.engine.py_function import users_python
 from tutorlib.engine.tracing.bundles import tensors_in
 from tutorlib.engine.tracing.tensor_spec import TensorSpec

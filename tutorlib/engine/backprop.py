@@ -7,9 +7,10 @@ from typing import Any
 from tutorlib.core.dtypes import INEXACT
 from tutorlib.core.op import Op, Step
 from tutorlib.core.values import Tensor
+from tutorlib.ops.broadcasting import SumTo
 from tutorlib.ops.fill import zeros_like
-from tutorlib.ops.indexed_slices import IndexedSlices, add_gradients
-from tutorlib.ops.shape import SumTo, shape_of
+from tutorlib.ops.indexing.indexed_slices import IndexedSlices, add_gradients
+from tutorlib.ops.shape import shape_of
 from tutorlib.ops.state import ReadVariableOp
 
 

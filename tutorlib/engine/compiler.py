@@ -20,8 +20,8 @@ from tutorlib.core.op import Op
 from tutorlib.core.shapes import element_count, fully_known
 from tutorlib.core.signature import AXES, INTS
 from tutorlib.core.values import Spec, is_certain, plain_ints
-from tutorlib.engine import graph_errors
 from tutorlib.engine.simplifier import Constant, Instruction
+from tutorlib.engine.wording import graph_errors
 
 _WORTH_REUSING = 2048  # elements; below this, new memory costs next to nothing
 

@@ -13,8 +13,8 @@ from tutorlib.core.inference import check_arrays, diagnose
 from tutorlib.core.op import Op, Step
 from tutorlib.core.signature import AXES, INTS, OWN_DTYPES, SHARED, VARIABLE, shared_dtype
 from tutorlib.core.values import Array, Ints, TensorBase, plain_ints
-from tutorlib.engine import dtype_errors
 from tutorlib.engine.tensor import EagerTensor
+from tutorlib.engine.wording import dtype_errors
 from tutorlib.ops.convert import convert_to_tensor, convert_within
 from tutorlib.ops.state import Cell, ReadVariableOp
 

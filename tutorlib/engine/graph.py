@@ -15,11 +15,11 @@ from tutorlib.core.shapes import bracketed
 from tutorlib.core.signature import AXES, INTS, OWN_DTYPES, SHARED, VARIABLE, shared_dtype
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Array, Spec, TensorBase
-from tutorlib.engine import dtype_errors, graph_errors
-from tutorlib.engine.graph_settings import GraphKeys, GraphSettings
+from tutorlib.engine.graphs.settings import GraphKeys, GraphSettings
 from tutorlib.engine.node import Operation
 from tutorlib.engine.tensor import SymbolicTensor
 from tutorlib.engine.variable import Variable
+from tutorlib.engine.wording import dtype_errors, graph_errors
 from tutorlib.ops import state
 from tutorlib.ops.convert import convert_to_tensor, convert_within
 from tutorlib.ops.sources import Const
@@ -225,7 +225,7 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
 
     def as_graph_def(self, add_shapes: bool = False) -> Any:
         """Every node, as a protocol buffer that can be printed or saved."""
-        from tutorlib.engine.graph_def import graph_def
+        from tutorlib.engine.graphs.graph_def import graph_def
 
         return graph_def(self, add_shapes)
 

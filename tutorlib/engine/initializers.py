@@ -10,9 +10,9 @@ from tutorlib.core.errors import explained
 from tutorlib.core.shapes import TensorShape
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Ints, Tensor
-from tutorlib.ops import random, random_sequences
 from tutorlib.ops.convert import constant
 from tutorlib.ops.fill import ones, zeros
+from tutorlib.ops.random import draws, generators
 
 # Cutting off a normal's tails narrows it: this is the standard deviation of what is left.
 _TRUNCATED_STDDEV = 0.8796256610342398
@@ -92,8 +92,8 @@ class RandomInitializer(Initializer):
     def _draw(self, kind: str, shape: Ints, first: Any, second: Any, dtype: DType) -> Tensor:
         """Draw from "uniform", "normal" or "truncated_normal", with its two parameters."""
         if self.seed is None:
-            return getattr(random, kind)(shape, first, second, dtype)
-        draw = getattr(random_sequences, f"stateless_{kind}")
+            return getattr(draws, kind)(shape, first, second, dtype)
+        draw = getattr(generators, f"stateless_{kind}")
         return draw(shape, [self.seed, 0], first, second, dtype)
 
 

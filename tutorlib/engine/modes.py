@@ -5,10 +5,10 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from tutorlib.core.context import Context, current, switched_to
-from tutorlib.engine.devices import device_parts
 from tutorlib.engine.eager import EAGER
 from tutorlib.engine.graph import Graph
-from tutorlib.ops.seeds import private_randomness
+from tutorlib.engine.graphs.devices import device_parts
+from tutorlib.ops.random.seeds import private_randomness
 
 _global_graph = Graph()
 

@@ -9,7 +9,7 @@ from typing import Any
 from tutorlib.core.context import current
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.tracebacks import public_methods
-from tutorlib.engine.restoring import catch_up
+from tutorlib.engine.checkpoints.restoring import catch_up
 from tutorlib.engine.variable import Variable
 
 

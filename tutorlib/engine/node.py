@@ -8,8 +8,8 @@ from tutorlib.core.op import Op, Step
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Spec
-from tutorlib.engine import refusals
 from tutorlib.engine.tensor import SymbolicTensor
+from tutorlib.engine.wording import refusals
 
 
 @public_methods
@@ -65,7 +65,7 @@ class Operation(Step, metaclass=PrintsAsTensorFlow):
     @property
     def node_def(self) -> Any:
         """This node as a protocol buffer, which is what printing it shows."""
-        from tutorlib.engine.graph_def import node_def
+        from tutorlib.engine.graphs.graph_def import node_def
 
         return node_def(self)
 

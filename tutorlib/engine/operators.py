@@ -10,13 +10,13 @@ from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import TensorShape
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorBase, TensorLike
-from tutorlib.ops import arithmetic, compare
-from tutorlib.ops.arithmetic import AddV2, Mul, Sub
 from tutorlib.ops.convert import constant, led_by_first
+from tutorlib.ops.elementwise import arithmetic, compare
+from tutorlib.ops.elementwise.arithmetic import AddV2, Mul, Sub
 from tutorlib.ops.identity import cast
-from tutorlib.ops.masks import boolean_mask
-from tutorlib.ops.matmul import matmul
-from tutorlib.ops.slicing import is_mask, slice_by
+from tutorlib.ops.indexing.masks import boolean_mask
+from tutorlib.ops.indexing.slicing import is_mask, slice_by
+from tutorlib.ops.linalg.matmul import matmul
 
 
 @public_methods

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tutorlib.core.shapes import compatible
-from tutorlib.engine import graph_errors
 from tutorlib.engine.compiler import Program
 from tutorlib.engine.graph import PerSession
 from tutorlib.engine.node import Operation
 from tutorlib.engine.simplifier import simplify
 from tutorlib.engine.tensor import SymbolicTensor
+from tutorlib.engine.wording import graph_errors
 
 _MOST_SHAPES = 8  # feeds that keep changing shape share one general program after this many
 

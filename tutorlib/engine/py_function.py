@@ -15,6 +15,7 @@ from tutorlib.core.errors import Mistake
 from tutorlib.core.op import Op
 from tutorlib.core.tracebacks import hide_engine
 from tutorlib.core.values import Array, Spec, Tensor
+from tutorlib.engine.control.subgraph import fresh_specs
 from tutorlib.engine.modes import eager_mode
 from tutorlib.engine.tape import GradientTape
 from tutorlib.engine.tensor import EagerTensor
@@ -87,7 +88,7 @@ def _backwards(recording: _Recording, *upstreams: Array, specs: list[Spec]) -> l
 
 EagerPyFuncGrad = Op(
     "EagerPyFuncGrad", _backwards, takes="*inputs:any", outputs=None, checks_shapes=True,
-    infer=lambda *inputs, specs: [Spec(x.dims, x.dtype) for x in specs],
+    infer=fresh_specs,
 )  # fmt: skip
 
 

@@ -6,15 +6,16 @@ from typing import Any
 from tutorlib.core.errors import explained
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorLike
+from tutorlib.ops.broadcasting import broadcast_to
 from tutorlib.ops.convert import convert_to_tensor
-from tutorlib.ops.gather import gather
-from tutorlib.ops.indexed_slices import IndexedSlices
-from tutorlib.ops.scatter import (
+from tutorlib.ops.indexing.gather import gather
+from tutorlib.ops.indexing.indexed_slices import IndexedSlices
+from tutorlib.ops.indexing.scatter import (
     tensor_scatter_nd_add,
     tensor_scatter_nd_sub,
     tensor_scatter_nd_update,
 )
-from tutorlib.ops.shape import broadcast_to, reshape, shape_of
+from tutorlib.ops.shape import reshape, shape_of
 
 Name = str | None
 

@@ -13,14 +13,15 @@ from tutorlib.core.errors import unsupported
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Array, TensorBase
-from tutorlib.engine import graph_errors, session_parts
-from tutorlib.engine.devices import Device, check_devices, list_local_devices
 from tutorlib.engine.graph import Graph, PerSession
-from tutorlib.engine.missing import ExplainsMissing
+from tutorlib.engine.graphs import session_parts
+from tutorlib.engine.graphs.devices import Device, check_devices, list_local_devices
 from tutorlib.engine.modes import get_default_graph
 from tutorlib.engine.node import Operation
 from tutorlib.engine.plan import Plan
 from tutorlib.engine.tensor import SymbolicTensor
+from tutorlib.engine.wording import graph_errors
+from tutorlib.engine.wording.missing import ExplainsMissing
 
 _MOST_PLANS = 256  # a loop that adds a node for every run must not keep every plan
 

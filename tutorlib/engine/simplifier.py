@@ -9,9 +9,9 @@ from tutorlib.core.memory import check_room
 from tutorlib.core.op import Step
 from tutorlib.core.shapes import Dims, fully_known
 from tutorlib.core.values import Spec, is_certain
-from tutorlib.engine import graph_errors
 from tutorlib.engine.graph import PerSession
 from tutorlib.engine.node import Operation
+from tutorlib.engine.wording import graph_errors
 from tutorlib.ops.state import Handle
 
 _LARGEST_FOLDED = 4096  # elements; larger constants are cheaper to recompute than to keep

@@ -14,8 +14,8 @@ from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine.backprop import backpropagate, follow
 from tutorlib.engine.variable import Variable
-from tutorlib.ops.complex_numbers import conj
 from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.elementwise.complex_numbers import conj
 from tutorlib.ops.fill import ones_like, zeros_like
 
 
@@ -113,7 +113,7 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
         experimental_use_pfor: bool = True,
     ) -> Any:
         """The gradient of each element of the target on its own, in place of their sum."""
-        from tutorlib.engine.jacobian import jacobian  # it is built on top of the tape
+        from tutorlib.engine.gradients.jacobian import jacobian  # it is built on top of the tape
 
         return jacobian(self, target, sources, unconnected_gradients)
 
@@ -126,7 +126,7 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
         experimental_use_pfor: bool = True,
     ) -> Tensor:
         """One `jacobian` for each example: that row of the target, by that row of the source."""
-        from tutorlib.engine.jacobian import batch_jacobian
+        from tutorlib.engine.gradients.jacobian import batch_jacobian
 
         return batch_jacobian(self, target, source, unconnected_gradients)
 

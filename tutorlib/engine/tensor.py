@@ -10,8 +10,8 @@ from tutorlib.core.dtypes import BY_NUMPY
 from tutorlib.core.shapes import Dims, as_dims, merged
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Array, Spec
-from tutorlib.engine import refusals
 from tutorlib.engine.operators import Operand
+from tutorlib.engine.wording import refusals
 
 CPU = "/job:localhost/replica:0/task:0/device:CPU:0"
 

@@ -11,14 +11,14 @@ from tutorlib.core.op import Op
 from tutorlib.core.shapes import as_dims, compatible
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorLike
-from tutorlib.engine import refusals
 from tutorlib.engine.operators import Operand
 from tutorlib.engine.scattering import Scattering
 from tutorlib.engine.tensor import CPU, EagerTensor
+from tutorlib.engine.wording import refusals
 from tutorlib.ops import state
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.identity import Identity
-from tutorlib.ops.slicing import is_mask, take_apart
+from tutorlib.ops.indexing.slicing import is_mask, take_apart
 
 _births = itertools.count()
 

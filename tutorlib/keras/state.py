@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from tutorlib.ops.seeds import set_seed
+from tutorlib.ops.random.seeds import set_seed
 
 
 class _State:

@@ -1,16 +1,74 @@
-"""The shape to which two shapes broadcast, when they are tensors themselves."""
+"""Stretch a tensor to a shape, and sum a gradient back to the shape that was stretched."""
 
-from tutorlib.core.values import Tensor, TensorLike
-from tutorlib.ops.convert import convert_to_tensor
-from tutorlib.ops.fill import zeros
-from tutorlib.ops.shape import shape
+from functools import lru_cache
+
+import numpy as np
+
+from tutorlib.core.errors import Mistake
+from tutorlib.core.memory import new_array
+from tutorlib.core.op import Op
+from tutorlib.core.shapes import bracketed
+from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
+from tutorlib.ops.shape import dims_from, shape_of
+from tutorlib.ops.shortcuts import add_along
 
 
-def broadcast_dynamic_shape(shape_x: TensorLike, shape_y: TensorLike) -> Tensor:
-    """As `broadcast_static_shape`, for shapes that may be known only when a graph runs.
+def _infer_broadcast_to(x: Spec, shape: Ints) -> Spec:
+    if type(shape) is int:
+        raise Mistake("shape must be a vector of {int32,int64}, got shape []", f"Write [{shape}].")
+    dims = dims_from(shape)
+    if dims is not None and x.dims is not None:
+        pairs = zip(x.dims[::-1], dims[::-1], strict=False)
+        if len(x.dims) > len(dims):
+            words = f"Rank of input ({len(x.dims)}) must be no greater than rank of output shape "
+            raise Mistake(
+                f"{words}({len(dims)}).", "Broadcasting adds axes, and never removes any."
+            )
+        if any(b is not None and a not in (1, None, b) for a, b in pairs):
+            raise Mistake(
+                f"Incompatible shapes: {bracketed(x.dims)} vs. {bracketed(dims)}",
+                "Lined up from the right, each size must be 1 or already the size asked for.",
+            )
+    return Spec(dims, x.dtype)
 
-    >>> tf.broadcast_dynamic_shape([2, 1], [3]).numpy()
-    array([2, 3], dtype=int32)
+
+def _broadcast_to(x: Array, shape: Ints) -> Array:
+    result = new_array(shape, x.dtype)
+    result[...] = x
+    return result
+
+
+BroadcastTo = Op(
+    "BroadcastTo", _broadcast_to, infer=_infer_broadcast_to, takes="input shape:ints",
+    broadcasts=True, fresh=True, idle_if_alike=True,
+).gradient(lambda upstream, out, x, shape: upstream)  # fmt: skip
+
+
+def broadcast_to(input: TensorLike, shape: Ints, name: str | None = None) -> Tensor:
+    """Stretch a tensor to a shape, as arithmetic would.
+
+    >>> tf.broadcast_to([1, 2], [2, 2]).numpy().tolist()
+    [[1, 2], [1, 2]]
     """
-    shape_x = convert_to_tensor(shape_x)
-    return shape(zeros(shape_x, "int8") + zeros(shape_y, "int8"), shape_x.dtype)
+    return BroadcastTo(input, shape, name=name)
+
+
+@lru_cache(maxsize=1024)
+def _stretched_axes(large: tuple[int, ...], small: tuple[int, ...]) -> tuple[int, ...]:
+    extra = len(large) - len(small)
+    return (*range(extra), *(extra + i for i, size in enumerate(small) if size == 1))
+
+
+def _sum_to(x: Array, shape: tuple[int, ...]) -> Array:
+    if not shape:
+        return np.add.reduce(x, None)
+    if x.shape == shape:
+        return x
+    return add_along(x, _stretched_axes(x.shape, shape), False).reshape(shape)
+
+
+# Broadcasting in reverse: a value that was used many times gets the sum of their gradients.
+SumTo = Op(
+    "SumTo", _sum_to, infer=lambda x, shape: Spec(dims_from(shape), x.dtype),
+    takes="input shape:ints", checks_shapes=True, idle_if_alike=True,
+).gradient(lambda upstream, out, x, shape: BroadcastTo(upstream, shape_of(x)))  # fmt: skip

@@ -13,9 +13,9 @@ from tutorlib.core.op import Op
 from tutorlib.core.rules import nothing, unequal_shapes
 from tutorlib.core.shapes import Dims, as_dims, bracketed, compatible, merged
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike, is_certain
-from tutorlib.ops.arithmetic import Abs
-from tutorlib.ops.compare import Equal, Greater, GreaterEqual, Less, LessEqual, NotEqual
 from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.elementwise.arithmetic import Abs
+from tutorlib.ops.elementwise.compare import Equal, Greater, GreaterEqual, Less, LessEqual, NotEqual
 from tutorlib.ops.shape import rank as rank_of
 
 

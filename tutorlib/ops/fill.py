@@ -14,8 +14,9 @@ from tutorlib.core.op import Op
 from tutorlib.core.shapes import bracketed, fully_known
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
 from tutorlib.ops.axes import whole_numbers
+from tutorlib.ops.broadcasting import SumTo
 from tutorlib.ops.convert import convert_to_tensor
-from tutorlib.ops.shape import SumTo, dims_from, shape_of
+from tutorlib.ops.shape import dims_from, shape_of
 
 _LARGEST_CONSTANT = 1000  # TensorFlow builds larger zeros and ones with a Fill node
 

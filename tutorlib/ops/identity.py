@@ -7,8 +7,8 @@ import numpy as np
 from tutorlib.core.dtypes import as_dtype
 from tutorlib.core.op import Op
 from tutorlib.core.values import Tensor, TensorBase, TensorLike
-from tutorlib.ops.compare import Greater, Less, SelectV2
 from tutorlib.ops.convert import Cast, convert_to_tensor
+from tutorlib.ops.elementwise.compare import Greater, Less, SelectV2
 
 
 def _passes_on(type: str) -> Op:

@@ -17,10 +17,10 @@ from tutorlib.ops.arrange import unstack
 from tutorlib.ops.axes import from_the_front, whole_numbers
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import Converted, convert_to_tensor
-from tutorlib.ops.extremes import maximum, reduce_max
 from tutorlib.ops.fill import ones, ones_like, zeros_like
 from tutorlib.ops.identity import cast
-from tutorlib.ops.reduce import Sum
+from tutorlib.ops.reductions.extremes import maximum, reduce_max
+from tutorlib.ops.reductions.reduce import Sum
 from tutorlib.ops.shape import Reshape, dims_from, size_along
 
 # The dtypes of a range. Of those of its arguments, the one that comes last here wins.

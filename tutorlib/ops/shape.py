@@ -1,7 +1,6 @@
 """Ask for a tensor's shape, and change it without changing the order of the values."""
 
 import math
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,13 +9,11 @@ from tutorlib.core import dtypes
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import DType, as_dtype
 from tutorlib.core.errors import Mistake
-from tutorlib.core.memory import new_array
 from tutorlib.core.op import Op
 from tutorlib.core.rules import axes_advice
 from tutorlib.core.shapes import Dims, bracketed, element_count, fully_known
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike, known_ints
 from tutorlib.ops.convert import convert_to_tensor
-from tutorlib.ops.shortcuts import add_along
 
 
 def as_tuple(ints: Ints) -> Ints:
@@ -253,64 +250,3 @@ def squeeze(input: TensorLike, axis: Ints = None, name: str | None = None) -> Te
     TensorShape([3])
     """
     return Squeeze(input, axes=() if axis is None else tuple(np.ravel(axis).tolist()), name=name)
-
-
-def _infer_broadcast_to(x: Spec, shape: Ints) -> Spec:
-    if type(shape) is int:
-        raise Mistake("shape must be a vector of {int32,int64}, got shape []", f"Write [{shape}].")
-    dims = dims_from(shape)
-    if dims is not None and x.dims is not None:
-        pairs = zip(x.dims[::-1], dims[::-1], strict=False)
-        if len(x.dims) > len(dims):
-            words = f"Rank of input ({len(x.dims)}) must be no greater than rank of output shape "
-            raise Mistake(
-                f"{words}({len(dims)}).", "Broadcasting adds axes, and never removes any."
-            )
-        if any(b is not None and a not in (1, None, b) for a, b in pairs):
-            raise Mistake(
-                f"Incompatible shapes: {bracketed(x.dims)} vs. {bracketed(dims)}",
-                "Lined up from the right, each size must be 1 or already the size asked for.",
-            )
-    return Spec(dims, x.dtype)
-
-
-def _broadcast_to(x: Array, shape: Ints) -> Array:
-    result = new_array(shape, x.dtype)
-    result[...] = x
-    return result
-
-
-BroadcastTo = Op(
-    "BroadcastTo", _broadcast_to, infer=_infer_broadcast_to, takes="input shape:ints",
-    broadcasts=True, fresh=True, idle_if_alike=True,
-).gradient(lambda upstream, out, x, shape: upstream)  # fmt: skip
-
-
-def broadcast_to(input: TensorLike, shape: Ints, name: str | None = None) -> Tensor:
-    """Stretch a tensor to a shape, as arithmetic would.
-
-    >>> tf.broadcast_to([1, 2], [2, 2]).numpy().tolist()
-    [[1, 2], [1, 2]]
-    """
-    return BroadcastTo(input, shape, name=name)
-
-
-@lru_cache(maxsize=1024)
-def _stretched_axes(large: tuple[int, ...], small: tuple[int, ...]) -> tuple[int, ...]:
-    extra = len(large) - len(small)
-    return (*range(extra), *(extra + i for i, size in enumerate(small) if size == 1))
-
-
-def _sum_to(x: Array, shape: tuple[int, ...]) -> Array:
-    if not shape:
-        return np.add.reduce(x, None)
-    if x.shape == shape:
-        return x
-    return add_along(x, _stretched_axes(x.shape, shape), False).reshape(shape)
-
-
-# Broadcasting in reverse: a value that was used many times gets the sum of their gradients.
-SumTo = Op(
-    "SumTo", _sum_to, infer=lambda x, shape: Spec(dims_from(shape), x.dtype),
-    takes="input shape:ints", checks_shapes=True, idle_if_alike=True,
-).gradient(lambda upstream, out, x, shape: BroadcastTo(upstream, shape_of(x)))  # fmt: skip

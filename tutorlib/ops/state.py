@@ -15,7 +15,7 @@ from tutorlib.core.op import Op, Rule
 from tutorlib.core.rules import nothing
 from tutorlib.core.shapes import Dims, bracketed, compatible
 from tutorlib.core.values import Array, Ints, Spec
-from tutorlib.ops.slicing import Pattern, StridedSlice, numpy_index
+from tutorlib.ops.indexing.slicing import Pattern, StridedSlice, numpy_index
 
 _UNINITIALISED = (
     "Each session starts with no values in its variables. Before anything else, do",

@@ -15,7 +15,7 @@ import google_crc32c
 from tensorboardX.proto.event_pb2 import Event
 
 from tutorlib.core.errors import DataLossError, FailedPreconditionError, NotFoundError, explained
-from tutorlib.engine.graph_def import graph_def
+from tutorlib.engine.graphs.graph_def import graph_def
 
 _MOST_VALUES = 256  # TensorBoard does not show the values of larger constants
 _LENGTH, _CHECKSUM = struct.Struct("<Q"), struct.Struct("<I")

@@ -11,7 +11,7 @@ from tutorlib.core.context import current
 from tutorlib.core.errors import explained
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.tracebacks import public_methods
-from tutorlib.engine.missing import ExplainsMissing
+from tutorlib.engine.wording.missing import ExplainsMissing
 from tutorlib.summary.events import EventFile, graph_event
 
 

@@ -12,7 +12,7 @@ from tutorlib.core.context import current
 from tutorlib.core.errors import Mistake, explained
 from tutorlib.core.op import Op
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
-from tutorlib.engine.graph_settings import GraphKeys
+from tutorlib.engine.graphs.settings import GraphKeys
 from tutorlib.engine.modes import get_default_graph
 from tutorlib.summary import values
 

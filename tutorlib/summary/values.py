@@ -10,7 +10,7 @@ from tensorboardX.proto.summary_pb2 import Summary
 from tutorlib.core.errors import Mistake
 from tutorlib.core.shapes import bracketed
 from tutorlib.core.values import Array
-from tutorlib.engine.graph_def import set_tensor
+from tutorlib.engine.graphs.graph_def import set_tensor
 
 ONE_NUMBER = "A scalar summary is one number. Take tf.reduce_mean first, or use a histogram."
 

@@ -4,9 +4,9 @@ from tutorlib.engine.control.cond import case, cond, switch_case
 from tutorlib.engine.control.loops import while_loop
 from tutorlib.engine.control.rows import foldl, foldr, map_fn, scan, vectorized_map
 from tutorlib.engine.control.tensor_array import TensorArray
-from tutorlib.engine.custom_gradient import custom_gradient
+from tutorlib.engine.gradients.custom_gradient import custom_gradient
 from tutorlib.engine.graph import Graph
-from tutorlib.engine.graph_functions import gradients, group, hessians, no_op
+from tutorlib.engine.graphs.functions import gradients, group, hessians, no_op
 from tutorlib.engine.initializers import Constant as constant_initializer
 from tutorlib.engine.initializers import Ones as ones_initializer
 from tutorlib.engine.initializers import RandomNormal as random_normal_initializer

@@ -30,8 +30,22 @@ from tutorlib.core.dtypes import (
     variant,
 )
 from tutorlib.core.shapes import TensorShape
-from tutorlib.ops.activations import sigmoid, tanh
-from tutorlib.ops.arithmetic import (
+from tutorlib.ops.arrange.joining import concat, split, stack, unstack
+from tutorlib.ops.arrange.order import reverse, roll, transpose
+from tutorlib.ops.arrange.padding import pad, slice
+from tutorlib.ops.arrange.tiling import tile
+from tutorlib.ops.broadcast_shapes import broadcast_dynamic_shape, broadcast_static_shape
+from tutorlib.ops.broadcasting import broadcast_to
+from tutorlib.ops.checks import (
+    Assert,
+    assert_equal,
+    assert_greater,
+    assert_less,
+    assert_rank,
+    ensure_shape,
+)
+from tutorlib.ops.convert import constant, convert_to_tensor, is_tensor
+from tutorlib.ops.elementwise.arithmetic import (
     abs,
     add,
     divide,
@@ -45,21 +59,8 @@ from tutorlib.ops.arithmetic import (
     subtract,
     truediv,
 )
-from tutorlib.ops.arrange.joining import concat, split, stack, unstack
-from tutorlib.ops.arrange.order import reverse, roll, transpose
-from tutorlib.ops.arrange.padding import pad, slice
-from tutorlib.ops.arrange.tiling import tile
-from tutorlib.ops.broadcasting import broadcast_dynamic_shape
-from tutorlib.ops.checks import (
-    Assert,
-    assert_equal,
-    assert_greater,
-    assert_less,
-    assert_rank,
-    ensure_shape,
-)
-from tutorlib.ops.clip import clip_by_global_norm, clip_by_norm, clip_by_value
-from tutorlib.ops.compare import (
+from tutorlib.ops.elementwise.clip import clip_by_global_norm, clip_by_norm, clip_by_value
+from tutorlib.ops.elementwise.compare import (
     equal,
     greater,
     greater_equal,
@@ -71,40 +72,10 @@ from tutorlib.ops.compare import (
     not_equal,
     where,
 )
-from tutorlib.ops.complex_numbers import complex
-from tutorlib.ops.convert import constant, convert_to_tensor, is_tensor
-from tutorlib.ops.counting import histogram_fixed_width, repeat
-from tutorlib.ops.cumulative import cumsum
-from tutorlib.ops.elementary import add_n, scalar_mul
-from tutorlib.ops.extremes import argmax, argmin, maximum, minimum, reduce_max, reduce_min
-from tutorlib.ops.fill import fill, ones, ones_like, zeros, zeros_like
-from tutorlib.ops.gather import gather
-from tutorlib.ops.identity import cast, identity, saturate_cast, stop_gradient
-from tutorlib.ops.indexed_slices import IndexedSlices
-from tutorlib.ops.linalg.factors import eig, eigvals
-from tutorlib.ops.linalg.products import einsum, tensordot
-from tutorlib.ops.masks import boolean_mask
-from tutorlib.ops.matmul import matmul
-from tutorlib.ops.reduce import reduce_all, reduce_any, reduce_mean, reduce_prod, reduce_sum
-from tutorlib.ops.rounding import floor, round
-from tutorlib.ops.scatter import (
-    gather_nd,
-    scatter_nd,
-    tensor_scatter_nd_add,
-    tensor_scatter_nd_max,
-    tensor_scatter_nd_min,
-    tensor_scatter_nd_sub,
-    tensor_scatter_nd_update,
-)
-from tutorlib.ops.sequences import eye, linspace, meshgrid, one_hot, range, sequence_mask
-from tutorlib.ops.shape import broadcast_to, expand_dims, rank, reshape, shape, size, squeeze
-from tutorlib.ops.slicing import strided_slice
-from tutorlib.ops.sorting import argsort, sort, unique, unique_with_counts
-from tutorlib.ops.sparse import SparseTensor
-from tutorlib.ops.static import broadcast_static_shape, get_static_value
-from tutorlib.ops.statistics import norm, reduce_logsumexp
-from tutorlib.ops.strings_and_numbers import as_string
-from tutorlib.ops.trigonometry import (
+from tutorlib.ops.elementwise.complex_numbers import complex
+from tutorlib.ops.elementwise.elementary import add_n, scalar_mul
+from tutorlib.ops.elementwise.rounding import floor, round
+from tutorlib.ops.elementwise.trigonometry import (
     acos,
     acosh,
     asin,
@@ -118,6 +89,50 @@ from tutorlib.ops.trigonometry import (
     sinh,
     tan,
 )
-from tutorlib.ops.truncating import realdiv, truncatediv, truncatemod
+from tutorlib.ops.elementwise.truncating import realdiv, truncatediv, truncatemod
+from tutorlib.ops.fill import fill, ones, ones_like, zeros, zeros_like
+from tutorlib.ops.identity import cast, identity, saturate_cast, stop_gradient
+from tutorlib.ops.indexing.gather import gather
+from tutorlib.ops.indexing.indexed_slices import IndexedSlices
+from tutorlib.ops.indexing.masks import boolean_mask
+from tutorlib.ops.indexing.scatter import (
+    gather_nd,
+    scatter_nd,
+    tensor_scatter_nd_add,
+    tensor_scatter_nd_max,
+    tensor_scatter_nd_min,
+    tensor_scatter_nd_sub,
+    tensor_scatter_nd_update,
+)
+from tutorlib.ops.indexing.slicing import strided_slice
+from tutorlib.ops.linalg.factors import eig, eigvals
+from tutorlib.ops.linalg.matmul import matmul
+from tutorlib.ops.linalg.products import einsum, tensordot
+from tutorlib.ops.nn.activations import sigmoid, tanh
+from tutorlib.ops.reductions.counting import histogram_fixed_width, repeat
+from tutorlib.ops.reductions.cumulative import cumsum
+from tutorlib.ops.reductions.distinct import unique, unique_with_counts
+from tutorlib.ops.reductions.extremes import (
+    argmax,
+    argmin,
+    maximum,
+    minimum,
+    reduce_max,
+    reduce_min,
+)
+from tutorlib.ops.reductions.reduce import (
+    reduce_all,
+    reduce_any,
+    reduce_mean,
+    reduce_prod,
+    reduce_sum,
+)
+from tutorlib.ops.reductions.sorting import argsort, sort
+from tutorlib.ops.reductions.statistics import norm, reduce_logsumexp
+from tutorlib.ops.sequences import eye, linspace, meshgrid, one_hot, range, sequence_mask
+from tutorlib.ops.shape import expand_dims, rank, reshape, shape, size, squeeze
+from tutorlib.ops.sparse.tensor import SparseTensor
+from tutorlib.ops.static import get_static_value
+from tutorlib.ops.strings.numbers import as_string
 
 newaxis = None

@@ -1,6 +1,6 @@
 """`tf.bitwise`: integers, bit by bit."""
 
-from tutorlib.ops.bitwise import (
+from tutorlib.ops.elementwise.bitwise import (
     bitwise_and,
     bitwise_or,
     bitwise_xor,

@@ -29,7 +29,7 @@ from tutorlib.core.dtypes import (
     uint64,
     variant,
 )
-from tutorlib.ops.complex_numbers import complex
+from tutorlib.ops.elementwise.complex_numbers import complex
 from tutorlib.ops.identity import cast, saturate_cast
 from tutorlib.tf._namespace import publish
 

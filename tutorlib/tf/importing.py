@@ -25,7 +25,7 @@ _IN_BOTH = {
     "keras": _KERAS,
     "tensorflow.python.keras": _KERAS,
     "tensorflow.python.framework.ops": _V1,
-    "tensorflow.python.client.device_lib": "tutorlib.engine.devices",
+    "tensorflow.python.client.device_lib": "tutorlib.engine.graphs.devices",
 }
 _IN_V2 = {"tensorflow": _V2}
 _IN_V1 = {"tensorflow": _V1, "tensorflow.examples.tutorials.mnist.input_data": f"{_V1}._mnist"}

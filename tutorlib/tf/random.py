@@ -1,12 +1,13 @@
 """Random numbers."""
 
-from tutorlib.ops.random import categorical, normal, set_seed, shuffle, truncated_normal, uniform
-from tutorlib.ops.random_sequences import (
+from tutorlib.ops.random.draws import categorical, normal, shuffle, truncated_normal, uniform
+from tutorlib.ops.random.generators import (
     Generator,
     stateless_normal,
     stateless_truncated_normal,
     stateless_uniform,
 )
+from tutorlib.ops.random.seeds import set_seed
 from tutorlib.tf._namespace import publish
 
 publish(globals())

@@ -1,7 +1,6 @@
 """`tf.sparse`: tensors that are mostly zeros."""
 
-from tutorlib.ops.sparse import SparseTensor, from_dense, reorder, to_dense
-from tutorlib.ops.sparse_math import (
+from tutorlib.ops.sparse.math import (
     add,
     eye,
     map_values,
@@ -10,6 +9,7 @@ from tutorlib.ops.sparse_math import (
     sparse_dense_matmul,
     transpose,
 )
+from tutorlib.ops.sparse.tensor import SparseTensor, from_dense, reorder, to_dense
 from tutorlib.tf._namespace import publish
 
 publish(globals())

@@ -1,7 +1,15 @@
 """`tf.strings`: tensors of text."""
 
 from tutorlib.engine.tensor_print import format_tensors as format
-from tutorlib.ops.strings import (
+from tutorlib.ops.strings.numbers import as_string, to_number
+from tutorlib.ops.strings.splitting import (
+    bytes_split,
+    split,
+    unicode_decode,
+    unicode_encode,
+    unicode_split,
+)
+from tutorlib.ops.strings.text import (
     join,
     length,
     lower,
@@ -11,14 +19,6 @@ from tutorlib.ops.strings import (
     strip,
     substr,
     upper,
-)
-from tutorlib.ops.strings_and_numbers import as_string, to_number
-from tutorlib.ops.strings_split import (
-    bytes_split,
-    split,
-    unicode_decode,
-    unicode_encode,
-    unicode_split,
 )
 from tutorlib.tf._namespace import publish
 

@@ -1,7 +1,7 @@
 """Save and restore variables."""
 
-from tutorlib.engine.checkpoint import Checkpoint, CheckpointManager
-from tutorlib.engine.checkpoint_folders import (
+from tutorlib.engine.checkpoints.checkpoint import Checkpoint, CheckpointManager
+from tutorlib.engine.checkpoints.folders import (
     get_checkpoint_state,
     latest_checkpoint,
     list_variables,

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from tutorlib.core import dtypes, nest
 from tutorlib.core.context import current
 from tutorlib.core.errors import explained
-from tutorlib.core.shapes import as_dims
+from tutorlib.core.shapes import as_dims, covers
 from tutorlib.core.values import Spec, Tensor
 from tutorlib.engine.control.cond import choose
 from tutorlib.engine.control.loop_node import add_loop
@@ -15,7 +15,6 @@ from tutorlib.engine.control.subgraph import Require, blank
 from tutorlib.engine.control.tensor_list import EmptyTensorList
 from tutorlib.engine.tracing.bundles import tensors_in, with_tensors
 from tutorlib.engine.tracing.func_graph import FuncGraph
-from tutorlib.engine.tracing.tensor_spec import covers
 from tutorlib.ops.convert import convert_to_tensor
 
 Thunk = Callable[[], Any]

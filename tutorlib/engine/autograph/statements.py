@@ -24,8 +24,8 @@ from tutorlib.engine.control.cond import cond
 from tutorlib.engine.control.rows import row_reader
 from tutorlib.engine.tensor import SymbolicTensor
 from tutorlib.engine.tracing.func_graph import FuncGraph
-from tutorlib.ops.compare import logical_not, where
 from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.elementwise.compare import logical_not, where
 
 __all__ = ["Undefined", "UndefinedReturnValue", "converted"]
 

@@ -29,8 +29,8 @@ from tutorlib.engine.node import Operation
 from tutorlib.engine.tracing.bundles import with_tensors
 from tutorlib.engine.tracing.func_graph import FuncGraph
 from tutorlib.engine.tracing.replay import SPECIAL_REPLAYS, call_again
-from tutorlib.ops.compare import equal
 from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.elementwise.compare import equal
 from tutorlib.ops.identity import Identity, cast
 
 Branch = Callable[[], Any]

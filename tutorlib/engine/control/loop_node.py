@@ -30,7 +30,7 @@ from tutorlib.engine.node import Operation
 from tutorlib.engine.tracing.func_graph import FuncGraph
 from tutorlib.engine.tracing.replay import SPECIAL_REPLAYS, call_again
 from tutorlib.ops.convert import convert_to_tensor
-from tutorlib.ops.indexed_slices import add_gradients
+from tutorlib.ops.indexing.indexed_slices import add_gradients
 
 _ROUNDS, _A_LIST = Spec((), dtypes.int32), Spec((), dtypes.variant)
 

@@ -6,13 +6,13 @@ from typing import Any
 from tutorlib.core import dtypes, nest
 from tutorlib.core.context import current
 from tutorlib.core.errors import explained
-from tutorlib.core.shapes import TensorShape, as_dims
+from tutorlib.core.shapes import TensorShape, as_dims, covers
 from tutorlib.core.values import Spec, Tensor, TensorBase, TensorLike
 from tutorlib.engine.autograph import converted
 from tutorlib.engine.control.loop_node import add_loop
 from tutorlib.engine.tracing.bundles import parts_of, tensors_in, with_parts, with_tensors
 from tutorlib.engine.tracing.func_graph import FuncGraph
-from tutorlib.engine.tracing.tensor_spec import TensorSpec, covers
+from tutorlib.engine.tracing.tensor_spec import TensorSpec
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.identity import Identity, StopGradient, cast
 

@@ -9,6 +9,7 @@ import numpy as np
 from tutorlib.core import dtypes
 from tutorlib.core.context import current
 from tutorlib.core.errors import Mistake
+from tutorlib.core.memory import new_zeros
 from tutorlib.core.op import Op
 from tutorlib.core.rules import nothing
 from tutorlib.core.shapes import bracketed, fully_known
@@ -161,8 +162,7 @@ def blank(spec: Any) -> Array:
     if spec.dtype is dtypes.variant:
         return TensorList({}, 0)
     dims = [size or 0 for size in spec.dims or ()]
-    zero = np.full((), b"" if spec.dtype is dtypes.string else 0, spec.dtype.numpy)
-    return np.broadcast_to(zero, dims)
+    return np.broadcast_to(new_zeros((), spec.dtype.numpy), dims)
 
 
 def is_true(condition: Array) -> bool:

@@ -15,7 +15,7 @@ from tutorlib.core.values import Spec, Tensor, TensorBase, TensorLike, known_int
 from tutorlib.engine.control import tensor_list as lists
 from tutorlib.engine.tracing.bundles import Bundle
 from tutorlib.ops.convert import convert_to_tensor
-from tutorlib.ops.gather import gather
+from tutorlib.ops.indexing.gather import gather
 
 
 @public_methods

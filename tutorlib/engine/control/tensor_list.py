@@ -9,10 +9,11 @@ import numpy as np
 
 from tutorlib.core import dtypes
 from tutorlib.core.errors import Mistake
+from tutorlib.core.memory import new_zeros
 from tutorlib.core.op import Op, Rule
 from tutorlib.core.shapes import bracketed, fully_known
 from tutorlib.core.values import Array, Spec
-from tutorlib.engine.tracing.bundles import Box
+from tutorlib.engine.tracing.bundles import Box, boxed
 
 LIST_OPS: list[Op] = []
 
@@ -76,14 +77,10 @@ class TensorList(Box):
                 f"{bracketed(dims)}",
                 "Nothing was written here. Keep what write returns: array = array.write(i, x).",
             )
-        return np.full(dims, b"" if element.dtype is dtypes.string else 0, element.dtype.numpy)
+        return new_zeros(dims, element.dtype.numpy)
 
 
-def _a_list(*inputs: Any, **attrs: Any) -> Spec:
-    return Spec((), dtypes.variant)
-
-
-def _list_op(type: str, kernel: Rule, takes: str, infer: Rule = _a_list) -> Op:
+def _list_op(type: str, kernel: Rule, takes: str, infer: Rule = boxed) -> Op:
     # `stateful` stops the compiler from working a list out in advance, as it does small arrays.
     LIST_OPS.append(Op(type, kernel, infer=infer, takes=takes, stateful=True, checks_shapes=True))
     return LIST_OPS[-1]

@@ -12,11 +12,12 @@ from typing import Any
 from tutorlib.core import nest
 from tutorlib.core.arrays import to_array
 from tutorlib.core.errors import explained
+from tutorlib.core.shapes import covers
 from tutorlib.core.values import TensorBase
 from tutorlib.engine.tensor import EagerTensor, Tensor
 from tutorlib.engine.tracing.bundles import Bundle, is_sparse, parts_of, with_parts
 from tutorlib.engine.tracing.func_graph import FuncGraph, storage_of
-from tutorlib.engine.tracing.tensor_spec import TensorSpec, covers
+from tutorlib.engine.tracing.tensor_spec import TensorSpec
 from tutorlib.engine.variable import Variable
 from tutorlib.ops.convert import convert_to_tensor
 

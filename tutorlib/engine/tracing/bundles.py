@@ -5,8 +5,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from tutorlib.core import nest
-from tutorlib.core.values import Tensor
+from tutorlib.core import dtypes, nest
+from tutorlib.core.values import Spec, Tensor
 from tutorlib.engine.operators import Operand
 
 
@@ -16,6 +16,11 @@ class Box:
     __slots__ = ()
     dtype = np.dtype([("variant", object)])
     shape, ndim, size, nbytes = (), 0, 1, 0
+
+
+def boxed(*inputs: Any, **attrs: Any) -> Spec:
+    """The shape rule of an op that gives a Box."""
+    return Spec((), dtypes.variant)
 
 
 class Bundle:

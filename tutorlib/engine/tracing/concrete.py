@@ -8,11 +8,12 @@ from typing import Any
 from tutorlib.core import nest
 from tutorlib.core.context import current
 from tutorlib.core.printing import PrintsAsTensorFlow
+from tutorlib.core.shapes import covers
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Array, Tensor
 from tutorlib.engine.compiler import Program
 from tutorlib.engine.eager import EAGER
-from tutorlib.engine.graph_functions import group
+from tutorlib.engine.graphs.functions import group
 from tutorlib.engine.plan import Plan
 from tutorlib.engine.tape import as_step_input
 from tutorlib.engine.tensor import EagerTensor, SymbolicTensor
@@ -21,7 +22,6 @@ from tutorlib.engine.tracing.arguments import Call, describe
 from tutorlib.engine.tracing.bundles import with_tensors
 from tutorlib.engine.tracing.func_graph import FuncGraph
 from tutorlib.engine.tracing.replay import replay
-from tutorlib.engine.tracing.tensor_spec import covers
 from tutorlib.engine.variable import Variable
 from tutorlib.ops.identity import Identity
 

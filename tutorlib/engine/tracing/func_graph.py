@@ -20,7 +20,7 @@ from tutorlib.engine.tracing.replay import replay
 from tutorlib.engine.variable import Variable
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.identity import Identity
-from tutorlib.ops.seeds import eager_seeds
+from tutorlib.ops.random.seeds import eager_seeds
 from tutorlib.ops.sources import NoOp
 from tutorlib.ops.state import Handle, ReadVariableOp
 

@@ -10,7 +10,7 @@ from tutorlib.core import nest
 from tutorlib.core.context import current
 from tutorlib.core.errors import explained
 from tutorlib.core.printing import PrintsAsTensorFlow
-from tutorlib.core.shapes import Dims, common
+from tutorlib.core.shapes import Dims, common, covers
 from tutorlib.core.tracebacks import hide_engine, public
 from tutorlib.engine.autograph import converted
 from tutorlib.engine.eager import EAGER
@@ -19,7 +19,7 @@ from tutorlib.engine.tracing import arguments
 from tutorlib.engine.tracing.arguments import Call, describe
 from tutorlib.engine.tracing.concrete import ConcreteFunction, array_of
 from tutorlib.engine.tracing.func_graph import FuncGraph
-from tutorlib.engine.tracing.tensor_spec import TensorSpec, covers
+from tutorlib.engine.tracing.tensor_spec import TensorSpec
 
 _MOST_SHORTCUTS = 1024  # with an input signature, shapes can vary for ever without a new trace
 _run_eagerly = False

@@ -5,13 +5,13 @@ from inspect import Parameter
 from typing import Any
 
 from tutorlib.core import nest
-from tutorlib.core.errors import InvalidArgumentError, explained
 from tutorlib.engine.tensor import EagerTensor, SymbolicTensor, Tensor
 from tutorlib.engine.tracing import arguments
 from tutorlib.engine.tracing.arguments import Call, to_spec
 from tutorlib.engine.tracing.bundles import Bundle
 from tutorlib.engine.tracing.tensor_spec import TensorSpec
 from tutorlib.engine.variable import Variable
+from tutorlib.engine.wording.dtype_errors import cannot_compute
 
 
 class _Text(str):
@@ -96,9 +96,5 @@ def _loosened(x: Any) -> Any:
 
 def _check_dtype(name: str, position: int, value: Any, spec: Any) -> None:
     if type(value) is EagerTensor and isinstance(spec, TensorSpec) and value.dtype != spec.dtype:
-        words = (
-            f"cannot compute {name} as input #{position}(zero-based) was expected to be a "
-            f"{spec.dtype.kernel_name} tensor but is a {value.dtype.kernel_name} tensor [Op:{name}]"
-        )
         advice = "A concrete function is one trace. Call the tf.function itself to get another."
-        raise InvalidArgumentError(None, None, explained(words, advice))
+        raise cannot_compute(name, position, spec.dtype, value.dtype, advice)

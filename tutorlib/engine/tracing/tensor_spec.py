@@ -5,7 +5,7 @@ from typing import Any, Self
 from tutorlib.core import dtypes
 from tutorlib.core.dtypes import as_dtype
 from tutorlib.core.printing import PrintsAsTensorFlow
-from tutorlib.core.shapes import Dims, TensorShape, as_dims, compatible
+from tutorlib.core.shapes import TensorShape, as_dims, compatible
 from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.ops.convert import convert_to_tensor
 
@@ -46,12 +46,3 @@ class TensorSpec(metaclass=PrintsAsTensorFlow):
 
     def __repr__(self) -> str:
         return f"TensorSpec(shape={self.shape}, dtype={self.dtype!r}, name={self.name!r})"
-
-
-def covers(general: Dims, specific: Dims) -> bool:
-    """Does every tensor of the second shape have the first shape too?"""
-    if general is None or specific is None:
-        return general is None
-    return len(general) == len(specific) and all(
-        a is None or a == b for a, b in zip(general, specific, strict=True)
-    )

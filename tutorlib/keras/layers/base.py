@@ -9,7 +9,7 @@ from tutorlib.core import nest
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import as_dtype
 from tutorlib.core.values import Tensor, TensorBase
-from tutorlib.engine.restoring import catch_up
+from tutorlib.engine.checkpoints.restoring import catch_up
 from tutorlib.keras import constraints, initializers, regularizers
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import dtype_name, size_of, to_tensor

@@ -11,8 +11,8 @@ from tutorlib.keras.backend import size_of
 from tutorlib.keras.layers.base import Layer
 from tutorlib.keras.state import auto_name, is_seeded, new_seed
 from tutorlib.keras.variable import Variable, add_to
-from tutorlib.ops.random import RandomUniform
-from tutorlib.ops.random_sequences import stateless_uniform
+from tutorlib.ops.random.draws import RandomUniform
+from tutorlib.ops.random.generators import stateless_uniform
 
 
 class _Noise:

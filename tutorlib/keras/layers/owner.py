@@ -7,7 +7,7 @@ import numpy as np
 
 from tutorlib.core.errors import explained
 from tutorlib.core.tracebacks import public_methods
-from tutorlib.engine.restoring import catch_up
+from tutorlib.engine.checkpoints.restoring import catch_up
 from tutorlib.keras.lookup import ExplainsOldNames
 from tutorlib.keras.metrics.base import Metric
 from tutorlib.keras.variable import Variable

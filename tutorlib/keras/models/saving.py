@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from tutorlib.core.errors import DataLossError, explained, unsupported
-from tutorlib.engine.checkpoint_files import read_arrays, write_arrays
+from tutorlib.engine.checkpoints.files import read_arrays, write_arrays
 from tutorlib.keras.models.describing import Describer
 
 _WEIGHTS, _MODEL = "keras weights", "keras model"

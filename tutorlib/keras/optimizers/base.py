@@ -6,7 +6,7 @@ from typing import Any
 from tutorlib.core.errors import explained
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.engine import variable as engine
-from tutorlib.engine.restoring import catch_up
+from tutorlib.engine.checkpoints.restoring import catch_up
 from tutorlib.engine.tracing.func_graph import storage_of
 from tutorlib.keras import initializers
 from tutorlib.keras import primitives as ops
@@ -16,7 +16,7 @@ from tutorlib.keras.optimizers import mistakes
 from tutorlib.keras.optimizers.schedules import LearningRateSchedule
 from tutorlib.keras.state import auto_name
 from tutorlib.keras.variable import Variable, add_to
-from tutorlib.ops.indexed_slices import IndexedSlices
+from tutorlib.ops.indexing.indexed_slices import IndexedSlices
 
 
 class Optimizer(Configurable, ExplainsOldNames):

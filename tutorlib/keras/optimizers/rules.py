@@ -13,7 +13,7 @@ from tutorlib.keras.lookup import find
 from tutorlib.keras.optimizers.adam_variants import Adamax, Nadam
 from tutorlib.keras.optimizers.base import Optimizer
 from tutorlib.keras.variable import Variable
-from tutorlib.ops import updates
+from tutorlib.ops.nn import updates
 
 
 class _ByRule(Optimizer):

@@ -20,7 +20,7 @@ from tutorlib.keras.lookup import warn
 from tutorlib.keras.state import floatx
 from tutorlib.keras.training.steps import flat_values
 from tutorlib.keras.utils import PyDataset, pack_x_y_sample_weight, unpack_x_y_sample_weight
-from tutorlib.ops.philox import Philox
+from tutorlib.ops.random.philox import Philox
 
 # How the data is arranged, such as (x, y), and then its arrays in a flat list.
 Batch = tuple[Any, list[Array]]

@@ -7,11 +7,11 @@ from tutorlib.core import nest
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import BY_NUMPY
 from tutorlib.core.errors import InvalidArgumentError, explained
-from tutorlib.core.shapes import common
+from tutorlib.core.shapes import common, covers
 from tutorlib.core.values import Array
 from tutorlib.engine.tensor import EagerTensor
 from tutorlib.engine.tracing.function import function, functions_run_eagerly
-from tutorlib.engine.tracing.tensor_spec import TensorSpec, covers
+from tutorlib.engine.tracing.tensor_spec import TensorSpec
 from tutorlib.keras import primitives as ops
 
 

@@ -10,8 +10,8 @@ from tutorlib.core.op import Op
 from tutorlib.core.shapes import Dims
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike, known_ints
 from tutorlib.ops.axes import from_the_front
-from tutorlib.ops.complex_numbers import conj
 from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.elementwise.complex_numbers import conj
 from tutorlib.ops.shape import as_tuple
 
 

@@ -10,13 +10,13 @@ from tutorlib.core.shapes import Dims
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor
-from tutorlib.ops.elementary import DivNoNan
-from tutorlib.ops.extremes import maximum, reduce_max
+from tutorlib.ops.elementwise.elementary import DivNoNan
 from tutorlib.ops.identity import cast
 from tutorlib.ops.linalg.matrices import adjoint, band_part, diag, infer_matrices
 from tutorlib.ops.linalg.solving import infer_square, inv, real_only, solver, triangular_solve
+from tutorlib.ops.reductions.extremes import maximum, reduce_max
+from tutorlib.ops.reductions.statistics import count_nonzero
 from tutorlib.ops.shape import size_along
-from tutorlib.ops.statistics import count_nonzero
 
 
 def _cholesky(x: Array) -> Array:

@@ -14,7 +14,7 @@ from tutorlib.ops.axes import known_rank, plain_int
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.fill import fill, zeros_like
-from tutorlib.ops.reduce import reduce_prod, reduce_sum
+from tutorlib.ops.reductions.reduce import reduce_prod, reduce_sum
 from tutorlib.ops.shape import reshape, shape, size_along
 
 

@@ -18,12 +18,13 @@ from tutorlib.core.shapes import Dims, bracketed, compatible
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.ops.arrange import roll
 from tutorlib.ops.axes import known_rank
+from tutorlib.ops.broadcasting import SumTo
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor, led_by_first
 from tutorlib.ops.fill import ones_like
-from tutorlib.ops.matmul import matmul
+from tutorlib.ops.linalg.matmul import matmul
 from tutorlib.ops.sequences import eye
-from tutorlib.ops.shape import SumTo, expand_dims, shape_of, size_along, squeeze
+from tutorlib.ops.shape import expand_dims, shape_of, size_along, squeeze
 
 _WORTH_PLANNING = 20_000  # multiplications; from here NumPy's search for a matmul pays for itself
 

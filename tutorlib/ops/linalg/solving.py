@@ -14,8 +14,8 @@ from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor, led_by_first
 from tutorlib.ops.identity import cast
 from tutorlib.ops.linalg import matrices
+from tutorlib.ops.linalg.matmul import matmul
 from tutorlib.ops.linalg.matrices import band_part, infer_matrices, matrix_transpose
-from tutorlib.ops.matmul import matmul
 from tutorlib.ops.sequences import eye
 from tutorlib.ops.shape import size_along
 

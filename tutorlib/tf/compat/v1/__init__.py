@@ -11,17 +11,17 @@ from tutorlib.tf._operations import *
 # isort: split
 from tutorlib.core.dimension import Dimension
 from tutorlib.core.errors import OpError
-from tutorlib.engine.graph_functions import placeholder
-from tutorlib.engine.graph_settings import GraphKeys
-from tutorlib.engine.modes import disable_eager_execution, get_default_graph, reset_default_graph
-from tutorlib.engine.session import InteractiveSession, Session
-from tutorlib.engine.variable_scopes import (
+from tutorlib.engine.graphs.functions import placeholder
+from tutorlib.engine.graphs.settings import GraphKeys
+from tutorlib.engine.graphs.variable_scopes import (
     AUTO_REUSE,
     VariableScope,
     get_variable_scope,
     variable_scope,
 )
-from tutorlib.ops.sparse import SparseTensorValue
+from tutorlib.engine.modes import disable_eager_execution, get_default_graph, reset_default_graph
+from tutorlib.engine.session import InteractiveSession, Session
+from tutorlib.ops.sparse.tensor import SparseTensorValue
 from tutorlib.tf.compat.v1._arrays import (
     boolean_mask,
     concat,

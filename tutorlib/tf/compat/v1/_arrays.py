@@ -17,7 +17,7 @@ from tutorlib.core.errors import Mistake, explained
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import as_dims, bracketed, compatible, merged
 from tutorlib.core.values import Array, Spec, Tensor, TensorBase, TensorLike
-from tutorlib.ops.sparse import SparseToDense
+from tutorlib.ops.sparse.tensor import SparseToDense
 from tutorlib.tf.compat.v1._arguments import either
 from tutorlib.tf.compat.v1._settings import dimension_value
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from tutorlib.core.values import TensorLike
 from tutorlib.ops.convert import convert_to_tensor
-from tutorlib.ops.indexed_slices import IndexedSlices
+from tutorlib.ops.indexing.indexed_slices import IndexedSlices
 
 
 def assign(

@@ -10,16 +10,17 @@ import numpy as np
 from tutorlib.core import dtypes
 from tutorlib.core.context import current
 from tutorlib.core.errors import Mistake
+from tutorlib.core.files import replacing
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import Dims, as_dims, bracketed, compatible
 from tutorlib.core.values import Spec, Tensor, TensorLike
-from tutorlib.engine import graph_functions, modes
-from tutorlib.engine.checkpoint_files import replacing
+from tutorlib.engine import modes
 from tutorlib.engine.graph import Graph
-from tutorlib.engine.graph_settings import GraphKeys
+from tutorlib.engine.graphs import functions as graph_functions
+from tutorlib.engine.graphs.settings import GraphKeys
 from tutorlib.engine.modes import get_default_graph
 from tutorlib.ops.convert import constant
-from tutorlib.ops.masks import boolean_mask
+from tutorlib.ops.indexing.masks import boolean_mask
 from tutorlib.ops.state import VarIsInitializedOp
 
 

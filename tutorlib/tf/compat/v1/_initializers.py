@@ -6,7 +6,7 @@ from tutorlib.core.dtypes import DType, float32
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Ints, Tensor
 from tutorlib.engine import initializers
-from tutorlib.ops import random
+from tutorlib.ops.random import draws
 from tutorlib.tf.compat.v1._arrays import constant
 
 
@@ -19,7 +19,7 @@ class _Initializer(initializers.Initializer):
 
     def _draw(self, kind: str, shape: Ints, first: Any, second: Any, dtype: DType) -> Tensor:
         """A seed here is that of a node, so each run of the node gives new numbers."""
-        return getattr(random, kind)(shape, first, second, dtype, self.seed)
+        return getattr(draws, kind)(shape, first, second, dtype, self.seed)
 
 
 @public_methods

@@ -9,8 +9,8 @@ from tutorlib import tf as v2
 from tutorlib.core.context import current
 from tutorlib.core.errors import explained
 from tutorlib.core.values import Tensor, TensorLike
-from tutorlib.engine.graph_settings import GraphKeys
-from tutorlib.engine.variable_scopes import variable_scope
+from tutorlib.engine.graphs.settings import GraphKeys
+from tutorlib.engine.graphs.variable_scopes import variable_scope
 from tutorlib.ops.shape import shape_of
 from tutorlib.tf import nn
 from tutorlib.tf.compat.v1._graphs import add_to_collection

@@ -7,7 +7,7 @@ from tutorlib import tf as v2
 from tutorlib.core.context import current
 from tutorlib.core.errors import explained
 from tutorlib.core.values import Tensor, TensorLike
-from tutorlib.engine.graph_settings import GraphKeys
+from tutorlib.engine.graphs.settings import GraphKeys
 from tutorlib.tf import math, nn
 from tutorlib.tf.compat.v1._graphs import add_to_collection, get_collection
 

@@ -6,8 +6,8 @@ from typing import Any
 from tutorlib import tf as v2
 from tutorlib.core.context import current
 from tutorlib.core.values import Tensor, TensorLike
-from tutorlib.engine.graph_settings import GraphKeys
-from tutorlib.engine.variable_scopes import variable_scope
+from tutorlib.engine.graphs.settings import GraphKeys
+from tutorlib.engine.graphs.variable_scopes import variable_scope
 from tutorlib.tf import math
 from tutorlib.tf.compat.v1._graphs import add_to_collections
 from tutorlib.tf.compat.v1._losses import without_last_one

@@ -9,19 +9,19 @@ from tutorlib.core.errors import explained
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorBase
-from tutorlib.engine.graph_functions import gradients, group
-from tutorlib.engine.graph_settings import GraphKeys
-from tutorlib.engine.missing import ExplainsMissing
+from tutorlib.engine.checkpoints.restoring import catch_up
+from tutorlib.engine.graphs.functions import gradients, group
+from tutorlib.engine.graphs.settings import GraphKeys
+from tutorlib.engine.graphs.variable_scopes import get_variable_scope
 from tutorlib.engine.modes import control_dependencies, get_default_graph
-from tutorlib.engine.restoring import catch_up
 from tutorlib.engine.tape import GradientTape
 from tutorlib.engine.tracing.func_graph import init_scope
 from tutorlib.engine.variable import Variable
-from tutorlib.engine.variable_scopes import get_variable_scope
+from tutorlib.engine.wording.missing import ExplainsMissing
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.fill import fill, zeros
 from tutorlib.ops.identity import cast
-from tutorlib.ops.indexed_slices import IndexedSlices
+from tutorlib.ops.indexing.indexed_slices import IndexedSlices
 
 Pairs = list[tuple[Tensor | None, Variable]]
 

@@ -1,12 +1,12 @@
-"""TensorFlow 1's optimizers. The arithmetic is in ops/updates.py, which Keras's use too."""
+"""TensorFlow 1's optimizers. The arithmetic is in ops/nn/updates.py, which Keras's use too."""
 
 from typing import Any
 
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor
 from tutorlib.engine.variable import Variable
-from tutorlib.ops import updates
-from tutorlib.ops.arithmetic import sqrt
+from tutorlib.ops.elementwise.arithmetic import sqrt
+from tutorlib.ops.nn import updates
 from tutorlib.tf.compat.v1._optimizer import Optimizer, setting
 
 

@@ -8,9 +8,9 @@ from tutorlib import tf as v2
 from tutorlib.core.context import current
 from tutorlib.core.errors import explained
 from tutorlib.core.values import Tensor, TensorLike
-from tutorlib.engine.graph_settings import GraphKeys
+from tutorlib.engine.graphs.settings import GraphKeys
 from tutorlib.engine.modes import get_default_graph
-from tutorlib.ops.rounding import ceil
+from tutorlib.ops.elementwise.rounding import ceil
 from tutorlib.tf.compat.v1._variables import get_variable
 
 Name = str | None

@@ -1,4 +1,4 @@
-"""TensorFlow 1's ways to make variables, find them, initialise them and change them."""
+"""TensorFlow 1's ways to make variables, and to find them again by name."""
 
 import inspect
 from collections.abc import Callable, Iterable
@@ -13,10 +13,10 @@ from tutorlib.core.shapes import TensorShape, as_dims, fully_known
 from tutorlib.core.tracebacks import public
 from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine import variable
-from tutorlib.engine.graph_settings import GraphKeys
+from tutorlib.engine.graphs.settings import GraphKeys
+from tutorlib.engine.graphs.variable_scopes import scopes, variable_scope
 from tutorlib.engine.modes import get_default_graph
 from tutorlib.engine.tracing.func_graph import init_scope
-from tutorlib.engine.variable_scopes import scopes, variable_scope
 from tutorlib.tf.compat.v1._initializers import GlorotUniform, Zeros
 
 

@@ -3,9 +3,9 @@
 from typing import Any
 
 from tutorlib.data.dataset import DatasetV1 as Dataset
-from tutorlib.data.iterators import GraphIterator as Iterator
-from tutorlib.data.iterators import OldSpecNames as _OldSpecNames
-from tutorlib.data.iterators import make_initializable_iterator, make_one_shot_iterator
+from tutorlib.data.graph_iterators import GraphIterator as Iterator
+from tutorlib.data.graph_iterators import OldSpecNames as _OldSpecNames
+from tutorlib.data.graph_iterators import make_initializable_iterator, make_one_shot_iterator
 from tutorlib.tf._namespace import publish
 from tutorlib.tf.data import AUTOTUNE, INFINITE_CARDINALITY, UNKNOWN_CARDINALITY, NumpyIterator
 

@@ -1,8 +1,8 @@
 """Optimizers, learning rates, the global step and checkpoints."""
 
-from tutorlib.engine.checkpoint_folders import checkpoint_exists
-from tutorlib.engine.checkpoint_folders import load_checkpoint as NewCheckpointReader
-from tutorlib.engine.saver import Saver
+from tutorlib.engine.checkpoints.folders import checkpoint_exists
+from tutorlib.engine.checkpoints.folders import load_checkpoint as NewCheckpointReader
+from tutorlib.engine.checkpoints.saver import Saver
 from tutorlib.tf._namespace import publish
 from tutorlib.tf.compat.v1._graphs import write_graph
 from tutorlib.tf.compat.v1._moving_average import ExponentialMovingAverage

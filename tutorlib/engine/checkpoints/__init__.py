@@ -1,0 +1,1 @@
+"""Save variables to files, and give them their values back."""

@@ -1,0 +1,1 @@
+"""What is built on the tape: Jacobians, and gradients of your own."""

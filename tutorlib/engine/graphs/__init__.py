@@ -1,0 +1,1 @@
+"""What surrounds graph.py and session.py: names, scopes, devices, collections and GraphDef."""

@@ -1,0 +1,45 @@
+"""Fetches and feeds that stand for several tensors: sparse tensors, and tuples as feed keys."""
+
+from typing import Any, NamedTuple
+
+from tutorlib.core import nest
+from tutorlib.core.values import Array
+from tutorlib.ops.indexing.indexed_slices import IndexedSlices
+from tutorlib.ops.sparse.tensor import SparseTensor, SparseTensorValue
+
+
+class IndexedSlicesValue(NamedTuple):
+    """What a session gives for IndexedSlices: its three parts, as NumPy arrays."""
+
+    values: Array
+    indices: Array
+    dense_shape: Array
+
+
+def has_parts(fetches: Any, feed_dict: Any) -> bool:
+    fetched = any(isinstance(x, SparseTensor | IndexedSlices) for x in nest.flatten(fetches))
+    return fetched or any(isinstance(key, tuple | SparseTensor) for key in feed_dict)
+
+
+def fetched_parts(fetches: Any) -> Any:
+    """The same fetches, with a named tuple of tensors for each that has parts."""
+    return nest.map_structure(_parts, fetches)
+
+
+def fed_parts(feed_dict: Any) -> dict[Any, Any]:
+    """The same feeds, with one tensor for each key."""
+    feeds = {}
+    for key, value in feed_dict.items():
+        if isinstance(keys := _parts(key), tuple):
+            feeds.update(fed_parts(dict(zip(keys, value, strict=True))))
+        else:
+            feeds[key] = value
+    return feeds
+
+
+def _parts(x: Any) -> Any:
+    if isinstance(x, SparseTensor):
+        return SparseTensorValue(x.indices, x.values, x.dense_shape)
+    if isinstance(x, IndexedSlices):
+        return IndexedSlicesValue(x.values, x.indices, x.dense_shape)
+    return x

@@ -1,0 +1,1 @@
+"""Ops that treat each element on its own. Start with arithmetic.py."""

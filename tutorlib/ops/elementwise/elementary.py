@@ -1,0 +1,243 @@
+"""More functions of one or two numbers, applied element by element."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from tutorlib.core.dtypes import FLOATS, INEXACT, NUMBERS, SIGNED
+from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.op import Op, Rule
+from tutorlib.core.rules import broadcast, unequal_shapes
+from tutorlib.core.shapes import bracketed, compatible, merged
+from tutorlib.core.values import Array, Spec, Tensor, TensorLike
+from tutorlib.ops.composite import composite
+from tutorlib.ops.convert import convert_to_tensor, in_order
+from tutorlib.ops.elementwise.arithmetic import Exp, Log, Mul, as_floats
+from tutorlib.ops.elementwise.complex_numbers import conj
+
+Log1p = Op("Log1p", np.log1p, dtypes=INEXACT).gradient(lambda upstream, out, x: upstream / (1 + x))
+
+
+def log1p(x: TensorLike, name: str | None = None) -> Tensor:
+    """log(1 + x), which stays accurate when x is tiny.
+
+    >>> tf.math.log1p(1e-10).numpy()
+    np.float32(1e-10)
+    """
+    return Log1p(x, name=name)
+
+
+Expm1 = Op("Expm1", np.expm1, dtypes=INEXACT).gradient(lambda upstream, out, x: upstream * Exp(x))
+
+
+def expm1(x: TensorLike, name: str | None = None) -> Tensor:
+    """exp(x) - 1, which stays accurate when x is tiny.
+
+    >>> tf.math.expm1(1e-10).numpy()
+    np.float32(1e-10)
+    """
+    return Expm1(x, name=name)
+
+
+Reciprocal = Op("Reciprocal", np.reciprocal, dtypes=INEXACT).gradient(
+    lambda upstream, out, x: -upstream * out * out
+)
+
+
+def reciprocal(x: TensorLike, name: str | None = None) -> Tensor:
+    """1 / x for each element.
+
+    >>> tf.math.reciprocal([2.0, 4.0]).numpy()
+    array([0.5 , 0.25], dtype=float32)
+    """
+    return Reciprocal(x, name=name)
+
+
+Rsqrt = Op(
+    "Rsqrt", lambda x, out=None: np.reciprocal(np.sqrt(x, out), out),
+    dtypes=INEXACT, checks_shapes=True, fresh=True, writes_out=True,
+).gradient(lambda upstream, out, x: upstream * -0.5 * out * out * out)  # fmt: skip
+
+
+def rsqrt(x: TensorLike, name: str | None = None) -> Tensor:
+    """1 / sqrt(x) for each element.
+
+    >>> tf.math.rsqrt([4.0, 16.0]).numpy()
+    array([0.5 , 0.25], dtype=float32)
+    """
+    return Rsqrt(x, name=name)
+
+
+def _squared_difference(x: Array, y: Array, out: Array = None) -> Array:
+    gap = np.subtract(x, y, out)
+    gap *= gap.conj() if gap.dtype.kind == "c" else gap
+    return gap
+
+
+SquaredDifference = Op(
+    "SquaredDifference", _squared_difference, infer=broadcast, dtypes=SIGNED,
+    checks_shapes=True, fresh=True, writes_out=True,
+).gradient(
+    lambda upstream, out, x, y: 2 * upstream * conj(x - y),
+    lambda upstream, out, x, y: 2 * upstream * conj(y - x),
+)  # fmt: skip
+
+
+def squared_difference(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """(x - y) squared, element by element.
+
+    >>> tf.math.squared_difference([1, 5], 3).numpy()
+    array([4, 4], dtype=int32)
+    """
+    return SquaredDifference(*in_order(x, y), name=name)
+
+
+def _zero_where_zero(type: str, formula: Rule, guard: int) -> Op:
+    """An op of two inputs that gives 0 wherever input number `guard` is 0."""
+
+    def kernel(*pair: Array) -> Array:
+        result, is_zero = formula(*pair), pair[guard] == 0
+        if not np.count_nonzero(is_zero):
+            return result
+        return np.where(is_zero, result.dtype.type(0), result)
+
+    return Op(type, kernel, infer=broadcast, dtypes=INEXACT, checks_shapes=True, fresh=True)
+
+
+DivNoNan: Op = _zero_where_zero("DivNoNan", np.divide, guard=1).gradient(
+    lambda upstream, out, x, y: DivNoNan(upstream, y),
+    lambda upstream, out, x, y: -upstream * DivNoNan(out, y),
+)
+MulNoNan: Op = _zero_where_zero("MulNoNan", np.multiply, guard=1).gradient(
+    lambda upstream, out, x, y: MulNoNan(upstream, y),
+    lambda upstream, out, x, y: MulNoNan(x, upstream),
+)
+Xlogy: Op = _zero_where_zero("Xlogy", lambda x, y: x * np.log(y), guard=0).gradient(
+    lambda upstream, out, x, y: upstream * MulNoNan(Log(y), DivNoNan(x, x)),
+    lambda upstream, out, x, y: upstream * MulNoNan(1 / y, x),
+)
+
+
+@composite("div_no_nan")
+def divide_no_nan(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Divide, giving 0 wherever the divisor is 0.
+
+    >>> tf.math.divide_no_nan([1.0, 6.0], [0.0, 3.0]).numpy()
+    array([0., 2.], dtype=float32)
+    """
+    return DivNoNan(*as_floats(x, y))
+
+
+def multiply_no_nan(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Multiply, giving 0 wherever y is 0, even if x is inf or nan.
+
+    >>> tf.math.multiply_no_nan([np.inf, 2.0], [0.0, 3.0]).numpy()
+    array([0., 6.], dtype=float32)
+    """
+    x = convert_to_tensor(x)
+    return MulNoNan(x, convert_to_tensor(y, x.dtype), name=name or "multiply_no_nan")
+
+
+def xlogy(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """x * log(y), giving 0 wherever x is 0.
+
+    >>> tf.math.xlogy(0.0, 0.0).numpy()
+    np.float32(0.0)
+    """
+    return Xlogy(*in_order(x, y), name=name)
+
+
+def scalar_mul(scalar: TensorLike, x: TensorLike, name: str | None = None) -> Tensor:
+    """Multiply a tensor by one number.
+
+    >>> tf.scalar_mul(2, tf.constant([1, 2])).numpy()
+    array([2, 4], dtype=int32)
+    """
+    scalar = convert_to_tensor(scalar, x.dtype, name="scalar")
+    if scalar.dims != ():
+        raise ValueError(f"The input scalar must be a 0-D value. Received shape {scalar.shape}.")
+    if hasattr(type(x), "with_values"):  # a sparse gradient stays sparse
+        return x.with_values(scalar * x.values)
+    return Mul(scalar, x, name=name or "scalar_mul")
+
+
+# erf(x) is tanh(x × a polynomial in x²). This least-squares fit is right to float32's seven digits.
+_ERF_FIT = (
+    5.41368475e-09, 2.77584285e-08, -4.79611319e-06, 8.4602197e-05,
+    -0.000614847884, -0.00019528118, 0.102769863, 1.12837925,
+)  # fmt: skip
+_FEW = 256
+
+
+def _polynomial(coefficients: Sequence[float], x: Array) -> Array:
+    total = np.full_like(x, coefficients[0])
+    for coefficient in coefficients[1:]:
+        total *= x
+        total += coefficient
+    return total
+
+
+def _erf(x: Array) -> Array:
+    if x.itemsize == 8 or x.size <= _FEW:  # NumPy has no erf, and Python's takes one at a time
+        return np.array(list(map(math.erf, x.ravel().tolist())), x.dtype).reshape(x.shape)
+    near = x.astype(np.float32, copy=False).clip(-5, 5)
+    stretched = _polynomial(_ERF_FIT, near * near)
+    stretched *= near
+    return np.tanh(stretched, stretched).astype(x.dtype, copy=False)
+
+
+Erf = Op("Erf", _erf, dtypes=FLOATS, checks_shapes=True, fresh=True).gradient(
+    lambda upstream, out, x: upstream * (2 / math.sqrt(math.pi)) * Exp(-x * x)
+)
+
+
+def erf(x: TensorLike, name: str | None = None) -> Tensor:
+    """The error function: the area under a bell curve, scaled to run from -1 to 1.
+
+    >>> tf.math.erf([0.0, 10.0]).numpy()
+    array([0., 1.], dtype=float32)
+    """
+    return Erf(x, name=name)
+
+
+def _infer_add_n(*inputs: Spec) -> Spec:
+    dims = None
+    for position, x in enumerate(inputs):
+        if not compatible(dims, x.dims):
+            raise Mistake(
+                "Inputs to operation AddN of type AddN must have the same size and shape.  "
+                f"Input 0: {bracketed(dims)} != input {position}: {bracketed(x.dims)}",
+                "tf.add_n does not broadcast. Use + if you want that.",
+                graph_words=unequal_shapes(dims, x.dims),
+            )
+        dims = merged(dims, x.dims)
+    return Spec(dims, inputs[0].dtype)
+
+
+def _add_n(first: Array, *others: Array) -> Array:
+    total = np.array(first)
+    for x in others:
+        if x.shape != total.shape:
+            raise ValueError("shapes differ")
+        total += x
+    return total
+
+
+AddN = Op(
+    "AddN", _add_n, infer=_infer_add_n, takes="*inputs", dtypes=NUMBERS,
+    checks_shapes=True, fresh=True,
+).joint_gradient(lambda upstream, out, *inputs: [upstream] * len(inputs))  # fmt: skip
+
+
+def add_n(inputs: Sequence[TensorLike], name: str | None = None) -> Tensor:
+    """Add up a list of tensors that all have one shape.
+
+    >>> tf.add_n([[1, 2], [10, 20], [100, 200]]).numpy()
+    array([111, 222], dtype=int32)
+    """
+    tensors = list(inputs) if isinstance(inputs, Iterable) else []
+    if not tensors:
+        words = "Inputs must be an iterable of at least one Tensor/IndexedSlices with the same "
+        raise ValueError(explained(words + "dtype and shape.", "Give a list of tensors."))
+    return AddN(*map(convert_to_tensor, tensors), name=name)

@@ -1,0 +1,1 @@
+"""The ops of neural networks, and the steps that train them."""

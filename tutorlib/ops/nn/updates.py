@@ -1,0 +1,247 @@
+"""The steps that optimizers take, each as one op that changes a variable.
+
+A rule sees a gradient and the optimizer's running averages for that variable, its "slots". It
+updates the slots and leaves in `step` the amount to subtract from the variable. Rules work in
+place, on arrays that nobody else can see, because making new arrays would cost more than the sums.
+"""
+
+import sys
+from collections.abc import Sequence
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from tutorlib.core import cores, dtypes
+from tutorlib.core.errors import Mistake
+from tutorlib.core.op import Rule
+from tutorlib.core.shapes import bracketed
+from tutorlib.core.values import Array, Tensor, TensorLike
+from tutorlib.ops.indexing.indexed_slices import IndexedSlices, sum_repeated_rows
+from tutorlib.ops.state import Cell, changing
+
+_BLOCK = 131072  # elements; a larger variable is done a block at a time, to stay in the cache
+
+# An average that only decays ends among the "denormal" numbers, on which processors are many
+# times slower. So values that are nearly there are set to zero now and then. The period is prime
+# so that every variable of a model gets its turn.
+_NEGLIGIBLE, _SWEEP_PERIOD = 1e-30, 31
+_updates = count()
+
+
+class Update:
+    """One optimizer's step: `update(variable, gradient, slots, settings)`.
+
+    The settings are numbers or scalar tensors, in the order of the rule's last arguments. A rule
+    that `squares` finds the square of the gradient in `step` when it starts.
+    """
+
+    def __init__(self, type: str, rule: Rule, slots: str, settings: str, squares: bool) -> None:
+        self._rule, self._slots, self._squares = rule, len(slots.split()), squares
+        takes = " ".join([*(f"{slot}:variable" for slot in slots.split()), settings, "grad"])
+        options: dict[str, Any] = {"dtypes": dtypes.FLOATS, "fresh": True}
+        # Plain descent reads the gradient only once, so its step can take the gradient's place.
+        self.dense = changing(
+            f"ResourceApply{type}", self._dense, takes, writes_out=not slots, **options
+        )
+        self.sparse = changing(
+            f"ResourceSparseApply{type}", self._sparse, f"{takes} indices:index", **options
+        )
+
+    def __call__(
+        self,
+        variable: Any,
+        gradient: Tensor,
+        slots: Sequence[Any],
+        settings: Sequence[TensorLike],
+        *,
+        every_row: bool = False,
+        square_first: bool = False,
+        name: str | None = None,
+    ) -> Any:
+        """IndexedSlices change only the rows that they list, unless `every_row` is true.
+
+        A row listed twice is added up and then squared, or the reverse with `square_first`.
+        """
+        if type(gradient) is not IndexedSlices:
+            return self.dense(variable, *slots, *settings, gradient, name=name)
+        return self.sparse(
+            variable, *slots, *settings, gradient.values, gradient.indices,
+            every_row=every_row, square_first=square_first, name=name,
+        )  # fmt: skip
+
+    def _dense(self, cell: Cell, *inputs: Any, out: Array = None) -> None:
+        gradient, settings = inputs[-1], inputs[self._slots : -1]
+        if cell.read().shape != gradient.shape:
+            raise _other_shape(cell, gradient.shape)
+        slots = list(map(_private, inputs[: self._slots])) if self._slots else ()
+        new = cell.array if _is_private(cell) else np.empty(gradient.shape, cell.array.dtype)
+        if gradient.size <= _BLOCK:
+            np.subtract(cell.array, self._step(gradient, slots, settings, out), new)
+        else:
+            self._in_blocks(cell.array, new, gradient, slots, settings)
+        cell.array = new
+        if slots and next(_updates) % _SWEEP_PERIOD == 0:
+            for slot in slots:
+                slot *= np.abs(slot) >= _NEGLIGIBLE
+
+    def _in_blocks(
+        self, old: Array, new: Array, gradient: Array, slots: Any, settings: Any
+    ) -> None:
+        def update(at: slice) -> None:
+            step = self._step(gradient[at], [slot[at] for slot in slots], settings)
+            np.subtract(old[at], step, new[at])
+
+        cores.share(update, cores.slices(len(gradient), -(-gradient.size // _BLOCK)))
+
+    def _sparse(self, cell: Cell, *inputs: Any, every_row: bool, square_first: bool) -> None:
+        *others, values, indices = inputs
+        shape = cell.read().shape
+        if values.shape != indices.shape + shape[1:]:
+            raise _other_shape(cell, values.shape)
+        if indices.size and not 0 <= indices.min() <= indices.max() < shape[0]:
+            raise Mistake(f"Index in indices is out of range: the variable has {shape[0]} rows.")
+        values, indices = values.reshape(indices.size, *shape[1:]), indices.ravel()
+        gradient, rows = sum_repeated_rows(values, indices)
+        squared = None
+        if square_first and self._squares:
+            squared, _ = sum_repeated_rows(np.square(values), indices)
+        cells = [cell, *others[: self._slots]]
+        changed, *slots = parts = [one.read()[rows] for one in cells]
+        changed -= self._step(gradient, slots, others[self._slots :], squared)
+        if every_row:  # the rows that are not listed have a gradient of zero
+            self._dense(cell, *others, np.broadcast_to(np.zeros((), values.dtype), shape))
+        for one, part in zip(cells, parts, strict=True):
+            _private(one)[rows] = part
+
+    def _step(self, gradient: Array, slots: Any, settings: Any, step: Array = None) -> Array:
+        """`step` is room for the result. If the rule squares, the squares are in it already."""
+        if step is None:
+            step = np.empty(gradient.shape, gradient.dtype)
+            if self._squares:
+                np.square(gradient, step)
+        self._rule(gradient, step, *slots, *settings)
+        return step
+
+
+def _other_shape(cell: Cell, shape: tuple[int, ...]) -> Mistake:
+    return Mistake(
+        f"var and grad do not have the same shape{bracketed(cell.array.shape)} {bracketed(shape)}",
+        "A gradient has the shape of its variable. Are the two lists in the same order?",
+    )
+
+
+def _is_private(cell: Cell) -> bool:
+    """Is the cell all that holds its array? Then no tensor will notice a change to it."""
+    if sys.getrefcount(cell.read()) != _ALONE:
+        return False
+    array = cell.array
+    return type(array) is np.ndarray and array.base is None and array.flags.writeable
+
+
+def _private(cell: Cell) -> Array:
+    """The cell's array, after swapping it for a copy if a tensor still holds the old one."""
+    if not _is_private(cell):
+        cell.array = np.array(cell.array)
+    return cell.array
+
+
+_lonely = Cell("lonely", (), dtypes.float64)
+_lonely.array = np.zeros(())
+_ALONE = sys.getrefcount(_lonely.read())
+
+
+# The rules
+
+
+def _blend(average: Array, value: Array, share: Array, scratch: Array) -> None:
+    """Move a running average a share of the way to a new value."""
+    np.subtract(value, average, scratch)
+    scratch *= share
+    average += scratch
+
+
+def _descent(gradient: Array, step: Array, rate: Array) -> None:
+    np.multiply(gradient, rate, step)
+
+
+def _momentum(
+    gradient: Array, step: Array, velocity: Array, rate: Array, momentum: Array, push: Array
+) -> None:
+    """velocity = momentum × velocity + push × gradient. The step is rate × velocity."""
+    velocity *= momentum
+    velocity += np.multiply(gradient, push, step)
+    np.multiply(velocity, rate, step)
+
+
+def _nesterov(
+    gradient: Array, step: Array, velocity: Array, rate: Array, momentum: Array, push: Array
+) -> None:
+    """As momentum, but the step is the one that the next velocity would give."""
+    velocity *= momentum
+    velocity += np.multiply(gradient, push, step)
+    step += velocity * momentum
+    step *= rate
+
+
+def _adam(gradient: Array, step: Array, mean: Array, square: Array, *rest: Array) -> None:
+    """The step is rate × mean / (√square + epsilon). AMSGrad uses the largest square so far."""
+    *peak, rate, mean_share, square_share, epsilon = rest
+    _blend(square, step, square_share, step)
+    _blend(mean, gradient, mean_share, step)
+    np.sqrt(np.maximum(peak[0], square, out=peak[0]) if peak else square, step)
+    step += epsilon
+    np.divide(mean, step, step)
+    step *= rate
+
+
+def _rmsprop(gradient: Array, step: Array, square: Array, *rest: Array) -> None:
+    """The step is rate × gradient / √(square + epsilon). Centred, it uses the variance."""
+    *mean, rate, share, epsilon = rest
+    _blend(square, step, share, step)
+    if mean:
+        _blend(mean[0], gradient, share, step)
+        square = square - np.square(mean[0])
+    np.sqrt(np.add(square, epsilon, step), step)
+    np.divide(gradient, step, step)
+    step *= rate
+
+
+def _rmsprop_momentum(gradient: Array, step: Array, velocity: Array, *rest: Array) -> None:
+    _rmsprop(gradient, step, *rest[:-1])
+    velocity *= rest[-1]
+    velocity += step
+    step[...] = velocity
+
+
+def _adagrad(gradient: Array, step: Array, total: Array, rate: Array, epsilon: Array) -> None:
+    """The step is rate × gradient / √(all the squares so far + epsilon)."""
+    total += step
+    np.sqrt(np.add(total, epsilon, step), step)
+    np.divide(gradient, step, step)
+    step *= rate
+
+
+def _adadelta(gradient: Array, step: Array, square: Array, moved: Array, *rest: Array) -> None:
+    """As RMSprop, and scaled by the size of the recent steps."""
+    rate, share, epsilon = rest
+    _rmsprop(gradient, step, square, np.sqrt(moved + epsilon), share, epsilon)
+    moved += (np.square(step) - moved) * share
+    step *= rate
+
+
+_ADAM, _RMS = "lr share1 share2 epsilon", "lr share epsilon"
+
+descent = Update("GradientDescent", _descent, "", "alpha", squares=False)
+momentum = Update("Momentum", _momentum, "accum", "lr momentum push", squares=False)
+nesterov = Update("Momentum", _nesterov, "accum", "lr momentum push", squares=False)
+adam = Update("Adam", _adam, "m v", _ADAM, squares=True)
+amsgrad = Update("AdamWithAmsgrad", _adam, "m v vhat", _ADAM, squares=True)
+adagrad = Update("Adagrad", _adagrad, "accum", "lr epsilon", squares=True)
+adadelta = Update("Adadelta", _adadelta, "accum accum_update", _RMS, squares=True)
+rmsprop = Update("RMSProp", _rmsprop, "ms", _RMS, squares=True)
+centered_rmsprop = Update("CenteredRMSProp", _rmsprop, "ms mg", _RMS, squares=True)
+rmsprop_momentum = Update("RMSProp", _rmsprop_momentum, "mom ms", f"{_RMS} momentum", squares=True)
+centered_rmsprop_momentum = Update(
+    "CenteredRMSProp", _rmsprop_momentum, "mom ms mg", f"{_RMS} momentum", squares=True
+)

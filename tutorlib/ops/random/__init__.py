@@ -1,0 +1,1 @@
+"""Random numbers. With a seed, they are TensorFlow's own."""

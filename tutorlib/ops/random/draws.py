@@ -1,0 +1,245 @@
+"""Tensors of random numbers."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from tutorlib.core import dtypes
+from tutorlib.core.context import current
+from tutorlib.core.dtypes import DType, as_dtype
+from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.op import Op
+from tutorlib.core.shapes import bracketed
+from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
+from tutorlib.ops.composite import composite
+from tutorlib.ops.convert import convert_to_tensor, convert_within
+from tutorlib.ops.random.philox import Philox
+from tutorlib.ops.random.seeds import source_for
+from tutorlib.ops.shape import as_tuple, dims_from
+
+# Given an op and a dtype, an Origin says where the numbers come from: a seed input, or a source.
+Origin = Callable[[Op, DType], tuple[tuple[Any, ...], Any]]
+
+
+def _source(source: Any, seed: Array) -> Any:
+    if seed is None:
+        return source
+    if seed.shape != (2,):
+        words = f"seed must have shape [2], not {bracketed(seed.shape)}"
+        raise Mistake(words, "A stateless seed is a pair of integers, such as seed=[1, 2].")
+    return Philox.from_pair(*seed.tolist())
+
+
+def _infer_draw(shape: Ints, *others: Spec, dtype: DType, source: Any) -> Spec:
+    if isinstance(shape, int):
+        raise Mistake(
+            "shape must be a vector of {int32,int64}, got shape []",
+            f"Put the shape in brackets: [{shape}].",
+            graph_words="Shape must be rank 1 but is rank 0",
+        )
+    return Spec(dims_from(shape), dtype)
+
+
+def _drawing(type: str, draw: str) -> Op:
+    def kernel(shape: Ints, seed: Array = None, *, dtype: DType, source: Any) -> Array:
+        count = math.prod(shape)
+        return getattr(_source(source, seed), draw)(count, dtype.numpy).reshape(shape)
+
+    return Op(
+        type, kernel, infer=_infer_draw, takes="shape:ints seed:index", stateful=True, fresh=True
+    )
+
+
+def _integers(
+    shape: Ints, low: Array, high: Array, seed: Array = None, *, dtype: DType, source: Any
+) -> Array:
+    if low.ndim or high.ndim:
+        raise Mistake("minval and maxval must be 0-D for integers")
+    count = math.prod(shape)
+    if not count:
+        return np.empty(shape, dtype.numpy)
+    if low >= high:
+        words = f"Need minval < maxval, got {low} >= {high}"
+        raise Mistake(words, "maxval itself is never drawn, so it must be above minval.")
+    return _source(source, seed).integers(count, dtype.numpy, int(low), int(high)).reshape(shape)
+
+
+RandomUniform = _drawing("RandomUniform", "uniform")
+RandomStandardNormal = _drawing("RandomStandardNormal", "normal")
+TruncatedNormal = _drawing("TruncatedNormal", "truncated_normal")
+RandomUniformInt = Op(
+    "RandomUniformInt", _integers, infer=_infer_draw, takes="shape:ints min max seed:index",
+    dtypes=dtypes.INDICES, stateful=True, fresh=True,
+)  # fmt: skip
+
+
+def by_op_seed(seed: int | None) -> Origin:
+    return lambda op, dtype: ((), source_for(seed, op, dtype))
+
+
+def _shape_input(shape: Ints) -> Ints:
+    """In a graph the shape's node comes first, as it does in TensorFlow's."""
+    return shape if current.mode.eager else convert_within(shape, dtypes.INDICES, "shape")
+
+
+def draw_uniform(origin: Origin, shape: Ints, minval: Any, maxval: Any, dtype: Any) -> Tensor:
+    dtype = as_dtype(dtype)
+    if dtype not in dtypes.FLOATS | dtypes.INDICES:
+        words = f"Argument `dtype` got invalid value {dtype}."
+        raise ValueError(explained(words, "Draw a float, int32 or int64, then use tf.cast."))
+    if maxval is None and dtype.is_integer:
+        words = f"Must specify maxval for integer dtype {dtype!r}"
+        raise ValueError(explained(words, "Say where the numbers end, such as maxval=10."))
+    maxval = 1 if maxval is None else maxval
+    shape = _shape_input(shape)
+    from_zero = type(minval) is int and minval == 0
+    standard = from_zero and type(maxval) is int and maxval == 1 and not dtype.is_integer
+    if not standard:
+        minval = convert_to_tensor(minval, dtype, name="min")
+        maxval = convert_to_tensor(maxval, dtype, name="max")
+    op = RandomUniformInt if dtype.is_integer else RandomUniform
+    seed, source = origin(op, dtype)
+    if dtype.is_integer:
+        return op(shape, minval, maxval, *seed, dtype=dtype, source=source)
+    drawn = op(shape, *seed, dtype=dtype, source=source)
+    if standard:
+        return drawn
+    return drawn * maxval if from_zero else drawn * (maxval - minval) + minval
+
+
+def draw_bell(op: Op, origin: Origin, shape: Ints, mean: Any, stddev: Any, dtype: Any) -> Tensor:
+    dtype = as_dtype(dtype)
+    standard = type(mean) is type(stddev) is float and (mean, stddev) == (0, 1)
+    if not (standard and dtype.is_floating and current.mode.eager):
+        shape, standard = _shape_input(shape), False
+        mean = convert_to_tensor(mean, dtype, name="mean")
+        stddev = convert_to_tensor(stddev, dtype, name="stddev")
+    if not dtype.is_floating:
+        raise Mistake(
+            f"Value for attr 'dtype' of {dtype.kernel_name} is not in the list of allowed values: "
+            "half, bfloat16, float, double",
+            "A bell curve gives fractions. Draw floats, then round them and use tf.cast.",
+            building=TypeError,
+        ).raised_now(op.type)
+    seed, source = origin(op, dtype)
+    drawn = op(shape, *seed, dtype=dtype, source=source)
+    return drawn if standard else drawn * stddev + mean
+
+
+def uniform(
+    shape: Ints,
+    minval: TensorLike = 0,
+    maxval: TensorLike = None,
+    dtype: Any = dtypes.float32,
+    seed: int | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """Draw numbers from minval up to, but never including, maxval, all equally likely.
+
+    >>> dice = tf.random.uniform([100], 1, 7, dtype=tf.int32)
+    >>> set(dice.numpy()) <= {1, 2, 3, 4, 5, 6}
+    True
+    """
+    if current.mode.eager:
+        return draw_uniform(by_op_seed(seed), shape, minval, maxval, dtype)
+    graph: Any = current.mode
+    with graph.name_scope(name or "random_uniform") as scope:
+        drawn = draw_uniform(by_op_seed(seed), shape, minval, maxval, dtype)
+    if drawn.op.type != "RandomUniform":  # an unscaled draw keeps its own name
+        graph.name_after_scope(drawn, scope)
+    return drawn
+
+
+@composite("random_normal")
+def normal(
+    shape: Ints,
+    mean: TensorLike = 0.0,
+    stddev: TensorLike = 1.0,
+    dtype: Any = dtypes.float32,
+    seed: int | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """Draw numbers from a bell curve with this centre and this spread.
+
+    >>> tf.random.normal([2, 3], mean=100, stddev=0.35).shape
+    TensorShape([2, 3])
+    """
+    return draw_bell(RandomStandardNormal, by_op_seed(seed), shape, mean, stddev, dtype)
+
+
+@composite("truncated_normal")
+def truncated_normal(
+    shape: Ints,
+    mean: TensorLike = 0.0,
+    stddev: TensorLike = 1.0,
+    dtype: Any = dtypes.float32,
+    seed: int | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """Draw from a bell curve, and draw again whatever lands more than two stddev from the mean.
+
+    >>> bool(abs(tf.random.truncated_normal([1000]).numpy()).max() < 2)
+    True
+    """
+    return draw_bell(TruncatedNormal, by_op_seed(seed), shape, mean, stddev, dtype)
+
+
+def _shuffle(x: Array, *, source: Any) -> Array:
+    return x.take(source.permutation(len(x)), 0) if x.ndim else x.copy()
+
+
+RandomShuffle = Op(
+    "RandomShuffle", _shuffle, takes="value", stateful=True, checks_shapes=True, fresh=True
+)
+
+
+def shuffle(value: TensorLike, seed: int | None = None, name: str | None = None) -> Tensor:
+    """Put the rows in a random order. Each row stays whole.
+
+    >>> sorted(tf.random.shuffle([[1, 2], [3, 4]]).numpy().tolist())
+    [[1, 2], [3, 4]]
+    """
+    source = source_for(seed, RandomShuffle, getattr(value, "dtype", None))
+    return RandomShuffle(value, source=source, name=name)
+
+
+def _infer_choices(logits: Spec, count: Ints, *, dtype: DType, source: Any) -> Spec:
+    if logits.dims is not None and len(logits.dims) != 2:
+        words = f"logits should be a matrix, got shape {bracketed(logits.dims)}"
+        raise Mistake(words, "Give one row of logits for each set of draws: [[...]].")
+    rows = logits.dims[0] if logits.dims else None
+    return Spec((rows, *(dims_from(count) or (None,))), dtype)
+
+
+def _choose(logits: Array, count: Ints, *, dtype: DType, source: Any) -> Array:
+    (count,) = as_tuple(count)
+    totals = np.exp(logits.astype(np.float64) - logits.max(1, keepdims=True)).cumsum(1)
+    draws = source.uniform(len(logits) * count, np.dtype(np.float64)).reshape(len(logits), count)
+    chosen = [
+        row.searchsorted(at * row[-1], "right") for row, at in zip(totals, draws, strict=True)
+    ]
+    return np.array(chosen, dtype.numpy).reshape(draws.shape)
+
+
+Multinomial = Op(
+    "Multinomial", _choose, infer=_infer_choices, takes="logits num_samples:ints",
+    dtypes=dtypes.REALS, stateful=True, fresh=True,
+)  # fmt: skip
+
+
+def categorical(
+    logits: TensorLike,
+    num_samples: Ints,
+    dtype: Any = None,
+    seed: int | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """Draw class numbers, with the chances that softmax gives each row of logits.
+
+    >>> tf.random.categorical([[0.0, 1000.0]], 3).numpy()
+    array([[1, 1, 1]])
+    """
+    source, dtype = source_for(seed, Multinomial), as_dtype(dtype or dtypes.int64)
+    return Multinomial(logits, num_samples, dtype=dtype, source=source, name=name)
