@@ -159,6 +159,10 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
     @contextmanager
     def stop_recording(self) -> Iterator[None]:
         """Leave the steps inside this block off the tape."""
+        if self not in current.tapes:
+            raise ValueError(
+                explained("Tape is not recording.", "Do this inside its `with` block.")
+            )
         self.__exit__()
         try:
             yield

@@ -184,7 +184,7 @@ def case(
     pairs = list(pred_fn_pairs.items() if isinstance(pred_fn_pairs, dict) else pred_fn_pairs)
     true_count: Any = sum(cast(pred, "int32") for pred, _ in pairs)
     checks = []
-    if exclusive and not current.mode.eager:
+    if exclusive:
         checks.append(Require(true_count <= 1, words="more than 1 conditions evaluated as True"))
     if default is None:
         checks.append(Require(true_count > 0, words="None of conditions evaluated as True"))
