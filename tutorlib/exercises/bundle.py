@@ -13,6 +13,7 @@ from pathlib import Path, PureWindowsPath
 
 from markupsafe import Markup
 
+from tutorlib.core.files import replacing
 from tutorlib.exercises import cards, progress
 from tutorlib.exercises.course import CourseError, shipped_lessons
 
@@ -189,7 +190,5 @@ def _place_for(target: Path, relative: Path, content: bytes) -> Path | None:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """Write a file so that an interruption leaves the old one, not half of the new."""
-    draft = path.with_name(f".{path.name}.new")
-    draft.write_bytes(content)
-    os.replace(draft, path)
+    with replacing(path) as file:
+        file.write(content)

@@ -5,6 +5,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from tutorlib.core.files import replacing
+
 FILE_NAME = "tutorlib-progress.json"
 VERSION = 1
 SOLVED, TRIED = "solved", "tried"
@@ -66,7 +68,6 @@ def record(folder: Path, news: Progress) -> None:
         for lesson, states in news.items():
             known = progress.setdefault(lesson, {})
             known |= {name: state for name, state in states.items() if known.get(name) != SOLVED}
-        draft = folder / f".{FILE_NAME}.new"
         text = json.dumps({"version": VERSION, "lessons": progress}, indent=1, sort_keys=True)
-        draft.write_text(text + "\n", encoding="utf-8")
-        os.replace(draft, path)
+        with replacing(path) as file:
+            file.write(f"{text}\n".encode())
