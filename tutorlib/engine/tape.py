@@ -1,7 +1,6 @@
 """The gradient tape: it records steps on the way forward, to walk them backwards later."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from enum import Enum
 from typing import Any, Self
 
@@ -156,18 +155,11 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
         self._used = False
         self.steps, self._followed, self._watched, self._left_for_numpy = [], set(), {}, set()
 
-    @contextmanager
-    def stop_recording(self) -> Iterator[None]:
+    def stop_recording(self) -> AbstractContextManager[None]:
         """Leave the steps inside this block off the tape."""
         if self not in current.tapes:
-            raise ValueError(
-                explained("Tape is not recording.", "Do this inside its `with` block.")
-            )
-        self.__exit__()
-        try:
-            yield
-        finally:
-            current.tapes = (*current.tapes, self)
+            raise ValueError(explained("Tape is not recording.", "Pause it inside its own block."))
+        return switched_to(current.mode, tuple(tape for tape in current.tapes if tape is not self))
 
     # The mode calls these three while the tape is recording.
 
