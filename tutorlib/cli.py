@@ -12,21 +12,22 @@ _FOLDER_HELP = "your folder of lessons (default: this one, or tutorlib-lessons i
 
 
 def _start(args: argparse.Namespace) -> None:
-    from tutorlib.classroom import workspace
+    from tutorlib.workspace import lab
+    from tutorlib.workspace.folder import copy_missing
 
     if {"-h", "--help"} & set(args.rest):
         args.parser.print_help()
         return
-    folder, options = workspace.folder_and_options(args.rest)
-    copied = workspace.copy_missing(folder)
+    folder, options = lab.folder_and_options(args.rest)
+    copied = copy_missing(folder)
     print(f"Your lessons are in {folder.resolve()} ({len(copied)} notebooks added).", flush=True)
-    workspace.open_lab(folder, options)
+    lab.open_lab(folder, options)
 
 
 def _progress(args: argparse.Namespace) -> None:
-    from tutorlib.classroom.workspace import find_folder
     from tutorlib.exercises import overview, progress
     from tutorlib.exercises.course import Course, CourseError
+    from tutorlib.workspace.folder import find_folder
 
     folder = find_folder(args.folder)
     if not folder.is_dir():
@@ -42,8 +43,8 @@ def _progress(args: argparse.Namespace) -> None:
 
 
 def _bundle(args: argparse.Namespace) -> None:
-    from tutorlib.classroom.workspace import find_folder
     from tutorlib.exercises import bundle
+    from tutorlib.workspace.folder import find_folder
 
     content, notebooks = bundle.pack(find_folder(args.folder))
     out = bundle.save(content, args.out or Path())
@@ -51,8 +52,8 @@ def _bundle(args: argparse.Namespace) -> None:
 
 
 def _restore(args: argparse.Namespace) -> None:
-    from tutorlib.classroom.workspace import DEFAULT_FOLDER, find_folder
     from tutorlib.exercises import bundle
+    from tutorlib.workspace.folder import DEFAULT_FOLDER, find_folder
 
     folder = find_folder(args.folder)
     if args.folder is None and not any(folder.glob("*.ipynb")):

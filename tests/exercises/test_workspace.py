@@ -7,9 +7,9 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from tutorlib.classroom import workspace
 from tutorlib.cli import main
 from tutorlib.exercises import bundle, progress
+from tutorlib.workspace.lab import lab_arguments
 
 FIRST = "00_start_here.ipynb"
 MANIFEST = {bundle.MANIFEST: '{"version": 1}'}
@@ -21,7 +21,7 @@ def lab(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     launched = []
     monkeypatch.setattr(
-        workspace, "open_lab", lambda *args: launched.append(workspace.lab_arguments(*args))
+        "tutorlib.workspace.lab.open_lab", lambda *args: launched.append(lab_arguments(*args))
     )
     return launched
 

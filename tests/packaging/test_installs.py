@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[2]
 USE = """
 import tutorlib
 from tutorlib import datasets, tf
-from tutorlib.classroom.workspace import copy_missing
+from tutorlib.workspace.folder import copy_missing
 from tutorlib.exercises import open_lesson
 from pathlib import Path
 
