@@ -60,3 +60,71 @@ def test_scaling_the_gradient_of_a_lookup():
     with pytest.raises(TypeError, match=r"(?s)'float' and 'IndexedSlices'.*convert_to_tensor"):
         0.1 * rows
     assert (rows * tf.constant(2.0)).numpy().tolist() == [[0.0], [2.0]]
+
+
+def test_rank_is_not_blamed_on_numpy():
+    with pytest.raises(AttributeError, match=r"tf\.rank\(x\)") as caught:
+        _ = tf.constant(1).rank
+    assert "NumPy" not in str(caught.value)
+
+
+@pytest.mark.parametrize("scope", ["cafe", ""])
+def test_following_the_advice_for_a_cell_run_twice_keeps_the_rest_working(scope):
+    def cell(**reuse):
+        with v1.variable_scope(scope, **reuse):
+            return v1.get_variable("price", initializer=2.5)
+
+    with tf.Graph().as_default(), v1.Session() as session:
+        price = cell()
+        session.run(price.initializer)
+        with pytest.raises(ValueError, match=r"\n.*reuse=tf.AUTO_REUSE") as caught:
+            cell()
+        assert "reset_default_graph" not in str(caught.value)
+        assert cell(reuse=v1.AUTO_REUSE) is price and session.run(price) == 2.5
+
+
+def test_following_the_advice_for_a_late_variable_keeps_what_was_learned():
+    with tf.Graph().as_default(), v1.Session() as session:
+        learned = tf.Variable(0)
+        session.run(learned.assign(7))
+        late = tf.Variable(1)
+        with pytest.raises(tf.errors.FailedPreconditionError, match=r"variable\.initializer"):
+            session.run(late)
+        session.run(late.initializer)
+        assert session.run([learned, late]) == [7, 1]
+
+
+def test_following_the_advice_for_a_model_built_twice_restores_it(tmp_path):
+    def restore():
+        weight = tf.Variable(0.0, name="weight")
+        with v1.Session() as session:
+            v1.train.Saver().restore(session, path)
+            return session.run(weight)
+
+    with tf.Graph().as_default(), v1.Session() as session:
+        session.run(tf.Variable(3.0, name="weight").initializer)
+        path = v1.train.Saver().save(session, str(tmp_path / "model"))
+        with pytest.raises(tf.errors.NotFoundError, match=r"inside `with tf.Graph\(\)"):
+            restore()
+        with tf.Graph().as_default():
+            assert restore() == 3
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda session, old, new: session.run(old),
+        lambda session, old, new: session.run(new, {old: 1}),
+        lambda session, old, new: old + new,
+    ],
+)
+def test_a_node_left_behind_by_a_new_graph(use):
+    old = other_graphs_tensor()
+    with tf.Graph().as_default(), v1.Session() as session:
+        with pytest.raises((TypeError, ValueError), match="run the cells below it again"):
+            use(session, old, tf.constant(2))
+
+
+def test_an_eager_notebook_is_not_first_told_to_change_its_mode():
+    with pytest.raises(RuntimeError, match=r"(?s)as_default\(\).*Only if.*disable_eager"):
+        v1.placeholder(tf.float32)

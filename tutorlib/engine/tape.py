@@ -143,7 +143,8 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
                     "A non-persistent GradientTape can only be used to compute one set of "
                     "gradients (or jacobians)",
                     "Ask for all of them at once, tape.gradient(loss, [w, b]), or make the tape",
-                    "with tf.GradientTape(persistent=True).",
+                    "with tf.GradientTape(persistent=True). To ask again, record it again: in a",
+                    "notebook, keep the `with` block and the question in one cell.",
                 )
             )
         self._used = True

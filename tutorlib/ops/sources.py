@@ -21,6 +21,7 @@ def _unfed(*, dtype: DType, shape: Dims) -> None:
         f"{dtype.kernel_name}{sizes}",
         "What you asked for depends on this placeholder, and it has no value of its own.",
         "Give it one in every run: session.run(fetches, feed_dict={placeholder: value}).",
+        "If you have made it twice, the name holds the new one: build what uses it again too.",
     )
 
 

@@ -20,6 +20,7 @@ from tutorlib.ops.indexing.slicing import Pattern, StridedSlice, numpy_index
 _UNINITIALISED = (
     "Each session starts with no values in its variables. Before anything else, do",
     "session.run(tf.global_variables_initializer()), once every variable is made.",
+    "That starts them all again. For one made later, run only its own: variable.initializer.",
     "The totals of a metric need tf.local_variables_initializer() too.",
 )
 

@@ -133,7 +133,8 @@ def _check_fit(variable: Variable, key: str, arrays: Mapping[str, Array]) -> Non
         message = explained(
             f"{_FAILED} a Variable name or other graph key that is missing from the checkpoint.",
             f"Key {key} not found in checkpoint, which has: {', '.join(arrays)}.",
-            "Building a model twice numbers its names. Call tf.reset_default_graph() in between.",
+            "Building a model twice in one graph numbers its names. To build it apart, put the",
+            "model, its Saver and its Session inside `with tf.Graph().as_default():`.",
         )
         raise NotFoundError(None, None, message)
     if not compatible(variable.dims, arrays[key].shape):

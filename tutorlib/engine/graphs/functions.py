@@ -17,6 +17,7 @@ from tutorlib.engine.tape import (
     starting_gradients,
 )
 from tutorlib.engine.variable import Variable
+from tutorlib.engine.wording.graph_errors import TO_BUILD_A_GRAPH
 from tutorlib.ops.arrange.joining import stack
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.shape import reshape
@@ -34,8 +35,8 @@ def placeholder(dtype: Any, shape: Any = None, name: str | None = None) -> Tenso
         raise RuntimeError(
             explained(
                 "tf.placeholder() is not compatible with eager execution.",
-                "A placeholder is a gap in a graph. To build one, begin the program with",
-                "tf.compat.v1.disable_eager_execution(). In eager code, use a function's argument.",
+                "In eager code, use a function's argument. A placeholder is a gap in a graph.",
+                *TO_BUILD_A_GRAPH,
             )
         )
     return Placeholder(dtype=as_dtype(dtype), shape=as_dims(shape), name=name)

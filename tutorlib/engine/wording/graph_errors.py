@@ -8,6 +8,16 @@ from tutorlib.core.errors import Mistake, explained
 from tutorlib.core.op import Op
 from tutorlib.engine.tensor import EagerTensor
 
+# In a notebook, resetting the graph or changing the mode breaks other cells, so advice avoids both.
+_AFTER_A_NEW_GRAPH = (
+    "In a notebook, a cell that starts a new graph leaves older nodes and sessions behind.",
+    "If you have run such a cell again, run the cells below it again too, in order.",
+)
+TO_BUILD_A_GRAPH = (
+    "Build it inside `with tf.Graph().as_default():`, and open its session there too.",
+    "Only if the whole program uses sessions, begin with tf.compat.v1.disable_eager_execution().",
+)
+
 
 def stranger(tensor: Any) -> Exception:
     """For a tensor or a variable that does not belong to the graph being built."""
@@ -21,8 +31,9 @@ def stranger(tensor: Any) -> Exception:
     return ValueError(
         explained(
             f"{tensor} must be from the same graph as the other inputs.",
-            "Graphs share nothing. After tf.reset_default_graph(), build every node afresh.",
-            "To add to a graph that is not the default, work inside `with graph.as_default():`.",
+            "Graphs share nothing. To add to a graph that is not the default, work inside",
+            "`with graph.as_default():`.",
+            *_AFTER_A_NEW_GRAPH,
         )
     )
 
@@ -86,8 +97,9 @@ def bad_fetch(fetch: Any, error: Exception) -> Exception:
             advice = ["This is a function, not a node. Call it to get the node: add ()."]
         return TypeError(explained(f"{words} string or Tensor. ({error})", *advice))
     advice = [
-        "It belongs to another graph than this session's. Open the session on that graph:",
-        "Session(graph=tensor.graph). After tf.reset_default_graph(), build every node afresh.",
+        "It belongs to another graph than this session's, and a session runs only its own.",
+        *_AFTER_A_NEW_GRAPH,
+        "If you mean to have two graphs, give each a session: Session(graph=tensor.graph).",
     ]
     if isinstance(fetch, str):
         advice = ["Check the name: [node.name for node in session.graph.get_operations()]"]
@@ -100,6 +112,7 @@ def bad_feed_key(error: Exception) -> TypeError:
         explained(
             f"Cannot interpret feed_dict key as Tensor: {error.args[0]}",
             'A key is a tensor of this session\'s graph, or its name, such as "x:0".',
+            *(_AFTER_A_NEW_GRAPH if "not an element of this graph" in str(error) else ()),
         )
     )
 
@@ -140,7 +153,8 @@ def closed_session() -> RuntimeError:
     return RuntimeError(
         explained(
             "Attempted to use a closed Session.",
-            "A session closes at the end of its `with` block. Indent this line, or open another.",
+            "A session ends at close(), or with its `with` block. Move this line before that, and",
+            "run again from where the session is opened: its variables' values ended with it.",
         )
     )
 
@@ -151,10 +165,7 @@ def empty_graph(fetches: list[Any]) -> RuntimeError:
         "on it: Session(graph=graph).",
     ]
     if current.mode.eager or any(isinstance(x, EagerTensor) for x in fetches):
-        advice = [
-            "While eager execution is on, ops run at once and join no graph. Begin the program",
-            "with tf.compat.v1.disable_eager_execution().",
-        ]
+        advice = ["A session needs a graph, and eager ops join none.", *TO_BUILD_A_GRAPH]
     words = "The Session graph is empty. Add operations to the graph before calling run()."
     return RuntimeError(explained(words, *advice))
 

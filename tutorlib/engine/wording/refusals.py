@@ -19,7 +19,6 @@ _NUMPY_METHODS = {
     "max": "tf.reduce_max(x)",
     "mean": "tf.reduce_mean(x)",
     "min": "tf.reduce_min(x)",
-    "rank": "tf.rank(x) or x.shape.rank",
     "ravel": "tf.reshape(x, [-1])",
     "reshape": "tf.reshape(x, shape)",
     "round": "tf.round(x), or round(float(x), 2) for one number",
@@ -39,7 +38,7 @@ def explains_missing(*own_names: str) -> Callable[[Class], Class]:
 
     Each name gets a descriptor, because a `__getattr__` would slow down every other attribute.
     """
-    names = {*own_names, *_NUMPY_METHODS, "assign", "assign_add", "assign_sub"}
+    names = {*own_names, *_NUMPY_METHODS, "rank", "assign", "assign_add", "assign_sub"}
 
     def real_names(self: object) -> set[str]:
         return set(object.__dir__(self)) - names
@@ -71,6 +70,8 @@ def no_attribute(tensor: Any, name: str) -> Exception:
     advice = ""
     if name in _NUMPY_METHODS:
         advice = f"That is NumPy's way. For a tensor x, write {_NUMPY_METHODS[name]}."
+    elif name == "rank":
+        advice = "For a tensor x, write tf.rank(x) or x.shape.rank."
     elif name.startswith("assign"):
         advice = (
             "A tensor never changes: only a tf.Variable can be assigned to. If this was a\n"

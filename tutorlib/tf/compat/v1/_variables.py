@@ -173,8 +173,9 @@ def _shared(found: Any, name: str, reuse: Any, shape: Any, dtype: Any) -> Any:
             explained(
                 f"Variable {name} already exists, disallowed. "
                 "Did you mean to set reuse=True or reuse=tf.AUTO_REUSE in VarScope?",
-                "To share it, ask for it under tf.variable_scope(name, reuse=True). If you ran the",
-                "same cell twice, begin the cell with tf.reset_default_graph().",
+                "To share it, or to run a cell twice and keep the variable that it made, ask for it",
+                'under tf.variable_scope(name, reuse=tf.AUTO_REUSE). The name "" adds no prefix.',
+                "For a separate variable, choose another name.",
             )
         )
     words = f"Trying to share variable {name}, but specified"
