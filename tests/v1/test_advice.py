@@ -120,9 +120,9 @@ def test_following_the_advice_for_a_model_built_twice_restores_it(tmp_path):
 )
 def test_a_node_left_behind_by_a_new_graph(use):
     old = other_graphs_tensor()
-    with tf.Graph().as_default(), v1.Session() as session:
-        with pytest.raises((TypeError, ValueError), match="run the cells below it again"):
-            use(session, old, tf.constant(2))
+    advised = pytest.raises((TypeError, ValueError), match="run the cells below it again")
+    with tf.Graph().as_default(), v1.Session() as session, advised:
+        use(session, old, tf.constant(2))
 
 
 def test_an_eager_notebook_is_not_first_told_to_change_its_mode():
