@@ -84,7 +84,7 @@ def test_two_sessions_keep_two_states():
     presses = ("A: initialise", "A: update", "A: update", "B: update")
     assert "Session B has no value" in caption(widget, presses=presses)
     presses += ("B: initialise", "B: update")
-    assert "B changed it to `1`. Session A still has `2`" in caption(widget, presses=presses)
+    assert "and has `1`. Session A still has `2`" in caption(widget, presses=presses)
     assert "initial value `0`" in caption(widget, presses=(*presses, "A: initialise"))
 
 

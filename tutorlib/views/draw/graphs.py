@@ -9,11 +9,13 @@ from tutorlib.views.draw.canvas import Drawing
 from tutorlib.views.draw.diagram import Arrow, Box, diagram
 from tutorlib.views.draw.picture import Picture
 from tutorlib.views.draw.style import MUTED, PAPER
-from tutorlib.views.draw.words import Words, brief, count, shape_spans, shorten
+from tutorlib.views.draw.values import written
+from tutorlib.views.draw.words import Words, count, shape_spans, shorten
 from tutorlib.views.snapshot.folding import Group, comfortably_open, visible
 from tutorlib.views.snapshot.graph import Edge, Node
 
 _MOST_INTO_MACHINERY = 4  # arrows; with more than this, most of them are drawn faintly
+_MOST_APART = 4  # arrows into a node or loose from it; more than this are drawn as one
 
 
 @dataclass
@@ -71,7 +73,7 @@ class GraphDiagram:
             for slot, edge in enumerate(node.inputs):
                 source = self.group_of[edge.source]
                 if source is not target:
-                    bundled = source.parts or target.parts or len(node.inputs) > 4
+                    bundled = source.parts or target.parts or len(node.inputs) > _MOST_APART
                     key = (source, target) if bundled else (node.name, slot)
                     wire = wires.setdefault(key, Wire(source, target, [], []))
                     wire.edges.append(edge)
@@ -88,9 +90,10 @@ class GraphDiagram:
                 outputs = () if group in senders or not reads else reads[0].outputs
             else:
                 outputs = group.nodes[-1].outputs if group not in senders or not group.parts else ()
-            for edge in [edge for edge in outputs if edge.tensor not in used][:4]:
-                self.boxes.append(Box(edge.tensor, kind="end"))
-                self.wires.append(Wire(group, edge.tensor, [edge], []))
+            loose = [edge for edge in outputs if edge.tensor not in used]
+            for edges in [loose] if len(loose) > _MOST_APART else [[edge] for edge in loose]:
+                self.boxes.append(Box(edges[0].tensor, kind="end"))
+                self.wires.append(Wire(group, edges[0].tensor, edges, []))
 
     def _fade_machinery(self) -> None:
         """Training and initialising touch nearly every node. In full, they would bury the model."""
@@ -169,6 +172,6 @@ def _tail(name: str) -> str:
 
 
 def _detail(node: Node) -> str:
-    if node.value is not None and "values" not in (value := brief(node.value, 14)):
+    if node.value is not None and not (value := written(node.value, 14)).startswith("("):
         return f"Const {value}"
     return "variable" if node.kind == "variable" else shorten(node.type, 30)

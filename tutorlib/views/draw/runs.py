@@ -2,25 +2,37 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
+from tutorlib.core import nest
 from tutorlib.views.draw import layout
 from tutorlib.views.draw.canvas import Drawing
 from tutorlib.views.draw.diagram import Arrow, Box, diagram, room_for
 from tutorlib.views.draw.graphs import GraphDiagram, Wire
 from tutorlib.views.draw.picture import Picture
 from tutorlib.views.draw.style import VALUE
-from tutorlib.views.draw.words import brief, count, shorten
+from tutorlib.views.draw.values import written
+from tutorlib.views.draw.words import count, shorten
 from tutorlib.views.snapshot.folding import Group
 from tutorlib.views.snapshot.run import Run
 
-_LEAST_ROOM = (36, 19)
+_LABEL_HEIGHT = 19
+_ON_AN_ARROW, _IN_A_CAPTION = 18, 110  # characters
+_MOST_LISTED = 4
 
 
 class RunStory:
-    """Step 0 shows what will run. Each later step runs one box of the diagram."""
+    """Step 0 shows what will run. Each later step runs one box of the diagram.
 
-    def __init__(self, graph: GraphDiagram, run: Run, fetches: Sequence[str], fed: Sequence[str]):
-        self.graph, self.run, self.fetches, self.fed = graph, run, fetches, fed
+    `fetches` holds names, arranged as `session.run` is given them. Each arrow keeps
+    `label_width` pixels free, so that short values can change without moving the boxes.
+    """
+
+    def __init__(
+        self, graph: GraphDiagram, run: Run, fetches: Any, fed: Sequence[str], label_width: int = 36
+    ) -> None:
+        self.graph, self.run, self.fed, self.label_width = graph, run, fed, label_width
+        self.asked, self.fetches = fetches, nest.flatten(fetches)
         self.needed = {node.name for node in run.nodes}
         turns: dict[Group, int] = {}
         for at, node in enumerate(run.nodes):
@@ -50,7 +62,7 @@ class RunStory:
     def _arrow(self, wire: Wire, done: list[Group]) -> Arrow:
         plain, value = wire.arrow(), self._value_label(wire)
         width, height = room_for(plain.label, value)
-        plain = replace(plain, room=(max(width, _LEAST_ROOM[0]), max(height, _LEAST_ROOM[1])))
+        plain = replace(plain, room=(max(width, self.label_width), max(height, _LABEL_HEIGHT)))
         fed = any(edge.tensor in self.fed for edge in wire.edges)
         wanted = not wire.readers or not self.needed.isdisjoint(wire.readers)
         if not (fed or wire.source in self.order):
@@ -67,7 +79,9 @@ class RunStory:
         known = [edge.tensor for edge in wire.tensors if edge.tensor in self.run.values]
         if len(known) != 1 or not wire.labelled:
             return None
-        return layout.pill(brief(self.run.values[known[0]], 18), colour=VALUE, bold=True)
+        return layout.pill(
+            written(self.run.values[known[0]], _ON_AN_ARROW), colour=VALUE, bold=True
+        )
 
     def _plan(self) -> str:
         if not self.fetches:
@@ -77,7 +91,7 @@ class RunStory:
         busy = {*self.order, *self._groups(self.fed)}
         skipped = [f"`{group.name}`" for group in self.graph.groups if group not in busy]
         listed = ", ".join(skipped[:6]) + ", …" * (len(skipped) > 6)
-        rest = f"It skips what is grey: {listed}." if skipped else "This time that is everything."
+        rest = f"It skips what is grey: {listed}." if skipped else "It needs everything here."
         if self.run.failed:
             rest = "This run will not get to the end."
         return f"The session follows the arrows back from the fetches to see what it needs. {rest}"
@@ -90,19 +104,40 @@ class RunStory:
         if group.parts:
             return f"Inside {name}, the session runs {count(len(nodes), 'node')}."
         outputs = [out.tensor for node in nodes for out in node.outputs if out.tensor in values]
-        given = [f"`{brief(values[tensor], 40)}`" for tensor in outputs]
         if nodes[0].kind == "variable":
             if any(node.type == "AssignVariableOp" for node in nodes):
                 return f"The variable {name} is given its first value."
             reads = [node.outputs[0].tensor for node in nodes if node.type == "ReadVariableOp"]
-            held = f", and holds `{brief(values[reads[0]], 40)}`" if reads else ""
+            held = f", and holds {self._listed(reads[:1])}" if reads else ""
             return f"The variable {name} is looked up in the session{held}."
-        taken = [f"`{brief(values[e.tensor], 40)}`" for e in nodes[0].inputs if e.tensor in values]
-        taking = f" takes {' and '.join(taken[:4])}, and" if taken else ""
-        giving = f"gives {' and '.join(given[:4])}" if given else "runs for its effect alone"
+        taken = [edge.tensor for edge in nodes[0].inputs if edge.tensor in values]
+        taking = f" takes {self._listed(taken)}, and" if taken else ""
+        giving = f"gives {self._listed(outputs)}" if outputs else "gives no value to show"
+        giving = giving if nodes[0].outputs else "runs for its effect alone"
         return f"{name} ({nodes[0].type}){taking} {giving}."
 
+    def _listed(self, tensors: list[str]) -> str:
+        listed = [f"`{self._value(tensor)}`" for tensor in tensors[:_MOST_LISTED]]
+        more = len(tensors) - len(listed)
+        return " and ".join(listed + [f"{more} more"] * bool(more))
+
+    def _value(self, name: str) -> str:
+        return written(self.run.values[name], _IN_A_CAPTION) if name in self.run.values else "None"
+
     def _results(self) -> str:
-        values = self.run.values
-        results = [brief(values[name], 40) if name in values else "None" for name in self.fetches]
-        return f"It returns {', '.join(f'`{result}`' for result in results)}."
+        results = nest.map_structure(lambda name: _Bare(self._value(name)), self.asked)
+        names = nest.map_structure(lambda name: _Bare(fetch_label(name)), self.asked)
+        which = f" for `{names!r}`" * nest.is_nested(self.asked)
+        chance = any(node.is_random for node in self.run.nodes)
+        luck = " A node here is random, so your own run may give other numbers." * chance
+        return f"It returns `{results!r}`{which}.{luck}"
+
+
+class _Bare(str):
+    """Text that has no quotes around it when it is printed inside a list or a dict."""
+
+    __repr__ = str.__str__
+
+
+def fetch_label(name: str) -> str:
+    return name.removesuffix(":0").removesuffix("/Read/ReadVariableOp")

@@ -1,16 +1,18 @@
 """Gather a graph's nodes into groups, so that a graph of any size fits on a page."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from tutorlib.views.snapshot.graph import Node
+from tutorlib.views.snapshot.graph import Node, ancestors
 
 _COMFORTABLE = 22  # boxes; scopes are opened unasked only while the picture stays this small
 _CROWDED = 40  # a scope with more parts than this is cut into runs of consecutive parts
 _RUNS = 10
+_MOST_NEIGHBOURS = 60  # nodes that are considered for a place beside those that are wanted
 
 
 @dataclass(eq=False)
@@ -38,6 +40,39 @@ def outline(nodes: list[Node], *, tuck_variables: bool = True) -> Group:
         if node.name in owners:
             leaves[owners[node.name]].nodes.append(node)
     return _group("", list(leaves.values()), 0)
+
+
+def neighbourhood(nodes: list[Node], wanted: set[str], room: int) -> list[Node]:
+    """The wanted nodes, their ancestors, and what else was built with them while there is room.
+
+    A notebook's graph also holds earlier examples, and a copy from each earlier run of a cell.
+    """
+    shown = ancestors(nodes, wanted)
+    place = {node.name: at for at, node in enumerate(nodes)}
+    first, last = place[shown[0].name], place[shown[-1].name]
+    owners, recipes = _variable_owners(nodes), _recipes(nodes)
+    # Of nodes that were built alike, one stands for all: a wanted one, or else the latest.
+    standing = {recipes[node.name]: node.name for node in (*nodes, *shown)}
+    copies = {name for name in place if standing[recipes[name]] != name}
+    copies -= {node.name for node in shown}
+    near = sorted(nodes[first:], key=lambda node: abs(place[node.name] - last))
+    for node in near[:_MOST_NEIGHBOURS]:
+        names = {each.name for each in ancestors(nodes, {node.name})}
+        names |= {each.name for each in shown}
+        if copies.isdisjoint(names) and len(names - owners.keys()) <= room:
+            shown = [each for each in nodes if each.name in names]
+    return shown
+
+
+def _recipes(nodes: list[Node]) -> dict[str, int]:
+    """A number for each node. Those that differ only as `add` and `add_1` do have the same."""
+    numbers: dict[object, int] = {}
+    recipes: dict[str, int] = {}
+    for node in nodes:
+        inputs = [(recipes.get(edge.source), edge.tensor.partition(":")[2]) for edge in node.inputs]
+        recipe = (re.sub(r"_\d+(?=/|$)", "", node.name), node.type, str(node.value), *inputs)
+        recipes[node.name] = numbers.setdefault(recipe, len(numbers))
+    return recipes
 
 
 def _variable_owners(nodes: list[Node]) -> dict[str, str]:

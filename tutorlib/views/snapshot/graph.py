@@ -38,6 +38,10 @@ class Node:
     def kind(self) -> str:
         return _KINDS.get(self.type, "op")
 
+    @property
+    def is_random(self) -> bool:
+        return self.type.startswith(("Random", "TruncatedNormal", "Multinomial"))
+
 
 def snapshot_graph(graph: Any) -> list[Node]:
     """Every node, in the order in which they were added."""

@@ -1,11 +1,13 @@
 """Lesson 11: which arrays fit a placeholder, and what its shape is before and during a run."""
 
+import ast
 import itertools
 
 import numpy as np
 
 import tutorlib.tf.compat.v1 as tf
 from tutorlib.views import draw, parse
+from tutorlib.views.parse.syntax import tree
 from tutorlib.views.shell import Text, Widget
 
 Declared = tuple[int | None, ...] | None
@@ -32,7 +34,10 @@ def feed_shapes(declared: Declared = (None, 2), fed: tuple[int, ...] = (3, 2)) -
 
 
 def read_declared(text: str) -> Declared:
-    return None if text.strip() == "None" else parse.shape(text, unknown=None)
+    match tree(text, "(None, 2)"):
+        case ast.Constant(value=None):  # also `(None)`: it is the comma that makes a tuple
+            return None
+    return parse.shape(text, unknown=None)
 
 
 def paint(declared: Declared, fed: tuple[int, ...]) -> draw.Picture:
@@ -45,7 +50,9 @@ def paint(declared: Declared, fed: tuple[int, ...]) -> draw.Picture:
         except ValueError as error:
             dynamic = draw.text("never runs", colour=draw.BAD)
             caption = f"**It is refused.** `ValueError: {str(error).splitlines()[0]}`"
-    static = draw.code("<unknown>" if declared is None else draw.shape_spans(declared))
+    static = draw.code(
+        str(x.shape) if x.shape.rank is None else draw.shape_spans(x.shape.as_list())
+    )
     facts = [
         [draw.code("x.shape"), draw.note("static: known while building"), static],
         [draw.code("tf.shape(x)"), draw.note("dynamic: found in the run"), dynamic],
@@ -59,7 +66,10 @@ def paint(declared: Declared, fed: tuple[int, ...]) -> draw.Picture:
 
 def why_it_fits(declared: Declared) -> str:
     if declared is None:
-        return "A shape of `None` promises nothing, not even a rank, so anything fits."
+        return (
+            "A shape of `None` promises nothing, not even a rank, so anything fits. "
+            "To Python, `(None)` is the same: a vector's shape needs a comma, `(None,)`."
+        )
     if None in declared:
         return "An axis of `None` takes any length. The others must match exactly."
     return "Every length matches. Nothing else would do: a feed is never broadcast."

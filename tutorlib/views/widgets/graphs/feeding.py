@@ -1,6 +1,9 @@
 """Lesson 11: sliders feed a graph's placeholders."""
 
 import copy
+import itertools
+from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,12 +12,16 @@ import tutorlib.tf.compat.v1 as tf
 from tutorlib.views import draw
 from tutorlib.views.draw.graphs import GraphDiagram
 from tutorlib.views.draw.runs import RunStory
+from tutorlib.views.draw.values import written
 from tutorlib.views.shell import Several, Slider, Widget
 from tutorlib.views.snapshot.folding import outline
 from tutorlib.views.snapshot.graph import Node, ancestors
 from tutorlib.views.snapshot.run import Rehearsal
 
+Range = tuple[float, float]
+
 _MOST_SLIDERS = 4
+_LABEL_WIDTH = 56  # pixels: enough for 107.25
 
 
 def line() -> tuple[Any, dict[Any, float]]:
@@ -42,40 +49,63 @@ def feeding(
     starts = starting_values(nodes, rehearsal.feeds)
     labels = {name.removesuffix(":0"): name for name in starts}
     diagram = GraphDiagram(outline(nodes))
-    session = rehearsal.scratch_session()
-    sweep = np.linspace(low, high, 21)
     first = next(iter(starts))
+    ends = {name: (min(low, start), max(high, start)) for name, start in starts.items()}
+    sweep = np.union1d(np.linspace(*ends[first], 21), starts[first])
+
+    def answers(all_feeds: Iterable[dict[str, float]]) -> np.ndarray:
+        """The result for each, or nan where the run fails."""
+        found = []
+        for feeds in all_feeds:
+            with rehearsal.scratch_session() as session:  # a run may change a variable
+                try:
+                    found.append(session.run(result, feeds))
+                except rehearsal.tf.errors.OpError:
+                    found.append(np.nan)
+        return np.array(found, float)
 
     def curve(feeds: dict[str, float]) -> np.ndarray:
-        return np.array([session.run(result, feeds | {first: x}) for x in sweep])
+        return answers(feeds | {first: x} for x in sweep)
 
-    heights = draw.extent([0], 2 * curve(starts), margin=0.02)
+    @cache
+    def scales() -> tuple[Range, Range]:
+        """Two, so that the axis holds still: one near the start, and one for the sliders' ends."""
+        corners = (dict(zip(ends, each, strict=True)) for each in itertools.product(*ends.values()))
+        near = draw.extent([0], 2 * curve(starts), margin=0)
+        return near, draw.extent(near, answers(corners), margin=0)
+
+    def heights(ys: np.ndarray) -> Range:
+        near, far = scales()
+        fits = draw.extent(near, ys, margin=0) == near
+        return draw.extent(near if fits else far, ys, margin=0.08)  # room for the whole dot
 
     def paint(fed: list[str], **sliders: float) -> draw.Picture:
         attempt = copy.copy(rehearsal)
         values = dict(zip(starts, sliders.values(), strict=True))
         attempt.feeds = feeds = {name: values[name] for name in fed}
         run = attempt.run([result.name])
-        story = RunStory(diagram, run, [result.name], fed)
+        story = RunStory(diagram, run, result.name, fed, _LABEL_WIDTH)
         flow = story.picture(len(story.order))
         if run.failed:
             return flow
-        answer, ys = run.values[result.name], curve(feeds)
-        written = ", ".join(f"{name.removesuffix(':0')}: {x}" for name, x in feeds.items())
-        caption = f"`session.run({result.op.name}, {{{written}}})` gives **{draw.brief(answer)}**. "
+        answer = run.values[result.name]
+        given = ", ".join(f"{name.removesuffix(':0')}: {x}" for name, x in feeds.items())
+        caption = f"`session.run({result.op.name}, {{{given}}})` gives **{written(answer, 110)}**. "
         caption += "The graph never changes: only the feeds do."
-        if np.ndim(answer):
+        if np.ndim(answer) or np.asarray(answer).dtype.kind not in "biuf" or first not in feeds:
             return draw.Picture(flow.drawing, caption)
+        ys = curve(feeds)
         chart = draw.Chart(
-            (low, high),
-            draw.extent(heights, answer, margin=0),
+            draw.extent(sweep, margin=0.02),
+            heights(np.append(ys, answer)),
             width=400,
             height=130,
             x_label=first.removesuffix(":0"),
             y_label=result.op.name,
         )
         chart.line(sweep, ys).points(values[first], answer, colour=draw.FOCUS, radius=6)
-        chart.text(values[first], answer, draw.number(answer), dy=-15)
+        at_the_top = chart.at(values[first], answer)[1] < 24
+        chart.text(values[first], answer, written(answer, 14), dy=16 if at_the_top else -15)
         return draw.Picture(draw.column(flow.drawing, chart, gap=14), caption)
 
     step = (high - low) / 20

@@ -1,16 +1,22 @@
 """Lesson 09: any formula is a graph."""
 
-from collections import Counter
+import ast
+import math
+import operator
+from typing import Any
 
 from tutorlib import tf
 from tutorlib.views import draw, parse
 from tutorlib.views.draw.graphs import GraphDiagram
+from tutorlib.views.draw.values import written
+from tutorlib.views.parse.syntax import quoted, tree
 from tutorlib.views.shell import Text, Widget
 from tutorlib.views.snapshot.folding import outline
 from tutorlib.views.snapshot.graph import ancestors, snapshot_graph
 
 INPUTS = {"a": 5.0, "b": 3.0, "c": 2.0}
 EXAMPLES = ["a*b + (a + b)", "a + b*c", "(a + b) * c", "(a + b) * (a + b)", "square(a + b)", "2*a"]
+_METHODS = {"Mult": "mul", "Div": "truediv", "USub": "neg", "UAdd": "pos"}  # the rest match
 
 
 def formula_graph(formula: str = EXAMPLES[0]) -> Widget:
@@ -18,20 +24,56 @@ def formula_graph(formula: str = EXAMPLES[0]) -> Widget:
 
     explore.formula_graph("sqrt(a*a + b*b)")
     """
-    typed = Text("Formula", formula, lambda text: parse.formula(text, [*INPUTS]), examples=EXAMPLES)
-    return Widget("From formula to graph", paint, formula=typed)
+    return Widget(
+        "From formula to graph", paint, formula=Text("Formula", formula, read, examples=EXAMPLES)
+    )
 
 
-def paint(formula: parse.Formula) -> draw.Picture:
+def read(text: str) -> ast.expr:
+    parse.formula(text, [*INPUTS])  # it refuses whatever is not a formula
+    return tree(text.replace("^", "**").replace("²", "**2"), EXAMPLES[0])
+
+
+def work_out(part: ast.expr, inputs: dict[str, Any]) -> Any:
+    """Do what Python would: a number stays a Python number until it meets a tensor."""
+    match part:
+        case ast.Constant(value=int() | float() as number):
+            return float(number)
+        case ast.Name(id=name):
+            return inputs[name] if name in inputs else getattr(math, name)
+        case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name), args=operands):
+            function = getattr(tf.nn if name == "relu" else tf.math, name)
+        case ast.BinOp(op=op, left=left, right=right):
+            function, operands = python_operator(op), [left, right]
+        case ast.UnaryOp(op=op, operand=operand):
+            function, operands = python_operator(op), [operand]
+    values = [work_out(each, inputs) for each in operands]
+    try:
+        return function(*values)
+    except (ArithmeticError, TypeError) as error:
+        cause = str(error).splitlines()[0]
+        raise parse.InputError(f"{quoted(part)} fails. {type(error).__name__}: {cause}") from None
+
+
+def python_operator(op: ast.AST) -> Any:
+    kind = type(op).__name__
+    return getattr(operator, _METHODS.get(kind, kind.lower()))
+
+
+def paint(formula: ast.expr) -> draw.Picture:
     with tf.Graph().as_default() as graph:
-        result = formula(*(tf.constant(value, name=name) for name, value in INPUTS.items()))
+        result = work_out(formula, {name: tf.constant(x, name=name) for name, x in INPUTS.items()})
+    if not tf.is_tensor(result):
+        return draw.Picture(
+            GraphDiagram(outline([])).picture().drawing,
+            f"**0 nodes**: with no tensor here, Python gives `{written(result, 20)}` at once.",
+        )
     nodes = ancestors(snapshot_graph(graph), {result.op.name})
     picture = GraphDiagram(outline(nodes)).picture()
-    constants = Counter(node.kind for node in nodes)["constant"]
+    constants = sum(node.kind == "constant" for node in nodes)
     return draw.Picture(
         picture.drawing,
-        f"**{draw.count(len(nodes), 'node')}**: {draw.count(constants, 'constant')} and "
-        f"{len(nodes) - constants} more, one for each operator or function. "
-        f"The last arrow is the tensor `{result.name}`.",
+        f"**{draw.count(len(nodes), 'node')}**: {draw.count(constants, 'constant')}, and "
+        f"{len(nodes) - constants} to compute. The last arrow is the tensor `{result.name}`.",
         alt=picture.alt,
     )

@@ -10,6 +10,8 @@ from tutorlib.views.snapshot.folding import Group, comfortably_open, opened_to, 
 from tutorlib.views.snapshot.graph import snapshot_graph
 from tutorlib.views.widgets.graphs._examples import scoped_graph
 
+View = Group | frozenset[Group]  # a group to see inside, or all those that are open
+
 _MOST_LISTED = 300
 
 
@@ -23,16 +25,23 @@ def graph(graph: Any = None, *, every_node: bool = False) -> Widget:
     return folded(outline(nodes, tuck_variables=not every_node))
 
 
-def folded(root: Group) -> Widget:
-    views: dict[str, Any] = {"overview": comfortably_open(root)}
+def look_inside(root: Group) -> Choice:
+    """A menu of the ways to fold a graph. `unfolded` draws the one that is chosen."""
+    views: dict[str, Any] = {"overview": frozenset(comfortably_open(root))}
     if len(views["overview"]) > 1:
-        views["all folded"] = {root}
+        views["all folded"] = frozenset({root})
     for group in itertools.islice(root.groups(), _MOST_LISTED):
         views[f"{group.name}/"] = group
+    return Choice("Look inside", views)
 
-    def paint(view: Group | set[Group]) -> draw.Picture:
-        opened = opened_to(root, view) if isinstance(view, Group) else view
-        return GraphDiagram(root, opened).picture()
+
+def unfolded(root: Group, view: View) -> GraphDiagram:
+    return GraphDiagram(root, opened_to(root, view) if isinstance(view, Group) else set(view))
+
+
+def folded(root: Group) -> Widget:
+    def paint(view: View) -> draw.Picture:
+        return unfolded(root, view).picture()
 
     title = f"A graph of {draw.count(len(root.nodes), 'node')}"
-    return Widget(title, paint, view=Choice("Look inside", views))
+    return Widget(title, paint, view=look_inside(root))

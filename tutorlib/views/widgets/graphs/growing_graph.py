@@ -114,9 +114,9 @@ def so_far(whole: GraphDiagram, nodes: list[Node], added: list[Node]) -> draw.Dr
 
 
 def describe(added: list[Node], total: int) -> str:
-    tally = f"The graph has {draw.count(total, 'node')}, and has computed nothing."
+    tally = f"The graph has {draw.count(total, 'node')}, and holds no results."
     if not added:
-        return f"This line adds **no node**: it is plain Python. {tally}"
+        return f"This line adds **no node**. {tally}"
     names = ", ".join(f"`{node.name}` ({node.type})" for node in added[:5]) + ", …" * (
         len(added) > 5
     )

@@ -68,9 +68,10 @@ def placement(graph: Any = None) -> Widget:
             replace(box, frames=(device[box.key],), tag="", title=names.get(box.key, box.title))
             for box in whole.boxes
         ]
+        moved = sum(device[group] == AWAY for group in whole.groups)
         return draw.Picture(
             diagram(boxes, arrows, direction="TB"),
-            explain(len(away), len(options), [*crossing.values()]),
+            explain(moved, len(whole.groups), [*crossing.values()]),
         )
 
     return Widget("Split the graph", paint, away=Several(f"On {AWAY}", options, start))
@@ -92,6 +93,7 @@ def explain(away: int, boxes: int, crossing: list[Edge]) -> str:
     if away in (0, boxes):
         return "Everything is on one device. **Nothing crosses**, and the other device sits idle."
     return (
-        f"{boxes - away} on {HOME} and {away} on {AWAY}. Crossing between them in every run: "
+        f"{draw.count(boxes - away, 'box', 'boxes')} on {HOME} and {away} on {AWAY}. "
+        "Crossing between them when all of it runs: "
         f"**{draw.count(len(crossing), 'tensor')}**. Numbers to copy: **{amount(crossing)}**."
     )

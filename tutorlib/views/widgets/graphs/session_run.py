@@ -6,13 +6,14 @@ from typing import Any
 from tutorlib.core import nest
 from tutorlib.views import draw
 from tutorlib.views.draw.graphs import GraphDiagram
-from tutorlib.views.draw.runs import RunStory
+from tutorlib.views.draw.runs import RunStory, fetch_label
 from tutorlib.views.shell import Several, Stepper, Widget
-from tutorlib.views.snapshot.folding import outline
-from tutorlib.views.snapshot.run import Rehearsal
+from tutorlib.views.snapshot.folding import neighbourhood, outline
+from tutorlib.views.snapshot.run import Rehearsal, Run
 from tutorlib.views.widgets.graphs._examples import product_plus_sum
+from tutorlib.views.widgets.graphs.graph import View, look_inside, unfolded
 
-_MOST_OFFERED = 10
+_ROOM = 14  # boxes, and tick boxes; only what the fetches need may take more
 
 
 def session_run(
@@ -22,33 +23,45 @@ def session_run(
 
     It runs on a copy of the session's variables, so the session itself is left as it was.
     With no session, variables start at their initial values. `step=-1` opens at the end.
+    It draws what the fetches need, and the nodes that were built with them.
 
     explore.session_run(total)
     explore.session_run([loss, train], {x: [1.0, 2.0]}, session)
     """
-    asked = nest.flatten(product_plus_sum() if fetches is None else fetches)
-    graph = graph_of(asked, session)
+    fetches = product_plus_sum() if fetches is None else fetches
+    graph = graph_of(nest.flatten(fetches), session)
     rehearsal = Rehearsal(graph, feed_dict, session)
-    diagram = GraphDiagram(outline(rehearsal.nodes))
-    chosen = [graph.as_graph_element(fetch).name for fetch in asked]
+    asked = nest.map_structure(lambda fetch: graph.as_graph_element(fetch).name, fetches)
+    chosen = nest.flatten(asked)
+    wanted = {name.partition(":")[0] for name in (*chosen, *rehearsal.feeds)}
+    root = outline(neighbourhood(rehearsal.nodes, wanted, _ROOM))
+    views, overview = look_inside(root), GraphDiagram(root)
+    offered = on_offer(overview, chosen)
+    whole: View = views.value(views.start)
 
     @lru_cache(maxsize=8)  # so that a random op keeps its value from one step to the next
-    def story(*names: str) -> RunStory:
-        return RunStory(diagram, rehearsal.run(names), names, list(rehearsal.feeds))
+    def run(*names: str) -> Run:
+        return rehearsal.run(names)
 
-    def paint(fetches: list[str], step: int) -> draw.Picture:
-        return story(*fetches).picture(step)
+    @lru_cache(maxsize=8)
+    def story(view: View, *ticked: str) -> RunStory:
+        arranged = asked if {*ticked} == {*chosen} else ticked[0] if len(ticked) == 1 else [*ticked]
+        return RunStory(unfolded(root, view), run(*ticked), arranged, list(rehearsal.feeds))
+
+    def paint(fetches: list[str], step: int, view: View = whole) -> draw.Picture:
+        return story(view, *fetches).picture(step)
 
     return Widget(
         "Step through a run",
         paint,
-        fetches=Several("Fetch", on_offer(diagram, chosen), chosen),
-        step=lambda fetches: Stepper(len(story(*fetches).order), step),
+        fetches=Several("Fetch", offered, [label for label in offered if offered[label] in chosen]),
+        **({"view": views} if any(group.parts for group in overview.groups) else {}),
+        step=lambda fetches, view=whole: Stepper(len(story(view, *fetches).order), step),
     )
 
 
 def graph_of(fetches: list[Any], session: Any) -> Any:
-    if session is not None:
+    if fetches and session is not None:
         return session.graph
     if fetches and (graph := getattr(fetches[0], "graph", None)) is not None:
         return graph
@@ -64,7 +77,9 @@ def on_offer(diagram: GraphDiagram, chosen: list[str]) -> dict[str, str]:
     nodes = [node for node in nodes if node.kind != "variable" and "/" not in node.name]
     names = [node.outputs[0].tensor if node.outputs else node.name for node in nodes]
     offered = {}
-    for name in dict.fromkeys([*names[-_MOST_OFFERED:], *chosen]):
-        label = name.removesuffix(":0").removesuffix("/Read/ReadVariableOp")
-        offered[name if label in offered else label] = name
+    for name in dict.fromkeys([*names[-_ROOM:], *chosen]):
+        label = fetch_label(name)
+        if label in offered:  # a node and its tensor are different fetches
+            label = name if ":" in name else f"{name} (node)"
+        offered[label] = name
     return offered

@@ -5,11 +5,14 @@ from typing import Any
 import tutorlib.tf.compat.v1 as tf
 from tutorlib.views import draw
 from tutorlib.views.draw.graphs import GraphDiagram
+from tutorlib.views.draw.values import written
 from tutorlib.views.shell import Buttons, Widget
 from tutorlib.views.snapshot.folding import outline
 from tutorlib.views.snapshot.graph import ancestors, snapshot_graph
 from tutorlib.views.snapshot.run import new_session
 from tutorlib.views.snapshot.tensor import framework_of
+
+History = list[tuple[str, Any]]  # each action, and what the variable held after it (None: nothing)
 
 SESSIONS = ("A", "B")
 ACTIONS = {
@@ -42,21 +45,24 @@ def two_sessions(variable: Any = None, update: Any = None) -> Widget:
     plan = GraphDiagram(outline(nodes)).picture().drawing
     initialise = [each.initializer for each in graph.get_collection("variables")]
     errors = framework_of(graph).errors
+    opened: dict[str, tuple[Any, History]] = {}
 
-    def replay(actions: list[str]) -> list[tuple[str, Any]]:
-        """Each action in a new session, with what the variable held after it (None: nothing)."""
-        history = []
-        with new_session(graph) as session:
-            for action in actions:
-                try:
-                    session.run(initialise if action == "initialise" else update)
-                    history.append((action, session.run(variable)))
-                except (errors.FailedPreconditionError, errors.NotFoundError):
-                    history.append((action, None))
+    def catch_up(who: str, actions: list[str]) -> History:
+        """Run the actions that are new. The session lives on, or a random value would not."""
+        session, history = opened.get(who, (None, []))
+        if not history or [action for action, _ in history] != actions[: len(history)]:
+            session, history = opened[who] = new_session(graph), []
+        for action in actions[len(history) :]:
+            try:
+                for node in initialise if action == "initialise" else [update]:
+                    session.run(node)  # one by one, as a first value may read an earlier variable
+                history.append((action, session.run(variable)))
+            except (errors.FailedPreconditionError, errors.NotFoundError):
+                history.append((action, None))
         return history
 
     def paint(presses: list[tuple[str, str]]) -> draw.Picture:
-        histories = {s: replay([action for who, action in presses if who == s]) for s in SESSIONS}
+        histories = {s: catch_up(s, [does for who, does in presses if who == s]) for s in SESSIONS}
         latest = presses[-1][0] if presses else ""
         cards = draw.row(*(card(s, name, histories[s], s == latest) for s in SESSIONS), gap=20)
         drawing = draw.column(draw.titled("one graph: no values", plan), cards, gap=18)
@@ -69,16 +75,16 @@ def two_sessions(variable: Any = None, update: Any = None) -> Widget:
     )
 
 
-def card(session: str, name: str, history: list[tuple[str, Any]], active: bool) -> draw.Drawing:
+def card(session: str, name: str, history: History, active: bool) -> draw.Drawing:
     value = history[-1][1] if history else None
     held = (
         draw.cell("no value", draw.GHOST)
         if value is None
-        else draw.cell(draw.brief(value, 18), draw.Mark(draw.VALUE, strong=True))
+        else draw.cell(written(value, 18), draw.Mark(draw.VALUE, strong=True))
     )
     log = draw.Drawing(250, 17 * _REMEMBERED)
     for at, (action, after) in enumerate(history[-_REMEMBERED:]):
-        outcome = "✗ refused" if after is None else f"→ {draw.brief(after, 18)}"
+        outcome = "✗ refused" if after is None else f"→ {written(after, 18)}"
         colour = draw.BAD if after is None else draw.MUTED
         log.text(
             0,
@@ -101,7 +107,7 @@ def card(session: str, name: str, history: list[tuple[str, Any]], active: bool) 
     )
 
 
-def explain(name: str, latest: str, histories: dict[str, list[tuple[str, Any]]]) -> str:
+def explain(name: str, latest: str, histories: dict[str, History]) -> str:
     if not latest:
         return f"Two new sessions. Neither has a value for `{name}` yet. Try an update."
     action, value = histories[latest][-1]
@@ -112,9 +118,9 @@ def explain(name: str, latest: str, histories: dict[str, list[tuple[str, Any]]])
         )
     (other,) = set(SESSIONS) - {latest}
     theirs = histories[other][-1][1] if histories[other] else None
-    untouched = "no value" if theirs is None else f"`{draw.brief(theirs)}`"
-    did = "set it to its initial value" if action == "initialise" else "changed it to"
+    untouched = "no value" if theirs is None else f"`{written(theirs, 60)}`"
+    did = "set it to its initial value" if action == "initialise" else "ran the update, and has"
     return (
-        f"`{name}`: session {latest} {did} `{draw.brief(value)}`. "
+        f"`{name}`: session {latest} {did} `{written(value, 60)}`. "
         f"Session {other} still has {untouched}."
     )
