@@ -13,10 +13,11 @@ from tutorlib.core.inference import check_arrays, diagnose
 from tutorlib.core.op import Op, Step
 from tutorlib.core.signature import AXES, INTS, OWN_DTYPES, SHARED, VARIABLE, shared_dtype
 from tutorlib.core.values import Array, Ints, TensorBase, plain_ints
+from tutorlib.engine.gradients.clues import clock
 from tutorlib.engine.tensor import EagerTensor
 from tutorlib.engine.wording import dtype_errors
 from tutorlib.ops.convert import convert_to_tensor, convert_within
-from tutorlib.ops.state import Cell, ReadVariableOp
+from tutorlib.ops.state import Cell, ReadVariableOp, VarHandleOp
 
 _ONLY_INTS = frozenset({int})
 
@@ -105,9 +106,11 @@ class Eager:
             tensor = value._as_tensor()
             return tensor if type(tensor) is EagerTensor else self.adopt(tensor)
         try:
-            return EagerTensor(to_array(value, dtype))
+            tensor = EagerTensor(to_array(value, dtype))
         except HoldsTensors:
             return convert_to_tensor(value)
+        tensor._origin = next(clock), type(value)
+        return tensor
 
     def _own_dtype(self, op: Op, value: Any, kind: str, position: int) -> EagerTensor:
         allowed = OWN_DTYPES[kind]
@@ -127,7 +130,9 @@ class Eager:
         return value
 
     def constant(self, array: Array, name: str | None = None) -> EagerTensor:
-        return EagerTensor(array)
+        tensor = EagerTensor(array)
+        tensor._origin = next(clock), None
+        return tensor
 
     def adopt(self, tensor: Any) -> EagerTensor:
         if type(tensor) is not EagerTensor:
@@ -149,7 +154,10 @@ class Eager:
         return cell
 
     def add_variable(self, variable: Any, name: str, first_value: Callable[[], Any]) -> None:
-        variable._start(f"{self.get_name_scope()}/{name}".lstrip("/"), first_value())
+        value = first_value()
+        variable._start(f"{self.get_name_scope()}/{name}".lstrip("/"), value)
+        for tape in current.tapes:
+            tape._clues.note_skipped(Step(VarHandleOp, (variable._cell, value), {}, ()), tape.steps)
 
     def state(self, make: Callable[[], Any]) -> Any:
         return make()

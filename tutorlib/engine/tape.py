@@ -12,6 +12,7 @@ from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine.backprop import backpropagate, follow
+from tutorlib.engine.gradients.clues import Clues, note_gradients
 from tutorlib.engine.variable import Variable
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.elementwise.complex_numbers import conj
@@ -46,7 +47,7 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
         self.steps: list[Step] = []
         self._followed: set[int] = set()  # the id of all that is watched, or computed from it
         self._watched: dict[int, Any] = {}  # by the id that steps know it by
-        self._left_for_numpy: set[int] = set()
+        self._clues = Clues()  # for why_none
 
     def __enter__(self) -> Self:
         if self in current.tapes:
@@ -101,6 +102,7 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
             keys = [x if id(x) in followed else _NEVER_FOLLOWED for x in keys]
         gradients = backpropagate(self.steps, seeds, keys)
         gradients = fill_unconnected(gradients, flat_sources, unconnected_gradients)
+        note_gradients(target, gradients)
         return nest.refill(sources, iter(gradients))
 
     def jacobian(
@@ -154,12 +156,14 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
     def reset(self) -> None:
         """Forget everything recorded and watched so far."""
         self._used = False
-        self.steps, self._followed, self._watched, self._left_for_numpy = [], set(), {}, set()
+        self.steps, self._followed, self._watched, self._clues = [], set(), {}, Clues()
+        self._clues.reset = True
 
     def stop_recording(self) -> AbstractContextManager[None]:
         """Leave the steps inside this block off the tape."""
         if self not in current.tapes:
             raise ValueError(explained("Tape is not recording.", "Pause it inside its own block."))
+        self._clues.paused = True
         return switched_to(current.mode, tuple(tape for tape in current.tapes if tape is not self))
 
     # The mode calls these three while the tape is recording.
@@ -172,10 +176,12 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
     def _record(self, step: Step) -> None:
         if follow(step, self._followed):
             self.steps.append(step)
+        else:
+            self._clues.note_skipped(step, self.steps)  # only for why_none
 
     def _note_exit(self, tensor: Tensor) -> None:
         if id(tensor) in self._followed:
-            self._left_for_numpy.add(id(tensor))
+            self._clues.note_exit(tensor)
 
 
 _NEVER_FOLLOWED = object()

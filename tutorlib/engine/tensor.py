@@ -48,8 +48,9 @@ class Tensor(Operand):
 class EagerTensor(Tensor):
     """A tensor whose values are there now, in a NumPy array that nobody may change."""
 
-    __slots__ = ("__dict__", "__weakref__", "_array", "dtype")
+    __slots__ = ("__dict__", "__weakref__", "_array", "_origin", "dtype")
     _tensorflow_module = "tensorflow.python.framework.ops"
+    _origin: Any  # set only where it helps why_none: see gradients/clues.py
     device = backing_device = CPU
 
     def __init__(self, array: Array) -> None:

@@ -1,1 +1,1 @@
-"""What is built on the tape: Jacobians, and gradients of your own."""
+"""What is built on the tape: Jacobians, gradients of your own, and clues for `why_none`."""
