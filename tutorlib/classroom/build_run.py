@@ -4,7 +4,7 @@ import os
 import re
 import subprocess
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from jupyter_client.kernelspec import KernelSpecManager
@@ -16,9 +16,9 @@ from nbformat import NotebookNode
 from tutorlib.exercises.checker import MODE_VARIABLE
 from tutorlib.exercises.course import CourseError
 from tutorlib.exercises.outputs import CELL_FILE
+from tutorlib.views.shell.live import WIDGET_VIEW
 
 CELL_SECONDS = 300
-_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def execute(
@@ -58,8 +58,15 @@ def execute(
             raise CourseError(f"{name} does not run. {plain}") from None
     notebook.metadata = NotebookNode(metadata)
     for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            # A stored widget has no kernel behind it; its still picture is shown instead.
-            output.get("data", {}).pop(_WIDGET_VIEW, None)
-            if output.get("name") == "stderr":
-                output.text = CELL_FILE.sub("<cell>", output.text)
+        if cell.cell_type == "code":
+            cell.outputs = list(_fit_to_store(cell.outputs))
+
+
+def _fit_to_store(outputs: list[NotebookNode]) -> Iterator[NotebookNode]:
+    for output in outputs:
+        if output.get("name") == "stderr":
+            output.text = CELL_FILE.sub("<cell>", output.text)
+        # A stored widget has no kernel behind it; its still picture is shown instead.
+        was_widget = output.get("data", {}).pop(WIDGET_VIEW, None)
+        if not was_widget or output.data:
+            yield output

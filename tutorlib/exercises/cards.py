@@ -28,7 +28,7 @@ class Card:
 
 @dataclass(frozen=True)
 class Live:
-    """An ipywidget, with the card that a saved notebook shows in its place."""
+    """An ipywidget, with the card that stands in for it when there is no kernel."""
 
     widget: Any
     still: Card
@@ -38,7 +38,14 @@ class Live:
         return self.still.text
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        return self.widget._repr_mimebundle_() | self.still._repr_mimebundle_()
+        from tutorlib.views.shell import live
+
+        return live.bundle(self.widget, str(self.still.html), self.text)
+
+    def _ipython_display_(self) -> None:
+        from tutorlib.views.shell import live
+
+        live.display_apart(self._repr_mimebundle_())
 
 
 def together(parts: Iterable[Card | None]) -> Card:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from tutorlib.engine.modes import sandbox
 from tutorlib.views.draw import Picture, prose, shorten
 from tutorlib.views.parse import InputError
+from tutorlib.views.shell import live
 from tutorlib.views.shell.controls import Control
 from tutorlib.views.shell.job import Job, Progress, Ticker
 
@@ -183,15 +184,17 @@ class Widget:
         return panel
 
     def html(self) -> str:
-        """What a notebook shows before it is run: a still of the widget."""
+        """What a notebook shows while no kernel has run it: a still of the widget."""
         still = f"<p>{prose(self.message)}</p>" if self.error else self.picture.html()
         title = self.title if self.title.endswith("?") else f"{self.title}."
-        invitation = f"**{title}** Run the cell to get the controls for this picture."
+        invitation = f"**{title}** To get the controls for this picture, {live.HOW_TO_WAKE}"
         return f"<div><p>{prose(invitation)}</p>{still}</div>"
 
     def __repr__(self) -> str:
         return f"<widget: {self.title}>"
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        live = self.panel.root._repr_mimebundle_()
-        return {**live, "text/plain": repr(self), "text/html": self.html()}
+        return live.bundle(self.panel.root, self.html(), repr(self))
+
+    def _ipython_display_(self) -> None:
+        live.display_apart(self._repr_mimebundle_())
