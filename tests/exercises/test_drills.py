@@ -1,3 +1,6 @@
+import re
+from ast import literal_eval
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import numpy as np
@@ -26,6 +29,57 @@ def test_broadcasting_answers_agree_with_numpy():
             answers.append("error")
         assert question.answer() == answers[-1]
     assert 10 < answers.count("error") < 50
+
+
+def peeled(items):
+    return (len(items), *peeled(items[0])) if isinstance(items, list) else ()
+
+
+def by_its_explanation(question):
+    """What a learner gets by doing as the explanation says, with no engine."""
+    why, code, x = question.why, question.expression, question.given.get("x")
+    if why.startswith("The rank is how many"):
+        return len(x)
+    if why.startswith("Count the opening square"):
+        return re.split(r"\d", code)[0].count("[")
+    if why.startswith("Peel"):
+        return peeled(list(literal_eval(code.removeprefix("tf.constant"))))
+    if why.startswith("A number with no square"):
+        return None if "[" in code else ()
+    if why.startswith("A single index"):
+        parts = code[2:-1].split(", ")
+        picks = [{":": n, ":2": 2, "1:": n - 1}.get(p) for p, n in zip(parts, x, strict=False)]
+        return (*filter(None, picks), *x[len(parts) :])
+    if why.startswith("Line the shapes"):
+        rank = max(map(len, question.given.values()))
+        pairs = list(
+            zip(*((1,) * (rank - len(s)) + s for s in question.given.values()), strict=True)
+        )
+        return tuple(map(max, pairs)) if all(a == b or 1 in (a, b) for a, b in pairs) else "error"
+    if said := re.match(r"Axis . disappears.* each (row|column)", why):
+        op, rows = re.match(r"tf.reduce_(\w+)\((.*), axis", code).groups()
+        lines = literal_eval(rows) if said[1] == "row" else zip(*literal_eval(rows), strict=True)
+        return list(map({"sum": sum, "max": max, "min": min}[op], lines))
+    if said := re.match(r"Axis (-?\d) has size (\d)", why):
+        sizes, axis = list(x), int(said[1])
+        assert sizes[axis] == int(said[2])
+        sizes[axis] = 1 if "leaves a 1" in why else None
+        return tuple(filter(None, sizes))
+    asked_for = re.findall(r"tf\.((?:float|u?int)\d+)", code)
+    if why.startswith("A NumPy array"):
+        return "float64" if re.search(r"\d\.\d", code) else "int64"
+    if why.startswith("`dtype=`"):
+        return asked_for[0] if "float" in asked_for[0] else "error"
+    if asked_for:
+        return asked_for[0] if len(set(asked_for)) == 1 else "error"
+    return re.findall(r"`(\w+)`", why)[-1]
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_following_the_explanation_gives_the_engines_answer(topic):
+    rng = Random(1)
+    for question in (TOPICS[topic](rng) for _ in range(500)):
+        assert by_its_explanation(question) == question.answer(), question
 
 
 @pytest.mark.tensorflow
@@ -64,6 +118,18 @@ def test_the_controls():
     assert field.value == ""
     give_up.click()
     assert "0 of 2 right" in asked.value
+
+
+def test_pressing_again_keeps_the_mark_and_counts_once():
+    drill = Drill(["rank"], seed=0)
+    _, controls, reply = drill.panel().children
+    field, submit, _ = controls.children
+    field.value = "9"
+    with ThreadPoolExecutor(4) as presses:
+        for _ in range(4):
+            presses.submit(submit.click)
+    assert "You said 9" in reply.value
+    assert drill.answered == 1
 
 
 def test_the_still_is_the_same_every_time():

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from random import Random
-from threading import Timer
+from threading import RLock, Timer
 from typing import Any
 
 from tutorlib.exercises import cards
 from tutorlib.exercises.cards import Card, box, code, words
 from tutorlib.exercises.drills.questions import TOPICS, Question
 from tutorlib.views import parse
+from tutorlib.views.shell.live import HOW_TO_WAKE
 
 _EXAMPLES = {"rank": "2", "shape": "(2, 3)", "dtype": "int16", "value": "[4, 7]"}
 _TEXT_ARRIVES_WITHIN = 0.1  # seconds after the Enter key, which the browser reports first
@@ -58,6 +59,8 @@ class Drill:
 
     def submit(self, typed: str) -> bool:
         """Mark an answer and move on. After a typo the question stays, and this is False."""
+        if self.reply and not typed.strip():  # a second Enter leaves the mark to be read
+            return False
         try:
             given = read_answer(self.question.asks, typed)
         except parse.InputError as error:
@@ -99,6 +102,7 @@ class Drill:
         field.continuous_update = False  # sent key by key, a quick answer lags behind its Enter
         submit = ipywidgets.Button(description="Check (Enter)", button_style="primary")
         give_up = ipywidgets.Button(description="Show me")
+        turn = RLock()  # each Enter comes on its own thread, and one answer must count once
 
         def refresh(clear: bool) -> None:
             asked.value = str(self.card().html)
@@ -111,12 +115,17 @@ class Drill:
             if message.get("event") == "submit":
                 Timer(_TEXT_ARRIVES_WITHIN, submit.click).start()
 
+        def on_submit(_button: Any) -> None:
+            with turn:
+                refresh(clear=self.submit(field.value))
+
         def on_give_up(_button: Any) -> None:
-            self.give_up()
-            refresh(clear=True)
+            with turn:
+                self.give_up()
+                refresh(clear=True)
 
         field.on_msg(on_key)
-        submit.on_click(lambda _: refresh(self.submit(field.value)))
+        submit.on_click(on_submit)
         give_up.on_click(on_give_up)
         refresh(clear=True)
         controls = ipywidgets.Box([field, submit, give_up], layout={"flex_flow": "row wrap"})
@@ -124,6 +133,6 @@ class Drill:
 
     def view(self) -> cards.Live:
         # The still that is stored with a lesson must be the same on every run.
-        invitation = words("Run the cell to answer as many of these as you like.", quiet=True)
+        invitation = words(f"To answer as many of these as you like, {HOW_TO_WAKE}", quiet=True)
         still = box(cards.BLUE, self.title, _asked(self._draw(Random(1))), invitation)
         return cards.Live(self.panel(), Card(still.html, f"<{self.title}>"))

@@ -67,17 +67,22 @@ def rank(rng: Random) -> Question:
     if rng.random() < 0.25:
         why = "The rank is how many numbers the shape has, whatever those numbers are."
         return Question("rank", "x", why, {"x": _distinct_sizes(rng, rng.randrange(5))})
-    why = "Count the opening brackets before the first number: each is one axis."
+    why = "Count the opening square brackets before the first number: each is one axis."
     return Question("rank", f"tf.constant({_nested(rng, _small_shape(rng))})", why)
 
 
 def shape(rng: Random) -> Question:
     if rng.random() < 0.65:
+        sizes = _small_shape(rng)
         why = "Peel the brackets from the outside in, and count the items in each layer."
-        return Question("shape", f"tf.constant({_nested(rng, _small_shape(rng))})", why)
+        why = why if sizes else "A number with no square brackets has no axes: its shape is empty."
+        return Question("shape", f"tf.constant({_nested(rng, sizes)})", why)
     sizes = _distinct_sizes(rng, rng.randint(2, 4))
     parts = [rng.choice(["0", "-1", ":", ":2", "1:"]) for _ in range(rng.randint(1, len(sizes)))]
-    why = "A single index removes its axis. A slice keeps it, and so does saying nothing about it."
+    why = (
+        "A single index removes its axis. A slice keeps it, with as many items as it picks. "
+        "An axis that is not mentioned stays whole."
+    )
     return Question("shape", f"x[{', '.join(parts)}]", why, {"x": sizes})
 
 
