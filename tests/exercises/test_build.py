@@ -74,7 +74,24 @@ def test_a_guess_cells_output_is_stored_only_when_solved(tmp_path, solved):
     assert guess.source.endswith("# Guess first, then run this cell.")
     assert [output.data["text/plain"] for output in guess.outputs] == ["42"] * solved
     assert after.outputs[0].data["text/plain"] == "6"
+    assert (after.execution_count, after.outputs[0].execution_count).count(None) == 2 * (not solved)
     assert nbval(path) == []
+
+
+def test_nbval_compares_a_lesson_that_has_no_execution_counts(tmp_path):
+    write_course(tmp_path, ONE)
+    sources = ["from tutorlib import explore\nexplore.brackets()", "x = 6", "x * 7", "x + 1"]
+    with (tmp_path / "01_sample" / "lesson.md").open("a", encoding="utf-8") as text:
+        text.writelines(f"\n\n```python\n{source}\n```\n" for source in sources)
+    [path] = build(Course(tmp_path), tmp_path / "out")
+    notebook = nbformat.read(path, as_version=4)
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    assert {cell.execution_count for cell in cells} == {None}
+    assert [set(output.data) for output in cells[-4].outputs] == [{"text/html", "text/plain"}]
+    cells[-3].source += "\nprint('unexpected')"
+    cells[-2].source = "x * 8"
+    nbformat.write(notebook, path)
+    assert nbval(path) == [len(cells) - 3, len(cells) - 2]
 
 
 def test_the_switch_fails_exactly_the_wrong_and_blank_exercises(tmp_path):

@@ -22,6 +22,7 @@ from tutorlib.exercises.trials import PRACTICE_VERSION, practice
 ENGINE_TAG = "engine"  # the cell looks inside our engine, so it cannot run on real TensorFlow
 VARIES_TAG = "varies"  # the cell prints something different on every run
 GUESS_TAG = "guess"  # the learner predicts the cell's output, so a blank notebook holds none
+_UNCOMPARED_TAG = "nbval-ignore-output"
 
 _VERBS = {
     "function": "Write",
@@ -41,7 +42,7 @@ def _cells_of(text: str) -> list[NotebookNode]:
     cells = jupytext.reads(text, {"extension": ".md", "split_at_heading": True}).cells
     for cell in cells:
         tags = cell.metadata.get("tags", [])
-        tags += ["nbval-ignore-output"] * (VARIES_TAG in tags)
+        tags += [_UNCOMPARED_TAG] * (VARIES_TAG in tags)
         if GUESS_TAG in tags:
             cell.source += "\n\n# Guess first, then run this cell."
         cell.metadata = NotebookNode({"tags": tags} if tags else {})
@@ -111,7 +112,16 @@ def withhold_guesses(notebook: NotebookNode) -> None:
     """Leave each cell that the learner predicts as if it had not been run."""
     for cell in notebook.cells:
         if cell.cell_type == "code" and GUESS_TAG in cell.metadata.get("tags", []):
-            cell.outputs, cell.execution_count = [], None  # nbval compares only cells with a count
+            cell.outputs, cell.execution_count = [], None
+            cell.metadata.tags = list(dict.fromkeys([*cell.metadata.tags, _UNCOMPARED_TAG]))
+
+
+def _clear_counts(notebook: NotebookNode) -> None:
+    """A number beside a cell would tell the learner that they have run it."""
+    for cell in notebook.cells:
+        for part in [cell, *cell.get("outputs", [])]:
+            if "execution_count" in part:
+                part.execution_count = None
 
 
 def _reference_pages(course: Course) -> list[Path]:
@@ -167,6 +177,7 @@ def build_each(course: Course, out: Path, solved: bool, only: Sequence[str]) -> 
         execute(notebook, lesson.name, strict=solved, files=files | data)
         if not solved:
             withhold_guesses(notebook)
+            _clear_counts(notebook)
         yield _save(notebook, out / f"{lesson.name}.ipynb")
         for name, content in files.items():
             write_whole(out / name, content)

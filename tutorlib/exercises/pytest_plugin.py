@@ -34,6 +34,16 @@ class _Output(str):
         return not alike(self, str(other))
 
 
+def _count_as_run(cells: list[Any]) -> None:
+    """nbval compares only cells with an execution count, and a lesson is handed out with none."""
+    code = [cell for cell in cells if cell.cell_type == "code"]
+    has_outputs = any(cell.outputs for cell in code)
+    is_as_built = has_outputs and all(cell.execution_count is None for cell in code)
+    for cell in code:
+        if cell.execution_count is None and (cell.outputs or is_as_built):
+            cell.execution_count = 0
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_setup(item: Any) -> Iterator[None]:
     cells = item.parent.nb.cells if type(item).__name__ == "IPyNbCell" else []
@@ -41,6 +51,7 @@ def pytest_runtest_setup(item: Any) -> Iterator[None]:
         return (yield)
     from tutorlib.exercises.checker import MODE_VARIABLE
 
+    _count_as_run(cells)
     strict = item.config.option.check_exercises
     if strict:
         item.options["check"] = False
