@@ -25,7 +25,15 @@ SETTINGS = {
     "apputils-extension/notification": '{"fetchNews": "false"}',
     "notebook-extension/tracker": '{"windowingMode": "none"}',  # so every cell is in the page
 }
+NEWS = "official Jupyter news"
 PANEL = "jupyterapp.shell.currentWidget"
+
+
+def expect(locator):
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=30_000)
+    return expect(locator)
 
 
 def write_notebook(path, *sources):
@@ -35,12 +43,12 @@ def write_notebook(path, *sources):
     return path
 
 
-def private_environment(home):
+def private_environment(home, settings=SETTINGS):
     """An environment in which Jupyter keeps its settings, layout and trust under `home`."""
-    for plugin, settings in SETTINGS.items():
+    for plugin, text in settings.items():
         file = Path(home, "settings", "@jupyterlab", f"{plugin}.jupyterlab-settings")
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(settings, encoding="utf-8")
+        file.write_text(text, encoding="utf-8")
     folders = {
         "JUPYTERLAB_SETTINGS_DIR": "settings",
         "JUPYTERLAB_WORKSPACES_DIR": "workspaces",
@@ -53,21 +61,22 @@ def private_environment(home):
 
 
 @contextmanager
-def server(folder, command=None):
+def server(folder, command=None, *, home=None, settings=SETTINGS):
     """Serve a folder. Yields the address, with a `{path}` to fill in.
 
-    `command` is anything that takes JupyterLab's options, such as `tutorlib start`.
+    `command` is anything that takes JupyterLab's options, such as `tutorlib start`. Servers with
+    the same `home` trust each other's notebooks.
     """
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     token = secrets.token_hex(16)
     command = command or [sys.executable, "-m", "jupyterlab", "--allow-root"]
-    with tempfile.TemporaryDirectory() as home, open(Path(home, "log"), "w+b") as log:
+    with tempfile.TemporaryDirectory() as scratch, open(Path(scratch, "log"), "w+b") as log:
         process = subprocess.Popen(
             [*command, *QUIET, f"--port={port}", "--ServerApp.port_retries=0"],
             cwd=folder,
-            env=private_environment(home) | {"JUPYTER_TOKEN": token},
+            env=private_environment(home or scratch, settings) | {"JUPYTER_TOKEN": token},
             stdout=log,
             stderr=log,
         )
@@ -134,7 +143,11 @@ class Notebook:
 
     def run_all(self):
         self.command("notebook:run-all-cells")
-        self.page.wait_for_function("!document.body.innerText.includes('Loading widget...')")
+        self.wait_for_widgets()
+
+    def wait_for_widgets(self):
+        """Until each widget has come to life, or JupyterLab has given it up."""
+        self.page.wait_for_function("!document.body.textContent.includes('Loading widget...')")
 
     @property
     def cells(self):

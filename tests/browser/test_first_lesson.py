@@ -6,14 +6,12 @@ import zipfile
 import pytest
 
 from tests.browser import lab
+from tests.browser.lab import expect
 
 pytestmark = pytest.mark.browser
 
 
 def test_a_first_session(tmp_path):
-    from playwright.sync_api import expect
-
-    expect.set_options(timeout=30_000)
     command = [sys.executable, "-m", "tutorlib.cli", "start", "我的 lessons"]
     with lab.server(tmp_path, command) as address, lab.chromium() as page:
         without_token = address.format(path="api/contents").partition("?")[0]

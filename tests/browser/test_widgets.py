@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from tests.browser import lab
+from tests.browser.lab import expect
 
 pytestmark = pytest.mark.browser
 
@@ -38,15 +39,7 @@ def notebook(tmp_path_factory):
         yield notebook
 
 
-@pytest.fixture(scope="module")
-def expect():
-    from playwright.sync_api import expect
-
-    expect.set_options(timeout=30_000)
-    return expect
-
-
-def test_a_typo_and_its_mending(notebook, expect):
+def test_a_typo_and_its_mending(notebook):
     widget = notebook.widget("Count the brackets")
     widget.get_by_label("Values", exact=True).fill("[[[1]]")
     expect(widget.get_by_role("alert")).to_contain_text("don't pair up")
@@ -56,7 +49,7 @@ def test_a_typo_and_its_mending(notebook, expect):
     expect(widget.get_by_role("alert")).to_have_count(0)
 
 
-def test_a_run_by_keyboard_alone(notebook, expect):
+def test_a_run_by_keyboard_alone(notebook):
     widget, keyboard = notebook.widget("Step through a run"), notebook.page.keyboard
     widget.get_by_label("answer", exact=True).focus()
     keyboard.press("Tab")
@@ -71,7 +64,7 @@ def test_a_run_by_keyboard_alone(notebook, expect):
     expect(widget.get_by_role("status")).to_contain_text("It returns 23")
 
 
-def test_a_job_leaves_the_kernel_free_and_can_be_paused(notebook, expect):
+def test_a_job_leaves_the_kernel_free_and_can_be_paused(notebook):
     widget, cell = notebook.widget("Endless"), notebook.cell("the kernel")
     widget.get_by_role("button", name="Train").click()
     expect(widget.get_by_role("status")).not_to_have_text("round 0")
@@ -101,7 +94,7 @@ def test_stills_and_widgets_follow_the_theme(notebook):
     assert max(brightness()) < 60
 
 
-def test_a_stepper_follows_the_fetches(notebook, expect):
+def test_a_stepper_follows_the_fetches(notebook):
     widget = notebook.widget("Step through a run")
     widget.get_by_label("answer", exact=True).uncheck()
     expect(widget.get_by_role("status")).to_contain_text("Nothing is fetched")
@@ -112,7 +105,7 @@ def test_a_stepper_follows_the_fetches(notebook, expect):
     expect(widget.get_by_role("status")).to_contain_text("It returns 8")
 
 
-def test_fast_typing_loses_no_keys(notebook, expect):
+def test_fast_typing_loses_no_keys(notebook):
     widget, typed = notebook.widget("Count the brackets"), "[[[[1, 2], [3, 4]], [[5, 6], [7, 8]]]]"
     box = widget.get_by_label("Values", exact=True)
     box.fill("")

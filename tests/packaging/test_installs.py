@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,8 @@ import zipfile
 from pathlib import Path
 
 import pytest
+
+from tests.browser import lab, returning
 
 pytestmark = pytest.mark.packaging
 
@@ -84,6 +87,26 @@ def test_binder_opens_on_the_first_lesson(binder):
     assert (home / current.removeprefix("notebook:")).exists()
 
 
+def test_the_guides_binder_link_leads_to_the_folder_of_the_first_tab(binder, tmp_path):
+    home, tools = binder
+    guide = (home / "docs" / "instructors.md").read_text(encoding="utf-8")
+    linked = Path(re.search(r"mybinder.org/\S+urlpath=lab/tree/(\S+)", guide)[1])
+    shutil.copytree(home / ".jupyter/lab/workspaces", tmp_path / "workspaces")
+    command = [tools / "jupyter-lab", "--allow-root"]
+    with lab.server(home, command, home=tmp_path, settings={}) as address, lab.chromium() as page:
+        lab.Notebook(page, address)
+        first_tab = Path(page.evaluate(f"{lab.PANEL}.context.path"))
+        lab.Notebook(page, address, str(linked)).run_all()
+        assert page.evaluate(f"{lab.PANEL}.context.path") == str(first_tab.with_name(linked.name))
+        lab.expect(page.get_by_text(lab.NEWS)).to_have_count(0)
+
+
+def test_coming_back_on_binder(binder, tmp_path, tmp_path_factory):
+    command = [binder[1] / "jupyter-lab", "--allow-root"]
+    returning.assert_stills_outlive_the_server(tmp_path, tmp_path_factory.mktemp("home"), command)
+    returning.assert_an_old_notebook_opens(tmp_path, tmp_path_factory.mktemp("home"), command)
+
+
 def test_repo2docker_copies_the_source_before_installing_it(repository):
     command = ["-m", "repo2docker", "--no-build", "--user-id=1000", "--user-name=learner", "."]
     dockerfile = run(sys.executable, *command, cwd=repository)
@@ -97,15 +120,21 @@ def test_the_wheel_holds_the_package_the_course_and_the_lessons_and_no_more(whee
     tracked = run("git", "ls-files", "tutorlib", "course", "lessons", cwd=repository).splitlines()
     with zipfile.ZipFile(wheel) as archive:
         packed = {name for name in archive.namelist() if ".dist-info/" not in name}
-    assert packed == {f"tutorlib/{name.removeprefix('tutorlib/')}" for name in tracked}
+    (setting,) = packed - {f"tutorlib/{name.removeprefix('tutorlib/')}" for name in tracked}
+    assert setting.endswith(".data/data/etc/jupyter/jupyter_server_config.d/tutorlib.json")
+    assert len(packed) == len(tracked) + 1
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_it_works_outside_the_checkout(source, wheel, repository, binder, tmp_path):
+def test_it_works_outside_the_checkout(
+    source, wheel, repository, binder, tmp_path, tmp_path_factory
+):
     _, tools = binder
     target = wheel if source == "wheel" else f"git+{repository.as_uri()}"
     run(tools / "pip", "uninstall", "-y", "tutorlib", cwd=tmp_path)
     run(tools / "pip", "install", target, cwd=tmp_path)
     assert "Correct" in run(tools / "python", "-c", USE, cwd=tmp_path)
     assert run(tools / "tutorlib", "progress", cwd=tmp_path).startswith("1 of ")
+    command = [tools / "jupyter-lab", "--allow-root"]
+    returning.assert_an_old_notebook_opens(tmp_path, tmp_path_factory.mktemp("home"), command)
     run(tools / "pytest", "--nbval", "--nbval-current-env", "00_start_here.ipynb", cwd=tmp_path)

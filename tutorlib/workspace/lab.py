@@ -5,9 +5,12 @@ import sysconfig
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from tutorlib.workspace.folder import DEFAULT_FOLDER, first_lesson
+
+_NEWS_PLUGIN = "@jupyterlab/apputils-extension:announcements"
 
 
 def folder_and_options(arguments: Sequence[str]) -> tuple[Path, list[str]]:
@@ -36,6 +39,11 @@ def lab_arguments(folder: Path, options: Sequence[str]) -> list[str]:
     return [*(option for name, option in defaults.items() if name not in given), *options]
 
 
+def _without_news(_handler: Any, page: dict[str, Any]) -> dict[str, Any]:
+    """A newcomer should meet the lesson first, not a question about Jupyter's news."""
+    return page | {"disabledExtensions": [*page.get("disabledExtensions", []), _NEWS_PLUGIN]}
+
+
 def open_lab(folder: Path, options: Sequence[str]) -> None:
     from jupyter_core.application import NoStart
     from jupyterlab.labapp import LabApp
@@ -44,6 +52,10 @@ def open_lab(folder: Path, options: Sequence[str]) -> None:
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     # A login shell would set PATH afresh. The learner's Jupyter settings outrank this one.
     terminal = {} if os.name == "nt" else {"shell_command": [os.environ.get("SHELL") or "sh"]}
-    server = LabApp.initialize_server(lab_arguments(folder, options), terminado_settings=terminal)
+    server = LabApp.initialize_server(
+        lab_arguments(folder, options),
+        terminado_settings=terminal,
+        tornado_settings={"page_config_hook": _without_news},
+    )
     with suppress(NoStart):  # an option such as --generate-config has done its job
         server.start()
