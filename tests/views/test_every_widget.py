@@ -1,9 +1,11 @@
 """What must hold for every widget of `explore`, found by listing them."""
 
 import inspect
+import random
 
 import pytest
 
+from tests.views.lettering import assert_legible
 from tests.views.reading import elements
 from tutorlib import explore, tf
 from tutorlib.views import draw
@@ -35,6 +37,23 @@ def test_every_control_changes_the_picture(name):
         for setting in control.samples():
             pictures.add(seen(widget.set(**{moved: setting})))
         assert len(pictures) > 1, f"{moved} does nothing (a Text needs examples)"
+
+
+def extremes(name, mixtures=12):
+    """The widget as it starts, with all controls at each end, and with mixtures of samples."""
+    widget, pick = make(name), random.Random(0).choice
+    yield widget
+    for choose in (lambda each: each[0], lambda each: each[-1], *[pick] * mixtures):
+        for moved in widget.names:  # one at a time, since a control may depend on earlier ones
+            if samples := widget.controls[moved].samples():
+                widget.set(**{moved: choose(samples)})
+        if not isinstance(widget.error, InputError | tf.errors.OpError):
+            yield widget
+
+
+def test_no_text_is_cut_off_or_written_over(name):
+    for widget in extremes(name):
+        assert_legible(widget)
 
 
 def test_controls_work_together_on_the_page(name):

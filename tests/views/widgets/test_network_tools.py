@@ -42,14 +42,14 @@ def test_a_gradient_is_multiplied_at_every_layer():
     assert "**1024" in widget.picture.caption and "exploded" in widget.picture.caption
     assert "**1024" in widget.set(activation="relu").picture.caption
     assert "vanished" in widget.set(weight=0.5).picture.caption
-    assert "usable" in widget.set(weight=1, layers=40).picture.caption
+    assert "kept its size" in widget.set(weight=1, layers=40).picture.caption
     for weight in (0.5, 1, 1.5, 2):
         assert "vanished" in widget.set(activation="tanh", weight=weight).picture.caption
 
 
 def test_clipping_keeps_the_direction_and_cutting_does_not():
     widget = explore.clipping([6, 8], 5)
-    assert "3.0, 4.0" in words(widget) and words(widget).count("53°") == 2
-    assert {"5.0, 5.0", "45°"} <= set(words(widget.set(by_value=True)))
+    assert "3, 4" in words(widget) and words(widget).count("53°") == 2
+    assert {"5, 5", "45°"} <= set(words(widget.set(by_value=True)))
     assert "nothing changes" in widget.set(limit=10).picture.caption
     assert "nothing changes" in widget.set(first=0, second=0).picture.caption

@@ -27,7 +27,8 @@ def test_only_a_corner_has_no_tangent():
 
 
 def test_a_point_off_the_curve_gets_a_message():
-    assert "no finite value or no slope at x = -1" in explore.secant("sqrt(x)", at=-1).message
+    assert "At x = -1, the value" in explore.secant("sqrt(x)", at=-1).message
+    assert "At x = 0, the slope" in explore.secant("sqrt(x)", at=0).message
     assert "smaller nudge" in explore.secant("sqrt(2 - x)", at=1).message
     assert "`z` has no value here. Use x" in explore.secant("x + z").message
 

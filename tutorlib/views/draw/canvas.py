@@ -22,6 +22,10 @@ class Area(NamedTuple):
     def centre(self) -> Point:
         return self.x + self.width / 2, self.y + self.height / 2
 
+    def overlaps(self, other: "Area") -> bool:
+        across = self.x < other.x + other.width and other.x < self.x + self.width
+        return across and self.y < other.y + other.height and other.y < self.y + self.height
+
     def edge_towards(self, target: Point, gap: float = 0) -> Point:
         """Where a line from the centre to `target` leaves the area."""
         x, y = self.centre

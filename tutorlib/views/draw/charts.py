@@ -7,7 +7,8 @@ from typing import Any, Self
 import numpy as np
 
 from tutorlib.views.draw import layout
-from tutorlib.views.draw.canvas import Drawing, Point, route_through
+from tutorlib.views.draw.canvas import Area, Drawing, Point, route_through
+from tutorlib.views.draw.edges import beyond, point_outwards, visible_runs
 from tutorlib.views.draw.images import pixels, shares
 from tutorlib.views.draw.scales import Scale
 from tutorlib.views.draw.style import BLUE, INK, MUTED, PAPER, RULE, series_colour
@@ -52,12 +53,20 @@ def _mark_points(
     return sheet.path(route, fill=colour, stroke=PAPER, weight=0.8)
 
 
+def _key_entry(sample: Drawing, label: str) -> Drawing:
+    return layout.row(sample, layout.text(label, size=12), gap=5)
+
+
+_OFF_THE_CHART = _key_entry(Drawing(12, 12).arrowhead((0, 6), (12, 6), size=12), "off the chart")
+
+
 class Chart:
     """A pair of axes over fixed ranges, so that they hold still while a slider moves.
 
     `width` and `height` are those of the plotting area. Methods take data coordinates and return
-    the chart. What falls outside the ranges is clipped, and nan and inf are left out. A mark with
-    a `label` gets a line in the key. `x_ticks` is a list of positions or {position: text}.
+    the chart. Lines are clipped at the edge. A point, bar or arrow that ends beyond it gets an
+    arrowhead there, which the key explains, and nan and inf are left out. A mark with a `label`
+    gets a line in the key. `x_ticks` is a list of positions or {position: text}.
     """
 
     def __init__(
@@ -79,17 +88,48 @@ class Chart:
         self.plot = Drawing(width, height)  # for marks in pixels, placed with `at`
         self._title, self._x_label, self._y_label = title, x_label, y_label
         self._key: list[Drawing] = []
+        self._written: list[Area] = []
+        self._overflows = False
 
     def at(self, x: float, y: float) -> Point:
         """The pixel of `plot` at which a data point lies."""
         return float(self.x(x)), float(self.y(y))
 
     def _spots(self, xs: Any, ys: Any) -> np.ndarray:
-        return np.column_stack(np.broadcast_arrays(self.x(xs).ravel(), self.y(ys).ravel()))
+        across, down = self.x.exactly(xs).ravel(), self.y.exactly(ys).ravel()
+        return np.column_stack(np.broadcast_arrays(across, down))
+
+    def _inside(self, spots: np.ndarray, colour: str) -> np.ndarray:
+        """The spots that are in the chart. The edge gets an arrowhead for each of the others."""
+        spots = spots[~np.isnan(spots).any(axis=1)]
+        outside = beyond(self.plot, spots)
+        if outside.any():
+            point_outwards(self.plot, spots[outside], colour)
+            self._overflows = True
+        return spots[~outside]
+
+    def _write(
+        self, x: float, y: float, words: Words, *, colour: str = INK, mono: bool = False
+    ) -> None:
+        """Write at a pixel, or as near as is inside the chart and clear of earlier words."""
+        size, bold = (11, False) if mono else (12, True)
+        width, height = text_width(words, size, mono=mono, bold=bold) + 4, size + 2
+        left = min(max(x - width / 2, 0), self.plot.width - width)
+        lowest = self.plot.height - height - 1
+        wanted = min(max(y - height / 2, 1), lowest)
+        for lines in (0, -1, 1, -2, 2, -3, 3):
+            top = min(max(wanted + lines * height, 1), lowest)
+            area = Area(left, top, width, height - 0.1)
+            if not any(map(area.overlaps, self._written)):
+                break
+        self._written.append(area)
+        self.plot.text(
+            *area.centre, words, size=size, colour=colour, bold=bold, mono=mono, halo=True
+        )
 
     def _explain(self, label: str, sample: Drawing) -> Self:
         if label:
-            self._key.append(layout.row(sample, layout.text(label, size=12), gap=5))
+            self._key.append(_key_entry(sample, label))
         return self
 
     def line(
@@ -102,10 +142,7 @@ class Chart:
         dashed: bool = False,
         label: str = "",
     ) -> Self:
-        spots = self._spots(xs, ys)
-        gaps = np.flatnonzero(np.isnan(spots).any(axis=1))
-        runs = [run[1:] if at else run for at, run in enumerate(np.split(spots, gaps))]
-        route = "".join(route_through(run.tolist()) for run in runs)
+        route = "".join(map(route_through, visible_runs(self._spots(xs, ys))))
         self.plot.path(route, stroke=colour, weight=weight, dashed=dashed)
         sample = Drawing(22, 12).line([(0, 6), (22, 6)], colour=colour, weight=2, dashed=dashed)
         return self._explain(label, sample)
@@ -127,10 +164,8 @@ class Chart:
         label: str = "",
     ) -> Self:
         """Dots. Give each class its own marker from MARKERS as well as its own colour."""
-        spots = self._spots(xs, ys)
-        _mark_points(
-            self.plot, spots[~np.isnan(spots).any(axis=1)].tolist(), marker, radius, colour
-        )
+        spots = self._inside(self._spots(xs, ys), colour)
+        _mark_points(self.plot, spots.tolist(), marker, radius, colour)
         return self._explain(label, _mark_points(Drawing(12, 12), [(6, 6)], marker, 4, colour))
 
     def bars(
@@ -155,9 +190,10 @@ class Chart:
                 continue
             outline = (left, min(end, floor), right - left, abs(floor - end))
             self.plot.rect(*outline, fill=fill, tint=0.75, stroke=None, radius=1.5)
+            middle = (left + right) / 2
+            self._inside(np.array([[middle, end]]), INK)
             if numbers:
-                y = np.clip(end + (9 if end > floor else -9), 8, self.plot.height - 8)
-                self.plot.text((left + right) / 2, y, number(value), size=11, mono=True, halo=True)
+                self._write(middle, end + (9 if end > floor else -9), number(value), mono=True)
         sample = Drawing(12, 12).rect(
             0, 0, 12, 12, fill=[*colours, BLUE][0], tint=0.75, stroke=None
         )
@@ -179,6 +215,7 @@ class Chart:
         ends = self.at(*start), self.at(*tip)
         if np.isfinite(ends).all():
             self.plot.arrow(*ends, colour=colour, weight=weight)
+            self._inside(self._spots(*tip), colour)
         return self._explain(label, Drawing(22, 12).arrow((0, 6), (22, 6), colour=colour))
 
     def text(
@@ -187,10 +224,7 @@ class Chart:
         """A label beside a data point, nudged by (dx, dy) pixels and kept inside the chart."""
         across, down = self.at(x, y)
         if not math.isnan(across + down):
-            half = text_width(words, 12, bold=True) / 2 + 2
-            across = min(max(across + dx, half), self.plot.width - half)
-            down = min(max(down + dy, 8), self.plot.height - 8)
-            self.plot.text(across, down, words, size=12, colour=colour, bold=True, halo=True)
+            self._write(across + dx, down + dy, words, colour=colour)
         return self
 
     def mesh(self, steps: int = 50) -> tuple[np.ndarray, np.ndarray]:
@@ -243,10 +277,15 @@ class Chart:
 
     def drawing(self) -> Drawing:
         width, height = self.plot.width, self.plot.height
-        x_ticks, y_ticks = self.x.ticks(width / 55), self.y.ticks(height / 40)
-        left = 6 + max([28, *(text_width(label, 11) for label in y_ticks.values())])
+        x_ticks = self.x.uncrowded(self.x.ticks(width / 55), lambda text: text_width(text, 11) + 5)
+        y_ticks = self.y.uncrowded(self.y.ticks(height / 40), lambda _: 12)
+        spans = [(float(self.x(at)), text_width(text, 11) / 2) for at, text in x_ticks.items()]
+        spans.append((width / 2, text_width(self._title, 13, bold=True) / 2))
+        needed = [text_width(label, 11) for label in y_ticks.values()]
+        left = 6 + max([28, *needed, *(half - at for at, half in spans)])
+        right = max([8, *(at + half - width for at, half in spans)])
         top = 6 + 20 * bool(self._title) + 16 * bool(self._y_label)
-        sheet = Drawing(left + width + 8, top + height + 20 + 16 * bool(self._x_label))
+        sheet = Drawing(left + width + right, top + height + 20 + 16 * bool(self._x_label))
         for value, label in x_ticks.items():
             x = left + float(self.x(value))
             sheet.line([(x, top), (x, top + height)], colour=RULE, weight=0.4 if value else 1)
@@ -267,5 +306,6 @@ class Chart:
         if self._x_label:
             corner = (left + width, top + height + 28)
             sheet.text(*corner, f"{self._x_label} →", size=12, colour=MUTED, align="end")
-        key = layout.flow(*self._key, gap=10, width=sheet.width) if self._key else None
+        entries = self._key + [_OFF_THE_CHART] * self._overflows
+        key = layout.flow(*entries, gap=10, width=sheet.width) if entries else None
         return layout.column(sheet, key, gap=4)

@@ -1,7 +1,8 @@
 """How a chart's axis turns numbers into pixels, and where its ticks go."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,8 @@ def extent(*values: Any, margin: float = 0.06) -> tuple[float, float]:
     if not finite.size:
         return 0.0, 1.0
     low, high = float(finite.min()), float(finite.max())
-    room = margin * (high - low) if high > low else max(1.0, abs(low) / 10)
+    flat = high - low <= 1e-12 * abs(low)  # what differs only by rounding is not magnified
+    room = max(1.0, abs(low) / 10) if flat else margin * (high - low)
     return low - room, high + room
 
 
@@ -37,20 +39,42 @@ class Scale:
         self.log = log
         self._start, self._end, self._ticks = start, end, ticks
 
-    def __call__(self, values: Any) -> np.ndarray:
-        """Pixels for values; nan for those that have no place."""
+    def exactly(self, values: Any) -> np.ndarray:
+        """Pixels for values, however far off; nan for those that have no place."""
         warp = np.log10 if self.log else np.asarray
         with np.errstate(all="ignore"):
             (low, high), warped = warp(self.ends), warp(np.asarray(values, dtype=float))
             spots = self._start + (warped - low) / (high - low) * (self._end - self._start)
-        return np.where(np.isfinite(warped), np.clip(spots, -_FAR, _FAR), np.nan)
+        return np.where(np.isfinite(warped), spots, np.nan)
+
+    def __call__(self, values: Any) -> np.ndarray:
+        """Pixels for values, no further off than a browser can draw."""
+        return np.asarray(np.clip(self.exactly(values), -_FAR, _FAR))
 
     def ticks(self, most: float) -> dict[float, str]:
-        """About `most` round numbers, each with its text."""
-        if isinstance(self._ticks, dict):
-            return self._ticks
-        values = self._round_numbers(max(most, 2)) if self._ticks is None else self._ticks
-        return {value: number(float(value), 5).removesuffix(".0") for value in values}
+        """About `most` round numbers, or those of the given ticks that are in range, with texts."""
+        ticks = self._round_numbers(max(most, 2)) if self._ticks is None else self._ticks
+        first, last = sorted((self._start, self._end))
+        values = [value for value in ticks if first - 0.5 <= self(value) <= last + 0.5]
+        if isinstance(ticks, dict):
+            return {value: ticks[value] for value in values}
+        for digits in range(5, 18):  # on a narrow range, neighbours need more to differ
+            texts = {value: number(float(value), digits).removesuffix(".0") for value in values}
+            if len(set(texts.values())) == len(texts):
+                break
+        return texts
+
+    def uncrowded(self, ticks: dict[float, str], room: Callable[[str], float]) -> dict[float, str]:
+        """Every nth tick, for the least n that gives each text the pixels of `room` it needs."""
+        spots = sorted((float(self(value)), room(text), value) for value, text in ticks.items())
+        for every in range(1, len(spots)):
+            kept = spots[::every]
+            if all(b[0] - a[0] >= (a[1] + b[1]) / 2 for a, b in pairwise(kept)):
+                break
+        else:
+            kept = spots[:1]
+        values = {value for *_, value in kept}
+        return {value: text for value, text in ticks.items() if value in values}
 
     def _round_numbers(self, most: float) -> list[float]:
         low, high = sorted(map(math.log10, self.ends) if self.log else self.ends)

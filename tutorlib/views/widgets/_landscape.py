@@ -13,10 +13,20 @@ import numpy as np
 from tutorlib import tf
 from tutorlib.views import draw, parse
 from tutorlib.views.shell import Text, Widget
+from tutorlib.views.widgets._figures import apart, figure
 
 Names = tuple[str, ...]
 
 _TOO_LARGE = 1e30  # to draw: a chart's range must stay finite
+
+
+def drawable(values: np.ndarray) -> np.ndarray:
+    return np.where(np.abs(values) < _TOO_LARGE, values, np.nan)
+
+
+def across(ends: Any) -> np.ndarray:
+    """Where to measure a curve: at the round numbers too, which is where its gaps usually are."""
+    return (ends[0] * np.arange(120, -1, -1) + ends[1] * np.arange(121)) / 120
 
 
 @dataclass(eq=False)
@@ -54,7 +64,7 @@ class Landscape:
         else:  # it may reduce over data of its own, so it must see one point at a time
             with np.errstate(all="ignore"):
                 found = np.vectorize(self.height, otypes=[float])(*coordinates)
-        return np.where(np.abs(found) < _TOO_LARGE, found, np.nan)
+        return drawable(found)
 
     def survey(self, *point: float, upstream: float = 1) -> tuple[float, np.ndarray]:
         """The height at a point, and the gradient that a tape finds there."""
@@ -92,16 +102,26 @@ class Landscape:
             # rounding of a large height.
             spread = np.ptp(measured) + np.ptp([slope, *(each[at] for each in gradients)])
             doubt = 3 * spread + 1e-5 * abs(height) / nudges[2] + 1e-3 * abs(slope)
-            if abs(measured.mean() - slope) > doubt:
+            found = measured.mean()
+            if abs(found - slope) > doubt:
                 raise parse.InputError(
-                    f"The tape finds a slope of {figure(slope)} for `{self.names[at]}`, but a "
-                    f"nudge finds {figure(measured.mean())}. Part of the function is hidden from "
+                    f"The tape finds a slope of {apart(slope, found)} for `{self.names[at]}`, but "
+                    f"a nudge finds {apart(found, slope)}. Part of the function is hidden from "
                     "the tape: it cannot follow NumPy, `math`, `float()` or integers."
                 )
 
     def slopes(self, xs: np.ndarray, upstream: float = 1) -> np.ndarray:
         """The slope of a function of one number, at many points."""
-        return np.array([self.survey(x, upstream=upstream)[1][0] for x in xs])
+        if not self.elementwise:
+            return np.array([self.survey(x, upstream=upstream)[1][0] for x in xs])
+        (inputs,) = self._tensors([xs])
+        with tf.GradientTape() as tape:
+            tape.watch(inputs)
+            heights = self.function(inputs)
+        found = tape.gradient(
+            heights, inputs, upstream * tf.ones_like(heights), unconnected_gradients="zero"
+        )
+        return np.asarray(found, dtype=float)
 
 
 @lru_cache(maxsize=32)
@@ -163,11 +183,15 @@ class FunctionBox:
 
 def survey_or_refuse(function: Landscape, *point: float) -> tuple[float, np.ndarray]:
     height, gradient = function.survey(*point)
-    if not (np.abs([height, *gradient]) < _TOO_LARGE).all():
-        raise parse.InputError(
-            f"There is no finite value or no slope at {place(function.names, point)}. "
-            "Try another point."
-        )
+    for name, values in (("value", [height]), ("slope", gradient)):
+        if not (np.abs(values) < _TOO_LARGE).all():
+            fault = (
+                "is too large to draw" if np.isfinite(values).all() else "is not a finite number"
+            )
+            raise parse.InputError(
+                f"At {place(function.names, point)}, the {name} that TensorFlow gives {fault}: "
+                f"{', '.join(map(figure, values))}. Try another point."
+            )
     if not function.elementwise:  # a typed formula is all tf ops
         function.refuse_if_partly_unseen(point, gradient)
     return height, gradient
@@ -175,11 +199,6 @@ def survey_or_refuse(function: Landscape, *point: float) -> tuple[float, np.ndar
 
 def place(names: Names, point: Any) -> str:
     return ", ".join(f"{name} = {figure(x)}" for name, x in zip(names, point, strict=True))
-
-
-def figure(value: Any, digits: int = 3) -> str:
-    """A number as one writes it by hand: 6, not 6.0, and never -0."""
-    return draw.number(float(value) + 0.0, digits).removesuffix(".0")
 
 
 def contour_map(chart: draw.Chart, heights: np.ndarray, *, bowl: bool = False) -> draw.Chart:

@@ -6,13 +6,15 @@ from functools import lru_cache
 import numpy as np
 
 from tutorlib.views import draw
+from tutorlib.views.widgets._figures import figure
 from tutorlib.views.widgets._landscape import (
     Landscape,
+    across,
     contour_map,
-    figure,
     place,
     survey_or_refuse,
 )
+from tutorlib.views.widgets.gradients._corners import broken_at_jumps, flaw_at
 
 Point = tuple[float, ...]
 Range = tuple[float, float]
@@ -70,12 +72,12 @@ def floor_near(loss: Landscape, start: Point) -> np.ndarray:
 
 @lru_cache(maxsize=32)
 def scenery(loss: Landscape, start: Point, zoom: int) -> tuple[list[Range], np.ndarray]:
-    """The ranges to show, around the nearest floor, and the loss over them."""
+    """The ranges to show, around the nearest floor, and the loss over them: a map, or xs and ys."""
     floor = floor_near(loss, start)
     gap = max(float(np.abs(floor - start).max()), 0.5, float(np.abs(floor).max()) / 100)
     ranges = [(middle - 1.5 * zoom * gap, middle + 1.5 * zoom * gap) for middle in floor]
     if len(ranges) == 1:
-        return ranges, loss.heights(np.linspace(*ranges[0], 121))
+        return ranges, np.array(broken_at_jumps(loss.heights, across(ranges[0])))
     return ranges, loss.heights(*draw.Chart(*ranges).mesh(35))
 
 
@@ -93,13 +95,13 @@ def path_chart(loss: Landscape, so_far: Walk) -> draw.Chart:
     """The steps so far: on the loss curve for one variable, on a contour map for two."""
     ranges, heights = scenery_for(loss, so_far)
     if len(ranges) == 1:
-        up = draw.extent(heights, so_far.losses[0])
+        up = draw.extent(heights[1], so_far.losses[0])
         chart = draw.Chart(ranges[0], up, height=250, x_label=loss.names[0], y_label="loss")
-        chart.line(np.linspace(*ranges[0], len(heights)), heights, weight=3)
+        chart.line(heights[0], heights[1], weight=3)
         xs, ys = so_far.points[:, 0], so_far.losses
     else:
-        across, up_name = loss.names
-        chart = draw.Chart(*ranges, width=250, height=250, x_label=across, y_label=up_name)
+        first, second = loss.names
+        chart = draw.Chart(*ranges, width=250, height=250, x_label=first, y_label=second)
         contour_map(chart, heights, bowl=True)
         xs, ys = so_far.points.T
     chart.line(xs, ys, colour=draw.GRADIENT, weight=2)
@@ -109,30 +111,52 @@ def path_chart(loss: Landscape, so_far: Walk) -> draw.Chart:
     return chart.points(xs[-1], ys[-1], colour=draw.FOCUS, radius=6, marker="diamond")
 
 
-def report(loss: Landscape, so_far: Walk) -> str:
-    taken, now = len(so_far.losses) - 1, so_far.losses[-1]
-    when = f"After {draw.count(taken, 'step')}" if taken else "At the start"
-    slopes = ", ".join(map(figure, so_far.gradients[-1]))
+def report(loss: Landscape, whole: Walk, step: int) -> str:
+    when = f"After {draw.count(step, 'step')}" if step else "At the start"
+    slopes = ", ".join(map(figure, whole.gradients[step]))
+    outlook = verdict(loss, whole, step) if step else "Press Next to take a step."
     return (
-        f"{when}: {place(loss.names, so_far.points[-1])}, the loss is **{figure(now)}** and the "
-        f"gradient is [{slopes}].\n{verdict(so_far) if taken else 'Press Next to take a step.'}"
+        f"{when}: {place(loss.names, whole.points[step])}, the loss is "
+        f"**{figure(whole.losses[step])}** and the gradient is [{slopes}].\n{outlook}"
     )
 
 
-def verdict(so_far: Walk) -> str:
-    losses, gradients = so_far.losses, so_far.gradients
-    if not np.isfinite([losses[-1], *gradients[-1]]).all():
-        return "**Diverged.** The loss or its slope is no longer a number. Lower the rate."
-    steepness = np.linalg.norm(gradients, axis=1)
-    noise = 1e-5 * np.abs(losses[[0, -1]]).max()
-    if steepness[-1] <= 0.02 * min(steepness[0], 1):
+def verdict(loss: Landscape, whole: Walk, step: int) -> str:
+    """What a step did. It settles or diverges only if the rest of the walk bears that out."""
+    finite = np.isfinite(np.column_stack([whole.points, whole.losses, whole.gradients])).all(axis=1)
+    losses = whole.losses[np.logical_and.accumulate(finite)]
+    if step >= len(losses):
+        return breakdown(whole, len(losses))
+    steepness = np.linalg.norm(whole.gradients[: len(losses)], axis=1)
+    if finite.all() and (steepness[step:] <= 0.02 * min(steepness[0], 1)).all():
+        if flaw := flaw_at(loss, *whole.points[step]):
+            return f"**Stopped** on {flaw}. There is no true slope here, and the tape gives 0."
         return "**Settled.** The ground here is all but level, so the steps have all but stopped."
-    if losses[-1] > losses[-2] + noise:
-        if losses[-1] > losses[0] + noise:
+    if (whole.points[step] == whole.points[step - 1]).all():
+        return "**Stuck.** The step is so small that float32 rounds it away. Raise the rate."
+    changes = np.diff(losses)
+    changes[np.abs(changes) <= 2e-6 * np.abs(losses[1:])] = 0  # no more than float32's rounding
+    if changes[step - 1] > 0:
+        keeps_rising = (changes[step - 1 :] > 0).all() and (changes[-3:] > 0).all()
+        if keeps_rising and losses[step] > losses[0]:
             return "**Diverging.** The loss is above where it began, and rising. Lower the rate."
         return "**Overshooting.** That step went too far, and the loss rose."
-    if gradients[-1] @ gradients[-2] >= 0:
-        return "**Going downhill**, and not there yet."
-    if losses[-1] >= losses[-2] - noise:
-        return "**Bouncing** from side to side, and getting no lower. Lower the rate."
-    return "**Zigzagging.** That step jumped across the valley, but it landed lower."
+    turned_back = whole.gradients[step] @ whole.gradients[step - 1] < 0
+    if changes[step - 1] < 0:
+        if turned_back:
+            return "**Zigzagging.** That step jumped across the valley, but it landed lower."
+        return "**Going downhill.** That step lowered the loss, and the ground still slopes."
+    if turned_back:
+        return "**Bouncing** from side to side: that step got no lower. Lower the rate."
+    return "**Hardly changing.** That step left the loss all but the same."
+
+
+def breakdown(whole: Walk, step: int) -> str:
+    """What to say from the first step whose numbers are not all finite."""
+    before, after = whole.losses[step - 1 : step + 1]
+    if after == np.inf or before > whole.losses[0]:
+        return "**Diverged.** The loss or its slope is no longer a finite number. Lower the rate."
+    return (
+        f"**Lost.** Step {step} led to a place where the loss or its slope is not a finite number. "
+        "Either the step was too long, or this loss has no bottom that way."
+    )

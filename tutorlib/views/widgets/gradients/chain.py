@@ -1,12 +1,15 @@
 """Lesson 15: a nudge is stretched by each step that it passes through."""
 
+import math
 from functools import partial
 
 import numpy as np
 
 from tutorlib.views import draw, parse
 from tutorlib.views.shell import Slider, Text, Widget
-from tutorlib.views.widgets._landscape import Landscape, figure, survey_or_refuse, typed
+from tutorlib.views.widgets._figures import figure
+from tutorlib.views.widgets._landscape import Landscape, typed
+from tutorlib.views.widgets.gradients._corners import Spot, inspect_spot
 
 _NUDGE = 0.001
 _MOST_STEPS = 4
@@ -41,38 +44,55 @@ def read_steps(text: str) -> list[tuple[str, Landscape]]:
 
 
 def paint(steps: list[tuple[str, Landscape]], at: float) -> draw.Picture:
-    values, slopes = [at], []
+    spots: list[Spot] = []
+    nudged, moves = at + _NUDGE, [_NUDGE]
     for _, step in steps:
-        value, (slope,) = survey_or_refuse(step, values[-1])
-        values.append(value)
-        slopes.append(slope)
-    stretches = np.cumprod([1, *slopes])
-    bar = partial(nudge_bar, unit=_LONGEST_BAR / np.abs(stretches).max())
+        spots.append(inspect_spot(step, spots[-1].height if spots else at))
+        nudged = float(step.heights(nudged))
+        moves.append(nudged - spots[-1].height)
+    bar = partial(nudge_bar, unit=_LONGEST_BAR / np.nanmax(np.abs(moves)))
 
     heading = partial(draw.text, size=12, colour=draw.MUTED)
     rows = [[heading(""), heading("value"), heading("moves by about")]]
-    rows.append([draw.text("input"), value_pill(at), bar(1)])
-    for index, (text, _) in enumerate(steps):
-        slope_here = f"↓ × {figure(slopes[index])}, this step's slope"
+    rows.append([draw.text("input"), value_pill(at), bar(_NUDGE)])
+    for (text, _), spot, move in zip(steps, spots, moves[1:], strict=True):
+        slope = f"× {figure(spot.gradient[0])}, this step's slope"
+        slope_here = f"↓ {spot.flaw}: no single slope" if spot.flaw else f"↓ {slope}"
         rows.append([heading(""), heading("↓"), draw.text(slope_here, colour=draw.GRADIENT)])
         label = draw.box(draw.code(draw.shorten(text, 16)))
-        rows.append([label, value_pill(values[index + 1]), bar(stretches[index + 1])])
-    product = " × ".join(map(figure, slopes))
+        rows.append([label, value_pill(spot.height), bar(move)])
+    effect = "has no value" if np.isnan(moves[-1]) else f"moves by about {figure(moves[-1])}"
     return draw.Picture(
         draw.grid(rows, gap=18, row_gap=6, align="start"),
-        f"Nudge the input by {_NUDGE}, and the result moves by about "
-        f"{figure(_NUDGE * stretches[-1])}.\nThe slope of the whole chain is {product} = "
-        f"**{figure(stretches[-1])}**.",
+        f"Nudge the input by {_NUDGE}, and the result {effect}.\n{whole_slope(spots, moves[-1])}",
     )
+
+
+def whole_slope(spots: list[Spot], move: float) -> str:
+    for number, spot in enumerate(spots, 1):
+        if spot.flaw:
+            return (
+                f"Step {number} has {spot.flaw} at {figure(spot.point[0])}, so it has **no single "
+                f"slope** to multiply. A tape would use {figure(spot.gradient[0])} for it."
+            )
+    slopes = [spot.gradient[0] for spot in spots]
+    slope = math.prod(slopes)
+    working = " × ".join(map(figure, slopes)) + " = " if len(slopes) > 1 else ""
+    said = f"The slope of the whole chain is {working}**{figure(slope)}**."
+    if not math.isclose(move, slope * _NUDGE, rel_tol=0.05):
+        said += f" That predicts a move of {figure(slope * _NUDGE)}, but a slope is only a guide."
+    return said
 
 
 def value_pill(value: float) -> draw.Drawing:
     return draw.pill(figure(value, 4), colour=draw.VALUE, bold=True)
 
 
-def nudge_bar(stretch: float, unit: float) -> draw.Drawing:
-    length = max(1, abs(stretch) * unit)
+def nudge_bar(move: float, unit: float) -> draw.Drawing:
     sheet = draw.Drawing(_LONGEST_BAR + 110, 22)
-    sheet.rect(0, 3, length, 16, fill=draw.FOCUS, tint=0.7 if stretch > 0 else 0.15, radius=2)
-    words = figure(abs(stretch) * _NUDGE) + (" up" if stretch > 0 else " down" if stretch else "")
+    if np.isnan(move):
+        return sheet.text(0, 11, "no value after the nudge", size=13, align="start")
+    length = max(1, abs(move) * unit)
+    sheet.rect(0, 3, length, 16, fill=draw.FOCUS, tint=0.7 if move > 0 else 0.15, radius=2)
+    words = figure(abs(move)) + (" up" if move > 0 else " down" if move else "")
     return sheet.text(length + 8, 11, words, size=13, align="start")

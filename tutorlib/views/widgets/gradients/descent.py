@@ -7,7 +7,8 @@ import numpy as np
 
 from tutorlib.views import draw, parse
 from tutorlib.views.shell import Slider, Stepper, Text, Widget
-from tutorlib.views.widgets._landscape import FunctionBox, Landscape, figure
+from tutorlib.views.widgets._figures import figure
+from tutorlib.views.widgets._landscape import FunctionBox, Landscape
 from tutorlib.views.widgets.gradients._descending import path_chart, report, walk
 
 LOSS = FunctionBox(
@@ -87,4 +88,5 @@ def paint(
     )
     history.line(range(step + 1), so_far.losses, colour=draw.GRADIENT)
     history.points(step, so_far.losses[-1], colour=draw.FOCUS, radius=6, marker="diamond")
-    return draw.Picture(draw.row(path_chart(function, so_far), history), report(function, so_far))
+    both = draw.row(path_chart(function, so_far), history, align="start")
+    return draw.Picture(both, report(function, whole, step))

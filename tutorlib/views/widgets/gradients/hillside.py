@@ -1,5 +1,6 @@
 """Lesson 14: turn round on a contour map, and feel the slope in each direction."""
 
+import math
 from functools import lru_cache, partial
 from typing import Any
 
@@ -7,13 +8,9 @@ import numpy as np
 
 from tutorlib.views import draw
 from tutorlib.views.shell import Slider, Toggle, Widget
-from tutorlib.views.widgets._landscape import (
-    FunctionBox,
-    Landscape,
-    contour_map,
-    figure,
-    survey_or_refuse,
-)
+from tutorlib.views.widgets._figures import figure
+from tutorlib.views.widgets._landscape import FunctionBox, Landscape, contour_map
+from tutorlib.views.widgets.gradients._corners import Spot, broken_at_jumps, inspect_spot
 
 ISLAND = "12 - 0.75*east**2 - 2*north**2"
 GROUND = FunctionBox(
@@ -67,26 +64,27 @@ def heading(degrees: Any) -> np.ndarray:
 def paint(
     function: Landscape, facing: int, x: float, y: float, reveal: bool, reach: float
 ) -> draw.Picture:
-    height, gradient = survey_or_refuse(function, x, y)
-    here, step, ends = np.array([x, y]), heading(facing), (-reach, reach)
-    slope, steepest = round(gradient @ step, 9), float(np.hypot(*gradient))
-    best = np.degrees(np.arctan2(gradient[1], gradient[0])) % 360
+    spot = inspect_spot(function, x, y)
+    height, gradient, here, step = spot.height, spot.gradient, spot.point, heading(facing)
+    slope, steepest = spot.slope_towards(step), float(np.hypot(*gradient))
+    # Away from the middle, the map draws back to leave room for the arrows.
+    view = reach / 2 * max(2, math.ceil(2 * np.abs(here).max() / reach) + 1)
+    ends = (-view, view)
     east, north = function.names
 
     land = draw.Chart(
         ends, ends, width=290, height=290, title="From above", x_label=east, y_label=north
     )
-    contour_map(land, terrain(function, reach))
+    contour_map(land, terrain(function, view))
     paces = np.linspace(-reach / 2, reach / 2, 41)
-    trail = here[:, None] + step[:, None] * paces
-    land.line(*trail[:, [0, -1]], colour=draw.INK, weight=1, dashed=True)
-    if reveal and steepest:
+    land.line(*(here + np.outer(paces[[0, -1]], step)).T, colour=draw.INK, weight=1, dashed=True)
+    if reveal and steepest and not spot.flaw:
         tip = here + gradient / steepest * reach * 0.5
         land.arrow((x, y), tuple(tip), colour=draw.GRADIENT, weight=3.5, label="the gradient's way")
     land.arrow((x, y), tuple(here + step * reach * 0.33), weight=2.5, label="your way")
     land.points(x, y, colour=draw.FOCUS, radius=5)
 
-    swing = max(steepest * reach / 2, 0.5, abs(height) / 100)
+    swing = max(np.fmax(steepest, abs(slope)) * reach / 2, 0.5, abs(height) / 100)
     side = draw.Chart(
         (paces[0], paces[-1]),
         (height - swing, height + swing),
@@ -95,32 +93,48 @@ def paint(
         title="From the side, along the dashed line",
         x_label="distance ahead",
     )
-    side.line(paces, function.heights(*trail), weight=3)
+    profile = broken_at_jumps(lambda far: function.heights(*(here + np.outer(far, step)).T), paces)
+    side.line(*profile, weight=3)
     side.arrow((0, height), (reach / 3, height + slope * reach / 3), weight=2.5)
     side.points(0, height, colour=draw.FOCUS, radius=5)
 
     caption = (
         f"Facing {facing}°, a step of length 1 goes {figure(step[0], 2)} east and "
-        f"{figure(step[1], 2)} north. The slope that way is **{figure(slope)}**."
+        f"{figure(step[1], 2)} north. "
+    )
+    caption += (
+        "There is no slope that way."
+        if np.isnan(slope)
+        else f"The slope that way is **{figure(slope)}**."
     )
     dial = None
     if reveal:
-        dial = every_direction(gradient, facing)
-        caption += f"\nThe gradient is **[{figure(gradient[0])}, {figure(gradient[1])}]**. "
-        caption += (
-            f"It points at {best:.0f}°, the steepest way up, where the slope is {figure(steepest)}."
-            if steepest
-            else "The ground here is level in every direction."
-        )
+        dial = every_direction(spot, facing)
+        caption += f"\n{about_the_gradient(spot)}"
     return draw.Picture(draw.row(land, draw.column(side, dial), align="start"), caption)
 
 
-def every_direction(gradient: np.ndarray, facing: int) -> draw.Chart:
+def about_the_gradient(spot: Spot) -> str:
+    if spot.flaw:
+        return (
+            f"The ground has {spot.flaw} here. However close you look, it is not one flat sheet, "
+            "so it has **no gradient**."
+        )
+    east, north = spot.gradient
+    values = f"The gradient is **[{figure(east)}, {figure(north)}]**."
+    if not (east or north):
+        return f"{values} The ground here is level in every direction."
+    best = round(math.degrees(math.atan2(north, east))) % 360
+    steepest = figure(math.hypot(east, north))
+    return f"{values} It points at {best}°, the steepest way up, where the slope is {steepest}."
+
+
+def every_direction(spot: Spot, facing: int) -> draw.Chart:
     angles = np.linspace(0, 360, 73)
-    slopes, yours = gradient @ heading(angles), gradient @ heading(facing)
+    *slopes, yours = (spot.slope_towards(heading(angle)) for angle in (*angles, facing))
     chart = draw.Chart(
         (-25, 385),
-        draw.extent(slopes, margin=0.15),
+        draw.extent(slopes, yours, margin=0.15),
         width=240,
         height=130,
         title="The slope in every direction",

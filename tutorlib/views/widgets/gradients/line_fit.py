@@ -37,16 +37,20 @@ def line_fit(
     every = slice(None, None, -(-len(xs) // _MOST_DRAWN))
 
     def paint(rate: float, step: int) -> draw.Picture:
-        so_far = walk(loss, (0.0, 0.0), rate, steps).until(step)
-        w, b = map(float, so_far.points[-1])
+        whole = walk(loss, (0.0, 0.0), rate, steps)
+        w, b = map(float, whole.points[step])
+        ends = [w * x + b for x in across]
         data = draw.Chart(across, up, width=280, height=250, x_label=labels[0], y_label=labels[1])
         for x, y in zip(xs[every].tolist(), ys[every].tolist(), strict=True):
             data.line([x, x], [y, w * x + b], colour=draw.BAD, weight=1.5)
         data.line([], [], colour=draw.BAD, label="errors")
-        data.line(across, [w * x + b for x in across], colour=draw.FOCUS, label="w * x + b")
-        data.points(xs[every], ys[every], radius=4.5, label="measured")
-        both = draw.row(path_chart(loss, so_far), data, align="start")
-        return draw.Picture(both, report(loss, so_far))
+        data.line(across, ends, colour=draw.FOCUS, label="w * x + b")
+        measured = "measured" + f" (1 in {every.step} drawn)" * (every.step > 1)
+        data.points(xs[every], ys[every], radius=4.5, label=measured)
+        in_sight = np.isfinite(ends).all() and min(ends) <= up[1] and max(ends) >= up[0]
+        both = draw.row(path_chart(loss, whole.until(step)), data, align="start")
+        caption = report(loss, whole, step) + " The line has left the chart." * (not in_sight)
+        return draw.Picture(both, caption)
 
     return Widget(
         "Fit a line",

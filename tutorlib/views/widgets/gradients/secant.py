@@ -7,7 +7,9 @@ import numpy as np
 
 from tutorlib.views import draw, parse
 from tutorlib.views.shell import Slider, Widget
-from tutorlib.views.widgets._landscape import CURVE, Landscape, figure, survey_or_refuse
+from tutorlib.views.widgets._figures import figure
+from tutorlib.views.widgets._landscape import CURVE, Landscape, across
+from tutorlib.views.widgets.gradients._corners import broken_at_jumps, inspect_spot, no_slope
 
 
 def secant(
@@ -27,51 +29,43 @@ def secant(
     )
 
 
-def has_corner(function: Landscape, at: float) -> bool:
-    """A smooth curve bends less as one looks closer. A corner bends as much as ever."""
-    near, far = (
-        abs(np.diff(function.heights(at + np.array([-nudge, 0, nudge])), 2).item()) / nudge
-        for nudge in (0.001, 0.01)
-    )
-    return near > 0.01 and far / 2 < near < far * 2
-
-
 def paint(function: Landscape, at: float, nudge: float, ends: tuple[float, float]) -> draw.Picture:
-    height, (slope,) = survey_or_refuse(function, at)
+    spot = inspect_spot(function, at)
+    height, (slope,) = spot.height, spot.gradient
     rise = float(function.heights(at + nudge)) - height
     if np.isnan(rise):
-        raise parse.InputError("The curve has no value at the second point. Try a smaller nudge.")
+        raise parse.InputError(
+            "There is no value to draw at the second point. Try a smaller nudge, or another point."
+        )
     measured = rise / nudge
-    corner = has_corner(function, at)
 
-    def plot(across: Any, up: Any, **look: Any) -> draw.Chart:
-        chart = draw.Chart(across, up, x_label=function.names[0], **look)
-        xs, edges = np.linspace(across[0], across[1], 121), np.array(across)
-        chart.line(xs, function.heights(xs), weight=3)
-        if not corner:
+    def plot(span: Any, up: Any, **look: Any) -> draw.Chart:
+        chart = draw.Chart(span, up, x_label=function.names[0], **look)
+        edges = np.array(span)
+        chart.line(*broken_at_jumps(function.heights, across(span)), weight=3)
+        if not spot.flaw:
             chart.line(edges, height + slope * (edges - at), colour=draw.GRADIENT, dashed=True)
         chart.line(edges, height + measured * (edges - at), colour=draw.INK, weight=1.3)
         return chart.points([at, at + nudge], [height, height + rise], colour=draw.FOCUS, radius=5)
 
-    bottom, top = draw.extent(function.heights(np.linspace(*ends, 121)), height)
-    whole = plot(ends, (bottom, top), title="The whole curve")
+    bottom, top = draw.extent(function.heights(across(ends)), height)
+    whole = plot(ends, (bottom, top), width=260, title="The whole curve")
     # Both axes are magnified alike, so that a slope looks the same in the two charts.
     share = max(2.2 * nudge / (ends[1] - ends[0]), 1.6 * abs(rise) / (top - bottom))
     sides = np.array([-0.5, 0.5]) * share
-    across = at + 0.75 * nudge + sides * (ends[1] - ends[0])
+    span = at + 0.75 * nudge + sides * (ends[1] - ends[0])
     up = height + rise / 2 + sides * (top - bottom)
-    ticks = {x: figure(x, 5) for x in (at, at + nudge)}
-    close = plot(across, up, title="Around the two points", x_ticks=ticks, y_ticks=[])
+    ticks = [at, at + nudge]
+    close = plot(span, up, title="Around the two points", x_ticks=ticks, y_ticks=[])
     close.line([at, at + nudge, at + nudge], [height, height, height + rise], colour=draw.FOCUS)
     close.text(at + nudge / 2, height, f"run {figure(nudge)}", dy=14 if rise >= 0 else -14)
     close.text(at + nudge, height + rise / 2, f"rise {figure(rise, 4)}", dx=46, dy=0)
 
     key = [draw.Span("── secant", draw.INK, True)]
-    key += [draw.Span("     - - tangent", draw.GRADIENT, True)] * (not corner)
+    key += [draw.Span("     - - tangent", draw.GRADIENT, True)] * (not spot.flaw)
     caption = f"The secant's slope is rise ÷ run = {figure(rise, 5)} ÷ {figure(nudge)} = "
     caption += f"**{figure(measured, 5)}**. "
-    if corner:
-        caption += "From the left it is different: a corner has no single slope."
-    else:
-        caption += f"The tangent's slope is **{figure(slope, 5)}**."
-    return draw.Picture(draw.column(draw.row(whole, close), draw.text(key, size=12)), caption)
+    caption += no_slope(spot) if spot.flaw else f"The tangent's slope is **{figure(slope, 5)}**."
+    return draw.Picture(
+        draw.column(draw.row(whole, close, align="start"), draw.text(key, size=12)), caption
+    )

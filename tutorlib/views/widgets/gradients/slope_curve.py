@@ -7,7 +7,9 @@ import numpy as np
 
 from tutorlib.views import draw
 from tutorlib.views.shell import Slider, Widget
-from tutorlib.views.widgets._landscape import CURVE, Landscape, figure, place, survey_or_refuse
+from tutorlib.views.widgets._figures import figure
+from tutorlib.views.widgets._landscape import CURVE, Landscape, across, drawable, place
+from tutorlib.views.widgets.gradients._corners import Spot, broken_at_jumps, inspect_spot, no_slope
 
 
 def slope_curve(
@@ -27,30 +29,41 @@ def slope_curve(
 
 
 @lru_cache(maxsize=8)
-def traced(function: Landscape, ends: tuple[float, float]) -> tuple[np.ndarray, ...]:
-    xs = np.linspace(*ends, 120)
-    heights = function.heights(xs)
-    return xs, heights, np.where(np.isnan(heights), np.nan, function.slopes(xs))
+def traced(function: Landscape, ends: tuple[float, float]) -> list[tuple[np.ndarray, np.ndarray]]:
+    """The xs and ys of the curve, and those of its slope."""
+
+    def slopes(xs: np.ndarray) -> np.ndarray:
+        return np.where(np.isnan(function.heights(xs)), np.nan, drawable(function.slopes(xs)))
+
+    return [broken_at_jumps(measure, across(ends)) for measure in (function.heights, slopes)]
 
 
 def paint(function: Landscape, at: float, ends: tuple[float, float]) -> draw.Picture:
-    height, (slope,) = survey_or_refuse(function, at)
-    xs, heights, slopes = traced(function, ends)
+    spot = inspect_spot(function, at)
+    height, (slope,) = spot.height, spot.gradient
+    (xs, heights), (slope_xs, slopes) = traced(function, ends)
     name = function.names[0]
     reach = np.array([-1, 1]) * (ends[1] - ends[0]) / 5
 
-    curve = draw.Chart(ends, draw.extent(heights, margin=0.12), title="The curve", x_label=name)
+    up = draw.extent(heights, height, margin=0.12)
+    curve = draw.Chart(ends, up, title="The curve", x_label=name)
     curve.line(xs, heights, weight=3).vline(at)
-    curve.line(at + reach, height + slope * reach, colour=draw.GRADIENT, weight=2.5)
+    up = draw.extent(slopes, slope, 0, margin=0.12)
+    graph = draw.Chart(ends, up, title="Its slope", x_label=name)
+    graph.line(slope_xs, slopes, colour=draw.GRADIENT, weight=3).vline(at)
+    if spot.flaw:
+        graph.text(at, sum(up) / 2, "no slope here", dy=0)
+    else:
+        curve.line(at + reach, height + slope * reach, colour=draw.GRADIENT, weight=2.5)
+        graph.points(at, slope, colour=draw.FOCUS, radius=5).text(at, slope, figure(slope), dx=-16)
     curve.points(at, height, colour=draw.FOCUS, radius=5)
-    graph = draw.Chart(ends, draw.extent(slopes, 0, margin=0.12), title="Its slope", x_label=name)
-    graph.line(xs, slopes, colour=draw.GRADIENT, weight=3).vline(at)
-    graph.points(at, slope, colour=draw.FOCUS, radius=5).text(at, slope, figure(slope), dx=-16)
+    where = f"At {place(function.names, [at])} the height is {figure(height)}"
+    return draw.Picture(draw.row(curve, graph, align="start"), where + about_the_slope(spot))
 
-    slope = round(slope, 9)
-    meaning = "climbs" if slope > 0 else "falls" if slope < 0 else "neither climbs nor falls"
-    return draw.Picture(
-        draw.row(curve, graph),
-        f"At {place(function.names, [at])} the height is {figure(height)} and the slope is "
-        f"**{figure(slope)}**: going right, the curve {meaning}.",
-    )
+
+def about_the_slope(spot: Spot) -> str:
+    if spot.flaw:
+        return f". {no_slope(spot)}"
+    (slope,) = spot.gradient
+    meaning = f"going right, the curve {'climbs' if slope > 0 else 'falls'}"
+    return f" and the slope is **{figure(slope)}**: {meaning if slope else 'the tangent is level'}."

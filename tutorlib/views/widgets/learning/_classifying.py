@@ -75,6 +75,11 @@ def class_numbers(labels: Any, examples: int, classes: int) -> np.ndarray:
     return labels.astype(np.int32)
 
 
+def refuse_if_diverged(scores: np.ndarray) -> None:
+    if not np.isfinite(scores).all():
+        raise ValueError("The model's scores are nan or infinite. Train it again at a lower rate.")
+
+
 def belief_chart(probabilities: np.ndarray, label: int, width: float = 230) -> draw.Chart:
     """One bar for each class, with the true one and a wrong favourite marked."""
     classes, favourite = range(len(probabilities)), int(np.argmax(probabilities))

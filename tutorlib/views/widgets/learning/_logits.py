@@ -1,11 +1,15 @@
 """What the widgets about logits share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from tutorlib.views import draw
+from tutorlib.views.draw.scales import Scale
+from tutorlib.views.widgets._figures import hundredths
+
+_LINE = 30  # pixels for each class
 
 
 def named_logits(logits: Any, names: Sequence[str] | None) -> tuple[np.ndarray, list[str]]:
@@ -18,13 +22,40 @@ def named_logits(logits: Any, names: Sequence[str] | None) -> tuple[np.ndarray, 
     return values, called
 
 
+def share(value: float) -> str:
+    """A probability or its gradient, which reads as 0 or ±1 only if it is."""
+    return hundredths(value, 1, -1)
+
+
+def class_names(names: Sequence[str]) -> draw.Drawing:
+    """A column of names, to stand left of `class_bars` with their bottoms level."""
+    shown = [draw.shorten(str(name), 10) for name in names]
+    width = max(draw.text_width(name, 13, bold=True) for name in shown)
+    sheet = draw.Drawing(width, _LINE * len(names))
+    for at, name in enumerate(shown):
+        colour = draw.series_colour(at)
+        sheet.text(width, _LINE * (at + 0.5), name, size=13, colour=colour, bold=True, align="end")
+    return sheet
+
+
 def class_bars(
-    title: str, heights: Any, names: Sequence[str], span: tuple[float, float]
-) -> draw.Chart:
-    """A bar for each class, in that class's colour."""
-    places = range(len(names))
-    ticks: dict[float, str] = {at: draw.shorten(names[at], 28 // len(names)) for at in places}
-    across = (-0.6, len(names) - 0.4)
-    chart = draw.Chart(across, span, width=166, height=170, title=title, x_ticks=ticks)
-    colours = [draw.series_colour(at) for at in places]
-    return chart.bars(places, np.round(np.asarray(heights, float), 2), colour=colours, numbers=True)
+    title: str,
+    values: Any,
+    span: tuple[float, float],
+    write: Callable[[float], str] = share,
+    width: float = 180,
+) -> draw.Drawing:
+    """A bar for each class, in that class's colour. They lie flat, so that any number has room."""
+    values = np.asarray(values, float).tolist()
+    sheet = draw.Drawing(width, _LINE * len(values))
+    scale = Scale(*span, 6, width - 74)
+    zero = float(scale(0))
+    sheet.rect(0, 0, sheet.width, sheet.height).line(
+        [(zero, 0), (zero, sheet.height)], colour=draw.RULE
+    )
+    for at, value in enumerate(values):
+        end, y = float(scale(value)), _LINE * (at + 0.5)
+        outline = (min(zero, end), y - 9, abs(end - zero), 18)
+        sheet.rect(*outline, fill=draw.series_colour(at), tint=0.75, stroke=None, radius=1.5)
+        sheet.text(width - 5, y, write(value), size=11, mono=True, align="end")
+    return draw.titled(title, sheet)

@@ -9,6 +9,7 @@ from tutorlib import tf
 from tutorlib.tf.data import Dataset
 from tutorlib.views import draw
 from tutorlib.views.shell import Choice, Slider, Toggle, Widget
+from tutorlib.views.widgets._figures import hundredths
 
 _EXAMPLES = 32
 _RATE = 0.1
@@ -47,6 +48,10 @@ def _path(batches: Any, epochs: int) -> np.ndarray:
     return np.array(visited, np.float32)
 
 
+def _holding(usual: tuple[float, float], values: np.ndarray) -> tuple[float, float]:
+    return draw.extent(usual, draw.extent(values), margin=0)
+
+
 def paint(xs: Any, ys: Any, size: int, epochs: int, shuffle: bool) -> draw.Picture:
     def whole_loss(ws: np.ndarray, bs: np.ndarray) -> np.ndarray:
         return np.asarray(_loss(ws[..., None], bs[..., None], xs, ys))
@@ -54,11 +59,14 @@ def paint(xs: Any, ys: Any, size: int, epochs: int, shuffle: bool) -> draw.Pictu
     examples = Dataset.from_tensor_slices((xs, ys))
     path = _path((examples.shuffle(_EXAMPLES) if shuffle else examples).batch(size), epochs)
     whole = _path(examples.batch(_EXAMPLES), epochs)
-    land = draw.Chart((-2, 4.5), (-1.5, 5), width=260, height=230, x_label="w", y_label="b")
+    # The charts hold still, unless a path needs more room.
+    ws, bs = np.vstack([path, whole]).T
+    across, up = _holding((-2, 4.5), ws), _holding((-1.5, 5), bs)
+    land = draw.Chart(across, up, width=260, height=230, x_label="w", y_label="b")
     land.contours(np.sqrt(whole_loss(*land.mesh(30))), 9)
     falls = draw.Chart(
         (0, epochs),
-        (0, 30),
+        (0, _holding((0, 30), whole_loss(ws, bs))[1]),
         width=260,
         height=230,
         x_label="epochs",
@@ -76,6 +84,8 @@ def paint(xs: Any, ys: Any, size: int, epochs: int, shuffle: bool) -> draw.Pictu
     return draw.Picture(
         draw.row(land, falls, align="start"),
         f"Batches of {size}: **{draw.count(len(path) - 1, 'step', 'steps')}**, ending at a loss of "
-        f"**{whole_loss(*path.T)[-1]:.2f}**.\nAll at once: {draw.count(epochs, 'step', 'steps')}, "
-        f"ending at {whole_loss(*whole.T)[-1]:.2f}. Both read {epochs * _EXAMPLES} examples.",
+        f"**{hundredths(whole_loss(*path.T)[-1])}**.\n"
+        f"All at once: {draw.count(epochs, 'step', 'steps')}, "
+        f"ending at {hundredths(whole_loss(*whole.T)[-1])}. "
+        f"Both read {epochs * _EXAMPLES} examples.",
     )

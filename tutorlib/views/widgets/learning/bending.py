@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from tutorlib import tf
-from tutorlib.views import draw
+from tutorlib.views import draw, parse
 from tutorlib.views.shell import Choice, Slider, Widget
+from tutorlib.views.widgets._figures import hundredths
 
 ACTIVATIONS = {"none": tf.identity, "relu": tf.nn.relu, "tanh": tf.tanh}
 CORNERS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
@@ -66,6 +67,11 @@ def paint(
     points: Any, labels: Any, names: Any, history: Any, activation: str, units: int, steps: int
 ) -> draw.Picture:
     loss, weights = history(activation, units)[steps]
+    if not np.isfinite(loss):
+        raise parse.InputError(
+            f"By step {steps} the training has diverged, and the loss is {loss}. Go back to an "
+            "earlier step, or scale the points down to about -1 to 1."
+        )
     curve = draw.Chart(
         (-2, 2), (-2, 2), width=220, height=220, x_label="into a unit", y_label="out"
     )
@@ -80,7 +86,10 @@ def paint(
     chance = tf.nn.softmax(_logits(spots, weights, activation)).numpy()[:, 1].reshape(50, 50)
     plane.regions(chance > 0.5, abs(2 * chance - 1))
     if np.abs(chance - 0.5).max() < 0.001:  # a border here would trace only rounding errors
-        border = "There is no border: the network says 50:50 everywhere."
+        border = "There is no border: the network says about 50:50 everywhere."
+    elif chance.min() >= 0.5 or chance.max() <= 0.5:
+        neglected = names[int(chance.max() <= 0.5)]
+        border = f"There is no border in sight: nowhere here does the network favour {neglected}."
     else:
         plane.contours(chance, [0.5], colour=draw.INK)
         border = (
@@ -95,6 +104,6 @@ def paint(
     sure = np.count_nonzero(own[np.arange(len(labels)), labels] > 0.6)
     return draw.Picture(
         draw.row(curve, plane, align="start"),
-        f"The loss is **{loss:.2f}**, and **{sure} of the {len(labels)}** points give their own "
-        f"class a probability above 0.6.\n{border}",
+        f"The loss is **{hundredths(loss)}**, and **{sure} of the {len(labels)}** points give "
+        f"their own class a probability above 0.6.\n{border}",
     )

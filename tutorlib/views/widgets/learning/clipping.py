@@ -8,6 +8,9 @@ import numpy as np
 from tutorlib import tf
 from tutorlib.views import draw
 from tutorlib.views.shell import Slider, Toggle, Widget
+from tutorlib.views.widgets._figures import apart, digits_to_tell, figure
+
+_LARGEST = 1e18  # beyond it, the squares in a norm overflow float32
 
 
 def clipping(gradient: Any = (6, 8), limit: float = 5) -> Widget:
@@ -16,8 +19,10 @@ def clipping(gradient: Any = (6, 8), limit: float = 5) -> Widget:
     explore.clipping([9, -2], limit=3)
     """
     pair = np.asarray(gradient, float)
-    if pair.shape != (2,) or not np.isfinite(pair).all() or not 0 < limit < math.inf:
-        raise ValueError("Give a gradient of two numbers, and a limit above 0.")
+    if pair.shape != (2,) or not (np.abs(pair) <= _LARGEST).all() or not 0 < limit <= _LARGEST:
+        raise ValueError(
+            f"Give a gradient of two numbers, and a limit above 0, none beyond {figure(_LARGEST)}."
+        )
     return Widget(
         "Clip a gradient to a circle",
         paint,
@@ -50,18 +55,30 @@ def paint(first: float, second: float, limit: float, by_value: bool) -> draw.Pic
         chart.line([0, cut_x], [0, cut_y], colour=draw.TEAL, dashed=True)
         chart.points(cut_x, cut_y, colour=draw.TEAL, marker="square", radius=5)
         rows.append(("cut (square)", cut_x, cut_y, draw.TEAL))
+    over = bool(norm > limit)
+    digits = digits_to_tell(norm, np.float32(limit))
+    angles = [math.degrees(math.atan2(up, across)) for _, across, up, _ in rows]
+    # Whole degrees, unless they would hide the turn that cutting gives.
+    turn_digits = next((n for n in range(3) if round(angles[-1], n) != round(angles[0], n)), 0)
     table: list[list[Any]] = [[None, "values", "norm", "angle"]]
-    for name, across, up, colour in rows:
-        length, angle = math.hypot(across, up), math.degrees(math.atan2(up, across))
-        facts = f"{across:.1f}, {up:.1f}", f"{length:.1f}", f"{angle:.0f}°" if length else "none"
-        table.append([draw.text(name, colour=colour, bold=True, size=13), *facts])
+    for (name, across, up, colour), angle in zip(rows, angles, strict=True):
+        length = float(tf.norm([across, up]))
+        table.append(
+            [
+                draw.text(name, colour=colour, bold=True, size=13),
+                f"{figure(across, digits)}, {figure(up, digits)}",
+                figure(length, digits),
+                f"{angle:z.{turn_digits}f}°" if length else "none",
+            ]
+        )
+    size, bound = figure(norm, digits), figure(limit, max(digits, 6))
     verdict = (
-        f"over the limit, so both are multiplied by {limit:g} ÷ {float(norm):.3g} = "
-        f"**{limit / float(norm):.2f}**"
-        if norm > limit
+        f"over the limit, so both are multiplied by {bound} ÷ {size} = "
+        f"**{apart(limit / float(norm), 1)}**"
+        if over
         else "within the limit, so **nothing changes**"
     )
     return draw.Picture(
-        draw.row(chart, draw.grid(table, gap=12, align="end")),
-        f"The global norm is **{float(norm):.3g}**: {verdict}.",
+        draw.flow(chart, draw.grid(table, gap=12, align="end"), width=draw.WIDTH + 60),
+        f"The global norm is **{size}**: {verdict}.",
     )

@@ -9,7 +9,8 @@ import numpy as np
 from tutorlib import tf
 from tutorlib.views import draw
 from tutorlib.views.shell import Choice, Stepper, Widget
-from tutorlib.views.widgets.learning._logits import class_bars, named_logits
+from tutorlib.views.widgets._figures import hundredths
+from tutorlib.views.widgets.learning._logits import class_bars, class_names, named_logits, share
 
 
 def cross_entropy(
@@ -45,16 +46,17 @@ def paint(start: np.ndarray, names: list[str], label: int, step: int) -> draw.Pi
     curve.line(tf.exp(-losses).numpy(), losses.numpy(), colour=draw.MUTED)
     curve.points(*np.transpose(trail), colour=draw.MUTED, radius=3)
     curve.points(*trail[-1], colour=draw.FOCUS, radius=6)
-    curve.text(*trail[-1], names[label], dx=30)
-    charts = draw.row(
-        class_bars("probabilities", shares, names, (0, 1.1)),
-        curve,
-        class_bars("gradient of each logit", gradient, names, (-1.2, 1.2)),
-        gap=4,
+    curve.text(*trail[-1], draw.shorten(str(names[label]), 10), dx=30)
+    bars = draw.row(
+        class_names(names),
+        class_bars("probabilities", shares, (0, 1), width=160),
+        class_bars("gradient of each logit", gradient, (-1, 1)),
+        gap=10,
+        align="end",
     )
     return draw.Picture(
-        charts,
+        draw.row(bars, curve, gap=8, align="start"),
         f"After {draw.count(step, 'step', 'steps')}, the true class, **{names[label]}**, has "
-        f"probability {shares[label]:.3f}, and the loss is **{float(loss):.2f}**.\n"
-        "A step subtracts the gradient from the logits, so a bar below zero raises its logit.",
+        f"probability {share(shares[label])}, and the loss is **{hundredths(loss)}**.\n"
+        "A step subtracts the gradient from the logits, so a negative gradient raises its logit.",
     )

@@ -7,6 +7,7 @@ import numpy as np
 
 from tutorlib.tf.data import Dataset
 from tutorlib.views import draw
+from tutorlib.views.draw.style import SERIES
 from tutorlib.views.shell import Choice, Slider, Stepper, Toggle, Widget
 
 _EPOCHS = 3
@@ -64,12 +65,26 @@ def paint(examples: int, size: int, drop: bool, order: str, step: int) -> draw.P
     return draw.Picture(
         draw.column(draw.code("dataset" + "".join(calls)), draw.grid(lines, gap=12, align="start")),
         f"**{draw.count(each, 'step', 'steps')} an epoch**, so {_EPOCHS * each} in all. {done}\n"
-        "Examples have the same colour if they would share a batch when not shuffled.",
+        + _about_colours(examples, size),
     )
 
 
+def _mark(example: int, size: int) -> draw.Mark:
+    """A colour for each unshuffled batch, while the colours last: none may mean two batches."""
+    group = example // size
+    return draw.Mark(SERIES[group]) if size > 1 and group < len(SERIES) else draw.PLAIN
+
+
+def _about_colours(examples: int, size: int) -> str:
+    if size == 1:
+        return "Each example is a batch by itself."
+    said = "Examples of one colour would share a batch when not shuffled."
+    coloured = size * len(SERIES)
+    return said + f" From {coloured} on, they have no colour." * (examples > coloured)
+
+
 def _hand(batch: np.ndarray, size: int, number: int, step: int) -> draw.Drawing:
-    cells = [draw.cell(str(n), draw.Mark(draw.series_colour(n // size))) for n in batch.tolist()]
+    cells = [draw.cell(str(n), _mark(n, size)) for n in batch.tolist()]
     colour = draw.FOCUS if number == step else draw.MUTED
     weight = 2.5 if number == step else 0.7
     frame = draw.box(

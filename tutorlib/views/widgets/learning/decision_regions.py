@@ -11,6 +11,7 @@ from tutorlib import datasets, tf
 from tutorlib.views import draw
 from tutorlib.views.draw.charts import MARKERS
 from tutorlib.views.shell import Choice, Job, Widget
+from tutorlib.views.widgets._figures import hundredths
 from tutorlib.views.widgets.learning._classifying import Network, class_numbers
 
 MODELS = {
@@ -133,7 +134,7 @@ def _loss_chart(frame: Frame) -> draw.Chart:
         return np.log10(np.add(steps, 1))
 
     chart = draw.Chart(
-        (0, across(FRAMES[-1])),
+        draw.extent(0, across(FRAMES[-1]), margin=0.03),
         (0, max(1.2, 1.05 * float(np.max(frame.losses)))),
         width=230,
         height=250,
@@ -154,6 +155,6 @@ def _report(frame: Frame) -> str:
     return (
         f"{when}, it is right about **{training.sum()} of {training.size}** training examples and "
         f"**{held_out.sum()} of {held_out.size}** held-out ones. The losses are "
-        "{:.2f} and {:.2f}.\n".format(*frame.losses[-1])
-        + "The shading is the class it would answer at each point. Rings mark its mistakes."
+        f"{' and '.join(map(hundredths, frame.losses[-1]))}.\n"
+        "The shading is the class it would answer at each point. Rings mark its mistakes."
     )

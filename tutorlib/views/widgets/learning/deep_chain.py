@@ -5,7 +5,10 @@ import numpy as np
 from tutorlib import tf
 from tutorlib.views import draw
 from tutorlib.views.shell import Choice, Slider, Widget
+from tutorlib.views.widgets._figures import apart
 from tutorlib.views.widgets.learning.bending import ACTIVATIONS
+
+_VANISHED, _EXPLODED = 0.01, 100
 
 
 def deep_chain(weight: float = 1.5, layers: int = 30) -> Widget:
@@ -45,9 +48,18 @@ def paint(weight: float, layers: int, activation: str) -> draw.Picture:
     chart.hline(1).line(places, slopes, colour=draw.GRADIENT)
     chart.points(places, slopes, colour=draw.GRADIENT, radius=3.5)
     chart.points(0, slopes[0], colour=draw.FOCUS, radius=6, marker="diamond")
-    fate = "exploded" if slopes[0] > 100 else "vanished" if slopes[0] < 0.01 else "stayed usable"
     return draw.Picture(
         chart,
-        f"The gradient leaves the output as 1, and reaches the input as "
-        f"**{draw.number(slopes[0])}**.\nIt has **{fate}**.",
+        "The gradient leaves the output as 1, and reaches the input as "
+        f"**{apart(slopes[0], _VANISHED, 1, _EXPLODED)}**.\nIt has {fate(slopes[0])}.",
     )
+
+
+def fate(gradient: float) -> str:
+    if gradient > _EXPLODED:
+        return f"**exploded**, to over {_EXPLODED} times its size"
+    if gradient < _VANISHED:
+        return f"**vanished**, to under {_VANISHED:.0%} of its size"
+    if gradient == 1:
+        return "**kept its size**"
+    return f"**{'grown' if gradient > 1 else 'faded'}** on the way"

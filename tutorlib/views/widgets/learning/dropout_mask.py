@@ -8,6 +8,7 @@ import numpy as np
 from tutorlib import tf
 from tutorlib.views import draw
 from tutorlib.views.shell import Buttons, Slider, Widget
+from tutorlib.views.widgets._figures import apart
 from tutorlib.views.widgets._operands import numeric
 
 VALUES = ((2, 1, 3, 1, 2, 3), (1, 3, 2, 2, 1, 3), (3, 2, 1, 3, 2, 1))
@@ -33,19 +34,21 @@ def dropout_mask(values: Any = VALUES, rate: float = 0.5) -> Widget:
 
 
 def paint(values: Any, rate: float, presses: list[str]) -> draw.Picture:
-    tf.random.set_seed(len(presses))
-    # Dropping ones tells a dropped value from one that was zero already.
-    masks = tf.nn.dropout(tf.ones([_DRAWS, *values.shape]), rate)
-    results, dropped = masks * values, masks.numpy()[0] == 0
+    def draws(tensor: Any) -> Any:
+        tf.random.set_seed(len(presses))
+        return tf.nn.dropout(tf.broadcast_to(tensor, [_DRAWS, *values.shape]), rate)
+
+    # Dropping ones, with the same seed, tells a dropped value from one that was zero already.
+    results, dropped = draws(values), draws(1.0).numpy()[0] == 0
     gone = draw.Mark(draw.MUTED, 0, dashed=True, faded=True, badge="✗")
     look: dict[str, Any] = {"indices": False, "width": 290, "most": 8}
     before = draw.tensor(values, title="values", **look)
     marks = draw.where(dropped, gone, draw.PICKED)
     after = draw.tensor(results[0], marks, title="after dropout", **look)
-    mean = np.round(tf.reduce_mean(results, axis=0).numpy(), 1)
-    average = draw.tensor(mean, title=f"average of {_DRAWS} such draws", **look)
+    mean = tf.reduce_mean(results, axis=0)
+    average = draw.tensor(mean, title=f"average of {_DRAWS} such draws", digits=2, **look)
     return draw.Picture(
         draw.grid([[before, draw.arrow(), after], [None, None, average]]),
-        f"**{dropped.sum()} of {dropped.size}** were dropped this time (✗).\nThe others were "
-        f"multiplied by 1 ÷ (1 − {rate:g}) = **{1 / (1 - rate):.3g}**.",
+        f"Dropped this time (✗): **{dropped.sum()} of {dropped.size}**.\nEach value that is kept "
+        f"is multiplied by 1 ÷ (1 − {apart(rate, 1, digits=6)}) = **{apart(1 / (1 - rate), 1)}**.",
     )

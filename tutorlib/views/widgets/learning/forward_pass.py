@@ -8,9 +8,11 @@ import numpy as np
 from tutorlib import tf
 from tutorlib.views import draw
 from tutorlib.views.shell import Slider, Widget
+from tutorlib.views.widgets._figures import hundredths
 from tutorlib.views.widgets.learning._classifying import (
     belief_chart,
     class_numbers,
+    refuse_if_diverged,
     sample_reader,
     square_pictures,
 )
@@ -34,6 +36,7 @@ def forward_pass(weights: Any = None, pixels: Any = None, labels: Any = None) ->
     w1, b1, w2, b2 = map(tf.constant, arrays)
     hidden = tf.nn.relu(tf.matmul(pictures.reshape(len(pictures), -1), w1) + b1)
     beliefs = tf.nn.softmax(hidden @ w2 + b2).numpy()
+    refuse_if_diverged(beliefs)
     labels = class_numbers(labels, *beliefs.shape)
 
     def paint(picture: int) -> draw.Picture:
@@ -50,7 +53,7 @@ def forward_pass(weights: Any = None, pixels: Any = None, labels: Any = None) ->
             stages,
             f"This picture is labelled **{label}**. It lights {np.count_nonzero(units)} of the "
             f"{units.size} hidden units, and relu holds the rest at 0. The network answers "
-            f"**{belief.argmax()}**, with probability {belief.max():.2f}.",
+            f"**{belief.argmax()}**, with probability {hundredths(belief.max(), 1)}.",
         )
 
     last = len(pictures) - 1
@@ -61,7 +64,8 @@ def _lamps(units: np.ndarray) -> draw.Drawing:
     """One circle for each unit: the greater its value, the stronger its colour."""
     across = math.ceil(math.sqrt(units.size))
     sheet, gap = draw.Drawing(SIDE, SIDE), SIDE / across
-    for at, share in enumerate(np.nan_to_num(units / (units.max() or 1)).tolist()):
+    for at, share in enumerate((units / (units.max() or 1)).tolist()):
         x, y = (at % across + 0.5) * gap, (at // across + 0.5) * gap
-        sheet.circle(x, y, 0.42 * gap, fill=draw.VALUE, tint=share, stroke=draw.RULE, weight=0.6)
+        tint = 0.15 + 0.85 * share if share else 0  # however faint, a lit unit looks lit
+        sheet.circle(x, y, 0.42 * gap, fill=draw.VALUE, tint=tint, stroke=draw.RULE, weight=0.6)
     return sheet

@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from tutorlib import tf
 from tutorlib.views import draw, parse
+from tutorlib.views.draw.style import SERIES
 from tutorlib.views.shell import Text, Toggle, Widget
 from tutorlib.views.widgets._operands import numeric
 from tutorlib.views.widgets.learning._ids import as_text, whole_numbers
 
 TABLE = ((1, 0), (-1, 0), (0, 1), (0, -1), (0.1, 1.2))
+_COLOURS = (*SERIES, draw.FOCUS, draw.INK)  # one for each row that there is room for
 
 
 def lookup(table: Any = TABLE, ids: Any = (1, 3, 1), words: Sequence[str] | None = None) -> Widget:
@@ -19,8 +23,12 @@ def lookup(table: Any = TABLE, ids: Any = (1, 3, 1), words: Sequence[str] | None
     explore.lookup([[0.5, 1.0], [2.0, -1.0]], [1, 1, 0], words=["yes", "no"])
     """
     table = tf.cast(numeric(table, [2]), tf.float32)
-    if len(table) > 8:
-        raise ValueError("This picture has room for 8 rows. Try `table[:8]`.")
+    if not np.isfinite(table).all():
+        raise ValueError("The table holds nan or inf.")
+    if len(table) > len(_COLOURS):
+        raise ValueError(
+            f"This picture has room for {len(_COLOURS)} rows. Try a slice of the table."
+        )
     if words is not None and len(words) != len(table):
         raise ValueError(f"Give one word for each of the {len(table)} rows, not {len(words)}.")
     names = [""] * len(table) if words is None else [draw.shorten(str(word), 8) for word in words]
@@ -38,7 +46,7 @@ def paint(table: Any, names: list[str], ids: list[int], product: bool) -> draw.P
         raise parse.InputError(f"There is no row {strays[0]}: ids run from 0 to {len(table) - 1}.")
 
     def mark(row: int) -> draw.Mark:
-        return draw.Mark(draw.series_colour(row), 0.25) if row in ids else draw.FADED
+        return draw.Mark(_COLOURS[row], 0.25) if row in ids else draw.FADED
 
     look: dict[str, Any] = {"width": 190, "most": 8}
     source = draw.tensor(table, lambda at: mark(at[0]), title="table", name="table", **look)
@@ -55,7 +63,8 @@ def paint(table: Any, names: list[str], ids: list[int], product: bool) -> draw.P
     else:
         found = tf.nn.embedding_lookup(table, ids)
         result = draw.tensor(found, lambda at: mark(ids[at[0]]), title="result", name="out", **look)
-        drawing = draw.row(draw.Drawing(60), source, draw.Drawing(110), result, draw.Drawing(80))
+        margin = draw.Drawing(max(map(draw.text_width, names)))
+        drawing = draw.row(margin, source, draw.Drawing(100), result, margin)
         last = table.shape[1] - 1
         for row, name in enumerate(names):
             cell = drawing.anchors["table", (row, 0)]
@@ -63,7 +72,7 @@ def paint(table: Any, names: list[str], ids: list[int], product: bool) -> draw.P
         for at, row in enumerate(ids):
             start, end = drawing.anchors["table", (row, last)], drawing.anchors["out", (at, 0)]
             ends = (start.x + start.width + 4, start.centre[1]), (end.x - 18, end.centre[1])
-            drawing.arrow(*ends, colour=draw.series_colour(row))
+            drawing.arrow(*ends, colour=_COLOURS[row])
             edge = drawing.anchors["out", (at, last)]
             drawing.text(edge.x + edge.width + 10, edge.centre[1], names[row], align="start")
         how = "Each id is replaced by a copy of its row."

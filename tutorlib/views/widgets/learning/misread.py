@@ -7,9 +7,11 @@ import numpy as np
 from tutorlib import tf
 from tutorlib.views import draw
 from tutorlib.views.shell import Choice, Slider, Widget
+from tutorlib.views.widgets._figures import apart, hundredths
 from tutorlib.views.widgets.learning._classifying import (
     belief_chart,
     class_numbers,
+    refuse_if_diverged,
     sample_reader,
     square_pictures,
 )
@@ -40,7 +42,7 @@ def misread(model: Any = None, pixels: Any = None, labels: Any = None) -> Widget
     def paint(moved: str, mistake: int) -> draw.Picture:
         wrong, total = mistakes(moved), len(labels)
         score = f"**{total - len(wrong)} of {total}** are read correctly"
-        score += f" ({1 - len(wrong) / total:.1%})."
+        score += f" ({apart(100 - 100 * len(wrong) / total, 100)}%)."
         if not wrong:
             return draw.Picture(draw.text("No mistakes to show", colour=draw.GOOD), score)
         chosen, first = wrong[mistake - 1], (mistake - 1) // PAGE * PAGE
@@ -56,8 +58,8 @@ def misread(model: Any = None, pixels: Any = None, labels: Any = None) -> Widget
         return draw.Picture(
             draw.column(draw.titled(heading, draw.flow(*gallery, gap=8, width=600)), close_up),
             f"{score} Picture {chosen} is labelled **{label}**, and the model answers "
-            f"**{belief.argmax()}** with probability {belief.max():.2f}. "
-            f"The true class gets {belief[label]:.2f}.",
+            f"**{belief.argmax()}** with probability {hundredths(belief.max(), 1)}. "
+            f"The true class gets {hundredths(belief[label])}.",
         )
 
     return Widget(
@@ -80,8 +82,7 @@ def _beliefs(model: Any, pictures: np.ndarray) -> np.ndarray:
             f"The model should give a row of scores for each of the {len(pictures)} pictures, "
             f"but its result has shape {scores.shape}."
         )
-    if not np.isfinite(scores).all():
-        raise ValueError("The model's scores are nan or infinite. Train it again at a lower rate.")
+    refuse_if_diverged(scores)
     ends_in_softmax = (scores >= 0).all() and np.allclose(scores.sum(axis=1), 1, atol=1e-4)
     return scores if ends_in_softmax else tf.nn.softmax(scores).numpy()
 

@@ -36,7 +36,7 @@ def paint(examples: int, size: int, presses: list[str]) -> draw.Picture:
     )
     chart.classes(np.arange(examples), order, labels, ["class 0", "class 1"])
     first = examples // 5
-    chart.vline(first - 0.5, colour=draw.FOCUS, label=f"end of the first {first}")
+    chart.vline(first - 0.5, colour=draw.INK, label=f"end of the first {first}")
     ones = int(labels[:first].sum())
     return draw.Picture(
         chart,

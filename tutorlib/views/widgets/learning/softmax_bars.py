@@ -9,7 +9,8 @@ import numpy as np
 from tutorlib import tf
 from tutorlib.views import draw
 from tutorlib.views.shell import Slider, Widget
-from tutorlib.views.widgets.learning._logits import class_bars, named_logits
+from tutorlib.views.widgets._figures import digits_to_tell, figure
+from tutorlib.views.widgets.learning._logits import class_bars, class_names, named_logits, share
 
 
 def softmax_bars(logits: Any = (1, 2, 3, 4), names: Sequence[str] | None = None) -> Widget:
@@ -33,19 +34,22 @@ def softmax_bars(logits: Any = (1, 2, 3, 4), names: Sequence[str] | None = None)
 def paint(names: list[str], shift: float, **sliders: float) -> draw.Picture:
     logits = tf.constant(list(sliders.values())) + shift
     raised, shares = tf.exp(logits).numpy(), tf.nn.softmax(logits).numpy()
-    reach = max(6.0, 1.25 * float(np.abs(logits).max()))
+    reach = max(8.0, float(np.abs(logits).max()))
     charts = draw.row(
-        class_bars("1. logits", logits, names, (-reach, reach)),
-        class_bars("2. exponentials", raised, names, (0, 1.15 * max(1.0, float(raised.max())))),
-        class_bars("3. ÷ their total", shares, names, (0, 1.1)),
-        gap=4,
+        class_names(names),
+        class_bars("1. logits", logits, (-reach, reach), partial(figure, digits=4)),
+        class_bars("2. exponentials", raised, (0, max(1.0, float(raised.max()))), figure),
+        class_bars("3. ÷ their total", shares, (0, 1)),
+        gap=10,
+        align="end",
     )
-    best = int(tf.argmax(logits))
+    best, total = int(tf.argmax(logits)), float(tf.reduce_sum(raised))
     tied = np.count_nonzero(shares == shares[best]) > 1
+    digits = digits_to_tell(total, raised[best])
     return draw.Picture(
         charts,
-        f"The exponentials add up to {raised.sum():.4g}, so **{names[best]}** gets "
-        f"{raised[best]:.4g} ÷ {raised.sum():.4g} = **{shares[best]:.2f}**"
+        f"The exponentials add up to {figure(total, digits)}, so **{names[best]}** gets "
+        f"{figure(raised[best], digits)} ÷ {figure(total, digits)} = **{share(shares[best])}**"
         f"{', in a tie for first place' * bool(tied)}.\n"
-        f"The probabilities add up to {shares.sum():.2f}.",
+        f"Before rounding, the probabilities add up to {figure(shares.sum())}.",
     )

@@ -102,4 +102,7 @@ def _listing(lines: list[str], chosen: int, program: Program) -> draw.Drawing:
             known.append(draw.code(f"{name} = {draw.brief(value)}", size=12, colour=draw.MUTED))
     notes = [draw.note("Known before any call:"), *known] if known else []
     code = draw.box(draw.column(*rows, gap=0), tint=0.05, pad=4)
-    return draw.column(code, *notes, gap=5, align="start")
+    part = f"Lines {first + 1} to {first + len(shown)} of {len(lines)}"
+    return draw.column(
+        code, draw.note(part) if shown != lines else None, *notes, gap=5, align="start"
+    )

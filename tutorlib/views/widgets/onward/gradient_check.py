@@ -8,7 +8,8 @@ import numpy as np
 
 from tutorlib.views import draw, parse
 from tutorlib.views.shell import Slider, Text, Widget
-from tutorlib.views.widgets._landscape import CURVE, Landscape, figure, passed, typed
+from tutorlib.views.widgets._figures import apart, figure
+from tutorlib.views.widgets._landscape import CURVE, Landscape, passed, typed
 
 KERNEL = replace(CURVE, label="Kernel", spellings=(("x",),), dtype=np.float32)
 RULES = {
@@ -17,7 +18,8 @@ RULES = {
     "upstream forgotten": "3 * x**2",
     "right for x**2": "upstream * 2 * x",
 }
-NUDGES = np.logspace(-7, 0, 15)
+NUDGE = Slider("Nudge", 0.01, 1e-7, 1, 0.5, log=True)
+NUDGES = np.array(NUDGE.stops())
 AGREEMENT = 2e-3  # float32 can measure an ordinary slope at least this well
 
 
@@ -43,7 +45,7 @@ def gradient_check(
         function,
         **controls,
         upstream=Slider("Upstream", 2, 0.5, 3, 0.5),
-        nudge=Slider("Nudge", 0.01, 1e-7, 1, 0.5, log=True),
+        nudge=NUDGE,
     )
 
 
@@ -58,10 +60,48 @@ def spots(ends: tuple[float, float]) -> np.ndarray:
     return ends[0] + (np.arange(20) + 0.47) * (ends[1] - ends[0]) / 20
 
 
+def yardstick(slopes: np.ndarray) -> np.ndarray:
+    """What a disagreement is a share of: the slope there, or a typical one if that is larger."""
+    sizes = np.nan_to_num(np.abs(slopes))
+    return np.maximum(sizes, sizes.mean())
+
+
 def gaps(claimed: np.ndarray, measured: np.ndarray) -> np.ndarray:
-    """Each disagreement, as a share of the slope there, or of a typical one if that is larger."""
-    scale = np.maximum(np.abs(measured), max(np.abs(measured).mean(), 1e-6))
-    return np.nan_to_num(np.abs(claimed - measured) / scale, nan=1e9, posinf=1e9)
+    with np.errstate(all="ignore"):
+        shares = np.abs(claimed - measured) / yardstick(measured)
+    return np.where(claimed == measured, 0, np.nan_to_num(shares, nan=1e9, posinf=1e9))
+
+
+def doubts(table: np.ndarray, heights: np.ndarray) -> np.ndarray:
+    """How far out each slope may be, in a table with a row for each nudge.
+
+    One that can be trusted is much the same at the next nudge, up and down.
+    """
+    drift = np.abs(np.diff(table, axis=0, prepend=np.nan, append=np.nan))
+    rounding = np.finfo(np.float32).eps * np.abs(heights) / NUDGES[:, None]
+    doubt = np.maximum(drift[:-1], drift[1:]) + rounding
+    rounded_away = (table == 0) & (table != 0).any(axis=0)
+    return np.where(rounded_away | np.isnan(doubt), np.inf, doubt)
+
+
+def objection(xs: np.ndarray, claimed: np.ndarray, table: np.ndarray, doubt: np.ndarray) -> str:
+    """The clearest evidence against a rule that no nudge confirms, if there is any."""
+    best = doubt.argmin(axis=0)
+    measured, doubt = table[best, np.arange(len(xs))], doubt.min(axis=0)
+    misses = np.nan_to_num(np.abs(claimed - measured), nan=1e300, posinf=1e300)
+    steady = (doubt <= np.abs(measured) / 10) | (measured == 0)
+    sure = steady & (misses > 3 * doubt + AGREEMENT * yardstick(measured))
+    if not sure.any():
+        return (
+            "**? This check cannot tell.** No nudge measures the slopes well enough in float32 to "
+            "confirm the rule, or to fault it."
+        )
+    at = np.where(sure, misses, -1).argmax()
+    return (
+        f"**✗ They disagree**, whatever the nudge. At x = {figure(xs[at])} the rule gives "
+        f"{apart(claimed[at], measured[at])}, but upstream × the measured slope is "
+        f"{apart(measured[at], claimed[at])}, at the nudge that measures it best."
+    )
 
 
 def paint(
@@ -83,8 +123,8 @@ def paint(
     def measured(size: float) -> np.ndarray:
         return upstream * differences(function, ends, size)[defined]
 
-    worst = np.array([gaps(claimed, measured(size)).max() for size in NUDGES])
-    fairest, now = measured(NUDGES[worst.argmin()]), measured(nudge)
+    table, now = np.array([measured(size) for size in NUDGES]), measured(nudge)
+    worst = np.array([gaps(claimed, row).max() for row in table])
     agrees = worst.min() < AGREEMENT
 
     slopes = draw.Chart(ends, draw.extent(claimed, now), title="The gradient", x_label="x")
@@ -97,6 +137,7 @@ def paint(
         title="The worst gap, as a share of the slope",
         x_label="nudge",
         x_ticks={-6: "1e-6", -4: "1e-4", -2: "0.01", 0: "1"},
+        y_ticks={1e-7: "≤ 1e-7", 1e-5: "1e-5", 1e-3: "0.001", 0.1: "0.1", 10: "≥ 10"},
         log_y=True,
     )
     errors.hline(AGREEMENT, colour=draw.GOOD, label="close enough")
@@ -105,18 +146,13 @@ def paint(
     errors.points(np.log10(nudge), gap.clip(1e-7, 10), colour=draw.FOCUS, radius=6)
 
     if not agrees:
-        fairest = now if np.isfinite(now).all() else fairest
-        at = np.nan_to_num(np.abs(claimed - fairest), nan=np.inf).argmax()
-        caption = (
-            f"**✗ They disagree**, whatever the nudge. At x = {figure(xs[at])} the rule gives "
-            f"{figure(claimed[at])}, but upstream × the measured slope is {figure(fairest[at])}."
-        )
+        caption = objection(xs, claimed, table, doubts(table, upstream * function.heights(xs)))
     else:
         caption = f"**✓ The rule agrees** with the measured slopes, at all {len(xs)} points."
         if gap >= AGREEMENT:
             caption += (
                 " But this nudge is too small to show it: float32 rounds the difference away."
                 if nudge < NUDGES[worst.argmin()]
-                else " But this nudge is too large to show it: the curve bends within it."
+                else " But this nudge is too large to show it: the curve bends or ends within it."
             )
     return draw.Picture(draw.row(slopes, errors, align="start"), caption)

@@ -7,6 +7,7 @@ import numpy as np
 from tutorlib import tf
 from tutorlib.views import draw
 from tutorlib.views.shell import Slider, Widget
+from tutorlib.views.widgets._figures import hundredths
 
 _MOST_MACHINES, _MOST_EXAMPLES = 5, 24
 
@@ -25,6 +26,8 @@ def replicas(
     xs, ys = np.asarray(xs, np.float32), np.asarray(ys, np.float32)
     if xs.ndim != 1 or xs.shape != ys.shape or not 2 <= len(xs) <= _MOST_EXAMPLES:
         raise ValueError(f"Give two vectors of the same length, from 2 to {_MOST_EXAMPLES}.")
+    if not np.isfinite([*xs, *ys, w]).all():
+        raise ValueError("The examples or `w` hold nan or inf.")
 
     def gradient(examples: Any) -> float:
         copy = tf.Variable(float(w))
@@ -36,22 +39,25 @@ def replicas(
     def paint(machines: int) -> draw.Picture:
         shards = np.array_split(np.arange(len(xs)), machines)
         shares = list(map(gradient, shards))
+        added, whole = hundredths(tf.add_n(list(map(tf.constant, shares)))), gradient(slice(None))
         dealt, cards = [], []
         for at, (shard, share) in enumerate(zip(shards, shares, strict=True)):
             colour = draw.series_colour(at)
             cells = [draw.cell(draw.number(x), draw.Mark(colour)) for x in xs[shard]]
-            dealt.append(draw.row(*cells, gap=1).named(("shard", at)))
+            dealt.append(
+                draw.flow(*cells, gap=1, width=draw.WIDTH / machines - 10).named(("shard", at))
+            )
             facts = draw.column(
                 draw.text(f"machine {at + 1}", size=13, bold=True),
                 draw.text(draw.count(len(shard), "example"), size=12),
                 draw.code(f"w = {w:g}", size=12),
-                draw.text(f"share {share:.2f}", size=13, colour=draw.GRADIENT, bold=True),
+                draw.text(f"share {hundredths(share)}", size=13, colour=draw.GRADIENT, bold=True),
                 gap=1,
             )
             cards.append(draw.box(facts, colour=colour).named(("machine", at)))
-        total = draw.text(f"gradient {sum(shares):.2f}", colour=draw.GRADIENT, bold=True)
+        total = draw.text(f"gradient {added}", colour=draw.GRADIENT, bold=True)
         sheet = draw.column(
-            draw.titled("One batch", draw.row(*dealt, gap=10)),
+            draw.titled("One batch", draw.row(*dealt, gap=10, align="start")),
             draw.row(*cards, gap=14),
             draw.box(total, colour=draw.GRADIENT).named("total"),
             gap=40,
@@ -63,11 +69,13 @@ def replicas(
             lean = (start.centre[0] - end.centre[0]) / 6
             foot = (start.centre[0], start.y + start.height + 2)
             sheet.arrow(foot, (end.centre[0] + lean, end.y - 3))
+        written = sum(float(hundredths(share)) for share in shares)
+        exact = hundredths(written) == added == hundredths(whole)
         return draw.Picture(
             sheet,
-            f"The shares add up to **{sum(shares):.2f}**. One machine with the whole batch finds "
-            f"**{gradient(slice(None)):.2f}**. No machine here handles more than "
-            f"{draw.count(len(shards[0]), 'example')}.\n"
+            f"The shares add up to **{added}**. One machine with the whole batch finds "
+            f"**{hundredths(whole)}**. {'' if exact else 'Any difference comes from rounding. '}"
+            f"No machine here handles more than {draw.count(len(shards[0]), 'example')}.\n"
             "The machines are pretend: this computer works out each share in turn.",
         )
 

@@ -43,7 +43,10 @@ def retracing(function: Any = None) -> Widget:
         log = [line for _, (line, _) in recent] or [draw.note("none yet")]
         shelf = [_card(at, graph) for at, graph in enumerate(graphs)] or [draw.note("none yet")]
         both = draw.row(
-            draw.titled("Calls", draw.column(*log, gap=10, align="end")),
+            draw.titled(
+                "Calls" if len(calls) <= _MOST_LISTED else "The latest calls",
+                draw.column(*log, gap=10, align="end"),
+            ),
             draw.titled("Graphs it keeps", draw.column(*shelf, gap=8, align="start")),
             gap=110,
             align="start",
@@ -52,7 +55,8 @@ def retracing(function: Any = None) -> Widget:
             if graph is not None:
                 start, end = both.anchors["call", at], both.anchors["graph", graph]
                 both.arrow((start.x + start.width + 4, start.centre[1]), (end.x - 3, end.centre[1]))
-        tally = f"{draw.count(len(calls), 'call')}, **{draw.count(len(graphs), 'trace')}**."
+        traces = draw.count(traced.experimental_get_tracing_count(), "trace")
+        tally = f"{draw.count(len(calls), 'call')}, **{traces}**."
         return draw.Picture(both, f"{tally} {last}")
 
     return Widget(
@@ -68,8 +72,8 @@ def _call(traced: Any, call: str, graphs: list[Any]) -> tuple[int | None, str, s
     try:
         with unheard():
             graph = traced.get_concrete_function(CALLS[call]())
-    except (TypeError, ValueError) as error:
-        reason = draw.shorten(str(error).splitlines()[0], 200).replace("`", "")
+    except Exception as error:  # the learner's function may fail on this kind of argument
+        reason = draw.shorten(str(error).strip().partition("\n")[0], 200).replace("`", "")
         return None, "refused", f"The last call raised `{type(error).__name__}`: {reason}"
     if graph in graphs:
         return graphs.index(graph), "reused", "The last call found a graph, so no Python ran."
