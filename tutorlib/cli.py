@@ -13,14 +13,13 @@ _FOLDER_HELP = "your folder of lessons (default: this one, or tutorlib-lessons i
 
 def _start(args: argparse.Namespace) -> None:
     from tutorlib.workspace import lab
-    from tutorlib.workspace.folder import copy_missing
+    from tutorlib.workspace.folder import prepare
 
     if {"-h", "--help"} & set(args.rest):
         args.parser.print_help()
         return
     folder, options = lab.folder_and_options(args.rest)
-    copied = copy_missing(folder)
-    print(f"Your lessons are in {folder.resolve()} ({len(copied)} notebooks added).", flush=True)
+    print(*prepare(folder), sep="\n", flush=True)
     lab.open_lab(folder, options)
 
 
@@ -44,26 +43,33 @@ def _progress(args: argparse.Namespace) -> None:
 
 def _bundle(args: argparse.Namespace) -> None:
     from tutorlib.exercises import bundle
+    from tutorlib.exercises.keeping.restore import settle
     from tutorlib.workspace.folder import find_folder
 
-    content, notebooks = bundle.pack(find_folder(args.folder))
-    out = bundle.save(content, args.out or Path())
-    print(f"Saved {notebooks} and your progress in {out}")
+    folder = find_folder(args.folder)
+    settle(folder)
+    content, summary = bundle.pack(folder)
+    print(f"Saved {bundle.save(content, args.out or Path())}\n{summary}")
 
 
-def _restore(args: argparse.Namespace) -> None:
+def _restore(args: argparse.Namespace) -> int:
     from tutorlib.exercises import bundle
+    from tutorlib.exercises.keeping.restore import restore
     from tutorlib.workspace.folder import DEFAULT_FOLDER, find_folder
 
     folder = find_folder(args.folder)
     if args.folder is None and not any(folder.glob("*.ipynb")):
         folder = DEFAULT_FOLDER
-    restored = bundle.restore(args.bundle, folder)
-    for path in restored:
-        print(f"Restored {path}")
-    print(f"Your work is in {folder.resolve()}")
-    if restored:
+    done = restore(bundle.unpack(args.bundle, str(args.bundle)), folder)
+    for line in [*(f"Restored {path}" for path in done.written), *done.notes]:
+        print(line)
+    if done.written:
         print("If one of these is open, choose File > Reload Notebook from Disk before you save.")
+    for failure in done.failures:
+        print(f"tutorlib: {failure}", file=sys.stderr)
+    if not done.failures:
+        print(f"Your work is in {folder.resolve()}")
+    return 1 if done.failures else 0
 
 
 def _build(args: argparse.Namespace) -> None:
@@ -78,6 +84,11 @@ def _build(args: argparse.Namespace) -> None:
         default = Path("solved") if args.solved else shipped_lessons()
     for path in build_each(course, args.out or default, args.solved, args.lessons):
         print(path, flush=True)
+    if not course.is_builtin:  # ours are proved by the tests
+        from tutorlib.classroom.audit import audit
+
+        for finding in audit(course, args.lessons):
+            print(f"\n{finding}", flush=True)
 
 
 def _run(args: argparse.Namespace) -> int | None:
@@ -99,8 +110,8 @@ def _parser() -> argparse.ArgumentParser:
         "start",
         help="open the course in JupyterLab",
         usage="tutorlib start [DIR] [JupyterLab options]",
-        description="Copy the lessons that DIR (default: tutorlib-lessons) lacks, never over a "
-        "file, and open JupyterLab there. Options such as --port 9000 go to JupyterLab.",
+        description="Put the current lessons in DIR (default: tutorlib-lessons), keeping all that "
+        "you typed, and open JupyterLab there. Options such as --port 9000 go to JupyterLab.",
         prefix_chars="\0",  # so that every option is passed on
         add_help=False,
     )

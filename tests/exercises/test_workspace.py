@@ -9,6 +9,7 @@ import pytest
 
 from tutorlib.cli import main
 from tutorlib.exercises import bundle, progress
+from tutorlib.exercises.keeping import editions
 from tutorlib.workspace.lab import lab_arguments
 
 FIRST = "00_start_here.ipynb"
@@ -68,20 +69,20 @@ def test_work_travels_in_a_bundle_and_nothing_is_lost():
     main(["start", "new"])
     progress.record(new, {"a": {"y": "solved"}})
     assert main(["restore", "tutorlib-work.zip", "new"]) == 0
-    assert (new / FIRST).read_bytes() == (old / FIRST).read_bytes()
+    assert nbformat.read(new / FIRST, 4).cells == nbformat.read(old / FIRST, 4).cells
     assert progress.read(new) == {"a": {"x": "solved", "y": "solved"}}
 
     type_into(new / FIRST, "second = 2")
     for _ in range(2):
         main(["restore", "tutorlib-work.zip", "new"])
-    assert b"second = 2" in (new / FIRST).read_bytes()
-    (copy,) = new.glob("*restored*")
-    assert copy.read_bytes() == (old / FIRST).read_bytes()
+    last_cells = nbformat.read(new / FIRST, 4).cells[-2:]
+    assert [cell.source for cell in last_cells] == ["first = '答案'", "second = 2"]
+    assert not list(new.glob("*restored*"))
 
 
 def test_work_done_in_the_shipped_folder_itself_is_not_replaced(monkeypatch):
     main(["start", "checkout"])
-    monkeypatch.setattr(bundle, "shipped_lessons", lambda: Path("checkout"))
+    monkeypatch.setattr(editions, "shipped_lessons", lambda: Path("checkout"))
     type_into(Path("checkout", FIRST), "mine = 1")
     main(["restore", zipped(MANIFEST | {FIRST: "{}"}), "checkout"])
     assert b"mine = 1" in Path("checkout", FIRST).read_bytes()

@@ -7,10 +7,18 @@ A check has three steps, joined by plain data so that each can run in its own pr
     judge.judge          compares the two, and feedback.verdict_card words the result
 """
 
+from tutorlib.exercises import assume, method
 from tutorlib.exercises.course import borrow
 from tutorlib.exercises.declare import build_graph, choice, exercise, predict, repair, right, wrong
 from tutorlib.exercises.inputs import as_feed, as_numpy, as_placeholder, as_tensor, as_variable
-from tutorlib.exercises.notebook import course_map, download_link, drill, expect_error, open_lesson
+from tutorlib.exercises.notebook import (
+    course_map,
+    download_link,
+    drill,
+    expect_error,
+    open_lesson,
+    restore_button,
+)
 
 __all__ = [
     "as_feed",
@@ -18,6 +26,7 @@ __all__ = [
     "as_placeholder",
     "as_tensor",
     "as_variable",
+    "assume",
     "borrow",
     "build_graph",
     "choice",
@@ -26,9 +35,11 @@ __all__ = [
     "drill",
     "exercise",
     "expect_error",
+    "method",
     "open_lesson",
     "predict",
     "repair",
+    "restore_button",
     "right",
     "wrong",
 ]

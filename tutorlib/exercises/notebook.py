@@ -54,11 +54,24 @@ def course_map() -> None:
         from tutorlib.exercises.course import Course
 
         present(overview.course_map(Course.builtin(), {} if mode() else progress.read(Path.cwd())))
+        if not mode() and (trouble := progress.trouble(Path.cwd())):
+            present(cards.box(cards.AMBER, "Some progress may be missing", cards.code(trouble)))
 
 
 def download_link() -> None:
     """A link that saves your notebooks and progress to your own computer, as one zip."""
     if mode() != "off":
         from tutorlib.exercises import bundle
+        from tutorlib.exercises.keeping.restore import settle
 
+        if not mode():
+            settle(Path.cwd())
         present(bundle.link(None if mode() else Path.cwd()))
+
+
+def restore_button() -> None:
+    """A button that brings back the work in a zip from `download_link`."""
+    if mode() != "off":
+        from tutorlib.exercises.keeping.chooser import chooser
+
+        present(chooser(None if mode() else Path.cwd()))

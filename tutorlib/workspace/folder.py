@@ -1,17 +1,20 @@
 """A learner's own folder of lessons."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
-from tutorlib.exercises.bundle import write_whole
-from tutorlib.exercises.course import shipped_lessons
+from tutorlib.exercises.keeping.editions import Editions, shipped
+from tutorlib.exercises.keeping.files import write_whole
+from tutorlib.exercises.keeping.restore import settle_for_good
+from tutorlib.exercises.keeping.upgrade import upgrade
 from tutorlib.exercises.progress import FILE_NAME as PROGRESS_FILE
 
 DEFAULT_FOLDER = Path("tutorlib-lessons")
 
 
 def first_lesson() -> str:
-    return min(path.name for path in shipped_lessons().glob("*.ipynb"))
+    return min(shipped())
 
 
 def find_folder(given: Path | None) -> Path:
@@ -24,12 +27,34 @@ def find_folder(given: Path | None) -> Path:
 
 def copy_missing(folder: Path) -> list[Path]:
     """Copy the notebooks that `folder` lacks, and return them. Nothing is overwritten."""
-    source = shipped_lessons()
+    return _copy_missing(Editions(folder))
+
+
+def _copy_missing(editions: Editions) -> list[Path]:
     copied = []
-    for path in sorted([*source.glob("*.ipynb"), *source.glob("reference/*.ipynb")]):
-        target = folder / path.relative_to(source)
-        if not os.path.lexists(target):
-            target.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(target, path.read_bytes())
+    for name, source in shipped().items():
+        if not os.path.lexists(target := editions.folder / name):
+            current = editions.current.get(name)
+            write_whole(target, current.fresh_copy() if current else source.read_bytes())
             copied.append(target)
+    with suppress(OSError):  # a folder that is only for reading still opens
+        editions.write_ledger()
     return copied
+
+
+def prepare(folder: Path) -> list[str]:
+    """Give `folder` every lesson, up to date. Returns what to tell the learner, line by line."""
+    settled = settle_for_good(folder)
+    editions = Editions(folder)
+    copied = _copy_missing(editions)
+    done = upgrade(editions)
+    counts = f"{len(copied)} notebooks added, {len(done.replaced) + len(done.merged)} updated"
+    return [
+        f"Your lessons are in {folder.resolve()} ({counts}).",
+        *(f"  {path.name}: your restored work was saved over, and is back." for path in settled),
+        *(
+            f"  {name}: your work is in the new lesson. The old file is {old.relative_to(folder)}"
+            for name, old in done.merged.items()
+        ),
+        *(f"  {name} was left as it is: {reason}." for name, reason in done.left.items()),
+    ]

@@ -1,0 +1,93 @@
+"""The button in lesson 00 that restores a bundle."""
+
+import asyncio
+import io
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from markupsafe import Markup
+
+from tutorlib.exercises import bundle, cards
+from tutorlib.exercises.course import CourseError
+from tutorlib.exercises.keeping.restore import Restored, restore, settle
+
+_TITLE = "Bring back your work"
+_SUCCESS = cards.GREEN, "✓ Your work is back"
+_WATCH_SECONDS = 0.5
+_RELOAD = cards.Card(
+    Markup(
+        '<button class="jupyter-button mod-primary" style="margin-top:6px" '
+        'data-commandlinker-command="docmanager:reload">Reload this lesson</button>'
+    ),
+    "",
+)
+
+
+def chooser(folder: Path | None) -> cards.Card | cards.Live:
+    """With no folder, only what a lesson shows before it is run."""
+    still = cards.box(cards.BLUE, _TITLE, cards.words("Run this cell to choose your zip."))
+    return still if folder is None else cards.Live(Chooser(folder).widget, still)
+
+
+def _outcome(done: Restored, folder: Path) -> cards.Card:
+    colour, title = (cards.AMBER, "Not all of it is back") if done.failures else _SUCCESS
+    lines = [*done.failures, *done.notes]  # they hold file names, which are not Markdown
+    notes = [cards.Card(Markup("<div>{}</div>").format(line), line) for line in lines]
+    if not done.written:
+        return cards.box(colour, title, *notes or [cards.words("Its notebooks were here already.")])
+    names = "\n".join(path.relative_to(folder).as_posix() for path in done.written)
+    advice = cards.words(
+        "A lesson that is open, as this one is, still shows what it showed before. Choose "
+        "**File ▸ Reload Notebook from Disk** in it. If Jupyter says that the file has changed, "
+        "choose **Revert**."
+    )
+    return cards.box(colour, title, cards.code(names), *notes, advice, _RELOAD)
+
+
+class Chooser:
+    def __init__(self, folder: Path) -> None:
+        import ipywidgets
+
+        self.folder = folder
+        self._saved_at: dict[Path, float] = {}
+        self._watching = False
+        wide = {"width": "auto"}
+        self.upload = ipywidgets.FileUpload(description="Choose your zip", layout=wide)
+        self.upload.observe(self._chosen, "value")
+        # Jupyter takes about 10 MB through a button. A larger zip can be put in the file list.
+        buttons = [self.upload]
+        for path in filter(bundle.is_bundle, sorted(folder.glob("*.zip"))):
+            label = path.name.encode(errors="replace").decode()
+            buttons.append(ipywidgets.Button(description=f"Restore {label}", layout=wide))
+            buttons[-1].on_click(partial(self._restore, path, label))
+        ask = f"Choose the `{bundle.FILE_NAME}` that you saved. Nothing that is here will be lost."
+        self.card = ipywidgets.HTML(str(cards.box(cards.BLUE, _TITLE, cards.words(ask)).html))
+        row = ipywidgets.HBox(buttons, layout={"flex_flow": "row wrap"})
+        self.widget = ipywidgets.VBox([self.card, row])
+
+    def _chosen(self, change: Any) -> None:
+        for file in change.new:
+            self._restore(io.BytesIO(file["content"]), file["name"])
+            self.upload.value = ()  # so that the same file can be chosen again
+
+    def _restore(self, source: Path | BinaryIO, name: str, _button: object = None) -> None:
+        try:
+            card = _outcome(restore(bundle.unpack(source, name), self.folder), self.folder)
+        except (CourseError, OSError) as error:
+            card = cards.box(cards.AMBER, "Nothing was restored", cards.code(str(error)))
+        self.card.value = str(card.html)
+        if not self._watching:
+            self._watch()
+
+    def _watch(self) -> None:
+        """For as long as the kernel lives, undo any save that takes the restored work away."""
+        with suppress(OSError):
+            times = {path: path.lstat().st_mtime for path in self.folder.glob("*.ipynb")}
+            if times != self._saved_at:
+                self._saved_at = times
+                settle(self.folder)
+        with suppress(RuntimeError):  # outside a kernel there is no loop, and no page to save
+            asyncio.get_running_loop().call_later(_WATCH_SECONDS, self._watch)
+            self._watching = True

@@ -1,0 +1,120 @@
+"""The current lesson, with what a learner typed into their copies of it.
+
+Text is never merged within a cell: a cell that they typed in arrives whole, as they left it.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from tutorlib.exercises.keeping.matching import ANSWER, CHECK, Copy
+from tutorlib.exercises.keeping.saved import Cell, Json, digest_of
+
+NEW_STARTER = (
+    "*This exercise has changed since you answered it. Your answer is below, as you left it. "
+    "It now starts like this:*\n\n````python\n{}\n````"
+)
+BOTH_CHANGED = "*You had changed this cell, and so has the course. Your version comes first.*"
+SECOND_VERSION = "*You had two versions of this cell. The first is kept as text, and does not run.*"
+
+_STARTER_NOTE = re.compile(re.escape(NEW_STARTER).replace(r"\{\}", "(.*)"), re.DOTALL)
+_HELPER = re.compile(r"^(?:def|class|(?:from .* )?import(?: .* as)?) +(\w+)", re.MULTILINE)
+_BEFORE, _INSTEAD, _AFTER = -1, 0, 1
+
+
+class _Spot(NamedTuple):
+    """Where a typed cell goes, relative to one of the current lesson's cells."""
+
+    place: int
+    side: int
+
+
+def _stored(kind: str, text: str) -> Json:
+    """A cell that has not been run, since its old output came from the old lesson."""
+    cell = {"cell_type": kind, "metadata": {}, "source": text.splitlines(keepends=True)}
+    return cell | {"outputs": [], "execution_count": None} if kind == "code" else cell
+
+
+def _carried(cell: Cell, kind: str = "") -> Json:
+    kept = {key: cell.stored.get(key) for key in ("metadata", "attachments")}  # tags and pictures
+    return _stored(kind or cell.kind, cell.text) | {
+        key: value for key, value in kept.items() if isinstance(value, dict) and value
+    }
+
+
+def _is_outdated_note(cell: Cell, copy: Copy, lesson: Sequence[Cell]) -> bool:
+    """An earlier merge's note on a starter that has now changed again."""
+    note = _STARTER_NOTE.fullmatch(cell.text)
+    starter = digest_of(note[1]) if note else None
+    return starter in copy.origin.digests and all(starter != new.digest for new in lesson)
+
+
+def _spots(copy: Copy, lesson: Sequence[Cell]) -> dict[int, _Spot]:
+    """An edit goes to its own cell. An added cell follows the lesson's cell that it followed."""
+    counterparts, typed = copy.counterparts(), set(copy.typed)
+    spots, place = {}, -1
+    for at, cell in enumerate(copy.cells):
+        place = counterparts.get(at, place)
+        if at not in typed or _is_outdated_note(cell, copy, lesson):
+            continue
+        if at not in counterparts:
+            spots[at] = _Spot(place, _AFTER)
+        elif cell.digest != lesson[place].digest:
+            spots[at] = _Spot(place, _INSTEAD)
+    # When exercises change places, a helper must stay ahead of the answers that call it.
+    for at in reversed(spots):
+        if spots[at].side == _AFTER and copy.cells[at].kind == "code":
+            names = set(_HELPER.findall(copy.cells[at].text))
+            for user, spot in spots.items():
+                if user > at and copy.cells[user].kind == "code" and names & copy.cells[user].words:
+                    spots[at] = min(spots[at], _Spot(spot.place, spot.side or _BEFORE))
+    return spots
+
+
+def _in_place_of(new: Cell, versions: list[tuple[Cell, bool]]) -> list[Json]:
+    """The cells that stand for one of the lesson's, given the typed versions, best first."""
+    (mine, is_changed), *others = versions
+    cells = []
+    for other, _ in others:
+        cells += [_stored("markdown", SECOND_VERSION), _carried(other, "raw")]
+    if is_changed and not new.id.startswith(ANSWER):
+        # The lesson's comes last, so that the cells below get the values which they describe.
+        return [*cells, _stored("markdown", BOTH_CHANGED), _carried(mine), new.stored]
+    notes = [_stored("markdown", NEW_STARTER.format(new.text))] * is_changed
+    return [*notes, *cells, _carried(mine) | {"id": new.id}]
+
+
+def merge(
+    lesson: Sequence[Cell], copies: Sequence[Copy], solved: Collection[str] = ()
+) -> list[Json]:
+    """Where two copies disagree the first one wins, except on exercises `solved` in the last."""
+    added: dict[_Spot, list[Json]] = defaultdict(list)
+    versions: dict[int, list[tuple[Cell, bool]]] = defaultdict(list)
+    brought: Counter[str] = Counter()
+    for copy in copies:
+        earlier = brought.copy()
+        for at, spot in _spots(copy, lesson).items():
+            cell, mark = copy.cells[at], copy.mark(at)
+            if earlier[cell.digest]:
+                earlier[cell.digest] -= 1
+                continue
+            brought[cell.digest] += 1
+            if mark and spot.side == _INSTEAD:
+                versions[spot.place].append((cell, mark.digest != lesson[spot.place].digest))
+            else:
+                added[spot].append(_carried(cell))
+
+    answered = {lesson[place].id.replace(ANSWER, CHECK, 1) for place in versions}
+    cells = added[_Spot(-1, _AFTER)]
+    for place, new in enumerate(lesson):
+        cells += added[_Spot(place, _BEFORE)]
+        if place in versions:
+            last_wins = new.id.removeprefix(ANSWER) in solved
+            cells += _in_place_of(new, versions[place][:: -1 if last_wins else 1])
+        elif new.id in answered:  # its stored card says that there is no answer
+            cells.append(_carried(new) | {"id": new.id})
+        else:
+            cells.append(new.stored)
+        cells += added[_Spot(place, _AFTER)]
+    return [{"id": f"yours-{number}"} | cell for number, cell in enumerate(cells)]
