@@ -41,7 +41,7 @@ def test_gradients_are_those_of_the_tape():
     with tf.GradientTape() as tape:
         left, right = tf.unstack(tf.gather(w, [0, 0, 2]) + b, axis=1)
         loss = tf.reduce_mean(left * right) + tf.reduce_sum(w * w)
-    drawn = {stop.name: stop.gradient for stop in Recording(tape, locals()).walk(loss).sources}
+    drawn = {x.name: x.gradient for x in Recording(tape, locals()).walk([loss]).watched}
     for name, gradient in tape.gradient(loss, {"w": w, "b": b}).items():
         np.testing.assert_allclose(drawn[name], tf.convert_to_tensor(gradient))
 
@@ -91,3 +91,53 @@ def test_a_tall_tape_is_seen_through_a_window_that_follows_the_step():
     assert tops[0] == tops[5] == 0 < tops[1] < tops[2] < tops[3] > tops[4]
     assert widget.set(whole=True).picture.height > 1500
     assert "whole" not in explore.tape_steps().controls
+
+
+def test_each_output_of_an_op_has_its_own_gradient():
+    v = tf.Variable([2.0, 5.0])
+    with tf.GradientTape() as tape:
+        p, q = tf.unstack(v)
+        y = p * q * q
+    told = captions(explore.tape_steps(tape, y, names=locals()))
+    assert told[1].endswith("and gives `2.0` and `5.0`.")
+    assert "`25.0` to `p`" in told[-3] and "`10.0` to `q`" in told[-3]
+    assert "receives `25.0` for `p`, and `20.0` for `q` (the sum of 2 shares)" in told[-2]
+
+
+def test_a_watched_result_is_one_box_and_has_its_gradient():
+    x = tf.Variable(3.0)
+    with tf.GradientTape() as tape:
+        a = x * x
+        tape.watch(a)
+        y = 5 * a
+    widget = explore.tape_steps(tape, y, names=locals(), step=-1)
+    assert widget.picture.caption.endswith("`30.0` for `x`; `5.0` for `a`.")
+    assert words(widget).count("a") == 1
+
+
+def test_a_lookup_passes_its_gradient_back_to_the_variable():
+    table = tf.Variable([1.0, 2.0, 3.0])
+    with tf.GradientTape() as tape:
+        rows = tf.gather(table, [0, 2])
+    widget = explore.tape_steps(tape, rows, names=locals())
+    assert captions(widget)[-2].endswith("It passes back `[1.0 0.0 1.0]` to `table`.")
+    assert "∇ [1.0 0.0 1.0]" in words(widget)
+
+
+def test_no_working_is_shown_that_would_not_add_up_as_printed():
+    x = tf.Variable(1.0)
+    with tf.GradientTape() as tape:
+        y = (1 + 2**-22) * x - x
+    assert (
+        "e-7` for `x` (the sum of 2 shares)"
+        in captions(explore.tape_steps(tape, y, names=locals()))[-1]
+    )
+
+
+def test_showing_a_tape_inside_its_block_records_nothing():
+    x = tf.Variable(1.0)
+    with tf.GradientTape() as tape:
+        y = x * x
+        before = len(tape.steps)
+        captions(explore.tape_steps(tape, y))
+    assert len(tape.steps) == before

@@ -1,36 +1,57 @@
 """A tape, drawn one step at a time: forward with values, then backward with gradients."""
 
-from typing import Any
+from collections import defaultdict
+from collections.abc import Sequence
 
 from tutorlib.views.draw import layout
 from tutorlib.views.draw.canvas import Drawing
 from tutorlib.views.draw.diagram import Arrow, Box, diagram, room_for
 from tutorlib.views.draw.picture import Picture
 from tutorlib.views.draw.style import GRADIENT, MUTED, VALUE
-from tutorlib.views.draw.words import Span, brief, count, shorten
+from tutorlib.views.draw.tape_captions import TapeCaptions, written
+from tutorlib.views.draw.words import Span, shorten
 from tutorlib.views.snapshot.tape import Link, Stop, TapeSnapshot
 
 _LOOKS_LIKE = {"watched": "placeholder"}
-_MOST_LISTED = 6
+_MOST_SIDE_BY_SIDE = 3  # more arrows than this between two boxes are drawn as one
 TALL = 700  # pixels; a taller picture would push the caption a screen away from the buttons
 _WINDOW = 440
 
 
-def _name(stop: Stop) -> str:
-    return f"`{stop.name or stop.type}`" if stop.name or stop.kind != "watched" else "the input"
-
-
-def _code(value: Any, most: int = 36) -> str:
-    return "`None`" if value is None else f"`{brief(value, most)}`"
-
-
-def _label(value: Any, gradient: Any, *, forward: bool = True, backward: bool = True) -> Drawing:
+def _label(links: Sequence[Link], *, forward: bool, backward: bool) -> Drawing:
     """A value over its gradient. Each holds its place while it is not yet shown."""
-    above = layout.pill(brief(value, 18), colour=VALUE, bold=True)
-    if gradient is None:
-        return layout.faded(above, forward)
-    below = layout.pill(f"∇ {brief(gradient, 18)}", colour=GRADIENT, bold=True)
-    return layout.column(layout.faded(above, forward), layout.faded(below, backward), gap=2)
+    link = links[0]
+    if links[1:]:
+        value, gradient = f"{len(links)} tensors", "for each"
+        if (passed := sum(each.gradient is not None for each in links)) < len(links):
+            gradient = f"for {passed}"
+    else:
+        value = "looked up" if link.value is None else written(link.value, 18)
+        gradient = "" if link.gradient is None else written(link.gradient, 18)
+    above = layout.faded(layout.pill(value, colour=VALUE, bold=True), forward)
+    if all(each.gradient is None for each in links):
+        return above
+    below = layout.pill(f"∇ {gradient}", colour=GRADIENT, bold=True)
+    return layout.column(above, layout.faded(below, backward), gap=2)
+
+
+def _box(stop: Stop, state: str) -> Box:
+    results = stop.results[-1:] if stop.kind == "scope" else stop.results
+    name = ", ".join(each.name or "…" for each in results) * any(each.name for each in results)
+    kind = _LOOKS_LIKE.get(stop.kind, stop.kind)
+    return Box(stop, shorten(name or stop.type, 22), stop.type if name else "", kind, state=state)
+
+
+def _bundles(links: Sequence[Link]) -> list[list[Link]]:
+    """The links that each arrow stands for."""
+    between = defaultdict(list)
+    for link in links:
+        between[link.source.stop, link.target].append(link)
+    bundles = []
+    for (_, target), group in between.items():
+        most = 1 if target.kind == "scope" else _MOST_SIDE_BY_SIDE
+        bundles += [group] if len(group) > most else [[link] for link in group]
+    return bundles
 
 
 def _window(drawing: Drawing, middle: float) -> Drawing:
@@ -48,53 +69,46 @@ class TapeStory:
     """The moments of a tape: the start, each step forward, the turn, each step back, the answer."""
 
     def __init__(self, tape: TapeSnapshot) -> None:
-        self.tape = tape
+        self.tape, self.captions = tape, TapeCaptions(tape)
         self.moments: list[tuple[str, Stop | None]] = [("start", None)]
         self.moments += [("forward", stop) for stop in tape.steps]
-        if tape.target is not None:
-            reached = {link.target for link in tape.links if link.gradient is not None}
-            back = [stop for stop in tape.steps if stop.gradient is not None or stop in reached]
+        if tape.targets:
+            back = [s for s in tape.steps if any(y.gradient is not None for y in s.results)]
             self.moments += [("turn", None), *(("back", stop) for stop in reversed(back))]
             self.moments.append(("answer", None))
-        # Between two boxes of many steps there may be many links. One of them stands for the rest.
-        self.links = list(
-            {
-                (link.source, link.target) if link.target.kind == "scope" else link: link
-                for link in tape.links
-            }.values()
-        )
+        self.ends = {stop: Stop("end", "") for stop in tape.steps}
+        self.bundles = _bundles([*tape.links, *self._loose_ends()])
+
+    def _loose_ends(self) -> list[Link]:
+        """An arrow that leads nowhere for each target, and for each result that nothing uses."""
+        used = {link.source for link in self.tape.links}
+        senders = {result.stop for result in used}
+        loose = [y for stop in self.tape.steps if stop.kind == "op" for y in stop.results]
+        loose += [s.results[-1] for s in self.tape.steps if s.kind == "scope" and s not in senders]
+        loose = [*(result for result in loose if result not in used), *self.tape.targets]
+        return [
+            Link(result, self.ends[result.stop], result.value, self.tape.starts.get(result))
+            for result in dict.fromkeys(loose)
+        ]
 
     def picture(self, step: int, whole: bool = True) -> Picture:
         past = self.moments[: step + 1]
         phase, now = past[-1]
         ready = {*self.tape.sources, *(stop for kind, stop in past if kind == "forward")}
         walked = {stop for kind, stop in past if kind == "back"}
+        if ("turn", None) in past:
+            walked.update(self.ends.values())
+        focus = self._focus(phase, now)
         boxes = [
-            Box(
-                stop,
-                shorten(stop.name or stop.type, 22),
-                stop.type if stop.name else "",
-                _LOOKS_LIKE.get(stop.kind, stop.kind),
-                state="now"
-                if self._in_focus(stop, phase, now)
-                else ""
-                if stop in ready
-                else "idle",
-            )
+            _box(stop, "now" if stop in focus else "" if stop in ready else "idle")
             for stop in (*self.tape.sources, *self.tape.steps)
         ]
+        reached = dict.fromkeys(links[0].target for links in self.bundles)
+        boxes += [Box(stop, kind="end") for stop in reached if stop.kind == "end"]
         arrows = [
-            self._arrow(link, link.source in ready, link.target in walked) for link in self.links
+            _arrow(links, links[0].source.stop in ready, links[0].target in walked)
+            for links in self.bundles
         ]
-        senders = {link.source for link in self.links}
-        for stop in self.tape.steps:
-            if stop not in senders and stop.value is not None:
-                end = Stop("end", "", "", None)
-                boxes.append(Box(end, kind="end"))
-                turned = ("turn", None) in past
-                arrows.append(
-                    self._arrow(Link(stop, end, stop.value, stop.gradient), stop in ready, turned)
-                )
         key: list[str | Span] = [
             Span("value", VALUE, True),
             " flows forward     ",
@@ -103,96 +117,26 @@ class TapeStory:
         legend = layout.text([*key, " flows back"], size=12, colour=MUTED)
         drawing = diagram(boxes, arrows)
         if not whole:
-            focus = now or (self.tape.target if phase == "turn" else self.tape.sources[0])
-            drawing = _window(drawing, drawing.anchors[focus].y)
-        return Picture(layout.column(drawing, legend), self._caption(phase, now))
+            drawing = _window(drawing, drawing.anchors[(focus or self.tape.sources)[0]].y)
+        return Picture(layout.column(drawing, legend), self.captions.at(phase, now))
 
-    def _in_focus(self, stop: Stop, phase: str, now: Stop | None) -> bool:
-        if phase == "answer":
-            return stop.kind in ("variable", "watched")
-        return stop is (self.tape.target if phase == "turn" else now)
+    def _focus(self, phase: str, now: Stop | None) -> list[Stop]:
+        if now is not None:
+            return [now]
+        results = {"turn": self.tape.targets, "answer": self.tape.watched}.get(phase, [])
+        return [y.stop for y in results if y.stop.results]
 
-    def _arrow(self, link: Link, forward: bool, backward: bool) -> Arrow:
-        backward = backward and link.gradient is not None
-        label = _label(link.value, link.gradient, forward=forward, backward=backward)
-        return Arrow(
-            link.source,
-            link.target,
-            label,
-            room_for(label),
-            colour=GRADIENT if backward else VALUE if forward else MUTED,
-            weight=2 if backward else 1.3,
-            backwards=backward,
-            state="" if forward else "idle",
-        )
 
-    def _caption(self, phase: str, stop: Stop | None) -> str:
-        followed = [each for each in self.tape.sources if each.kind != "constant"]
-        if stop is not None:
-            return self._forward(stop) if phase == "forward" else self._backward(stop)
-        if phase == "start":
-            return self._start(followed)
-        assert self.tape.target is not None
-        target = self.tape.target
-        if phase == "turn":
-            if target.gradient is None:
-                return f"**Turn round.** {_name(target)} is not a float, so it has no gradient."
-            several = " It is not a scalar, so the tape works on its sum." * (
-                target.gradient.size > 1
-            )
-            return (
-                f"**Turn round.** The target is {_name(target)}. Its slope against itself is 1, "
-                f"so the gradient starts as {_code(target.gradient)}.{several}"
-            )
-        answers = "; ".join(self._total(each) for each in followed[:_MOST_LISTED])
-        more = "; and so on" * (len(followed) > _MOST_LISTED)
-        return f"**The answer.** The gradient of {_name(target)} is {answers}{more}."
-
-    def _start(self, followed: list[Stop]) -> str:
-        if not self.tape.steps:
-            return (
-                "**The tape is empty.** It records only what is computed inside its `with` block "
-                "from a trainable variable, or from a tensor given to `tape.watch`."
-            )
-        names = ", ".join(map(_name, followed[:_MOST_LISTED]))
-        return f"The tape follows {names}. Press Next to replay what it recorded."
-
-    def _forward(self, stop: Stop) -> str:
-        if stop.kind == "scope":
-            return f"**Forward.** After {stop.type} more, the latest result is {_code(stop.value)}."
-        taken = " and ".join(_code(link.value) for link in self._into(stop)[:_MOST_LISTED])
-        return f"**Forward.** `{stop.type}` takes {taken}, and gives {_code(stop.value)}."
-
-    def _into(self, stop: Stop) -> list[Link]:
-        return [link for link in self.tape.links if link.target is stop]
-
-    def _shares(self, stop: Stop) -> list[Any]:
-        links = [link for link in self.tape.links if link.source is stop]
-        return [link.gradient for link in links if link.gradient is not None]
-
-    def _backward(self, stop: Stop) -> str:
-        if stop.kind == "scope":
-            return f"**Backward.** The chain rule carries the gradient back through {stop.type}."
-        passed = []
-        for link in self._into(stop)[:_MOST_LISTED]:
-            if link.gradient is not None:
-                product = f"{_code(stop.gradient)} × its slope {_code(link.slope)} = "
-                sent = product * (link.slope is not None) + _code(link.gradient)
-                passed.append(f"{sent} to {_name(link.source)}")
-        shares = len(self._shares(stop))
-        added = f" (the sum of {shares} shares)" * (shares > 1)
-        received = f"**Backward.** `{stop.type}` receives {_code(stop.gradient)}{added}"
-        if not passed:
-            return f"{received}, but has no gradient to pass back. The route ends here."
-        return f"{received}. It passes back {', and '.join(passed)}."
-
-    def _total(self, stop: Stop) -> str:
-        shares = self._shares(stop)
-        total = f"{_code(stop.gradient, 100)} for {_name(stop)}"
-        if stop.gradient is None:
-            return f"{total}, since no gradient gets back to it"
-        if len(shares) < 2:
-            return total
-        if len(shares) <= 4 and stop.gradient.ndim == 0:
-            return f"{' + '.join(map(_code, shares)).replace('+ `-', '− `')} = {total}"
-        return f"{total} (the sum of {count(len(shares), 'share')})"
+def _arrow(links: Sequence[Link], forward: bool, backward: bool) -> Arrow:
+    backward = backward and any(link.gradient is not None for link in links)
+    label = _label(links, forward=forward, backward=backward)
+    return Arrow(
+        links[0].source.stop,
+        links[0].target,
+        label,
+        room_for(label),
+        colour=GRADIENT if backward else VALUE if forward else MUTED,
+        weight=2 if backward else 1.3,
+        backwards=backward,
+        state="" if forward else "idle",
+    )

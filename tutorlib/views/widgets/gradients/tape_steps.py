@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from tutorlib import tf
+from tutorlib.core import nest
 from tutorlib.views import draw
 from tutorlib.views.draw.tapes import TALL, TapeStory
 from tutorlib.views.shell import Choice, Stepper, Toggle, Widget
@@ -23,7 +24,7 @@ def tape_steps(
     their names in the notebook, or in `names`. `step=-1` opens at the end.
 
     explore.tape_steps(tape)
-    explore.tape_steps(tape, loss)    # walk back from this, instead of from the last result
+    explore.tape_steps(tape, loss)    # walk back from this, or a list, not from the last result
     """
     if tape is None:
         tape, names = example()
@@ -33,20 +34,28 @@ def tape_steps(
             f"record out of Python's reach. This is of type {type(tape).__name__}."
         )
     recording = Recording(tape, vars(sys.modules["__main__"]) if names is None else names)
-    if target is not None and not any(target is result for result in recording.results()):
-        raise ValueError("The target is not on this tape. Compute it inside the tape's block.")
-    targets = [target] if target is not None else candidates(recording)
+    given = [] if target is None else nest.flatten(target)
+    keys = list(map(id, given))
+    if not set(map(id, recording.results())).issuperset(keys):
+        raise ValueError(
+            "The target is not on this tape: it must be the result of an op that the tape "
+            "recorded. why_none(tape, target, source) can say why it was not."
+        )
+    if len(set(keys)) < len(keys):
+        raise ValueError("Give each target only once.")
+    choices = [] if given else candidates(recording)
 
     @lru_cache
     def story(target: int) -> TapeStory:
-        return TapeStory(recording.walk(targets[target]))
+        return TapeStory(recording.walk(given or choices[target : target + 1]))
 
     def paint(step: int, target: int = 0, whole: bool = True) -> draw.Picture:
         return story(target).picture(step, whole)
 
-    labels = {recording.name_of(each) or "the last result": at for at, each in enumerate(targets)}
-    choice = {"target": Choice("Gradient of", labels, len(targets) - 1)} if targets[1:] else {}
-    is_tall = story(len(targets) - 1).picture(0).height > TALL
+    labels = {recording.name_of(each) or "the last result": at for at, each in enumerate(choices)}
+    last = max(0, len(choices) - 1)
+    choice = {"target": Choice("Gradient of", labels, last)} if last else {}
+    is_tall = story(last).picture(0).height > TALL
     window = {"whole": Toggle("Whole tape")} if is_tall else {}
     return Widget(
         "Step through the tape",
@@ -59,8 +68,8 @@ def tape_steps(
 
 def candidates(recording: Recording) -> list[Any]:
     """What the learner may want the gradient of: results with names, and the last result."""
-    *earlier, last = recording.results() or [None]
-    return [*(each for each in earlier if recording.name_of(each)), last][-_MOST_TARGETS:]
+    results = recording.results()
+    return [y for y in results if recording.name_of(y) or y is results[-1]][-_MOST_TARGETS:]
 
 
 def example() -> tuple[Any, dict[str, Any]]:
