@@ -1,7 +1,17 @@
 """Text typed into a widget, turned into values. It is read as a syntax tree and never run."""
 
 from tutorlib.views.parse.formulas import Formula, formula
-from tutorlib.views.parse.literals import index, nested, number, numbers, shape
+from tutorlib.views.parse.literals import as_typed, index, nested, number, numbers, shape
 from tutorlib.views.parse.syntax import InputError
 
-__all__ = ["Formula", "InputError", "formula", "index", "nested", "number", "numbers", "shape"]
+__all__ = [
+    "Formula",
+    "InputError",
+    "as_typed",
+    "formula",
+    "index",
+    "nested",
+    "number",
+    "numbers",
+    "shape",
+]

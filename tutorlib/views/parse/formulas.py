@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tutorlib.views.parse.syntax import InputError, quoted, tree
+from tutorlib.views.parse.syntax import InputError, pythonic, quoted, tree
+from tutorlib.views.parse.typos import FORMULA
 
 _MOST_PARTS = 150
 _OPERATORS = {
@@ -30,6 +31,7 @@ class Formula:
 
     text: str
     variables: tuple[str, ...]
+    syntax: ast.expr
     _whole: _Part
 
     def __call__(self, *in_order: Any, **by_name: Any) -> Any:
@@ -51,10 +53,11 @@ class Formula:
 def formula(text: str, variables: Sequence[str] = ("x",)) -> Formula:
     """Read `x**2 + 3*sin(x)` and the like. `^` also means a power."""
     first = variables[0]
-    root = tree(text.replace("^", "**").replace("²", "**2"), f"{first}**2 + 3*{first}")
+    powers = pythonic(text).replace("^", "**").replace("²", "**2").replace("³", "**3")
+    root = tree(powers, f"{first}**2 + 3*{first}", FORMULA)
     if sum(isinstance(node, ast.expr) for node in ast.walk(root)) > _MOST_PARTS:
         raise InputError("That formula is too long to work with here.")
-    return Formula(text.strip(), tuple(variables), _part(root, variables))
+    return Formula(text.strip(), tuple(variables), root, _part(root, variables))
 
 
 def _part(node: ast.expr, variables: Sequence[str]) -> _Part:
@@ -68,10 +71,14 @@ def _part(node: ast.expr, variables: Sequence[str]) -> _Part:
             return operator.itemgetter(name)
         case ast.Name(id=name) if name in _CONSTANTS:
             return constant(_CONSTANTS[name])
+        case ast.Name(id=name) if name in _FUNCTIONS:
+            raise InputError(f"`{name}` is a function. Write `{name}({variables[0]})`.")
         case ast.Name(id=name):
             raise InputError(f"`{name}` has no value here. Use {' and '.join(variables)}.")
         case ast.Constant(value=int() | float() as number) if number < 1e38:
             return constant(float(number))
+        case ast.Constant(value=int() | float()):
+            raise InputError("A number in a formula must be smaller than `1e38`.")
         case ast.UnaryOp(op=ast.UAdd()):
             return _part(node.operand, variables)
         case ast.UnaryOp(op=ast.USub()):
@@ -85,7 +92,16 @@ def _part(node: ast.expr, variables: Sequence[str]) -> _Part:
                 function = operator.attrgetter("nn.relu" if name == "relu" else f"math.{name}")(tf)
                 inner = _part(only, variables)
                 return lambda values: function(inner(values))
+    if isinstance(node, ast.Call) and _is_factor(node.func, variables):
+        raise InputError("Write `*` to multiply: `2*(x + 1)`, not `2(x + 1)`.")
     raise InputError(
         f"{quoted(node)} can't be used here. A formula may hold numbers, {', '.join(variables)}, "
         f"`+ - * / **` and the functions {', '.join(_FUNCTIONS)}."
     )
+
+
+def _is_factor(node: ast.expr, variables: Sequence[str]) -> bool:
+    """Whether this, written before a bracket, is meant to multiply it, as in `2(x + 1)`."""
+    if isinstance(node, ast.Name):
+        return node.id in variables or node.id in _CONSTANTS
+    return not isinstance(node, ast.Attribute)
