@@ -61,7 +61,10 @@ def test_a_list_of_gradients_is_drawn_one_by_one(capsys):
     with tf.GradientTape() as tape:
         row = tf.gather(table, [1])
     show(tape.gradient(row, [table, unused]))
-    assert capsys.readouterr().out == "<Tensor of shape (3, 2) and dtype float32>\nNone\n"
+    assert capsys.readouterr().out.splitlines() == [
+        "<IndexedSlices (made dense) of shape (3, 2) and dtype float32>",
+        "None",
+    ]
 
 
 def test_it_says_what_it_can_draw():

@@ -19,15 +19,21 @@ def row(widget, dtype):
         ("200", "int8", "-56", "wrapped round"),
         ("-2.75", "int32", "-2", "fraction cut off"),
         ("2.75", "float16", "2.75", "exact"),
-        ("0.1", "float32", "0.100000001", "rounded"),
-        ("0.1", "float64", "0.100000000000000006", "rounded"),
-        ("1e23", "float64", "9.99999999999999916e+22", "rounded"),
+        ("0.1", "float32", "≈ 0.100000001", "rounded"),
+        ("0.1", "float64", "≈ 0.100000000000000006", "rounded"),
+        ("1e23", "float64", "≈ 9.99999999999999916e+22", "rounded"),
         ("70001", "float16", "inf", "overflowed"),
         ("70001", "bfloat16", "70144.0", "rounded"),
         ("16777217", "float32", "16777216.0", "rounded"),
         ("1e-9", "float16", "0.0", "rounded to zero"),
         ("300.5", "uint8", "undefined", "does not fit"),
         ("nan", "int32", "undefined", "does not fit"),
+        ("1e400", "float64", "inf", "overflowed"),
+        ("1e-400", "float64", "0.0", "rounded to zero"),
+        ("inf", "float16", "inf", "kept"),
+        ("9007199254740993.0", "int64", "9007199254740992", "rounded"),
+        ("0.100000001", "float32", "≈ 0.1000000015", "rounded"),
+        ("4611686018427387904", "float32", "4611686018427387904.0", "exact"),
         ("5", "bool", "True", "not zero"),
     ],
 )
@@ -47,6 +53,6 @@ def test_a_floats_bits_are_those_of_ieee_754():
     assert int(drawn, 2).to_bytes(4) == struct.pack(">f", -0.1)
 
 
-@pytest.mark.parametrize(("value", "gap"), [(2**24, "2"), (2**24 - 1, "1"), (1, "1.19e-07")])
+@pytest.mark.parametrize(("value", "gap"), [(2**24, "2"), (2**24 - 1, "1"), (1, "1.19e-7")])
 def test_the_gap_between_floats(value, gap):
     assert f"**{gap} apart**" in explore.bits(value, "float32").picture.caption

@@ -28,7 +28,7 @@ def test_the_followed_result_lights_up_the_cells_that_make_it(axis, keepdims):
     ("reduction", "working"),
     [
         ("sum", "5 + 3 + (-1) = **7**."),
-        ("mean", "(5 + 3 + (-1)) ÷ 3 = **2**, as integers drop the fraction."),
+        ("mean", "(5 + 3 + (-1)) ÷ 3 → **2**, as integers drop the fraction."),
         ("min", "min(5, 3, (-1)) = **-1**."),
         ("max", "max(5, 3, (-1)) = **5**."),
         ("prod", "5 × 3 × (-1) = **-15**."),

@@ -19,4 +19,4 @@ def test_only_the_same_place_in_the_same_stream_repeats():
     ]
     assert "**new numbers**" in widget.picture.caption
     assert "**the same numbers**" in widget.set(presses=presses[:-1]).picture.caption
-    assert "back at its start" in widget.set(presses=()).picture.caption
+    assert "is at its start" in widget.set(presses=()).picture.caption

@@ -12,6 +12,7 @@ import numpy as np
 
 from tutorlib.views.draw import layout
 from tutorlib.views.draw.canvas import Area, Drawing
+from tutorlib.views.draw.numerals import DIGITS, is_rounded
 from tutorlib.views.draw.style import BAD, FOCUS, GLOW, GOOD, INK, MUTED, RULE, WIDTH, axis_colour
 from tutorlib.views.draw.words import Span, Words, number, shape_spans, text_width
 
@@ -40,6 +41,7 @@ RIGHT = Mark(GOOD, strong=True, badge="✓")
 
 Marks = Mapping[Any, Mark] | Callable[[Index], Mark | None]
 
+_ROUNDED = object()  # the anchor of cells that hold a rounded number
 _GAP = 2
 _MOST_CELLS = 600
 _MOST_ROWS = 12
@@ -56,6 +58,17 @@ def cell(label: str, mark: Mark = PLAIN, *, width: float = 0, height: float = 30
     area = Drawing(width or max(height, text_width(label, 13, mono=True) + 12), height)
     _paint_cell(area, Area(0, 0, area.width, height), label, mark)
     return area
+
+
+def value_cell(value: Any, mark: Mark = PLAIN, digits: int = DIGITS, **size: float) -> Drawing:
+    """One element of a tensor, in a cell on its own."""
+    drawn = cell(number(value, digits), mark, **size)
+    return drawn.named(_ROUNDED) if is_rounded(value, digits) else drawn
+
+
+def rounding_note(drawing: Drawing) -> str:
+    """A last line for the caption, if any cell of the drawing holds a rounded number."""
+    return "\nLong numbers in the cells are rounded." * (_ROUNDED in drawing.anchors)
 
 
 def _paint_cell(sheet: Drawing, area: Area, label: str, mark: Mark) -> None:
@@ -118,6 +131,12 @@ class _Cells:
     def _content(self, index: Index) -> tuple[str, Mark]:
         mark = self.marks(index) or PLAIN
         return number(self.values[index], self.digits) if mark.label is None else mark.label, mark
+
+    def any_rounded(self) -> bool:
+        return any(
+            mark.label is None and is_rounded(self.values[index], self.digits)
+            for index, (_, mark) in self.contents.items()
+        )
 
     def block(self, prefix: Index, room: float) -> Drawing:
         """Everything whose index starts with `prefix`."""
@@ -204,7 +223,7 @@ def tensor(
     most: int | None = None,
     width: float = WIDTH,
     size: float = 30,
-    digits: int = 3,
+    digits: int = DIGITS,
 ) -> Drawing:
     """Draw a tensor, variable, array or nested list.
 
@@ -235,6 +254,8 @@ def tensor(
         if lengths and limits[-1] > max(3, fitting):
             cells.choose([*limits[:-1], max(3, fitting)], kept)
         body = cells.block((), width)
+        if cells.any_rounded():
+            body.named(_ROUNDED)
     if name is not None:
         body.named(name)
     return layout.column(

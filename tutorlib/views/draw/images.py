@@ -22,11 +22,18 @@ def pixels(colours: np.ndarray, width: float, height: float, *, smooth: bool = F
     )
 
 
+def levels(values: Any) -> dict[str, float]:
+    """The `low` and `high` that let several pictures share one scale of brightness."""
+    array = np.asarray(values)
+    finite = array[np.isfinite(array)] if np.isfinite(array).any() else np.zeros(1)
+    return {"low": float(finite.min()), "high": float(finite.max())}
+
+
 def shares(values: Any, low: float | None = None, high: float | None = None) -> np.ndarray:
     """Where each value lies between low (0) and high (1), by default the least and greatest."""
     array = np.asarray(values, dtype=float)
-    finite = array[np.isfinite(array)] if np.isfinite(array).any() else np.zeros(1)
-    low, high = finite.min() if low is None else low, finite.max() if high is None else high
+    ends = levels(array)
+    low, high = ends["low"] if low is None else low, ends["high"] if high is None else high
     with np.errstate(all="ignore"):
         return np.clip(np.nan_to_num((array - low) / (high - low)), 0, 1)
 
@@ -38,8 +45,8 @@ def image(
     array = np.asarray(values)
     rows, columns = array.shape[:2]
     stride = max(1, int(max(rows, columns) // (2 * size)))
-    levels = np.round(255 * shares(array[::stride, ::stride], low, high)).astype(np.uint8)
+    shades = np.round(255 * shares(array[::stride, ::stride], low, high)).astype(np.uint8)
     scale = size / max(rows, columns)
     width, height = columns * scale, rows * scale
-    greys_or_colours = levels[..., 0] if levels.shape[2:] == (1,) else levels
+    greys_or_colours = shades[..., 0] if shades.shape[2:] == (1,) else shades
     return pixels(greys_or_colours, width, height).rect(0, 0, width, height, radius=0)

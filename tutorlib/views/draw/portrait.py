@@ -6,12 +6,14 @@ import numpy as np
 
 from tutorlib.views.draw import cells, layout
 from tutorlib.views.draw.canvas import Drawing
-from tutorlib.views.draw.images import image
+from tutorlib.views.draw.images import image, levels
+from tutorlib.views.draw.numerals import DIGITS, element, plain, telling_digits
 from tutorlib.views.draw.picture import Picture
 from tutorlib.views.draw.style import MUTED, axis_colour
-from tutorlib.views.draw.words import Span, brief, count, number, shape_spans, shorten
+from tutorlib.views.draw.words import Span, brief, count, in_full, shape_spans, shorten
 from tutorlib.views.snapshot.tensor import SparseValues, TensorSnapshot
 
+_FEW = 24  # values, which have room for enough digits to tell them apart
 _NO_VALUE = cells.Mark(MUTED, 0, dashed=True, faded=True, label="?")
 _NOT_STORED = cells.Mark(faded=True, label="·")
 
@@ -35,41 +37,66 @@ def portrait(tensor: TensorSnapshot) -> Picture:
     heading = layout.flow(*(layout.text(fact, size=13) for fact in facts), gap=14)
     values = f": {brief(tensor.values, 200)}" if isinstance(tensor.values, np.ndarray) else ""
     whole = layout.column(heading, body, gap=12, align="start")
+    caption = (caption + cells.rounding_note(body)).strip()
     return Picture(whole, caption, alt=title + values, title=title)
 
 
 def _dense(values: np.ndarray) -> tuple[Drawing, str]:
     pictures = _as_pictures(values)
     most = None if pictures is None else 8 if values.ndim == 2 else 4
-    grid = cells.tensor(values, axes=True, most=most, name="")
-    if len(grid.anchors) > values.size:  # one anchor for each visible cell, and one for the whole
-        return layout.column(grid, pictures, gap=14, align="start"), ""
-    caption = f"{count(values.size, 'element')}, of which {len(grid.anchors) - 1} are shown."
-    if values.dtype.kind in "iuf":
-        caption += f" They run from {number(values.min())} to {number(values.max())}."
-    return layout.column(grid, pictures, gap=14, align="start"), caption
+    digits = telling_digits(values) if values.size <= _FEW else DIGITS
+    grid = cells.tensor(values, axes=True, most=most, name="", digits=digits)
+    body = layout.column(grid, pictures, gap=14, align="start")
+    shown = sum(isinstance(anchor, tuple) for anchor in grid.anchors)
+    if shown == values.size:
+        return body, ""
+    return body, f"{count(values.size, 'element')}, of which {shown} are shown.{_range(values)}"
+
+
+def _is_real(values: np.ndarray) -> bool:
+    return (
+        bool(values.size)
+        and values.dtype != object
+        and (isinstance(plain(element(values.flat[0])), int | float))
+    )
+
+
+def _range(values: np.ndarray) -> str:
+    if not _is_real(values) or values.dtype == bool:
+        return ""
+    numbers = values if values.dtype.kind in "iu" else values[~np.isnan(values)]
+    if not numbers.size:
+        return " They are all `nan`."
+    low, high = in_full(numbers.min()), in_full(numbers.max())
+    span = f"are all {low}" if low == high else f"run from {low} to {high}"
+    if missing := values.size - numbers.size:
+        return f" Apart from {missing:,} `nan`, they {span}."
+    return f" They {span}."
 
 
 def _as_pictures(values: np.ndarray) -> Drawing | None:
     """Thumbnails, if the shape is that of an image or of a batch of them."""
     has_channels = values.ndim >= 3 and values.shape[-1] in (1, 3)
     batch_axes = values.ndim - 2 - has_channels
-    if values.dtype.kind not in "biuf" or batch_axes not in (0, 1) or not values.size:
+    if not _is_real(values) or batch_axes not in (0, 1):
         return None
     shorter, longer = sorted(values.shape[batch_axes:][:2])
     if shorter < 8 or longer > 4 * shorter:
         return None
+    scale = levels(values[:8] if batch_axes else values)
     if batch_axes:
         labelled = [
             layout.column(
-                image(each), layout.code(f"[{at}]", size=11, colour=axis_colour(0)), gap=2
+                image(each, **scale), layout.code(f"[{at}]", size=11, colour=axis_colour(0)), gap=2
             )
             for at, each in enumerate(values[:8])
         ]
         strip = layout.row(*labelled, "⋯" if len(values) > 8 else None, gap=8)
     else:
-        strip = image(values, size=128)
-    explanation = layout.note("As pixels, from the least value (black) to the greatest (white):")
+        strip = image(values, size=128, **scale)
+    is_colour = has_channels and values.shape[-1] == 3
+    look = "red, green and blue" if is_colour else "shades of grey"
+    explanation = layout.note(f"As pixels, in {look}. The greater a value, the brighter it is:")
     return layout.column(explanation, strip, gap=4, align="start")
 
 
@@ -81,7 +108,13 @@ def _sparse(sparse: SparseValues) -> tuple[Drawing, str]:
         axes=True,
     )
     total = count(math.prod(sparse.shape), "element")
-    return grid, f"It stores {len(sparse.values):,} of its {total}. A dot is one that is left out."
+    inside = ((sparse.indices >= 0) & (sparse.indices < sparse.shape)).all(axis=1)
+    stored = len(np.unique(sparse.indices[inside], axis=0))
+    caption = f"It stores {stored:,} of its {total}. A dot is one that is left out."
+    if faulty := len(sparse.values) - stored:
+        entries = count(faulty, "more entry", "more entries")
+        caption += f" Not drawn: {entries}, at a repeated position or outside the shape."
+    return grid, caption
 
 
 def _symbolic(tensor: TensorSnapshot) -> tuple[Drawing, str]:

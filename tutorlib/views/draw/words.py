@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tutorlib.views.draw.numerals import ALL_DIGITS, DIGITS, about, decimal, element, plain
 from tutorlib.views.draw.style import MUTED, axis_colour
 
 
@@ -70,25 +71,40 @@ def count(amount: int | np.integer, noun: str, plural: str | None = None) -> str
     return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
 
 
-def number(value: Any, digits: int = 3) -> str:
+def number(value: Any, digits: int = DIGITS) -> str:
     """One element of any dtype, short enough for a cell. A float always looks like a float."""
-    if hasattr(value, "numpy"):
-        value = value.numpy()
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.item()
-    if isinstance(value, tuple):  # a quantized integer is a record with one field
-        (value,) = value
-    if isinstance(value, bytes | str):
-        return shorten(repr(value[:16]), 14)
-    if isinstance(value, complex):
-        return f"{value.real:.{digits}g}{value.imag:+.{digits}g}j"
-    if not isinstance(value, float):
-        return shorten(str(value), 20)
-    if 1 <= abs(value) < 1e6:  # never round away the whole part, or all of the fraction
-        written = f"{value:.{max(1, digits - len(str(int(abs(value)))))}f}".rstrip("0")
-        return written + "0" if written.endswith(".") else written
-    written = re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", f"{value:.{digits}g}")
-    return written + ".0" if written.lstrip("-").isdigit() else written
+    value = element(value)
+    match plain(value):
+        case float() | complex():
+            return decimal(value, digits)
+        case bytes() | str() as text:
+            return shorten(repr(text[:16]), 14)
+        case tuple([only]):  # a quantized integer is a record with one field
+            return number(only, digits)
+        case other:
+            return shorten(str(other), 20)
+
+
+def in_full(value: Any) -> str:
+    """One element, with nothing rounded away."""
+    return number(value, ALL_DIGITS)
+
+
+def quoted_values(values: Any, digits: int = DIGITS) -> str:
+    """A tensor as code in a sentence. It skips the middle of a long one, and admits to rounding."""
+    shown = []
+
+    def nested(part: np.ndarray) -> str:
+        if not part.ndim:
+            shown.append(part)
+            return number(part, digits)
+        is_long = len(part) > (12 if array.ndim == 1 else 4)
+        places = [0, 1, 2, None, -1] if is_long else range(len(part))
+        return "[" + " ".join("…" if at is None else nested(part[at, ...]) for at in places) + "]"
+
+    array = np.asarray(values)
+    written = nested(array)
+    return f"{about(shown, digits)}`{written}`"
 
 
 def brief(value: Any, most: int = 26) -> str:

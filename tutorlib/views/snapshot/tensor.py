@@ -1,7 +1,7 @@
 """Anything tensor-like, from this engine or from TensorFlow, as plain data."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -60,7 +60,10 @@ def snapshot_tensor(thing: Any) -> TensorSnapshot:
         if len(thing.indices.shape) == 2:
             return _snapshot_sparse(thing)
         # The gradient of a lookup holds only the rows that were used.
-        return snapshot_tensor(framework_of(thing).convert_to_tensor(thing))
+        dense = snapshot_tensor(framework_of(thing).convert_to_tensor(thing))
+        return (
+            replace(dense, kind="IndexedSlices (made dense)") if dense.values is not None else dense
+        )
     if hasattr(thing, "row_splits"):
         raise TypeError("A ragged tensor's rows differ in length. Pad it first: x.to_tensor().")
     if isinstance(getattr(thing, "dtype", None), str):  # a Keras weight wraps a variable

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.views import draw
+from tutorlib.views.draw.numerals import DIGITS
 from tutorlib.views.widgets._tensors import own_copy
 
 Index = tuple[int, ...]
@@ -56,14 +57,14 @@ def from_origin(number: int, *, badge: str = "") -> draw.Mark:
     return draw.Mark(colour, 0.2, badge=badge)
 
 
-def listed(values: Any, between: str, most: int = 6) -> str:
+def listed(values: Any, between: str, most: int = 6, digits: int = DIGITS) -> str:
     """Values written out with something between them, skipping the middle of a long run."""
     shown = [*values[: most - 2], ..., values[-1]] if len(values) > most else values
-    return between.join("…" if each is ... else operand(each) for each in shown)
+    return between.join("…" if each is ... else operand(each, digits) for each in shown)
 
 
-def operand(value: Any) -> str:
-    written = draw.number(value)
+def operand(value: Any, digits: int = DIGITS) -> str:
+    written = draw.number(value, digits)
     return f"({written})" if written.startswith("-") else written
 
 

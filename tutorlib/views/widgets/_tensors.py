@@ -2,9 +2,12 @@
 
 from typing import Any
 
+import numpy as np
+
 from tutorlib import tf
 from tutorlib.engine.modes import sandbox
 from tutorlib.views import draw
+from tutorlib.views.draw.cells import rounding_note
 from tutorlib.views.snapshot.tensor import snapshot_tensor
 
 
@@ -24,6 +27,19 @@ def is_picture(tensor: Any) -> bool:
     shape = tensor.shape.as_list()
     is_real = tensor.dtype.is_floating or tensor.dtype.is_integer
     return is_real and len(shape) >= 2 and shape[2:] in ([], [1], [3]) and 0 not in shape
+
+
+def captioned(drawing: draw.Drawing, caption: str) -> draw.Picture:
+    """A picture of cells, which says so if their numbers are rounded."""
+    return draw.Picture(drawing, caption + rounding_note(drawing))
+
+
+def as_text(values: Any) -> str:
+    """An array as the nested list that one would type: 0.1, not 0.10000000149."""
+    array = np.asarray(values, dtype=object if isinstance(values, bytes) else None)
+    if array.ndim:
+        return f"[{', '.join(as_text(array[at, ...]) for at in range(len(array)))}]"
+    return repr(array.item()) if array.dtype.kind in "OSU" else str(array[()])
 
 
 def shape_label(shape: Any, size: float = 14) -> draw.Drawing:

@@ -1,11 +1,14 @@
 """Lesson 06: a tensor drawn with each line of cells flowing into the value that it becomes."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from tutorlib.views import draw
+from tutorlib.views.draw.cells import value_cell
+from tutorlib.views.draw.numerals import telling_digits
 from tutorlib.views.widgets._operands import Index
 
 MARKS = ((7.0, 9.0, 4.0, 8.0), (5.0, 6.0, 8.0, 3.0), (9.0, 3.0, 6.0, 4.0))
@@ -24,15 +27,31 @@ def stripe(group: Index, axis: int | None) -> draw.Mark:
     return draw.Mark(colour, 0.3 if sum(group) % 2 else 0.08)
 
 
+def contest_digits(group: np.ndarray, extreme: str) -> int:
+    """Enough digits to tell the least or greatest of a group from the runner-up."""
+    ranked = np.unique(group[np.isfinite(group)])
+    return telling_digits(ranked[:2] if extreme == "min" else ranked[-2:])
+
+
 def merging(
-    values: Any, merged: Any, axis: int | None, cell_look: Look, merged_look: Look, keep: Index
+    values: Any,
+    merged: Any,
+    axis: int | None,
+    cell_look: Look,
+    merged_look: Look,
+    keep: Index,
+    digits: int,
 ) -> draw.Drawing:
     """`merged` is `values` without `axis`. The cell at `keep` is never elided."""
     colours = [draw.axis_colour(each) for each in range(values.ndim)]
     if axis is None or values.ndim - axis > 2:
-        before = draw.tensor(values, cell_look, keep=[keep], most=4 if values.ndim > 2 else 8)
+        before = draw.tensor(
+            values, cell_look, keep=[keep], most=4 if values.ndim > 2 else 8, digits=digits
+        )
         left = [] if axis is None else colours[1:]
-        after = draw.tensor(merged, merged_look, colours=left, keep=[without(keep, axis)], most=4)
+        after = draw.tensor(
+            merged, merged_look, colours=left, keep=[without(keep, axis)], most=4, digits=digits
+        )
         arrow = draw.arrow(colour=draw.MUTED if axis is None else colours[axis])
         return draw.flow(before, draw.row(arrow, after))
 
@@ -45,6 +64,7 @@ def merging(
             keep=[keep[len(prefix) :]],
             most=4 if prefix else 8,
             width=480,
+            digits=digits,
             size=34 if prefix else 40,
         )
         ends = {}  # the last cell drawn in each group
@@ -52,7 +72,8 @@ def merging(
             if isinstance(key, tuple):
                 ends[without(prefix + key[1], axis)] = area
         results = [
-            (area, draw.number(merged[group]), merged_look(group)) for group, area in ends.items()
+            (area, partial(value_cell, merged[group], merged_look(group), digits))
+            for group, area in ends.items()
         ]
         return with_margin(table, results, colours[axis], across=axis == values.ndim - 1)
 
@@ -78,22 +99,25 @@ def merging(
 
 
 def with_margin(
-    table: draw.Drawing, results: list[tuple[Any, str, draw.Mark]], colour: str, across: bool
+    table: draw.Drawing,
+    results: list[tuple[draw.Area, Callable[..., draw.Drawing]]],
+    colour: str,
+    across: bool,
 ) -> draw.Drawing:
     """Write each result in the margin, at the end of an arrow from its row or column."""
-    width = max(draw.cell(label).width for _, label, _ in results)
+    width = max(make_cell().width for _, make_cell in results)
     pitch, height = results[0][0].width, results[0][0].height
     # Results wider than their columns take turns on two or more lines.
-    lines = 1 if across else int(np.ceil((width - 10) / pitch))
+    lines = 1 if across or width - 10 <= pitch else int(np.ceil((width + 2) / (pitch + 2)))
     width = pitch if lines == 1 and not across else width
     right, below = (
         (REACH + width + 4, 0) if across else (width - pitch, REACH + 2 + (height + 2) * lines)
     )
     left = max(0.0, (width - pitch) / 2 - results[0][0].x) * (not across)
     whole = draw.Drawing(table.width + left + right, table.height + below).place(table, left)
-    for turn, (area, label, mark) in enumerate(results):
+    for turn, (area, make_cell) in enumerate(results):
         x, y = area.centre[0] + left, area.centre[1]
-        cell = draw.cell(label, mark, width=width, height=height)
+        cell = make_cell(width=width, height=height)
         if across:
             whole.arrow((table.width + 3, y), (table.width + REACH, y), colour=colour, weight=2)
             whole.place(cell, table.width + REACH + 3, area.y)

@@ -8,6 +8,7 @@ from tutorlib import tf
 from tutorlib.views import draw, parse
 from tutorlib.views.shell import Stepper, Text, Widget
 from tutorlib.views.widgets._operands import Index, from_origin, numeric, same_dtype, shape_of, sign
+from tutorlib.views.widgets._tensors import captioned
 
 GIVEN, LINED_UP, STRETCHED, ADDED = range(4)
 MOST_VALUES = 2_000_000
@@ -61,16 +62,24 @@ def padded(shape: Index, rank: int) -> Index:
 def clashes(a: Index, b: Index) -> list[int]:
     rank = max(len(a), len(b))
     pairs = zip(padded(a, rank), padded(b, rank), strict=True)
-    return [axis for axis, (m, n) in enumerate(pairs) if m != n and 1 not in (m, n)]
+    return [axis for axis, (m, n) in enumerate(pairs) if joint_length(m, n) is None]
+
+
+def joint_length(m: int, n: int) -> int | None:
+    """What the engine makes of two lengths that meet. None if they clash."""
+    try:
+        return tf.broadcast_static_shape(tf.TensorShape([m]), tf.TensorShape([n]))[0]
+    except ValueError:
+        return None
 
 
 def paint(own: list[Any], a: Index, b: Index, step: int) -> draw.Picture:
     rank = max(len(a), len(b))
     lined_up = [padded(a, rank), padded(b, rank)]
     full = tuple(map(max, *lined_up))
-    if math.prod(full) > MOST_VALUES:
-        raise parse.InputError(f"There is room here for a result of {MOST_VALUES:,} values.")
     bad = clashes(a, b)
+    if not bad and math.prod(full) > MOST_VALUES:
+        raise parse.InputError(f"There is room here for a result of {MOST_VALUES:,} values.")
     step = min(step, LINED_UP) if bad else step
     tensors = operands(own, [a, b])
     look: dict[str, Any] = {"shape": True, "most": 6 if rank < 3 else 4, "width": 600}
@@ -87,7 +96,7 @@ def paint(own: list[Any], a: Index, b: Index, step: int) -> draw.Picture:
     if step == ADDED:
         total = draw.tensor(tf.add(*tensors), title="a + b", **look)
         panels.append(draw.row(sign("="), total))
-    return draw.Picture(
+    return captioned(
         draw.column(ledger(a, b, step), draw.flow(*panels), gap=18, align="start"),
         clash_caption(a, b) if bad and step > GIVEN else caption(a, b, full, step),
     )
@@ -124,7 +133,7 @@ def ledger(a: Index, b: Index, step: int) -> draw.Drawing:
                 draw.cell(str(m), real if axis >= rank - len(a) else added, width=76, height=26),
                 draw.cell(str(n), real if axis >= rank - len(b) else added, width=76, height=26),
                 draw.text("✗ clash" if axis in bad else f"✓ {verdict}", size=12, colour=colour),
-                draw.cell("none" if axis in bad else str(max(m, n)), real, width=76, height=26),
+                draw.cell(str(joint_length(m, n) or "none"), real, width=76, height=26),
             ]
         )
     rows = [list(line) for line in zip(*columns, strict=True)]
@@ -139,9 +148,13 @@ def caption(a: Index, b: Index, full: Index, step: int) -> str:
     if step == LINED_UP:
         missing = " A missing axis counts as a 1 (dashed)." * (len(a) != len(b))
         return f"**Line up** the shapes at their right-hand ends.{missing}"
-    if step == STRETCHED:
-        return "**Stretch** each axis of length 1 to match the other. The dashed cells are repeats."
-    return f"**Add** cell by cell. `{a}` and `{b}` broadcast to `{full}`. Dashed cells are repeats."
+    stretches = padded(a, len(full)) != padded(b, len(full))
+    repeats = " The dashed cells are repeats." * stretches
+    if step == ADDED:
+        return f"**Add** cell by cell. `{a}` and `{b}` broadcast to `{full}`.{repeats}"
+    if stretches:
+        return f"**Stretch** each axis of length 1 to match the other.{repeats}"
+    return "Lined up, the shapes are already equal, so there is **nothing to stretch**."
 
 
 def clash_caption(a: Index, b: Index) -> str:

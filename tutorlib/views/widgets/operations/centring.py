@@ -3,11 +3,14 @@
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from tutorlib import tf
 from tutorlib.core.errors import InvalidArgumentError
 from tutorlib.views import draw
 from tutorlib.views.shell import Choice, Toggle, Widget
-from tutorlib.views.widgets._operands import Index, from_origin, numeric, shape_of, sign
+from tutorlib.views.widgets._operands import from_origin, numeric, shape_of, sign
+from tutorlib.views.widgets._tensors import captioned
 
 EXAMPLE = ((7.0, 9.0, 8.0), (4.0, 6.0, 5.0), (1.0, 3.0, 2.0))
 
@@ -27,14 +30,13 @@ def centring(values: Any = EXAMPLE, axis: int = 1) -> Widget:
 
 
 def of_group(number: int) -> draw.Mark:
-    return from_origin(number, badge=chr(ord("a") + number % 26))
+    return from_origin(number, badge=chr(ord("a") + number % 26) + str(number // 26 or ""))
 
 
 def paint(tensor: Any, axis: int, keepdims: bool) -> draw.Picture:
     means = tf.reduce_mean(tensor, axis=axis, keepdims=keepdims)
     shape, line = shape_of(tensor), ("column", "row")[axis]
     own = 1 - axis  # the axis that says which mean a cell belongs to
-    met = own if keepdims else 1  # and which it meets: a vector always lines up with the last axis
     look: dict[str, Any] = {"most": 4, "size": 34}
     table = draw.tensor(tensor, lambda index: of_group(index[own]), title="x", **look)
     colours = None if keepdims else [draw.axis_colour(own)]
@@ -46,27 +48,40 @@ def paint(tensor: Any, axis: int, keepdims: bool) -> draw.Picture:
     try:
         result = tensor - means
     except InvalidArgumentError:
-        return draw.Picture(
+        return captioned(
             draw.flow(table, top, gap=32, align="start"),
             f"**An error.** The {shape[0]} means line up with the last axis of `x`, which has "
             f"length {shape[1]}. Tick `keepdims`.",
         )
 
-    def verdict(index: Index) -> draw.Mark | None:
-        return None if index[own] == index[met] % shape[own] else draw.WRONG
+    # The number of each mean is stretched just as the mean is.
+    met = tf.broadcast_to(tf.reshape(tf.range(shape[own]), means.shape), result.shape).numpy()
+    is_astray = met != np.indices(met.shape)[own]
 
     stretched = draw.tensor(
         tf.broadcast_to(means, result.shape),
-        lambda index: of_group(index[met] % shape[own]),
+        lambda index: of_group(met[index]),
         title="means, stretched",
         **look,
     )
-    difference = draw.tensor(result, verdict, title="x - means", **look)
+    difference = draw.tensor(result, draw.where(is_astray, draw.WRONG), title="x - means", **look)
     sum_line = draw.flow(table, draw.row(sign("-"), stretched), draw.row(sign("="), difference))
-    said = (
-        f"**Right.** The letters match: every cell meets the mean of its own {line}."
-        if own == met or shape[own] == 1
-        else "**No error, and wrong.** The means of the rows were laid across the columns, so "
-        "each cell marked ✗ met the mean of another row. Tick `keepdims`."
+    if not is_astray.any():
+        said = f"**Right.** The letters match: every cell meets the mean of its own {line}."
+    else:
+        said = mistake(result, tensor - tf.reduce_mean(tensor, axis=axis, keepdims=True))
+    if tensor.dtype.is_integer:
+        said += f"\nThese are `{tensor.dtype.name}`, so a mean drops any fraction."
+    return captioned(draw.column(top, sum_line, gap=16, align="start"), said)
+
+
+def mistake(result: Any, intended: Any) -> str:
+    astray = (
+        "The means of the rows were laid across the columns, so each cell marked ✗ met the mean "
+        "of another row."
     )
-    return draw.Picture(draw.column(top, sum_line, gap=16, align="start"), said)
+    if result.shape != intended.shape:
+        astray += f" The shape has grown from `{intended.shape}` to `{result.shape}`, too."
+    elif np.array_equal(result, intended, equal_nan=True):
+        return f"**Right only by luck.** {astray} Here that changes no number. Tick `keepdims`."
+    return f"**No error, and wrong.** {astray} Tick `keepdims`."

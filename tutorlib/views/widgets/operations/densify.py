@@ -8,7 +8,9 @@ import numpy as np
 
 from tutorlib import tf
 from tutorlib.views import draw
+from tutorlib.views.draw.words import in_full
 from tutorlib.views.shell import Stepper, Widget
+from tutorlib.views.widgets._tensors import captioned
 
 MOST_CELLS = 2_000_000
 
@@ -21,7 +23,7 @@ def densify(sparse: Any = None) -> Widget:
     """
     if sparse is None:
         sparse = tf.SparseTensor([[0, 4], [1, 1], [3, 2]], [7, 5, 9], dense_shape=[4, 6])
-    if not hasattr(sparse, "dense_shape"):
+    if not hasattr(sparse, "dense_shape") or len(sparse.indices.shape) != 2:
         raise TypeError("This widget needs a SparseTensor. tf.sparse.from_dense(x) makes one.")
     indices, values, shape = map(np.asarray, (sparse.indices, sparse.values, sparse.dense_shape))
     if math.prod(shape.tolist()) > MOST_CELLS:
@@ -63,13 +65,16 @@ def paint(
         width=400,
     )
     said = (
-        f"Entry {step - 1} puts **{draw.number(values[step - 1])}** at "
-        f"`{indices[step - 1].tolist()}`."
+        f"Entry {step - 1} puts **{in_full(values[step - 1])}** at `{indices[step - 1].tolist()}`."
         if step
         else "No entry has been written yet."
     )
-    return draw.Picture(
+    if step < len(values):
+        faint = " The faint entries are still to be written."
+    else:
+        faint = " The faint cells are not stored at all." * (len(entry_at) < math.prod(shape))
+    return captioned(
         draw.flow(entries, draw.row(draw.arrow(), cells)),
         f"{said} The list has {draw.count(len(values), 'entry', 'entries')} for "
-        f"{draw.count(math.prod(shape), 'cell')}. The faint cells are not stored at all.",
+        f"{draw.count(math.prod(shape), 'cell')}.{faint}",
     )

@@ -8,6 +8,7 @@ from tutorlib.core.errors import InvalidArgumentError
 from tutorlib.views import draw
 from tutorlib.views.shell import Choice, Widget
 from tutorlib.views.widgets._operands import filled, from_origin, same_dtype, shape_of
+from tutorlib.views.widgets._tensors import captioned
 
 
 def joining(
@@ -48,10 +49,15 @@ def paint(a: Any, b: Any, how: str, axis: int) -> draw.Picture:
     try:
         result = join([a, b], axis=axis)
     except InvalidArgumentError:
-        rule = "exactly the same shape" if how == "stack" else f"to agree on every axis but {axis}"
-        return draw.Picture(
+        if how == "stack":
+            rule = "to have exactly the same shape"
+        elif a.ndim != b.ndim:
+            rule = "to have the same rank"
+        else:
+            rule = f"to agree on every axis but {axis}"
+        return captioned(
             inputs,
-            f"**An error.** `tf.{how}` needs its tensors {'to have ' * (how == 'stack')}{rule}, "
+            f"**An error.** `tf.{how}` needs its tensors {rule}, "
             f"and these are `{a.shape}` and `{b.shape}`.",
         )
     sources = join([tf.fill(a.shape, 0), tf.fill(b.shape, 1)], axis=axis).numpy()
@@ -66,7 +72,7 @@ def paint(a: Any, b: Any, how: str, axis: int) -> draw.Picture:
     joined = draw.tensor(
         result, lambda index: marks[sources[index]], title=title, colours=colours, **look
     )
-    return draw.Picture(
+    return captioned(
         draw.column(inputs, draw.arrow(down=True), joined, gap=6),
         f"{said}.\nThe result has shape `{shape_of(result)}`.",
     )

@@ -4,11 +4,17 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from tutorlib import tf
 from tutorlib.views import draw
+from tutorlib.views.draw.cells import value_cell
+from tutorlib.views.draw.numerals import about
 from tutorlib.views.shell import Choice, Slider, Widget
 from tutorlib.views.shell.controls import Control
-from tutorlib.views.widgets._operands import Index, numeric, operand, same_dtype
+from tutorlib.views.widgets._operands import numeric, operand, same_dtype
+from tutorlib.views.widgets._tensors import captioned
+from tutorlib.views.widgets.operations._working import because, relation
 
 MOST_TERMS = 6
 USED = draw.Mark(draw.FOCUS, 0.15, strong=True)
@@ -86,11 +92,18 @@ def paint(
         layout = draw.flow(
             labelled("a", a, first), labelled("b", b, second), labelled("a * b", result, product)
         )
-    total = draw.number(result.numpy()[cell])
-    receipt = working(a.numpy(), b.numpy(), pairs, total, terms if operator == "@" else ())
-    return draw.Picture(
+    total = result.numpy()[cell]
+    factors = np.stack([[a.numpy()[here], b.numpy()[there]] for here, there in pairs])
+    products = tf.multiply(factors[:, 0], factors[:, 1]).numpy()
+    relations = [
+        relation("prod", *line) for line in zip(factors[:MOST_TERMS], products, strict=False)
+    ]
+    signs, reasons = zip(*relations, strict=True)
+    receipt = working(factors, signs, products, total, terms if operator == "@" else ())
+    ending = because(*reasons, relation("sum", products, total)[1])
+    return captioned(
         draw.flow(layout, receipt, gap=40, align="end"),
-        f"{said}\nSo cell `[{row}, {column}]` is **{total}**.",
+        f"{said}\nSo cell `[{row}, {column}]` is {about(total)}**{draw.number(total)}**{ending}",
     )
 
 
@@ -100,30 +113,34 @@ def labelled(name: str, tensor: Any, cells: draw.Drawing) -> draw.Drawing:
 
 
 def working(
-    a: Any, b: Any, pairs: Sequence[tuple[Index, Index]], total: str, terms: Sequence[str]
+    factors: np.ndarray,
+    signs: Sequence[str],
+    products: np.ndarray,
+    total: Any,
+    terms: Sequence[str],
 ) -> draw.Drawing:
-    """The products one under another, as on a till receipt."""
+    """The products one under another, as on a receipt. There is a line for each sign."""
     lines: list[list[Any]] = [
         [
-            draw.cell(operand(a[here]), USED),
+            draw.cell(operand(left), USED),
             "×",
-            draw.cell(operand(b[there]), USED),
-            "=",
-            draw.code(draw.number(tf.multiply(a[here], b[there]))),
+            draw.cell(operand(right), USED),
+            sign,
+            draw.code(draw.number(product)),
         ]
-        for here, there in pairs[:MOST_TERMS]
+        for (left, right), sign, product in zip(factors, signs, products, strict=False)
     ]
     for line, term in zip(lines, terms, strict=False):
         line.insert(0, draw.text(draw.shorten(str(term), 12), colour=draw.MUTED))
-    more = len(pairs) - MOST_TERMS
+    more = len(products) - len(lines)
     table = draw.grid(lines, gap=8, row_gap=4, align="end")
-    if len(pairs) == 1:
+    if len(products) == 1:
         return table
     return draw.column(
         table,
         draw.note(f"and {more:,} more") if more > 0 else None,
         draw.Drawing(table.width, 2).line([(0, 1), (table.width, 1)]),
-        draw.row("sum", draw.cell(total, draw.PICKED), gap=8),
+        draw.row("sum", value_cell(total, draw.PICKED), gap=8),
         gap=5,
         align="end",
     )

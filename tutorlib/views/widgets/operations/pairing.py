@@ -6,8 +6,11 @@ from typing import Any
 
 from tutorlib import tf
 from tutorlib.views import draw
+from tutorlib.views.draw.numerals import ALL_DIGITS, telling_digits
+from tutorlib.views.draw.words import in_full
 from tutorlib.views.shell import Choice, Slider, Widget
 from tutorlib.views.widgets._operands import index_at, numeric, operand, same_dtype, shape_of, sign
+from tutorlib.views.widgets._tensors import captioned
 
 FUNCTIONS = {
     "+": "add",
@@ -47,14 +50,15 @@ def paint(a: Any, b: Any, operator: str, cell: int) -> draw.Picture:
     function = FUNCTIONS[operator]
     result = getattr(tf, function)(a, b)
     index = index_at(cell, shape_of(a))
+    digits = telling_digits(a.numpy()[index], b.numpy()[index])
     first, second, third = (
-        draw.tensor(each, {index: draw.PICKED}, title=title, shape=True, most=4)
+        draw.tensor(each, {index: draw.PICKED}, title=title, shape=True, most=4, digits=digits)
         for each, title in [(a, "a"), (b, "b"), (result, f"tf.{function}(a, b)")]
     )
-    left, right = (operand(each.numpy()[index]) for each in (a, b))
-    return draw.Picture(
+    left, right = (operand(each.numpy()[index], ALL_DIGITS) for each in (a, b))
+    return captioned(
         draw.flow(first, draw.row(sign(operator), second), draw.row(draw.arrow(), third)),
         f"At `{list(index)}`, `{left} {operator} {right}` gives "
-        f"**{draw.number(result.numpy()[index])}**. No other cell has a say in it.\n"
+        f"**{in_full(result.numpy()[index])}**. No other cell has a say in it.\n"
         f"The result keeps the shape, and its dtype is `{result.dtype.name}`.",
     )

@@ -9,12 +9,15 @@ import numpy as np
 
 from tutorlib import tf
 from tutorlib.views import draw
+from tutorlib.views.draw.numerals import DIGITS
 from tutorlib.views.shell import Choice, Slider, Toggle, Widget
 from tutorlib.views.widgets._operands import Index, index_at, listed, numeric, shape_of
+from tutorlib.views.widgets._tensors import captioned
 from tutorlib.views.widgets.operations import _merging
 from tutorlib.views.widgets.operations._merging import without
+from tutorlib.views.widgets.operations._working import because, relation
 
-REDUCTIONS = ["sum", "mean", "min", "max", "prod"]
+BETWEEN = {"sum": " + ", "mean": " + ", "min": ", ", "max": ", ", "prod": " × "}
 
 
 def reducing(
@@ -35,7 +38,7 @@ def reducing(
         "Which cells merge?",
         partial(paint, tensor, _merging.checked_names(names, len(shape))),
         axis=Choice("axis", [*range(len(shape)), None], start),
-        reduction=Choice("Reduce by", REDUCTIONS, reduction),
+        reduction=Choice("Reduce by", list(BETWEEN), reduction),
         keepdims=Toggle("keepdims"),
         follow=lambda axis: Slider("Follow result", 0, 0, math.prod(without(shape, axis)) - 1),
     )
@@ -49,6 +52,8 @@ def paint(
     merged = np.asarray(reduce(tensor, axis=axis))
     result = reduce(tensor, axis=axis, keepdims=keepdims)
     followed = index_at(follow, merged.shape)
+    group = values.ravel() if axis is None else np.moveaxis(values, axis, -1)[followed]
+    digits = _merging.contest_digits(group, reduction) if reduction in ("min", "max") else DIGITS
 
     def look(group: Index) -> draw.Mark:
         return draw.PICKED if group == followed else _merging.stripe(group, axis)
@@ -58,14 +63,21 @@ def paint(
 
     first = (0,) * len(shape) if axis is None else (*followed[:axis], 0, *followed[axis:])
     flowing = _merging.merging(
-        values, merged, axis, lambda at: look(without(at, axis)), look, first
+        values, merged, axis, lambda at: look(without(at, axis)), look, first, digits
     )
     colours = [
         draw.axis_colour(at) for at in range(len(shape)) if keepdims or axis not in (at, None)
     ]
     keep = [first if keepdims else followed]
     returned = draw.tensor(
-        result, result_look, title="result", shape=True, colours=colours, keep=keep, most=4
+        result,
+        result_look,
+        title="result",
+        shape=True,
+        colours=colours,
+        keep=keep,
+        most=4,
+        digits=digits,
     )
     arguments = "x" + f", axis={axis}" * (axis is not None) + ", keepdims=True" * keepdims
     summary = draw.row(_merging.struck_shape(shape, axis, keepdims, names), draw.arrow(), returned)
@@ -74,26 +86,20 @@ def paint(
         draw.flow(flowing, summary, gap=32),
         align="start",
     )
-    group = values.ravel() if axis is None else np.moveaxis(values, axis, -1)[followed]
+    sign, reason = relation(reduction, group, merged[followed], digits)
     which = "Every axis" if axis is None else f"Axis {axis}"
     fate = "shrinks to length 1" if keepdims else "disappears"
-    return draw.Picture(
+    return captioned(
         drawing,
         f"**{which} {fate}**: `{shape}` becomes `{result.shape}`, with "
         f"{_merging.what_is_left(axis, len(shape), names)}.\n"
-        f"The highlighted cells: {working(reduction, group)} = "
-        f"**{draw.number(merged[followed])}**"
-        + (", as integers drop the fraction." if drops_fraction(reduction, group) else "."),
+        f"The highlighted cells: {working(reduction, group, digits)} {sign} "
+        f"**{draw.number(merged[followed], digits)}**{because(reason)}",
     )
 
 
-def working(reduction: str, group: np.ndarray) -> str:
+def working(reduction: str, group: np.ndarray, digits: int) -> str:
+    terms = listed(group, BETWEEN[reduction], digits=digits)
     if reduction == "mean":
-        return f"({listed(group, ' + ')}) ÷ {len(group)}"
-    if reduction in ("min", "max"):
-        return f"{reduction}({listed(group, ', ')})"
-    return listed(group, " + " if reduction == "sum" else " × ")
-
-
-def drops_fraction(reduction: str, group: np.ndarray) -> bool:
-    return reduction == "mean" and group.dtype.kind in "iu" and bool(group.sum() % len(group))
+        return f"({terms}) ÷ {len(group)}"
+    return f"{reduction}({terms})" if reduction in ("min", "max") else terms

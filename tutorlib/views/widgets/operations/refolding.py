@@ -7,6 +7,7 @@ import numpy as np
 
 from tutorlib import tf
 from tutorlib.views import draw
+from tutorlib.views.draw.images import levels
 from tutorlib.views.shell import Choice, Widget
 from tutorlib.views.widgets._operands import shape_of
 from tutorlib.views.widgets._tensors import is_picture, own_copy
@@ -62,7 +63,9 @@ def paint(picture: Any, width: int) -> draw.Picture:
     scale = 180 / max(rows, columns)
 
     def panel(title: str, image: Any) -> draw.Drawing:
-        pixels = draw.image(image, size=min(270, scale * max(shape_of(image)[:2])))
+        pixels = draw.image(
+            image, size=min(270, scale * max(shape_of(image)[:2])), **levels(picture)
+        )
         shape = draw.text(draw.shape_spans(shape_of(image)), size=12)
         return draw.column(draw.titled(title, pixels), shape, gap=4)
 
@@ -70,6 +73,8 @@ def paint(picture: Any, width: int) -> draw.Picture:
         said = "The rows are cut where they were before, so **nothing moves**."
     elif width % columns == 0:
         said = f"Each new row is **{width // columns} old rows side by side**."
+    elif columns % width == 0:
+        said = f"Each old row is **cut into {columns // width} new rows**, one above another."
     else:
         said = (
             f"Rows of {columns} are cut into rows of {width}, so cells that stood one above "

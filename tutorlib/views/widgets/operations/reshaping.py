@@ -6,8 +6,10 @@ from typing import Any
 
 from tutorlib import tf
 from tutorlib.views import draw, parse
+from tutorlib.views.draw.cells import value_cell
 from tutorlib.views.shell import Slider, Text, Widget
 from tutorlib.views.widgets._operands import Index, filled, from_origin, index_at, shape_of
+from tutorlib.views.widgets._tensors import captioned
 
 EXAMPLE = ((1, 2, 3, 4), (5, 6, 7, 8), (9, 10, 11, 12))
 THREAD_WIDTH = 540
@@ -41,11 +43,12 @@ def read_shape(size: int, text: str) -> Index:
     known = math.prod(length for length in shape if length != -1)
     if shape.count(-1) > 1:
         raise parse.InputError("Only one length may be `-1`, or there could be many answers.")
-    if -1 in shape and (known == 0 or size % known):
-        raise parse.InputError(f"{size} values cannot be shared out evenly in {known}s.")
-    if -1 not in shape and known != size:
+    if -1 in shape and known and size % known:
+        values = draw.count(size, "value")
+        raise parse.InputError(f"{values} cannot be shared out evenly in {known}s.")
+    if not known or (-1 not in shape and known != size):
         raise parse.InputError(
-            f"That shape has room for {draw.count(known, 'value')}, and there are {size}. "
+            f"That shape has room for {draw.count(known, 'value')}, and the tensor has {size}. "
             "A reshape can neither add values nor drop them."
         )
     return shape
@@ -76,7 +79,7 @@ def paint(tensor: Any, shape: Index, follow: int) -> draw.Picture:
         draw.flow(folded(tensor, "x"), after), thread(flat, look, old, new), gap=18, align="start"
     )
     worked_out = f" The `-1` works out as {new[shape.index(-1)]}." if -1 in shape else ""
-    return draw.Picture(
+    return captioned(
         drawing,
         f"`{old}` becomes `{new}`. **The order never changes**, only the cuts.{worked_out}\n"
         f"The highlighted cell was at `{list(index_at(follow, old))}` and is now at "
@@ -94,13 +97,13 @@ def position_of(index: Index, shape: Index) -> int:
 
 def thread(flat: Any, look: Any, old: Index, new: Index) -> draw.Drawing:
     """The values in reading order, bracketed into the old rows above and the new rows below."""
-    width = max(draw.cell(draw.number(value)).width for value in flat[:24])
+    width = max(value_cell(value).width for value in flat[:24])
     pitch, margin = width + 6, 74
     shown = min(len(flat), int(THREAD_WIDTH // pitch))
     sheet = draw.Drawing(margin + shown * pitch + 24, 78)
     for at in range(shown):
         x = margin + at * pitch
-        sheet.place(draw.cell(draw.number(flat[at]), look(at), width=width), x, 24)
+        sheet.place(value_cell(flat[at], look(at), width=width), x, 24)
         if at < len(flat) - 1:
             sheet.line([(x + width, 39), (x + pitch, 39)], weight=2)
     if shown < len(flat):

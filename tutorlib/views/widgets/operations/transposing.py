@@ -12,6 +12,7 @@ from tutorlib import tf
 from tutorlib.views import draw
 from tutorlib.views.shell import Choice, Slider, Widget
 from tutorlib.views.widgets._operands import Index, filled, from_origin, index_at, shape_of
+from tutorlib.views.widgets._tensors import captioned
 
 
 def transposing(values: Any = ((1, 2, 3), (4, 5, 6)), perm: Sequence[int] | None = None) -> Widget:
@@ -59,7 +60,7 @@ def paint(tensor: Any, perm: list[int], follow: int) -> draw.Picture:
         align="start",
     )
     differing = np.count_nonzero(tf.transpose(places, perm) != tf.reshape(places, new))
-    return draw.Picture(
+    return captioned(
         drawing,
         f"Both results have shape `{new}`, "
         + (

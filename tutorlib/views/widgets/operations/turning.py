@@ -7,6 +7,8 @@ import numpy as np
 
 from tutorlib import tf
 from tutorlib.views import draw, parse
+from tutorlib.views.draw.numerals import about, telling_digits
+from tutorlib.views.draw.words import quoted_values
 from tutorlib.views.shell import Text, Toggle, Widget
 from tutorlib.views.widgets._operands import numeric
 
@@ -24,6 +26,7 @@ MOVES = {
     "flatten": "[[1, 0], [0, 0]]",
 }
 LARGEST = 1000
+FURTHEST = 1e30  # two moves cannot take a point from here past the largest float32
 
 
 def turning(points: Any = CUP) -> Widget:
@@ -35,6 +38,8 @@ def turning(points: Any = CUP) -> Widget:
     tensor = numeric(points, [2])
     if tensor.shape[1] != 2:
         raise ValueError(f"Give a row (x, y) for each point. This has shape {tensor.shape}.")
+    if not (np.abs(tensor.numpy().astype(float)) <= FURTHEST).all():
+        raise ValueError(f"Every coordinate must be a number between -{FURTHEST} and {FURTHEST}.")
     return Widget(
         "Two moves, in either order",
         partial(paint, tensor),
@@ -65,16 +70,28 @@ def paint(points: Any, a: Any, b: Any, swap: bool) -> draw.Picture:
     }
     reach = 1.15 * max(float(np.abs(stage).max()) for stage in stages.values()) or 1.0
     panels = [outline(title, stage.numpy(), reach) for title, stage in stages.items()]
-    both, other_way = (draw.brief(each, 50) for each in (first @ second, second @ first))
-    agree = bool(tf.reduce_all(a @ b == b @ a))
     return draw.Picture(
-        draw.row(*panels, gap=14),
-        f"The two moves together are one matrix: `{first_name} @ {second_name}` is `{both}`.\n"
-        + (
-            "For this pair, the other order happens to give **the same** matrix."
-            if agree
-            else f"The other order gives **a different** matrix, `{other_way}`."
-        ),
+        draw.flow(*panels, gap=14),
+        f"The two moves together are one matrix: `{first_name} @ {second_name}` is "
+        + both_orders(first, second),
+    )
+
+
+def both_orders(first: Any, second: Any) -> str:
+    both, other_way = (first @ second).numpy(), (second @ first).numpy()
+    # Rounding can move a sum by a few parts in 2**24 of the sizes of its terms.
+    sizes = (abs(first) @ abs(second) + abs(second) @ abs(first)).numpy()
+    differs = abs(both - other_way) > 2 * np.finfo(np.float32).eps * sizes
+    if not differs.any():
+        nearly = ", apart from `float32`'s rounding" * (not np.array_equal(both, other_way))
+        return (
+            f"{quoted_values(both)}.\n"
+            f"For this pair, the other order happens to give **the same** matrix{nearly}."
+        )
+    digits = max(map(telling_digits, both[differs], other_way[differs]))
+    return (
+        f"{quoted_values(both, digits)}.\n"
+        f"The other order gives **a different** matrix, {quoted_values(other_way, digits)}."
     )
 
 
@@ -89,5 +106,11 @@ def outline(title: str, points: np.ndarray, reach: float) -> draw.Drawing:
     route = "M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in spots) + "Z"
     sheet.path(route, stroke=draw.PINK, weight=2, fill=draw.PINK, tint=0.2)
     sheet.circle(spots[0, 0], spots[0, 1], 4.5, fill=draw.GLOW, stroke=draw.INK)
-    reading = draw.text(f"the dot, row 0, is at {draw.brief(points[0] + 0)}", size=12)
+    dot = points[0] + 0  # never -0.0
+    reading = draw.note(
+        f"the dot, row 0, is at {about(dot)}{draw.brief(dot, 40)}",
+        width=side,
+        size=12,
+        colour=draw.INK,
+    )
     return draw.column(draw.titled(title, sheet, mono=True), reading, gap=4)

@@ -8,10 +8,14 @@ import numpy as np
 
 from tutorlib import tf
 from tutorlib.views import draw
+from tutorlib.views.draw.words import quoted_values
 from tutorlib.views.shell import Choice, Widget
 from tutorlib.views.widgets._operands import Index, numeric
+from tutorlib.views.widgets._tensors import captioned
 from tutorlib.views.widgets.operations import _merging
 from tutorlib.views.widgets.operations._merging import without
+
+MOST_CONTESTS = 100  # a larger tensor shows few of its cells
 
 
 def winners(values: Any = _merging.MARKS, axis: int = 0, names: Sequence[str] = ()) -> Widget:
@@ -33,31 +37,41 @@ def paint(tensor: Any, names: Sequence[str], axis: int, extreme: str) -> draw.Pi
     amounts = np.asarray(getattr(tf, f"reduce_{extreme}")(tensor, axis=axis))
     places = np.asarray(getattr(tf, f"arg{extreme}")(tensor, axis=axis))
     values = tensor.numpy()
-    first = (0,) * places.ndim
-    winner = (*first[:axis], int(places[first]), *first[axis:])
+    groups = np.moveaxis(values, axis, -1)
+    # A nan wins a reduction, though it may not be where argmax points.
+    is_amount = (groups == amounts[..., None]) | (np.isnan(groups) & np.isnan(amounts)[..., None])
+    contests = groups.reshape(-1, groups.shape[-1])
+    digits = max(_merging.contest_digits(group, extreme) for group in contests[:MOST_CONTESTS])
 
-    def look(positions: bool, index: Index) -> draw.Mark:
-        group = without(index, axis)
-        if index[axis] != places[group]:
-            return _merging.stripe(group, axis)
-        return draw.Mark(draw.FOCUS, 0.35, strong=True, badge=str(index[axis]) * positions)
+    def panel(
+        function: str, merged: np.ndarray, chosen: np.ndarray, mark: draw.Mark
+    ) -> draw.Drawing:
+        def look(index: Index) -> draw.Mark:
+            group = without(index, axis)
+            if index[axis] != chosen[group]:
+                return _merging.stripe(group, axis)
+            badge = str(index[axis]) * (merged is places)
+            return draw.Mark(draw.FOCUS, 0.35, strong=True, badge=badge)
 
-    def panel(function: str, merged: np.ndarray, mark: draw.Mark) -> draw.Drawing:
-        cell_look = partial(look, merged is places)
-        flowing = _merging.merging(values, merged, axis, cell_look, lambda _: mark, winner)
+        first = (0,) * chosen.ndim
+        winner = (*first[:axis], int(chosen[first]), *first[axis:])
+        flowing = _merging.merging(values, merged, axis, look, lambda _: mark, winner, digits)
         return draw.titled(f"tf.{function}(x, axis={axis})", flowing, mono=True)
 
     drawing = draw.flow(
-        panel(f"reduce_{extreme}", amounts, draw.PICKED),
-        panel(f"arg{extreme}", places, draw.Mark(draw.axis_colour(axis), strong=True)),
+        panel(f"reduce_{extreme}", amounts, is_amount.argmax(axis=-1), draw.PICKED),
+        panel(f"arg{extreme}", places, places, draw.Mark(draw.axis_colour(axis), strong=True)),
         gap=36,
         align="start",
     )
     which = f"which {names[axis]}" if names else f"where on axis {axis}"
-    return draw.Picture(
+    ties = "\nIn a tie, the first one wins." * bool(
+        (np.sum(groups == amounts[..., None], -1) > 1).any()
+    )
+    return captioned(
         drawing,
-        f"`reduce_{extreme}` says **how much**: `{draw.brief(amounts, 40)}`. "
-        f"`arg{extreme}` says **{which}**: `{draw.brief(places, 40)}`.\n"
+        f"`reduce_{extreme}` says **how much**: {quoted_values(amounts, digits)}. "
+        f"`arg{extreme}` says **{which}**: {quoted_values(places)}.\n"
         f"Either way axis {axis} disappears, which leaves "
-        f"{_merging.what_is_left(axis, values.ndim, names)}.",
+        f"{_merging.what_is_left(axis, values.ndim, names)}.{ties}",
     )

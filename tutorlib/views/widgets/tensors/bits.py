@@ -8,12 +8,15 @@ import numpy as np
 
 from tutorlib import tf
 from tutorlib.views import draw, parse
+from tutorlib.views.draw.numerals import about
 from tutorlib.views.shell import Choice, Text, Widget
+from tutorlib.views.widgets._figures import figure
 
 INTEGERS = ["uint8", "int8", "int16", "int32", "int64"]
 EXPONENT_BITS = {"float16": 5, "bfloat16": 8, "float32": 8, "float64": 11}
 CLOSE_UPS = ["uint8", "int8", "int32", "float16", "bfloat16", "float32"]
 EXAMPLES = ["5", "200", "300", "-1", "2.75", "0.1", "70001", "16777217", "1e-9"]
+MOST_WHOLE_DIGITS = 19  # as many as an int64 has
 PARTS = {"sign": draw.PINK, "exponent": draw.PURPLE, "digits": draw.OLIVE, "": draw.INK}
 
 
@@ -24,6 +27,9 @@ class Stored(NamedTuple):
     value: Any
     bits: str
     verdict: str
+
+
+Typed = int | Decimal  # the number with all its digits, before any dtype has rounded it
 
 
 def bits(value: Any = 300, dtype: Any = "uint8") -> Widget:
@@ -41,38 +47,43 @@ def bits(value: Any = 300, dtype: Any = "uint8") -> Widget:
     )
 
 
-def read(text: str) -> int | float:
-    value = parse.number(text)
-    if isinstance(value, int) and not tf.int64.min <= value <= tf.int64.max:
-        raise parse.InputError("That is too large even for `int64`. Try a float, such as `1e30`.")
-    return value
+def read(text: str) -> Typed:
+    typed = parse.as_typed(text)
+    if isinstance(typed, int) and not tf.int64.min <= typed <= tf.int64.max:
+        raise parse.InputError("That does not fit even in `int64`. Try a float, such as `1e30`.")
+    return typed
 
 
-def store(value: int | float, name: str) -> Stored:
+def store(typed: Typed, name: str) -> Stored:
     dtype = tf.as_dtype(name)
-    is_float = isinstance(value, float)
+    is_float = isinstance(typed, Decimal)
+    value = float(typed) if is_float else typed
     if is_float and dtype.is_integer and not int(dtype.min) - 1 < value < int(dtype.max) + 1:
         return Stored(name, None, "", "does not fit")
     result = np.asarray(tf.cast(tf.constant(value, tf.float64 if is_float else tf.int64), dtype))
     pattern = f"{result.view(f'u{dtype.size}').item():0{8 * dtype.size}b}"
     kept = float(result) if dtype.is_floating else result.item()
-    return Stored(name, kept, pattern, verdict(value, kept))
+    return Stored(name, kept, pattern, verdict(typed, kept))
 
 
-def verdict(value: int | float, kept: int | float) -> str:
-    if isinstance(kept, bool):
-        return "exact" if kept == value else "not zero"
-    if not math.isfinite(value) or Decimal(kept) == Decimal(repr(value)):
+def verdict(typed: Typed, kept: int | float) -> str:
+    if isinstance(kept, float) and not Decimal(typed).is_finite():
+        return "kept"
+    if Decimal(kept) == typed:
         return "exact"
-    if isinstance(kept, int):
-        return "wrapped round" if isinstance(value, int) else "fraction cut off"
-    return "overflowed" if math.isinf(kept) else "rounded" if kept else "rounded to zero"
+    if isinstance(kept, bool):
+        return "not zero" if kept else "rounded to zero"
+    if isinstance(kept, float):
+        return "overflowed" if math.isinf(kept) else "rounded" if kept else "rounded to zero"
+    if isinstance(typed, int):
+        return "wrapped round"
+    return "fraction cut off" if kept == int(typed) else "rounded"
 
 
-def paint(value: int | float, dtype: str) -> draw.Picture:
+def paint(value: Typed, dtype: str) -> draw.Picture:
     stored = {name: store(value, name) for name in ["bool", *INTEGERS, *EXPONENT_BITS]}
     heading = [draw.text(words, size=12, colour=draw.MUTED) for words in ("dtype", "bits", "holds")]
-    rows = [table_row(each, each.name == dtype) for each in stored.values()]
+    rows = [table_row(value, each, each.name == dtype) for each in stored.values()]
     table = draw.grid([heading, *rows], gap=12, row_gap=2, align="start")
     chosen = stored[dtype]
     return draw.Picture(
@@ -81,14 +92,17 @@ def paint(value: int | float, dtype: str) -> draw.Picture:
     )
 
 
-def written(stored: Stored) -> str:
-    """The value, with enough digits to show what rounding did to it."""
-    if not isinstance(stored.value, float):
-        return "undefined" if stored.value is None else str(stored.value)
-    if stored.verdict == "exact":
-        return repr(stored.value)
-    text = f"{stored.value:.{18 if stored.name == 'float64' else 9}g}"
-    return text + ".0" * text.lstrip("-").isdigit()
+def written(typed: Typed, stored: Stored) -> tuple[str, bool]:
+    """The stored value, in enough digits to differ from what was typed, and whether that is all."""
+    if not isinstance(stored.value, float) or not math.isfinite(stored.value):
+        return "undefined" if stored.value is None else str(stored.value), True
+    held = Decimal(stored.value)
+    digits = 18 if stored.name == "float64" else 9
+    if held == typed or (abs(held) < 10**MOST_WHOLE_DIGITS and held == int(held)):
+        digits = MOST_WHOLE_DIGITS
+    while Decimal(text := f"{stored.value:.{digits}g}") == typed != held:
+        digits += 1
+    return text + ".0" * text.lstrip("-").isdigit(), Decimal(text) == held
 
 
 def roles(stored: Stored) -> list[str]:
@@ -99,7 +113,7 @@ def roles(stored: Stored) -> list[str]:
     return ["sign", *["exponent"] * exponent, *["digits"] * (len(stored.bits) - exponent - 1)]
 
 
-def table_row(stored: Stored, chosen: bool) -> list[draw.Drawing]:
+def table_row(typed: Typed, stored: Stored, chosen: bool) -> list[draw.Drawing]:
     strip = draw.Drawing(64 * 4.2, 14)
     left = strip.width - 4.2 * len(stored.bits)  # lined up on the right, as digits are
     for at, (bit, role) in enumerate(zip(stored.bits, roles(stored), strict=True)):
@@ -108,12 +122,13 @@ def table_row(stored: Stored, chosen: bool) -> list[draw.Drawing]:
         strip.rect(
             *outline, fill=PARTS[role], tint=1 if bit == "1" else 0.45, stroke=None, radius=0
         )
-    is_exact = stored.verdict == "exact"
+    text, is_all = written(typed, stored)
+    is_exact = stored.verdict in ("exact", "kept")
     colour = draw.GOOD if is_exact else draw.FOCUS if stored.verdict == "rounded" else draw.BAD
     return [
         draw.code(("▸ " if chosen else "  ") + stored.name, size=13, bold=chosen),
         strip,
-        draw.code(written(stored), size=12, bold=chosen),
+        draw.code(draw.shorten("≈ " * (not is_all) + text, 28), size=12, bold=chosen),
         draw.text(stored.verdict, size=12, colour=colour, bold=not is_exact),
     ]
 
@@ -143,9 +158,11 @@ def worths(stored: Stored) -> list[int]:
     return powers if stored.name.startswith("u") else [-powers[0], *powers[1:]]
 
 
-def explanation(value: int | float, stored: Stored) -> str:
+def explanation(value: Typed, stored: Stored) -> str:
     dtype = tf.as_dtype(stored.name)
-    opening = f"As `{stored.name}`, {value} is **{written(stored)}**"
+    text, is_all = written(value, stored)
+    typed = str(value).lower().replace("infinity", "inf").replace("e+", "e")
+    opening = f"As `{stored.name}`, {typed} is {'about ' * (not is_all)}**{text}**"
     if dtype.is_floating:
         return f"{opening}. {precision(stored, dtype)}"
     span = f"This dtype runs from {dtype.min:,} to {dtype.max:,}."
@@ -160,9 +177,13 @@ def explanation(value: int | float, stored: Stored) -> str:
 
 
 def precision(stored: Stored, dtype: Any) -> str:
-    if not math.isfinite(stored.value):
-        return f"The largest number that this dtype holds is {float(dtype.max):.6g}."
+    if math.isnan(stored.value):
+        return "It means “not a number”, and every float dtype has bits for it."
+    if math.isinf(stored.value):
+        largest = float(dtype.max)
+        return f"The largest finite number in this dtype is {about(largest)}{figure(largest)}."
     exponent_bits = EXPONENT_BITS[stored.name]
     exponent = max(1, int(stored.bits[1 : 1 + exponent_bits], 2)) - (2 ** (exponent_bits - 1) - 1)
     gap = 2.0 ** (exponent - roles(stored).count("digits"))
-    return f"Around here, the numbers that this dtype can hold are **{gap:.3g} apart**."
+    spacing = f"{about(gap)}**{figure(gap)} apart**"
+    return f"Around here, the numbers that this dtype can hold are {spacing}."

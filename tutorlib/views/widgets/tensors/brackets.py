@@ -5,7 +5,9 @@ from typing import Any
 
 from tutorlib import tf
 from tutorlib.views import draw, parse
+from tutorlib.views.draw.numerals import telling_digits
 from tutorlib.views.shell import Text, Widget
+from tutorlib.views.widgets._tensors import as_text, captioned
 
 EXAMPLES = {
     "one number": "21.5",
@@ -27,7 +29,7 @@ def brackets(values: Any = EXAMPLES["a table"]) -> Widget:
     """
     if hasattr(values, "numpy"):
         values = values.numpy()
-    typed = str(values.tolist() if hasattr(values, "tolist") else values)
+    typed = as_text(values) if hasattr(values, "tolist") else str(values)
     return Widget(
         "Count the brackets", paint, values=Text("Values", typed, parse.nested, examples=EXAMPLES)
     )
@@ -37,10 +39,7 @@ def paint(values: Any) -> draw.Picture:
     pieces = list(spell(values))
     if problem := unevenness(values):
         return draw.Picture(coloured(pieces), f"**This is not a tensor.** {problem}")
-    try:
-        tensor = tf.constant(values)
-    except (TypeError, ValueError) as error:
-        raise parse.InputError(f"TensorFlow cannot make a tensor of that. {error}") from None
+    tensor = as_tensor(values)
     rank = tensor.shape.rank
     verdict = draw.row(
         draw.text(f"rank {rank}", size=18, bold=True),
@@ -48,15 +47,23 @@ def paint(values: Any) -> draw.Picture:
         draw.text([draw.Span("dtype ", draw.MUTED), draw.Span(tensor.dtype.name, mono=True)]),
         gap=22,
     )
+    cells = draw.tensor(tensor, axes=True, digits=telling_digits(tensor))
     kind = KINDS[rank] if rank < len(KINDS) else f"a {rank}-dimensional array"
     opening = (
         f"It opens with **{draw.count(rank, 'bracket')}**" if rank else "It has **no brackets**"
     )
     advice = "Each depth of bracket is one axis." if rank else "One value needs no axis."
-    return draw.Picture(
-        draw.column(coloured(pieces), verdict, draw.tensor(tensor, axes=True), gap=14),
+    return captioned(
+        draw.column(coloured(pieces), verdict, cells, gap=14),
         f"{opening}, so its rank is **{rank}**: {kind}. {advice}",
     )
+
+
+def as_tensor(values: Any) -> Any:
+    try:
+        return tf.constant(values)
+    except (TypeError, ValueError) as error:
+        raise parse.InputError(f"TensorFlow cannot make a tensor of that. {error}") from None
 
 
 def spell(values: Any, depth: int = 0) -> Iterator[tuple[str, int | None]]:

@@ -55,8 +55,8 @@ def paint(photo: Any, amount: int) -> draw.Picture:
     ]
     spoilt = np.count_nonzero(roomy > 255)
     caption = (
-        f"**{draw.count(spoilt, 'value')}** went past 255. In `uint8` they start again from 0, "
-        "so the brightest parts turn dark."
+        f"**{draw.count(spoilt, 'value')}** went past 255. In `uint8` the count starts again from "
+        f"0, so the brightest value, {photo.numpy()[spot]}, falls to {wrapped.numpy()[spot]}."
         if spoilt
         else "Nothing has gone past 255 yet, so the two results are the same."
     )
@@ -68,5 +68,5 @@ def panel(title: str, photo: Any, spot: tuple[Any, ...]) -> draw.Drawing:
     side = image.width / photo.shape[1]
     centre = (side * (spot[1] + 0.5), side * (spot[0] + 0.5))
     image.circle(*centre, 5, fill=None, stroke=draw.BAD, weight=2)
-    reading = draw.text(f"the circled pixel holds {photo.numpy()[spot]}", size=12)
+    reading = draw.text(f"the circled pixel holds {draw.brief(photo.numpy()[spot[:2]])}", size=12)
     return draw.column(draw.titled(title, image), reading, gap=4)

@@ -8,9 +8,11 @@ import numpy as np
 
 from tutorlib import tf
 from tutorlib.views import draw
+from tutorlib.views.draw.words import in_full
 from tutorlib.views.shell import Buttons, Choice, Slider, Widget
 
-BINS = 60
+BINS_TO_A_STDDEV = 5  # of the first stddev. Each notch of the slider then moves by whole bins
+TAIL = 5  # standard deviations: fewer than one normal draw in a million goes further
 COUNTS = {f"{count:,}": count for count in (10, 100, 1_000, 10_000, 100_000)}
 
 
@@ -25,10 +27,14 @@ def distributions(mean: float = 0.0, stddev: float = 1.0) -> Widget:
     mean, stddev = float(mean), float(stddev)
     if not (math.isfinite(mean) and 0 < stddev < math.inf):
         raise ValueError("mean must be an ordinary number, and stddev must be more than 0.")
-    window = (mean - 6 * stddev, mean + 6 * stddev)  # it holds still while the sliders move
+    if not (1e-30 < stddev < 1e30 and abs(mean) <= 10_000 * stddev):
+        raise ValueError(
+            "float32 cannot spread these numbers finely enough to draw. Keep stddev between 1e-30 "
+            "and 1e30, and mean within 10,000 times stddev."
+        )
     return Widget(
         "Three kinds of random",
-        partial(paint, window),
+        partial(paint, (mean, stddev)),
         mean=Slider("mean", mean, mean - 2 * stddev, mean + 2 * stddev, stddev / 2),
         stddev=Slider("stddev", stddev, stddev / 2, 2 * stddev, stddev / 10),
         count=Choice("Draws", COUNTS, 10_000),
@@ -37,31 +43,56 @@ def distributions(mean: float = 0.0, stddev: float = 1.0) -> Widget:
 
 
 def paint(
-    window: tuple[float, float], mean: float, stddev: float, count: int, again: list[str]
+    first: tuple[float, float], mean: float, stddev: float, count: int, again: list[str]
 ) -> draw.Picture:
     tf.random.set_seed(len(again))
     fences = low, high = mean - 2 * stddev, mean + 2 * stddev
-    bell = f"mean={mean:g}, stddev={stddev:g}"
+    bell = f"mean={mean:.10g}, stddev={stddev:.10g}"
     samples = {
-        f"uniform(minval={low:g}, maxval={high:g})": tf.random.uniform([count], low, high),
+        f"uniform(minval={low:.10g}, maxval={high:.10g})": tf.random.uniform([count], low, high),
         f"normal({bell})": tf.random.normal([count], mean, stddev),
         f"truncated_normal({bell})": tf.random.truncated_normal([count], mean, stddev),
     }
-    edges = np.linspace(*window, BINS + 1)
-    tallies = [np.histogram(sample, edges)[0] for sample in samples.values()]
+    _, normal, _ = samples.values()
+    edges = bin_edges(first, mean, stddev, normal.numpy())
+    beyond = [(sample < low) | (sample > high) for sample in samples.values()]
+    tallies = [
+        tally_of(sample.numpy(), is_beyond.numpy(), edges, fences)
+        for sample, is_beyond in zip(samples.values(), beyond, strict=True)
+    ]
     tallest = max(1, *(tally.max() for tally in tallies))
     rows = [
         [histogram(call, tally, edges, tallest, fences), summary(sample)]
         for (call, sample), tally in zip(samples.items(), tallies, strict=True)
     ]
-    normal = list(samples.values())[1].numpy()
-    outside = np.count_nonzero((normal < low) | (normal > high))
+    outside = np.count_nonzero(beyond[1])
+    share = "about " * bool(1000 * outside % count) + f"{outside / count:.1%}"
     return draw.Picture(
         draw.grid(rows, gap=10, row_gap=2, align="start"),
         f"The dashed lines are two standard deviations from the mean. `normal` put "
-        f"**{outside:,} of {count:,}** draws ({outside / count:.1%}) beyond them. "
+        f"**{outside:,} of {count:,}** draws ({share}) beyond them. "
         "The other two never go there.",
     )
+
+
+def bin_edges(
+    first: tuple[float, float], mean: float, stddev: float, normal: np.ndarray
+) -> np.ndarray:
+    """Bins that hold every draw. They hold still as the mean moves, and grow to fit a wide bell."""
+    first_mean, first_stddev = first
+    still, step = (2 + TAIL) * first_stddev, first_stddev / BINS_TO_A_STDDEV
+    left = min(first_mean - still, mean - TAIL * stddev, float(normal.min()) - step)
+    right = max(first_mean + still, mean + TAIL * stddev, float(normal.max()) + step)
+    return mean + step * np.arange(round((left - mean) / step), round((right - mean) / step) + 1)
+
+
+def tally_of(
+    sample: np.ndarray, is_beyond: np.ndarray, edges: np.ndarray, fences: tuple[float, float]
+) -> np.ndarray:
+    """How many draws are in each bin. One that lies on a fence counts as inside it."""
+    hair = (edges[1] - edges[0]) / 100
+    inside = np.clip(sample.astype(float), fences[0] + hair, fences[1] - hair)
+    return np.histogram(np.where(is_beyond, sample, inside), edges)[0]
 
 
 def histogram(
@@ -72,7 +103,6 @@ def histogram(
         (0, 1.08 * tallest),
         width=460,
         height=72,
-        title=draw.Span(call, mono=True),
         y_ticks={0: "0", tallest: str(tallest)},
     )
     step = edges[1] - edges[0]
@@ -80,7 +110,7 @@ def histogram(
     is_beyond = (edges[1:] <= fences[0] + hair) | (edges[:-1] >= fences[1] - hair)
     colours = [draw.ORANGE if beyond else draw.BLUE for beyond in is_beyond]
     chart.bars(middles, tally, colour=colours, width=0.9 * step)
-    return chart.vline(fences[0]).vline(fences[1]).drawing()
+    return draw.titled(call, chart.vline(fences[0]).vline(fences[1]), mono=True)
 
 
 def summary(sample: Any) -> draw.Drawing:
@@ -88,7 +118,7 @@ def summary(sample: Any) -> draw.Drawing:
     rows = [
         [
             draw.text(name, size=12, colour=draw.MUTED),
-            draw.code(draw.number(fact(sample), 7), size=12),
+            draw.code(in_full(fact(sample)), size=12),
         ]
         for name, fact in facts.items()
     ]

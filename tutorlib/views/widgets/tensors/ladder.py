@@ -5,7 +5,7 @@ from typing import Any
 
 from tutorlib.views import draw
 from tutorlib.views.shell import Stepper, Widget
-from tutorlib.views.widgets._tensors import own_copy, shape_label
+from tutorlib.views.widgets._tensors import captioned, own_copy, shape_label
 
 EXAMPLE = [[[1, 2, 3], [4, 5, 6]], [[7, 8, 9], [10, 11, 12]]]
 NAMES = [("scalar", "scalars"), ("vector", "vectors"), ("matrix", "matrices")]
@@ -49,7 +49,7 @@ def paint(tensor: Any, rank: int) -> draw.Picture:
         last = below[-1].width
         down = draw.Drawing(last, 32).arrow((last / 2, 0), (last / 2, 32))
         whole = draw.column(chain(below), down, top, gap=6, align="end")
-    return draw.Picture(whole, caption)
+    return captioned(whole, caption)
 
 
 def chain(rungs: list[draw.Drawing]) -> draw.Drawing:

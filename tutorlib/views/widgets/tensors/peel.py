@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from tutorlib import tf
 from tutorlib.views import draw, parse
+from tutorlib.views.draw.words import in_full
 from tutorlib.views.shell import Stepper, Text, Widget
 from tutorlib.views.snapshot.tensor import values_of
-from tutorlib.views.widgets._tensors import own_copy, shape_label
-from tutorlib.views.widgets.tensors.brackets import unevenness
+from tutorlib.views.widgets._tensors import as_text, own_copy, shape_label
+from tutorlib.views.widgets.tensors.brackets import as_tensor, unevenness
 
 EXAMPLES = {
     "three by three by one": "[[[1], [2], [3]], [[4], [5], [6]], [[7], [8], [9]]]",
@@ -35,15 +35,25 @@ def peel(values: Any = None, step: int = -1) -> Widget:
     if values is not None:
         tensor = own_copy(values)
         array = as_array(tensor)
-        if not 0 < array.size <= MOST_TYPED or array.dtype.kind not in "biuf" or array.ndim > 5:
+        if not can_be_typed(array):
             return Widget(title, partial(paint, array), step=Stepper(array.ndim, step))
-        typed = str(array.astype(str).tolist()).replace("'", "")  # 0.1, not 0.10000000149
+        typed = as_text(array)
     return Widget(
         title,
         paint,
         values=Text("Values", typed, read, examples=EXAMPLES),
         step=lambda values: Stepper(values.ndim, step),
     )
+
+
+def can_be_typed(array: np.ndarray) -> bool:
+    """Whether the text box can hold these values, and would read them back unchanged."""
+    if not 0 < array.size <= MOST_TYPED or array.dtype.kind not in "biuf":
+        return False
+    try:
+        return as_text(read(as_text(array))) == as_text(array)
+    except parse.InputError:
+        return False
 
 
 def as_array(tensor: Any) -> np.ndarray:
@@ -54,24 +64,29 @@ def read(text: str) -> np.ndarray:
     values = parse.nested(text)
     if problem := unevenness(values):
         raise parse.InputError(f"This is not a tensor, so it has no shape. {problem}")
-    try:
-        return as_array(tf.constant(values))
-    except (TypeError, ValueError) as error:
-        raise parse.InputError(f"TensorFlow cannot make a tensor of that. {error}") from None
+    return as_array(as_tensor(values))
 
 
 def paint(values: np.ndarray, step: int) -> draw.Picture:
     rows = [[draw.code(fitted(values, 0, ROOM)), known(values, 0)]]
     for axis in range(values.ndim):
-        if 0 in values.shape[:axis]:
-            break  # an empty list has no first item to open
-        row = [layer(values[(0,) * axis], axis), known(values, axis + 1)]
+        is_inside_nothing = 0 in values.shape[:axis]  # an empty list has no first item to open
+        found = (
+            heading(axis, f"length {values.shape[axis]}, though no item is there to show it")
+            if is_inside_nothing
+            else layer(values[(0,) * axis], axis)
+        )
+        row = [found, known(values, axis + 1)]
         rows.append([draw.faded(part, 0) for part in row] if axis >= step else row)
     return draw.Picture(draw.grid(rows, gap=22, row_gap=12, align="start"), story(values, step))
 
 
 def known(values: np.ndarray, axes: int) -> draw.Drawing:
     return shape_label([*values.shape[:axes], *"?" * (values.ndim - axes)])
+
+
+def heading(axis: int, words: str) -> draw.Drawing:
+    return draw.text(f"axis {axis}: {words}", size=12, colour=draw.axis_colour(axis), bold=True)
 
 
 def layer(outer: np.ndarray, axis: int) -> draw.Drawing:
@@ -82,9 +97,8 @@ def layer(outer: np.ndarray, axis: int) -> draw.Drawing:
         is_next = at == 0 and outer.ndim > 1
         boxes.append(draw.box(words, colour=colour, tint=0.08, pad=5, weight=1 + 1.5 * is_next))
     opened = "the first item" if axis else "the outer brackets"
-    heading = f"axis {axis}: {draw.count(len(outer), 'item')} inside {opened}"
     return draw.column(
-        draw.text(heading, size=12, colour=colour, bold=True),
+        heading(axis, f"{draw.count(len(outer), 'item')} inside {opened}"),
         draw.flow(*boxes, "⋯" if len(outer) > MOST_ITEMS else None, gap=6, width=ROOM),
         gap=3,
         align="start",
@@ -104,7 +118,7 @@ def fitted(values: np.ndarray, axis: int, room: float) -> list[draw.Span]:
 
 def written(values: np.ndarray, axis: int, most: int) -> list[draw.Span]:
     if not values.ndim:
-        return [draw.Span(draw.number(values))]
+        return [draw.Span(in_full(values))]
     colour = draw.axis_colour(axis)
     spans = [draw.Span("[", colour, bold=True)]
     for at in range(min(len(values), most)):
@@ -122,6 +136,10 @@ def story(values: np.ndarray, step: int) -> str:
             "fill. Press **Next** to take off the outer brackets."
         )
     found = f"Axis {step - 1} has length **{values.shape[step - 1]}**."
+    if step < values.ndim and 0 in values.shape[:step]:
+        return f"{found} There is no item to open, but the tensor still knows its other lengths."
+    if step < values.ndim and values.shape[step - 1] == 1:
+        return f"{found} Its one item is the next to open."
     if step < values.ndim:
         return f"{found} Its items all have the same shape, so we need only open the first."
     return (

@@ -4,8 +4,10 @@ from functools import partial
 from typing import Any
 
 from tutorlib.views import draw
+from tutorlib.views.draw.images import levels
+from tutorlib.views.draw.words import in_full
 from tutorlib.views.shell import Slider, Widget
-from tutorlib.views.widgets._tensors import own_copy, shape_label
+from tutorlib.views.widgets._tensors import captioned, own_copy, shape_label
 
 SIDE = 200
 STRIP = 9
@@ -33,17 +35,17 @@ def pixels(images: Any = None) -> Widget:
     pictures, rows, columns = batch.shape.as_list()
     return Widget(
         "Find a pixel",
-        partial(paint, batch),
+        partial(paint, batch, levels(batch)),
         picture=Slider("Picture (axis 0)", min(3, pictures - 1), 0, pictures - 1),
         row=Slider("Row (axis 1)", rows // 8, 0, rows - 1),
         column=Slider("Column (axis 2)", columns * 5 // 8, 0, columns - 1),
     )
 
 
-def paint(batch: Any, picture: int, row: int, column: int) -> draw.Picture:
+def paint(batch: Any, scale: dict[str, float], picture: int, row: int, column: int) -> draw.Picture:
     one = batch[picture]
-    value = draw.number(one[row, column])
-    large = draw.image(one, size=SIDE)
+    value = in_full(one[row, column])
+    large = draw.image(one, size=SIDE, **scale)
     side = large.width / one.shape[1]
     large.rect(column * side, row * side, side, side, stroke=draw.GLOW, weight=3, radius=0)
     marks = {(row, column): draw.PICKED}
@@ -53,9 +55,9 @@ def paint(batch: Any, picture: int, row: int, column: int) -> draw.Picture:
     for axis, at in enumerate((picture, row, column)):
         address += [draw.Span(str(at), draw.axis_colour(axis), bold=True), draw.Span(", ")]
     heading = draw.code([*address[:-1], draw.Span(f"] is {value}")], size=16)
-    return draw.Picture(
+    return captioned(
         draw.column(
-            draw.row(strip(batch, picture), shape_label(batch.shape.as_list(), 13)),
+            draw.row(strip(batch, scale, picture), shape_label(batch.shape.as_list(), 13)),
             draw.row(large, numbers, gap=24, align="end"),
             heading,
             gap=12,
@@ -66,12 +68,12 @@ def paint(batch: Any, picture: int, row: int, column: int) -> draw.Picture:
     )
 
 
-def strip(batch: Any, chosen: int) -> draw.Drawing:
+def strip(batch: Any, scale: dict[str, float], chosen: int) -> draw.Drawing:
     """The chosen picture among its neighbours."""
     first = max(0, min(chosen - STRIP // 2, len(batch) - STRIP))
     frames = []
     for at in range(first, min(first + STRIP, len(batch))):
-        thumbnail = draw.image(batch[at], size=40)
+        thumbnail = draw.image(batch[at], size=40, **scale)
         if at == chosen:
             thumbnail.rect(0, 0, thumbnail.width, thumbnail.height, stroke=draw.GLOW, weight=4)
         label = draw.code(str(at), size=11, colour=draw.axis_colour(0), bold=at == chosen)

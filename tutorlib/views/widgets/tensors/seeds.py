@@ -33,7 +33,7 @@ def paint(first_seed: int, presses: list[int | None]) -> draw.Picture:
             tf.random.set_seed(press)
             seed, position = press, 0
             lines.append([draw.code(f"tf.random.set_seed({seed})", size=13, bold=True)])
-            caption = f"The stream of seed {seed} is back at its start. Press **Draw**."
+            caption = f"The stream of seed {seed} is at its start. Press **Draw**."
             continue
         numbers = tf.random.uniform([4], 0, 100, tf.int32)
         position += 1
@@ -41,7 +41,7 @@ def paint(first_seed: int, presses: list[int | None]) -> draw.Picture:
         is_repeat = drawn in seen
         seen.add(drawn)
         lines.append(draw_line(drawn, f"seed {seed}, draw {position}", is_repeat))
-        news = "**the same numbers** as last time" if is_repeat else "**new numbers**"
+        news = "**the same numbers** as before" if is_repeat else "**new numbers**"
         caption = f"Draw {position} after `set_seed({seed})` gave {news}."
     earlier = [[draw.text("⋮", colour=draw.MUTED)]] * (len(lines) > MOST_LINES)
     table = draw.grid([*earlier, *lines[-MOST_LINES:]], gap=14, row_gap=6, align="start")

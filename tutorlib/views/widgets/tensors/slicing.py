@@ -6,8 +6,9 @@ from typing import Any
 
 from tutorlib import tf
 from tutorlib.views import draw, parse
+from tutorlib.views.draw.images import levels
 from tutorlib.views.shell import Text, Widget
-from tutorlib.views.widgets._tensors import is_picture, own_copy
+from tutorlib.views.widgets._tensors import captioned, is_picture, own_copy
 
 EXAMPLE = [[[1, 2, 3], [4, 5, 6]], [[7, 8, 9], [10, 11, 12]]]
 SUGGESTIONS = ["0", "0:1", "-1", "::-1", "0, 1", ":, 0", ":, 0:1", "..., -1", "0, 1, 1"]
@@ -90,13 +91,13 @@ def paint(tensor: Any, as_picture: bool, index: list[tuple[int | None, Any]]) ->
     title = [*code[:-1], draw.Span("]")]
     after = draw.tensor(result, colours=colours, shape=True, most=most, title=title, width=590)
     if as_picture:
-        levels = {"low": float(tf.reduce_min(tensor)), "high": float(tf.reduce_max(tensor))}
-        before = draw.column(before, draw.image(tensor, size=96, **levels))
+        scale = levels(tensor)
+        before = draw.column(before, draw.image(tensor, size=96, **scale))
         axes_left = [axis for axis, part in index if not isinstance(part, int)]
         if axes_left[:2] == [0, 1] and is_picture(result):
-            after = draw.column(after, draw.image(result, size=96, **levels))
+            after = draw.column(after, draw.image(result, size=96, **scale))
     account = draw.grid([fate(tensor, *pair) for pair in index], gap=14, row_gap=2, align="start")
-    return draw.Picture(
+    return captioned(
         draw.column(
             draw.flow(before, draw.row(draw.arrow(), after)), account, gap=14, align="start"
         ),

@@ -4,6 +4,8 @@ from typing import Any
 
 from tutorlib import tf
 from tutorlib.views import draw
+from tutorlib.views.draw.numerals import about, is_rounded, telling_digits
+from tutorlib.views.draw.words import in_full
 from tutorlib.views.shell import Slider, Widget
 
 LENGTH = 590
@@ -40,32 +42,45 @@ def spacing(start: float = 0, stop: float = 60, delta: float = 15, num: int = 5)
 def compare(start: float, stop: float, delta: float, num: int, end: float) -> draw.Picture:
     stepped = tf.range(start, stop, delta)
     counted = tf.linspace(float(start), float(stop), num)
-    lines = [
-        number_line(f"tf.range({start}, {stop}, {delta})", stepped, draw.PURPLE, start, stop, end),
-        number_line(
-            f"tf.linspace({float(start)}, {float(stop)}, {num})",
-            counted,
-            draw.PINK,
-            start,
-            stop,
-            end,
-        ),
-    ]
-    gaps = (
-        f"leaves {draw.count(num - 1, 'gap')} of **{(stop - start) / (num - 1):.4g}** and ends "
-        f"exactly on {stop:g}"
-        if num > 1
-        else "has only one number to place, and puts it at the start"
+    ends = (start, stop, end)
+    digits = max(
+        4, *(telling_digits(each, tf.cast(stop, each.dtype)) for each in (stepped, counted))
     )
+    calls = [
+        (f"tf.range({start}, {stop}, {delta})", stepped, draw.PURPLE),
+        (f"tf.linspace({float(start)}, {float(stop)}, {num})", counted, draw.PINK),
+    ]
+    lines = [number_line(*call, *ends, digits) for call in calls]
+    rounded = any(is_rounded(value, digits) for value in (*stepped.numpy(), *counted.numpy()))
     return draw.Picture(
         draw.column(*lines, gap=14, align="start"),
-        f"`range` fits in **{draw.count(len(stepped), 'number')}** and stops before {stop:g}. "
-        f"`linspace` {gaps}.",
+        f"`range` fits in **{draw.count(len(stepped), 'number')}** {range_ending(stepped, stop)}. "
+        f"`linspace` {gaps(counted)}." + "\nLong numbers on the lines are rounded." * rounded,
+    )
+
+
+def range_ending(stepped: Any, stop: float) -> str:
+    if bool(tf.reduce_all(stepped < stop)):
+        return f"and stops before {stop}"
+    return (
+        f"and should stop before {stop}, but `{stepped.dtype.name}` rounds the last one to "
+        f"{in_full(stepped[-1])}"
+    )
+
+
+def gaps(counted: Any) -> str:
+    if len(counted) == 1:
+        return "has only one number to place, and puts it at the start"
+    gap = (counted[-1] - counted[0]) / (len(counted) - 1)
+    return (
+        f"leaves {draw.count(len(counted) - 1, 'gap')} of {about(gap, 4)}"
+        f"**{draw.number(gap, 4).removesuffix('.0')}** and ends exactly on "
+        f"{in_full(counted[-1]).removesuffix('.0')}"
     )
 
 
 def number_line(
-    call: str, numbers: Any, colour: str, start: float, stop: float, end: float
+    call: str, numbers: Any, colour: str, start: float, stop: float, end: float, digits: int
 ) -> draw.Drawing:
     def across(value: float) -> float:
         return 20 + LENGTH * (value - start) / (end - start)
@@ -73,15 +88,16 @@ def number_line(
     sheet = draw.Drawing(LENGTH + 40, 58).line([(20, 30), (LENGTH + 20, 30)], colour=draw.RULE)
     sheet.line([(across(stop), 14), (across(stop), 40)], colour=draw.MUTED, dashed=True)
     sheet.text(across(stop), 6, "stop", size=11, colour=draw.MUTED)
-    values, free_from = numbers.numpy().tolist(), -1e9
-    radius = min(6, max(1.5, (across(stop) - 20) / len(values) / 2.5))
+    values, free_from = numbers.numpy(), 0.0
+    radius = min(6, max(1.5, (across(stop) - 20) / max(1, len(values)) / 2.5))
     for value in values:
-        sheet.circle(across(value), 30, radius, fill=colour)
-        label = draw.number(value, 4)
+        sheet.circle(across(float(value)), 30, radius, fill=colour)
+        label = draw.number(value, digits)
         half = draw.text_width(label, 12, mono=True) / 2 + 4
-        if across(value) - half >= free_from:  # where dots are crowded, only some are labelled
-            sheet.text(across(value), 50, label, size=12, mono=True)
-            free_from = across(value) + half
+        middle = min(max(across(float(value)), half), sheet.width - half)
+        if middle - half >= free_from:  # where dots are crowded, only some are labelled
+            sheet.text(middle, 50, label, size=12, mono=True)
+            free_from = middle + half
     facts = draw.text(f"shape {numbers.shape}, {numbers.dtype.name}", size=12, colour=draw.MUTED)
-    heading = draw.row(draw.code(call, colour=colour, bold=True), facts)
+    heading = draw.flow(draw.code(call, colour=colour, bold=True), facts)
     return draw.column(heading, sheet, gap=2, align="start")
