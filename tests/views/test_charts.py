@@ -67,7 +67,7 @@ def test_labels_at_one_place_make_room_for_each_other():
 
 def test_a_figure_is_never_rounded_onto_a_number_that_it_is_not():
     assert (apart(10.012492, 10), apart(10, 10), apart(0.99996, 1)) == ("10.01", "10", "0.99996")
-    values = (0, 0.5, 0.0003, 0.9992, 1, -1e-9)
+    values = (0, 0.5, 0.0003, 0.999234, 1, -1e-9)
     assert [hundredths(x, 1) for x in values] == [
         "0.00",
         "0.50",
