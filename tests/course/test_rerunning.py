@@ -17,6 +17,7 @@ from tutorlib.exercises.outputs import ADDRESS, CELL_FILE
 NUMBERED_TAG = "numbered"
 
 PICTURE = re.compile(r'data:image/svg\+xml;base64,([^"]*)')
+UNSEEN = re.compile(f'{CELL_FILE.pattern}|{ADDRESS.pattern}|class="[^"]*"|(?s:<style>.*?</style>)')
 NUMBERED_NAME = re.compile(r"(?<=[A-Za-z])_\d+\b")
 
 
@@ -27,16 +28,18 @@ def ways_to_run(cells):
     back_to = random.Random(0).randrange(1, len(taught))
     return {
         "once": taught,
+        "going back": taught[::-1],
         "all again": cells,
         "each cell twice": [cell for cell in taught for _ in range(2)],
         "the first cell, and then on from the middle": [taught[0], *taught[back_to:]],
-        "going back": taught[::-1],
     }
 
 
 def seen(cell, outputs):
     """What a run of the cell showed, down to the words inside its pictures."""
-    text = CELL_FILE.sub("", ADDRESS.sub("", shown({"outputs": outputs})))
+    # Real TensorFlow logs some warnings only once, and others only after several calls.
+    outputs = [out for out in outputs if not out.get("text", "").startswith("WARNING:tensorflow")]
+    text = UNSEEN.sub("", shown({"outputs": outputs}))
     if NUMBERED_TAG in tags(cell):
         return NUMBERED_NAME.sub("", PICTURE.sub("", text))
     return PICTURE.sub(lambda picture: words_in(base64.b64decode(picture[1]).decode()), text)

@@ -46,6 +46,7 @@ def neighbourhood(nodes: list[Node], wanted: set[str], room: int) -> list[Node]:
     """The wanted nodes, their ancestors, and what else was built with them while there is room.
 
     A notebook's graph also holds earlier examples, and a copy from each earlier run of a cell.
+    Copies are left out. When room is short, so is whatever has no link to the wanted nodes.
     """
     shown = ancestors(nodes, wanted)
     place = {node.name: at for at, node in enumerate(nodes)}
@@ -56,10 +57,12 @@ def neighbourhood(nodes: list[Node], wanted: set[str], room: int) -> list[Node]:
     copies = {name for name in place if standing[recipes[name]] != name}
     copies -= {node.name for node in shown}
     near = sorted(nodes[first:], key=lambda node: abs(place[node.name] - last))
+    all_fit = len({node.name for node in near} - copies - owners.keys()) <= room
     for node in near[:_MOST_NEIGHBOURS]:
         names = {each.name for each in ancestors(nodes, {node.name})}
+        belongs = all_fit or any(each.name in names for each in shown)
         names |= {each.name for each in shown}
-        if copies.isdisjoint(names) and len(names - owners.keys()) <= room:
+        if belongs and copies.isdisjoint(names) and len(names - owners.keys()) <= room:
             shown = [each for each in nodes if each.name in names]
     return shown
 
