@@ -57,7 +57,7 @@ def test_a_vector_is_not_a_matrix():
 
 def test_the_order_of_two_moves_matters():
     def dots(widget):
-        return [line.partition(" is at ")[2] for line in words(widget) if " is at " in line]
+        return [line.removeprefix("is at ") for line in words(widget) if "is at " in line]
 
     widget = explore.turning([[2, 3], [0, 0], [1, 0]])
     assert dots(widget) == ["[2.0 3.0]", "[4.0 3.0]", "[-3.0 4.0]"]

@@ -100,7 +100,7 @@ def merging(
 
 def with_margin(
     table: draw.Drawing,
-    results: list[tuple[draw.Area, Callable[..., draw.Drawing]]],
+    results: Sequence[tuple[draw.Area, Callable[..., draw.Drawing]]],
     colour: str,
     across: bool,
 ) -> draw.Drawing:

@@ -107,10 +107,9 @@ def outline(title: str, points: np.ndarray, reach: float) -> draw.Drawing:
     sheet.path(route, stroke=draw.PINK, weight=2, fill=draw.PINK, tint=0.2)
     sheet.circle(spots[0, 0], spots[0, 1], 4.5, fill=draw.GLOW, stroke=draw.INK)
     dot = points[0] + 0  # never -0.0
-    reading = draw.note(
-        f"the dot, row 0, is at {about(dot)}{draw.brief(dot, 40)}",
-        width=side,
-        size=12,
-        colour=draw.INK,
+    reading = draw.column(
+        draw.text("the dot, row 0,", size=12),
+        draw.text(f"is at {about(dot)}{draw.brief(dot, 40)}", size=12),
+        gap=0,
     )
     return draw.column(draw.titled(title, sheet, mono=True), reading, gap=4)
