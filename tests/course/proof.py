@@ -6,7 +6,8 @@ from tutorlib.exercises import source
 from tutorlib.exercises.attempt import attempt
 from tutorlib.exercises.feedback import verdict_card
 from tutorlib.exercises.judge import Outcome, judge
-from tutorlib.exercises.trials import PRACTICE_SEED, make_trials
+from tutorlib.exercises.mutation import near_misses
+from tutorlib.exercises.trials import PRACTICE_SEED, grading_trials, make_trials
 
 
 def through_json(data):
@@ -32,13 +33,26 @@ def prove(exercise):
     assert len(set(messages)) == len(messages), "two mistakes share a message"
     has_inputs = bool(getattr(exercise, "given", None))
     is_random = has_inputs or getattr(exercise, "observe", None)
-    for seed in [PRACTICE_SEED, 1, 2] if is_random else [PRACTICE_SEED]:
-        trials = through_json(make_trials(exercise, seed))
+    for seed in [PRACTICE_SEED, 1] if is_random else [PRACTICE_SEED]:
+        made = make_trials if seed == PRACTICE_SEED else grading_trials
+        trials = through_json(made(exercise, seed))
         _prove_on(exercise, trials, f"with seed {seed!r}")
         if has_inputs and not exercise.observe:
             pasted = [trials[0]["expected"]] * len(trials)
             verdict = judge(exercise.question(), trials, pasted)
             assert verdict.outcome is Outcome.WRONG, "a pasted answer passes: vary the inputs more"
+
+
+def prove_by_mutation(exercise):
+    misses = list(near_misses(exercise))
+    assert any(miss.is_caught for miss in misses)
+    passed = "\n\n-----\n".join(str(miss) for miss in misses if miss.fails_on)
+    assert not passed, f"these wrong answers pass: vary `given`, or say what is assumed\n{passed}"
+    practice, grading = (
+        [trial["given"] for trial in trials]
+        for trials in (make_trials(exercise, PRACTICE_SEED, False), grading_trials(exercise, "any"))
+    )
+    assert grading[: len(practice)] == practice, "the grader could pass what practice catches"
 
 
 def _prove_on(exercise, trials, when):

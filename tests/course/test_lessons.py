@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from IPython.core.inputtransformer2 import TransformerManager
 
-from tests.course.proof import prove
+from tests.course.proof import prove, prove_by_mutation
 from tutorlib.classroom.build import ENGINE_TAG, VARIES_TAG, assemble, withhold_guesses
 from tutorlib.classroom.build_run import execute
 from tutorlib.exercises.course import Course, shipped_lessons
@@ -23,11 +23,14 @@ EXERCISES = [
 # Numbers that the text discusses. Most come from cells whose output is not stored.
 FIGURES = {
     "07_matrix_product": ["[[19. 22.]", "125.0"],
+    "09_dataflow_graphs": ['"cost:0"', "width:0 width_1:0"],
     "10_sessions": ["23 <class", "15 8 16"],
-    "12_variables": ["3 1\n"],
+    "12_variables": ["on the card: 3", "3 1\n"],
     "15_gradient_tape": ["(6.0,", "(125.0,", "[[ 70.]\n [100.]]", "(30.0,", "20.0 10.0"],
+    "16_gradient_descent": ["5.2\n", "slope 8.00, new guess 5.20"],
     "17_one_hot_and_softmax": ["[0.032058", " 0.087144", " 0.236882", " 0.643914", "[inf]"],
-    "18_datasets": ["5 3\n", "8 steps"],
+    "18_datasets": ["5 3\n", "8 steps", "held-out accuracy 0.9"],
+    "19_network_tools": ["[0.5 0.5 0.5 0.5]", "[0.99 0.01 0.01 1.  ]"],
     "21_tf_function": ["4 traces so far"],
 }
 
@@ -60,6 +63,11 @@ def run_solved(notebook, name):
 @pytest.mark.parametrize(("name", "exercise"), EXERCISES)
 def test_exercise(name, exercise):
     prove(COURSE.lessons[name].exercises()[exercise])
+
+
+@pytest.mark.parametrize(("name", "exercise"), EXERCISES)
+def test_near_misses_are_caught(name, exercise):
+    prove_by_mutation(COURSE.lessons[name].exercises()[exercise])
 
 
 @every_lesson

@@ -20,18 +20,18 @@ def test_the_manuals_examples_hold(manual, name):
 @pytest.mark.parametrize(
     ("body", "outcome", "said"),
     [
-        ("return tf.reduce_sum(m, -1) / m.shape[1]", "correct", "Right on all 4"),
-        ("return tf.matmul(m, tf.fill([4, 1], 0.25))[:, 0]", "correct", "Right on all 4"),
-        ("return tf.constant([1.0, 2.0, 3.0])", "wrong", "same for every input"),
+        ("return tf.reduce_sum(m, -1) / m.shape[1]", "correct", "Right on all 24"),
+        ("return tf.matmul(m, tf.fill([4, 1], 0.25))[:, 0]", "crashed", "`marks` has length 4"),
+        ("return tf.constant([1.0, 2.0, 3.0])", "wrong", "same result for every input"),
         ("print(tf.reduce_mean(m, 1))", "wrong", "printing is not returning"),
         ("return m.numpy().mean(1)", "wrong", "a NumPy value, but it should be a tensor"),
         ("return tf.cast(tf.reduce_mean(m, 1), tf.float64)", "wrong", "dtype `float64`"),
-        ("return tf.reduce_mean(m, 1, keepdims=True)", "wrong", "shape `(3, 1)`"),
-        ("return tf.reduce_mean(m, 1) * 1.001", "wrong", "off in 3 of 3"),
+        ("return tf.reduce_mean(m, 1, keepdims=True)", "wrong", "only the shape differs"),
+        ("return tf.reduce_mean(m, 1) * 1.001", "wrong", "1.001 times the right ones"),
         ("return tf.reduce_mean(m, 1) * float('nan')", "wrong", "nan"),
-        ("return tf.reduce_sum(m, 0) / 3", "wrong", "That averages each test"),
-        ("return -tf.reduce_mean(m, 1)", "wrong", "Every sign is the wrong way round"),
-        ("return 0.1 * print(m)", "crashed", "Something here is `None`"),
+        ("return tf.reduce_sum(m, 0) / len(m)", "wrong", "That averages each test"),
+        ("return -tf.reduce_mean(m, 1)", "wrong", "every sign the wrong way round"),
+        ("return 0.1 * print(m)", "crashed", "NoneType"),
         ("return tf.reduce_mean", "wrong", "until you call it"),
         ("return reduce_mean(m, 1)", "crashed", "start with `tf.`"),
         ("return tf.zeros([2000, 2000])", "crashed", "more than 1,000,000"),
@@ -308,7 +308,9 @@ def test_a_tensor_or_session_from_the_notebook_is_explained(manual, last):
         "    old, session = tf.constant(1.2), tf.compat.v1.Session()\n"
         f"def with_tax(price):\n    return {last}"
     )
-    assert "Each check builds a fresh graph" in verdict_on(manual["with_tax"], code).reason
+    exercise = manual["with_tax"]
+    card = verdict_card(exercise.question(), verdict_on(exercise, code))
+    assert "Each check builds a fresh graph" in card.text
 
 
 def test_a_variable_is_shown_afterwards_only_if_it_went_wrong():

@@ -7,7 +7,7 @@ from typing import Any
 from tutorlib.classroom.build import assemble
 from tutorlib.classroom.intake.notebook import normalise
 from tutorlib.exercises.course import Lesson
-from tutorlib.exercises.trials import make_trials
+from tutorlib.exercises.trials import grading_trials
 
 
 class AnswerKey:
@@ -18,10 +18,7 @@ class AnswerKey:
         self.questions: dict[str, dict[str, Any]] = {
             name: exercise.question() for name, exercise in exercises.items()
         }
-        # The prefix keeps these apart from the practice trials, whatever seed is chosen.
-        self.trials = {
-            name: make_trials(exercise, f"grading {seed}") for name, exercise in exercises.items()
-        }
+        self.trials = {name: grading_trials(exercise, seed) for name, exercise in exercises.items()}
         self.starters = {
             name: normalise(exercise.starter_code()) for name, exercise in exercises.items()
         }

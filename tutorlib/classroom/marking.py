@@ -153,7 +153,7 @@ class Marking:
             mark.reason = f"Its cell {self.errors[cell]}"
         else:
             mark.outcome, mark.mistake = verdict.outcome, verdict.mistake
-            mark.reason = verdict.reason[:500]
+            mark.reason = " ".join([verdict.reason, *verdict.clues])[:500]
             if verdict.outcome in (Outcome.WRONG, Outcome.CRASHED):
                 mark.card = _card(question, verdict)
             if verdict.mistake:  # it may raise, but the author foresaw it: no accident

@@ -67,6 +67,20 @@ def reset_default_graph() -> None:
         Context.mode = _global_graph
 
 
+@contextmanager
+def fresh_default_graph() -> Iterator[None]:
+    """Build in a new graph inside the block. It is not a nested one, so it can be reset."""
+    global _global_graph
+    outer = _global_graph, Context.mode
+    try:
+        with switched_to(EAGER):
+            del current.mode  # this thread follows the default again
+            Context.mode = _global_graph = Graph()
+            yield
+    finally:
+        _global_graph, Context.mode = outer
+
+
 def name_scope(name: str) -> AbstractContextManager[str]:
     """Put "name/" before the names of the nodes and variables made inside the block.
 

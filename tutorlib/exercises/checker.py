@@ -9,18 +9,33 @@ from pathlib import Path
 from typing import Any
 
 from tutorlib.exercises import cards, feedback, progress
-from tutorlib.exercises.attempt import Question, attempt, why_blank
+from tutorlib.exercises.attempt import attempt
+from tutorlib.exercises.blank import why_blank
 from tutorlib.exercises.course import Course, CourseError
 from tutorlib.exercises.declare import Exercise
+from tutorlib.exercises.diagnosis import alike
+from tutorlib.exercises.journal import Journal, journal_of
 from tutorlib.exercises.judge import Outcome, Verdict, judge
 from tutorlib.exercises.library import uses_tensorflow
-from tutorlib.exercises.trials import PRACTICE_SEED, PRACTICE_VERSION, Trial, make_trials
+from tutorlib.exercises.running import Question, run_once
+from tutorlib.exercises.trials import (
+    PRACTICE_SEED,
+    PRACTICE_VERSION,
+    Trial,
+    add_mistakes,
+    define,
+    make_trials,
+)
+from tutorlib.exercises.unrun import unrun_verdict
 
 # Unset for a learner. Otherwise no progress is read or kept, and it is one of:
 #   unrecorded  nothing else changes (building lessons, nbval)
 #   strict      a check that is not correct raises (building solved lessons, --check-exercises)
 #   off         checks do nothing (the grader, which checks for itself)
 MODE_VARIABLE = "TUTORLIB_CHECKS"
+
+SECONDS, LEAST_SECONDS = 120, 10  # for all of an answer's trials, and for any one
+TENSORFLOW_SLOWER = 10
 
 
 def mode() -> str:
@@ -37,6 +52,13 @@ def present(card: Any) -> None:
         print(card.text)
 
 
+def _journal(namespace: dict[str, Any]) -> Journal:
+    from IPython import get_ipython
+
+    shell = get_ipython()
+    return journal_of(shell) if shell and shell.user_ns is namespace else Journal(namespace)
+
+
 class NotSolved(Exception):
     """Raised by a strict check."""
 
@@ -48,6 +70,7 @@ class Checker:
     def __init__(self, lesson: str, namespace: dict[str, Any]) -> None:
         self.lesson = lesson
         self.namespace = namespace
+        self.journal = _journal(namespace)
         self.folder = Path.cwd()
         self.hints_asked: Counter[str] = Counter()
         self._trials: dict[tuple[Any, ...], list[Trial]] = {}
@@ -65,7 +88,8 @@ class Checker:
             raise NotSolved(card.text)
         if not mode() and verdict.outcome is not Outcome.NOT_ATTEMPTED:
             state = progress.SOLVED if is_correct else progress.TRIED
-            progress.record(self.folder, {self.lesson: {name: state}})
+            if trouble := progress.record(self.folder, {self.lesson: {name: state}}):
+                present(cards.box(cards.AMBER, "Your progress was not saved", cards.words(trouble)))
 
     def hint(self, name: Any) -> None:
         """Show one more hint for an exercise each time you ask: `hint("its_name")`."""
@@ -97,7 +121,7 @@ class Checker:
                 f"{path.name} is missing or damaged. The checks need it in the same folder as "
                 "this notebook: fetch it again from where the notebook came."
             ) from None
-        if version != PRACTICE_VERSION:
+        if version not in range(1, PRACTICE_VERSION + 1):
             raise CourseError(f"{path.name} was made by a later tutorlib: upgrade yours.")
         return exercises
 
@@ -122,22 +146,33 @@ class Checker:
         return None
 
     def _verdict(self, question: Question) -> Verdict:
+        name = question["name"]
+        if failure := self.journal.failure(name):
+            return unrun_verdict(question, failure)
         if reason := why_blank(question, self.namespace):
             return Verdict(Outcome.NOT_ATTEMPTED, reason)
-        trials = self._practice(question["name"], with_mistakes=False)
-        results = attempt(question, [trial["given"] for trial in trials], self.namespace)
+        trials = self._practice(name)
+        seconds = max(LEAST_SECONDS, SECONDS // len(trials))
+        seconds *= TENSORFLOW_SLOWER if uses_tensorflow(self.namespace) else 1
+        givens = [trial["given"] for trial in trials]
+        results = attempt(question, givens, self.namespace, self.journal, seconds)
         verdict = judge(question, trials, results)
-        if verdict.outcome in (
-            Outcome.WRONG,
-            Outcome.CRASHED,
-        ):  # only now are mistakes worth running
-            verdict = judge(question, self._practice(question["name"], with_mistakes=True), results)
-        return verdict
+        if self._released or not verdict.trial or verdict.outcome is Outcome.NOT_ATTEMPTED:
+            return verdict
+        # Only now are mistakes worth running, and only those that fail as this answer did.
+        exercise, given = self._exercises()[name], verdict.trial["given"]
+        likely = [
+            (message, code)
+            for message, code in exercise.mistake_codes()
+            if alike(question, run_once(question, given, define(exercise, code)), verdict.result)
+        ]
+        return judge(question, add_mistakes(exercise, trials, likely), results)
 
-    def _practice(self, name: str, with_mistakes: bool) -> list[Trial]:
+    def _practice(self, name: str) -> list[Trial]:
         if self._released:
             return self._released[name]["trials"]
-        key = (name, with_mistakes, uses_tensorflow(self.namespace))
+        key = (name, uses_tensorflow(self.namespace))
         if key not in self._trials:
-            self._trials[key] = make_trials(self._exercises()[name], PRACTICE_SEED, with_mistakes)
+            exercise = self._exercises()[name]
+            self._trials[key] = make_trials(exercise, PRACTICE_SEED, with_mistakes=False)
         return self._trials[key]

@@ -9,11 +9,14 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from tutorlib.exercises.attempt import Question, evaluate
+from tutorlib.exercises.assume import Assumption
+from tutorlib.exercises.draws import Draws
+from tutorlib.exercises.method import Rule
+from tutorlib.exercises.running import Question, evaluate
 from tutorlib.exercises.source import Place
-from tutorlib.exercises.values import encode, literal, to_python
+from tutorlib.exercises.values import Data, encode, literal, to_python
 
-Given = Callable[[np.random.Generator], Mapping[str, Any]]
+Given = Callable[[Draws], Mapping[str, Any]]
 Bounds = Mapping[str, tuple[float | None, float | None]]
 
 _FORMS = {
@@ -79,19 +82,39 @@ class CodeExercise(Exercise):
     """The learner writes or repairs a function or class, which is tried on generated inputs."""
 
     given: Given | Sequence[Given] = ()
-    trials: int = 4
+    trials: int | None = None
+    assumes: Sequence[Assumption] = ()
+    method: Sequence[Rule] = ()
     observe: Callable[..., Any] | None = None
     bounds: Bounds = field(default_factory=dict)
-    match: Literal["usual", "values", "exact"] = "usual"
+    match: Literal["usual", "any dtype", "values", "exact"] = "usual"
     tolerance: float = 1e-4
     scaffold: str = ""
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.match not in ("usual", "values", "exact"):
-            raise ValueError(f"{self.name}: match is 'usual', 'values' or 'exact'")
-        if self.trials < 1:
+        if self.match not in ("usual", "any dtype", "values", "exact"):
+            raise ValueError(f"{self.name}: match is 'usual', 'any dtype', 'values' or 'exact'")
+        if self.trials is not None and self.trials < 1:
             raise ValueError(f"{self.name}: trials is 1 or more")
+        if not all(isinstance(each, Assumption) for each in self.assumes):
+            raise TypeError(f"{self.name}: assumes is a list, such as [assume.positive(...)]")
+        if not all(isinstance(rule, dict) for rule in self.method):
+            raise TypeError(f"{self.name}: method is a list, such as [method.tape()]")
+
+    def allows(self, inputs: Mapping[str, Data]) -> bool:
+        return all(assumption.holds(inputs) for assumption in self.assumes)
+
+    def task(self) -> str:
+        notes = {
+            "You may assume": [assumption.words for assumption in self.assumes],
+            "Method": [rule["say"] for rule in self.method],
+        }
+        said = {
+            label: " ".join(filter(None, dict.fromkeys(words))) for label, words in notes.items()
+        }
+        lines = [f"*{label}:* {words}" for label, words in said.items() if words]
+        return "\n\n".join([self.prompt, *lines]).strip()
 
     def mistake(self, message: str) -> Callable[[Any], None]:
         """Decorate a wrong version: an answer that behaves as it does is told `message`."""
@@ -117,6 +140,7 @@ class CodeExercise(Exercise):
         return super().question() | {
             "parameters": [argument.arg for argument in arguments],
             "observer": self.observe and self.place.standalone(self.observe, "observe", secret),
+            "method": list(self.method),
             "match": self.match,
             "tolerance": self.tolerance,
         }
@@ -158,7 +182,11 @@ class Prediction(Exercise):
         return f"{asked}\n\n```python\n{self.place.body_as_script()}\n```"
 
     def question(self) -> Question:
-        return super().question() | {"asks": self.asks, "decimals": self.decimals}
+        return super().question() | {
+            "asks": self.asks,
+            "decimals": self.decimals,
+            "code": self.place.body_as_script(),
+        }
 
 
 class Option(NamedTuple):

@@ -1,10 +1,10 @@
 """What a learner reads after asking for a check, a hint or a solution."""
 
 from tutorlib.exercises import cards
-from tutorlib.exercises.attempt import Question, Result
 from tutorlib.exercises.cards import Card, box, code, columns, folded, words
 from tutorlib.exercises.describe import describe
 from tutorlib.exercises.judge import Outcome, Verdict
+from tutorlib.exercises.running import Question, Result
 from tutorlib.exercises.values import Data, literal, to_python
 
 _LOOKS = {
@@ -20,6 +20,8 @@ def verdict_card(
 ) -> Card:
     """`why` is shown with a correct answer. An `interactive` card has hints and pictures."""
     colour, label = _LOOKS[verdict.outcome]
+    if verdict.is_shortcut:
+        label = "◐ Right result, now for the method"
     title = f"{label}: {question['title']}"
     if verdict.outcome is Outcome.CORRECT:
         return box(colour, title, words(verdict.reason, quiet=True), words(why))
@@ -30,13 +32,14 @@ def verdict_card(
         title,
         words(verdict.mistake),
         None if is_explained else words(verdict.reason, quiet=bool(verdict.mistake)),
+        *(words(line) for clue in verdict.clues for line in clue.split("\n")),
         *(_evidence(question, verdict, interactive) if verdict.result else ()),
         _hints(question) if interactive else None,
     )
 
 
 def _evidence(question: Question, verdict: Verdict, with_pictures: bool) -> list[Card | None]:
-    result, expected = verdict.result, verdict.trial["expected"]
+    result, expected = verdict.result, verdict.trial.get("expected", {})
     if "parameters" not in question and "value" in result:
         return [_stated(question, expected["value"], result["value"])]
 
@@ -48,7 +51,7 @@ def _evidence(question: Question, verdict: Verdict, with_pictures: bool) -> list
         return drawn(question, data, against)
 
     parts: list[Card | None] = []
-    if inputs := verdict.trial["given"]["inputs"]:
+    if inputs := verdict.trial and verdict.trial["given"]["inputs"]:
         parts.append(columns([(f"Given {name}", shown(data)) for name, data in inputs.items()]))
     if error := result.get("error"):
         if error["line"]:

@@ -4,12 +4,15 @@ import copy
 import random
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
+from types import FrameType
 from typing import Any
 
 import numpy as np
+
+from tutorlib.engine.modes import fresh_default_graph, sandbox
 
 _FROM_OURS = re.compile(
     r"(?m)^([ \t]*)from tutorlib(\.tf[\w.]*)? import[ \t]*(\([^)]*\)|[\w*, \t]*[\w*])"
@@ -45,8 +48,8 @@ def _from_tensorflow(statement: re.Match[str]) -> str:
 
 
 @contextmanager
-def isolated(real: bool, in_graph: bool, seed: int) -> Iterator[Any]:
-    """Run eagerly, or in a fresh graph (which is yielded), whatever mode the notebook is in.
+def isolated(real: bool, in_graph: bool, seed: int) -> Iterator[None]:
+    """Run eagerly, or in a fresh default graph, whatever mode the notebook is in.
 
     Random streams start from `seed`; afterwards they and Keras's name counters are as they were.
     """
@@ -58,12 +61,53 @@ def isolated(real: bool, in_graph: bool, seed: int) -> Iterator[Any]:
         random.seed(seed)
         np.random.seed(seed)
         tf.random.set_seed(seed)
-        yield stack.enter_context(tf.Graph().as_default()) if in_graph else None
+        if in_graph:
+            stack.enter_context(_tensorflow_graph() if real else fresh_default_graph())
+        yield
+
+
+@contextmanager
+def functions_run_eagerly(real: bool) -> Iterator[None]:
+    config = load_tf(real).config
+    before = config.functions_run_eagerly()
+    config.run_functions_eagerly(True)
+    try:
+        yield
+    finally:
+        config.run_functions_eagerly(before)
+
+
+@contextmanager
+def tensorflow_ops_told_to(listener: Callable[[str, FrameType], None]) -> Iterator[None]:
+    """Have real TensorFlow give the type of each op that it runs, or adds to a graph."""
+    callbacks = import_module("tensorflow.python.framework.op_callbacks")
+
+    def callback(op_type: str | bytes, *_: Any, **__: Any) -> None:
+        listener(op_type.decode() if isinstance(op_type, bytes) else op_type, sys._getframe())
+
+    callbacks.add_op_callback(callback)
+    try:
+        yield
+    finally:
+        callbacks.remove_op_callback(callback)
+
+
+@contextmanager
+def _tensorflow_graph() -> Iterator[None]:
+    """As our `fresh_default_graph`."""
+    context = import_module("tensorflow.python.eager.context")
+    graphs = import_module("tensorflow.python.framework.ops")._default_graph_stack
+    outer = graphs.stack, graphs._global_default_graph
+    graphs.stack, graphs._global_default_graph = [], None
+    try:
+        with context.graph_mode():
+            yield
+    finally:
+        graphs.stack, graphs._global_default_graph = outer
 
 
 @contextmanager
 def _engine_state(seed: int) -> Iterator[None]:
-    from tutorlib.engine.modes import sandbox
     from tutorlib.keras.state import private_keras_state
 
     with sandbox(), private_keras_state(seed):

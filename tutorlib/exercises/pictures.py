@@ -4,10 +4,10 @@ import math
 
 from markupsafe import Markup
 
-from tutorlib.exercises.attempt import Question
 from tutorlib.exercises.cards import Card, code
 from tutorlib.exercises.compare import agreement
 from tutorlib.exercises.describe import describe, heading
+from tutorlib.exercises.running import Question
 from tutorlib.exercises.values import Data, to_array
 from tutorlib.views import draw
 

@@ -10,6 +10,7 @@ import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from types import CodeType
 from typing import Any
 
 Definition = ast.FunctionDef | ast.ClassDef
@@ -19,10 +20,15 @@ CELL_COLUMNS = 72  # what a cell shows in a window 800 pixels wide; it does not 
 
 def run(code: str, namespace: dict[str, Any], label: str) -> dict[str, Any]:
     """Run code as a notebook cell would, so that tracebacks and tf.function can find its text."""
+    exec(_compiled(code, label), namespace)
+    return namespace
+
+
+@lru_cache(maxsize=64)
+def _compiled(code: str, label: str) -> CodeType:
     filename = f"<{label} {hashlib.sha256(code.encode('utf-8')).hexdigest()[:12]}>"
     linecache.cache[filename] = (len(code), None, (code + "\n").splitlines(True), filename)
-    exec(compile(code, filename, "exec"), namespace)
-    return namespace
+    return compile(code, filename, "exec")
 
 
 @lru_cache(maxsize=8)

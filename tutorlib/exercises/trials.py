@@ -1,93 +1,137 @@
 """Make trials: inputs, what the solution does with them, and what each known mistake does."""
 
 import hashlib
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from tutorlib.exercises import source
-from tutorlib.exercises.attempt import Question, Result, attempt
+from tutorlib.exercises.attempt import attempt
 from tutorlib.exercises.compare import digests
 from tutorlib.exercises.course import CourseError
-from tutorlib.exercises.declare import Bounds, CodeExercise, Exercise
+from tutorlib.exercises.declare import CodeExercise, Exercise, Given
+from tutorlib.exercises.diagnosis import marks_of
+from tutorlib.exercises.draws import TURNS, Draws
 from tutorlib.exercises.inputs import describe_input
-from tutorlib.exercises.values import Data, to_python
+from tutorlib.exercises.running import Result
+from tutorlib.exercises.values import Data
 
 Trial = dict[str, Any]
 
 PRACTICE_SEED = "practice"
-PRACTICE_VERSION = 1
+PRACTICE_VERSION = 2  # version 1 has no conduct and no rules of method, and is read in the same way
+PLAIN_TRIALS = 4  # for a `given` that seeks no edges
+FRESH_TRIALS = 8
+MOST_DRAWS = 200
+_HARMLESS = {"from a tape", "unused", "notebook variables"}
 
 
 def make_trials(exercise: Exercise, seed: int | str, with_mistakes: bool = True) -> list[Trial]:
     """The same seed always gives the same trials."""
-    question = exercise.question()
-    givens = _givens(exercise, seed)
-    bounds = exercise.bounds if isinstance(exercise, CodeExercise) else {}
+    trials = _trials_on(exercise, draw_givens(exercise, seed))
+    return add_mistakes(exercise, trials, exercise.mistake_codes()) if with_mistakes else trials
 
-    def results_of(code: str) -> list[Result]:
-        namespace = source.run(code, dict(exercise.place.namespace), exercise.name)
-        return [_within(bounds, result) for result in attempt(question, givens, namespace)]
 
-    expected = results_of(exercise.solution_code())
-    for result in expected:
+def grading_trials(exercise: Exercise, seed: str) -> list[Trial]:
+    """The practice trials, so that no seed lets a near miss through, and some that nobody saw."""
+    givens = draw_givens(exercise, PRACTICE_SEED)
+    if isinstance(exercise, CodeExercise) and exercise.given:
+        givens += draw_givens(exercise, f"grading {seed}")[:FRESH_TRIALS]
+    return add_mistakes(exercise, _trials_on(exercise, givens), exercise.mistake_codes())
+
+
+def define(exercise: Exercise, code: str) -> dict[str, Any]:
+    """The namespace of a notebook in which this cell has been run."""
+    return source.run(code, dict(exercise.place.namespace), exercise.name)
+
+
+def _trials_on(exercise: Exercise, givens: Sequence[Data]) -> list[Trial]:
+    results = attempt(exercise.question(), givens, define(exercise, exercise.solution_code()))
+    for result in results:
         if "value" not in result:
             error = result.get("error")
             trouble = "{type} at `{line}`: {message}".format(**error) if error else result
             raise CourseError(f"the solution to {exercise.name} fails with {trouble}")
-    if bounds:
-        expected = [_within(bounds, result, wanted=True) for result in expected]
-    known = exercise.mistake_codes() if with_mistakes else []
-    mistakes = [(message, results_of(code)) for message, code in known]
     return [
-        {
-            "given": given,
-            "expected": expected[index],
-            "mistakes": [{"message": text, "result": results[index]} for text, results in mistakes],
-        }
-        for index, given in enumerate(givens)
+        {"given": given, "expected": as_expected(exercise, result), "mistakes": []}
+        for given, result in zip(givens, results, strict=True)
     ]
 
 
-def _givens(exercise: Exercise, seed: int | str) -> list[Data]:
-    entropy = hashlib.sha256(f"{seed} {exercise.name}".encode()).digest()
-    rng = np.random.default_rng(list(entropy))
-    drawn: list[Any] = [{}]
-    if isinstance(exercise, CodeExercise) and exercise.given:
-        makers = [exercise.given] if callable(exercise.given) else exercise.given
-        drawn = [makers[n % len(makers)](rng) for n in range(max(exercise.trials, len(makers)))]
-    return [
-        {
-            "seed": int(rng.integers(2**31 - 1)),
-            "inputs": {name: describe_input(value) for name, value in inputs.items()},
-        }
-        for inputs in drawn
-    ]
+def add_mistakes(
+    exercise: Exercise, trials: Sequence[Trial], mistakes: Sequence[tuple[str, str]]
+) -> list[Trial]:
+    question, givens = exercise.question(), [trial["given"] for trial in trials]
+    found: list[Trial] = [trial | {"mistakes": []} for trial in trials]
+    for message, code in mistakes:
+        results = attempt(question, givens, define(exercise, code))
+        if "conduct" in results[0]:
+            results[0]["marks"] = marks_of(message, results, trials[0]["expected"]["conduct"])
+            del results[0]["conduct"]
+        for trial, result in zip(found, results, strict=True):
+            trial["mistakes"].append({"message": message, "result": result})
+    return found
 
 
-def _within(bounds: Bounds, result: Result, wanted: bool = False) -> Result:
-    """Replace each bounded measurement by the range it falls in: too low, wanted or too high."""
-    if not bounds or result.get("value", {}).get("kind") != "dict":
+def as_expected(exercise: Exercise, result: Result) -> Result:
+    """The solution's result, with each bounded measurement replaced by its range."""
+    if not (isinstance(exercise, CodeExercise) and exercise.bounds):
         return result
-    items = dict(result["value"]["items"])
-    for key, (low, high) in bounds.items():
-        measured = to_python(items[key])
-        if not wanted and not (isinstance(measured, int | float) and np.isfinite(measured)):
-            continue
-        if not wanted and low is not None and measured < low:
-            low, high = None, low
-        elif not wanted and high is not None and measured > high:
-            low, high = high, None
-        items[key] = {"kind": "range", "low": low, "high": high}
-    return result | {"value": {"kind": "dict", "items": items}}
+    ranges = {
+        k: {"kind": "range", "low": low, "high": high} for k, (low, high) in exercise.bounds.items()
+    }
+    if not ranges.keys() <= result["value"].get("items", {}).keys():
+        raise CourseError(f"{exercise.name} has bounds for a key that `observe` does not return")
+    return result | {"value": {"kind": "dict", "items": result["value"]["items"] | ranges}}
+
+
+def draw_givens(exercise: Exercise, seed: int | str, times: int = 1) -> list[Data]:
+    """The inputs of an exercise's trials, or of so many `times` as many."""
+    entropy = hashlib.sha256(f"{seed} {exercise.name}".encode()).digest()
+    bits = np.random.PCG64(list(entropy))
+    drawn: list[dict[str, Data]] = [{}]
+    if isinstance(exercise, CodeExercise) and exercise.given:
+        drawn = [_allowed_inputs(exercise, make, bits, n) for make, n in _turns(exercise, times)]
+    rng = np.random.Generator(bits)
+    return [{"seed": int(rng.integers(2**31 - 1)), "inputs": inputs} for inputs in drawn]
+
+
+def _turns(exercise: CodeExercise, times: int) -> list[tuple[Given, int]]:
+    """The generators by turns. One that seeks out edges needs more turns than one that does not."""
+    makers = [exercise.given] if callable(exercise.given) else exercise.given
+    seekers = [make for make in makers if _seeks_edges(make)]
+    if exercise.trials or not seekers:
+        count = max(exercise.trials or PLAIN_TRIALS, len(makers)) * times
+        return [(makers[n % len(makers)], n // len(makers)) for n in range(count)]
+    turns = range(TURNS // min(len(seekers), 2) * times)
+    return [(make, n) for n in turns for make in makers if make in seekers or n < 2 * times]
+
+
+def _seeks_edges(make: Given) -> bool:
+    make(rng := Draws(np.random.PCG64(0), turn=0))
+    return rng.varies
+
+
+def _allowed_inputs(exercise: CodeExercise, make: Given, bits: Any, turn: int) -> dict[str, Data]:
+    """Draw until the assumptions hold: at this turn's edges if they can, or else away from them."""
+    for tries in range(MOST_DRAWS):
+        rng = Draws(bits, turn if tries < MOST_DRAWS // 2 else 0, edges=tries < MOST_DRAWS // 10)
+        inputs = {name: describe_input(value) for name, value in make(rng).items()}
+        if exercise.allows(inputs):
+            return inputs
+    raise CourseError(f"{exercise.name}: `given` seldom or never meets what the exercise assumes")
 
 
 def practice(exercise: Exercise) -> dict[str, Any]:
     """What lets a student check an answer without being handed the solution."""
-    question: Question = exercise.question()
+    question = exercise.question()
     # A choice's wrong options would give away the right one.
     trials = make_trials(exercise, PRACTICE_SEED, with_mistakes=exercise.kind != "choice")
-    if not isinstance(exercise, CodeExercise):
+    if isinstance(exercise, CodeExercise):
+        conduct = trials[0]["expected"]["conduct"]  # its names and ops would spell the solution out
+        trials[0]["expected"]["conduct"] = {key: conduct[key] for key in conduct.keys() & _HARMLESS}
+    else:
         answer = trials[0]["expected"]["value"]
         trials[0]["expected"] = {"value": {"kind": "sealed", "digests": digests(question, answer)}}
     return {"question": question, "trials": trials}

@@ -188,6 +188,21 @@ def to_python(data: Data) -> Any:
     return data.get("value")
 
 
+def leaves(data: Data) -> Iterator[Data]:
+    """The parts that hold no others, in order."""
+    if "items" not in data:
+        yield data
+        return
+    items = data["items"]
+    for item in [items[key] for key in sorted(items)] if isinstance(items, dict) else items:
+        yield from leaves(item)
+
+
+def size(data: Data) -> int:
+    """How many values there are, in all."""
+    return sum(math.prod(part.get("shape", ())) for part in leaves(data))
+
+
 def literal(value: Any, decimals: int | None = None) -> str:
     """Python source for something that `to_python` returned."""
     if isinstance(value, list | tuple):

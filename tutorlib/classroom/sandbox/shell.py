@@ -13,6 +13,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from tutorlib.classroom.sandbox.nothing import Nothing
+from tutorlib.exercises.journal import Journal
 
 # These can change what later cells find. The rest (%pip, %matplotlib, %timeit) are passed over.
 LINE_MAGICS = {"time", "run", "cd", "env"}
@@ -30,6 +31,7 @@ class GradingShell(InteractiveShell):
     def __init__(self) -> None:
         super().__init__(config=Config(HistoryManager={"enabled": False}))
         self.builtin_trap.activate()
+        self.journal = Journal(self.user_ns)
         self.user_ns.update(exit=sys.exit, quit=sys.exit)
         self.display_formatter.format = lambda *args, **kwargs: ({}, {})  # type: ignore[method-assign, union-attr]
 
@@ -44,10 +46,12 @@ class GradingShell(InteractiveShell):
                 code = WRAPPING_MAGIC.sub("", code)
             python = self.transform_cell(code)
             filename = self.compile.cache(python)  # tf.function reads a function's source
-            for index, statement in enumerate(ast.parse(python, filename).body[:stop]):
+            cell = ast.parse(python, filename).body[:stop]
+            for index, statement in enumerate(cell):
                 starting(index)
                 try:
                     self._run_statement(statement, filename)
+                    self.journal.note(statement, cell)
                 except MISSING_HERE as error:
                     first_error = first_error or _describe(error)
                 except NameError:

@@ -34,6 +34,7 @@ WARM_MODULES = (
     "tutorlib.tf.keras",
     "tutorlib.tf.data",
     "tutorlib.summary.file_writer",
+    "tutorlib.engine.why_none",
     "malt",
     "numpy.random",
 )
@@ -112,7 +113,8 @@ class Worker:
             if "code" in step:
                 outcome = self.shell.run_statements(step["code"], step["stop"], self._starting)
             else:
-                outcome = attempt(step["question"], step["inputs"], self.shell.user_ns)
+                shell = self.shell
+                outcome = attempt(step["question"], step["inputs"], shell.user_ns, shell.journal)
         except OverLimit as error:
             memory = isinstance(error.__cause__, MemoryError)
             self._give_up(self.limits.out_of_memory if memory else self.limits.out_of_disk)

@@ -1,0 +1,119 @@
+"""A cause is stated only on evidence. Otherwise a card says what was seen."""
+
+import pytest
+
+from tests.course.proof import verdict_on
+from tutorlib.exercises.feedback import verdict_card
+
+SHOP = """
+@exercise(given=lambda rng: {"x": rng.numbers(rng.shape(2), -9, 9, 0.5), "k": rng.number(2, 9.0)})
+def f(x, k):
+    "Task."
+    return tf.reduce_sum(x, 1) * k
+
+@f.mistake("That adds down the columns.")
+def _(x, k): return tf.reduce_sum(x, 0) * k
+
+@f.mistake("`len(x)` counts the rows.")
+def _(x, k): return tf.reduce_sum(x, 1) * len(x)
+
+@f.mistake("Rounding small numbers leaves nothing.")
+def _(x, k): return tf.round(tf.reduce_sum(x, 1) / 1e6)
+
+@f.mistake("The cast made integers.")
+def _(x, k): return tf.reduce_sum(tf.cast(x, tf.int32), 1) * x[:, 0]
+"""
+SLOPE = """
+@exercise(given=lambda rng: {"x": as_variable(rng.number(1, 9.0))})
+def f(x):
+    "Task."
+    with tf.GradientTape() as tape:
+        y = x * x
+    return tape.gradient(y, x)
+
+@f.mistake("The work was done outside the block.")
+def _(x):
+    y = x * x
+    with tf.GradientTape() as tape:
+        pass
+    return tape.gradient(y, x)
+"""
+
+
+def card(exercise, code):
+    return verdict_card(exercise.question(), verdict_on(exercise, code)).text
+
+
+@pytest.mark.parametrize(
+    ("expression", "mistake"),
+    [
+        ("(tf.ones([1, len(x)]) @ x)[0] * k", "That adds down the columns."),
+        ("len(x) * tf.reduce_sum(x, -1)", "`len(x)` counts the rows."),
+        ("x.shape[0] * tf.reduce_sum(x, -1)", None),  # the message would quote what is not there
+        ("tf.round(tf.reduce_sum(x, -1) / 1e7)", "Rounding small numbers leaves nothing."),
+        ("tf.zeros([len(x)])", None),  # zeros have many causes
+        ("tf.reduce_sum(tf.cast(x, tf.int32), -1) * x[:, -1]", "The cast made integers."),
+        ("tf.range(len(x)) * x[:, 0]", None),  # and so has an error
+    ],
+)
+def test_a_mistake_is_recognised_on_evidence(declare, expression, mistake):
+    assert verdict_on(declare(SHOP), f"def f(x, k): return {expression}").mistake == mistake
+
+
+@pytest.mark.parametrize(
+    ("expression", "seen"),
+    [
+        ("tf.reduce_mean(x, 1) * k", "divided by the length of axis 1 of `x`"),
+        ("tf.reduce_sum(x, 1)", "divided by `k`"),
+        ("tf.reduce_sum(x, 1)", "never uses its argument `k`"),
+        ("tf.reduce_sum(x, 1) * k + 1", "too high by 1"),
+        ("abs(tf.reduce_sum(x, 1)) * k", "minus sign dropped"),
+        ("tf.sort(tf.reduce_sum(x, 1)) * k", "sorted"),
+        ("tf.reduce_sum(x) * k", "added up into one"),
+        ("x + 0 * k", "those that `x` came with"),
+        ("tf.reduce_sum(x[:, :7], 1) * k", "axis 1 of `x` is longer than 7"),
+        ("tf.squeeze(tf.reduce_sum(x, 1)) * k", "axis 0 of `x` has length 1"),
+    ],
+)
+def test_what_was_seen_is_said(declare, expression, seen):
+    assert seen in card(declare(SHOP), f"def f(x, k): return {expression}")
+
+
+def test_no_relation_is_claimed_where_there_is_none(declare):
+    code = "def f(x, k): return tf.reduce_max(x, 1) * k"
+    assert "On every input" not in card(declare(SHOP), code)
+
+
+def test_the_smallest_failing_input_is_shown(declare):
+    exercise = declare(SHOP)
+
+    def shape(expression):
+        verdict = verdict_on(exercise, f"def f(x, k): return {expression}")
+        return verdict.trial["given"]["inputs"]["x"]["shape"]
+
+    assert shape("tf.reduce_sum(x, 1) * k + 1") == [1, 1]
+    assert shape("tf.reduce_sum(x[:, :1], 1) * k")[1] > 1
+
+
+@pytest.mark.parametrize(
+    ("inside", "last", "said", "said_by_ours"),
+    [
+        ("y = tf.round(x)", "return tape.gradient(y, x)", "is `None`", "Round"),
+        ("y = x * x", "return tape.gradient(y, other)", "uses `other`", "Your tape gave `None`"),
+        ("y = x * x", "tape.gradient(y, x)", "no `return`", ""),
+    ],
+)
+def test_none_is_put_down_to_its_own_cause(declare, real, inside, last, said, said_by_ours):
+    code = (
+        "other = tf.Variable(1.0)\n"
+        f"def f(x):\n    with tf.GradientTape() as tape:\n        {inside}\n    {last}"
+    )
+    text = card(declare(SLOPE), code)
+    assert "The work was done outside" not in text
+    assert said in text
+    assert real or said_by_ours in text
+
+
+def test_what_was_printed_is_shown_as_a_terminal_would_leave_it(declare):
+    code = r'def f(x, k): print("\x1b[1m1/9\x1b[0m\b\b\b\r9/9", end=""); print("\r\ndone")'
+    assert card(declare(SHOP), code).endswith("printed:\n    9/9\n    done")

@@ -1,0 +1,71 @@
+"""Whether a result was computed from the inputs by ops, or by way of NumPy or plain Python.
+
+Only our own engine shows enough for this. On real TensorFlow nothing is seen, so nothing is broken.
+"""
+
+import inspect
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from tutorlib.engine.eager import Eager
+from tutorlib.engine.tensor import EagerTensor
+from tutorlib.exercises.conduct.authorship import Authorship
+from tutorlib.exercises.values import tensors_in
+
+_RUN, _READ = Eager.run.__code__, Eager.read.__code__
+_NEW_VARIABLE = Eager.add_variable.__code__
+_EXIT = inspect.unwrap(EagerTensor.__array__).__code__
+_WAYS_OUT = {"call", "numpy", "__array__", "__float__", "__int__"}
+_ABOUT_SHAPES = ("Shape", "Size", "Rank")
+
+
+class Lineage:
+    def __init__(self, authorship: Authorship) -> None:
+        self.authorship = authorship
+        self.is_broken = False
+        self._followed: dict[int, Any] = {}  # keeping each tensor stops its id from being reused
+        self._taken_out = False
+        self._lost_track = False
+
+    def start_from(self, arguments: Any) -> None:
+        self._followed |= {id(tensor): tensor for tensor in tensors_in(arguments)}
+
+    def end_at(self, result: Any) -> None:
+        parts = list(tensors_in(result))
+        is_plain = not parts and isinstance(result, np.ndarray | np.generic | float | int | list)
+        is_new = is_plain or any(id(part) not in self._followed for part in parts)
+        self.is_broken |= is_new and self._taken_out and not self._lost_track
+
+    def tracer_for(self, frame: FrameType) -> Callable[..., Any] | None:
+        """Look at a call into the engine, and say how to follow it if it needs following."""
+        if frame.f_code is _EXIT and id(frame.f_locals["self"]) in self._followed:
+            self._exit(frame)
+        elif frame.f_code is _NEW_VARIABLE and self.authorship.frames_below(frame) is not None:
+            self._lost_track = True  # it may start from a tensor that we follow
+        elif frame.f_code is _RUN or frame.f_code is _READ:
+            frame.f_trace_lines = False
+            return self._step
+        return None
+
+    def _step(self, frame: FrameType, event: str, result: Any) -> Callable[..., Any]:
+        given = frame.f_locals
+        if event == "return" and (frame.f_code is _READ or given["op"].type not in _ABOUT_SHAPES):
+            inputs = given["inputs"] if frame.f_code is _RUN else given["variable"]
+            if any(id(tensor) in self._followed for tensor in tensors_in(inputs)):
+                self.start_from(result)
+        return self._step
+
+    def _exit(self, frame: FrameType) -> None:
+        between = self.authorship.frames_below(frame)
+        if between is None:
+            return
+        ours = [
+            each for each in between if str(each.f_globals.get("__name__")).startswith("tutorlib")
+        ]
+        if all(each.f_code.co_name in _WAYS_OUT for each in ours):
+            self._taken_out = True
+        elif frame.f_locals["self"].dims:  # as tf.constant(tensor) does: a fair way to go on
+            self._lost_track = True

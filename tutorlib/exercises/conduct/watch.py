@@ -1,0 +1,160 @@
+"""Watch one run of an answer through Python's trace hook, as a debugger would.
+
+Functions are known by their code, so no alias hides one and no helper's name passes for one.
+"""
+
+import inspect
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
+from operator import attrgetter
+from types import CodeType, FrameType
+from typing import Any, Self
+
+from tutorlib.core.context import current
+from tutorlib.engine.eager import Eager
+from tutorlib.engine.graph import Graph
+from tutorlib.exercises import method
+from tutorlib.exercises.conduct.authorship import Authorship
+from tutorlib.exercises.conduct.lineage import Lineage
+from tutorlib.exercises.library import load_tf, tensorflow_ops_told_to, uses_tensorflow
+from tutorlib.exercises.running import Question, run_once
+from tutorlib.exercises.values import Data
+
+Tracer = Callable[[FrameType, str, Any], Any]
+
+ENOUGH_CALLS = 20_000  # training goes on as it began, so there is no need to watch it all
+_GRADIENT = method.TAPE_QUESTIONS[0]
+
+
+class _SeenEnough(BaseException):
+    pass
+
+
+@cache
+def code_of(name: str, real: bool) -> CodeType:
+    """The code that runs when `tf.<name>` is called."""
+    found = attrgetter(name)(load_tf(real))
+    function = inspect.getattr_static(found, "__init__") if isinstance(found, type) else found
+    return inspect.unwrap(function).__code__
+
+
+_OP_RUNNERS = {inspect.unwrap(mode.run).__code__ for mode in (Eager, Graph)}
+
+
+class Watch:
+    def __init__(self, question: Question, namespace: Mapping[str, Any]) -> None:
+        self.question, self.namespace = question, namespace
+        self.real = uses_tensorflow(namespace)
+        self.authorship = Authorship(namespace[question["name"]], namespace)
+        rules = question.get("method", ())
+        self.needs = [rule for rule in rules if rule["names"] and rule["wanted"]]
+        self.may_stop_early = len(self.needs) == len(rules)
+        names = [name for rule in rules if rule["kind"] != "ops" for name in rule["names"]]
+        self.names: dict[CodeType, set[str]] = {}
+        for name in {*names, _GRADIENT, method.SESSION_RUN}:
+            self.names.setdefault(code_of(name, self.real), set()).add(name)
+        self.lineage = Lineage(self.authorship)
+        self.ops: Counter[str] = Counter()
+        self.taped: set[str] = set()
+        self.calls: set[str] = set()
+        self.lines: Counter[tuple[CodeType, int]] = Counter()
+        self.missing_gradient: tuple[Any, Any, Any] | None = None
+        self.calls_left = ENOUGH_CALLS
+        self.complete = False
+
+    def run(self, given: Data, seconds: float | None) -> Self:
+        with suppress(_SeenEnough):
+            result = run_once(self.question, given, self.namespace, seconds, self._watching)
+            self.complete = "value" in result
+        return self
+
+    def report(self) -> method.Conduct:
+        from tutorlib.engine.why_none import why_none
+
+        return {
+            "ops": sorted(self.ops),
+            "taped": sorted(self.taped),
+            "calls": sorted(self.calls),
+            "complete": self.complete,
+            "left TensorFlow": self.lineage.is_broken,
+            "why none": str(why_none(*self.missing_gradient)) if self.missing_gradient else "",
+        }
+
+    @property
+    def most_ops(self) -> int:
+        return max(self.ops.values(), default=0)
+
+    @property
+    def most_repeats(self) -> int:
+        return max([self.most_ops, *self.lines.values()])
+
+    @contextmanager
+    def _watching(self, arguments: dict[str, Any]) -> Iterator[None]:
+        self.lineage.start_from(arguments)
+        with ExitStack() as stack:
+            if self.real:
+                stack.enter_context(tensorflow_ops_told_to(self._op))
+            stack.callback(sys.settrace, sys.gettrace())
+            sys.settrace(self._call)
+            yield
+
+    def _call(self, frame: FrameType, event: str, _: Any) -> Tracer | None:
+        """Python calls this as each function starts. What it returns follows that one call."""
+        code = frame.f_code
+        self.calls_left -= 1
+        if self.authorship.wrote(frame):
+            return self._learners_line
+        if code in _OP_RUNNERS:
+            self._op(frame.f_locals["op"].type, frame)
+        elif code in self.names and self.authorship.frames_below(frame) is not None:
+            self.calls |= self.names[code]
+            if _GRADIENT in self.names[code] and not self.real:
+                return self._gradient_answered
+        if self.calls_left < 0 and code in _OP_RUNNERS and self._has_seen_enough():
+            raise _SeenEnough
+        return self.lineage.tracer_for(frame)
+
+    def _has_seen_enough(self) -> bool:
+        so_far = {"ops": self.ops, "calls": self.calls}
+        self.calls_left = ENOUGH_CALLS
+        return self.may_stop_early and all(method.has_happened(rule, so_far) for rule in self.needs)
+
+    def _learners_line(self, frame: FrameType, event: str, value: Any) -> Tracer:
+        if event == "line":
+            self.lines[frame.f_code, frame.f_lineno] += 1
+        elif event == "return" and self.authorship.frames_below(frame.f_back) is None:
+            self.lineage.end_at(value)
+        return self._learners_line
+
+    def _op(self, op_type: str, frame: FrameType) -> None:
+        between = self.authorship.frames_below(frame)
+        if between is None:
+            return
+        if any(_makes_a_variable(each.f_code) for each in between):
+            op_type = "Variable"  # however its first value gets there
+        self.ops[op_type] += 1
+        if current.tapes:
+            self.taped.add(op_type)
+
+    def _gradient_answered(self, frame: FrameType, event: str, gradients: Any) -> Tracer:
+        """Keep the first question to which a tape said None. A raised error gives None too."""
+        if event == "exception":
+            frame.f_trace = None
+        elif event == "return" and not self.missing_gradient:
+            nest, asked = load_tf(False).nest, frame.f_locals
+            for source, gradient in zip(
+                *map(nest.flatten, (asked["sources"], gradients)), strict=False
+            ):
+                if gradient is None and not self.missing_gradient:
+                    self.missing_gradient = asked["self"], asked["target"], source
+        return frame.f_trace  # type: ignore[return-value]
+
+
+def _makes_a_variable(code: CodeType) -> bool:
+    return code.co_name == "__init__" and code.co_qualname.split(".")[0] in (
+        "Variable",
+        "ResourceVariable",
+    )

@@ -1,0 +1,85 @@
+"""What a failing answer's code and run show, whatever the exercise."""
+
+import re
+from collections.abc import Sequence
+
+from tutorlib.exercises.diagnosis.case import Case, parts
+from tutorlib.exercises.diagnosis.patterns import pattern
+from tutorlib.exercises.diagnosis.relations import relation
+from tutorlib.exercises.running import FRESH_GRAPH, Question
+
+_OTHER_GRAPH = re.compile("is not an element of this graph|must be from the same graph")
+
+
+def clues(question: Question, cases: Sequence[Case], shown: Case, is_recognised: bool) -> list[str]:
+    """A few sentences, the most useful first. A recognised mistake needs little added to it."""
+    if "parameters" not in question:
+        return []
+    found = [_names_astray(cases[0])]
+    if not is_recognised:
+        cause = _none(cases[0], shown) or _error(shown) or _uncalled(shown)
+        found += [cause or relation(question, cases, shown), pattern(cases)]
+    return [clue for clue in found if clue]
+
+
+def _unlike_the_solution(first: Case, key: str) -> list[str]:
+    names = first.result.get("conduct", {}).get(key, [])
+    return [str(name) for name in names if name not in first.model.get(key, [])][:5]
+
+
+def strays(first: Case) -> list[str]:
+    """The notebook's variables that the answer uses, though the task has no need of them."""
+    return _unlike_the_solution(first, "notebook variables")
+
+
+def _names_astray(first: Case) -> str | None:
+    unused, used = _unlike_the_solution(first, "unused"), strays(first)
+    if unused and not used:
+        used = _unlike_the_solution(first, "notebook functions")
+    ignores = f"never uses its argument{'s' * (len(unused) > 1)} {_listed(unused)}"
+    if not used:
+        return f"Your function {ignores}." if unused else None
+    they = "are not arguments: they come" if len(used) > 1 else "is not an argument: it comes"
+    sentence = f"Your function uses {_listed(used)}, which {they} from elsewhere in the notebook."
+    return f"{sentence} It {ignores}." if unused else sentence
+
+
+def _listed(names: Sequence[str]) -> str:
+    *others, last = [f"`{name}`" for name in names] or [""]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _none(first: Case, shown: Case) -> str | None:
+    conduct, result = first.result.get("conduct", {}), shown.result
+    in_error = re.search(r"\bNone(Type)?\b", result.get("error", {}).get("message", ""))
+    nothing = {"kind": "none"}
+    in_value = "value" in result and nothing in parts(result)
+    if conduct.get("why none") and (in_error or in_value or "complaint" in result):
+        return "Your tape gave `None` for a gradient. " + _unwrapped(conduct["why none"])
+    is_wanted = shown.trial["expected"]["value"] != nothing
+    if is_wanted and (in_error or in_value) and not conduct.get("returns", True):
+        return "Your function has no `return`, so it gives `None`; printing is not returning."
+    return None
+
+
+def _unwrapped(text: str) -> str:
+    """Text that was wrapped for a cell's output, with only the breaks of its list kept."""
+    return re.sub(r"\n(?!\s*(\d+\.|-) )\s*", " ", text)
+
+
+def _error(shown: Case) -> str | None:
+    error = shown.result.get("error", {})
+    if _OTHER_GRAPH.search(error.get("message", "")):
+        return FRESH_GRAPH
+    if error.get("type") == "NameError":
+        return (
+            "Check the name's spelling, that you have run the cell that defines it, and that "
+            "TensorFlow's names start with `tf.`."
+        )
+    return None
+
+
+def _uncalled(shown: Case) -> str | None:
+    if shown.result.get("value") == {"kind": "other", "value": "a function"}:
+        return "A function or method does nothing until you call it, with `()`."
+    return None

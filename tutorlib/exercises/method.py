@@ -1,0 +1,105 @@
+"""Rules about how an answer gets its result, for exercises where that is the point.
+
+A rule is plain data. It says what the task asks, and what a learner who broke it is told was seen.
+It is held against the answer's conduct, which is what it did when watched: see conduct/.
+"""
+
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from typing import Any
+
+Rule = dict[str, Any]
+Conduct = dict[str, Any]
+
+TAPE_QUESTIONS = ("GradientTape.gradient", "GradientTape.jacobian", "GradientTape.batch_jacobian")
+SESSION_RUN = "compat.v1.Session.run"
+_LEEWAY = 3  # another input may take another branch, but not round a loop again and again
+
+
+def _rule(kind: str, say: str, seen: str, names: Sequence[str] = (), wanted: bool = True) -> Rule:
+    return {"kind": kind, "say": say, "seen": seen, "names": list(names), "wanted": wanted}
+
+
+def calls(*names: str, say: str, seen: str) -> Rule:
+    """It must call one of these, under any alias. A name is what follows `tf.`: "nn.dropout"."""
+    return _rule("calls", say, seen, names)
+
+
+def never_calls(*names: str, say: str, seen: str) -> Rule:
+    return _rule("calls", say, seen, names, wanted=False)
+
+
+def runs(*op_types: str, say: str, seen: str) -> Rule:
+    """It must run an op of one of these types, or add one to a graph. `*` matches any letters."""
+    return _rule("ops", say, seen, op_types)
+
+
+def never_runs(*op_types: str, say: str, seen: str) -> Rule:
+    return _rule("ops", say, seen, op_types, wanted=False)
+
+
+def tape(say: str = "Get the gradients from a `tf.GradientTape`.") -> Rule:
+    """Every part of the result that a tape gives the solution must come from a tape."""
+    return _rule("tape", say, "No tape was asked for a gradient.", TAPE_QUESTIONS)
+
+
+def gradients(say: str = "Train it by gradient descent, with TensorFlow's gradients.") -> Rule:
+    """It must have gradients worked out, by tape, in a graph or by Keras."""
+    others = "gradients", "compat.v1.gradients", "compat.v1.train.Optimizer.compute_gradients"
+    keras = "keras.Model.fit", "keras.Model.train_on_batch"
+    seen = "TensorFlow was never asked for a gradient."
+    return calls(*TAPE_QUESTIONS, *others, *keras, say=say, seen=seen)
+
+
+def session(say: str = "Get the values by running a `tf.Session`.") -> Rule:
+    return calls(SESSION_RUN, say=say, seen="No session was run.")
+
+
+def assignment(say: str = "Keep it in a `tf.Variable`, and change that by an assignment.") -> Rule:
+    """A variable's first value does not count."""
+    return runs("Assign*", "*Apply*", say=say, seen="Nothing was assigned to a variable.")
+
+
+def no_loop(say: str = "Use no loop over the values.") -> Rule:
+    """Its work must not grow with the input. A loop of a fixed length is allowed."""
+    return _rule("loop", say, "It repeats its steps more often when the input is larger.")
+
+
+def builds_once(say: str = "Build the graph once, before the loop.") -> Rule:
+    """It may loop, but the number of its ops must not grow with the input."""
+    return _rule("growth", say, "It makes more nodes when the input is larger.")
+
+
+def in_tensorflow(say: str = "Do the working with TensorFlow's ops.") -> Rule:
+    """The result must come from the input tensors through ops. Printing values does no harm."""
+    seen = "The values were taken out of their tensors, and worked on in NumPy or plain Python."
+    return _rule("numpy", say, seen)
+
+
+def breach(rule: Rule, conduct: Conduct, model: Conduct) -> str | None:
+    """What was seen that breaks the rule, if anything. `model` is the solution's conduct."""
+    kind = rule["kind"]
+    if kind in ("loop", "growth"):
+        counts = conduct["most repeats" if kind == "loop" else "most ops"]
+        return rule["seen"] if counts and max(counts) - min(counts) > _LEEWAY else None
+    if kind == "numpy":
+        return rule["seen"] if conduct["left TensorFlow"] else None
+    happened = has_happened(rule, conduct)
+    if not rule["wanted"]:
+        return rule["seen"] if happened else None
+    if not happened:
+        return rule["seen"] if conduct["complete"] else None
+    if kind == "tape" and not _covers(conduct.get("from a tape"), model.get("from a tape")):
+        return "A tape was asked, but not all of your result comes from what it gave."
+    return None
+
+
+def has_happened(rule: Rule, conduct: Conduct) -> bool:
+    events = conduct["ops" if rule["kind"] == "ops" else "calls"]
+    return any(fnmatchcase(event, name) for event in events for name in rule["names"])
+
+
+def _covers(spans: list[list[int]] | None, wanted: list[list[int]] | None) -> bool:
+    if spans is None or wanted is None:  # it could not be told
+        return True
+    return all(any(low < end and start < high for low, high in spans) for start, end in wanted)
