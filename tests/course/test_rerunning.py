@@ -5,7 +5,7 @@ import random
 import re
 
 import pytest
-from nbformat.v4 import new_code_cell
+from nbformat.v4 import new_code_cell, new_notebook
 
 from tests.course.test_lessons import COURSE, every_lesson, shown, tags
 from tutorlib.classroom.build import ENGINE_TAG, VARIES_TAG, assemble
@@ -37,8 +37,6 @@ def ways_to_run(cells):
 
 def seen(cell, outputs):
     """What a run of the cell showed, down to the words inside its pictures."""
-    # Real TensorFlow logs some warnings only once, and others only after several calls.
-    outputs = [out for out in outputs if not out.get("text", "").startswith("WARNING:tensorflow")]
     text = UNSEEN.sub("", shown({"outputs": outputs}))
     if NUMBERED_TAG in tags(cell):
         return NUMBERED_NAME.sub("", PICTURE.sub("", text))
@@ -49,10 +47,9 @@ def words_in(svg):
     return " ".join(re.findall(r">([^<]+)</t", svg))
 
 
-def differences(name, notebook):
-    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+def differences(name, cells):
     runs = [(way, cell) for way, order in ways_to_run(cells).items() for cell in order]
-    notebook.cells = [new_code_cell(cell.source) for _, cell in runs]
+    notebook = new_notebook(cells=[new_code_cell(cell.source) for _, cell in runs])
     execute(notebook, name, strict=True)
     first, found = {}, {}
     for (way, cell), run in zip(runs, notebook.cells, strict=True):
@@ -63,20 +60,18 @@ def differences(name, notebook):
     return "\n\n".join(found.values())
 
 
+@pytest.mark.parametrize("real", [False, pytest.param(True, marks=pytest.mark.tensorflow)])
 @every_lesson
-def test_a_rerun_shows_what_the_first_run_did(name):
-    if found := differences(name, assemble(COURSE.lessons[name], solved=True)):
-        pytest.fail(found, pytrace=False)
-
-
-@pytest.mark.tensorflow
-@every_lesson
-def test_a_rerun_on_real_tensorflow_shows_what_the_first_run_did(name):
+def test_a_rerun_shows_what_the_first_run_did(name, real):
     notebook = assemble(COURSE.lessons[name], solved=True)
-    notebook.cells = [cell for cell in notebook.cells if ENGINE_TAG not in tags(cell)]
-    for cell in notebook.cells:
-        cell.source = on_tensorflow(cell.source)
-    if found := differences(name, notebook):
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    if real:
+        cells = [cell for cell in cells if ENGINE_TAG not in tags(cell)]
+        for cell in cells:
+            cell.source = on_tensorflow(cell.source)
+        # It logs some warnings only once, and others only after several calls.
+        cells[0].source += '\ntf.get_logger().setLevel("ERROR")'
+    if found := differences(name, cells):
         pytest.fail(found, pytrace=False)
 
 
