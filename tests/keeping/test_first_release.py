@@ -2,6 +2,7 @@
 
 import csv
 
+import nbformat
 import pytest
 
 from tests.classroom.helpers import needs_confinement
@@ -18,17 +19,22 @@ from tests.keeping.notebooks import (
     old_lessons,
     texts,
 )
+from tutorlib.classroom.build_run import execute
 from tutorlib.cli import main
 from tutorlib.exercises import progress
 from tutorlib.exercises.course import shipped_lessons
 from tutorlib.workspace.folder import prepare
 
 
+def solve(lesson, notebook):
+    for name, text in OLD_ANSWERS.get(lesson, {}).items():
+        by_id(notebook)[f"answer-{name}"]["source"] = text
+    return notebook
+
+
 def fill(folder, editor, solved):
     for name, content in old_lessons().items():
-        notebook = loads(content)
-        for key, text in OLD_ANSWERS.get(name.removesuffix(".ipynb"), {}).items() if solved else ():
-            by_id(notebook)[f"answer-{key}"]["source"] = text
+        notebook = solve(name.removesuffix(".ipynb"), loads(content)) if solved else loads(content)
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(editor(notebook))
 
@@ -73,6 +79,14 @@ def test_a_bundle_restores_into_todays_lessons(folder):
 def test_solved_lessons_get_full_marks_as_they_are(tmp_path):
     fill(tmp_path / "class" / "ada", as_jupyter, solved=True)
     assert main(["grade", str(tmp_path / "class"), "--out", str(tmp_path / "out"), "--jobs=1"]) == 0
-    with open(tmp_path / "out" / "grades.csv", encoding="utf-8-sig") as file:
-        (row,) = csv.DictReader(file)
-    assert row == {}
+    with open(tmp_path / "out" / "exercises.csv", encoding="utf-8-sig") as file:
+        marks = {(row["lesson"], row["exercise"]): row["status"] for row in csv.DictReader(file)}
+    answered = [(lesson, name) for lesson, answers in OLD_ANSWERS.items() for name in answers]
+    assert [key for key in answered if marks[key] != "correct"] == []
+
+
+@pytest.mark.parametrize("lesson", OLD_ANSWERS)
+def test_a_solved_lesson_runs_as_it_is_and_every_check_passes(lesson):
+    notebook = nbformat.from_dict(solve(lesson, loads(old_lessons()[f"{lesson}.ipynb"])))
+    execute(notebook, lesson, strict=True)
+    assert all("Correct" in str(by_id(notebook)[f"check-{name}"]) for name in OLD_ANSWERS[lesson])

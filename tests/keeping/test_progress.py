@@ -58,5 +58,5 @@ def test_the_learner_is_told_when_the_disk_is_full(tmp_path, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(os, "fsync", fsync)
-    assert "not saved: No space left" in progress.record(tmp_path, {"a": {"x": "solved"}})
+    assert "this folder: No space left" in progress.record(tmp_path, {"a": {"x": "solved"}})
     assert progress.read(tmp_path) == {}

@@ -3,6 +3,7 @@
 import copy
 import random
 from itertools import count
+from pathlib import PurePosixPath
 
 import nbformat
 import pytest
@@ -10,6 +11,7 @@ import pytest
 from tests.keeping.notebooks import (
     EDITORS,
     OLD_ANSWERS,
+    answer_in,
     by_id,
     cell,
     load,
@@ -18,6 +20,7 @@ from tests.keeping.notebooks import (
     snapshot,
     texts,
 )
+from tutorlib.exercises.keeping.restore import restore
 from tutorlib.workspace.folder import prepare
 
 LESSONS = old_lessons()
@@ -101,7 +104,7 @@ class Learner:
         self.typed.add(text)
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", [*range(120), 1221, 1285, 1648])
 def test_nothing_typed_is_lost_and_every_answer_is_in_its_exercise(seed, folder, release):
     rng = random.Random(seed)
     stem = rng.choice(list(OLD_ANSWERS))
@@ -154,3 +157,25 @@ def test_an_added_cell_follows_the_cell_that_it_followed(seed, folder, release):
     prepare(folder)
     now = texts(path)
     assert [now[now.index(f"# after {at}") - 1] for at in chosen] == [old[at] for at in chosen]
+
+
+@pytest.mark.parametrize("seed", [*range(40), 1003, 1109])
+def test_restoring_over_other_work_loses_none_of_either(seed, folder, release):
+    rng = random.Random(seed)
+    stem = rng.choice(list(OLD_ANSWERS))
+    path = folder / f"{stem}.ipynb"
+    old = loads(LESSONS[path.name])
+    release(changed(old, rng), "1.1", path.name)
+    prepare(folder)
+    new = load(path)
+    before, today = (Learner(rng, OLD_ANSWERS[stem]) for _ in range(2))
+    before.work_in(old["cells"])
+    today.work_in(new["cells"])
+    path.write_bytes(rng.choice(EDITORS)(new))
+    contents = [(PurePosixPath(path.name), rng.choice(EDITORS)(old))]
+    restore(contents, folder)
+    assert before.typed | today.typed <= {text.replace("\r\n", "\n") for text in texts(path)}
+    if before.typed:
+        answers = before.answers | today.answers
+        assert {name: answer_in(path, name) for name in answers} == answers
+    assert not restore(contents, folder).written

@@ -101,8 +101,8 @@ def record(folder: Path, news: Progress) -> str | None:
         write_whole(folder / _SLIPS / f"{hashlib.sha256(content).hexdigest()[:16]}.json", content)
     except OSError as error:
         return (
-            f"Your progress was not saved: {error.strerror or error}. When the folder with this "
-            "notebook can be written to, run the check again."
+            f"Results cannot be saved in this folder: {error.strerror or error}. "
+            "Put that right, and then try again."
         )
     with suppress(OSError, NotImplementedError, NewerFormatError):  # the slip stays, and counts
         _file_slips(folder)

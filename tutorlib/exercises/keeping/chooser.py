@@ -16,12 +16,15 @@ from tutorlib.exercises.keeping.restore import Restored, restore, settle
 _TITLE = "Bring back your work"
 _SUCCESS = cards.GREEN, "✓ Your work is back"
 _WATCH_SECONDS = 0.5
-_RELOAD = cards.Card(
-    Markup(
-        '<button class="jupyter-button mod-primary" style="margin-top:6px" '
-        'data-commandlinker-command="docmanager:reload">Reload this lesson</button>'
-    ),
-    "",
+_ASK = f"Choose the `{bundle.FILE_NAME}` that you saved. Nothing that is here will be lost."
+_TOO_LARGE = "If it is over 10 MB, drag it into the file list instead, and run this cell again."
+_RELOAD = (
+    "To see it in a lesson that is open, such as this one, choose "
+    "**File ▸ Reload Notebook from Disk**."
+)
+_FILE_CHANGED = (
+    "If Jupyter says that the file has changed, **Revert** reloads it too. If you have typing that "
+    "is not saved, choose **Overwrite** and then reload: you will have both."
 )
 
 
@@ -36,14 +39,11 @@ def _outcome(done: Restored, folder: Path) -> cards.Card:
     lines = [*done.failures, *done.notes]  # they hold file names, which are not Markdown
     notes = [cards.Card(Markup("<div>{}</div>").format(line), line) for line in lines]
     if not done.written:
-        return cards.box(colour, title, *notes or [cards.words("Its notebooks were here already.")])
+        already = None if done.failures else cards.words("Its notebooks were here already.")
+        return cards.box(colour, title, already, *notes)
     names = "\n".join(path.relative_to(folder).as_posix() for path in done.written)
-    advice = cards.words(
-        "A lesson that is open, as this one is, still shows what it showed before. Choose "
-        "**File ▸ Reload Notebook from Disk** in it. If Jupyter says that the file has changed, "
-        "choose **Revert**."
-    )
-    return cards.box(colour, title, cards.code(names), *notes, advice, _RELOAD)
+    advice = cards.words(_RELOAD), cards.words(_FILE_CHANGED, quiet=True)
+    return cards.box(colour, title, cards.code(names), *notes, *advice)
 
 
 class Chooser:
@@ -62,8 +62,8 @@ class Chooser:
             label = path.name.encode(errors="replace").decode()
             buttons.append(ipywidgets.Button(description=f"Restore {label}", layout=wide))
             buttons[-1].on_click(partial(self._restore, path, label))
-        ask = f"Choose the `{bundle.FILE_NAME}` that you saved. Nothing that is here will be lost."
-        self.card = ipywidgets.HTML(str(cards.box(cards.BLUE, _TITLE, cards.words(ask)).html))
+        ask = cards.words(_ASK), cards.words(_TOO_LARGE, quiet=True)
+        self.card = ipywidgets.HTML(str(cards.box(cards.BLUE, _TITLE, *ask).html))
         row = ipywidgets.HBox(buttons, layout={"flex_flow": "row wrap"})
         self.widget = ipywidgets.VBox([self.card, row])
 

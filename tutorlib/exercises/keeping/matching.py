@@ -7,12 +7,22 @@ from difflib import SequenceMatcher
 from tutorlib.exercises.keeping.editions import Edition, Mark
 from tutorlib.exercises.keeping.saved import Cell, Saved
 
-ANSWER, CHECK, TASK = "answer-", "check-", "task-"  # how the ids of an exercise's cells begin
+_ROLES = ANSWER, CHECK, TASK = (
+    "answer-",
+    "check-",
+    "task-",
+)  # how the ids of an exercise's cells begin
 _ALIKE = 0.4  # the share of their words that two wordings of one cell have in common
 
 
 def likeness(one: Cell, other: Cell) -> float:
     return len(one.words & other.words) / (len(one.words | other.words) or 1)
+
+
+def _defines(cell: Cell, answer_id: str) -> bool:
+    name = re.escape(answer_id.removeprefix(ANSWER))
+    definition = rf"^(?:(?:def|class) +{name}\b|{name} *=)"
+    return cell.kind == "code" and bool(re.search(definition, cell.text, re.MULTILINE))
 
 
 def _equal(these: Sequence[str], those: Sequence[str]) -> dict[int, int]:
@@ -38,7 +48,8 @@ class Copy:
         self.cells = saved.cells
         # For each cell that began as one of the edition's, its position there.
         self._was = _equal([cell.digest for cell in self.cells], origin.digests)
-        self._find_duplicates()
+        self._duplicates = self._find_duplicates()
+        self._was |= self._duplicates
         self._find_answers()
         self._find_edits()
 
@@ -59,18 +70,21 @@ class Copy:
 
     def _gap(self, number: int) -> range:
         """Where one of the edition's cells belongs: between its nearest surviving neighbours."""
-        where = {was: at for at, was in sorted(self._was.items(), reverse=True)}
+        # The latest claim stands: an answer, not the blank starter that it left behind.
+        where = {was: at for at, was in self._was.items() if at not in self._duplicates}
         start = next((where[was] for was in range(number - 1, -1, -1) if was in where), -1)
         later = (at for was, at in sorted(where.items()) if was > number and at > start)
         return range(start + 1, next(later, len(self.cells)))
 
-    def _find_duplicates(self) -> None:
+    def _find_duplicates(self) -> dict[int, int]:
         """A second blank starter, or a paragraph twice, is not work. Other code may be meant."""
-        for at in self._unexplained():
-            for number, mark in enumerate(self.origin.marks):
-                is_idle = mark.kind == "markdown" or mark.id.startswith(ANSWER)
-                if is_idle and mark.digest == self.cells[at].digest:
-                    self._was[at] = number
+        idle = {
+            mark.digest: number
+            for number, mark in enumerate(self.origin.marks)
+            if mark.kind == "markdown" or mark.id.startswith(ANSWER)
+        }
+        digests = {at: self.cells[at].digest for at in self._unexplained()}
+        return {at: idle[digest] for at, digest in digests.items() if digest in idle}
 
     def _find_answers(self) -> None:
         """Every exercise takes its surest sign of an answer before any takes a weaker one."""
@@ -89,15 +103,13 @@ class Copy:
 
     def _signs_of_answer(self, number: int) -> Iterator[list[int]]:
         mark, gap = self.origin.marks[number], self._gap(number)
-        name = re.escape(mark.id.removeprefix(ANSWER))
-        definition = re.compile(rf"^(?:(?:def|class) +{name}\b|{name} *=)", re.MULTILINE)
 
         def code(defining: bool) -> list[int]:
             return [
                 at
                 for at in self._unexplained()
                 if self.cells[at].kind == "code"
-                and (not defining or definition.search(self.cells[at].text))
+                and (not defining or _defines(self.cells[at], mark.id))
             ]
 
         yield [at for at in self._unexplained() if self.cells[at].id == mark.id]
@@ -126,36 +138,49 @@ class Copy:
 
     def counterparts(self) -> dict[int, int]:
         """For each cell that the current lesson has a version of, that version's position."""
-        lesson = self._lesson
-        roles = {c.id: at for at, c in enumerate(lesson) if c.id.startswith((ANSWER, CHECK, TASK))}
+        roles = {c.id: at for at, c in enumerate(self._lesson) if c.id.startswith(_ROLES)}
         marks = {at: self.origin.marks[number] for at, number in sorted(self._was.items())}
         found = {at: roles[mark.id] for at, mark in marks.items() if mark.id in roles}
+        self._pair_equal({at: mark.digest for at, mark in marks.items()}, found)
+        self._pair_equal({at: self.cells[at].digest for at in self._unexplained()}, found)
+        self._pair_unforeseen_answers(roles, found)
+        self._pair_reworded(marks, found)
+        return found
 
-        def spare() -> list[int]:
-            taken = {*found.values(), *roles.values()}
-            return [place for place in range(len(lesson)) if place not in taken]
+    def _spare(self, found: dict[int, int]) -> list[int]:
+        return sorted(set(range(len(self._lesson))).difference(found.values()))
 
-        def pair_equal(digests: dict[int, str]) -> None:
-            ats, places = [at for at in digests if at not in found], spare()
-            pairs = _equal([digests[at] for at in ats], [lesson[at].digest for at in places])
-            found.update({ats[here]: places[there] for here, there in pairs.items()})
+    def _pair_equal(self, digests: dict[int, str], found: dict[int, int]) -> None:
+        ats, places = [at for at in digests if at not in found], self._spare(found)
+        pairs = _equal([digests[at] for at in ats], [self._lesson[at].digest for at in places])
+        found.update({ats[here]: places[there] for here, there in pairs.items()})
 
-        pair_equal({at: mark.digest for at, mark in marks.items()})
-        pair_equal({at: cell.digest for at, cell in enumerate(self.cells) if at not in marks})
-        reworded = [
+    def _pair_unforeseen_answers(self, roles: dict[str, int], found: dict[int, int]) -> None:
+        """When its edition is only a guess, a copy may hold an exercise which that one lacks."""
+        known = {mark.id for mark in self.origin.marks}
+        for role, place in roles.items():
+            is_checked = roles.get(role.replace(ANSWER, CHECK, 1)) in found.values()
+            if role.startswith(ANSWER) and role not in known and is_checked:
+                free = [at for at in self._unexplained() if at not in found]
+                if tries := [at for at in free if _defines(self.cells[at], role)]:
+                    found[tries[-1]] = place
+
+    def _pair_reworded(self, marks: dict[int, Mark], found: dict[int, int]) -> None:
+        lesson = self._lesson
+        spare = [place for place in self._spare(found) if not lesson[place].id.startswith(_ROLES)]
+        options = [
             (-score, at, place)
-            for place in spare()
+            for place in spare
             for at, mark in marks.items()
             if at not in found and mark.kind == lesson[place].kind
             if (score := likeness(self.cells[at], lesson[place])) >= _ALIKE
         ]
-        _take_best(reworded, found)
-        place = -1
+        _take_best(options, found)
+        place = 0
         for at, mark in marks.items():  # rewritten altogether, but standing where it stood
-            if at not in found and place + 1 in spare() and lesson[place + 1].kind == mark.kind:
-                found[at] = place + 1
-            place = found.get(at, place)
-        return found
+            if place in spare and lesson[place].kind == mark.kind:
+                _take_best([(0, at, place)], found)
+            place = found[at] + 1 if at in found else place
 
 
 def _take_best(options: list[tuple[float, int, int]], pairs: dict[int, int]) -> None:

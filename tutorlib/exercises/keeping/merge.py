@@ -62,6 +62,11 @@ def _spots(copy: Copy, lesson: Sequence[Cell]) -> dict[int, _Spot]:
             spots[at] = _Spot(place, _AFTER)
         elif cell.digest != lesson[place].digest:
             spots[at] = _Spot(place, _INSTEAD)
+    # An earlier try that follows a spare starter still comes before the answer.
+    slots = {spot.place: at for at, spot in spots.items() if spot.side == _INSTEAD}
+    for at, spot in spots.items():
+        if spot.side == _AFTER and at < slots.get(spot.place, -1):
+            spots[at] = _Spot(spot.place, _BEFORE)
     # When exercises change places, a helper must stay ahead of the answers that call it.
     for at in reversed(spots):
         if spots[at].side == _AFTER and copy.cells[at].kind == "code":
@@ -92,16 +97,19 @@ def merge(
     added: dict[_Spot, list[Json]] = defaultdict(list)
     versions: dict[int, list[tuple[Cell, bool]]] = defaultdict(list)
     brought: Counter[str] = Counter()
-    for copy in copies:
+    in_lesson = {new.digest for new in lesson}
+    for number, copy in enumerate(copy for copy in copies if copy.typed):
         earlier = brought.copy()
         for at, spot in _spots(copy, lesson).items():
             cell, mark = copy.cells[at], copy.mark(at)
-            if earlier[cell.digest]:
+            # A second copy adds only what neither the first nor the lesson has.
+            if earlier[cell.digest] > 0 or (number and cell.digest in in_lesson):
                 earlier[cell.digest] -= 1
                 continue
             brought[cell.digest] += 1
-            if mark and spot.side == _INSTEAD:
-                versions[spot.place].append((cell, mark.digest != lesson[spot.place].digest))
+            if spot.side == _INSTEAD:
+                is_changed = mark is not None and mark.digest != lesson[spot.place].digest
+                versions[spot.place].append((cell, is_changed))
             else:
                 added[spot].append(_carried(cell))
 
