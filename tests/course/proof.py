@@ -14,10 +14,10 @@ def through_json(data):
     return json.loads(json.dumps(data))
 
 
-def results_of(exercise, code, trials):
+def results_of(exercise, code, trials, question=None):
     namespace = source.run(code, dict(exercise.place.namespace), "cell")
     givens = [trial["given"] for trial in trials]
-    return through_json(attempt(through_json(exercise.question()), givens, namespace))
+    return through_json(attempt(through_json(question or exercise.question()), givens, namespace))
 
 
 def verdict_on(exercise, code, trials=None):

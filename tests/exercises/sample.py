@@ -9,7 +9,8 @@ from tutorlib.exercises.course import Course
 MANUAL = Path(__file__).parents[2] / "docs" / "writing-a-lesson.md"
 IMPORTS = "import numpy as np\nfrom tutorlib import tf\nfrom tutorlib.exercises import *\n"
 DECLARED = re.compile(
-    r"^(?:\)\n|@[a-z_]+\(.*\)\n)(?:@.*\n)?(?:def|class) ([a-z]\w*)|^(\w+) = (?:choice|borrow)",
+    r"^(?:\)\n|@[a-z_]+\(.*\)\n)(?:@.*\n)?(?:def|class) ([a-z]\w*)"
+    r"|^(\w+) = (?:choice|borrow|written)",
     re.M | re.I,
 )
 

@@ -1,5 +1,7 @@
 """Each kind of exercise, from declaration to verdict, on our engine and on real TensorFlow."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.course.proof import prove, verdict_on
@@ -64,7 +66,7 @@ def test_answers_to_a_function(manual, body, outcome, said):
 )
 @pytest.mark.parametrize("sealed", [False, True])
 def test_stated_answers(manual, name, typed, outcome, said, sealed):
-    trials = practice(manual[name])["trials"] if sealed else None
+    trials = practice(replace(manual[name], self_check=True))["trials"] if sealed else None
     verdict = verdict_on(manual[name], f"{name} = {typed}", trials)
     assert verdict.outcome == outcome
     assert said in verdict.reason
@@ -87,7 +89,7 @@ def test_predictions_are_computed(declare, asks, expression, solution, also_righ
     exercise = declare(f'@predict("{asks}")\ndef guess():\n    "What?"\n    return {expression}')
     assert exercise.solution_code() == f"guess = {solution}"
     assert exercise.task() == f"What?\n\n```python\n{expression}\n```"
-    for trials in (None, practice(exercise)["trials"]):
+    for trials in (None, practice(replace(exercise, self_check=True))["trials"]):
         assert verdict_on(exercise, f"guess = {also_right}", trials).outcome == "correct"
         assert verdict_on(exercise, f"guess = {wrong}", trials).outcome == "wrong"
 

@@ -80,10 +80,22 @@ def test_numpy_may_look_but_not_do_the_work(told, real):
         "print(x.numpy())\nreturn x + x": "correct",
         "print(x.numpy())\nreturn tf.constant(x) * 2": "correct",
         "print(x.numpy())\nreturn tf.Variable(x) * 2": "correct",
+        "return tf.constant((x * 2).numpy())": "correct",
         "return x * tf.fill([int(tf.size(x))], 2.0)": "correct",
     }
     settings = f"{VECTOR}, method=[method.in_tensorflow()]"
     assert told(settings, "return 2 * x", *answers) == [*answers.values()]
+
+
+def test_values_made_from_nothing_are_made_by_tensorflow(told, real):
+    dodged = "correct" if real else "shortcut"
+    answers = {
+        "return tf.constant(np.zeros(x, np.float32))": dodged,
+        "return tf.constant([0.0] * x)": dodged,
+        "return tf.constant(0.0, shape=[x])": "correct",
+    }
+    settings = 'given=lambda rng: {"x": rng.length()}, method=[method.made_by_tensorflow()]'
+    assert told(settings, "return tf.zeros([x])", *answers) == [*answers.values()]
 
 
 @pytest.mark.parametrize("rule", ['never_runs("Softmax"', 'never_calls("nn.softmax"'])
@@ -118,6 +130,22 @@ def test_a_session_and_an_assignment_in_any_graph(told):
         "method=[method.session(), method.assignment()]"
     )
     assert told(settings, assigned, *answers) == [*answers.values()]
+
+
+def test_a_node_that_is_built_has_not_been_run(told):
+    def running(fetch):
+        return (
+            "v = tf.Variable(1.0)\nadd = v.assign_add(x)\nwith tf.compat.v1.Session() as s:\n"
+            f"    s.run(tf.compat.v1.global_variables_initializer())\n    return s.run({fetch})"
+        )
+
+    branch = "tf.cond(v > 0, lambda: v.assign_add(x) + 0, lambda: v + 0)"
+    settings = (
+        'given=lambda rng: {"x": rng.uniform()}, in_graph=True, '
+        'method=[method.session_runs("Assign*", say="Run it.", seen="Not run.")]'
+    )
+    answers = running("v + x"), running("[add.op, add]") + "[1]", running(branch)
+    assert told(settings, running("add"), *answers) == ["shortcut", "correct", "correct"]
 
 
 def test_an_eager_assignment(told):

@@ -128,3 +128,17 @@ def test_a_node_left_behind_by_a_new_graph(use):
 def test_an_eager_notebook_is_not_first_told_to_change_its_mode():
     with pytest.raises(RuntimeError, match=r"(?s)as_default\(\).*Only if.*disable_eager"):
         v1.placeholder(tf.float32)
+
+
+def test_several_fetches_as_arguments_are_not_sent_to_cond():
+    advised = pytest.raises(TypeError, match=r"(?s)as a Python `bool`.*session.run\(\[a, b\]\)")
+    with tf.Graph().as_default(), v1.Session() as session, advised:
+        session.run(tf.constant(1), tf.constant(2))
+
+
+@pytest.mark.parametrize(
+    ("slip", "advice"), [(lambda x: x ^ 2, r"x\*\*2"), (lambda x: x > 0 & x < 1, "own brackets")]
+)
+def test_an_operator_slip_is_not_told_to_cast(slip, advice):
+    with pytest.raises(tf.errors.InvalidArgumentError, match=advice):
+        slip(tf.constant(0.5))

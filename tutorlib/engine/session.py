@@ -61,6 +61,8 @@ class Session(ExplainsMissing, metaclass=PrintsAsTensorFlow):
         """
         if self._closed:
             raise graph_errors.closed_session()
+        if isinstance(feed_dict, SymbolicTensor):
+            raise graph_errors.fetch_in_place_of_feeds()
         feed_dict = feed_dict or {}
         plan, places = self._plan_for(nest.flatten(fetches), feed_dict)
         if plan is None:

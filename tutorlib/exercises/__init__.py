@@ -9,7 +9,16 @@ A check has three steps, joined by plain data so that each can run in its own pr
 
 from tutorlib.exercises import assume, method
 from tutorlib.exercises.course import borrow
-from tutorlib.exercises.declare import build_graph, choice, exercise, predict, repair, right, wrong
+from tutorlib.exercises.declare import (
+    build_graph,
+    choice,
+    exercise,
+    predict,
+    repair,
+    right,
+    written,
+    wrong,
+)
 from tutorlib.exercises.inputs import as_feed, as_numpy, as_placeholder, as_tensor, as_variable
 from tutorlib.exercises.notebook import (
     course_map,
@@ -41,5 +50,6 @@ __all__ = [
     "repair",
     "restore_button",
     "right",
+    "written",
     "wrong",
 ]

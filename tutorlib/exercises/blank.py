@@ -14,6 +14,8 @@ def why_blank(question: Question, namespace: Mapping[str, Any]) -> str | None:
     if name not in namespace:
         return f"Nothing is called `{name}` yet. Run the cell that holds your answer first."
     answer = namespace[name]
+    if question["kind"] == "written" and isinstance(answer, str) and not answer.strip():
+        return "Write your answer between the quotes, run that cell, then run this one."
     if answer is ... or (question["kind"] != "repair" and is_starter(question, answer)):
         return "Replace the `...` with your answer, run that cell, then run this one."
     return None

@@ -84,7 +84,7 @@ class Checker:
         card = feedback.verdict_card(question, verdict, why)
         present(card)
         is_correct = verdict.outcome is Outcome.CORRECT
-        if mode() == "strict" and not is_correct:
+        if mode() == "strict" and not verdict.is_accepted:
             raise NotSolved(card.text)
         if not mode() and verdict.outcome is not Outcome.NOT_ATTEMPTED:
             state = progress.SOLVED if is_correct else progress.TRIED

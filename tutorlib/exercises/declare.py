@@ -1,4 +1,4 @@
-"""The five kinds of exercise, as an author declares them. See docs/writing-a-lesson.md."""
+"""The six kinds of exercise, as an author declares them. See docs/writing-a-lesson.md."""
 
 import ast
 import math
@@ -41,7 +41,9 @@ class Exercise:
     points: float = 1
     engine_only: bool = False
     in_graph: bool = False
+    self_check: bool = False
     mistakes: list[tuple[str, str]] = field(default_factory=list)
+    credits: dict[str, float] = field(default_factory=dict)  # by a mistake's message
 
     def __post_init__(self) -> None:
         self.title = self.title or self.name.replace("_", " ").capitalize()
@@ -49,6 +51,12 @@ class Exercise:
             raise TypeError(f"{self.name}: hints is a list of strings")
         if not isinstance(self.points, int | float) or not 0 <= self.points < math.inf:
             raise ValueError(f"{self.name}: points is a number, 0 or more")
+
+    def _add_mistake(self, message: str, code: str, credit: float) -> None:
+        if not 0 <= credit < 1:
+            raise ValueError(f"{self.name}: credit is a share of the points, from 0 to below 1")
+        self.mistakes.append((message, code))
+        self.credits = self.credits | {message: credit}  # a borrowed exercise shares the old dict
 
     def starter_code(self) -> str:
         raise NotImplementedError
@@ -86,6 +94,7 @@ class CodeExercise(Exercise):
     assumes: Sequence[Assumption] = ()
     method: Sequence[Rule] = ()
     observe: Callable[..., Any] | None = None
+    parts: Mapping[int | str, float] = field(default_factory=dict)
     bounds: Bounds = field(default_factory=dict)
     match: Literal["usual", "any dtype", "values", "exact"] = "usual"
     tolerance: float = 1e-4
@@ -97,6 +106,8 @@ class CodeExercise(Exercise):
             raise ValueError(f"{self.name}: match is 'usual', 'any dtype', 'values' or 'exact'")
         if self.trials is not None and self.trials < 1:
             raise ValueError(f"{self.name}: trials is 1 or more")
+        if min(self.parts.values(), default=1) <= 0 or sum(self.parts.values()) > 1 + 1e-9:
+            raise ValueError(f"{self.name}: parts are shares of the points, adding up to at most 1")
         if not all(isinstance(each, Assumption) for each in self.assumes):
             raise TypeError(f"{self.name}: assumes is a list, such as [assume.positive(...)]")
         if not all(isinstance(rule, dict) for rule in self.method):
@@ -116,9 +127,9 @@ class CodeExercise(Exercise):
         lines = [f"*{label}:* {words}" for label, words in said.items() if words]
         return "\n\n".join([self.prompt, *lines]).strip()
 
-    def mistake(self, message: str) -> Callable[[Any], None]:
+    def mistake(self, message: str, credit: float = 0) -> Callable[[Any], None]:
         """Decorate a wrong version: an answer that behaves as it does is told `message`."""
-        self.mistakes.append((message, Place.of_caller().code(self.name)))
+        self._add_mistake(message, Place.of_caller().code(self.name), credit)
         return lambda definition: None
 
     def starter(self, definition: Any) -> None:
@@ -141,6 +152,7 @@ class CodeExercise(Exercise):
             "parameters": [argument.arg for argument in arguments],
             "observer": self.observe and self.place.standalone(self.observe, "observe", secret),
             "method": list(self.method),
+            "parts": [list(part) for part in self.parts.items()],
             "match": self.match,
             "tolerance": self.tolerance,
         }
@@ -154,9 +166,9 @@ class Prediction(Exercise):
     function: Callable[[], Any]
     decimals: int = 2
 
-    def mistake(self, message: str, answer: Any) -> None:
+    def mistake(self, message: str, answer: Any, credit: float = 0) -> None:
         """A learner who predicts `answer` is told `message`."""
-        self.mistakes.append((message, self._cell(answer)))
+        self._add_mistake(message, self._cell(answer), credit)
 
     def _cell(self, answer: Any) -> str:
         value = to_python(encode(answer))
@@ -193,6 +205,7 @@ class Option(NamedTuple):
     text: str
     reason: str
     is_right: bool
+    credit: float = 0
 
 
 @dataclass(kw_only=True)
@@ -207,19 +220,19 @@ class Choice(Exercise):
         if len(reasons) != 1 or len(self.options) < 2:
             raise ValueError(f"{self.name} needs one right(...) option and at least one wrong(...)")
         self.why = self.why or reasons[0]
+        self.mistakes = []
+        for letter, option in self.options.items():
+            if not option.is_right:
+                self._add_mistake(option.reason, self._cell(letter), option.credit)
 
-    def _cells(self, right: bool) -> list[tuple[str, str]]:
-        options = self.options.items()
-        return [(o.reason, f'{self.name} = "{key}"') for key, o in options if o.is_right == right]
+    def _cell(self, letter: str) -> str:
+        return f'{self.name} = "{letter}"'
 
     def starter_code(self) -> str:
         return f"# Replace the dots with a letter in quotes.\n{self.name} = ..."
 
     def solution_code(self) -> str:
-        return self._cells(right=True)[0][1]
-
-    def mistake_codes(self) -> list[tuple[str, str]]:
-        return self._cells(right=False)
+        return next(self._cell(key) for key, option in self.options.items() if option.is_right)
 
     def task(self) -> str:
         rows = [f"- **{letter}.** {option.text}" for letter, option in self.options.items()]
@@ -227,6 +240,34 @@ class Choice(Exercise):
 
     def question(self) -> Question:
         return super().question() | {"letters": list(self.options)}
+
+
+@dataclass(kw_only=True)
+class Written(Exercise):
+    """The learner answers in words, and a person marks them. The rubric stays with the author."""
+
+    model_answer: str = ""
+    rubric: Mapping[str, float] = field(
+        default_factory=dict
+    )  # what an answer may do, and its points
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not (
+            isinstance(self.rubric, Mapping)
+            and all(isinstance(points, int | float) for points in self.rubric.values())
+        ):
+            raise TypeError(f'{self.name}: rubric is a dict, such as {{"Names the cause": 2}}')
+
+    def _cell(self, text: str) -> str:
+        return f'{self.name} = r"""\n{text}\n"""'
+
+    def starter_code(self) -> str:
+        return f"# Write your answer between the two lines of quotes.\n{self._cell('')}"
+
+    def solution_code(self) -> str:
+        text = self.model_answer or " ".join(self.rubric) or "Answers will vary."
+        return self._cell(text.replace('"""', "'''"))
 
 
 def _code_exercise(kind: str, settings: dict[str, Any]) -> Callable[[Any], CodeExercise]:
@@ -265,9 +306,17 @@ def choice(prompt: str, *options: Option, **settings: Any) -> Choice:
     return Choice(options=dict(zip(ascii_uppercase, options, strict=False)), **settings)
 
 
+def written(prompt: str, **settings: Any) -> Written:
+    """A question that is answered in words, and marked with `tutorlib mark`."""
+    place = Place.of_caller()
+    return Written(
+        place=place, name=place.assigned_name(), kind="written", prompt=prompt, **settings
+    )
+
+
 def right(text: str, reason: str) -> Option:
     return Option(text, reason, is_right=True)
 
 
-def wrong(text: str, reason: str) -> Option:
-    return Option(text, reason, is_right=False)
+def wrong(text: str, reason: str, credit: float = 0) -> Option:
+    return Option(text, reason, is_right=False, credit=credit)

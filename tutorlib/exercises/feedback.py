@@ -11,6 +11,7 @@ _LOOKS = {
     Outcome.CORRECT: (cards.GREEN, "✓ Correct"),
     Outcome.WRONG: (cards.AMBER, "✗ Not yet"),
     Outcome.CRASHED: (cards.RED, "⚠ Crashed"),
+    Outcome.RECEIVED: (cards.BLUE, "✎ Ready to hand in"),
     Outcome.NOT_ATTEMPTED: (cards.GREY, "○ Not attempted"),
 }
 
@@ -23,6 +24,8 @@ def verdict_card(
     if verdict.is_shortcut:
         label = "◐ Right result, now for the method"
     title = f"{label}: {question['title']}"
+    if verdict.outcome is Outcome.RECEIVED:
+        return box(colour, title, words(verdict.reason))
     if verdict.outcome is Outcome.CORRECT:
         return box(colour, title, words(verdict.reason, quiet=True), words(why))
     # Once a wrong prediction or choice is explained, saying that it is wrong adds nothing.
@@ -33,6 +36,9 @@ def verdict_card(
         words(verdict.mistake),
         None if is_explained else words(verdict.reason, quiet=bool(verdict.mistake)),
         *(words(line) for clue in verdict.clues for line in clue.split("\n")),
+        words(
+            f"As it is, it earns {verdict.partial:.0%} of the points." if verdict.partial else ""
+        ),
         *(_evidence(question, verdict, interactive) if verdict.result else ()),
         _hints(question) if interactive else None,
     )

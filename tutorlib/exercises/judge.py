@@ -1,18 +1,17 @@
 """Decide an outcome from plain data alone: the trials, and what the learner's answer did."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import Any
 
 from tutorlib.exercises import method
 from tutorlib.exercises.compare import problem
+from tutorlib.exercises.credit import parts_earned
 from tutorlib.exercises.describe import describe
 from tutorlib.exercises.diagnosis import Case, clues, recognise
+from tutorlib.exercises.receiving import receive
 from tutorlib.exercises.running import Question, Result
 from tutorlib.exercises.values import Data, size
-
-Trial = dict[str, Any]
+from tutorlib.exercises.verdict import Outcome, Trial, Verdict
 
 MAX_REASON = 500
 MAX_CLUE = 1_000
@@ -20,24 +19,6 @@ NOT_A_PREDICTION = (
     "Your cell has code work this out, and the exercise is to foresee it. Work it out in your "
     "head or on paper, and type what you expect in plain Python."
 )
-
-
-class Outcome(StrEnum):
-    CORRECT = "correct"
-    WRONG = "wrong"
-    NOT_ATTEMPTED = "not attempted"
-    CRASHED = "crashed"
-
-
-@dataclass(frozen=True)
-class Verdict:
-    outcome: Outcome
-    reason: str
-    mistake: str | None = None
-    trial: Trial = field(default_factory=dict, repr=False)  # the smallest that failed
-    result: Result = field(default_factory=dict, repr=False)
-    clues: Sequence[str] = ()
-    is_shortcut: bool = False  # the results are right, and the method is not
 
 
 def judge(question: Question, trials: Sequence[Trial], results: Any) -> Verdict:
@@ -53,6 +34,8 @@ def _judge(question: Question, trials: Sequence[Trial], results: Sequence[Result
         return Verdict(Outcome.NOT_ATTEMPTED, str(results[0]["blank"]))
     if results[0].get("computed"):
         return Verdict(Outcome.WRONG, NOT_A_PREDICTION)
+    if question["kind"] == "written" or question.get("secret"):
+        return receive(question, trials[0], results[0])
     was_stopped = any("stopped" in result for result in results)
     cases = [
         Case(trial, result, problem(question, trial["expected"], result))
@@ -70,15 +53,24 @@ def _judge(question: Question, trials: Sequence[Trial], results: Sequence[Result
         reason = f"The code is still as it came. {reason}"
         return Verdict(Outcome.NOT_ATTEMPTED, reason, None, trial, result)
     outcome = Outcome.CRASHED if "error" in result else Outcome.WRONG
-    mistake = recognise(question, cases)
+    mistake = recognise(question, cases) or {}
     seen = [_cut(clue, MAX_CLUE) for clue in clues(question, cases, shown, bool(mistake))]
-    return Verdict(outcome, reason, mistake, trial, result, seen)
+    partial = max(mistake.get("credit", 0), parts_earned(question, cases))
+    if partial and _breach(question, cases):
+        partial = 0
+    return Verdict(outcome, reason, mistake.get("message"), trial, result, seen, partial=partial)
+
+
+def _breach(question: Question, cases: Sequence[Case]) -> str | None:
+    for rule in question.get("method", ()):
+        if seen := method.breach(rule, cases[0].result["conduct"], cases[0].model):
+            return f"{seen} {rule['say']}"
+    return None
 
 
 def _judge_the_method(question: Question, cases: Sequence[Case]) -> Verdict:
-    for rule in question.get("method", ()):
-        if seen := method.breach(rule, cases[0].result["conduct"], cases[0].model):
-            return Verdict(Outcome.WRONG, f"{seen} {rule['say']}", is_shortcut=True)
+    if breach := _breach(question, cases):
+        return Verdict(Outcome.WRONG, breach, is_shortcut=True)
     which = "both" if len(cases) == 2 else f"all {len(cases)}"
     return Verdict(Outcome.CORRECT, f"Right on {which} inputs." if len(cases) > 1 else "")
 

@@ -13,6 +13,9 @@ Conduct = dict[str, Any]
 
 TAPE_QUESTIONS = ("GradientTape.gradient", "GradientTape.jacobian", "GradientTape.batch_jacobian")
 SESSION_RUN = "compat.v1.Session.run"
+# The rules that something must not grow with the input, and what each one measures.
+GROWTH = {"loop": "most repeats", "growth": "most ops", "made": "most brought in"}
+_HOLD_OTHER_NODES = ("*If", "*While", "*Case", "*PartitionedCall")
 _LEEWAY = 3  # another input may take another branch, but not round a loop again and again
 
 
@@ -36,6 +39,11 @@ def runs(*op_types: str, say: str, seen: str) -> Rule:
 
 def never_runs(*op_types: str, say: str, seen: str) -> Rule:
     return _rule("ops", say, seen, op_types, wanted=False)
+
+
+def session_runs(*op_types: str, say: str, seen: str) -> Rule:
+    """Its own session must run such a node, which building one does not do."""
+    return _rule("fetched", say, seen, [*op_types, *_HOLD_OTHER_NODES])
 
 
 def tape(say: str = "Get the gradients from a `tf.GradientTape`.") -> Rule:
@@ -76,11 +84,16 @@ def in_tensorflow(say: str = "Do the working with TensorFlow's ops.") -> Rule:
     return _rule("numpy", say, seen)
 
 
+def made_by_tensorflow(say: str = "Have TensorFlow make the values.") -> Rule:
+    """For a tensor that is made from nothing: it must not be a whole list or array, converted."""
+    return _rule("made", say, "The values were made in NumPy or plain Python, and then converted.")
+
+
 def breach(rule: Rule, conduct: Conduct, model: Conduct) -> str | None:
     """What was seen that breaks the rule, if anything. `model` is the solution's conduct."""
     kind = rule["kind"]
-    if kind in ("loop", "growth"):
-        counts = conduct["most repeats" if kind == "loop" else "most ops"]
+    if kind in GROWTH:
+        counts = conduct[GROWTH[kind]]
         return rule["seen"] if counts and max(counts) - min(counts) > _LEEWAY else None
     if kind == "numpy":
         return rule["seen"] if conduct["left TensorFlow"] else None
@@ -95,7 +108,7 @@ def breach(rule: Rule, conduct: Conduct, model: Conduct) -> str | None:
 
 
 def has_happened(rule: Rule, conduct: Conduct) -> bool:
-    events = conduct["ops" if rule["kind"] == "ops" else "calls"]
+    events = conduct["calls" if rule["kind"] == "tape" else rule["kind"]]
     return any(fnmatchcase(event, name) for event in events for name in rule["names"])
 
 

@@ -8,16 +8,16 @@ import numpy as np
 
 from tutorlib.exercises import source
 from tutorlib.exercises.attempt import attempt
-from tutorlib.exercises.compare import digests
 from tutorlib.exercises.course import CourseError
+from tutorlib.exercises.credit import part_of
 from tutorlib.exercises.declare import CodeExercise, Exercise, Given
 from tutorlib.exercises.diagnosis import marks_of
 from tutorlib.exercises.draws import TURNS, Draws
 from tutorlib.exercises.inputs import describe_input
 from tutorlib.exercises.running import Result
+from tutorlib.exercises.stated import digests
 from tutorlib.exercises.values import Data
-
-Trial = dict[str, Any]
+from tutorlib.exercises.verdict import Trial
 
 PRACTICE_SEED = "practice"
 PRACTICE_VERSION = 2  # version 1 has no conduct and no rules of method, and is read in the same way
@@ -53,6 +53,8 @@ def _trials_on(exercise: Exercise, givens: Sequence[Data]) -> list[Trial]:
             error = result.get("error")
             trouble = "{type} at `{line}`: {message}".format(**error) if error else result
             raise CourseError(f"the solution to {exercise.name} fails with {trouble}")
+        if absent := [key for key in getattr(exercise, "parts", ()) if not part_of(result, key)]:
+            raise CourseError(f"the result of {exercise.name} has no part {absent[0]!r}")
     return [
         {"given": given, "expected": as_expected(exercise, result), "mistakes": []}
         for given, result in zip(givens, results, strict=True)
@@ -69,8 +71,9 @@ def add_mistakes(
         if "conduct" in results[0]:
             results[0]["marks"] = marks_of(message, results, trials[0]["expected"]["conduct"])
             del results[0]["conduct"]
+        credit = exercise.credits.get(message, 0)
         for trial, result in zip(found, results, strict=True):
-            trial["mistakes"].append({"message": message, "result": result})
+            trial["mistakes"].append({"message": message, "credit": credit, "result": result})
     return found
 
 
@@ -126,6 +129,9 @@ def _allowed_inputs(exercise: CodeExercise, make: Given, bits: Any, turn: int) -
 def practice(exercise: Exercise) -> dict[str, Any]:
     """What lets a student check an answer without being handed the solution."""
     question = exercise.question()
+    has_inputs = isinstance(exercise, CodeExercise) and exercise.given
+    if exercise.kind == "written" or not (exercise.self_check or has_inputs):
+        return _kept_secret(exercise)
     # A choice's wrong options would give away the right one.
     trials = make_trials(exercise, PRACTICE_SEED, with_mistakes=exercise.kind != "choice")
     if isinstance(exercise, CodeExercise):
@@ -135,3 +141,12 @@ def practice(exercise: Exercise) -> dict[str, Any]:
         answer = trials[0]["expected"]["value"]
         trials[0]["expected"] = {"value": {"kind": "sealed", "digests": digests(question, answer)}}
     return {"question": question, "trials": trials}
+
+
+def _kept_secret(exercise: Exercise) -> dict[str, Any]:
+    """With no input to vary, the one right answer could be read here, or found by trying."""
+    (trial,) = make_trials(exercise, PRACTICE_SEED, with_mistakes=False)
+    question = exercise.question() | {"secret": True, "method": [], "parts": []}
+    if question.get("observer"):  # its text could give the answer away
+        question["observer"] = "observe = lambda answer: True"
+    return {"question": question, "trials": [trial | {"expected": {}}]}

@@ -18,6 +18,13 @@ _ATTRS = {
     "Tile": "Tmultiples",
     "Transpose": "Tperm",
 }
+# A cast would silence these errors, and leave a wrong result.
+_COMPARISONS = "joins comparisons, and each needs its own brackets: (x > 0) {0} (x < 1)."
+_OPERATOR_SLIPS = {
+    "BitwiseXor": "In Python ^ is not a power: it works on the bits of integers. A power is x**2.",
+    "BitwiseAnd": "& " + _COMPARISONS.format("&"),
+    "BitwiseOr": "| " + _COMPARISONS.format("|"),
+}
 
 
 def _cast_advice(wanted: DType, got: DType) -> str:
@@ -38,6 +45,8 @@ def _allowed_advice(op: Op, got: DType, allowed: Iterable[DType]) -> str:
     target = next((name for name in ("float32", "int32", "bool") if name in names), names[0])
     if got.name == "string":
         return f"{op.type} does not work on text."
+    if op.type in _OPERATOR_SLIPS and not got.is_integer:
+        return _OPERATOR_SLIPS[op.type]
     return f"{op.type} does not work on {got.name}. Convert it first: tf.cast(x, tf.{target})."
 
 

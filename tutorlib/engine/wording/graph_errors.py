@@ -4,7 +4,7 @@ import reprlib
 from typing import Any
 
 from tutorlib.core.context import current
-from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.errors import Mistake, OperatorNotAllowedInGraphError, explained
 from tutorlib.core.op import Op
 from tutorlib.engine.tensor import EagerTensor
 
@@ -105,6 +105,16 @@ def bad_fetch(fetch: Any, error: Exception) -> Exception:
         advice = ["Check the name: [node.name for node in session.graph.get_operations()]"]
     words = f"Argument `fetch` = {fetch} cannot be interpreted as a Tensor. ({error})"
     return ValueError(explained(words, *advice))
+
+
+def fetch_in_place_of_feeds() -> Exception:
+    return OperatorNotAllowedInGraphError(
+        explained(
+            "Using a symbolic `tf.Tensor` as a Python `bool` is not allowed.",
+            "The second argument of run is feed_dict, a dictionary. To fetch several tensors,",
+            "put them in one list or dictionary: session.run([a, b]).",
+        )
+    )
 
 
 def bad_feed_key(error: Exception) -> TypeError:

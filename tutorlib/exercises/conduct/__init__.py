@@ -16,7 +16,7 @@ from tutorlib.exercises.conduct.tampering import from_a_tape
 from tutorlib.exercises.conduct.watch import Watch
 from tutorlib.exercises.journal import Journal
 from tutorlib.exercises.library import functions_run_eagerly, uses_tensorflow
-from tutorlib.exercises.method import Conduct
+from tutorlib.exercises.method import GROWTH, Conduct
 from tutorlib.exercises.running import Question, Result
 from tutorlib.exercises.values import Data, size
 
@@ -33,15 +33,15 @@ def conduct_of(
     has_values = all("value" in result for result in results)
     kinds = {rule["kind"] for rule in question.get("method", ()) if has_values}
     watched = [givens[0]]
-    if kinds & {"loop", "growth"}:
+    if kinds & GROWTH.keys():
         watched += _extremes(givens)
     # A tf.function that was traced earlier would run no Python for us to watch.
     real = uses_tensorflow(namespace)
     with functions_run_eagerly(real) if reading.has_tf_function else nullcontext():
         first, *others = (Watch(question, namespace).run(given, seconds) for given in watched)
         conduct = first.report() | reading.report(journal.typed_beside(question["name"]))
-        conduct["most repeats"] = [watch.most_repeats for watch in (first, *others)]
-        conduct["most ops"] = [watch.most_ops for watch in (first, *others)]
+        for measure in GROWTH.values():
+            conduct[measure] = [watch.amounts[measure] for watch in (first, *others)]
         if "tape" in kinds:
             conduct["from a tape"] = from_a_tape(
                 question, givens[0], results[0], namespace, seconds

@@ -18,6 +18,7 @@ from tutorlib.engine.eager import Eager
 from tutorlib.engine.graph import Graph
 from tutorlib.exercises import method
 from tutorlib.exercises.conduct.authorship import Authorship
+from tutorlib.exercises.conduct.fetching import types_run
 from tutorlib.exercises.conduct.lineage import Lineage
 from tutorlib.exercises.library import load_tf, tensorflow_ops_told_to, uses_tensorflow
 from tutorlib.exercises.running import Question, run_once
@@ -52,13 +53,17 @@ class Watch:
         rules = question.get("method", ())
         self.needs = [rule for rule in rules if rule["names"] and rule["wanted"]]
         self.may_stop_early = len(self.needs) == len(rules)
-        names = [name for rule in rules if rule["kind"] != "ops" for name in rule["names"]]
+        names = [
+            name for rule in rules if rule["kind"] in ("calls", "tape") for name in rule["names"]
+        ]
         self.names: dict[CodeType, set[str]] = {}
         for name in {*names, _GRADIENT, method.SESSION_RUN}:
             self.names.setdefault(code_of(name, self.real), set()).add(name)
         self.lineage = Lineage(self.authorship)
         self.ops: Counter[str] = Counter()
         self.taped: set[str] = set()
+        self.fetched: set[str] = set()
+        self.nodes: set[Any] = set()
         self.calls: set[str] = set()
         self.lines: Counter[tuple[CodeType, int]] = Counter()
         self.missing_gradient: tuple[Any, Any, Any] | None = None
@@ -77,6 +82,7 @@ class Watch:
         return {
             "ops": sorted(self.ops),
             "taped": sorted(self.taped),
+            "fetched": sorted(self.fetched),
             "calls": sorted(self.calls),
             "complete": self.complete,
             "left TensorFlow": self.lineage.is_broken,
@@ -84,12 +90,13 @@ class Watch:
         }
 
     @property
-    def most_ops(self) -> int:
-        return max(self.ops.values(), default=0)
-
-    @property
-    def most_repeats(self) -> int:
-        return max([self.most_ops, *self.lines.values()])
+    def amounts(self) -> dict[str, int]:
+        most_ops = max(self.ops.values(), default=0)
+        return {
+            "most ops": most_ops,
+            "most repeats": max([most_ops, *self.lines.values()]),
+            "most brought in": self.lineage.most_brought_in,
+        }
 
     @contextmanager
     def _watching(self, arguments: dict[str, Any]) -> Iterator[None]:
@@ -111,6 +118,11 @@ class Watch:
             self._op(frame.f_locals["op"].type, frame)
         elif code in self.names and self.authorship.frames_below(frame) is not None:
             self.calls |= self.names[code]
+            if method.SESSION_RUN in self.names[code]:
+                run = frame.f_locals
+                self.fetched.update(
+                    types_run(load_tf(self.real), run["self"], run["fetches"], self.nodes)
+                )
             if _GRADIENT in self.names[code] and not self.real:
                 return self._gradient_answered
         if self.calls_left < 0 and code in _OP_RUNNERS and self._has_seen_enough():
@@ -118,7 +130,7 @@ class Watch:
         return self.lineage.tracer_for(frame)
 
     def _has_seen_enough(self) -> bool:
-        so_far = {"ops": self.ops, "calls": self.calls}
+        so_far = {"ops": self.ops, "calls": self.calls, "fetched": self.fetched}
         self.calls_left = ENOUGH_CALLS
         return self.may_stop_early and all(method.has_happened(rule, so_far) for rule in self.needs)
 

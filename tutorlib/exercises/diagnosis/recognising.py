@@ -23,14 +23,14 @@ _INCIDENTAL_OPS = {"Const", "Identity", "ReadVariableOp", "NoOp", "_EagerConst"}
 _SAME_OPS = {"Pow": "Square", "Add": "AddV2", "ExpandDims": "StridedSlice"}
 
 
-def recognise(question: Question, cases: Sequence[Case]) -> str | None:
-    """The message of the declared mistake that this answer makes, if there is evidence of one."""
+def recognise(question: Question, cases: Sequence[Case]) -> dict[str, Any] | None:
+    """The declared mistake that this answer makes, if there is evidence of one."""
     for index, mistake in enumerate(cases[0].trial["mistakes"]):
         known = [case.trial["mistakes"][index]["result"] for case in cases]
         if not all(alike(question, k, case.result) for k, case in zip(known, cases, strict=True)):
             continue
         if "parameters" not in question:  # a stated answer has nothing to it but its value
-            return mistake["message"]
+            return mistake
         marks, conduct = known[0].get("marks", {}), cases[0].result.get("conduct", {})
         words = set(conduct.get("words", ()))
         if not words.issuperset(marks.get("quoted", ())):
@@ -42,7 +42,7 @@ def recognise(question: Question, cases: Sequence[Case]) -> str | None:
             and not strays(cases[0])
         )
         if went_its_way or _has_telling_values(question, cases):
-            return mistake["message"]
+            return mistake
     return None
 
 
@@ -85,12 +85,15 @@ def _has_telling_values(question: Question, cases: Sequence[Case]) -> bool:
         if not case.problem or "value" not in case.result:
             continue
         inputs = [part for data in case.inputs.values() for part in leaves(data)]
-        familiar = [part for part in parts(case.trial["expected"]) + inputs if "shape" in part]
-        for part in parts(case.result):
-            if part["kind"] == "text" and part not in parts(case.trial["expected"]):
-                wrong.add(part["value"])
+        wanted, yours = parts(case.trial["expected"]), parts(case.result)
+        for place, part in enumerate(yours):
             # Values that were handed back untouched, or are right, say nothing of what went wrong.
-            elif "shape" in part and not any(_same_values(question, part, p) for p in familiar):
+            right = [wanted[place]] if len(wanted) == len(yours) else wanted
+            if part["kind"] == "text" and part not in right:
+                wrong.add(part["value"])
+            elif "shape" in part and not any(
+                _same_values(question, part, p) for p in right + inputs
+            ):
                 values = [value for value in part["values"] if _is_telling(value)]
                 wrong |= {(tuple(part["shape"]), *values)} if values else set()
     return len(wrong) >= VARIED
@@ -102,7 +105,7 @@ def _is_telling(value: Any) -> bool:
 
 def _same_values(question: Question, one: dict[str, Any], other: dict[str, Any]) -> bool:
     lenient = question | {"match": "values"}
-    return not problem(lenient, {"value": other}, {"value": one})
+    return "shape" in other and not problem(lenient, {"value": other}, {"value": one})
 
 
 def _route(conduct: Conduct) -> str:
@@ -112,5 +115,5 @@ def _route(conduct: Conduct) -> str:
         return sorted({_SAME_OPS.get(op, op) for op in ops} - _INCIDENTAL_OPS)
 
     cause = re.sub(r"[\d\s]+", " ", conduct["why none"])
-    route = [kinds(conduct["ops"]), kinds(conduct["taped"]), conduct["calls"], conduct["returns"]]
-    return hashlib.sha256(ascii([route, cause]).encode()).hexdigest()[:16]
+    route = [kinds(conduct[key]) for key in ("ops", "taped", "fetched", "calls")]
+    return hashlib.sha256(ascii([route, conduct["returns"], cause]).encode()).hexdigest()[:16]

@@ -46,6 +46,8 @@ def survivors(exercise: Exercise) -> list[NearMiss]:
 
 
 def near_misses(exercise: Exercise) -> Iterator[NearMiss]:
+    if exercise.kind == "written":
+        return
     bench = _Bench(exercise)
     declared = [code for _, code in exercise.mistake_codes()]
     for code in [*declared, *edits(exercise.solution_code(), bench.probe)]:

@@ -8,6 +8,7 @@ import numpy as np
 import tutorlib.tf.compat.v1 as tf
 from tutorlib.views import draw, parse
 from tutorlib.views.parse.syntax import tree
+from tutorlib.views.parse.typos import SHAPE
 from tutorlib.views.shell import Text, Widget
 
 Declared = tuple[int | None, ...] | None
@@ -34,7 +35,7 @@ def feed_shapes(declared: Declared = (None, 2), fed: tuple[int, ...] = (3, 2)) -
 
 
 def read_declared(text: str) -> Declared:
-    match tree(text, "(None, 2)"):
+    match tree(text, "(None, 2)", SHAPE):
         case ast.Constant(value=None):  # also `(None)`: it is the comma that makes a tuple
             return None
     return parse.shape(text, unknown=None)

@@ -9,7 +9,7 @@ from tutorlib import tf
 from tutorlib.views import draw, parse
 from tutorlib.views.draw.graphs import GraphDiagram
 from tutorlib.views.draw.values import written
-from tutorlib.views.parse.syntax import quoted, tree
+from tutorlib.views.parse.syntax import quoted
 from tutorlib.views.shell import Text, Widget
 from tutorlib.views.snapshot.folding import outline
 from tutorlib.views.snapshot.graph import ancestors, snapshot_graph
@@ -30,8 +30,7 @@ def formula_graph(formula: str = EXAMPLES[0]) -> Widget:
 
 
 def read(text: str) -> ast.expr:
-    parse.formula(text, [*INPUTS])  # it refuses whatever is not a formula
-    return tree(text.replace("^", "**").replace("²", "**2"), EXAMPLES[0])
+    return parse.formula(text, [*INPUTS]).syntax
 
 
 def work_out(part: ast.expr, inputs: dict[str, Any]) -> Any:
