@@ -28,6 +28,10 @@ class Member:
     accounts: list[Student] = field(default_factory=list)
     hand_in: HandIn = field(default_factory=HandIn)
 
+    @property
+    def key(self) -> str:
+        return self.name
+
     def id_in(self, lms: str) -> str:
         known = (*self.accounts, self.person)
         return next((entry.id for entry in known if entry and entry.lms == lms), "")
@@ -83,6 +87,7 @@ class Gradebook:
     marked: Callable[[Notebook], Marked]
     attempts: str
     assigned: Sequence[str]  # the lessons that make up the total
+    late: object = None
 
     def __post_init__(self) -> None:
         self.assigned = self.assigned or self._lessons_most_did()

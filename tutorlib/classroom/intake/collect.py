@@ -45,7 +45,8 @@ class HandIn:
 class Intake:
     """The class's hand-ins. Each notebook's code waits in the spool folder until it is run."""
 
-    def __init__(self, course: Course, spool: Path) -> None:
+    def __init__(self, course: Course, spool: Path, lists=None) -> None:
+        self.lists = lists
         self.course = course
         self.spool = spool
         self.hand_ins: dict[Student, HandIn] = defaultdict(HandIn)
@@ -74,6 +75,18 @@ class Intake:
             if not hand_in.notebooks and not hand_in.problems:
                 hand_in.problems += hand_in.others[:5]
             hand_in.others.clear()
+
+        from tutorlib.classroom.gradebook import members
+
+        self.members = members(self.hand_ins, self.lists.people if self.lists else [])
+        self.notebooks = [book for each in self.hand_ins.values() for book in each.notebooks]
+        self.problems = [text for each in self.hand_ins.values() for text in each.problems]
+
+    def files(self, notebook: Notebook) -> dict[str, Path]:
+        return {}
+
+    def shown_correct(self, notebook: Notebook) -> set[str]:
+        return set()
 
     def cells(self, notebook: Notebook) -> list[tuple[int, str]]:
         return [tuple(cell) for cell in json.loads((self.spool / notebook.digest).read_bytes())]

@@ -42,7 +42,8 @@ class Summary:
         self.title = title or (
             self.lessons[0].title if len(self.lessons) == 1 else f"Lessons {numbers}"
         )
-        self.strays = strays
+        self.intake = strays
+        self.strays = getattr(strays, "strays", strays)
         self.confined = confined
         self.resumed = resumed
         self.lines: list[Line] = []
@@ -61,6 +62,10 @@ class Summary:
                 counts.outcomes[mark.outcome] += 1
                 if mark.mistake:
                     self.mistakes[mark.exercise, mark.mistake] += 1
+
+    @property
+    def notices(self) -> list[str]:
+        return []
 
     @property
     def totals(self) -> list[float]:

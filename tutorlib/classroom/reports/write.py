@@ -12,7 +12,9 @@ from tutorlib.classroom.reports.sheets import Value, sheet
 from tutorlib.classroom.reports.summary import Summary
 
 
-def write_reports(folder: Path, summary: Summary, worksheet: Worksheet | None) -> None:
+def write_reports(folder: Path, summary: Summary, worksheet: Worksheet | None = None) -> None:
+    if hasattr(summary.intake, "lists"):
+        worksheet = summary.intake.lists.worksheet
     book, pages = summary.book, Pages(folder)
     on_worksheet = _worksheet_rows(book.members, worksheet) if worksheet else {}
     shares: dict[Person, float] = {}
