@@ -124,8 +124,10 @@ class Notebook:
     def __init__(self, page, address, name=None):
         self.page = page
         page.goto(address.format(path=f"lab/tree/{quote(name)}" if name else ""))
-        page.wait_for_function(
-            f"window.jupyterapp && {PANEL}?.sessionContext?.session?.kernel?.status === 'idle'"
+        page.wait_for_function(  # another tab may be restored first
+            f"""name => window.jupyterapp && {PANEL}?.context?.path.endsWith(name)
+                && {PANEL}.sessionContext.session?.kernel?.status === 'idle'""",
+            arg=name or "",
         )
         page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
         page.wait_for_selector("#jupyterlab-splash", state="detached")

@@ -70,8 +70,10 @@ def assert_stills_outlive_the_server(folder, home, command):
                 notebook.command("docmanager:save")
 
 
-def assert_an_old_notebook_opens(folder, home, command):
-    """`command` must start a JupyterLab that has tutorlib's server extension."""
+def assert_the_extensions_work(folder, home, command):
+    """An old notebook opens with its stills, and a NameError is explained only in a lesson."""
+    opening = "from tutorlib.exercises import open_lesson\ncheck, *_ = open_lesson('00_start_here')"
+    lesson = lab.write_notebook(folder / "lesson.ipynb", opening, "check('bill')", "typo")
     path = Path(shutil.copy(Path(__file__).with_name("data") / "one_output_widgets.ipynb", folder))
     trust = [sys.executable, "-m", "jupyter", "trust", path]
     subprocess.run(trust, env=lab.private_environment(home), check=True)
@@ -81,3 +83,16 @@ def assert_an_old_notebook_opens(folder, home, command):
         for words in ("to get the controls", "to answer as many", "to get a link"):
             expect(page.get_by_text(words)).to_be_visible()
         expect(page.get_by_text("model not found")).to_have_count(0)
+
+        advice = "Run the first cell first"
+        notebook.run(cell := notebook.cell("explore.brackets"))
+        expect(cell).to_contain_text("NameError")
+        expect(cell).not_to_contain_text(advice)
+        notebook.command("docmanager:save")
+
+        notebook = lab.Notebook(page, address, lesson.name)
+        notebook.run(cell := notebook.cell("check('bill')"))
+        expect(cell).to_contain_text(advice)
+        notebook.run_all()
+        expect(notebook.cell("typo")).to_contain_text("NameError")
+        expect(page.get_by_text(advice)).to_have_count(0)

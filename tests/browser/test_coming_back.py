@@ -2,7 +2,7 @@
 
 import shutil
 import sys
-from pathlib import Path
+from importlib.resources import files
 
 import pytest
 
@@ -11,7 +11,6 @@ from tests.browser.lab import expect
 from tests.browser.returning import CELLS, WIDGETS, assert_shows, obey
 from tutorlib.classroom.build import build
 from tutorlib.exercises.course import Course
-from tutorlib.workspace import old_widgets
 
 pytestmark = pytest.mark.browser
 
@@ -69,9 +68,18 @@ def test_plain_jupyterlab_keeps_its_news(tmp_path):
         expect(page.get_by_text(lab.NEWS)).to_be_visible()
 
 
-def test_a_notebook_from_an_earlier_version(tmp_path, tmp_path_factory):
+@pytest.fixture
+def home(tmp_path_factory):
+    """With the files that installing tutorlib puts in an environment's `etc`."""
     home = tmp_path_factory.mktemp("home")
-    enabled = home / "config" / "jupyter_server_config.d"  # as installing tutorlib does
-    enabled.mkdir(parents=True)
-    shutil.copy(Path(old_widgets.__file__).with_name("tutorlib.json"), enabled)
-    returning.assert_an_old_notebook_opens(tmp_path, home, None)
+    for name, folder in [
+        ("tutorlib.json", home / "config" / "jupyter_server_config.d"),
+        ("tutorlib.ipy", home / "ipython" / "profile_default" / "startup"),
+    ]:
+        folder.mkdir(parents=True)
+        shutil.copy(files("tutorlib.workspace") / "etc" / name, folder)
+    return home
+
+
+def test_what_installing_turns_on(tmp_path, home):
+    returning.assert_the_extensions_work(tmp_path, home, None)

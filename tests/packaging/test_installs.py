@@ -104,7 +104,7 @@ def test_the_guides_binder_link_leads_to_the_folder_of_the_first_tab(binder, tmp
 def test_coming_back_on_binder(binder, tmp_path, tmp_path_factory):
     command = [binder[1] / "jupyter-lab", "--allow-root"]
     returning.assert_stills_outlive_the_server(tmp_path, tmp_path_factory.mktemp("home"), command)
-    returning.assert_an_old_notebook_opens(tmp_path, tmp_path_factory.mktemp("home"), command)
+    returning.assert_the_extensions_work(tmp_path, tmp_path_factory.mktemp("home"), command)
 
 
 def test_repo2docker_copies_the_source_before_installing_it(repository):
@@ -120,9 +120,9 @@ def test_the_wheel_holds_the_package_the_course_and_the_lessons_and_no_more(whee
     tracked = run("git", "ls-files", "tutorlib", "course", "lessons", cwd=repository).splitlines()
     with zipfile.ZipFile(wheel) as archive:
         packed = {name for name in archive.namelist() if ".dist-info/" not in name}
-    (setting,) = packed - {f"tutorlib/{name.removeprefix('tutorlib/')}" for name in tracked}
-    assert setting.endswith(".data/data/etc/jupyter/jupyter_server_config.d/tutorlib.json")
-    assert len(packed) == len(tracked) + 1
+    settings = {name for name in packed if ".data/data/etc/" in name}
+    assert {Path(name).name for name in settings} == {"tutorlib.ipy", "tutorlib.json"}
+    assert packed - settings == {f"tutorlib/{name.removeprefix('tutorlib/')}" for name in tracked}
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
@@ -136,5 +136,5 @@ def test_it_works_outside_the_checkout(
     assert "Correct" in run(tools / "python", "-c", USE, cwd=tmp_path)
     assert run(tools / "tutorlib", "progress", cwd=tmp_path).startswith("1 of ")
     command = [tools / "jupyter-lab", "--allow-root"]
-    returning.assert_an_old_notebook_opens(tmp_path, tmp_path_factory.mktemp("home"), command)
+    returning.assert_the_extensions_work(tmp_path, tmp_path_factory.mktemp("home"), command)
     run(tools / "pytest", "--nbval", "--nbval-current-env", "00_start_here.ipynb", cwd=tmp_path)
