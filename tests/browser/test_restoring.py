@@ -1,5 +1,6 @@
 """The next day on Binder: a fresh folder, lesson 00 open, and a zip in Downloads."""
 
+import re
 import shutil
 
 import pytest
@@ -11,8 +12,8 @@ from tutorlib.workspace.folder import copy_missing
 pytestmark = pytest.mark.browser
 
 
-@pytest.mark.parametrize("saved_over", [False, True], ids=["reloaded", "saved over first"])
-def test_choosing_a_zip_brings_the_work_back(tmp_path, saved_over):
+@pytest.mark.parametrize("then", ["reload", "save and revert", "save and overwrite"])
+def test_choosing_a_zip_brings_the_work_back(tmp_path, then):
     from playwright.sync_api import expect
 
     expect.set_options(timeout=60_000)
@@ -34,6 +35,7 @@ def test_choosing_a_zip_brings_the_work_back(tmp_path, saved_over):
         chooser.value.set_files(download)
         expect(restoring).to_contain_text("Your work is back")
 
+        saved_over = then == "save and overwrite"
         if saved_over:
             notebook.cell("prices + 0.5").locator(".cm-content").fill("prices + 0.75")
             page.keyboard.press("Control+S")
@@ -43,12 +45,15 @@ def test_choosing_a_zip_brings_the_work_back(tmp_path, saved_over):
                 if "我的答案" in (folder / FIRST).read_text(encoding="utf-8"):
                     break
                 page.wait_for_timeout(100)
-        page.get_by_role("menuitem", name="File", exact=True).click()
-        page.get_by_role("menuitem", name="Reload Notebook from Disk").click()
+        if then == "save and revert":
+            page.keyboard.press("Control+S")
+        else:
+            page.get_by_role("menuitem", name="File", exact=True).click()
+            page.get_by_role("menuitem", name="Reload Notebook from Disk").click()
         answer = notebook.cell("我的答案")
         expect(dialog.or_(answer).first).to_be_visible()
         if dialog.count():
-            dialog.get_by_role("button", name="Reload").click()
+            dialog.get_by_role("button", name=re.compile("Reload|Revert")).click()
         expect(answer).to_contain_text("def bill")
         expect(notebook.cell("what_flows = ")).to_contain_text('"C"')
         expect(notebook.cell("prices + 0.")).to_contain_text("0.75" if saved_over else "0.5")

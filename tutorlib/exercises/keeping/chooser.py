@@ -23,8 +23,8 @@ _RELOAD = (
     "**File ▸ Reload Notebook from Disk**."
 )
 _FILE_CHANGED = (
-    "If Jupyter says that the file has changed, **Revert** reloads it too. If you have typing that "
-    "is not saved, choose **Overwrite** and then reload: you will have both."
+    "If Jupyter says that the file has changed, choose **Reload from Disk** (or **Revert**). But "
+    "if you have typing that is not saved, choose **Overwrite** and then reload: you keep both."
 )
 
 
