@@ -45,6 +45,22 @@ def test_each_gradient_must_come_from_a_tape(told):
     ]
 
 
+def test_a_second_derivative_needs_a_tape_of_a_tape(told, real):
+    nested = (
+        "with tf.GradientTape() as outer:\n    outer.watch(x)\n"
+        + textwrap.indent(TAPED + "slope = t.gradient(b, x)\n", "    ")
+        + "return outer.gradient(slope, x)"
+    )
+    settings = f"{VECTOR}, trials=2, method=[method.nested_tapes()]"
+    once = TAPED + "return 3 * t.gradient(a, x)"
+    assert told(settings, nested, once) == ["correct" if real else "shortcut"]
+
+
+def test_a_wrong_answer_hears_of_the_method_too(manual):
+    code = "def student_averages(m): return tf.stack([tf.reduce_max(row) for row in m])"
+    assert "Use no loop" in verdict_on(manual["student_averages"], code).clues[-1]
+
+
 def test_a_training_loop_that_waits_for_its_loss_still_ends(told):
     loop = (
         "w = tf.Variable(0.0)\n"
@@ -93,6 +109,7 @@ def test_values_made_from_nothing_are_made_by_tensorflow(told, real):
         "return tf.constant(np.zeros(x, np.float32))": dodged,
         "return tf.constant([0.0] * x)": dodged,
         "return tf.constant(0.0, shape=[x])": "correct",
+        "return tf.stack([tf.zeros([])] * x)": "correct",
     }
     settings = 'given=lambda rng: {"x": rng.length()}, method=[method.made_by_tensorflow()]'
     assert told(settings, "return tf.zeros([x])", *answers) == [*answers.values()]

@@ -44,20 +44,22 @@ def _judge(question: Question, trials: Sequence[Trial], results: Sequence[Result
     ]
     if not (failures := [case for case in cases if case.problem]):
         return _judge_the_method(question, cases)
-    shown = min(failures, key=lambda case: _bulk(case.trial["given"]))
+    # Code that is broken on purpose is shown on an ordinary input, where its fault is plain to see.
+    is_untouched = results[0].get("untouched")
+    shown = failures[0] if is_untouched else min(failures, key=lambda c: _bulk(c.trial["given"]))
     trial, result, reason = shown.trial, shown.result, _cut(str(shown.problem), MAX_REASON)
     for data in [result.get("value"), *result.get("after", {}).values()]:
         if data is not None:
             describe(data)  # whatever is passed on must be fit to show
-    if result.get("untouched"):
+    if is_untouched:
         reason = f"The code is still as it came. {reason}"
         return Verdict(Outcome.NOT_ATTEMPTED, reason, None, trial, result)
     outcome = Outcome.CRASHED if "error" in result else Outcome.WRONG
     mistake = recognise(question, cases) or {}
     seen = [_cut(clue, MAX_CLUE) for clue in clues(question, cases, shown, bool(mistake))]
     partial = max(mistake.get("credit", 0), parts_earned(question, cases))
-    if partial and _breach(question, cases):
-        partial = 0
+    if all("value" in result for result in results) and (breach := _breach(question, cases)):
+        partial, seen = 0, [*seen, f"The method counts here too. {breach}"]
     return Verdict(outcome, reason, mistake.get("message"), trial, result, seen, partial=partial)
 
 

@@ -51,6 +51,13 @@ def tape(say: str = "Get the gradients from a `tf.GradientTape`.") -> Rule:
     return _rule("tape", say, "No tape was asked for a gradient.", TAPE_QUESTIONS)
 
 
+def nested_tapes(say: str = "Put one tape inside another.") -> Rule:
+    """A gradient must itself be recorded, as it is on the way to a second derivative."""
+    return _rule(
+        "nested", say, "No tape recorded the working of another's gradient.", TAPE_QUESTIONS
+    )
+
+
 def gradients(say: str = "Train it by gradient descent, with TensorFlow's gradients.") -> Rule:
     """It must have gradients worked out, by tape, in a graph or by Keras."""
     others = "gradients", "compat.v1.gradients", "compat.v1.train.Optimizer.compute_gradients"

@@ -92,4 +92,4 @@ class Lineage:
 def _count(value: Any) -> int:
     if isinstance(value, list | tuple | range):
         return len(value) and len(value) * _count(value[0])
-    return value.size if isinstance(value, np.ndarray) else 1
+    return value.size if isinstance(value, np.ndarray) else int(np.isscalar(value))

@@ -54,7 +54,10 @@ class Watch:
         self.needs = [rule for rule in rules if rule["names"] and rule["wanted"]]
         self.may_stop_early = len(self.needs) == len(rules)
         names = [
-            name for rule in rules if rule["kind"] in ("calls", "tape") for name in rule["names"]
+            name
+            for rule in rules
+            if rule["kind"] in ("calls", "tape", "nested")
+            for name in rule["names"]
         ]
         self.names: dict[CodeType, set[str]] = {}
         for name in {*names, _GRADIENT, method.SESSION_RUN}:
@@ -65,6 +68,7 @@ class Watch:
         self.fetched: set[str] = set()
         self.nodes: set[Any] = set()
         self.calls: set[str] = set()
+        self.nested: set[str] = set()  # the calls that were made while a tape recorded
         self.lines: Counter[tuple[CodeType, int]] = Counter()
         self.missing_gradient: tuple[Any, Any, Any] | None = None
         self.calls_left = ENOUGH_CALLS
@@ -79,15 +83,15 @@ class Watch:
     def report(self) -> method.Conduct:
         from tutorlib.engine.why_none import why_none
 
-        return {
-            "ops": sorted(self.ops),
-            "taped": sorted(self.taped),
-            "fetched": sorted(self.fetched),
-            "calls": sorted(self.calls),
+        return self._events() | {
             "complete": self.complete,
             "left TensorFlow": self.lineage.is_broken,
             "why none": str(why_none(*self.missing_gradient)) if self.missing_gradient else "",
         }
+
+    def _events(self) -> dict[str, list[str]]:
+        kinds = "ops", "taped", "fetched", "calls", "nested"
+        return {kind: sorted(getattr(self, kind)) for kind in kinds}
 
     @property
     def amounts(self) -> dict[str, int]:
@@ -118,6 +122,8 @@ class Watch:
             self._op(frame.f_locals["op"].type, frame)
         elif code in self.names and self.authorship.frames_below(frame) is not None:
             self.calls |= self.names[code]
+            if self.real or current.tapes:  # TensorFlow does not show its tapes, so it may be
+                self.nested |= self.names[code]
             if method.SESSION_RUN in self.names[code]:
                 run = frame.f_locals
                 self.fetched.update(
@@ -130,7 +136,7 @@ class Watch:
         return self.lineage.tracer_for(frame)
 
     def _has_seen_enough(self) -> bool:
-        so_far = {"ops": self.ops, "calls": self.calls, "fetched": self.fetched}
+        so_far = self._events()
         self.calls_left = ENOUGH_CALLS
         return self.may_stop_early and all(method.has_happened(rule, so_far) for rule in self.needs)
 

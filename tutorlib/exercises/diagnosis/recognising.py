@@ -74,7 +74,7 @@ def alike(question: Question, known: Result, result: Result) -> bool:
 def _gist(error: dict[str, str]) -> tuple[str, str]:
     """An error's class and first sentence, without the addresses and node names that vary."""
     message = re.split(r"(?m)^\s*\w+(?:Error|Exception): ", error["message"])[-1]
-    message = re.sub(r"\{\{.*?\}\}|0x\w+|\S*:\d+\S*|_\d+\b|<.*>", "", message)
+    message = re.sub(r"\{\{.*?\}\}|0x\w+|\S*:\d+\S*|_\d+\b|<.*>|(?<=\[)(1, ?)+", "", message)
     return error["type"], message.strip().partition("\n")[0]
 
 
