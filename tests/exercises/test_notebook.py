@@ -83,8 +83,10 @@ def test_a_later_releases_progress_is_left_alone(run, tmp_path):
 
 
 def test_a_folder_that_cannot_be_written_does_not_break_a_check(run, tmp_path):
-    (tmp_path / ".tutorlib-progress.lock").mkdir()  # unlike permissions, this stops root as well
-    assert "✓ Correct" in run(RIGHT)
+    (tmp_path / ".tutorlib").touch()  # unlike permissions, this stops root as well
+    shown = run(RIGHT)
+    assert "✓ Correct" in shown
+    assert "Your progress was not saved" in shown
     assert state(tmp_path) is None
 
 
