@@ -2,12 +2,15 @@
 
 import argparse
 import sys
+import tempfile
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tutorlib.classroom.errors import GradingError
-from tutorlib.classroom.sandbox.limits import Limits
+from tutorlib.classroom.errors import GradingError, is_disk_full
+from tutorlib.classroom.options import ClassOptions
+from tutorlib.classroom.sandbox.limits import TENSORFLOW_LIMITS, Limits
 
 if TYPE_CHECKING:
     from tutorlib.exercises.course import Course
@@ -34,15 +37,27 @@ def register(subparsers: Any) -> None:
     add("submissions", type=Path, metavar="SUBMISSIONS", help="a folder or a zip")
     add("--out", type=Path, required=True, metavar="DIR", help="where the results go")
     course_option(add)
-    add("--roster", type=Path, metavar="CSV", help="the class list, or a Canvas gradebook")
+    add("--roster", type=Path, metavar="FILE", help="the class list, or a Canvas gradebook")
     add("--moodle", type=Path, metavar="CSV", help="a Moodle grading worksheet to fill in")
     add("--assignment", default="", metavar="NAME", help="the title, and the column in Canvas")
     add("--attempts", choices=["best", "latest"], default="best", help="which of several counts")
+    ClassOptions.declare(add)
+    add(
+        "--student",
+        dest="students",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="run this student's notebooks again, and nobody else's; it can be repeated",
+    )
+    add("--tensorflow", default="", metavar="PYTHON", help="grade on this Python's real TensorFlow")
     add("--seed", default="", metavar="TEXT", help="another seed gives other inputs")
     add("--jobs", type=_positive(int), metavar="N", help="notebooks at once (default: every core)")
     for name, (kind, purpose) in LIMITS.items():
         flag, default = "--" + name.replace("_", "-"), getattr(Limits, name)
-        add(flag, type=_positive(kind), default=default, metavar="N", help=f"{purpose} ({default})")
+        if (longer := getattr(TENSORFLOW_LIMITS, name)) != default:
+            default = f"{default}, or {longer} on TensorFlow"
+        add(flag, type=_positive(kind), metavar="N", help=f"{purpose} ({default})")
     add("--allow-unconfined", action="store_true", help="grade even where code cannot be confined")
 
     add = command("new-course", "start a course folder for your own assignments", _new_course)
@@ -58,12 +73,16 @@ def register(subparsers: Any) -> None:
 def _grade(args: argparse.Namespace) -> None:
     from tutorlib.classroom.grade import Grading
 
-    options = "roster moodle lessons assignment attempts seed jobs allow_unconfined"
+    options = (
+        "roster moodle lessons assignment attempts seed jobs allow_unconfined tensorflow students"
+    )
+    limits = {name: getattr(args, name) for name in LIMITS if getattr(args, name)}
     grading = Grading(
         args.submissions,
         args.out,
         _course(args),
-        limits=Limits(**{name: getattr(args, name) for name in LIMITS}),
+        limits=replace(TENSORFLOW_LIMITS if args.tensorflow else Limits(), **limits),
+        options=ClassOptions.from_arguments(args),
         **{name: getattr(args, name) for name in options.split()},
     )
     try:
@@ -71,6 +90,13 @@ def _grade(args: argparse.Namespace) -> None:
     except KeyboardInterrupt:
         print("\nInterrupted. Run the same command again to carry on.", file=sys.stderr)
         raise SystemExit(130) from None
+    except OSError as error:
+        if not is_disk_full(error):
+            raise
+        raise GradingError(
+            f"The disk that holds {tempfile.gettempdir()} or {args.out} is full. Make room, or set "
+            "TMPDIR to another folder, and run the same command again to carry on."
+        ) from error
     lessons = ", ".join(summary.book.assigned)
     print(f"{len(summary.totals)} of {len(summary.lines)} students have a total for {lessons}.")
     if summary.resumed:
@@ -80,6 +106,8 @@ def _grade(args: argparse.Namespace) -> None:
     print(f"Handed in nothing: {len(summary.absent)}. To look at: {len(summary.need_a_look)}.")
     if summary.strays:
         print(f"Files that belong to nobody: {len(summary.strays)}.")
+    for notice in summary.notices:
+        print(notice)
     print(f"Start with {args.out / 'report.html'}")
 
 

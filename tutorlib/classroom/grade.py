@@ -1,33 +1,29 @@
 """`tutorlib grade`: from what was handed in to grades and feedback."""
 
-import hashlib
 import os
-import queue
-import tempfile
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 
-from tqdm import tqdm
-
-import tutorlib
 from tutorlib.classroom.answer_key import AnswerKey
-from tutorlib.classroom.course_data import beside_data, data_files
+from tutorlib.classroom.course_data import data_files
 from tutorlib.classroom.errors import GradingError
-from tutorlib.classroom.gradebook import Gradebook, members
+from tutorlib.classroom.gradebook import Gradebook
 from tutorlib.classroom.intake.collect import Intake, Notebook
-from tutorlib.classroom.intake.roster import read_roster
-from tutorlib.classroom.intake.worksheet import Worksheet
-from tutorlib.classroom.marking import Marked, Marking
+from tutorlib.classroom.intake.lists import ClassLists
+from tutorlib.classroom.marker import Marker, progress
+from tutorlib.classroom.options import ClassOptions
 from tutorlib.classroom.reports.summary import Summary
 from tutorlib.classroom.reports.write import write_reports
 from tutorlib.classroom.results import OUTPUTS, Results
 from tutorlib.classroom.sandbox import confine
 from tutorlib.classroom.sandbox.limits import Limits
+from tutorlib.classroom.sandbox.python import Python
 from tutorlib.classroom.sandbox.runner import Sandbox
+from tutorlib.classroom.workroom import workroom
 from tutorlib.exercises.course import Course
 
 
@@ -45,31 +41,40 @@ class Grading:
     limits: Limits = field(default_factory=Limits)
     jobs: int | None = None
     allow_unconfined: bool = False
+    tensorflow: str = ""  # a Python that has it
+    students: Sequence[str] = ()  # run only their notebooks again
+    options: ClassOptions = field(default_factory=ClassOptions)
 
     def run(self) -> Summary:
         self.submissions, self.out = self.submissions.resolve(), self.out.resolve()
         self.confined = self._can_confine()
         self._protect_inputs()
-        worksheet = Worksheet(self.moodle) if self.moodle else None
-        roster = read_roster(self.roster) if self.roster else []
+        lists = ClassLists(self.roster, self.moodle, self.options)
         assigned = sorted({self.course.lesson(word).name for word in self.lessons})
-        self.data = data_files(self.course.folder)
-        self.data_fingerprint = _fingerprint(self.data)
+        python = Python.with_tensorflow(self.tensorflow) if self.tensorflow else Python.ours()
         self.results = Results(self.out)
         with (
             self.results.opened(),
-            tempfile.TemporaryDirectory(prefix="tutorlib-", ignore_cleanup_errors=True) as work,
-            self._sandboxes(Path(work).resolve()) as sandboxes,  # they warm up while we read
+            workroom() as work,
+            self._sandboxes(work, python) as sandboxes,  # they warm up while we read
         ):
-            intake = self._collect(Path(work))
-            notebooks = [book for each in intake.hand_ins.values() for book in each.notebooks]
-            wanted = {*assigned, *(notebook.lesson for notebook in notebooks)}
-            self.keys = {name: self._key(name) for name in self.course.lessons if name in wanted}
-            resumed = self._mark_all(notebooks, intake, sandboxes)
-            people = members(intake.hand_ins, roster or (worksheet.people() if worksheet else []))
-            book = Gradebook(people, self.keys, self._saved, self.attempts, assigned)
-            summary = Summary(book, self.assignment, intake.strays, self.confined, resumed)
-            write_reports(self.results.draft, summary, worksheet)
+            intake = self._collect(work, lists)
+            wanted = {*assigned, *(notebook.lesson for notebook in intake.notebooks)}
+            keys = {
+                name: AnswerKey(lesson, self.seed)
+                for name, lesson in self.course.lessons.items()
+                if name in wanted
+            }
+            marker = Marker(intake, keys, self.results, sandboxes)
+            if self.students:
+                chosen = [book for name in self.students for book in _notebooks_of(name, intake)]
+                resumed = marker.mark_again(chosen)
+            else:
+                resumed = marker.mark_class()
+            late = self.options.late
+            book = Gradebook(intake.members, keys, marker.marked, self.attempts, assigned, late)
+            summary = Summary(book, self.assignment, intake, self.confined, resumed)
+            write_reports(self.results.draft, summary)
             self.results.publish()
         return summary
 
@@ -96,82 +101,45 @@ class Grading:
                 raise GradingError(f"The results would overwrite {path}. Choose another --out.")
 
     @contextmanager
-    def _sandboxes(self, work: Path) -> Iterator[list[Sandbox]]:
+    def _sandboxes(self, work: Path, python: Python) -> Iterator[list[Sandbox]]:
         hidden = [self.submissions, self.out, self.course.folder, work, *self._lists]
+        data = data_files(self.course.folder)
         with ExitStack() as stack:
             sandboxes = []
-            for number in range(self.jobs or _cores()):
+            for number in range(self.jobs or min(len(self.students) or _cores(), _cores())):
                 folder = work / f"worker {number}"
-                sandbox = Sandbox(folder, self.limits, self.confined, hidden, self.data)
+                sandbox = Sandbox(folder, self.limits, self.confined, hidden, data, python)
                 stack.callback(sandbox.process.close)
                 sandboxes.append(sandbox)
             yield sandboxes
 
-    def _collect(self, spool: Path) -> Intake:
-        intake = Intake(self.course, spool)
+    def _collect(self, spool: Path, lists: ClassLists) -> Intake:
+        intake = Intake(self.course, spool, lists)
         skip = {self.out, self.course.folder, *self._lists} - {self.submissions}
-        intake.collect(self.submissions, skip, partial(_progress, "Reading", "file"))
-        if not any(hand_in.notebooks for hand_in in intake.hand_ins.values()):
-            problems = [text for each in intake.hand_ins.values() for text in each.problems]
-            if not (self.lessons and problems):
-                causes = "".join(f"\n  {text}" for text in (problems + intake.strays)[:20])
-                raise GradingError(
-                    f"{self.submissions} holds no readable notebook of this course. "
-                    f"For an assignment of your own, pass --course.{causes}"
-                )
+        intake.collect(self.submissions, skip, partial(progress, "Reading", "file"))
+        if not intake.notebooks and not (self.lessons and intake.problems):
+            causes = "".join(f"\n  {text}" for text in (intake.problems + intake.strays)[:20])
+            raise GradingError(
+                f"{self.submissions} holds no readable notebook of this course. "
+                f"For an assignment of your own, pass --course.{causes}"
+            )
         return intake
 
-    def _key(self, name: str) -> AnswerKey:
-        with beside_data(self.course.lessons[name]):
-            return AnswerKey(self.course.lessons[name], self.seed)
 
-    def _mark_all(self, notebooks: list[Notebook], intake: Intake, sandboxes: list[Sandbox]) -> int:
-        """Mark whatever an earlier run has not. Return how many notebooks it had."""
-        distinct = {(book.lesson, book.digest): book for book in notebooks}.values()
-        waiting = [book for book in distinct if not self.results.load(self._identity(book))]
-        idle: queue.SimpleQueue[Sandbox] = queue.SimpleQueue()
-        for sandbox in sandboxes:
-            idle.put(sandbox)
-
-        def mark(notebook: Notebook) -> None:
-            sandbox = idle.get()
-            try:
-                marked = Marking(intake.cells(notebook), self.keys[notebook.lesson], sandbox).run()
-                self.results.save(self._identity(notebook), marked)
-            finally:
-                idle.put(sandbox)
-
-        pool = ThreadPoolExecutor(len(sandboxes))
-        try:
-            futures = [pool.submit(mark, notebook) for notebook in waiting]
-            for future in _progress("Grading", "notebook", as_completed(futures), len(futures)):
-                future.result()
-        finally:
-            for sandbox in sandboxes:
-                sandbox.cancelled.set()
-            pool.shutdown(cancel_futures=True)
-        return len(distinct) - len(waiting)
-
-    def _identity(self, notebook: Notebook) -> str:
-        """Everything that a notebook's marks depend on."""
-        lesson = self.keys[notebook.lesson].fingerprint + self.data_fingerprint
-        return f"{tutorlib.__version__} {lesson} {self.limits} {self.confined} {notebook.digest}"
-
-    def _saved(self, notebook: Notebook) -> Marked:
-        if marked := self.results.load(self._identity(notebook)):
-            return marked
-        raise GradingError(f"The marks for {notebook.path} vanished. Run the command again.")
-
-
-def _fingerprint(files: dict[str, Path]) -> str:
-    digest = hashlib.sha256()
-    for name, path in files.items():
-        digest.update(os.fsencode(name) + hashlib.sha256(path.read_bytes()).digest())
-    return digest.hexdigest()
-
-
-def _progress(doing: str, unit: str, items: Iterable, total: int | None = None) -> Iterable:
-    return tqdm(items, doing, total, unit=f" {unit}s", delay=0 if total else 1)
+def _notebooks_of(name: str, intake: Intake) -> list[Notebook]:
+    """The student is named as in grades.csv."""
+    members = intake.members
+    found = [each for each in members if name in (each.name, each.key)]
+    found = found or [each for each in members if each.name.casefold() == name.casefold()]
+    if len(found) != 1:
+        names = [each.name for each in members]
+        likely = [each for each in names if name.casefold() in each.casefold()][:5]
+        likely = likely or get_close_matches(name, names)
+        advice = " or ".join(f'"{each}"' for each in likely) or "a name from grades.csv"
+        raise GradingError(f'No one student is called "{name}". Try {advice}.')
+    if not found[0].hand_in.notebooks:
+        raise GradingError(f"{found[0].name} handed in no notebook that can be run.")
+    return found[0].hand_in.notebooks
 
 
 def _cores() -> int:

@@ -1,182 +1,218 @@
-"""Mark one notebook: run it in a sandbox, and judge what comes back out here."""
+"""Mark one notebook. An answer is what the student's own last check of it sees on Run All.
 
-from dataclasses import dataclass, field
+If that is not right, the answer may still be rescued from an accident. A rescue never takes away.
+"""
+
+from collections.abc import Collection, Mapping
+from pathlib import Path
 from typing import Any
 
 from tutorlib.classroom.answer_key import AnswerKey
-from tutorlib.classroom.plan import Cell, Plan, Step
+from tutorlib.classroom.marks import Mark, Marked
+from tutorlib.classroom.plan import Cell, Plan
+from tutorlib.classroom.replay import Replay, Sighting
 from tutorlib.classroom.sandbox.runner import Sandbox
 from tutorlib.exercises.feedback import verdict_card
-from tutorlib.exercises.judge import Outcome, Verdict, judge
+from tutorlib.exercises.verdict import Outcome, Verdict
 
 SHOWN_CODE = 3_000  # characters
 SHOWN_CARD = 100_000
+SHOWN_NOTEBOOK = 200_000
 EARLIER_ANSWERS = 5  # how many later cells may be passed over on the way back to a real answer
 
 
-@dataclass
-class Mark:
-    exercise: str
-    title: str
-    points: float
-    outcome: str
-    reason: str
-    mistake: str | None = None
-    code: str = ""
-    card: str = ""  # HTML, escaped by the same code that draws it in a notebook
-
-    @property
-    def score(self) -> float | None:
-        """A crash has no score, which is not the same as a score of nothing."""
-        if self.outcome == Outcome.CRASHED:
-            return None
-        return self.points if self.outcome == Outcome.CORRECT else 0
-
-
-@dataclass
-class Marked:
-    marks: list[Mark]
-    cell_errors: list[str] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)  # reasons for a person to look
-
-    @property
-    def score(self) -> float:
-        return sum(mark.score or 0 for mark in self.marks)
-
-    @property
-    def crashes(self) -> list[Mark]:
-        return [mark for mark in self.marks if mark.outcome == Outcome.CRASHED]
-
-    @property
-    def attempted(self) -> bool:
-        return any(mark.outcome != Outcome.NOT_ATTEMPTED for mark in self.marks)
-
-
 class Marking:
-    """When a step kills its process, a new one runs the notebook again without that step."""
-
-    def __init__(self, cells: list[tuple[int, str]], key: AnswerKey, sandbox: Sandbox) -> None:
+    def __init__(
+        self,
+        cells: list[tuple[int, str]],
+        key: AnswerKey,
+        sandbox: Sandbox,
+        files: Mapping[str, Path],
+        shown_correct: Collection[str],
+    ) -> None:
+        self.cells = cells
         self.key = key
         self.plan = Plan(cells, key)
-        self.sandbox = sandbox
-        self.seconds_left = sandbox.limits.notebook_seconds
-        self.verdicts: dict[str, Verdict] = {}
-        self.errors: dict[Cell, str] = {}
-        self.stopped: dict[Step, str] = {}
-        self.cut_at: dict[Cell, int] = {}
+        self.replay = Replay(key, sandbox, files)
+        self.shown_correct = shown_correct
+        self.seen: dict[str, Sighting] = {}
 
     def run(self) -> Marked:
-        self._complete(self.plan.steps())
-        for _ in range(EARLIER_ANSWERS):
-            names = [name for name in self.verdicts if self._is_no_answer(name)]
-            names = [name for name in names if self.plan.pass_over(name)]
-            self._try_again(names, self.plan.steps() if names else [])
-        # An answer may need a helper or an import that the student wrote further down.
-        too_soon = {cell for cell, error in self.errors.items() if "NameError" in error}
-        early = [
-            name
-            for name, verdict in self.verdicts.items()
-            if verdict.outcome != Outcome.CORRECT
-            and ("NameError" in verdict.reason or self.plan.answer(name) in too_soon)
-        ]
-        self._try_again(early, self.plan.steps_ending_with(early, again=too_soon))
+        self.seen = self.replay.checks(self.plan.as_handed_in, self.key.questions)
+        self._run_all_forgivingly()
+        self._try_where_written()
         marks = [self._mark(name) for name in self.key.questions]
+        errors = {cell.position: (cell, error) for cell, error in self.replay.errors.items()}
         cell_errors = [
             f"{cell} {error}"
-            for cell, error in self.errors.items()
+            for cell, error in errors.values()
             if cell.code not in self.key.released  # some lesson cells fail on purpose
         ]
-        return Marked(marks, cell_errors[:20], self._doubts(marks))
+        return Marked(marks, cell_errors[:20], self._doubts(marks), self._record())
 
-    def _is_no_answer(self, name: str) -> bool:
+    def _outcome(self, name: str) -> Outcome | None:
+        return self.seen[name].verdict.outcome if name in self.seen else None
+
+    def _unaccepted(self) -> list[str]:
+        accepted = {name for name, seen in self.seen.items() if seen.verdict.is_accepted}
+        return [name for name in self.key.questions if name not in accepted]
+
+    def _run_all_forgivingly(self) -> None:
+        """Let the checks see what they would on a computer that has what this one lacks."""
+        names = self._unaccepted()
+        if not self.replay.met_a_lack:
+            was_mended = [(cell.position, cell.code) for cell in self.plan.mended] != self.cells
+            failed = [name for name in names if self._outcome(name) in (None, Outcome.CRASHED)]
+            names = failed if was_mended else []
+        for name, again in self.replay.checks(self.plan.mended, names, forgiving=True).items():
+            if name not in self.seen or again.verdict.credit >= self.seen[name].verdict.credit:
+                self.seen[name] = again
+
+    def _try_where_written(self) -> None:
+        """Look for the answers that no check had a fair sight of."""
+        plan, replay = self.plan, self.replay
+        names = [name for name in self._unaccepted() if self._was_missed(name)]
+        found = replay.tries(plan.steps(names))
+        for _ in range(EARLIER_ANSWERS):
+            empty = [name for name, seen in found.items() if self._is_no_answer(name, seen)]
+            found |= replay.tries(plan.steps([name for name in empty if plan.pass_over(name)]))
+        # It may need a helper or an import from further down, or be mended there among others.
+        too_soon = {cell for cell, error in replay.errors.items() if "NameError" in error}
+        early = [
+            name
+            for name, seen in found.items()
+            if not seen.verdict.is_accepted
+            and (
+                seen.error.startswith("NameError")
+                or plan.answer(name) in too_soon
+                or plan.written[name][-1:] not in ([], [plan.answer(name)])
+            )
+        ]
+        self._keep_the_better(found, replay.tries(plan.steps_ending_with(early, again=too_soon)))
+        self._keep_the_better(self.seen, found)
+
+    def _keep_the_better(self, kept: dict[str, Sighting], others: dict[str, Sighting]) -> None:
+        def merit(name: str, seen: Sighting) -> tuple:
+            is_answer = not (seen.is_unrun or self._is_no_answer(name, seen))
+            verdict = seen.verdict
+            return (
+                verdict.is_accepted,
+                verdict.credit,
+                is_answer,
+                bool(seen.lack),
+                verdict.outcome == Outcome.WRONG,
+            )
+
+        for name, other in others.items():
+            if name not in kept or merit(name, other) > merit(name, kept[name]):
+                kept[name] = other
+
+    def _was_missed(self, name: str) -> bool:
+        if not (seen := self.seen.get(name)):
+            return True
+        assert isinstance(seen.step, Cell)
+        written, position = self.plan.written, seen.step.position
+        below = {other for other in written if any(c.position > position for c in written[other])}
+        if name in below or seen.is_unrun or seen.error.startswith("NameError"):
+            return True
+        if written[name] and self._is_no_answer(name, seen):
+            return True
+        # It may call another answer, which is still the starter here and is typed further down.
+        starters = {cell.code for cell in self.plan.as_handed_in if cell.position < position}
+        stale = {other for other in below if self.key.starters[other] in starters}
+        return bool(stale and stale & self.plan.needs(name))
+
+    def _is_no_answer(self, name: str, seen: Sighting) -> bool:
         """Is the name left blank, or in use for something else, such as a function's result?"""
-        verdict = self.verdicts[name]
-        blank = verdict.outcome == Outcome.NOT_ATTEMPTED
-        borrowed = verdict.reason.startswith(f"`{name}` should be a function")
-        return borrowed or (blank and self.plan.answer(name) not in self.errors)
+        borrowed = seen.verdict.reason.startswith(f"`{name}` should be a function")
+        return borrowed or seen.verdict.outcome == Outcome.NOT_ATTEMPTED
 
-    def _try_again(self, names: list[str], steps: list[Step]) -> None:
-        if names and self.seconds_left > 0:
-            for name in names:
-                del self.verdicts[name]
-            self._complete(steps)
-
-    def _complete(self, steps: list[Step]) -> None:
-        while self.seconds_left > 0:
-            steps = [step for step in steps if isinstance(step, Cell) or not self._settled(step)]
-            while steps and isinstance(steps[-1], Cell):
-                steps.pop()
-            if not steps:
-                return
-            run = self.sandbox.run([self._message(step) for step in steps], self.seconds_left)
-            self.seconds_left -= run.seconds
-            for step, outcome in zip(steps, run.done, strict=False):
-                if isinstance(step, str):
-                    self.verdicts[step] = self._judge(step, outcome)
-                elif outcome:
-                    self.errors[step] = f"raised {str(outcome)[:400]}"
-                elif step not in self.stopped:
-                    self.errors.pop(step, None)
-            if len(run.done) < len(steps):
-                self._leave_out(steps[len(run.done)], run.stopped, run.statement)
-
-    def _judge(self, name: str, results: Any) -> Verdict:
-        try:
-            return judge(self.key.questions[name], self.key.trials[name], results)
-        except Exception as error:  # no one student's results may stop the class
-            return Verdict(Outcome.CRASHED, f"It could not be judged ({type(error).__name__}).")
-
-    def _settled(self, name: str) -> bool:
-        return name in self.verdicts or name in self.stopped
-
-    def _leave_out(self, step: Step, cause: str, statement: int) -> None:
-        self.stopped[step] = cause
-        if isinstance(step, Cell):
-            self.errors[step] = cause
-            self.cut_at[step] = max(statement, 0)  # what the cell defined before that still counts
-
-    def _message(self, step: Step) -> dict[str, Any]:
-        if isinstance(step, Cell):
-            return {"code": step.code, "stop": self.cut_at.get(step)}
-        inputs = [trial["given"] for trial in self.key.trials[step]]
-        return {"question": self.key.questions[step], "inputs": inputs}
+    def _answer_cell(self, name: str) -> Cell | None:
+        seen = self.seen.get(name)
+        if seen and isinstance(check := seen.step, Cell):
+            above = [cell for cell in self.plan.written[name] if cell.position <= check.position]
+            if above:
+                return above[-1]
+        return self.plan.answer(name)
 
     def _mark(self, name: str) -> Mark:
-        question, cell = self.key.questions[name], self.plan.answer(name)
-        verdict = self.verdicts.get(name)
+        question, cell, seen = (
+            self.key.questions[name],
+            self._answer_cell(name),
+            self.seen.get(name),
+        )
         mark = Mark(name, question["title"], question["points"], Outcome.CRASHED, "")
         mark.code = cell.code[:SHOWN_CODE] if cell else ""
-        if verdict is None:
-            cause = self.stopped.get(name, "was not reached in the notebook's time")
-            mark.reason = f"The answer {cause}."
-        elif verdict.outcome == Outcome.NOT_ATTEMPTED and cell and cell in self.errors:
-            mark.reason = f"Its cell {self.errors[cell]}"
+        if seen is None:
+            mark.reason = "The answer was not reached in the notebook's time."
+        elif self._outcome(name) == Outcome.NOT_ATTEMPTED and cell in self.replay.errors:
+            mark.reason = f"Its cell {self.replay.errors[cell]}"  # type: ignore[index]
         else:
-            mark.outcome, mark.mistake = verdict.outcome, verdict.mistake
-            mark.reason = " ".join([verdict.reason, *verdict.clues])[:500]
-            if verdict.outcome in (Outcome.WRONG, Outcome.CRASHED):
-                mark.card = _card(question, verdict)
-            if verdict.mistake:  # it may raise, but the author foresaw it: no accident
-                mark.outcome = Outcome.WRONG
-            elif verdict.outcome == Outcome.CRASHED and verdict.result:
-                error = verdict.result["error"]  # the card advises; this is for the instructor
-                headline = error["message"].partition("\n")[0]
-                mark.reason = f"It raised {error['type']}: {headline}"[:500].removesuffix(": ")
+            _fill_in(mark, question, seen)
+        if not (seen and seen.verdict.is_accepted) and (cause := self._our_fault(mark, seen)):
+            mark.hold(f"The fault may be the grader's: {cause.removesuffix('.')}.")
         return mark
 
+    def _our_fault(self, mark: Mark, seen: Sighting | None) -> str:
+        if cause := self.replay.our_trouble or (seen and seen.lack):
+            return cause
+        if mark.exercise in self.key.engine_only:
+            return "this exercise looks inside tutorlib's engine, which real TensorFlow is not"
+        if mark.exercise not in self.shown_correct:
+            return ""
+        if mark.outcome == Outcome.CRASHED or (seen and seen.error):
+            happened = f"It raised {_headline(seen.error)}" if seen and seen.error else mark.reason
+        else:
+            happened = next((f"{cell} {how}" for cell, how in self.replay.stopped.items()), "")
+        return happened and f"the notebook shows Correct, but it did not run here. {happened}"
+
     def _doubts(self, marks: list[Mark]) -> list[str]:
-        doubts = [f"{step} {cause}." for step, cause in self.stopped.items()][:20]
+        doubts = [f"{cell} {cause}." for cell, cause in self.replay.stopped.items()][:20]
+        unaccepted = self._unaccepted()
         for mark in marks:
             name, written = mark.exercise, self.plan.written[mark.exercise]
-            if mark.outcome == Outcome.CORRECT or name in self.stopped:
+            if name not in unaccepted or mark.held:
                 continue
             if mark.outcome == Outcome.CRASHED and (not mark.card or "NameError" in mark.reason):
                 doubts.append(f"{name}: {mark.reason}")
+            elif name in self.shown_correct:
+                doubts.append(f"{name} shows Correct in the notebook, but is not when run afresh.")
             elif len({cell.code for cell in written}) > 1:
                 doubts.append(f"{name} has several answers, and the one that counts is not right.")
             elif not written and not self.plan.starter(name):
                 doubts.append(f"No cell defines {name}.")
         return doubts
+
+    def _record(self) -> list[dict[str, Any]]:
+        errors = {cell.position: error for cell, error in self.replay.errors.items()}
+        record, room = [], SHOWN_NOTEBOOK
+        for position, code in self.cells:
+            texts = {
+                "source": code[:SHOWN_CODE],
+                "output": self.replay.outputs.get(position, ""),
+                "error": errors.get(position, "").removeprefix("raised "),
+            }
+            if (room := room - sum(map(len, texts.values()))) < 0:
+                break
+            record.append({"position": position, **texts})
+        return record
+
+
+def _fill_in(mark: Mark, question: dict[str, Any], seen: Sighting) -> None:
+    verdict = seen.verdict
+    mark.outcome, mark.mistake = verdict.outcome, verdict.mistake
+    mark.partial, mark.text = verdict.partial, verdict.text
+    mark.reason = " ".join([verdict.reason, *verdict.clues])[:500]
+    if verdict.outcome == Outcome.WRONG or (verdict.outcome == Outcome.CRASHED and verdict.result):
+        mark.card = _card(question, verdict)
+    if verdict.mistake:  # it may raise, but the author foresaw it: no accident
+        mark.outcome = Outcome.WRONG
+    elif verdict.outcome == Outcome.CRASHED and seen.error:
+        mark.reason = f"It raised {_headline(seen.error)}"  # the card advises; this is the cause
+
+
+def _headline(error: str) -> str:
+    return error.partition("\n")[0][:480].removesuffix(": ")
 
 
 def _card(question: dict[str, Any], verdict: Verdict) -> str:

@@ -1,17 +1,15 @@
-"""Decide which cells to run, and when to try each answer. Answers are known by name alone."""
+"""Which cells to run, and where to try an answer that the student's own checks did not see."""
 
 import re
-import symtable
-import warnings
 from collections.abc import Collection
 from dataclasses import dataclass
 
 from tutorlib.classroom.answer_key import AnswerKey
+from tutorlib.classroom.names import names_defined, names_used
 
 CHECK_LINE = re.compile(r"""\s*((check|hint|solution)\(["']\w*["']\);?\s*)?(#.*)?""")
-# Magics, shell lines and help are not Python, and `del` would be taken for a definition.
-IDLE_LINE = re.compile(r"^([ \t]*)(?:(?:%%?[a-z]|![^=]|\?|del ).*|[\w.]+\?\??$)", re.MULTILINE)
-BINDING = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
+# These run their cell as one statement, and hide its source from tf.function.
+WRAPPING_MAGICS = re.compile(r"\A(\s*%%(time|prun)\b.*\n?)+")
 
 
 @dataclass(frozen=True)
@@ -32,9 +30,13 @@ class Plan:
     def __init__(self, cells: list[tuple[int, str]], key: AnswerKey) -> None:
         self.key = key
         self.checks = {position for position, code in cells if _only_checks(code)}
-        self.cells = [Cell(*cell) for cell in cells if cell[0] not in self.checks]
-        if all(cell.code != key.setup for cell in self.cells):
-            self.cells.insert(0, Cell(0, key.setup))  # a slip among the imports would cost it all
+        self.as_handed_in = [Cell(*cell) for cell in cells]
+        while self.as_handed_in and self._cannot_matter(self.as_handed_in[-1]):
+            self.as_handed_in.pop()
+        self.mended = [Cell(position, WRAPPING_MAGICS.sub("", code)) for position, code in cells]
+        if all(cell.code != key.setup for cell in self.mended):
+            self.mended.insert(0, Cell(0, key.setup))  # a slip among the imports would cost it all
+        self.cells = [cell for cell in self.mended if cell.position not in self.checks]
         self.written: dict[str, list[Cell]] = {name: [] for name in key.questions}
         self.answered: dict[Cell, set[str]] = {}
         for cell in self.cells:
@@ -47,6 +49,10 @@ class Plan:
         self.cells = [cell for cell in self.cells if cell.code not in replaced]
         self.overwritten: set[str] = set()  # names that a later cell gives to something else
 
+    def _cannot_matter(self, cell: Cell) -> bool:
+        """At the end of a notebook, the lesson's own cells come after every check."""
+        return cell.code in self.key.released and cell.position not in self.checks
+
     def answer(self, name: str) -> Cell | None:
         """The last cell in which the student defined the name.
 
@@ -55,14 +61,23 @@ class Plan:
         alone = [cell for cell in self.written[name] if len(self.answered[cell]) == 1]
         return next(reversed(alone or self.written[name]), None)
 
+    def needs(self, name: str) -> set[str]:
+        """The names that this answer reads, itself or through the student's helpers."""
+        needed, pending = {name}, {cell: names_defined(cell.code) for cell in self.answered}
+        while found := [cell for cell, defined in pending.items() if defined & needed]:
+            for cell in found:
+                needed |= names_used(cell.code)
+                del pending[cell]
+        return needed
+
     def starter(self, name: str) -> Cell | None:
         return next((cell for cell in self.cells if cell.code == self.key.starters[name]), None)
 
-    def steps(self) -> list[Step]:
+    def steps(self, names: Collection[str]) -> list[Step]:
         """Each answer is tried where its check would be, out of reach of accidents further down."""
         cells = self.cells
         due: dict[int, list[str]] = {}
-        for name in self.key.questions:
+        for name in names:
             cell = self.answer(name) or self.starter(name)
             index = cells.index(cell) if cell else len(cells) - 1
             for later in range(index, len(cells)):
@@ -92,20 +107,6 @@ class Plan:
         answers = [self.answer(name) for name in self.overwritten.intersection(names)]
         twice = {*again, *answers}
         return [*self.cells, *(cell for cell in self.cells if cell in twice), *names]
-
-
-def names_defined(code: str) -> set[str]:
-    """The global names that a cell gives a value to, even if it is not valid Python."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            table = symtable.symtable(IDLE_LINE.sub(r"\1pass", code), "cell", "exec")
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return {function or variable for function, variable in BINDING.findall(code)}
-    return {
-        symbol.get_name()
-        for symbol in table.get_symbols()
-        if symbol.is_assigned() or symbol.is_imported()
-    }
 
 
 def _only_checks(code: str) -> bool:

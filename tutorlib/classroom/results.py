@@ -2,19 +2,37 @@
 
 import hashlib
 import json
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
 from tutorlib.classroom.errors import GradingError
-from tutorlib.classroom.marking import Mark, Marked
+from tutorlib.classroom.intake.collect import Notebook
+from tutorlib.classroom.marks import Mark, Marked
 
-VERSION = 1
-OUTPUTS = ("grades.csv", "exercises.csv", "canvas.csv", "moodle.csv", "report.html", "feedback")
+VERSION = 2
+OUTPUTS = (
+    *("grades.csv", "exercises.csv", "totals.csv", "canvas.csv", "moodle.csv", "brightspace.csv"),
+    *("canvas-feedback.zip", "moodle-feedback.zip", "report.html", "feedback"),
+)
+
+
+class Grounds(NamedTuple):
+    """Digests of everything but the notebook that its marks depend on."""
+
+    course: str  # the exercises, their inputs and data, and tutorlib's own code
+    setting: str  # the limits, the confinement, and the Python with its packages
+
+
+class Saved(NamedTuple):
+    grounds: Grounds
+    marked: Marked
 
 
 class Results:
@@ -44,19 +62,21 @@ class Results:
             finally:
                 shutil.rmtree(self.draft, ignore_errors=True)
 
-    def save(self, identity: str, marked: Marked) -> None:
-        path = self._path(identity)
+    def save(self, notebook: Notebook, grounds: Grounds, marked: Marked) -> None:
+        path = self._path(notebook)
         draft = self.draft / path.name
-        draft.write_text(json.dumps({"version": VERSION, **asdict(marked)}), encoding="ascii")
+        content = {"version": VERSION, "grounds": grounds, "marked": vars(marked)}
+        draft.write_text(json.dumps(content, default=asdict), encoding="ascii")
         draft.replace(path)
 
-    def load(self, identity: str) -> Marked | None:
-        """The saved marks, or None if the notebook has to be run."""
+    def load(self, notebook: Notebook) -> Saved | None:
+        """What came of the notebook's latest run, if that can be read."""
         try:
-            saved = json.loads(self._path(identity).read_bytes())
-            if saved.pop("version") != VERSION:
+            saved = json.loads(self._path(notebook).read_bytes())
+            if saved["version"] != VERSION:
                 return None
-            return Marked([Mark(**mark) for mark in saved.pop("marks")], **saved)
+            marks = [Mark(**mark) for mark in saved["marked"].pop("marks")]
+            return Saved(Grounds(*saved["grounds"]), Marked(marks, **saved["marked"]))
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             return None
 
@@ -75,5 +95,6 @@ class Results:
                         "run the command again: the marks are saved."
                     ) from error
 
-    def _path(self, identity: str) -> Path:
-        return self.private / "marked" / f"{hashlib.sha256(identity.encode()).hexdigest()}.json"
+    def _path(self, notebook: Notebook) -> Path:
+        name = hashlib.sha256(os.fsencode(f"{notebook.lesson} {notebook.digest}")).hexdigest()
+        return self.private / "marked" / f"{name}.json"

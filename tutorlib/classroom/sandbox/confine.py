@@ -7,7 +7,6 @@ import ctypes
 import errno
 import os
 import signal
-import site
 import socket
 import sys
 import sysconfig
@@ -17,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import tutorlib
+from tutorlib.classroom.sandbox.python import package_folders
 
 # Missing on purpose: making processes, sockets and links, and signalling, tracing or
 # reconfiguring anything. A process that cannot start another cannot leave one behind.
@@ -42,6 +42,9 @@ SYSTEM_FILES = """
     /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/zoneinfo /etc/ld.so.cache
     /etc/localtime /dev/urandom /dev/zero
 """
+# An older libseccomp does not know these by name. Every processor gives them the same number.
+NEWER_CALLS = {"clone3": 435, "close_range": 436, "faccessat2": 439}
+UNKNOWN_CALL = -1
 CLONE_THREAD = 0x10000
 PR_SET_PDEATHSIG = 1
 
@@ -70,8 +73,8 @@ def die_with_parent() -> None:
 class Confinement:
     """Rules drawn up once in a worker, then entered by each of its forks."""
 
-    def __init__(self, scratch: Path, hidden: Collection[Path]) -> None:
-        self.files = _file_rules(scratch, hidden)
+    def __init__(self, scratch: Path, hidden: Collection[Path], lent: Collection[str]) -> None:
+        self.files = _file_rules(scratch, hidden, lent)
         self.calls = _call_rules()
 
     def enter(self) -> None:
@@ -80,11 +83,10 @@ class Confinement:
         self.calls.load()
 
 
-def _file_rules(scratch: Path, hidden: Collection[Path]) -> Any:
+def _file_rules(scratch: Path, hidden: Collection[Path], lent: Collection[str]) -> Any:
     from landlockpy import AccessFS, Ruleset
 
-    sites = site.getsitepackages([sys.prefix, sys.base_prefix])
-    libraries = [Path(folder) for folder in (*sites, site.getusersitepackages())]
+    libraries = [Path(folder) for folder in (*package_folders(), *lent)]
     package = Path(tutorlib.__file__).resolve().parent
     # In a wheel the course lies inside the package, and the scaffold's solutions always do.
     hidden = {path.resolve() for path in hidden} | {
@@ -129,8 +131,11 @@ def _call_rules() -> Any:
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
 
     def add(action: int, call: str, *conditions: Any) -> None:
-        with suppress(ValueError):  # not every processor has every call
-            rules.add_rule(action, call, *conditions)
+        number = seccomp.resolve_syscall(seccomp.Arch.NATIVE, call)
+        if number == UNKNOWN_CALL:
+            number = NEWER_CALLS.get(call, UNKNOWN_CALL)
+        if number != UNKNOWN_CALL:  # a call with no rule is refused, which is safe
+            rules.add_rule(action, number, *conditions)
 
     def allow_if(call: str, argument: int, value: int, mask: int = 2**32 - 1) -> None:
         add(seccomp.ALLOW, call, seccomp.Arg(argument, seccomp.MASKED_EQ, mask, value))

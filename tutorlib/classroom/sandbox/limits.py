@@ -8,6 +8,7 @@ MB = 2**20
 BLOCK = 4096  # what even an empty file takes from a disk
 REPLY_LIMIT = 32 * MB
 THREAD_LIMIT = 64
+CANNOT_REPLY = 228  # the exit code of a process that found no room for its replies
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,10 @@ class Limits:
     @property
     def out_of_disk(self) -> str:
         return f"wrote more than {self.disk_mb} MB to disk"
+
+
+# It takes longer to trace and to start, and its threads' stacks count as memory.
+TENSORFLOW_LIMITS = Limits(cell_seconds=120.0, exercise_seconds=120.0, memory_mb=2048)
 
 
 def holds_more_than(folder: Path, limit: int) -> bool:

@@ -4,21 +4,24 @@ import os
 import select
 import site
 import subprocess
-import sys
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
-import tutorlib
 from tutorlib.classroom.errors import GradingError
+from tutorlib.classroom.sandbox.python import Python
+
+# They lead to a student's files only once the process is confined: libraries read settings there.
+HOME_VARIABLES = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP")
 
 
 class NewProcesses:
     """One Python for each job: slow, but it needs no fork."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, python: Python) -> None:
         self.folder = folder
+        self.python = python
         self.worker: subprocess.Popen[bytes] | None = None
         self.student: psutil.Process | None = None
 
@@ -54,7 +57,7 @@ class NewProcesses:
         module = "tutorlib.classroom.sandbox.worker"
         with (self.folder / "worker.log").open("wb") as log:
             return subprocess.Popen(
-                [sys.executable, "-P", "-m", module, str(self.folder), mode],
+                self.python.command(module, self.folder, mode),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,
@@ -67,8 +70,8 @@ class NewProcesses:
 
 
 class WarmForks(NewProcesses):
-    def __init__(self, folder: Path) -> None:
-        super().__init__(folder)
+    def __init__(self, folder: Path, python: Python) -> None:
+        super().__init__(folder, python)
         self.worker = self._launch("serve")
 
     def start(self) -> None:
@@ -93,15 +96,20 @@ class WarmForks(NewProcesses):
 
 def _environment(folder: Path) -> dict[str, str]:
     """Made from nothing, bar what the system needs to start a Python."""
-    home = str(folder / "scratch" / "home")
     needed = ("SYSTEMROOT", "LD_LIBRARY_PATH")
     return {
         **{name: os.environ[name] for name in needed if name in os.environ},
-        **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), home),
+        **dict.fromkeys(HOME_VARIABLES, str(folder)),
         **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MALLOC_ARENA_MAX"), "1"),
         "PATH": os.defpath,
         "IPYTHONDIR": str(folder / "ipython"),
-        "PYTHONPATH": str(Path(tutorlib.__file__).parents[1]),
+        "MPLCONFIGDIR": str(folder / "matplotlib"),
+        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+        "MPL_IGNORE_SYSTEM_FONTS": "1",
+        "TF_NUM_INTRAOP_THREADS": "1",
+        "TF_NUM_INTEROP_THREADS": "2",
+        "TF_CPP_MIN_LOG_LEVEL": "2",
+        "CUDA_VISIBLE_DEVICES": "-1",
         "PYTHONUSERBASE": site.getuserbase(),
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",

@@ -2,12 +2,10 @@
 
 import json
 import os
-import shutil
 import signal
-import stat
 import sys
-import tempfile
 import threading
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
@@ -16,9 +14,10 @@ from typing import IO, Any
 
 import psutil
 
+from tutorlib.classroom.errors import GradingError, is_disk_full
 from tutorlib.classroom.sandbox.clock import Clock
 from tutorlib.classroom.sandbox.limits import (
-    BLOCK,
+    CANNOT_REPLY,
     MB,
     REPLY_LIMIT,
     THREAD_LIMIT,
@@ -26,8 +25,12 @@ from tutorlib.classroom.sandbox.limits import (
     holds_more_than,
 )
 from tutorlib.classroom.sandbox.process import NewProcesses, WarmForks
+from tutorlib.classroom.sandbox.python import Python
+from tutorlib.classroom.sandbox.scratch import Scratch
+from tutorlib.exercises.running import MAX_TEXT
 
 GLANCE = 0.05  # seconds between looks at a running process
+KILLED = -9  # as the system does to some process when the machine is out of memory
 CAN_FORK = sys.platform == "linux"
 
 
@@ -35,15 +38,31 @@ class Cancelled(Exception):
     """The whole run is stopping, so this notebook has no result."""
 
 
+@dataclass(frozen=True)
+class Job:
+    """What a process needs besides its steps."""
+
+    lesson: str = ""  # whose checks to listen to
+    exercises: Mapping[str, Any] = field(default_factory=dict)  # each one's question and inputs
+    files: Mapping[str, Path] = field(default_factory=dict)  # the student's own
+    forgiving: bool = False  # carry on past a statement that may work on another computer
+
+
 @dataclass
 class Run:
     """How far a process got. Nothing in it is trusted beyond being JSON."""
 
-    done: list[Any] = field(default_factory=list)  # one entry for each finished step
+    done: list[str] = field(default_factory=list)  # each finished step's error, or ""
+    outputs: list[str] = field(default_factory=list)
+    checks: dict[str, tuple[int, dict]] = field(default_factory=dict)  # the last: step and report
     stopped: str = ""  # what the next step did, if the process did not survive it
     statement: int = 0  # which of that step's statements was running
+    checking: str = ""  # and which answer it was trying, if any
     seconds: float = 0
     ready: bool = False
+    met_a_lack: bool = False
+    disk_was_full: bool = False
+    was_killed: bool = False  # and not by us
 
     def read(self, replies: IO[bytes], steps: int) -> None:
         while len(self.done) < steps and not self.stopped:
@@ -67,9 +86,15 @@ class Run:
                 self.ready = True
             case {"statement": int(number)}:
                 self.statement = number
-            case {"done": outcome}:
-                self.done.append(outcome)
-                self.statement = 0
+            case {"checking": str(name)}:
+                self.checking = name
+            case {"checked": dict(report)}:
+                self.checks[self.checking] = len(self.done), report
+                self.checking = ""
+            case {"done": str(error), "output": str(output), "lacking": bool(lacking)}:
+                self.done.append(error[:400])
+                self.outputs.append(output[:MAX_TEXT])
+                self.statement, self.met_a_lack = 0, lacking
             case {"stopped": str(cause)} if cause:
                 self.stopped = cause[:200]
             case _:
@@ -77,7 +102,7 @@ class Run:
 
 
 class Sandbox:
-    """Runs one job at a time, each in a new process whose scratch folder holds only `data`."""
+    """Runs one job at a time, each in a new process with a fresh scratch folder."""
 
     def __init__(
         self,
@@ -86,46 +111,60 @@ class Sandbox:
         confined: bool,
         hidden: Collection[Path],
         data: Mapping[str, Path] | None = None,
+        python: Python | None = None,
     ) -> None:
         self.folder = folder
         self.limits = limits
-        self.scratch = folder / "scratch"
-        self.scratch.mkdir(parents=True)
-        self.data = data or {}
-        # The course's files, and the folders they are in, are not counted against a student.
-        given = sum(
-            path.stat().st_size + BLOCK * len(Path(name).parts) for name, path in self.data.items()
-        )
-        self.room = limits.disk_mb * MB + given
+        self.confined = confined
+        self.python = python = python or Python.ours()
+        self.scratch = Scratch(folder / "scratch", data or {}, python.has_tensorflow)
         self.cancelled = threading.Event()
         settings = {
             "limits": asdict(limits),
-            "room": self.room,
             "confined": confined,
             "hidden": [*map(str, hidden)],
+            "tensorflow": python.has_tensorflow,
+            "lent": python.lent,
         }
         (folder / "settings.json").write_text(json.dumps(settings), encoding="ascii")
-        self.process = WarmForks(folder) if CAN_FORK else NewProcesses(folder)
+        self.process = (WarmForks if CAN_FORK else NewProcesses)(folder, python)
 
-    def run(self, steps: Sequence[dict[str, Any]], seconds_left: float) -> Run:
-        (self.folder / "job.json").write_text(json.dumps(steps), encoding="ascii")
-        self._fill_scratch()
+    def run(
+        self, steps: Sequence[dict[str, Any]], seconds_left: float, job: Job | None = None
+    ) -> Run:
+        try:
+            run = self._run(steps, seconds_left, job or Job())
+            run.disk_was_full |= self.scratch.is_on_a_full_disk()
+        except (OSError, GradingError) as error:
+            if not (is_disk_full(error) or self.scratch.is_on_a_full_disk()):
+                raise
+            run = Run(stopped="found the disk full", disk_was_full=True)
+        self.scratch.empty()
+        return run
+
+    def _run(self, steps: Sequence[dict[str, Any]], seconds_left: float, job: Job) -> Run:
+        # What a student is given is not counted against them.
+        self.room = self.limits.disk_mb * MB + self.scratch.fill(job.files)
+        message = vars(job) | {"files": None, "steps": steps, "room": self.room}
+        (self.folder / "job.json").write_text(json.dumps(message), encoding="ascii")
         with (self.folder / "replies.jsonl").open("w+b") as replies:
             self.process.start()
             run, code = self._watch(steps, replies, seconds_left)
-        self._empty_scratch()
-        if not run.ready:
+        run.disk_was_full = code == CANNOT_REPLY and not run.stopped
+        if not (run.ready or run.disk_was_full):
             raise self.process.failure()
         if len(run.done) < len(steps) and not run.stopped:
             how = signal.strsignal(-code) if code < 0 else f"exit code {code}"
-            run.stopped = f"ended the Python process ({how})"
+            run.stopped, run.was_killed = f"ended the Python process ({how})", code == KILLED
         return run
 
     def _watch(
         self, steps: Sequence[dict[str, Any]], replies: IO[bytes], seconds_left: float
     ) -> tuple[Run, int]:
         run, clock = Run(), Clock(sees_waiting=CAN_FORK)
-        step, step_began = 0, 0.0
+        # A cell's time is counted apart from that of each answer that it checks.
+        spent: dict[tuple[int, str], float] = defaultdict(float)
+        task, looked = (0, ""), 0.0
         while (code := self.process.wait(GLANCE)) is None:
             if self.cancelled.is_set():
                 raise Cancelled
@@ -137,11 +176,13 @@ class Sandbox:
             elif len(run.done) == len(steps) or run.stopped:
                 self.process.kill()
             else:
-                if len(run.done) > step:
-                    step, step_began, excess = len(run.done), clock.seconds, ""
-                limits = self.limits
-                allowed = limits.cell_seconds if "code" in steps[step] else limits.exercise_seconds
-                if clock.seconds - step_began > allowed:
+                if task == (len(run.done), run.checking):
+                    spent[task] += clock.seconds - looked
+                else:
+                    task, excess = (len(run.done), run.checking), ""
+                looked, limits = clock.seconds, self.limits
+                allowed = limits.exercise_seconds if run.checking else limits.cell_seconds
+                if spent[task] > allowed:
                     excess = f"ran for more than {allowed:g} seconds"
                 elif clock.seconds > seconds_left:
                     excess = "used up the notebook's time"
@@ -165,31 +206,9 @@ class Sandbox:
                 # Linux refuses the allocation itself; elsewhere all we can do is look.
                 if not CAN_FORK and _resident_bytes(student) > self.limits.memory_mb * MB:
                     return self.limits.out_of_memory
-            if holds_more_than(self.scratch, self.room - _nameless_bytes(student)):
+            if holds_more_than(self.scratch.folder, self.room - _nameless_bytes(student)):
                 return self.limits.out_of_disk
         return ""
-
-    def _fill_scratch(self) -> None:
-        home = self.scratch / "home"
-        home.mkdir(exist_ok=True)
-        for name, path in self.data.items():
-            (home / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, home / name)
-
-    def _empty_scratch(self) -> None:
-        """The folder itself stays, since the confinement rules are tied to it."""
-        with suppress(OSError):
-            (self.scratch / "home").rmdir()  # usually all there is
-        if leftovers := list(self.scratch.iterdir()):
-            # Moved first, so that even what resists deletion is out of the next student's reach.
-            with (
-                suppress(RecursionError),
-                tempfile.TemporaryDirectory(dir=self.folder, ignore_cleanup_errors=True) as bin,
-            ):
-                for path in leftovers:
-                    if not path.is_symlink():
-                        path.chmod(stat.S_IRWXU)
-                    path.rename(Path(bin, path.name))
 
 
 def _resident_bytes(process: psutil.Process) -> int:

@@ -1,79 +1,135 @@
-"""Run cells as Jupyter would, with nothing shown and nobody at the keyboard."""
+"""Run cells as Jupyter does, with nobody at the keyboard and only their text kept."""
 
 import ast
-import asyncio
 import errno
-import inspect
-import re
 import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.text import SList
 from traitlets.config import Config
 
-from tutorlib.classroom.sandbox.nothing import Nothing
-from tutorlib.exercises.journal import Journal
+from tutorlib.classroom.sandbox.lacks import Losses, describe, may_work_elsewhere
+from tutorlib.exercises.cards import Card
+from tutorlib.exercises.running import _Printed
 
-# These can change what later cells find. The rest (%pip, %matplotlib, %timeit) are passed over.
-LINE_MAGICS = {"time", "run", "cd", "env"}
-# These run their cell as it is, so it is enough to take them off.
-WRAPPING_MAGIC = re.compile(r"\A\s*%%(time|capture|prun)\b.*\n?")
-# On the student's own computer there was a keyboard, their files, and packages such as Colab's.
-MISSING_HERE = (EOFError, FileNotFoundError, ImportError)
+# These set no names: they would only spend time, wait for a person or start another program.
+IDLE_MAGICS = {
+    *("timeit", "debug", "pdb", "pinfo", "pinfo2", "tensorboard"),
+    *("pip", "uv", "conda", "mamba", "micromamba"),
+    *("script", "bash", "sh", "cmd", "perl", "ruby", "python", "python2", "python3", "pypy"),
+}
 
 
 class OverLimit(Exception):
     """The process is out of memory or disk, and is no place to run further cells."""
 
 
+class _Transcript(_Printed):
+    encoding = "UTF-8"
+
+
+class _LastValue(DisplayHook):
+    def write_output_prompt(self) -> None:
+        """There is no "Out[1]:" before it."""
+
+
+class _Displays(DisplayPublisher):
+    def publish(self, data: Any, *args: Any, **kwargs: Any) -> None:
+        print(data.get("text/plain", ""))
+
+    def clear_output(self, wait: bool = False) -> None:
+        """What was printed stays in the record."""
+
+
 class GradingShell(InteractiveShell):
+    """An error ends its cell. Once `losses` is set, one that may not occur elsewhere does not."""
+
     def __init__(self) -> None:
-        super().__init__(config=Config(HistoryManager={"enabled": False}))
-        self.builtin_trap.activate()
-        self.journal = Journal(self.user_ns)
+        config = Config(HistoryManager={"enabled": False})
+        super().__init__(config=config, displayhook_class=_LastValue, display_pub_class=_Displays)
         self.user_ns.update(exit=sys.exit, quit=sys.exit)
-        self.display_formatter.format = lambda *args, **kwargs: ({}, {})  # type: ignore[method-assign, union-attr]
+        self.display_formatter.format = self._as_text  # type: ignore[method-assign, union-attr, assignment]
+        self.transcript = _Transcript()
+        self.losses: Losses | None = None
+        self.met_a_lack = False
+        self._errors: list[BaseException] = []
+        self._may_start: Callable[[], bool] = lambda: True
 
     def run_statements(self, code: str, stop: int | None, starting: Callable[[int], None]) -> str:
-        """Run a cell, up to statement number `stop`. Return its first error, or "" if it had none.
+        """Run a cell, up to statement number `stop`. Return its first error, or "" if none."""
+        started = 0
 
-        An error ends the cell, unless it comes from something that is missing only here.
-        """
-        first_error = ""
+        def may_start() -> bool:
+            nonlocal started
+            if started == stop:
+                return False
+            starting(started)
+            started += 1
+            return True
+
+        self._errors, self._may_start, self.transcript.text = [], may_start, ""
+        if stop == 0:
+            return ""
         try:
-            while WRAPPING_MAGIC.match(code):
-                code = WRAPPING_MAGIC.sub("", code)
-            python = self.transform_cell(code)
-            filename = self.compile.cache(python)  # tf.function reads a function's source
-            cell = ast.parse(python, filename).body[:stop]
-            for index, statement in enumerate(cell):
-                starting(index)
-                try:
-                    self._run_statement(statement, filename)
-                    self.journal.note(statement, cell)
-                except MISSING_HERE as error:
-                    first_error = first_error or _describe(error)
-                except NameError:
-                    if not first_error:  # else the name is one that the failed line would give
-                        raise
-        except BaseException as error:
+            unreadable = self.run_cell(code, store_history=True).error_before_exec
+        except Exception as error:  # IPython lets a few through, such as a sum too deep to parse
+            unreadable = error
+        errors = [error for error in (*self._errors, unreadable) if error is not None]
+        for error in self._errors:
             if isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.EFBIG:
                 raise OverLimit from error
-            return first_error or _describe(error)
-        return first_error
+        self.met_a_lack |= any(map(may_work_elsewhere, errors))
+        return describe(errors[0]) if errors else ""
 
-    def _run_statement(self, statement: ast.stmt, filename: str) -> None:
-        module = ast.Module([statement], [])
-        compiled = compile(module, filename, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
-        uses = Nothing.uses
-        try:
-            result = eval(compiled, self.user_ns)
-            if compiled.co_flags & inspect.CO_COROUTINE:
-                asyncio.run(result)
-        except (TypeError, ValueError, AttributeError):
-            if Nothing.uses == uses:  # else a stand-in may be at fault, and not the student
-                raise
+    async def run_ast_nodes(  # type: ignore[override]
+        self,
+        nodelist: list[ast.stmt],
+        cell_name: str,
+        interactivity: str = "last_expr",
+        compiler: Any = compile,
+        result: Any = None,
+    ) -> bool:
+        """IPython's own way with each statement, one at a time. True if the cell failed."""
+        for statement in nodelist:
+            if not self._may_start():
+                break
+            shown = interactivity if statement is nodelist[-1] else "none"
+            if await super().run_ast_nodes([statement], cell_name, shown, compiler, result):
+                if (error := result.error_in_exec) is None:  # it could not be compiled
+                    return True
+                self._errors.append(error)
+                if not (self.losses and self.losses.passes_over(statement, error)):
+                    return True
+                result.error_in_exec = None
+            elif self.losses:
+                self.losses.ran(statement)
+        return False
+
+    def _as_text(self, value: Any, *args: Any, **kwargs: Any) -> tuple[dict[str, str], dict]:
+        """Only text is asked for, so no figure or widget is ever rendered for the page."""
+        as_text = self.display_formatter.formatters["text/plain"]  # type: ignore[union-attr]
+        return {"text/plain": value.text if isinstance(value, Card) else as_text(value) or ""}, {}
+
+    def showtraceback(self, *args: Any, **kwargs: Any) -> None:
+        """A cell's error is reported in a line, and a traceback is slow to lay out."""
+
+    showsyntaxerror = showindentationerror = showtraceback
+
+    def _tee(self, channel: str) -> AbstractContextManager:  # type: ignore[override]
+        """IPython would keep all that is printed, without limit."""
+        return nullcontext()
+
+    def enable_gui(self, gui: str | None = None) -> None:
+        """There are no windows."""
+
+    def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
+        """Figures are inline, whichever way is asked for."""
+        return None, "inline"
 
     def system(self, command: str) -> None:
         """`!pip install …` does nothing, and the rest of its cell still runs."""
@@ -81,25 +137,14 @@ class GradingShell(InteractiveShell):
     system_piped = system_raw = system
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
-        return []
+        return SList() if split else ""
 
-    def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
-        if magic_name in LINE_MAGICS or (magic_name == "load_ext" and "tutorlib" in line):
-            return super().run_line_magic(magic_name, line, _stack_depth + 1)
-        return None
+    def find_line_magic(self, magic_name: str) -> Any:
+        return _do_nothing if magic_name in IDLE_MAGICS else super().find_line_magic(magic_name)
 
-    def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
-        if magic_name == "writefile":
-            super().run_cell_magic(magic_name, line, cell)
+    def find_cell_magic(self, magic_name: str) -> Any:
+        return _do_nothing if magic_name in IDLE_MAGICS else super().find_cell_magic(magic_name)
 
 
-def _describe(error: BaseException) -> str:
-    try:
-        message = str(error)
-    except BaseException:
-        message = ""
-    if isinstance(error, SyntaxError):
-        message = f"{error.msg} (line {error.lineno})"
-    if isinstance(error, EOFError):
-        message = "input() has nobody to ask while grading"
-    return f"{type(error).__name__}: {message[:300]}".removesuffix(": ")
+def _do_nothing(line: str, cell: str = "") -> None:
+    pass

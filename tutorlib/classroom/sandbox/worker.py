@@ -3,7 +3,7 @@
 It starts as a new program, so it has none of the grader's memory, environment or open files. Only
 a fork reads a job, so no student inherits a trace of the one before.
 
-In its folder, `job.json` lists the steps and `replies.jsonl` gets a line as each ends. A line on
+In its folder, `job.json` lists the steps and `replies.jsonl` says how they go. A line on
 standard input starts a fork; standard output gives the fork's id, then its exit code.
 """
 
@@ -14,6 +14,7 @@ import os
 import random
 import signal
 import sys
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
@@ -22,11 +23,14 @@ import numpy as np
 import psutil
 
 from tutorlib.classroom.sandbox import confine
-from tutorlib.classroom.sandbox.limits import MB, Limits, holds_more_than
-from tutorlib.classroom.sandbox.nothing import draw_nothing
+from tutorlib.classroom.sandbox.checks import Checks
+from tutorlib.classroom.sandbox.lacks import Losses
+from tutorlib.classroom.sandbox.limits import CANNOT_REPLY, MB, Limits, holds_more_than
+from tutorlib.classroom.sandbox.process import HOME_VARIABLES
+from tutorlib.classroom.sandbox.python import package_folders
 from tutorlib.classroom.sandbox.shell import GradingShell, OverLimit
 from tutorlib.core import cores
-from tutorlib.exercises.attempt import attempt
+from tutorlib.exercises.journal import journal_of
 from tutorlib.tf.importing import stand_in
 
 WARM_MODULES = (
@@ -35,6 +39,8 @@ WARM_MODULES = (
     "tutorlib.tf.data",
     "tutorlib.summary.file_writer",
     "tutorlib.engine.why_none",
+    "tutorlib.views",
+    "ipywidgets",
     "malt",
     "numpy.random",
 )
@@ -46,13 +52,16 @@ class Worker:
         self.folder = folder
         self.scratch = folder / "scratch"
         self.limits = Limits(**settings["limits"])
-        self.room = settings["room"]
         self.shell = GradingShell.instance()
-        draw_nothing()
-        _warm_up()
-        stand_in()  # `import tensorflow` gives tutorlib's
+        _warm_up(self.shell)
+        if settings["tensorflow"]:
+            _warm_up_tensorflow(self.shell)
+        else:
+            stand_in()  # `import tensorflow` gives tutorlib's
         hidden = [Path(path) for path in settings["hidden"]]
-        self.rules = confine.Confinement(self.scratch, hidden) if settings["confined"] else None
+        self.rules = None
+        if settings["confined"]:
+            self.rules = confine.Confinement(self.scratch, hidden, settings["lent"])
 
     def serve(self) -> None:
         confine.die_with_parent()
@@ -71,11 +80,13 @@ class Worker:
     def run_job(self) -> NoReturn:
         leave = os._exit
         try:
-            steps = json.loads((self.folder / "job.json").read_bytes())
+            job = json.loads((self.folder / "job.json").read_bytes())
+            self.room = job["room"]
             self.replies = (self.folder / "replies.jsonl").open("ab", buffering=0)
             self._shut_in()
+            self._move_in(job)
             self._reply(ready=True)
-            for step in steps:
+            for step in job["steps"]:
                 self._run_step(step)
         except BaseException:
             sys.excepthook(*sys.exc_info())
@@ -83,8 +94,6 @@ class Worker:
             leave(0)
 
     def _shut_in(self) -> None:
-        os.chdir(self.scratch / "home")
-        sys.path.insert(0, "")
         if sys.platform == "linux":
             import resource
 
@@ -104,23 +113,38 @@ class Worker:
         for stream in (0, 1, 2):
             os.dup2(void, stream)
         os.close(void)
+
+    def _move_in(self, job: dict[str, Any]) -> None:
+        """Only now may a student's own files be found by an import."""
+        os.chdir(self.scratch / "home")
+        os.environ.update(dict.fromkeys(HOME_VARIABLES, os.getcwd()))
+        tempfile.tempdir = None
+        # As in a kernel, they come after Python's own modules and before its packages.
+        sys.path.insert(min(map(sys.path.index, package_folders()), default=0), "")
+        sys.stdout = sys.stderr = self.shell.transcript
         random.seed(0)
         np.random.seed(0)
+        self.checks = Checks(self.shell, job["exercises"], self._reply)
+        self.checks.listen_to(job["lesson"])
+        if job["forgiving"]:
+            self.shell.losses = Losses(self.shell.user_ns)
+            journal_of(self.shell)  # the cell that opens the lesson may be anywhere
 
     def _run_step(self, step: dict[str, Any]) -> None:
-        outcome: Any
+        shell, error, output = self.shell, "", ""
+        self.checks.skipped = step.get("skip", ())
         try:
             if "code" in step:
-                outcome = self.shell.run_statements(step["code"], step["stop"], self._starting)
+                error = shell.run_statements(step["code"], step["stop"], self._starting)
+                output = shell.transcript.text
             else:
-                shell = self.shell
-                outcome = attempt(step["question"], step["inputs"], shell.user_ns, shell.journal)
-        except OverLimit as error:
-            memory = isinstance(error.__cause__, MemoryError)
+                self.checks.try_answer(step["try"])
+        except OverLimit as excess:
+            memory = isinstance(excess.__cause__, MemoryError)
             self._give_up(self.limits.out_of_memory if memory else self.limits.out_of_disk)
         if holds_more_than(self.scratch, self.room):
             self._give_up(self.limits.out_of_disk)
-        self._reply(done=outcome)
+        self._reply(done=error, output=output, lacking=shell.met_a_lack)
 
     def _starting(self, statement: int) -> None:
         if statement:
@@ -131,15 +155,30 @@ class Worker:
         os._exit(0)
 
     def _reply(self, **message: Any) -> None:
-        self.replies.write(json.dumps(message).encode("ascii") + b"\n")
+        line = json.dumps(message).encode("ascii") + b"\n"
+        with suppress(OSError):
+            if self.replies.write(line) == len(line):
+                return
+        os._exit(CANNOT_REPLY)
 
 
-def _warm_up() -> None:
+def _warm_up(shell: GradingShell) -> None:
     """Load now what every notebook would otherwise load for itself."""
     for name in WARM_MODULES:
         with suppress(Exception):  # a notebook that needs it will say what is wrong
             importlib.import_module(name)
     cores.count()  # finding this out reads /proc, which a confined process may not
+    # The first figure loads its backend, and the first cell much of IPython.
+    importlib.import_module("matplotlib.pyplot").subplots()
+    shell.run_cell("0", silent=True)
+    importlib.import_module("matplotlib.pyplot").close()
+
+
+def _warm_up_tensorflow(shell: GradingShell) -> None:
+    """Import it, but run no op: that would start threads, which a fork does not inherit."""
+    importlib.import_module("tensorflow")
+    importlib.import_module("keras")
+    shell.extension_manager.loaded.add("tutorlib")  # type: ignore[union-attr]  # or it would stand in
 
 
 if __name__ == "__main__":

@@ -1,0 +1,63 @@
+"""A notebook's marks, as they are saved and reported."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from tutorlib.exercises.verdict import Outcome
+
+HELD = "held"  # a mark's outcome when the fault may be the grader's
+
+
+@dataclass
+class Mark:
+    exercise: str
+    title: str
+    points: float
+    outcome: str
+    reason: str
+    mistake: str | None = None
+    code: str = ""
+    card: str = ""  # HTML, escaped by the same code that draws it in a notebook
+    partial: float = 0  # the share of the points that a wrong answer still earns
+    text: str = ""  # a written answer
+    held: str = ""  # why the grader cannot say
+
+    @property
+    def credit(self) -> float:
+        return 1 if self.outcome == Outcome.CORRECT else self.partial
+
+    @property
+    def score(self) -> float | None:
+        """To have no score is not the same as a score of nothing."""
+        if self.outcome in (Outcome.CRASHED, Outcome.RECEIVED, HELD):
+            return None
+        return self.points * self.credit
+
+    def hold(self, cause: str) -> None:
+        self.outcome, self.held, self.reason = HELD, cause, cause
+        self.mistake, self.card, self.partial = None, "", 0
+
+
+@dataclass
+class Marked:
+    marks: list[Mark]
+    cell_errors: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)  # reasons for a person to look
+    # The notebook as it ran: each cell's position, source, output and error, as plain text.
+    cells: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def score(self) -> float:
+        return sum(mark.score or 0 for mark in self.marks)
+
+    @property
+    def held(self) -> str:
+        return " ".join(dict.fromkeys(mark.held for mark in self.marks if mark.held))
+
+    @property
+    def crashes(self) -> list[Mark]:
+        return [mark for mark in self.marks if mark.outcome == Outcome.CRASHED]
+
+    @property
+    def attempted(self) -> bool:
+        return any(mark.outcome != Outcome.NOT_ATTEMPTED for mark in self.marks)

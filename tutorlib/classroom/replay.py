@@ -1,0 +1,155 @@
+"""Run one notebook's steps in a sandbox, and judge what comes back out here."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tutorlib.classroom.answer_key import AnswerKey
+from tutorlib.classroom.plan import Cell, Step
+from tutorlib.classroom.sandbox.lacks import our_lack, tells_of_a_full_disk
+from tutorlib.classroom.sandbox.runner import Job, Run, Sandbox
+from tutorlib.exercises.judge import judge
+from tutorlib.exercises.library import on_tensorflow
+from tutorlib.exercises.verdict import Outcome, Verdict
+
+DISK_FULL = "the grader's temporary disk was full"
+KILLED = "something killed its process, perhaps because the machine was short of memory"
+
+
+@dataclass
+class Sighting:
+    """What one check or try of an answer saw."""
+
+    verdict: Verdict
+    step: Step
+    error: str = ""  # what the answer raised
+    lack: str = ""  # why the fault may be ours
+    is_unrun: bool = False  # its cell failed, so there was nothing new to try
+
+
+class Replay:
+    """When a step kills its process, a new one runs the steps again without the part that did."""
+
+    def __init__(self, key: AnswerKey, sandbox: Sandbox, files: Mapping[str, Path]) -> None:
+        self.key = key
+        self.sandbox = sandbox
+        self.files = files
+        self.seconds_left = sandbox.limits.notebook_seconds
+        self.errors: dict[Cell, str] = {}
+        self.outputs: dict[int, str] = {}  # by position
+        self.stopped: dict[Cell, str] = {}
+        self.met_a_lack = False
+        self.our_trouble = ""  # something that may have spoiled any answer
+        self._cut_at: dict[Cell, int] = {}
+        self._lost_checks: dict[Step, dict[str, str]] = defaultdict(dict)
+
+    def checks(
+        self, cells: Sequence[Cell], names: Collection[str], forgiving: bool = False
+    ) -> dict[str, Sighting]:
+        """Run All, and give what the notebook's own last check of each of these answers saw."""
+        job = Job(self.key.name, self._exercises(names), self.files, forgiving)
+        return self._complete(cells, job)
+
+    def tries(self, steps: Sequence[Step]) -> dict[str, Sighting]:
+        """Try the answers that are named among the steps, taking no notice of any check."""
+        names = [step for step in steps if isinstance(step, str)]
+        for name in names:
+            self._lost_checks.pop(name, None)
+        last = max(map(steps.index, names), default=-1)
+        return self._complete(steps[: last + 1], Job("", self._exercises(names), self.files, True))
+
+    def _exercises(self, names: Collection[str]) -> dict[str, Any]:
+        return {
+            name: {
+                "question": self.key.questions[name],
+                "inputs": [trial["given"] for trial in self.key.trials[name]],
+            }
+            for name in names
+        }
+
+    def _complete(self, steps: Sequence[Step], job: Job) -> dict[str, Sighting]:
+        reports: dict[str, tuple[int, dict]] = {}
+        while job.exercises and steps and self.seconds_left > 0 and self.our_trouble != DISK_FULL:
+            run = self.sandbox.run([self._message(step) for step in steps], self.seconds_left, job)
+            self._take_in(steps, run)
+            at = len(run.done)
+            reports |= run.checks
+            if at == len(steps) or not self._leave_out(steps[at], run):
+                break
+            if run.checking:
+                reports[run.checking] = at, {"skipped": True}
+            elif at == len(steps) - 1:
+                break
+        return {
+            name: self._sighting(name, steps[at], report)
+            for name, (at, report) in reports.items()
+            if name in job.exercises
+        }
+
+    def _message(self, step: Step) -> dict[str, Any]:
+        if isinstance(step, str):
+            return {"try": step, "skip": list(self._lost_checks[step])}
+        code = on_tensorflow(step.code) if self.sandbox.python.has_tensorflow else step.code
+        return {"code": code, "stop": self._cut_at.get(step), "skip": list(self._lost_checks[step])}
+
+    def _take_in(self, steps: Sequence[Step], run: Run) -> None:
+        self.seconds_left -= run.seconds
+        self.met_a_lack |= run.met_a_lack
+        if run.disk_was_full or any(map(tells_of_a_full_disk, run.done)):
+            self.our_trouble = DISK_FULL
+        elif run.was_killed:
+            self.our_trouble = KILLED
+        for step, error, output in zip(steps, run.done, run.outputs, strict=False):
+            if isinstance(step, Cell):
+                self.outputs.setdefault(step.position, output)
+                if error:
+                    self.errors[step] = f"raised {error}"
+                elif step not in self.stopped:
+                    self.errors.pop(step, None)
+
+    def _leave_out(self, step: Step, run: Run) -> bool:
+        """Drop whatever stopped this run. False if the next run would be no different."""
+        if isinstance(step, str):
+            run.checking = step
+        if run.checking and run.checking not in self._lost_checks[step]:
+            self._lost_checks[step][run.checking] = run.stopped
+        elif isinstance(step, Cell) and self._cut_at.get(step) != max(run.statement, 0):
+            self.stopped[step] = self.errors[step] = run.stopped
+            self._cut_at[step] = max(run.statement, 0)  # what it defined before that still counts
+        else:
+            return False
+        return True
+
+    def _sighting(self, name: str, step: Step, report: dict) -> Sighting:
+        def crashed(reason: str, **details: Any) -> Sighting:
+            return Sighting(Verdict(Outcome.CRASHED, reason[:500]), step, **details)
+
+        match report:
+            case {"skipped": True}:
+                cause = self._lost_checks[step].get(name, "wrote over its own results")
+                return crashed(f"The answer {cause}.")
+            case {"unrun": str(error)}:
+                return crashed(f"Its cell raised {error}", is_unrun=True)
+            case {"raised": str(error)}:
+                return crashed(f"It raised {error}")
+        results = report.get("results")
+        try:
+            verdict = judge(self.key.questions[name], self.key.trials[name], results)
+        except Exception as error:  # no one student's results may stop the class
+            return crashed("", lack=f"tutorlib could not judge it ({type(error).__name__})")
+        errors = _errors_in(results)
+        if any(map(tells_of_a_full_disk, errors)):
+            self.our_trouble = DISK_FULL
+        lack = next(filter(None, map(our_lack, errors)), str(report.get("lack", ""))[:400])
+        return Sighting(verdict, step, "".join(_errors_in([verdict.result])), lack)
+
+
+def _errors_in(results: Any) -> list[str]:
+    found = []
+    for result in results if isinstance(results, list) else ():
+        match result:
+            case {"error": {"type": str(kind), "message": str(message)}}:
+                found.append(f"{kind}: {message}")
+    return found
