@@ -1,5 +1,15 @@
 from tutorlib import tf
-from tutorlib.exercises import as_tensor, choice, exercise, predict, repair, right, wrong
+from tutorlib.exercises import (
+    as_tensor,
+    assume,
+    choice,
+    exercise,
+    method,
+    predict,
+    repair,
+    right,
+    wrong,
+)
 
 
 @predict(
@@ -26,14 +36,32 @@ doubled_prices.mistake(
     answer=[2, 3.5, 4, 2, 3.5, 4],
 )
 doubled_prices.mistake("That adds 2 to each price. `*` multiplies.", answer=[4, 5.5, 6])
+doubled_prices.mistake(
+    "Those are the prices as they were. The last line multiplies each by 2.", answer=[2, 3.5, 4]
+)
+doubled_prices.mistake(
+    "Those are the prices multiplied by themselves. `* 2` doubles them.", answer=[4, 12.25, 16]
+)
+doubled_prices.mistake(
+    "Those are the prices plus 0.5, doubled. `prices + 0.5` made a new tensor, and left `prices` "
+    "as it was.",
+    answer=[5, 8, 9],
+)
 
 
 def an_order(rng):
-    return {"prices": rng.integers(3, 12, 3) / 2, "counts": rng.permutation(4)[:3] + 1.0}
+    items = rng.length()
+    return {"prices": rng.numbers(items, 0.5, 9, step=0.25), "counts": rng.numbers(items, 0, 6.0)}
+
+
+WHOLE_LISTS = "Let TensorFlow multiply and add up, with no loop."
 
 
 @exercise(
     given=an_order,
+    assumes=[assume.not_negative("prices", "counts", say=""), assume.whole("counts", say="")],
+    method=[method.no_loop(WHOLE_LISTS), method.in_tensorflow(WHOLE_LISTS)],
+    match="values",
     title="The bill",
     hints=[
         "There are two steps, as in the graph: the cost of each item, then their total.",
@@ -57,7 +85,10 @@ def _(prices, counts):
     return tf.reduce_sum(prices)
 
 
-@bill.mistake("That charges every item at every price. Multiply first, and add up afterwards.")
+@bill.mistake(
+    "That is all the prices times all the counts. Multiply each price by its own count first, "
+    "and add up afterwards."
+)
 def _(prices, counts):
     return tf.reduce_sum(prices) * tf.reduce_sum(counts)
 
@@ -72,12 +103,24 @@ def _(prices, counts):
     return tf.reduce_sum(prices, counts)
 
 
+@bill.mistake("That is the average cost of an item. The bill is the total: use `tf.reduce_sum`.")
+def _(prices, counts):
+    return tf.reduce_mean(prices * counts)
+
+
+@bill.mistake("That is how many things were ordered. Multiply by `prices` before you add up.")
+def _(prices, counts):
+    return tf.reduce_sum(counts)
+
+
 @repair(
     given=lambda rng: {
-        "total": as_tensor(rng.integers(3, 12) * 4.0 + 1),  # odd, so a share is never whole
-        "tip": as_tensor(rng.integers(1, 4) * 2.0),
-        "friends": 2 * rng.integers(1, 3),
+        "total": as_tensor(rng.number(5, 90, step=0.25)),
+        "tip": as_tensor(rng.number(0, 9, step=0.5)),
+        "friends": rng.length(large=12),
     },
+    assumes=[assume.not_negative("total", "tip", say="")],
+    match="values",
     title="Splitting the bill",
     hints=[
         "Work the check's example by hand. Which number gets divided, and which doesn't?",
@@ -106,9 +149,21 @@ def _(total, tip, friends):
     return total / friends
 
 
-@each_pays.mistake("`//` rounds down, so the café is left short. Divide with a single `/`.")
+@each_pays.mistake(
+    "That rounds each share down, so the café is left short. Divide with a single `/`."
+)
 def _(total, tip, friends):
     return (total + tip) // friends
+
+
+@each_pays.mistake("That is what they pay between them. Now divide it by `friends`.")
+def _(total, tip, friends):
+    return total + tip
+
+
+@each_pays.mistake("That takes the tip off the total. The friends pay both.")
+def _(total, tip, friends):
+    return (total - tip) / friends
 
 
 what_flows = choice(
