@@ -1,17 +1,14 @@
-import numpy as np
-
 from tutorlib import tf
 from tutorlib.exercises import as_tensor, choice, exercise, predict, repair, right, wrong
 
 
-def temperatures(rng, *shape):
-    """Readings to the nearest half degree, none of them the same."""
-    return rng.choice(np.arange(16, 56), shape, replace=False) / 2
+def temperatures(rng, shape):
+    return rng.numbers(shape, -9, 30, step=0.25)
 
 
 def lists_called(*names):
     def given(rng):
-        days = temperatures(rng, len(names), rng.integers(3, 5))
+        days = temperatures(rng, (len(names), rng.length()))
         return dict(zip(names, days.tolist(), strict=True))
 
     return given
@@ -39,7 +36,7 @@ rainfall_rank.mistake(
     "Rank 2 takes a list of **lists**, with rows and columns. This is a list of numbers.", answer=2
 )
 rainfall_rank.mistake(
-    "Its only axis is **called** axis 0, but that is still one axis. Rank 0 is a lone value.",
+    "Rank 0 is a lone value. This list has one axis, even though that is **called** axis 0.",
     answer=0,
 )
 
@@ -100,8 +97,8 @@ def gust_rank():
 
 
 gust_rank.mistake(
-    "6 is every `[` in the line. Some stand side by side, not one inside another: stop counting at "
-    "the first number.",
+    "The line has 6 `[` in all, but some stand side by side, not one inside another. Stop "
+    "counting at the first number.",
     answer=6,
 )
 gust_rank.mistake(
@@ -113,10 +110,16 @@ gust_rank.mistake(
     "even around a single item.",
     answer=1,
 )
+gust_rank.mistake(
+    "Each pair of brackets around a number is an axis, even the pair that holds only `31`. Count "
+    "every `[` before the 31.",
+    answer=3,
+)
 
 
 @repair(
     given=lists_called("first", "second"),
+    match="any dtype",
     title="Two days, one table",
     prompt="Run both cells as they are, and read the error. `tf.constant` has taken the second "
     "list for its second argument, which is meant to be a dtype. Mend it.",
@@ -138,14 +141,17 @@ def _(first, second):
     return tf.constant(first, second)
 
 
-@two_days.mistake("`+` joins two lists end to end, which makes one long vector with no rows.")
+@two_days.mistake(
+    "The two lists are joined end to end, which makes one long vector. A matrix is a list **of** "
+    "lists."
+)
 def _(first, second):
     return tf.constant(first + second)
 
 
 @two_days.mistake(
-    "One level too deep: `first` is a list already, so `[first]` is a table, and two tables make "
-    "rank 3."
+    "One level too deep: each day has become a table of one row, and two tables make rank 3. "
+    "`first` and `second` have their own brackets already."
 )
 def _(first, second):
     return tf.constant([[first], [second]])
@@ -158,13 +164,35 @@ def _(first, second):
     return [first, second]
 
 
-@two_days.mistake("One pair of brackets too many: it opens with three, which makes rank 3.")
+@two_days.mistake("The matrix is there, but inside one more pair of brackets, which makes rank 3.")
 def _(first, second):
     return tf.constant([[first, second]])
 
 
+@two_days.mistake("The rows are the wrong way round. `first` goes on top.")
+def _(first, second):
+    return tf.constant([second, first])
+
+
+@two_days.mistake("That has a **column** for each day. Each of the two lists should be a row.")
+def _(first, second):
+    return tf.transpose([first, second])
+
+
+@two_days.mistake("That is only the first day. Put both days into one list.")
+def _(first, second):
+    return tf.constant(first)
+
+
+def as_a_list(answer, readings):
+    result = answer(readings)
+    assert not isinstance(result, tuple), "Your answer is a tuple, but it should be a list."
+    return result
+
+
 @exercise(
-    given=lambda rng: {"readings": temperatures(rng, rng.integers(3, 6))},
+    given=lambda rng: {"readings": temperatures(rng, rng.length())},
+    observe=as_a_list,
     match="exact",
     title="For the school website",
     prompt="The program behind the school's website has never heard of TensorFlow, or of NumPy.",
@@ -187,7 +215,7 @@ def _(readings):
 
 
 @for_the_website.mistake(
-    "`list(...)` only unpacks the outside, so each item is still a tensor. Go by way of NumPy."
+    "That is a list, but each item in it is still a tensor. Go by way of NumPy."
 )
 def _(readings):
     return list(readings)
@@ -201,7 +229,9 @@ def _(readings):
     return list(readings.numpy())
 
 
-@for_the_website.mistake("`numpy` is a method, and does nothing until you call it: `.numpy()`.")
+@for_the_website.mistake(
+    "A method does nothing until you call it. Write `.numpy()`, with its round brackets."
+)
 def _(readings):
     return readings.numpy.tolist()
 
@@ -211,21 +241,31 @@ def _(readings):
     return readings.numpy().tolist
 
 
+@for_the_website.mistake("A tensor has no `tolist`, but a NumPy array has. Call `.numpy()` first.")
+def _(readings):
+    return readings.tolist()
+
+
+@for_the_website.mistake(
+    "The readings are there, but inside a second list. `tolist()` gives a list already."
+)
+def _(readings):
+    return [readings.numpy().tolist()]
+
+
+def any_tensor(rng):
+    rank = rng.pick([1, 2, 0, 3, 4, 1, 2, 5, 3, 6])
+    shape = [rng.length(most=None if rank < 3 else 2) for _ in range(rank)]
+    return {"tensor": as_tensor(temperatures(rng, shape))}
+
+
 def of_shape(*shape):
-    return lambda rng: {"tensor": as_tensor(temperatures(rng, *shape))}
+    return lambda rng: {"tensor": as_tensor(rng.integers(1, 60, shape) / 2)}
 
 
 @exercise(
-    given=[
-        of_shape(3),
-        of_shape(3, 2),
-        of_shape(),
-        of_shape(2, 2, 2),
-        of_shape(1),
-        of_shape(1, 3),
-        of_shape(1, 2, 1, 2),
-    ],
-    trials=7,
+    # An axis of length 1 is the easiest to overlook.
+    given=[any_tensor, of_shape(1), of_shape(1, 3), of_shape(3, 1), of_shape(1, 1, 1)],
     title="Name that tensor",
     prompt="Use as many lines as you need: an `if` for each name is fine.",
     hints=[
@@ -242,13 +282,18 @@ def kind_of(tensor):
     return "array"
 
 
-@kind_of.mistake("`len(tensor)` is the length of axis 0. You want the number of axes: `ndim`.")
+@kind_of.mistake(
+    "Those names go by the length of axis 0, which is what `len(tensor)` gives. You want the "
+    "number of axes: `ndim`."
+)
 def _(tensor):
     names = ["scalar", "vector", "matrix"]
     return names[len(tensor)] if len(tensor) < 3 else "array"
 
 
-@kind_of.mistake("Ranks start at 0: a scalar has no axes, a vector has 1 and a matrix has 2.")
+@kind_of.mistake(
+    "The names are one rank out. A scalar has no axes, a vector has 1 and a matrix has 2."
+)
 def _(tensor):
     return {1: "scalar", 2: "vector", 3: "matrix"}.get(tensor.ndim, "array")
 
@@ -258,7 +303,10 @@ def _(tensor):
     return {0: "scalar", 1: "vector", 2: "matrix", 3: "array"}.get(tensor.ndim)
 
 
-@kind_of.mistake("`ndim` is something a tensor **has**, so it takes no round brackets.")
+@kind_of.mistake(
+    "A number is being called as if it were a function. The rank is something a tensor **has**, "
+    "so it takes no round brackets."
+)
 def _(tensor):
     return tensor.ndim()
 
@@ -268,8 +316,26 @@ def _(tensor):
     return tensor.ndim
 
 
+@kind_of.mistake(
+    'The list of names runs out after rank 3. Everything from 3 upwards is an "array".'
+)
+def _(tensor):
+    return ["scalar", "vector", "matrix", "array"][tensor.ndim]
+
+
+@kind_of.mistake('A tensor of rank 3 is called a "matrix" here. Only rank 2 is a matrix.')
+def _(tensor):
+    return {0: "scalar", 1: "vector", 2: "matrix", 3: "matrix"}.get(tensor.ndim, "array")
+
+
+@kind_of.mistake("The names are right, but write them in small letters, as the task does.")
+def _(tensor):
+    return ["Scalar", "Vector", "Matrix", "Array"][min(tensor.ndim, 3)]
+
+
 @exercise(
     given=lists_called("roof_mon", "roof_tue", "garden_mon", "garden_tue"),
+    match="any dtype",
     title="The logbook",
     prompt="In `stations`, the first question was *which station?* The caretaker's logbook has a "
     "page for each **day** instead, with a line on it for each station.",
@@ -322,3 +388,16 @@ def _(roof_mon, roof_tue, garden_mon, garden_tue):
 @logbook.mistake("The nesting is right, but it is still a Python list. Give it to `tf.constant`.")
 def _(roof_mon, roof_tue, garden_mon, garden_tue):
     return [[roof_mon, garden_mon], [roof_tue, garden_tue]]
+
+
+@logbook.mistake("The pages are right, but on each of them the roof should come before the garden.")
+def _(roof_mon, roof_tue, garden_mon, garden_tue):
+    return tf.constant([[garden_mon, roof_mon], [garden_tue, roof_tue]])
+
+
+@logbook.mistake(
+    "The pages are right, but each has its two lists joined end to end. Make a page a list "
+    "**of** the two."
+)
+def _(roof_mon, roof_tue, garden_mon, garden_tue):
+    return tf.constant([roof_mon + garden_mon, roof_tue + garden_tue])
