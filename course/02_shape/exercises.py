@@ -1,16 +1,8 @@
-import math
-
 from tutorlib import tf
-from tutorlib.exercises import choice, exercise, predict, repair, right, wrong
+from tutorlib.exercises import assume, choice, exercise, method, predict, repair, right, wrong
 
-
-def different_numbers(rng, *shape):
-    """No two alike, so that a slice from the wrong place cannot pass."""
-    return rng.permutation(max(60, math.prod(shape)))[: math.prod(shape)].reshape(shape)
-
-
-def tensor_called(name, *shapes):
-    return [lambda rng, shape=shape: {name: different_numbers(rng, *shape)} for shape in shapes]
+NO_LOOP = "Index the tensor itself, with no loop."
+BY_INDEXING = [method.no_loop(NO_LOOP), method.in_tensorflow(NO_LOOP)]
 
 
 @predict(
@@ -29,7 +21,7 @@ def snacks_shape():
 
 
 snacks_shape.mistake(
-    "You skipped a layer. `[[4, 0, 7]]` is a list with one item in it, and that is an axis too.",
+    "One axis is missing. `[[4, 0, 7]]` is a list with one item in it, and that is an axis too.",
     answer=(2, 3),
 )
 snacks_shape.mistake(
@@ -77,12 +69,18 @@ def one_showing():
     return screen[1, -2]
 
 
-one_showing.mistake("The column is right, but rows count from 0. Row 1 is the second.", answer=48)
 one_showing.mistake(
-    "The row is right. From the end, counting starts at -1, not 0: the 44 is at -1.", answer=41
+    "48 is in the right column, but in row 0. Rows count from 0, so row 1 is the second.", answer=48
+)
+one_showing.mistake(
+    "41 is in the right row, at position 1, or -3. From the end, counting starts at -1: that is "
+    "the 44.",
+    answer=41,
 )
 one_showing.mistake("That is position -1, the last. Go back one more.", answer=44)
-one_showing.mistake("Row 1 is the **second** row, and a minus counts from the end.", answer=25)
+one_showing.mistake(
+    "25 is in row 0. Row 1 is the **second** row, and a minus counts from its end.", answer=25
+)
 
 
 @predict(
@@ -103,22 +101,34 @@ def slice_shape():
 
 
 slice_shape.mistake(
-    "`1:` is a slice, so its axis stays, even though only one screen is left on it.", answer=(2,)
+    "That has one axis, but there are two slices, and each keeps its axis. `1:` does too, though "
+    "only one screen is left on it.",
+    answer=(2,),
 )
 slice_shape.mistake(
     "`2` is a number, so its axis goes altogether. To keep it you would write `2:3`.",
     answer=(1, 1, 2),
 )
-slice_shape.mistake("A slice stops **before** its end: `1:3` is positions 1 and 2.", answer=(1, 3))
+slice_shape.mistake(
+    "The 1 is right. A slice stops **before** its end: `1:3` is positions 1 and 2.", answer=(1, 3)
+)
 slice_shape.mistake("`1:` starts at position 1, so it leaves out screen 0.", answer=(2, 2))
 slice_shape.mistake(
-    "`2` picks the one day at position 2. It is not a length, and its axis goes.", answer=(1, 2, 2)
+    "That has three axes, but only the two slices keep theirs. `2` picks the one day at position "
+    "2, and its axis goes.",
+    answer=(1, 2, 2),
 )
 slice_shape.mistake("Those are the values. What is their shape?", answer=[[10, 11]])
+slice_shape.mistake(
+    "That has three axes, but the number `2` removes one. And `1:3` stops **before** position 3.",
+    answer=(1, 1, 3),
+)
 
 
 @repair(
-    given=tensor_called("sales", (2, 3, 4), (3, 2, 2)),
+    given=lambda rng: {"sales": rng.numbers(rng.shape(3), 0, 60)},
+    assumes=[assume.not_negative("sales", say="")],
+    method=BY_INDEXING,
     title="Opening day",
     prompt="Whoever wrote this meant *all the screens, day 0*. It runs, but the numbers are wrong.",
     hints=[
@@ -150,7 +160,10 @@ def _(sales):
     return sales[:, :, 0]
 
 
-@opening_day.mistake("The right numbers, but a slice keeps its axis. Use a number to remove it.")
+@opening_day.mistake(
+    "The right numbers, but the axis of the days is still there. A slice keeps its axis, and a "
+    "number removes it."
+)
 def _(sales):
     return sales[:, :1]
 
@@ -160,9 +173,21 @@ def _(sales):
     return sales[:, 1]
 
 
-@opening_day.mistake("That is screen 0, on every day. The screens come first, so the `:` does too.")
+@opening_day.mistake(
+    "That is screen 0, on every day. The screens come first, so start with `:` to keep them all."
+)
 def _(sales):
     return sales[0, :]
+
+
+@opening_day.mistake("That is the **last** day. The first is at position 0.")
+def _(sales):
+    return sales[:, -1]
+
+
+@opening_day.mistake("That is day 0 on screen 0 alone. Use `:` to keep every screen.")
+def _(sales):
+    return sales[0, 0]
 
 
 poster_batch = choice(
@@ -180,8 +205,29 @@ poster_batch = choice(
 )
 
 
+def pictures(rng, *shape):
+    return rng.numbers(shape, 0, 255)
+
+
+def grey_batch(rng):
+    return {"batch": pictures(rng, *rng.shape(3))}
+
+
+def colour_batch(rng):
+    return {"batch": pictures(rng, *rng.shape(3), 3)}
+
+
+def three_pixels_wide(rng):
+    """Grey, though its last axis is as long as a colour batch's."""
+    return {"batch": rng.integers(0, 256, (2, 4, 3))}
+
+
 @exercise(
-    given=tensor_called("batch", (2, 3, 4), (3, 2, 2, 3), (4, 2, 3), (2, 1, 2, 3)),
+    given=[grey_batch, colour_batch, three_pixels_wide],
+    assumes=[
+        assume.not_negative("batch", say=""),
+        assume.that(lambda batch: batch.shape[3:] in [(), (3,)]),
+    ],
     title="Numbers in one picture",
     prompt="A program that reads pictures needs one input for each number in them: for "
     "MNIST, 28 × 28 = 784.",
@@ -233,17 +279,46 @@ def _(batch):
     return batch.shape[1] * batch.shape[2] * 3
 
 
-@numbers_per_picture.mistake("`len` counts only the picture's rows. You want its **size**.")
+@numbers_per_picture.mistake("That counts only the picture's rows. You want its **size**.")
 def _(batch):
     return len(batch[0])
 
 
+@numbers_per_picture.mistake("That is how many pictures there are. Measure one of them.")
+def _(batch):
+    return len(batch)
+
+
+@numbers_per_picture.mistake("That is how many axes a picture has. You want its **size**.")
+def _(batch):
+    return tf.rank(batch[0])
+
+
+@numbers_per_picture.mistake(
+    "A batch may hold just one picture, and then there is no picture 1. Measure picture 0."
+)
+def _(batch):
+    return tf.size(batch[1])
+
+
+def smudged_batch(rng):
+    border = rng.pick([1, 2, 3, 1, 2, 1, 6])
+    count, rows, columns = (rng.length(large=20) for _ in range(3))
+    batch = pictures(rng, count, rows + 2 * border, columns + 2 * border)
+    return {"batch": batch, "border": border}
+
+
 @exercise(
-    given=[
-        lambda rng: {"batch": different_numbers(rng, 2, 4, 5), "border": 1},
-        lambda rng: {"batch": different_numbers(rng, 1, 6, 7), "border": 2},
-        lambda rng: {"batch": different_numbers(rng, 3, 5, 3), "border": 1},
+    given=smudged_batch,
+    trials=14,
+    assumes=[
+        assume.not_negative("batch", say=""),
+        assume.that(
+            lambda batch, border: min(batch.shape[1:]) > 2 * border,
+            "There is always some picture left.",
+        ),
     ],
+    method=BY_INDEXING,
     title="Trim the border",
     prompt="The scanner leaves a smudge all round the edge of every picture. Cut it off.",
     hints=[
@@ -262,8 +337,7 @@ def trim_border(batch, border):
 
 
 @trim_border.mistake(
-    "Those slices fall on axes 0 and 1, so they throw away whole pictures. Start with `:` to keep "
-    "them all."
+    "That trims axes 0 and 1, so it throws away whole pictures. Start with `:` to keep them all."
 )
 def _(batch, border):
     return batch[border:-border, border:-border]
@@ -285,12 +359,32 @@ def _(batch, border):
 
 
 @trim_border.mistake(
-    "Those slices stop where they start, so they are empty. Count the stop from the far end."
+    "Nothing is left of the pictures. A slice is empty unless it stops after it starts: count "
+    "the stop from the far end."
 )
 def _(batch, border):
     return batch[:, border:border, border:border]
 
 
-@trim_border.mistake("A stop of -1 always cuts one pixel. The far sides must lose `border` too.")
+@trim_border.mistake(
+    "The bottom and the right always lose just one pixel. They must lose `border` too."
+)
 def _(batch, border):
     return batch[:, border:-1, border:-1]
+
+
+@trim_border.mistake("That trims the left and the right. The rows need a slice of their own.")
+def _(batch, border):
+    return batch[:, :, border:-border]
+
+
+@trim_border.mistake("That trims the bottom and the right. Give each slice a start, too.")
+def _(batch, border):
+    return batch[:, :-border, :-border]
+
+
+@trim_border.mistake(
+    "The bottom and the right lose one pixel too many. A slice already stops **before** its end."
+)
+def _(batch, border):
+    return batch[:, border : -border - 1, border : -border - 1]
