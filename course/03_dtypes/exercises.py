@@ -1,7 +1,18 @@
 import numpy as np
 
 from tutorlib import tf
-from tutorlib.exercises import as_numpy, as_tensor, choice, exercise, predict, repair, right, wrong
+from tutorlib.exercises import (
+    as_numpy,
+    as_tensor,
+    assume,
+    choice,
+    exercise,
+    method,
+    predict,
+    repair,
+    right,
+    wrong,
+)
 
 
 @predict(
@@ -19,11 +30,19 @@ def mixed_weights():
 
 
 mixed_weights.mistake(
-    "Neither the first value nor the majority decides. `int32` has no way to hold 97.5.",
+    "`int32` has no way to hold 97.5, however many of the other values are whole.",
     answer=tf.int32,
 )
 mixed_weights.mistake(
     "A float, yes. But TensorFlow chooses the same size as it did for `grams`.", answer=tf.float64
+)
+mixed_weights.mistake(
+    "An integer dtype has no way to hold 97.5, however many bits it has.", answer=tf.int64
+)
+mixed_weights.mistake(
+    "A float, yes. But TensorFlow does not look for the smallest that will do: it chooses the "
+    "same size as it did for `grams`.",
+    answer=tf.float16,
 )
 
 
@@ -47,6 +66,9 @@ darker_pixel.mistake("The result is still `uint8`, which has no negative numbers
 darker_pixel.mistake("Stopping at black would be kind, but integers wrap round.", answer=0)
 darker_pixel.mistake("One out. There are 256 values, counting 0, so −1 lands on 255.", answer=245)
 darker_pixel.mistake("The minus sign is not just dropped. Below 0 comes 255.", answer=10)
+darker_pixel.mistake(
+    "It does wrap round, but 255 is only one below 0. You need to go ten below.", answer=255
+)
 
 
 visitor_counter = choice(
@@ -92,10 +114,23 @@ there_and_back.mistake("That is rounding. A cast just cuts the fraction off.", a
 there_and_back.mistake(
     "Nearly. Cutting the .7 off −3.7 moves it towards zero, not down.", answer=[2, 0, -4]
 )
+there_and_back.mistake("A cast never rounds 2.8 up. It cuts the fraction off.", answer=[3, 0, -3])
+
+
+def some_weights(rng):
+    shape = rng.shape(1, 1, 2)
+    heaviest = rng.pick([99, 99, 99, 3, 900, 70_000])
+    fractions = rng.choice([0, 0.1, 0.3, 0.49, 0.51, 0.7, 0.9], shape)
+    return {"weights": rng.numbers(shape, 0, heaviest) + fractions}
 
 
 @exercise(
-    given=lambda rng: {"weights": rng.integers(9, 99, 4) + rng.permutation([0.1, 0.3, 0.7, 0.9])},
+    given=some_weights,
+    assumes=[
+        assume.not_negative("weights", say=""),
+        assume.that(lambda weights: (weights % 1 != 0.5).all(), "No weight ends in exactly .5."),
+    ],
+    method=[method.in_tensorflow()],
     title="To the nearest gram",
     hints=[
         "A cast alone would turn 18.9 into 18. Something must happen first.",
@@ -110,7 +145,9 @@ def whole_grams(weights):
     return tf.cast(rounded, tf.int32)
 
 
-@whole_grams.mistake("The cast has cut the fractions off, so 18.9 became 18. Round **before** it.")
+@whole_grams.mistake(
+    "The fractions have been cut off, so 18.9 would become 18. Round **before** you cast."
+)
 def _(weights):
     return tf.cast(weights, tf.int32)
 
@@ -120,11 +157,31 @@ def _(weights):
     return tf.round(weights)
 
 
+@whole_grams.mistake(
+    "That always rounds up, so 18.1 would become 19. `tf.round` goes to the nearest."
+)
+def _(weights):
+    return tf.cast(tf.math.ceil(weights), tf.int32)
+
+
+@whole_grams.mistake("The values are right, but they have 64 bits. Cast to `tf.int32`.")
+def _(weights):
+    return tf.cast(tf.round(weights), tf.int64)
+
+
+@whole_grams.mistake(
+    "`dtype=` cannot change the dtype of something that is a tensor already. Use `tf.cast`."
+)
+def _(weights):
+    return tf.constant(tf.round(weights), dtype=tf.int32)
+
+
 @repair(
     given=lambda rng: {
-        "scale": as_numpy(rng.integers(260, 300, 3) + 0.5),
-        "feeder": as_tensor(float(rng.integers(230, 250))),
+        "scale": as_numpy(rng.numbers(rng.shape(1, 1, 2), 240, 340, step=0.1)),
+        "feeder": as_tensor(rng.number(200, 250, step=0.25)),
     },
+    assumes=[assume.not_negative("scale", "feeder", say="")],
     title="The bird alone",
     prompt="The scale weighs the bird and the feeder together. Run this, read the error, "
     "and mend it.",
@@ -154,32 +211,73 @@ def _(scale, feeder):
 
 
 @bird_alone.mistake(
-    "Now the dtypes agree, but on `float64`, and the next calculation will have the same "
-    "trouble. Convert the NumPy side instead."
+    "The values are right, but they are `float64`, and the next calculation will have the same "
+    "trouble. Make the NumPy side `float32`."
 )
 def _(scale, feeder):
     return tf.constant(scale) - tf.cast(feeder, tf.float64)
 
 
-@bird_alone.mistake("That subtracts in NumPy, so the result is not a tensor. Convert `scale`.")
+@bird_alone.mistake(
+    "The values are right, but they are in a NumPy array. Make `scale` a `float32` tensor, then "
+    "subtract."
+)
 def _(scale, feeder):
     return scale - feeder.numpy()
 
 
-@bird_alone.mistake("The subtraction fails before the cast is reached. Convert, then subtract.")
+@bird_alone.mistake(
+    "The subtraction still meets `float64` on one side and `float32` on the other. Make `scale` "
+    "a `float32` tensor **before** you subtract."
+)
+def _(scale, feeder):
+    return tf.constant(scale, dtype=tf.float64) - feeder
+
+
+@bird_alone.mistake(
+    "`scale` is still `float64` when the subtraction happens. Give it to `tf.cast` first, and "
+    "subtract afterwards."
+)
 def _(scale, feeder):
     return tf.cast(tf.constant(scale) - feeder, tf.float32)
 
 
+@bird_alone.mistake(
+    "`tf.convert_to_tensor` keeps NumPy's `float64` too, unless you ask for `float32`."
+)
+def _(scale, feeder):
+    return tf.convert_to_tensor(scale) - feeder
+
+
+@bird_alone.mistake(
+    "The fractions of the scale's readings have been lost. Go straight to `float32`."
+)
+def _(scale, feeder):
+    return tf.cast(tf.cast(scale, tf.int32), tf.float32) - feeder
+
+
+BIRDS = [
+    "mésange",
+    "blackbird",
+    "Blue Tit",
+    "wren",
+    "麻雀",
+    "Cetti's warbler",
+    "étourneau",
+    "bulbul",
+]
+
+
 def a_flock(rng):
-    names = rng.permutation(["robin", "wren", "mésange", "finch", "étourneau", "sparrow", "jay"])
-    return {"names": as_tensor(names[:4], tf.string), "position": rng.integers(4)}
+    names = np.resize(rng.permutation(BIRDS), rng.length(large=12)).tolist()
+    position = rng.number(0, len(names) - 1)
+    names[position] = rng.pick(BIRDS)
+    return {"names": as_tensor(names, tf.string), "position": position}
 
 
 @exercise(
     given=a_flock,
     match="exact",
-    trials=6,
     title="A name tag",
     hints=[
         "There are three steps: pick one value, get it out of the tensor, and make it text.",
@@ -204,7 +302,7 @@ def _(names, position):
     return names[position].numpy()
 
 
-@name_tag.mistake("`str(...)` describes the bytes, `b` and quotes included. Use `.decode()`.")
+@name_tag.mistake("That text only describes the bytes, `b` and quotes included. Use `.decode()`.")
 def _(names, position):
     return str(names[position].numpy())
 
@@ -214,14 +312,38 @@ def _(names, position):
     return names[position].decode()
 
 
+@name_tag.mistake(
+    "Plain letters come out right, but an `é` is left as the codes of its bytes. Use `.decode()`."
+)
+def _(names, position):
+    return str(names[position].numpy())[2:-1]
+
+
+@name_tag.mistake("That is the name before the one asked for. Positions count from 0 already.")
+def _(names, position):
+    return names[position - 1].numpy().decode()
+
+
+@name_tag.mistake(
+    "An `é` takes two bytes, and each has been read as a letter of its own. Call `.decode()` "
+    "with nothing in the brackets."
+)
+def _(names, position):
+    return names[position].numpy().decode("latin-1")
+
+
 def a_photo(rng):
-    dark, bright = rng.integers(0, 120, 3), rng.integers(220, 256, 3)
-    photo = rng.permutation(np.concatenate([dark, bright])).reshape(2, 3)
-    return {"photo": as_tensor(photo, tf.uint8), "amount": 10 * rng.integers(4, 10)}
+    amount = rng.pick([100, 60, 1, 200, 0, 255, 128, 30])
+    photo = rng.numbers(rng.shape(2, 2, 3), 0, 255)
+    # One pixel lands on 255, or just to one side of it.
+    photo.flat[-1] = np.clip(255 - amount + rng.pick([1, 0, -1]), 0, 255)
+    return {"photo": as_tensor(photo, tf.uint8), "amount": amount}
 
 
 @exercise(
     given=a_photo,
+    assumes=[assume.that(lambda amount: amount <= 255)],
+    method=[method.in_tensorflow()],
     title="Brighten without wrapping",
     hints=[
         "Once 300 has wrapped round to 44, it is too late to cap it. Make room before you add.",
@@ -253,7 +375,10 @@ def _(photo, amount):
     return tf.minimum(tf.cast(photo, tf.int32) + amount, 255)
 
 
-@brighten_safely.mistake("Python's `min` picks one thing. `tf.minimum` works on every pixel.")
+@brighten_safely.mistake(
+    "Python's `min` wants one yes or no, and there is one for each pixel. `tf.minimum` works on "
+    "every pixel."
+)
 def _(photo, amount):
     return min(tf.cast(photo, tf.int32) + amount, 255)
 
@@ -261,3 +386,16 @@ def _(photo, amount):
 @brighten_safely.mistake("`int8` is no roomier than `uint8`: it stops at 127. Use more bits.")
 def _(photo, amount):
     return tf.cast(tf.minimum(tf.cast(photo, tf.int8) + amount, 255), tf.uint8)
+
+
+@brighten_safely.mistake(
+    "Every pixel has been raised to 255 or more before going back to `uint8`. `tf.minimum` is "
+    "the one that caps."
+)
+def _(photo, amount):
+    return tf.cast(tf.maximum(tf.cast(photo, tf.int32) + amount, 255), tf.uint8)
+
+
+@brighten_safely.mistake("That caps at 256, which wraps round to 0. The brightest `uint8` is 255.")
+def _(photo, amount):
+    return tf.cast(tf.minimum(tf.cast(photo, tf.int32) + amount, 256), tf.uint8)
