@@ -1,14 +1,32 @@
 import numpy as np
 
 from tutorlib import tf
-from tutorlib.exercises import as_tensor, choice, exercise, predict, repair, right, wrong
+from tutorlib.exercises import (
+    as_tensor,
+    assume,
+    choice,
+    exercise,
+    method,
+    predict,
+    repair,
+    right,
+    wrong,
+)
+
+MADE = "Let TensorFlow make the numbers, with no loop."
+GENERATED = [method.no_loop(MADE), method.made_by_tensorflow(MADE)]
+DRAWN = method.runs(
+    "*Random*",
+    "*TruncatedNormal*",
+    "*Multinomial",
+    say="Draw the numbers with `tf.random`.",
+    seen="TensorFlow drew no random numbers.",
+)
 
 
 @exercise(
-    given=[
-        lambda rng: {"trays": 2, "rows": 3, "columns": rng.integers(4, 7)},
-        lambda rng: {"trays": 3, "rows": rng.integers(4, 6), "columns": 2},
-    ],
+    given=lambda rng: {"trays": rng.length(), "rows": rng.length(), "columns": rng.length()},
+    method=GENERATED,
     title="Empty trays",
     prompt="A rack holds several trays, and each tray has rows and columns of places for buns. "
     "Make one tensor for the whole rack, with the trays along axis 0.",
@@ -24,7 +42,7 @@ def empty_trays(trays, rows, columns):
     return tf.zeros([trays, rows, columns], dtype=tf.int32)
 
 
-@empty_trays.mistake("The shape is right, but `tf.zeros` makes `float32` unless you give a dtype.")
+@empty_trays.mistake("The shape is right, but those zeros are `float32`. Ask for `dtype=tf.int32`.")
 def _(trays, rows, columns):
     return tf.zeros([trays, rows, columns])
 
@@ -38,8 +56,8 @@ def _(trays, rows, columns):
 
 
 @empty_trays.mistake(
-    "The shape is **one** argument, so put the three lengths in a list. Without it, `rows` is "
-    "taken for the dtype."
+    "The shape is **one** argument, so put the three lengths in a list. Without it, the second "
+    "length is taken for the dtype."
 )
 def _(trays, rows, columns):
     return tf.zeros(trays, rows, columns, dtype=tf.int32)
@@ -51,8 +69,8 @@ def _(trays, rows, columns):
 
 
 @empty_trays.mistake(
-    "The shape is **one** argument, so put the three lengths in a list. Without it, only `trays` "
-    "is taken for the shape."
+    "The shape is **one** argument, so put the three lengths in a list. Without it, only the "
+    "first is taken for the shape."
 )
 def _(trays, rows, columns):
     return tf.zeros(trays, rows, columns)
@@ -63,12 +81,19 @@ def _(trays, rows, columns):
     return tf.zeros([rows, columns], dtype=tf.int32)
 
 
-def shelves_of(*shape):
-    return lambda rng: {"stock": rng.integers(2, 30, shape), "price": rng.integers(1, 6) + 0.5}
+@empty_trays.mistake("Each tray is on its side. `rows` comes before `columns` in the shape.")
+def _(trays, rows, columns):
+    return tf.zeros([trays, columns, rows], dtype=tf.int32)
+
+
+def some_shelves(rng):
+    stock = rng.numbers(rng.shape(2, 1, 3, 0, 4), 0, 30)
+    return {"stock": as_tensor(stock), "price": rng.number(0, 6, step=0.05)}
 
 
 @exercise(
-    given=[shelves_of(2, 3), shelves_of(4), shelves_of(2, 1, 2)],
+    given=some_shelves,
+    method=GENERATED,
     title="Everything one price",
     prompt="In the last hour of the day, everything on the shelves costs the same.",
     hints=[
@@ -99,7 +124,7 @@ def _(stock, price):
     return tf.cast(stock, tf.float32) * price
 
 
-@price_labels.mistake("`len` gives only the length of axis 0. Use the whole shape.")
+@price_labels.mistake("That is a vector as long as axis 0. Use the whole shape of `stock`.")
 def _(stock, price):
     return tf.fill([len(stock)], price)
 
@@ -110,6 +135,24 @@ def _(stock, price):
 )
 def _(stock, price):
     return tf.zeros_like(stock) + price
+
+
+@price_labels.mistake(
+    "`stock` is `int32`, so it cannot be multiplied by a float. Only its **shape** matters: give "
+    "that to `tf.fill`."
+)
+def _(stock, price):
+    return stock * price
+
+
+@price_labels.mistake("That is the price just once. `tf.fill` puts it in every place of a shape.")
+def _(stock, price):
+    return tf.constant(price)
+
+
+@price_labels.mistake("That adds the price to the stock. Only the **shape** of `stock` matters.")
+def _(stock, price):
+    return tf.cast(stock, tf.float32) + price
 
 
 @predict(
@@ -129,16 +172,26 @@ def timer_rings():
 timer_rings.mistake("`range` stops **before** its limit.", answer=[5, 15, 25, 35])
 timer_rings.mistake("The start is included. Only the limit is left out.", answer=[15, 25])
 timer_rings.mistake(
-    "The step is the third argument, not the first.", answer=[5, 10, 15, 20, 25, 30]
+    "Those go up in fives. The step is the third argument.", answer=[5, 10, 15, 20, 25, 30]
+)
+timer_rings.mistake(
+    "Those are the three arguments: start, limit and step. Which numbers does the count pass "
+    "through?",
+    answer=[5, 35, 10],
 )
 
 
+def an_oven(rng):
+    cold = rng.number(0, 40, step=0.5)
+    # The last, over the longest time, rises by less than a degree a minute.
+    rise = rng.pick([180, 155, 200.5, 90, 230, 47, 160, 125, 10])
+    return {"cold": cold, "hot": cold + rise, "minutes": rng.length()}
+
+
 @exercise(
-    given=lambda rng: {
-        "cold": 10.0 * rng.integers(2, 5),
-        "hot": 10.0 * rng.integers(18, 25),
-        "minutes": rng.integers(4, 7),
-    },
+    given=an_oven,
+    assumes=[assume.that(lambda cold, hot: cold < hot)],
+    method=GENERATED,
     title="Warming the oven",
     hints=[
         "You know both ends, and you want both included. Which function is that?",
@@ -161,37 +214,71 @@ def _(cold, hot, minutes):
     return tf.linspace(cold, hot, minutes)
 
 
-@warm_up.mistake("The step is right, but `range` stops before `hot`. Which function includes it?")
+@warm_up.mistake(
+    "The step is right, but `range` stops before its limit, so `hot` can go missing. Which "
+    "function includes both ends?"
+)
 def _(cold, hot, minutes):
     return tf.range(cold, hot, (hot - cold) / minutes)
 
 
-@warm_up.mistake("`range` takes its third argument as a step in degrees, not as a count.")
+@warm_up.mistake(
+    "That goes up by `minutes` degrees at a time. You know **how many** readings you want, so "
+    "use `tf.linspace`."
+)
 def _(cold, hot, minutes):
     return tf.range(cold, hot, minutes)
 
 
-def a_tensor(result):
-    assert tf.is_tensor(result), "Return a tensor."
-    return np.asarray(result)
+@warm_up.mistake("The reading for minute 0 is missing. Start with `cold` itself.")
+def _(cold, hot, minutes):
+    return tf.linspace(cold, hot, minutes + 1)[1:]
+
+
+@warm_up.mistake(
+    "When the oven warms by less than a degree a minute, that runs on past `hot`. `tf.linspace` "
+    "always ends on it."
+)
+def _(cold, hot, minutes):
+    return tf.range(cold, hot + 1, (hot - cold) / minutes)
+
+
+def values_of(result, shape, dtype):
+    """The values in a tensor that should have this shape and dtype."""
+    assert result is not None, "Your function gives `None`. It should `return` a tensor."
+    assert tf.is_tensor(result), f"The result is of type `{type(result).__name__}`, not a tensor."
+    name, values = result.dtype.name, np.asarray(result)
+    assert name == dtype, f"The result has dtype `{name}`, but it should be `{dtype}`."
+    assert values.shape == shape, (
+        f"The result has shape `{values.shape}`, but should have `{shape}`."
+    )
+    assert np.isfinite(values).all(), "The result holds `nan` or `inf`."
+    return values
 
 
 def many_raffles(answer, days, tickets):
-    winners = a_tensor(answer(days, tickets))
-    _, wins = np.unique(winners, return_counts=True)
-    assert winners.dtype.kind == "f" or wins.min() > 0.7 * wins.max(), (
-        "Some tickets win far more often than others. All should be equally likely."
-    )
-    return {
-        "shape": winners.shape,
-        "dtype": winners.dtype.name,
-        "tickets that won": np.unique(winners.astype(int)).tolist(),
-    }
+    values_of(answer(days, tickets), (days,), "int32")
+    many = 1000 * tickets  # so a ticket wins 1,000 times, give or take about 30
+    winners = values_of(answer(many, tickets), (many,), "int32")
+    won, wins = np.unique(winners, return_counts=True)
+    if np.array_equal(won, np.arange(1, tickets + 1)):
+        assert np.abs(wins - 1000).max() < 190, (
+            f"In {many:,} days, ticket {won[wins.argmin()]} won {wins.min():,} times and ticket "
+            f"{won[wins.argmax()]} won {wins.max():,} times. All should be equally likely."
+        )
+        repeats = np.count_nonzero(winners[1:] == winners[:-1])
+        assert abs(repeats - 1000) < 190, (
+            f"In {many:,} days, yesterday's winner won again {repeats:,} times. With a new draw "
+            "each day, that would happen about 1,000 times."
+        )
+    return {"tickets that win, over many days": won.tolist()}
 
 
 @repair(
-    given=lambda rng: {"days": 1000 * rng.integers(5, 9), "tickets": rng.integers(4, 8)},
+    given=lambda rng: {"tickets": rng.length(least=2), "days": rng.length()},
+    trials=12,
     observe=many_raffles,
+    method=[DRAWN],
     title="A fair raffle",
     prompt="Each day one numbered ticket wins a cake. One customer has begun to complain.",
     hints=[
@@ -222,7 +309,7 @@ def _(days, tickets):
     return tf.random.uniform([days], minval=0, maxval=tickets, dtype=tf.int32)
 
 
-@raffle.mistake("Adding 1 lets the last ticket win, but now ticket 1 never does.")
+@raffle.mistake("The last ticket can win now, but ticket 1 never does.")
 def _(days, tickets):
     return tf.random.uniform([days], minval=1, maxval=tickets, dtype=tf.int32) + 1
 
@@ -232,32 +319,44 @@ def _(days, tickets):
     return tf.random.uniform([days], minval=1, maxval=tickets + 1)
 
 
+@raffle.mistake("Now a ticket can win that is one higher than any that was sold.")
+def _(days, tickets):
+    return tf.random.uniform([days], minval=1, maxval=tickets + 2, dtype=tf.int32)
+
+
 def weigh_the_loaves(answer, count, target, limit):
-    weights = a_tensor(answer(count, target, limit))
-    misses = np.abs(weights.astype(float) - target) / limit
-    worst = misses.max()
-    # Words rather than numbers, so that two random batches of the same kind are alike.
-    reaches = ["well inside the limit", "at the limit", "past the limit"]
-    is_bell = np.mean(misses < worst / 2) > 0.6
-    is_piled_up = np.mean(misses > 0.999 * worst) > 0.01
-    assert not is_piled_up, "Many loaves miss by exactly the same amount. Draw those again instead."
+    values_of(answer(count, target, limit), (count,), "float32")
+    many = 50_000
+    weights = values_of(answer(many, target, limit), (many,), "float32")
+    misses = (weights.astype(float) - target) / limit
+    sizes = np.abs(misses)
+    alike = np.count_nonzero(sizes == sizes.max())
+    assert alike < 30, (
+        f"Of {many:,} loaves, {alike:,} miss the target by exactly {sizes.max() * limit:.4g} "
+        "grams. A bell that is cut off has no such pile at its edge."
+    )
     return {
-        "shape": weights.shape,
-        "dtype": weights.dtype.name,
-        "centred on the target": bool(abs(np.mean(weights, dtype=float) - target) < 0.2 * limit),
-        "worst miss": reaches[np.searchsorted([0.9, 1.001], worst)],
-        "bell-shaped": bool(is_bell),
-        "has a sharp edge": bool(np.mean(misses > 0.9 * worst) > 0.01),
+        "(average weight − target) ÷ limit": misses.mean(),
+        "worst miss ÷ limit": sizes.max(),
+        "share of loaves within half the limit": np.mean(sizes < 0.5),
     }
 
 
 @exercise(
     given=lambda rng: {
-        "count": 1000 * rng.integers(20, 30),
-        "target": 100.0 * rng.integers(4, 10),
-        "limit": 10.0 * rng.integers(1, 4),
+        "count": rng.length(),
+        "target": rng.number(200, 900, step=12.5),
+        "limit": rng.number(5, 40, step=2.5),
     },
+    trials=10,
     observe=weigh_the_loaves,
+    # Any bell will do, wide or narrow, so long as it reaches the limit and stops there.
+    bounds={
+        "(average weight − target) ÷ limit": (-0.02, 0.02),
+        "worst miss ÷ limit": (0.97, 1.001),
+        "share of loaves within half the limit": (0.53, None),
+    },
+    method=[DRAWN],
     title="Loaves that pass inspection",
     hints=[
         "Which of the three functions makes a bell that never strays past a certain point?",
@@ -276,7 +375,10 @@ def inspected_loaves(count, target, limit):
     return tf.random.truncated_normal([count], mean=target, stddev=limit / 2)
 
 
-@inspected_loaves.mistake("The cut is at **two** standard deviations, so these stray twice as far.")
+@inspected_loaves.mistake(
+    "These stray twice as far as the limit. A truncated normal is cut at **two** standard "
+    "deviations."
+)
 def _(count, target, limit):
     return tf.random.truncated_normal([count], mean=target, stddev=limit)
 
@@ -291,21 +393,56 @@ def _(count, target, limit):
     return tf.random.uniform([count], target - limit, target + limit)
 
 
+@inspected_loaves.mistake(
+    "A plain normal has no edge, and this one is too wide as well. Which function cuts the bell "
+    "off?"
+)
+def _(count, target, limit):
+    return tf.random.normal([count], mean=target, stddev=limit)
+
+
+@inspected_loaves.mistake(
+    "These never miss by more than 2 grams, whatever the limit. Work out `stddev` from `limit`."
+)
+def _(count, target, limit):
+    return tf.random.truncated_normal([count], mean=target)
+
+
+@inspected_loaves.mistake("The bell is the right width, but its centre is at 0. Give it a `mean`.")
+def _(count, target, limit):
+    return tf.random.truncated_normal([count], stddev=limit / 2)
+
+
+def a_weekend(result):
+    is_pair = isinstance(result, tuple | list) or (tf.is_tensor(result) and len(result.shape) == 2)
+    assert is_pair and len(result) == 2, "Return two tensors: Saturday's weights, then Sunday's."
+    days = [np.asarray(day) for day in result]
+    for day in days:
+        assert day.shape == (5,), f"A day has shape `{day.shape}`, but it should have `(5,)`."
+        assert day.dtype.kind in "fiu" and (day > 0).all(), "Every loaf must weigh more than 0."
+    return days
+
+
+def is_a_copy(sunday, saturday):
+    """Whether these are the same draws, perhaps shifted, scaled or put in another order."""
+    one, other = (np.diff(np.sort(day.astype(float))) for day in (sunday, saturday))
+    return np.allclose(one * other.sum(), other * one.sum(), 0, 1e-4 * one.sum() * other.sum())
+
+
 def three_runs(answer, seed):
-    first, second, other = (answer(each) for each in (seed, seed, seed + 1))
-    assert isinstance(first, tuple | list) and len(first) == 2, "Return two tensors."
-    first, second, other = ([a_tensor(day) for day in run] for run in (first, second, other))
+    first, other, again = (a_weekend(answer(each)) for each in (seed, seed + 1, seed))
     return {
-        "shapes": [day.shape for day in first],
-        "Saturday differs from Sunday": not np.array_equal(*first),
-        "the same seed gives the same weekend": all(map(np.array_equal, first, second)),
-        "another seed gives another weekend": not np.array_equal(first[0], other[0]),
+        "Sunday has draws of its own": not is_a_copy(*first),
+        "the same seed gives the same weekend": all(map(np.array_equal, first, again)),
+        "days that change with the seed": 2 - sum(map(np.array_equal, first, other)),
     }
 
 
 @repair(
-    given=lambda rng: {"seed": rng.integers(1, 100)},
+    given=lambda rng: {"seed": rng.pick([7, 0, 1, 42, 8, 123, 2024])},
+    trials=8,
     observe=three_runs,
+    method=[DRAWN],
     title="The same day twice",
     prompt="This trial run can be replayed, as it should be. But its Sunday is suspiciously like "
     "its Saturday.",
@@ -337,7 +474,7 @@ def _(seed):
 
 
 @trial_weekend.mistake(
-    "The days differ now, but the weekend can't be replayed. Set the seed before the "
+    "The days differ now, but the weekend can't be replayed. Start from `seed`, before the "
     "**first** draw."
 )
 def _(seed):
@@ -346,7 +483,9 @@ def _(seed):
     return saturday, sunday
 
 
-@trial_weekend.mistake("Every weekend is the same one now. Use the `seed` that is passed in.")
+@trial_weekend.mistake(
+    "Another seed gives the very same weekend now. Use the `seed` that is passed in."
+)
 def _(seed):
     tf.random.set_seed(7)
     saturday = tf.random.normal([5], mean=800, stddev=10)
@@ -394,8 +533,14 @@ shape_twice.mistake(
     answer=(4, 6, 1),
 )
 shape_twice.mistake("`rack` has four axes, but the `[0]` removes one.", answer=(4,))
-shape_twice.mistake("The axis of length 1 is an axis too, and has its entry.", answer=(2,))
+shape_twice.mistake(
+    "`rack[0]` has shape `(4, 6, 1)`. Every axis has its entry, even one of length 1.", answer=(2,)
+)
 shape_twice.mistake("The result has one axis, yes. How long is that axis?", answer=(1,))
+shape_twice.mistake(
+    "That is the shape of `rack`. The question is about the vector that `tf.shape` returns.",
+    answer=(5, 4, 6, 1),
+)
 
 
 @predict(
@@ -419,40 +564,57 @@ cut_and_cast.mistake("A cast does not round: it cuts the fraction off.", answer=
 cut_and_cast.mistake("A cast never rounds up: 1.5 just loses its fraction.", answer=[2, 3, 4])
 cut_and_cast.mistake("A slice stops before its end, so `-1` is left out.", answer=[1, 3, 4, 6])
 cut_and_cast.mistake(
-    "`linspace` includes both ends, so five numbers have four gaps, each of 1.5.", answer=[1, 2, 3]
+    "Check `hours` first. `linspace` includes both ends, so five numbers have four gaps, each of "
+    "1.5.",
+    answer=[1, 2, 3],
+)
+cut_and_cast.mistake(
+    "That is all of `hours`, cast. The slice drops both ends first.", answer=[0, 1, 3, 4, 6]
 )
 
 
 def look_at_the_grain(answer, photos, grain):
-    brightness = np.asarray(photos) / 255
-    tries = np.array([a_tensor(answer(photos, grain)) for _ in range(100)])
-    seen = {"shape": tries.shape[1:], "dtype": tries.dtype.name}
-    if tries.shape[1:] != brightness.shape:
-        return seen | {"brightness": "?", "grain": "?", "each pixel has its own grain": False}
-    noise = tries - tries.mean(axis=0)
-    is_scaled = np.abs(tries.mean(axis=0) - brightness).max() < max(grain, noise.std())
-    scale = "pixel ÷ 255" if is_scaled else "far from pixel ÷ 255"
-    if is_scaled and 0.8 < noise.std() / grain < 1.2:
-        without_grain = answer(photos, 1e-6)
-        scale = scale if np.allclose(without_grain, brightness, atol=2e-4) else "slightly off"
-    strengths = ["too weak", "as strong as asked", "too strong"]
-    is_own = noise.std(axis=1).mean() > 0.4 * noise.std() > 1e-5 and all(
-        np.abs(np.diff(noise, axis=axis)).mean() > 0.5 * noise.std() for axis in (2, 3)
+    def tried(batch, grain):
+        return values_of(answer(batch, grain), tuple(batch.shape), "float32")
+
+    tried(photos, grain)
+    # In a large batch of one flat colour, every difference between two pixels is noise.
+    shape = (28, 28, 28) if len(photos.shape) == 3 else (20, 20, 20, 3)
+    flat = tf.constant(np.full(shape, np.asarray(photos).flat[0]))
+    pixels = tried(flat, grain).astype(float)
+    stuck = np.mean(np.isin(pixels, [0, 1])) if pixels.std() else 0
+    assert stuck < 0.01, (
+        f"In a test batch, {stuck:.0%} of the pixels came out as exactly 0 or 1. Add all of the "
+        "noise, even where it takes a pixel below 0 or above 1."
     )
-    return seen | {
-        "brightness": scale,
-        "grain": strengths[np.searchsorted([0.8, 1.2], noise.std() / grain)],
-        "each pixel has its own grain": bool(is_own),
+    spread = np.abs(pixels - pixels.mean())
+    shared = max(np.mean(np.diff(pixels, axis=axis) == 0) for axis in range(pixels.ndim))
+    return {
+        "share of pixels with the same noise as the next": shared,
+        "the noise's stddev ÷ grain": pixels.std() / grain,
+        "the noise's mean ÷ grain": np.mean(pixels - tried(flat, 0.0)) / grain,
+        "share of the noise beyond 2 stddevs": np.mean(spread > 2 * pixels.std()),
+        "the result when grain is 0": tried(photos, 0.0),
     }
 
 
+def some_photos(rng):
+    shape = [rng.length(large=12) for _ in range(3)] + rng.pick([[], [3]])
+    photos = as_tensor(rng.numbers(shape, 0, 255), tf.uint8)
+    return {"photos": photos, "grain": rng.pick([0.1, 0.05, 0.3, 0.02, 0.5])}
+
+
 @exercise(
-    given=lambda rng: {
-        "photos": as_tensor(rng.integers(30, 256, (2, 2, rng.integers(3, 5))), tf.uint8),
-        "grain": rng.integers(2, 9) / 100,
-    },
+    given=some_photos,
+    trials=8,
     observe=look_at_the_grain,
-    trials=2,
+    bounds={
+        "share of pixels with the same noise as the next": (None, 0.02),
+        "the noise's stddev ÷ grain": (0.96, 1.04),
+        "the noise's mean ÷ grain": (-0.06, 0.06),
+        "share of the noise beyond 2 stddevs": (0.037, 0.054),
+    },
+    method=[DRAWN],
     title="Grainy photos",
     prompt="The bakery is teaching a network to spot burnt loaves. A common trick is to add "
     "a little random **noise** to the photos, so that the network learns to cope with a bad "
@@ -492,7 +654,7 @@ def _(photos, grain):
 
 
 @grainy_photos.mistake(
-    "The noise drowns the photo. Its `stddev` is 1 unless you pass `stddev=grain`."
+    "The noise has a `stddev` of 1, whatever `grain` is, and drowns the photo. Pass `stddev=grain`."
 )
 def _(photos, grain):
     return tf.cast(photos, tf.float32) / 255 + tf.random.normal(photos.shape)
@@ -503,7 +665,9 @@ def _(photos, grain):
     return (tf.cast(photos, tf.float32) + tf.random.normal(photos.shape, stddev=grain)) / 255
 
 
-@grainy_photos.mistake("The noise is `float32` and the photos are `uint8`. Cast the photos first.")
+@grainy_photos.mistake(
+    "The photos are still `uint8`, which cannot be added to floats. Cast the photos first."
+)
 def _(photos, grain):
     return (photos + tf.random.normal(photos.shape, stddev=grain)) / 255
 
@@ -521,3 +685,25 @@ def _(photos, grain):
 @grainy_photos.mistake("`tf.random.normal` wants a shape, not the photos: give it `photos.shape`.")
 def _(photos, grain):
     return tf.cast(photos, tf.float32) / 255 + tf.random.normal(photos, stddev=grain)
+
+
+@grainy_photos.mistake(
+    "That noise is cut off at two standard deviations. A plain normal draw has no edge."
+)
+def _(photos, grain):
+    noise = tf.random.truncated_normal(photos.shape, stddev=grain)
+    return tf.cast(photos, tf.float32) / 255 + noise
+
+
+@grainy_photos.mistake(
+    "`grain` has become the noise's mean, and its `stddev` is 1. Pass it by name: `stddev=grain`."
+)
+def _(photos, grain):
+    return tf.cast(photos, tf.float32) / 255 + tf.random.normal(photos.shape, grain)
+
+
+@grainy_photos.mistake(
+    "Every photo gets the same noise. Give the noise the shape of the whole batch."
+)
+def _(photos, grain):
+    return tf.cast(photos, tf.float32) / 255 + tf.random.normal(photos.shape[1:], stddev=grain)
