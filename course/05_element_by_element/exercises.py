@@ -1,12 +1,10 @@
 import numpy as np
 
 from tutorlib import tf
-from tutorlib.exercises import choice, exercise, predict, repair, right, wrong
+from tutorlib.exercises import assume, choice, exercise, method, predict, repair, right, wrong
 
-
-def different(rng, low, high, *shape):
-    """Whole numbers from `low` up to `high`, none of them the same."""
-    return rng.choice(np.arange(low, high), shape, replace=False)
+NO_LOOP = "Work on whole tensors in TensorFlow, with no loop."
+ALL_AT_ONCE = [method.no_loop(NO_LOOP), method.in_tensorflow(NO_LOOP)]
 
 
 @predict(
@@ -36,11 +34,15 @@ slices_cut.mistake(
 slices_cut.mistake("Those are the sums. `*` multiplies each pair.", answer=[7, 7, 10])
 
 
+def some_houses(rng):
+    east, north = rng.numbers((2, rng.length()), -9, 9, step=0.5)
+    return {"east": east, "north": north}
+
+
 @exercise(
-    given=lambda rng: {
-        "east": different(rng, 1, 9, 4) * np.array([1.0, -1, 1, -1]),
-        "north": different(rng, 1, 9, 4) * np.array([1.0, 1, -1, -1]),
-    },
+    given=some_houses,
+    method=ALL_AT_ONCE,
+    match="any dtype",
     title="As the drone flies",
     prompt="A drone delivers in a straight line. By Pythagoras, a house 3 km east and 4 km north "
     "of the shop is √(3² + 4²) = 5 km away. West and south are negative.",
@@ -78,13 +80,17 @@ def _(east, north):
     return east + north
 
 
-@drone_flight.mistake("Square each vector **before** you add: (3 + 4)² is not 3² + 4².")
+@drone_flight.mistake(
+    "That is the size of `east + north`. Square each vector **before** you add: (3 + 4)² is not "
+    "3² + 4²."
+)
 def _(east, north):
     return tf.sqrt(tf.square(east + north))
 
 
 @drone_flight.mistake(
-    "That halves the sum: Python reads `** 1/2` as `** 1`, and then `/ 2`. Use `tf.sqrt`."
+    "That is half the sum of the squares, not its root. Use `tf.sqrt`. (Python reads `** 1/2` as "
+    "`** 1`, and then `/ 2`.)"
 )
 def _(east, north):
     return (east**2 + north**2) / 2
@@ -99,14 +105,28 @@ def _(east, north):
     return math.sqrt(east**2 + north**2)
 
 
+@drone_flight.mistake("That takes one square from the other. Pythagoras **adds** them.")
+def _(east, north):
+    return tf.sqrt(east**2 - north**2)
+
+
+@drone_flight.mistake("That doubles each number. To square it, use two stars: `** 2`.")
+def _(east, north):
+    return tf.sqrt(east * 2 + north * 2)
+
+
 def some_bills(rng):
-    limit = int(rng.integers(4, 7)) * 5
-    gaps = [0, *different(rng, 1, 15, 2), *-different(rng, 1, 12, 2)]
-    return {"bills": limit + rng.permutation(gaps), "limit": limit, "fee": int(rng.integers(2, 5))}
+    limit = rng.number(15, 40)
+    bills = rng.numbers(rng.length(), 0, 60)
+    # One bill is on the limit, or just to one side of it.
+    bills[rng.integers(len(bills))] = limit + rng.pick([0, -1, 1])
+    return {"bills": bills, "limit": limit, "fee": rng.number(0, 6)}
 
 
 @exercise(
     given=some_bills,
+    assumes=[assume.not_negative("bills", say="")],
+    method=ALL_AT_ONCE,
     title="Free delivery",
     hints=[
         "First make a tensor of `True` and `False` that says which bills must pay the fee.",
@@ -129,15 +149,15 @@ def _(bills, limit, fee):
 
 
 @with_delivery.mistake(
-    "The large orders are paying the fee. `tf.where` takes its **second** argument where the "
-    "condition is true."
+    "The large orders are paying the fee, and the small ones are not. `tf.where` takes its "
+    "**second** argument where the condition is true."
 )
 def _(bills, limit, fee):
     return tf.where(bills < limit, bills, bills + fee)
 
 
 @with_delivery.mistake(
-    "`if` needs one yes or no, and `bills < limit` holds one for each bill. Use `tf.where`."
+    "Python needs one yes or no here, and the comparison holds one for each bill. Use `tf.where`."
 )
 def _(bills, limit, fee):
     if bills < limit:
@@ -164,6 +184,30 @@ def _(bills, limit, fee):
 )
 def _(bills, limit, fee):
     return bills + fee * (bills < limit)
+
+
+@with_delivery.mistake(
+    "The fee goes to the bills **over** the limit. It is those under it that pay."
+)
+def _(bills, limit, fee):
+    return tf.where(bills > limit, bills + fee, bills)
+
+
+@with_delivery.mistake(
+    "Every bill is paying the fee. Use `tf.where` to leave the large ones alone."
+)
+def _(bills, limit, fee):
+    return bills + fee
+
+
+@with_delivery.mistake("Those are the fees alone. Add them to the bills.")
+def _(bills, limit, fee):
+    return tf.where(bills < limit, fee, 0)
+
+
+@with_delivery.mistake("The large bills have become 0. They should stay as they are.")
+def _(bills, limit, fee):
+    return tf.where(bills < limit, bills + fee, 0)
 
 
 @predict(
@@ -223,15 +267,21 @@ which_clashes = choice(
 )
 
 
-def a_menu(kinds, sizes):
-    return lambda rng: {
-        "menu": different(rng, 8, 30, kinds, sizes),
-        "money_off": different(rng, 1, 6, kinds),
-    }
+def a_menu(rng):
+    kinds, sizes = rng.shape(2)
+    return {"menu": rng.numbers((kinds, sizes), 7, 30), "money_off": rng.numbers(kinds, 0, 6)}
+
+
+def a_giveaway(rng):
+    """Offers that are larger than some of the prices."""
+    return {"menu": rng.integers(1, 9, (3, 4)), "money_off": rng.permutation([2, 5, 9])}
 
 
 @repair(
-    given=[a_menu(3, 3), a_menu(2, 4), a_menu(3, 2)],
+    given=[a_menu, a_giveaway],
+    assumes=[assume.not_negative("menu", "money_off", say="")],
+    method=ALL_AT_ONCE,
+    match="any dtype",
     title="Special offers",
     prompt="On a menu with 3 kinds and 3 sizes this runs without complaint, and charges the wrong "
     "prices. On other menus it crashes. Mend it.",
@@ -254,8 +304,8 @@ def _(menu, money_off):
 
 
 @special_offers.mistake(
-    "That makes a row, of shape `(1, kinds)`, which broadcasting was doing already. Put the new "
-    "axis **after** the `:`."
+    "The offers form a row, of shape `(1, kinds)`, so they still run across the sizes. Make them "
+    "a column: `money_off[:, tf.newaxis]`."
 )
 def _(menu, money_off):
     return menu - money_off[tf.newaxis, :]
@@ -266,15 +316,39 @@ def _(menu, money_off):
     return menu[:, tf.newaxis] - money_off
 
 
+@special_offers.mistake(
+    "`tf.transpose` leaves a vector as it is, since it has only one axis. Give it a second with "
+    "`tf.newaxis`."
+)
+def _(menu, money_off):
+    return menu - tf.transpose(money_off)
+
+
+@special_offers.mistake(
+    "The offers reach the right rows, but they put the prices **up**. Subtract them."
+)
+def _(menu, money_off):
+    return menu + money_off[:, tf.newaxis]
+
+
+@special_offers.mistake("Every row gets the first offer. Row `k` should get `money_off[k]`.")
+def _(menu, money_off):
+    return menu - money_off[0]
+
+
 def some_deliveries(rng):
-    count = rng.integers(3, 5)
-    promises = different(rng, 3, 10, count) * 5
-    return {"times": (promises + different(rng, 1, 9, count))[:, None], "promises": promises}
+    promises = rng.numbers(rng.length(), 20, 45, step=5)
+    times = promises + rng.numbers(len(promises), -9, 15)
+    return {"times": times[:, np.newaxis], "promises": promises}
 
 
 @repair(
     given=some_deliveries,
+    assumes=[assume.not_negative("times", "promises", say="")],
+    method=ALL_AT_ONCE,
+    match="any dtype",
     title="How late, really?",
+    prompt="A delivery that came 3 minutes early counts as −3.",
     hints=[
         "The answer is to be a vector, so make both sides vectors before you subtract.",
         "A number in an index removes its axis. Which index takes a column's only column?",
@@ -308,7 +382,8 @@ def _(times, promises):
 
 
 @minutes_late.mistake(
-    "`times[0]` is the first **row**, so the first delivery's time is used for all of them."
+    "The first delivery's time is used for all of them. `times[0]` is the first **row**, and you "
+    "want the column."
 )
 def _(times, promises):
     return times[0] - promises
@@ -319,12 +394,46 @@ def _(times, promises):
     return times - promises[tf.newaxis, :]
 
 
-def a_board(ovens, slots):
-    return lambda rng: {"waiting": different(rng, 0, slots, ovens), "slots": slots}
+@minutes_late.mistake("Late and early are the wrong way round. Take the promise from the time.")
+def _(times, promises):
+    return promises - times[:, 0]
+
+
+@minutes_late.mistake("An early delivery comes out as late. Keep its minus sign.")
+def _(times, promises):
+    return tf.abs(times[:, 0] - promises)
+
+
+@minutes_late.mistake(
+    "With just one delivery, both axes have length 1, and both have gone. Remove only axis 1."
+)
+def _(times, promises):
+    return tf.squeeze(times - promises[:, tf.newaxis])
+
+
+def a_board(rng):
+    ovens, slots = rng.shape(2)
+    return {"waiting": rng.numbers(ovens, 0, slots), "slots": slots}
+
+
+BY_COMPARING = "Build it yourself in TensorFlow, by broadcasting, with no loop."
 
 
 @exercise(
-    given=[a_board(3, 5), a_board(4, 6)],
+    given=a_board,
+    assumes=[
+        assume.not_negative("waiting", say=""),
+        assume.that(
+            lambda waiting, slots: waiting.max() <= slots, "There are always enough lamps."
+        ),
+    ],
+    method=[
+        method.no_loop(BY_COMPARING),
+        method.in_tensorflow(BY_COMPARING),
+        method.never_calls(
+            "sequence_mask", say=BY_COMPARING, seen="`tf.sequence_mask` did the work for you."
+        ),
+    ],
     title="The order board (a puzzle)",
     prompt="A board in the kitchen has a row of lamps for each oven, and lights one for each "
     "waiting order. For `waiting = [3, 0, 1]` and `slots = 4` it shows:\n\n"
@@ -349,7 +458,7 @@ def order_board(waiting, slots):
 
 
 @order_board.mistake(
-    "One lamp too many in each row. They count from 0, so 3 orders light lamps 0, 1 and 2."
+    "That lights one lamp too many. They count from 0, so 3 orders light lamps 0, 1 and 2."
 )
 def _(waiting, slots):
     return tf.cast(tf.range(slots) <= waiting[:, tf.newaxis], tf.int32)
@@ -373,28 +482,51 @@ def _(waiting, slots):
     return tf.cast(tf.range(slots) < waiting, tf.int32)
 
 
-@order_board.mistake("The wrong lamps are lit. Turn the comparison round.")
+@order_board.mistake(
+    "The lamps that should be dark are lit, and the others are dark. Turn the comparison round."
+)
 def _(waiting, slots):
     return tf.cast(tf.range(slots) >= waiting[:, tf.newaxis], tf.int32)
 
 
 @order_board.mistake(
-    "`slots` is one number, so nothing runs across. Give each lamp a number: `tf.range(slots)`."
+    "That has one column, so nothing runs across. Give each lamp a number: `tf.range(slots)`."
 )
 def _(waiting, slots):
     return tf.cast(slots < waiting[:, tf.newaxis], tf.int32)
 
 
-def a_town(shops, houses):
-    def given(rng):
-        places = different(rng, 0, 16, shops + houses, 2) * 1.0
-        return {"shops": places[:shops], "houses": places[shops:]}
+@order_board.mistake(
+    "The lamps are lit at the far end of the row. A lamp is lit when its number is **less** than "
+    "the count."
+)
+def _(waiting, slots):
+    return tf.cast(tf.range(slots) > waiting[:, tf.newaxis], tf.int32)
 
-    return given
+
+@order_board.mistake(
+    "At most one lamp is lit in each row. Every lamp whose number is below the count should be."
+)
+def _(waiting, slots):
+    return tf.cast(tf.range(slots) == waiting[:, tf.newaxis], tf.int32)
+
+
+@order_board.mistake(
+    "That lights one lamp too few. Number the lamps from 0, and light those below the count."
+)
+def _(waiting, slots):
+    return tf.cast(tf.range(slots) + 1 < waiting[:, tf.newaxis], tf.int32)
+
+
+def a_town(rng):
+    return {name: rng.numbers((rng.length(), 2), -9, 9, step=0.5) for name in ("shops", "houses")}
 
 
 @exercise(
-    given=[a_town(2, 3), a_town(3, 4)],
+    given=a_town,
+    assumes=[assume.that(lambda shops, houses: shops.shape[1] == houses.shape[1] == 2)],
+    method=ALL_AT_ONCE,
+    match="any dtype",
     title="Every shop to every house (a puzzle)",
     prompt="The pizzeria has become a chain. To choose which shop sends the drone, it needs a "
     "table of straight-line distances. For one shop at `[[1, 1]]` and two houses at "
@@ -426,8 +558,8 @@ def _(shops, houses):
 
 
 @every_distance.mistake(
-    "That tries to pair shop 0 with house 0, shop 1 with house 1, and so on, and runs out of "
-    "shops. For **every** pair, give the shops a new axis."
+    "That pairs shop 0 with house 0, shop 1 with house 1, and so on. For **every** pair, make "
+    "the shops' values a column and leave the houses' as a row."
 )
 def _(shops, houses):
     return tf.sqrt((shops[:, 0] - houses[:, 0]) ** 2 + (shops[:, 1] - houses[:, 1]) ** 2)
@@ -439,8 +571,8 @@ def _(shops, houses):
 
 
 @every_distance.mistake(
-    "You have every pair, with its east and north gaps along the last axis. Take those apart with "
-    "`[:, :, 0]` and `[:, :, 1]`, and add their squares before the root."
+    "You have every pair, but with its east and north gaps still apart, along the last axis. "
+    "Pick them out with `[:, :, 0]` and `[:, :, 1]`, and add their squares before the root."
 )
 def _(shops, houses):
     return tf.sqrt((shops[:, tf.newaxis] - houses) ** 2)
@@ -453,3 +585,20 @@ def _(shops, houses):
     east = shops[0][:, tf.newaxis] - houses[0]
     north = shops[1][:, tf.newaxis] - houses[1]
     return tf.sqrt(east**2 + north**2)
+
+
+@every_distance.mistake(
+    "Shops and houses both run down, so shop 0 meets only house 0. Leave the houses as a row, to "
+    "run across."
+)
+def _(shops, houses):
+    east = shops[:, 0][:, tf.newaxis] - houses[:, 0][:, tf.newaxis]
+    north = shops[:, 1][:, tf.newaxis] - houses[:, 1][:, tf.newaxis]
+    return tf.sqrt(east**2 + north**2)
+
+
+@every_distance.mistake(
+    "The pairs are right, but that is the way by road, east and then north. Use Pythagoras."
+)
+def _(shops, houses):
+    return tf.abs(shops[:, :1] - houses[:, 0]) + tf.abs(shops[:, 1:] - houses[:, 1])
