@@ -13,9 +13,11 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tutorlib.classroom.build_run import execute
 from tutorlib.classroom.course_data import beside_data, data_files
+from tutorlib.classroom.solutions import require_own_names
 from tutorlib.exercises.bundle import write_whole
 from tutorlib.exercises.course import EXERCISE_LINE, Course, CourseError, Lesson
 from tutorlib.exercises.declare import Exercise
+from tutorlib.exercises.keeping.assignment import PRACTICE, release
 from tutorlib.exercises.outputs import ADDRESS
 from tutorlib.exercises.trials import PRACTICE_VERSION, practice
 
@@ -30,6 +32,7 @@ _VERBS = {
     "repair": "Repair",
     "predict": "Predict",
     "choice": "Choose",
+    "written": "Explain",
 }
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -57,8 +60,12 @@ def _notebook(cells: list[NotebookNode]) -> NotebookNode:
     return new_notebook(cells=cells, metadata=nbformat.from_dict(_METADATA))
 
 
-def _exercise_cells(exercise: Exercise, label: str, solved: bool) -> list[NotebookNode]:
+def _exercise_cells(
+    exercise: Exercise, label: str, solved: bool, is_set: bool
+) -> list[NotebookNode]:
     heading = f"#### ✏️ Exercise {label} · {_VERBS[exercise.kind]}: {exercise.title}"
+    if is_set:  # as an assignment
+        heading += f" ({exercise.points:g} point{'s' * (exercise.points != 1)})"
     cells = {
         "task": new_markdown_cell(f"{heading}\n\n{exercise.task()}".strip()),
         "answer": new_code_cell(exercise.solution_code() if solved else exercise.starter_code()),
@@ -89,11 +96,12 @@ def _links(lesson: Lesson, course: Course) -> NotebookNode | None:
 def assemble(lesson: Lesson, solved: bool = False, course: Course | None = None) -> NotebookNode:
     """The lesson's notebook, not yet run. Given its course, it links to its neighbours."""
     exercises = lesson.exercises()
+    is_set = course is not None and not course.is_builtin
     cells = []
     for index, piece in enumerate(EXERCISE_LINE.split(lesson.text)):
         if index % 2:
             label = f"{lesson.number.removeprefix('0')}.{index // 2 + 1}"
-            cells += _exercise_cells(exercises[piece], label, solved)
+            cells += _exercise_cells(exercises[piece], label, solved, is_set)
         elif piece.strip():
             cells += _cells_of(piece.strip("\n"))
     first = next((cell for cell in cells if cell.cell_type == "code"), None)
@@ -136,10 +144,14 @@ def reference_notebooks(course: Course) -> dict[str, NotebookNode]:
     }
 
 
-def _practice_files(lesson: Lesson) -> dict[str, bytes]:
+def _practice_files(lesson: Lesson, notebook: NotebookNode, path: Path) -> dict[str, bytes]:
     exercises = {name: practice(exercise) for name, exercise in lesson.exercises().items()}
-    content = json.dumps({"version": PRACTICE_VERSION, "exercises": exercises})
-    return {f"{lesson.name}.practice.json": content.encode("utf-8")}
+    content = {
+        "version": PRACTICE_VERSION,
+        "exercises": exercises,
+        "notebook": release(path, notebook),
+    }
+    return {lesson.name + PRACTICE: json.dumps(content).encode("utf-8")}
 
 
 def _steady(notebook: NotebookNode) -> str:
@@ -151,14 +163,17 @@ def _steady(notebook: NotebookNode) -> str:
     return ADDRESS.sub("", json.dumps([notebook.metadata, cells], sort_keys=True))
 
 
-def _save(notebook: NotebookNode, path: Path) -> Path:
+def _save(notebook: NotebookNode, path: Path, on_one_line: bool = False) -> Path:
+    """keeping/assignment.py says why a release's notebook is on one line."""
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         unchanged = _steady(nbformat.read(path, as_version=4)) == _steady(notebook)
     except (OSError, ValueError, nbformat.ValidationError):
         unchanged = False
     if not unchanged:
-        write_whole(path, (nbformat.writes(notebook) + "\n").encode("utf-8"))
+        text = nbformat.writes(notebook)
+        text = json.dumps(json.loads(text), ensure_ascii=False) if on_one_line else text
+        write_whole(path, f"{text}\n".encode())
     return path
 
 
@@ -171,14 +186,15 @@ def build_each(course: Course, out: Path, solved: bool, only: Sequence[str]) -> 
     data = {name: path.read_bytes() for name, path in data_files(course.folder).items()}
     for lesson in [course.lesson(name) for name in only] or course.lessons.values():
         with beside_data(lesson):
+            require_own_names(lesson)
+            notebook, path = assemble(lesson, solved, course), out / f"{lesson.name}.ipynb"
             # Our own solutions are installed with the package. Others stay with their author.
-            files = {} if course.is_builtin else _practice_files(lesson)
-            notebook = assemble(lesson, solved, course)
+            files = {} if course.is_builtin else _practice_files(lesson, notebook, path)
         execute(notebook, lesson.name, strict=solved, files=files | data)
         if not solved:
             withhold_guesses(notebook)
             _clear_counts(notebook)
-        yield _save(notebook, out / f"{lesson.name}.ipynb")
+        yield _save(notebook, path, on_one_line=not course.is_builtin)
         for name, content in files.items():
             write_whole(out / name, content)
     for name, content in data.items():

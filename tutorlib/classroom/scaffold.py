@@ -1,16 +1,14 @@
 """`tutorlib new-course`: a course folder with one assignment, ready to edit."""
 
-import re
-import symtable
 from collections.abc import Sequence
 from pathlib import Path
 
 from tutorlib.classroom.errors import GradingError
-from tutorlib.classroom.plan import names_defined
+from tutorlib.classroom.names import names_defined, names_used
+from tutorlib.classroom.solutions import CODE_CELL
 from tutorlib.exercises.course import Course, borrow
 
 LESSON = "01_homework"
-CODE_CELL = re.compile(r"^```python[^\n]*\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 INTRODUCTION = """\
 # Homework 1
@@ -33,7 +31,7 @@ IMPORTS = '''\
 """The solutions. Keep this folder to yourself, and hand out what `tutorlib build` makes of it."""
 
 from tutorlib import tf
-from tutorlib.exercises import as_tensor, borrow, exercise, predict
+from tutorlib.exercises import as_tensor, assume, borrow, exercise, method, predict, written
 '''
 
 EXAMPLES = '''
@@ -48,7 +46,9 @@ total_shape.mistake("Axis 1 is the days, and it is the days that are added away.
 
 
 @exercise(
-    given=lambda rng: {"sales": as_tensor(rng.integers(0, 50, (3, 5)), "int32")},
+    given=lambda rng: {"sales": rng.numbers(rng.shape(2), 0, 50)},
+    assumes=[assume.not_negative("sales")],
+    method=[method.in_tensorflow()],
     points=2,
     hints=["Adding up is `tf.reduce_sum`.", "Rows are axis 0, columns are axis 1."],
 )
@@ -94,7 +94,7 @@ def _picked(picks: Sequence[str]) -> tuple[str, str]:
             exercise = borrow(lesson.name, name)
             lines[name] = f'{name} = borrow("{lesson.name}", "{name}", points={exercise.points})\n'
             needed = _cells_needed(
-                _names_used(exercise.solution_code()) - names_defined(imports), cells
+                names_used(exercise.solution_code()) - names_defined(imports), cells
             )
             fenced = (f"```python\n{cell}```" for cell in needed)
             paragraphs += [cell for cell in fenced if cell not in paragraphs]
@@ -108,18 +108,5 @@ def _cells_needed(names: set[str], cells: Sequence[str]) -> list[str]:
         return []
     *earlier, cell = cells
     if names & (defined := names_defined(cell)):
-        return [*_cells_needed((names | _names_used(cell)) - defined, earlier), cell]
+        return [*_cells_needed((names | names_used(cell)) - defined, earlier), cell]
     return _cells_needed(names, earlier)
-
-
-def _names_used(code: str) -> set[str]:
-    """The global names that the code reads, at any depth."""
-    names, tables = set(), [symtable.symtable(code, "cell", "exec")]
-    for table in tables:
-        tables += table.get_children()
-        names |= {
-            each.get_name()
-            for each in table.get_symbols()
-            if each.is_global() and each.is_referenced()
-        }
-    return names

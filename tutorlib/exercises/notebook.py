@@ -1,8 +1,9 @@
 """What a lesson's cells call."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tutorlib.exercises import cards
@@ -16,7 +17,22 @@ NO_ERROR = "No error this time"
 def open_lesson(name: str) -> tuple[Command, Command, Command]:
     """The lesson's `check`, `hint` and `solution`. Each takes an exercise's name."""
     checker = Checker(name, sys._getframe(1).f_globals)
+    if not mode() and Path(f"{name}.practice.json").exists():
+        _point_to_the_newest_copy(Path(f"{name}.ipynb"))
     return checker.check, checker.hint, checker.solution
+
+
+def _point_to_the_newest_copy(path: Path) -> None:
+    from tutorlib.exercises.keeping.assignment import newest_copy
+
+    with suppress(OSError):  # in a folder that is only for reading, the checks still work
+        newest = newest_copy(path).name
+        if newest not in (path.name, Path(os.environ.get("JPY_SESSION_NAME", "")).name):
+            advice = (
+                f"The new version is `{newest}`, in this folder, and the answers that you had "
+                "saved were copied into it. Carry on in that notebook, and hand that one in."
+            )
+            present(cards.box(cards.AMBER, "This assignment has changed", cards.words(advice)))
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from tutorlib.exercises.keeping.assignment import assignments_in, newest_copy
 from tutorlib.exercises.keeping.editions import Editions, shipped
 from tutorlib.exercises.keeping.files import write_whole
 from tutorlib.exercises.keeping.restore import settle_for_good
@@ -15,6 +16,18 @@ DEFAULT_FOLDER = Path("tutorlib-lessons")
 
 def first_lesson() -> str:
     return min(shipped())
+
+
+def is_a_release(folder: Path) -> bool:
+    """An assignment that was put among a learner's lessons does not make their folder one."""
+    return bool(assignments_in(folder)) and not (folder / first_lesson()).exists()
+
+
+def first_notebook(folder: Path) -> str:
+    """What JupyterLab opens on."""
+    if is_a_release(folder):
+        return newest_copy(folder / assignments_in(folder)[0]).name
+    return first_lesson()
 
 
 def find_folder(given: Path | None) -> Path:
@@ -44,6 +57,9 @@ def _copy_missing(editions: Editions) -> list[Path]:
 
 def prepare(folder: Path) -> list[str]:
     """Give `folder` every lesson, up to date. Returns what to tell the learner, line by line."""
+    if is_a_release(folder):
+        copies = [newest_copy(folder / name).name for name in assignments_in(folder)]
+        return [f"Your assignment is in {folder.resolve()}: {', '.join(copies)}"]
     settled = settle_for_good(folder)
     editions = Editions(folder)
     copied = _copy_missing(editions)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from tutorlib.workspace.folder import DEFAULT_FOLDER, first_lesson
+from tutorlib.workspace.folder import DEFAULT_FOLDER, first_notebook, is_a_release
 
 _NEWS_PLUGIN = "@jupyterlab/apputils-extension:announcements"
 
@@ -23,14 +23,15 @@ def folder_and_options(arguments: Sequence[str]) -> tuple[Path, list[str]]:
         if not word.startswith("-") and not is_value:
             return Path(word).expanduser(), [*arguments[:index], *arguments[index + 1 :]]
         is_value = word.startswith("-") and "=" not in word and word.lstrip("-") not in switches
-    return Path() if Path.cwd().name == DEFAULT_FOLDER.name else DEFAULT_FOLDER, list(arguments)
+    is_here = Path.cwd().name == DEFAULT_FOLDER.name or is_a_release(Path())
+    return Path() if is_here else DEFAULT_FOLDER, list(arguments)
 
 
 def lab_arguments(folder: Path, options: Sequence[str]) -> list[str]:
     """JupyterLab's command line. Its token and its address are left to its own defaults."""
     defaults = {
         "root_dir": f"--ServerApp.root_dir={folder.resolve()}",
-        "default_url": f"--LabApp.default_url=/lab/tree/{quote(first_lesson())}",
+        "default_url": f"--LabApp.default_url=/lab/tree/{quote(first_notebook(folder))}",
     }
     if getattr(os, "geteuid", lambda: None)() == 0:  # as in most containers
         defaults["allow_root"] = "--allow-root"

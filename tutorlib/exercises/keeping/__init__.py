@@ -5,4 +5,5 @@ editions   knows which cells a lesson came with, and so which ones the learner t
 matching   finds each cell of a copy in its own edition, and in the current one
 merge      makes the current lesson with the typed cells in their places
 upgrade    does that to a folder; restore does it with a bundle, which chooser asks for
+assignment does it for an instructor's release that has changed
 """

@@ -105,6 +105,12 @@ def stamp_in(saved: Saved) -> Edition | None:
     return Edition.from_json(saved.metadata("tutorlib", "edition"))
 
 
+def likeliest(editions: Iterable[Edition], saved: Saved) -> Edition:
+    """The edition whose cells are nearest to a notebook's."""
+    held = {cell.digest for cell in saved.cells}
+    return min(editions, key=lambda edition: len(held.symmetric_difference(edition.digests)))
+
+
 def _as_built(saved: Saved) -> bool:
     """People also work straight in a checkout's lessons/. Their typing must not pass for ours."""
     if stamp := stamp_in(saved):
@@ -136,13 +142,9 @@ class Editions:
         """The edition that a notebook is a copy of, or None if it is not our lesson `name`."""
         if stamp := stamp_in(saved):
             return stamp if stamp.lesson == name else None
-        held = {cell.digest for cell in saved.cells}
         # A tie goes to what was in this folder before, the latest first.
         candidates = [*self._recorded, *_first_release(), *self._known]
-        likeliest = min(
-            (edition for edition in candidates if edition.lesson == name),
-            key=lambda edition: len(held.symmetric_difference(edition.digests)),
-        )
-        shared = len(held.intersection(likeliest.digests))
+        edition = likeliest([each for each in candidates if each.lesson == name], saved)
+        shared = len({cell.digest for cell in saved.cells}.intersection(edition.digests))
         opens_it = any(f'open_lesson("{Path(name).stem}")' in cell.text for cell in saved.cells)
-        return likeliest if shared >= (3 if opens_it else len(likeliest.marks) / 3) else None
+        return edition if shared >= (3 if opens_it else len(edition.marks) / 3) else None
