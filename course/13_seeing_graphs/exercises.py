@@ -1,12 +1,16 @@
-import os
 import tempfile
+from pathlib import Path
+
+import numpy as np
 
 import tutorlib.tf.compat.v1 as tf
 from tutorlib.exercises import (
     as_placeholder,
+    assume,
     build_graph,
     choice,
     exercise,
+    method,
     predict,
     repair,
     right,
@@ -35,19 +39,38 @@ def nested_name():
 nested_name.mistake("The `mast` block ended a line earlier.", answer="coast/mast/total")
 nested_name.mistake("The prefix is part of the name, and stays after the block.", answer="total")
 nested_name.mistake("That is the tensor's name. `.op` is the node.", answer="coast/total:0")
+nested_name.mistake("`mast` has ended by then, and `coast` is still open.", answer="mast/total")
+nested_name.mistake(
+    "That is the constant's name. The code asks about `total`.", "coast/mast/speeds"
+)
+
+
+def some_speeds(rng):
+    return rng.numbers(rng.length(), 0, 12, step=0.25)
+
+
+def nodes_between(start, end):
+    """The nodes that `end` needs, other than the one that makes `start`, in the order made."""
+    needed = {end.op}
+    for node in reversed(end.graph.get_operations()):
+        if node in needed:
+            needed |= {tensor.op for tensor in node.inputs}
+    return [node for node in end.graph.get_operations() if node in needed - {start.op}]
 
 
 def folded(answer, wind):
-    graph = tf.get_default_graph()
-    before = len(graph.get_operations())
     result = answer(wind)
-    added = graph.get_operations()[before:]
-    inside = all(node.name.startswith("gustiness/") for node in added)
-    return {"value": result, 'every new node is inside "gustiness"': inside}
+    for node in nodes_between(wind, result) if isinstance(result, tf.Tensor) else []:
+        assert "gustiness" in node.name.split("/"), (
+            f'One of your nodes is called `{node.name}`, so it is not in the scope "gustiness". '
+            "Make them all inside one block with exactly that name. Even `-` makes a node."
+        )
+    return result
 
 
 @build_graph(
-    given=lambda rng: {"wind": as_placeholder(rng.permutation([2.0, 5.0, 9.0]) + rng.integers(5))},
+    given=lambda rng: {"wind": as_placeholder(some_speeds(rng))},
+    assumes=[assume.not_negative("wind", say="`wind` is a vector of speeds, none negative.")],
     observe=folded,
     hints=[
         "Open `with tf.name_scope(...)`, and build inside it.",
@@ -64,16 +87,27 @@ def in_a_folder(wind):
         return tf.reduce_max(wind) - tf.reduce_mean(wind)
 
 
-@in_a_folder.mistake(
-    "The value is right, but a node was made outside `with tf.name_scope(...)`. Even `-` is one."
-)
+@in_a_folder.mistake("That is the greatest speed less the **least**. Take off the mean speed.")
 def _(wind):
     with tf.name_scope("gustiness"):
-        greatest, mean = tf.reduce_max(wind), tf.reduce_mean(wind)
-    return greatest - mean
+        return tf.reduce_max(wind) - tf.reduce_min(wind)
 
 
-@in_a_folder.mistake("Python's `max` needs the values now. Use `tf.reduce_max`.")
+@in_a_folder.mistake("That is the mean less the greatest. Subtract the other way round.")
+def _(wind):
+    with tf.name_scope("gustiness"):
+        return tf.reduce_mean(wind) - tf.reduce_max(wind)
+
+
+@in_a_folder.mistake("That is the greatest speed less the **total**. Take off the mean speed.")
+def _(wind):
+    with tf.name_scope("gustiness"):
+        return tf.reduce_max(wind) - tf.reduce_sum(wind)
+
+
+@in_a_folder.mistake(
+    "Python's `max` needs the values now, and a graph has none. Use `tf.reduce_max`."
+)
 def _(wind):
     with tf.name_scope("gustiness"):
         return max(wind) - tf.reduce_mean(wind)
@@ -106,21 +140,36 @@ empty_tensorboard = choice(
 def reading_the_log(answer, readings):
     with tempfile.TemporaryDirectory() as folder:
         answer(readings, folder)
-        files = [os.path.join(folder, name) for name in sorted(os.listdir(folder))]
-        events = [event for file in files for event in tf.train.summary_iterator(file)]
+        files = sorted(Path(folder).glob("*tfevents*"))
+        events = [event for file in files for event in tf.train.summary_iterator(str(file))]
+    assert files, "There is no event file in `folder`. Give the writer that folder, as it is."
+    events.sort(key=lambda event: event.step)
     points = [(event.step, value) for event in events for value in event.summary.value]
+    assert points, "The event file holds no summary: no record has reached it."
     return {
+        "labels": ", ".join(sorted({value.tag for _, value in points})),
         "steps": [step for step, _ in points],
         "values": [value.simple_value for _, value in points],
-        "labels": sorted({value.tag for _, value in points}),
     }
 
 
+def some_readings(rng):
+    return {"readings": rng.numbers(rng.length(), -5, 20, step=0.25).tolist()}
+
+
 @repair(
-    given=lambda rng: {"readings": (rng.choice(20, 3, replace=False) + 3.5).tolist()},
+    given=some_readings,
+    method=[
+        method.calls(
+            "compat.v1.summary.FileWriter.close",
+            "compat.v1.summary.FileWriter.flush",
+            say="Close the writer at the end.",
+            seen="The writer was left open, so its last records might never reach the file.",
+        )
+    ],
     observe=reading_the_log,
     in_graph=True,
-    trials=2,
+    trials=10,
     prompt="This runs without an error, but TensorBoard has no curve to draw.",
     hints=[
         "Running a summary only gives you a record. Who has to be handed it?",
@@ -152,7 +201,7 @@ def _(readings, folder):
     writer.close()
 
 
-@log_readings.mistake("With no step, every point lands on step 0. Pass `step` to `add_summary`.")
+@log_readings.mistake("Every point lands on step 0. Give `add_summary` each record's own step.")
 def _(readings, folder):
     reading = tf.placeholder(tf.float32, shape=[])
     summary = tf.summary.scalar("wind", reading)
@@ -163,7 +212,9 @@ def _(readings, folder):
     writer.close()
 
 
-@log_readings.mistake("Only the last record is added. `add_summary` belongs inside the loop.")
+@log_readings.mistake(
+    "Only the last reading is in the file. Call `add_summary` for each, inside the loop."
+)
 def _(readings, folder):
     reading = tf.placeholder(tf.float32, shape=[])
     summary = tf.summary.scalar("wind", reading)
@@ -175,22 +226,69 @@ def _(readings, folder):
     writer.close()
 
 
-def devices_and_value(answer, speeds):
-    wind = tf.placeholder(tf.float32, shape=[None])
-    total = answer(wind)
-    assert tf.is_tensor(total) and total.op.inputs, "Return the tensor for the sum."
+@log_readings.mistake(
+    "Each reading has a label of its own, so there is no one curve. Every `tf.summary.scalar` "
+    "makes a new node with a new name: make one, before the loop."
+)
+def _(readings, folder):
+    writer = tf.summary.FileWriter(folder)
+    with tf.Session() as session:
+        for step, each in enumerate(readings):
+            writer.add_summary(session.run(tf.summary.scalar("wind", each)), step)
+    writer.close()
+
+
+@log_readings.mistake("The values are right, but your steps start at 1. The first is step 0.")
+def _(readings, folder):
+    reading = tf.placeholder(tf.float32, shape=[])
+    summary = tf.summary.scalar("wind", reading)
+    writer = tf.summary.FileWriter(folder)
+    with tf.Session() as session:
+        for step, each in enumerate(readings):
+            writer.add_summary(session.run(summary, {reading: each}), step + 1)
+    writer.close()
+
+
+def devices_and_value(answer, wind):
+    speeds = tf.placeholder(tf.float32, shape=[None])
+    total = answer(speeds)
+    assert isinstance(total, tf.Tensor), "Return the tensor for the sum."
+    fed, steps = {speeds.op}, []
+    for node in nodes_between(speeds, total):
+        if any(tensor.op in fed for tensor in node.inputs):
+            fed.add(node)
+            steps += [tensor for tensor in node.outputs if tensor.dtype.is_floating]
+    # A node's job is known by what it gives for these speeds, whichever op it is.
+    sample = np.array([2.0, 3.0, 5.0])
     with tf.Session(config=tf.ConfigProto(allow_soft_placement=True)) as session:
-        value = float(session.run(total, {wind: speeds}))
+        value = session.run(total, {speeds: wind})
+        held = session.run(steps, {speeds: sample})
+
+    def holding(numbers):
+        return [
+            step
+            for step, each in zip(steps, held, strict=True)
+            if np.size(each) == np.size(numbers) and np.allclose(np.ravel(each), numbers)
+        ]
+
+    cubes, copies = holding(sample**3), {step.op for step in holding(sample)}
+    cubing = fed.intersection(nodes_between(speeds, cubes[0])) - copies if cubes else []
     return {
         "value": value,
-        "device of the cubes": total.op.inputs[0].device or "no preference",
-        "device of the sum": total.device or "no preference",
+        "device of the cubing": devices_of(cubing) or "none: no tensor holds the cubes",
+        "device of the sum": devices_of(holding(np.sum(sample**3))[:1] or [total]),
     }
 
 
+def devices_of(nodes):
+    return " and ".join(sorted({node.device or "no preference" for node in nodes}))
+
+
 @exercise(
-    given=lambda rng: {"speeds": (rng.integers(2, 6, 3) * 1.0).tolist()},
+    given=lambda rng: {"wind": some_speeds(rng).tolist()},
+    assumes=[assume.not_negative("wind", say="`wind` is a vector of speeds, none negative.")],
     observe=devices_and_value,
+    trials=10,
     title="Cube on the GPU",
     in_graph=True,
     hints=[
@@ -207,19 +305,51 @@ def cube_on_the_gpu(wind):
         return tf.reduce_sum(cubes)
 
 
-@cube_on_the_gpu.mistake(
-    "Both nodes were made in the GPU's block. The sum needs a block of its own."
-)
+@cube_on_the_gpu.mistake("The sum is on the GPU too. It needs a block of its own.")
 def _(wind):
     with tf.device("/gpu:0"):
         return tf.reduce_sum(wind**3)
 
 
-@cube_on_the_gpu.mistake('Outside any block the sum has no preference. Ask for "/cpu:0".')
+@cube_on_the_gpu.mistake(
+    'The sum has no preference, which is not the same as the CPU. Ask for "/cpu:0".'
+)
 def _(wind):
     with tf.device("/gpu:0"):
         cubes = wind**3
     return tf.reduce_sum(cubes)
+
+
+@cube_on_the_gpu.mistake("That cubes the total. Cube each speed first, and add up afterwards.")
+def _(wind):
+    with tf.device("/cpu:0"):
+        total = tf.reduce_sum(wind)
+    with tf.device("/gpu:0"):
+        return total**3
+
+
+@cube_on_the_gpu.mistake("That adds up three times each speed. A cube is `wind ** 3`.")
+def _(wind):
+    with tf.device("/gpu:0"):
+        cubes = wind * 3
+    with tf.device("/cpu:0"):
+        return tf.reduce_sum(cubes)
+
+
+@cube_on_the_gpu.mistake("That adds up the squares of the speeds. A cube is `wind ** 3`.")
+def _(wind):
+    with tf.device("/gpu:0"):
+        cubes = tf.square(wind)
+    with tf.device("/cpu:0"):
+        return tf.reduce_sum(cubes)
+
+
+@cube_on_the_gpu.mistake("That is the mean of the cubes. Add them up.")
+def _(wind):
+    with tf.device("/gpu:0"):
+        cubes = wind**3
+    with tf.device("/cpu:0"):
+        return tf.reduce_mean(cubes)
 
 
 best_cut = choice(
@@ -241,24 +371,51 @@ best_cut = choice(
 )
 
 
-def on_a_split_graph(answer, names):
+def a_split_graph(rng):
+    """Each node's name, device and inputs. A node with one input splits it into two outputs."""
+    devices = rng.pick(
+        [
+            ["/cpu:0", "/gpu:0"],
+            ["/cpu:0", "/gpu:0", "/gpu:1"],
+            ["/cpu:0", "/cpu:1", "/gpu:0"],
+            ["/gpu:0", "/gpu:1"],
+            ["/gpu:0"],
+        ]
+    )
+    nodes, tensors = [], []
+    for number in range(rng.length(least=4, large=20)):
+        name = f"{rng.choice(['hill', 'bay', 'moor', 'north/cape', 'south/isle'])}{number}"
+        count = rng.choice([0, 1, 1, 2, 2, 3]) if tensors else 0
+        inputs = [tensors[rng.integers(len(tensors))] for _ in range(count)]
+        nodes.append({"name": name, "device": str(rng.choice(devices)), "inputs": inputs})
+        tensors += [f"{name}:0", f"{name}:1"] if count == 1 else [f"{name}:0"]
+    return {"nodes": nodes}
+
+
+def on_a_split_graph(answer, nodes):
     with tf.Graph().as_default() as graph:
-        with tf.device("/cpu:0"):
-            start = tf.constant(1.0, name=names[0])
-            near = tf.square(start, name=names[1])
-        with tf.device("/gpu:0"):
-            far = tf.add(near, near, name=names[2])
-            further = tf.multiply(far, near, name=names[3])
-        with tf.device("/cpu:0"):
-            tf.add(further, start, name=names[4])
+        for node in nodes:
+            inputs = [graph.get_tensor_by_name(name) for name in node["inputs"]]
+            with tf.device(node["device"]):
+                if not inputs:
+                    tf.constant([], name=node["name"])  # empty, so it can be split again and again
+                elif len(inputs) == 1:
+                    tf.split(inputs[0], 2, name=node["name"])
+                else:
+                    tf.add_n(inputs, name=node["name"])
     found = answer(graph)
-    assert isinstance(found, list | set | tuple), "Return a list or a set."
-    assert all(isinstance(name, str) for name in found), "Return each tensor's `.name`."
+    if found is None:
+        return found
+    assert isinstance(found, list | set | frozenset | tuple), "Return a list or a set."
+    assert all(isinstance(name, str) for name in found), "Return each tensor's `.name`, a string."
     return sorted(found)
 
 
 @exercise(
-    given=lambda rng: {"names": rng.permutation(["hill", "bay", "moor", "cape", "isle"]).tolist()},
+    given=a_split_graph,
+    assumes=[
+        assume.that(lambda nodes: all(node["device"] for node in nodes), "Every node has a device.")
+    ],
     observe=on_a_split_graph,
     in_graph=True,
     prompt=(
@@ -290,22 +447,70 @@ def _(graph):
     return [x.name for node in nodes for x in node.inputs if x.device != node.device]
 
 
-@crossing.mistake("Those are the nodes that receive. Collect the names of the tensors they read.")
+@crossing.mistake(
+    "Those are the nodes that receive. Collect the names of the tensors that they read."
+)
 def _(graph):
     nodes = graph.get_operations()
     return {node.name for node in nodes for x in node.inputs if x.device != node.device}
 
 
-@crossing.mistake("Those are the names of the nodes that send. A tensor's name ends in `:0`.")
+@crossing.mistake(
+    "Those are the names of the nodes that send. A tensor's name ends in `:0`, or `:1` for a "
+    "second output."
+)
 def _(graph):
     nodes = graph.get_operations()
     return {x.op.name for node in nodes for x in node.inputs if x.device != node.device}
 
 
-@crossing.mistake("Nothing was found. A node's outputs are on its own device: look at its inputs.")
+@crossing.mistake(
+    "Nothing was found, in any graph. Compare each node's device with those of its **inputs**, "
+    "and return only after the last node."
+)
 def _(graph):
     nodes = graph.get_operations()
     return {x.name for node in nodes for x in node.outputs if x.device != node.device}
+
+
+@crossing.mistake(
+    "Those are the tensors that the receiving nodes **make**. Name the ones they read."
+)
+def _(graph):
+    nodes = graph.get_operations()
+    return {n.outputs[0].name for n in nodes for x in n.inputs if x.device != n.device}
+
+
+@crossing.mistake("Those are the tensors that are read on their **own** device. Find the others.")
+def _(graph):
+    nodes = graph.get_operations()
+    return {x.name for node in nodes for x in node.inputs if x.device == node.device}
+
+
+@crossing.mistake("That finds only what crosses into a node's **first** input. Look at them all.")
+def _(graph):
+    nodes = graph.get_operations()
+    return {x.name for node in nodes for x in node.inputs[:1] if x.device != node.device}
+
+
+@crossing.mistake("That misses what goes between two GPUs, or two CPUs. Compare the whole devices.")
+def _(graph):
+    nodes = graph.get_operations()
+    return {x.name for n in nodes for x in n.inputs if ("GPU" in x.device) != ("GPU" in n.device)}
+
+
+@crossing.mistake("That always names a node's first output. Some nodes have a second, `:1`.")
+def _(graph):
+    nodes = graph.get_operations()
+    return {f"{x.op.name}:0" for node in nodes for x in node.inputs if x.device != node.device}
+
+
+@crossing.mistake(
+    "That finds only what goes from a CPU to a GPU. Any two devices count, either way."
+)
+def _(graph):
+    nodes = graph.get_operations()
+    return {x.name for n in nodes for x in n.inputs if "CPU" in x.device and "GPU" in n.device}
 
 
 what_lives_where = choice(
@@ -348,21 +553,34 @@ nodes_after_a_loop.mistake(
 )
 nodes_after_a_loop.mistake("Every pass builds a new constant too, even for the same 2.0.", answer=5)
 nodes_after_a_loop.mistake("Each `2.0` becomes a constant node as well.", answer=4)
+nodes_after_a_loop.mistake("The loop makes six nodes. The placeholder is a node too.", answer=6)
+nodes_after_a_loop.mistake("Running adds no node, but `speed * 2.0` builds some.", answer=1)
 
 
-def only_values(answer, readings):
-    result = answer(readings)
-    assert not tf.is_tensor(result), "Return the value that `run` gives."
-    return result
+def only_values(answer, **inputs):
+    result = answer(*inputs.values())
+    assert not any(map(tf.is_tensor, tf.nest.flatten(result))), (
+        "You returned a tensor, which holds no value in a graph. Return what `session.run` gives."
+    )
+    is_flat = isinstance(result, list) and all(map(np.isscalar, result))
+    return np.array(result) if is_flat else result  # one vector reads better on a card
 
 
-def some_readings(count):
-    return lambda rng: {"readings": (rng.integers(2, 12, count) * 1.0).tolist()}
+def a_placeholder(say):
+    return method.runs("Placeholder*", say=say, seen="No placeholder was made.")
+
+
+KEEP_THE_PARTS = "Keep the placeholder, the variable and the session."
 
 
 @repair(
-    given=[some_readings(2), some_readings(4)],
+    given=[some_readings, lambda rng: {"readings": []}],
     observe=only_values,
+    method=[
+        method.session(KEEP_THE_PARTS),
+        a_placeholder(KEEP_THE_PARTS),
+        method.runs("Variable*", say=KEEP_THE_PARTS, seen="No variable was made."),
+    ],
     in_graph=True,
     match="values",
     prompt="There are two faults here. Mend one, and the error will tell you of the other.",
@@ -393,7 +611,10 @@ def _(readings):
         return session.run(raw + offset, {raw: readings})
 
 
-@calibrate.mistake("The feed fits now. But `initialise` was made before `offset`, so it misses it.")
+@calibrate.mistake(
+    "The feed fits now, but the variable has no value. Make the initializer **after** the "
+    "variable, and run it."
+)
 def _(readings):
     raw = tf.placeholder(tf.float32, shape=[None])
     initialise = tf.global_variables_initializer()
@@ -403,7 +624,9 @@ def _(readings):
         return session.run(raw + offset, {raw: readings})
 
 
-@calibrate.mistake("The placeholder still fixes the shape. Any number of readings is `[None]`.")
+@calibrate.mistake(
+    "The placeholder still takes exactly 3 readings. Any number of them is `[None]`."
+)
 def _(readings):
     raw = tf.placeholder(tf.float32, shape=[3])
     offset = tf.Variable(0.5)
@@ -412,28 +635,33 @@ def _(readings):
         return session.run(raw + offset, {raw: readings})
 
 
-def three_days(rng):
-    peak = float(rng.integers(10, 20))
-    return {"days": [[peak - 6, peak], [peak - 2, 3.0, peak - 4], [peak + 5]]}
+def some_days(rng):
+    lengths = [rng.length() for _ in range(rng.length(large=12))]
+    days = [rng.numbers(length, 0, 20, step=0.25) for length in lengths]
+    days[0] *= rng.pick([1, 1, 1, 0])  # a calm first day shows where the record starts
+    return {"days": [day.tolist() for day in days]}
 
 
-def kept_in_a_variable(answer, days):
-    records = answer(days)
-    assert isinstance(records, list), "Return a list."
-    assert not any(map(tf.is_tensor, records)), "Return the values that `run` gives."
-    assert tf.global_variables(), "Keep the record in a `tf.Variable`, in the default graph."
-    return records
+THE_WHOLE_PART = "Use a placeholder, a variable, an assignment and a session."
 
 
 @exercise(
-    given=three_days,
-    observe=kept_in_a_variable,
+    given=some_days,
+    assumes=[
+        assume.that(lambda days: all(days), "Each day has at least one speed."),
+        assume.not_negative("days", say="No speed is negative."),
+    ],
+    method=[
+        method.session(THE_WHOLE_PART),
+        method.assignment(THE_WHOLE_PART),
+        method.session_runs("Assign*", say=THE_WHOLE_PART, seen="No session ran the assignment."),
+        a_placeholder(THE_WHOLE_PART),
+    ],
+    observe=only_values,
     in_graph=True,
     match="values",
-    prompt=(
-        "A placeholder, a variable, an assignment and a session: the whole part in one function. "
-        "`tf.maximum(a, b)` gives the greater of two tensors."
-    ),
+    trials=16,
+    prompt="The whole part in one function. `tf.maximum(a, b)` gives the greater of two tensors.",
     hints=[
         "The placeholder has shape `[None]`. `tf.reduce_max` of it is the day's strongest gust.",
         "Assign `tf.maximum(record, strongest)` to the record, and run that once for each day.",
@@ -454,7 +682,8 @@ def record_gusts(days):
 
 
 @record_gusts.mistake(
-    "That is each day's own strongest gust. Compare it with the record, and `assign` the greater."
+    "That is each day's own strongest gust: nothing is remembered. The variable must be assigned "
+    "the greater of that and the record, and be initialised only once."
 )
 def _(days):
     speeds = tf.placeholder(tf.float32, shape=[None])
@@ -475,7 +704,9 @@ def _(days):
         return [session.run(update, {speeds: day}) for day in days]
 
 
-@record_gusts.mistake("Python's `max` and `if` need values now. Let a node choose: `tf.maximum`.")
+@record_gusts.mistake(
+    "Python cannot choose between tensors that have no values yet. Let a node choose: `tf.maximum`."
+)
 def _(days):
     speeds = tf.placeholder(tf.float32, shape=[None])
     record = tf.Variable(0.0)
@@ -483,3 +714,28 @@ def _(days):
     with tf.Session() as session:
         session.run(tf.global_variables_initializer())
         return [session.run(update, {speeds: day}) for day in days]
+
+
+@record_gusts.mistake("That adds up the days' strongest gusts. A record keeps only the greatest.")
+def _(days):
+    return np.cumsum([max(day) for day in days]).tolist()
+
+
+@record_gusts.mistake("That is the record at the very end. Return a list, with one for each day.")
+def _(days):
+    speeds = tf.placeholder(tf.float32, shape=[None])
+    record = tf.Variable(0.0)
+    update = record.assign(tf.maximum(record, tf.reduce_max(speeds)))
+    with tf.Session() as session:
+        session.run(tf.global_variables_initializer())
+        return [session.run(update, {speeds: day}) for day in days][-1]
+
+
+@record_gusts.mistake("That is the record at the **start** of each day. Read it after the update.")
+def _(days):
+    return np.maximum.accumulate([0.0] + [max(day) for day in days[:-1]]).tolist()
+
+
+@record_gusts.mistake("That goes by each day's **last** speed alone. Use the day's greatest.")
+def _(days):
+    return np.maximum.accumulate([day[-1] for day in days]).tolist()
