@@ -1,5 +1,7 @@
+import numpy as np
+
 from tutorlib import tf
-from tutorlib.exercises import choice, exercise, predict, repair, right, wrong
+from tutorlib.exercises import assume, choice, exercise, method, predict, repair, right, wrong
 
 
 @predict(
@@ -30,17 +32,50 @@ average_speed.mistake(
 )
 
 
-def on_two_curves(answer, x):
-    return {
-        "slope of 3 * x**2 + 1": answer(lambda t: 3 * t**2 + 1, x),
-        "slope of x**3": answer(lambda t: t**3, x),
-    }
+BY_NUDGING = method.never_calls(
+    *method.TAPE_QUESTIONS,
+    say="Measure by nudging.",
+    seen="TensorFlow was asked for the gradient, which is the next lesson's way.",
+)
+
+# They bend gently, so a nudge to the left, to the right or to both sides gives much the same slope.
+CURVES = {
+    "x**3": lambda x: x**3,
+    "1.5 * x**2 - 4 * x": lambda x: 1.5 * x**2 - 4 * x,
+    "7 - 2.25 * x": lambda x: 7 - 2.25 * x,
+    "x - x**3 / 9": lambda x: x - x**3 / 9,
+    "1 / (1 + x**2)": lambda x: 1 / (1 + x**2),
+}
+
+
+def a_coordinate(rng):
+    """A whole number comes as an int, as a learner would type it."""
+    number = rng.number(-4, 4, step=0.25)
+    return int(number) if number.is_integer() else number
+
+
+def on_a_curve(answer, f, x):
+    nudges = set()
+
+    def curve(at):
+        if tf.executing_eagerly():
+            nudges.update(np.ravel(at).astype(float) - x)
+        return CURVES[f](at)
+
+    slope = answer(curve, x)
+    if len(nudges) > 1:
+        furthest, run = max(map(abs, nudges)), max(nudges) - min(nudges)
+        assert np.isclose([furthest, run], 0.001, rtol=0.01).any(), (
+            f"You call `f` at a point that is {furthest:.3g} away from `x`. Nudge `x` by 0.001."
+        )
+    return slope
 
 
 @exercise(
-    given=lambda rng: {"x": int(rng.integers(2, 9)) + 0.5},
-    observe=on_two_curves,
-    tolerance=5e-3,
+    given=lambda rng: {"f": rng.pick(list(CURVES)), "x": a_coordinate(rng)},
+    method=[BY_NUDGING],
+    observe=on_a_curve,
+    tolerance=0.01,
     title="A slope meter",
     prompt="In Python a function can be handed to another function. Here `f` might be `distance`, "
     "and then `f(3)` is 9. `slope_at(distance, 3)` should come out close to 6.",
@@ -69,19 +104,25 @@ def _(f, x):
     return (f(x) - f(x + 0.001)) / 0.001
 
 
-@slope_at.mistake("Python divides before it subtracts. Put brackets around the whole rise.")
+@slope_at.mistake(
+    "Only `f(x)` has been divided by the run. Python divides before it subtracts, so put brackets "
+    "around the whole rise."
+)
 def _(f, x):
     return f(x + 0.001) - f(x) / 0.001
 
 
 @slope_at.mistake(
-    "That is the slope of `distance`, whatever `f` is. Call `f`, the function that you were handed."
+    "That is the slope of x², whatever `f` is. Call `f`, the function that you were handed."
 )
 def _(f, x):
     return ((x + 0.001) ** 2 - x**2) / 0.001
 
 
-@slope_at.mistake("That nudges the output. The nudge belongs **inside** the call: `f(x + 0.001)`.")
+@slope_at.mistake(
+    "That gives 1 for every curve, as if the output had been nudged. The nudge belongs **inside** "
+    "the call: `f(x + 0.001)`."
+)
 def _(f, x):
     return (f(x) + 0.001 - f(x)) / 0.001
 
@@ -91,6 +132,19 @@ def _(f, x):
 )
 def _(f, x):
     return f(x) / x
+
+
+@slope_at.mistake(
+    "That is twice the slope. From a nudge below `x` to a nudge above it, the run is **two** "
+    "nudges."
+)
+def _(f, x):
+    return (f(x + 0.001) - f(x - 0.001)) / 0.001
+
+
+@slope_at.mistake("That divides the new height by the run. The rise is the **change** in height.")
+def _(f, x):
+    return f(x + 0.001) / 0.001
 
 
 @predict(
@@ -116,6 +170,7 @@ with_a_push.mistake("38 is where the board is. Its speed is the slope there.", a
 with_a_push.mistake("The 10 never changes, so it adds nothing to the slope.", answer=21)
 with_a_push.mistake("The slope of 3t is just 3, whatever t is.", answer=20)
 with_a_push.mistake("That is the slope of t² alone. The push, 3t, has a slope too.", answer=8)
+with_a_push.mistake("38 ÷ 4 is position ÷ time. A slope compares two **changes**.", answer=9.5)
 
 
 which_way_down = choice(
@@ -171,15 +226,29 @@ sandbank_slope.mistake("70 is the height there. The question is how fast it chan
 sandbank_slope.mistake("The 25 is a fixed number, so its slope is 0.", answer=55)
 
 
-def on_a_dune(answer, east, north):
-    return {"slopes of east**2 + 3 * north**2": answer(lambda e, n: e**2 + 3 * n**2, east, north)}
+DUNES = {
+    "east**2 + 3 * north": lambda east, north: east**2 + 3 * north,
+    "east * north - 2 * east": lambda east, north: east * north - 2 * east,
+    "12 - 0.75 * east**2 - north**2": lambda east, north: 12 - 0.75 * east**2 - north**2,
+    "(east + north)**2 / 2": lambda east, north: (east + north) ** 2 / 2,
+    "north * east**2 / 4": lambda east, north: north * east**2 / 4,
+}
+
+
+def on_a_dune(answer, f, east, north):
+    return answer(DUNES[f], east, north)
 
 
 @repair(
-    given=lambda rng: {"east": int(rng.integers(2, 5)), "north": int(rng.integers(2, 6))},
+    given=lambda rng: {
+        "f": rng.pick(list(DUNES)),
+        "east": a_coordinate(rng),
+        "north": a_coordinate(rng),
+    },
+    method=[BY_NUDGING],
     observe=on_a_dune,
     match="values",
-    tolerance=5e-3,
+    tolerance=0.02,
     title="One nudge at a time",
     prompt="This surveyor's first slope is right, but the second is too large. Find out why.",
     hints=[
@@ -214,14 +283,18 @@ def _(f, east, north):
     return [(f(east, north + 0.001) - here) / 0.001, (f(east + 0.001, north) - here) / 0.001]
 
 
-@both_slopes.mistake("Now both inputs move in both measurements. Each must move one input only.")
+@both_slopes.mistake(
+    "Each number is the two slopes added together, as when both inputs move. Each measurement "
+    "must move one input only."
+)
 def _(f, east, north):
     both = (f(east + 0.001, north + 0.001) - f(east, north)) / 0.001
     return [both, both]
 
 
 @both_slopes.mistake(
-    "The second measurement still moves both inputs. It should nudge `north` alone."
+    "The second number is still the two slopes added together. Between its two heights, only "
+    "`north` should move."
 )
 def _(f, east, north):
     here = f(east, north)
@@ -229,27 +302,52 @@ def _(f, east, north):
     return [first, (f(east + 0.001, north + 0.001) - here) / 0.001]
 
 
-# Arrows whose lengths are whole numbers. Each is used in turn, so no one length can be assumed.
-SIDES = [(3, 4), (5, 12), (6, 8)]
+@both_slopes.mistake("Those are the two rises. Divide each by the run to get a slope.")
+def _(f, east, north):
+    here = f(east, north)
+    return [f(east + 0.001, north) - here, f(east, north + 0.001) - here]
 
 
-def arrow(rng, sides):
-    return rng.permutation(sides) * [1.0, rng.choice([-1, 1])]
+@both_slopes.mistake(
+    "The second number is the northward slope **less** the eastward one. Its two heights must "
+    "have the same `east`."
+)
+def _(f, east, north):
+    here, eastward = f(east, north), f(east + 0.001, north)
+    return [(eastward - here) / 0.001, (f(east, north + 0.001) - eastward) / 0.001]
 
 
-def a_lighthouse(sides):
-    return lambda rng: {
-        "gradient": rng.choice([1.0, 7, 9, 11], 2, replace=False),
-        "direction": arrow(rng, sides),
-    }
+@both_slopes.mistake("Both numbers are the eastward slope. The second must nudge `north`.")
+def _(f, east, north):
+    first = (f(east + 0.001, north) - f(east, north)) / 0.001
+    return [first, first]
+
+
+def two_arrows(rng):
+    """Mostly east and north, as on the island. Some are much shorter than 1."""
+    size = rng.pick([2, 2, 3, 2, 5, 1])
+    scales = rng.permutation(rng.pick([[1, 1], [1, 1], [1, 1 / 64], [1, 16]]))
+    return [scale * rng.numbers(size, -9, 9, step=0.5) for scale in scales]
+
+
+def a_lighthouse(rng):
+    gradient, direction = two_arrows(rng)
+    return {"gradient": gradient, "direction": direction}
 
 
 @exercise(
-    given=[a_lighthouse(sides) for sides in SIDES],
+    given=a_lighthouse,
+    assumes=[
+        assume.that(
+            lambda direction: direction.any(),
+            "The two vectors have equally many parts, and `direction` is not all zeros.",
+        )
+    ],
     title="Towards the lighthouse",
     prompt="A lighthouse 8 km east and 6 km north of you lies in the direction `[8, 6]`. A slope "
     "is the rise for a run of **1**, and that arrow has length 10. With the gradient `[3, 4]`, the "
-    "slope that way is 4.8. Write a function that works for any gradient and direction.",
+    "slope that way is 4.8. Write a function that works for any gradient and direction, with any "
+    "number of parts.",
     hints=[
         "Shrink the direction to length 1 first, by dividing it by its own length.",
         "Its length is `tf.sqrt(tf.reduce_sum(direction ** 2))`. Then multiply by the gradient, "
@@ -271,18 +369,20 @@ def _(gradient, direction):
     return tf.reduce_sum(direction * gradient)
 
 
-@slope_towards.mistake("Those are the eastward rise and the northward rise. Add them together.")
+@slope_towards.mistake("Those are the rises for each part of the step. Add them together.")
 def _(gradient, direction):
     return direction / tf.sqrt(tf.reduce_sum(direction**2)) * gradient
 
 
-@slope_towards.mistake("The sum of the squares is the length **squared**. Take its `tf.sqrt`.")
+@slope_towards.mistake(
+    "That divides by the length **squared**. The length is the `tf.sqrt` of the sum of the squares."
+)
 def _(gradient, direction):
     return tf.reduce_sum(direction * gradient) / tf.reduce_sum(direction**2)
 
 
 @slope_towards.mistake(
-    "Adding the two parts gives the way round the corner. An arrow's length comes from Pythagoras."
+    "That divides by the sum of the arrow's parts. An arrow's length comes from Pythagoras."
 )
 def _(gradient, direction):
     return tf.reduce_sum(direction * gradient) / tf.reduce_sum(direction)
@@ -299,6 +399,25 @@ def _(gradient, direction):
 @slope_towards.mistake("Not every arrow has length 10. Work the length out from `direction`.")
 def _(gradient, direction):
     return tf.reduce_sum(direction * gradient) / 10
+
+
+@slope_towards.mistake(
+    "That divides by the way round the corner. An arrow's length comes from Pythagoras."
+)
+def _(gradient, direction):
+    return tf.reduce_sum(direction * gradient) / tf.reduce_sum(tf.abs(direction))
+
+
+@slope_towards.mistake(
+    "That shrinks the gradient to length 1 as well. Its length is the steepness: keep it."
+)
+def _(gradient, direction):
+    return tf.reduce_sum(direction / tf.norm(direction) * gradient / tf.norm(gradient))
+
+
+@slope_towards.mistake("That is the slope the **steepest** way. Use `direction` too.")
+def _(gradient, direction):
+    return tf.norm(gradient)
 
 
 three_dials = choice(
@@ -325,16 +444,19 @@ three_dials = choice(
 )
 
 
-def a_hillside(sides):
-    return lambda rng: {
-        "position": rng.integers(1, 5, 2).astype(float),
-        "gradient": arrow(rng, sides),
-        "stride": float(rng.choice([0.1, 0.2, 0.5])),
-    }
+def a_hillside(rng):
+    position, gradient = two_arrows(rng)
+    return {"position": position, "gradient": gradient, "stride": rng.number(0.25, 3, step=0.25)}
 
 
 @exercise(
-    given=[a_hillside(sides) for sides in SIDES],
+    given=a_hillside,
+    assumes=[
+        assume.that(
+            lambda gradient: gradient.any(), "The ground is not level: `gradient` is not all zeros."
+        )
+    ],
+    match="values",
     title="Down to the boat",
     hints=[
         "The gradient points up. Which arrow points down, and how do you give it length 1?",
@@ -347,7 +469,7 @@ def a_hillside(sides):
 def step_down(position, gradient, stride):
     """Walk a distance of `stride` the steepest way down.
 
-    `position` and `gradient` are vectors. Return the new position.
+    `position` and `gradient` are vectors, with any number of parts. Return the new position.
     """
     uphill = gradient / tf.sqrt(tf.reduce_sum(gradient**2))  # length 1
     return position - stride * uphill  # minus, to go down
@@ -370,6 +492,42 @@ def _(position, gradient, stride):
     return -stride * gradient / tf.sqrt(tf.reduce_sum(gradient**2))
 
 
-@step_down.mistake("That always walks south-west. The way down comes from `gradient`.")
+@step_down.mistake(
+    "That takes `stride` off every part, whatever the slope. The way down comes from `gradient`."
+)
 def _(position, gradient, stride):
     return position - stride
+
+
+@step_down.mistake("That climbs, and by the wrong distance. Subtract a step of length `stride`.")
+def _(position, gradient, stride):
+    return position + stride * gradient
+
+
+@step_down.mistake(
+    "That divides by the gradient's length **squared**. Take the `tf.sqrt` of the sum of the "
+    "squares."
+)
+def _(position, gradient, stride):
+    return position - stride * gradient / tf.reduce_sum(gradient**2)
+
+
+@step_down.mistake(
+    "That walks `stride` round the corner, so less in a straight line. An arrow's length comes "
+    "from Pythagoras."
+)
+def _(position, gradient, stride):
+    return position - stride * gradient / tf.reduce_sum(tf.abs(gradient))
+
+
+@step_down.mistake("That always walks a distance of 1. Multiply the step by `stride`.")
+def _(position, gradient, stride):
+    return position - gradient / tf.norm(gradient)
+
+
+@step_down.mistake(
+    "That moves each part by a whole `stride`. Share the step out as the gradient does: divide "
+    "the gradient by its length."
+)
+def _(position, gradient, stride):
+    return position - stride * tf.sign(gradient)
