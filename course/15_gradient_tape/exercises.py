@@ -1,34 +1,44 @@
-import numpy as np
-
 from tutorlib import tf
 from tutorlib.exercises import (
     as_placeholder,
     as_tensor,
     as_variable,
+    assume,
     build_graph,
     exercise,
+    method,
     predict,
     repair,
 )
 
+BENDING = {
+    "x**3": lambda x: x**3,
+    "5 * x - x**4": lambda x: 5 * x - x**4,
+    "tf.sin(3 * x)": lambda x: tf.sin(3 * x),
+    "7 - 2 * x**2": lambda x: 7 - 2 * x**2,
+    "x * tf.exp(-x)": lambda x: x * tf.exp(-x),
+}
+CURVES = BENDING | {"1 - 3 * x": lambda x: 1 - 3 * x}
+
 
 def length(rng):
-    return rng.integers(3, 9) + 0.5
+    return rng.number(0.25, 9, step=0.25)
 
 
-def on_two_curves(answer, x):
-    return {
-        "for f(x) = x**3": answer(lambda side: side**3, x),
-        "for f(x) = x**4": answer(lambda side: side**4, x),
-    }
+def a_point_on(curves):
+    return lambda rng: {"f": rng.pick(list(curves)), "x": as_variable(rng.number(-4, 4, step=0.25))}
+
+
+def on_a_curve(answer, f, x):
+    return answer(CURVES[f], x)
 
 
 @exercise(
-    given=lambda rng: {"x": as_variable(length(rng))},
-    observe=on_two_curves,
-    tolerance=2e-6,  # too fine for a nudge to pass
+    given=a_point_on(CURVES),
+    method=[method.tape("Get the slope from a `tf.GradientTape`.")],
+    observe=on_a_curve,
     title="A slope meter with no nudge",
-    prompt="`f` is any function made of TensorFlow ops, such as `tf.square`.",
+    prompt="`f` is any function made of TensorFlow ops, such as `tf.square`. `x` holds one float.",
     hints=[
         "Call `f(x)` inside a `with tf.GradientTape() as tape:` block, and keep the result.",
         "After the block, ask `tape.gradient` for that result first and `x` second.",
@@ -40,16 +50,6 @@ def taped_slope(f, x):
     with tf.GradientTape() as tape:
         y = f(x)  # record
     return tape.gradient(y, x)  # ask: the target, then the source
-
-
-@taped_slope.mistake(
-    "`None` means a missing `return`, or that the tape found no route. Call `f(x)` **inside** the "
-    "block, and ask in the order `tape.gradient(result, x)`."
-)
-def _(f, x):
-    with tf.GradientTape() as tape:
-        y = f(x)
-    return tape.gradient(x, y)
 
 
 @taped_slope.mistake("That is the value of `f`. Its slope comes from `tape.gradient`.")
@@ -73,13 +73,16 @@ def _(f, x):
     return tape.gradient(y, x)
 
 
-@taped_slope.mistake("A nudge only comes close. A tape gives the slope exactly.")
+@taped_slope.mistake(
+    "That is the slope for a nudge of 0.001, which only comes close. A tape gives it exactly."
+)
 def _(f, x):
     return (f(x + 0.001) - f(x)) / 0.001
 
 
 @taped_slope.mistake(
-    "A list of sources gives a list of gradients. Give `x` without the square brackets."
+    "The slope is right, but it is in a list. A list of sources gives a list of gradients, and "
+    "`x` alone gives one tensor."
 )
 def _(f, x):
     with tf.GradientTape() as tape:
@@ -113,9 +116,13 @@ def with_border():
 
 
 with_border.mistake("14 is the square's own slope. Keep going back: `3 * slab` has one too.", 14)
-with_border.mistake("The square's slope is twice what came **into it**: `width`, not `slab`.", 12)
-with_border.mistake("You have both slopes, 3 and 14. Along a chain they multiply.", 17)
+with_border.mistake(
+    "12 is 3 × 2 × `slab`. The square's slope is twice what came **into it**: `width`.", 12
+)
+with_border.mistake("17 is the two slopes, 3 and 14, added. Along a chain they multiply.", 17)
 with_border.mistake("49 is `ground` itself. The question is how fast it changes.", 49)
+with_border.mistake("21 is 3 × `width`. A square's slope is **twice** its input.", 21)
+with_border.mistake("36 is 3 × 2 × 6. The square's input is `width`, border and all.", 36)
 
 
 @predict(
@@ -139,9 +146,11 @@ def two_routes():
 
 
 two_routes.mistake("That is the direct route alone. `across` also changes `along`.", 7)
-two_routes.mistake("When `across` grows, `along` **shrinks**: that route's slope is negative.", 10)
+two_routes.mistake(
+    "10 is 7 + 3. But when `across` grows, `along` **shrinks**: that route's slope is negative.", 10
+)
 two_routes.mistake("That is the route through `along` alone. Add the direct one.", -3)
-two_routes.mistake("7 and −3 belong to separate routes, so they add.", -21)
+two_routes.mistake("−21 is 7 × −3. Those belong to separate routes, so they add.", -21)
 two_routes.mistake("21 is `plot` itself. The question is how fast it changes.", answer=21)
 
 
@@ -165,13 +174,20 @@ gradient_shape.mistake("That is the shape of the product, half way along. Look a
 gradient_shape.mistake("That is the shape of `jobs`. The source here is `rates`.", answer=(5, 3))
 
 
+def past_jobs(rng):
+    jobs = rng.length()
+    return {
+        "areas": rng.numbers(jobs, 0.5, 9, step=0.5),
+        "paid": rng.numbers(jobs, 0, 40, step=0.5),
+        "price": as_variable(rng.number(-2, 6, step=0.25)),
+        "fee": as_variable(rng.number(-2, 6, step=0.25)),
+    }
+
+
 @exercise(
-    given=lambda rng: {
-        "areas": rng.choice(np.arange(2.0, 7), 3, replace=False),
-        "paid": rng.integers(2, 8, 3).astype(float),
-        "price": as_variable(float(rng.integers(4, 7))),
-        "fee": as_variable(float(rng.integers(1, 4))),
-    },
+    given=past_jobs,
+    assumes=[assume.not_negative("areas", "paid", say="")],
+    method=[method.tape()],
     title="How wrong are the quotes?",
     prompt="The builder's quotes are `price * areas + fee`. `areas` and `paid` are vectors, "
     "with an entry for each past job. `price` and `fee` are scalar Variables.",
@@ -199,18 +215,12 @@ def _(areas, paid, price, fee):
     return [tape.gradient(loss, price), tape.gradient(loss, fee)]
 
 
-@quote_gradients.mistake("Square each error first, and add up afterwards. You squared the total.")
+@quote_gradients.mistake(
+    "Those are the gradients of the squared total. Square each error first, and add up afterwards."
+)
 def _(areas, paid, price, fee):
     with tf.GradientTape() as tape:
         loss = tf.square(tf.reduce_sum(price * areas + fee - paid))
-    return tape.gradient(loss, [price, fee])
-
-
-@quote_gradients.mistake("Part of the calculation is outside the block, where the tape misses it.")
-def _(areas, paid, price, fee):
-    quotes = price * areas + fee
-    with tf.GradientTape() as tape:
-        loss = tf.reduce_sum(tf.square(quotes - paid))
     return tape.gradient(loss, [price, fee])
 
 
@@ -232,15 +242,44 @@ def _(areas, paid, price, fee):
     return tape.gradient(loss, [fee, price])
 
 
-@quote_gradients.mistake("That is the mean of the squares. This loss is their sum.")
+@quote_gradients.mistake(
+    "Those are the gradients of the **mean** of the squares. This loss is their sum."
+)
 def _(areas, paid, price, fee):
     with tf.GradientTape() as tape:
         loss = tf.reduce_mean(tf.square(price * areas + fee - paid))
     return tape.gradient(loss, [price, fee])
 
 
+@quote_gradients.mistake(
+    "Those are the gradients of the errors' plain sum. Square each error first."
+)
+def _(areas, paid, price, fee):
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_sum(price * areas + fee - paid)
+    return tape.gradient(loss, [price, fee])
+
+
+@quote_gradients.mistake(
+    "Those are the gradients of the errors' sizes. This loss adds their squares."
+)
+def _(areas, paid, price, fee):
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_sum(tf.abs(price * areas + fee - paid))
+    return tape.gradient(loss, [price, fee])
+
+
+@quote_gradients.mistake("Those are the gradients of the squared quotes. Take off `paid` first.")
+def _(areas, paid, price, fee):
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_sum(tf.square(price * areas + fee))
+    return tape.gradient(loss, [price, fee])
+
+
 @repair(
     given=lambda rng: {"width": as_tensor(length(rng))},
+    assumes=[assume.positive("width", say="`width` is one positive number.")],
+    method=[method.tape("Get both slopes from a `tf.GradientTape`.")],
     title="A pond in the patio",
     prompt="The pond is a cube, with four walls and a floor to line. `width` is a plain tensor, "
     "not a Variable. There are two things to mend.",
@@ -269,7 +308,8 @@ def _(width):
 
 
 @pond_slopes.mistake(
-    "The tape answers twice now, but it recorded nothing. Watch `width` **before** it is used."
+    "The tape answers twice now, but finds no route to `width`. It must be watched **before** it "
+    "is used."
 )
 def _(width):
     with tf.GradientTape(persistent=True) as tape:
@@ -280,7 +320,8 @@ def _(width):
 
 
 @pond_slopes.mistake(
-    "A list of **targets** gives one gradient, that of their sum. Ask about each in turn."
+    "That is the two slopes added, which is what a list of **targets** gives. Ask about each in "
+    "turn."
 )
 def _(width):
     with tf.GradientTape() as tape:
@@ -299,8 +340,19 @@ def _(width):
     return [tape.gradient(water, width), tape.gradient(lining, width)]
 
 
+@pond_slopes.mistake("Both slopes are right, but the water's comes first.")
+def _(width):
+    with tf.GradientTape(persistent=True) as tape:
+        tape.watch(width)
+        water = width**3
+        lining = 5 * width**2
+    return [tape.gradient(lining, width), tape.gradient(water, width)]
+
+
 @repair(
     given=lambda rng: {"across": as_variable(length(rng)), "along": as_tensor(length(rng))},
+    assumes=[assume.positive("across", "along", say="Each length is one positive number.")],
+    method=[method.tape("Get the slope from a `tf.GradientTape`.")],
     title="The path from corner to corner",
     prompt="A path runs diagonally across the patio, at 12 coins a metre. Its price comes out "
     "right, but the gradient is `None`. The route is broken in two places.",
@@ -329,35 +381,40 @@ def _(across, along):
     return tape.gradient(price, across)
 
 
-@path_slope.mistake(
-    "The route is whole, but that is the slope of the path's length, not its price."
-)
+@path_slope.mistake("That is the slope of the path's length, not of its price.")
 def _(across, along):
     with tf.GradientTape() as tape:
         path = tf.sqrt(across**2 + along**2)
     return tape.gradient(path, across)
 
 
-@path_slope.mistake("The square root has gone missing. `tf.sqrt` takes one that the tape can see.")
+@path_slope.mistake(
+    "That is the slope with no square root taken. `tf.sqrt` takes one that the tape can see."
+)
 def _(across, along):
     with tf.GradientTape() as tape:
         price = 12 * (across**2 + along**2)
     return tape.gradient(price, across)
 
 
-@path_slope.mistake(
-    "Still `None`: one gap is enough. Is it TensorFlow all the way, with no `float()`? And is "
-    "**every** step inside the block?"
-)
+@path_slope.mistake("That is the price itself. Its slope comes from `tape.gradient`.")
 def _(across, along):
-    with tf.GradientTape() as tape:
-        path = tf.sqrt(across**2 + along**2)
-    return tape.gradient(12 * path, across)
+    return 12 * tf.sqrt(across**2 + along**2)
+
+
+@path_slope.mistake("That is the slope against `along`. The source here is `across`.")
+def _(across, along):
+    return 12 * along / tf.sqrt(across**2 + along**2)
 
 
 @exercise(
-    given=lambda rng: {"x": as_variable(length(rng))},
-    observe=on_two_curves,
+    given=a_point_on(BENDING),
+    assumes=[
+        assume.that(lambda f: f in BENDING, "`f` is not a straight line, and `x` holds one float.")
+    ],
+    method=[method.tape("Get both the slope and its slope from tapes.")],
+    observe=on_a_curve,
+    tolerance=1e-5,  # too fine for nudging the first tape's slope
     title="How sharply does it bend?",
     prompt="A second derivative says how fast the slope is changing. It is large where a curve "
     "bends sharply.",
@@ -377,17 +434,9 @@ def bend(f, x):
 
 
 @bend.mistake(
-    "No tape saw the slope being computed, or the `return` is missing. Ask the inner tape while "
-    "you are still inside the **outer** tape's block."
+    "That is the first derivative. The second is the gradient of that **slope**, from an outer "
+    "tape."
 )
-def _(f, x):
-    with tf.GradientTape() as outer, tf.GradientTape() as inner:
-        y = f(x)
-    slope = inner.gradient(y, x)
-    return outer.gradient(slope, x)
-
-
-@bend.mistake("That is the first derivative. The outer tape's target should be the **slope**.")
 def _(f, x):
     with tf.GradientTape() as outer:
         y = f(x)
@@ -402,10 +451,19 @@ def _(f, x):
 
 
 @build_graph(
-    given=lambda rng: {"sides": as_placeholder(rng.integers(1, 9, 3).astype(float))},
+    given=lambda rng: {"sides": as_placeholder(rng.numbers(rng.length(), 0.25, 9, step=0.25))},
+    assumes=[assume.positive("sides", say="`sides` is a vector of positive lengths.")],
+    method=[
+        method.calls(
+            "gradients",
+            "compat.v1.gradients",
+            say="Let `tf.gradients` build the slopes.",
+            seen="`tf.gradients` was never called.",
+        )
+    ],
     title="A node for the slope",
     prompt="`sides` is a placeholder for the sides of several patios. Each costs "
-    "5 × side² + 8 × side. Build the cost, and let `tf.gradients` build its slopes.",
+    "5 × side² + 8 × side. Build the cost, and then its slopes.",
     hints=[
         "Build the total cost as usual, and give it to `tf.gradients`. No session is needed.",
         "`tf.gradients(total, [sides])` returns a list. You want the tensor inside it.",
@@ -419,7 +477,10 @@ def slope_node(sides):
     return slopes
 
 
-@slope_node.mistake("`tf.gradients` returns a list, even for one source. Take its first item.")
+@slope_node.mistake(
+    "The slopes are right, but in a list: `tf.gradients` returns one even for one source. Take "
+    "its first item."
+)
 def _(sides):
     return tf.gradients(tf.reduce_sum(5 * tf.square(sides) + 8 * sides), [sides])
 
@@ -430,3 +491,23 @@ def _(sides):
 )
 def _(sides):
     return tf.gradients(sides, [tf.reduce_sum(5 * tf.square(sides) + 8 * sides)])[0]
+
+
+@slope_node.mistake("Those are the slopes of the **mean** cost. The total is a sum.")
+def _(sides):
+    return tf.gradients(tf.reduce_mean(5 * tf.square(sides) + 8 * sides), [sides])[0]
+
+
+@slope_node.mistake("Those are the slopes of 5 × side² alone. Each patio costs 8 × side as well.")
+def _(sides):
+    return tf.gradients(5 * tf.square(sides), [sides])[0]
+
+
+@slope_node.mistake("That squares the 5 too. The cost is 5 × side², so square the side alone.")
+def _(sides):
+    return tf.gradients(tf.square(5 * sides) + 8 * sides, [sides])[0]
+
+
+@slope_node.mistake("That is the total cost itself. Give it to `tf.gradients` for its slopes.")
+def _(sides):
+    return tf.reduce_sum(5 * tf.square(sides) + 8 * sides)
