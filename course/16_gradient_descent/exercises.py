@@ -1,7 +1,17 @@
 import numpy as np
 
 from tutorlib import tf
-from tutorlib.exercises import as_variable, choice, exercise, predict, repair, right, wrong
+from tutorlib.exercises import (
+    as_variable,
+    assume,
+    choice,
+    exercise,
+    method,
+    predict,
+    repair,
+    right,
+    wrong,
+)
 
 
 @predict(
@@ -22,26 +32,33 @@ def after_one_step():
     return guess.numpy()
 
 
-after_one_step.mistake("The slope is negative here, and subtracting a negative number adds.", -1)
-after_one_step.mistake("The slope of a square is **twice** what is being squared.", 2)
-after_one_step.mistake("That subtracts the whole slope. Multiply it by the learning rate first.", 9)
-after_one_step.mistake("That subtracts a share of the loss, 16. Descent uses the loss's slope.", -3)
+after_one_step.mistake(
+    "That is a step the wrong way. The slope is negative, and subtracting a negative number adds.",
+    -1,
+)
+after_one_step.mistake(
+    "That is half of the step. The slope of a square is **twice** what is being squared.", 2
+)
+after_one_step.mistake(
+    "9 is 1 less the whole slope. Multiply the slope by the learning rate first.", 9
+)
+after_one_step.mistake(
+    "−3 is 1 less a quarter of the loss, 16. Descent uses the loss's **slope**.", -3
+)
 after_one_step.mistake(
     "−8 is the slope. Now take the step: subtract a quarter of it from the guess.", answer=-8
 )
 
 
-def after_settling(answer, guess, measured):
-    answer(guess, measured)
-    return {"guess afterwards": guess.numpy()}
+EACH_SLOPE = method.tape("Get each step's gradient from a `tf.GradientTape`.")
 
 
 @repair(
     given=lambda rng: {
-        "guess": as_variable(float(rng.integers(6, 10))),
-        "measured": float(rng.integers(1, 5)),
+        "guess": as_variable(rng.number(-9, 9, step=0.25)),
+        "measured": rng.number(-9, 9, step=0.25),
     },
-    observe=after_settling,
+    method=[EACH_SLOPE],
     title="The loop that fails the second time",
     prompt="Run it as it is, and read the error: you will meet it again. Where did the `None` "
     "come from?",
@@ -71,8 +88,8 @@ def _(guess, measured):
 
 
 @settle.mistake(
-    "The error has gone, but the caller's Variable never changes: `=` only moves your own name "
-    "for it. Use `assign_sub`."
+    "The error has gone, but the Variable that was passed in has not changed. `assign_sub` changes "
+    "a Variable in place, whereas `=` only moves a name."
 )
 def _(guess, measured):
     for _ in range(5):
@@ -81,7 +98,10 @@ def _(guess, measured):
         guess = tf.Variable(guess - 0.1 * tape.gradient(loss, guess))
 
 
-@settle.mistake("`assign_sub` does the subtracting. Give it only the step, not the new value.")
+@settle.mistake(
+    "Each step leaves only 0.1 × the slope in `guess`. That is the amount to take off: give just "
+    "that to `assign_sub`."
+)
 def _(guess, measured):
     for _ in range(5):
         with tf.GradientTape() as tape:
@@ -97,6 +117,28 @@ def _(guess, measured):
         with tf.GradientTape() as tape:
             loss = (guess - measured) ** 2
         guess -= 0.1 * tape.gradient(loss, guess)
+
+
+@settle.mistake("That walks uphill, away from the measurement. **Subtract** each step.")
+def _(guess, measured):
+    for _ in range(5):
+        guess.assign_add(0.1 * 2 * (guess - measured))
+
+
+@settle.mistake("That is where one step ends. `guess` must change on each of the 5 passes.")
+def _(guess, measured):
+    guess.assign_sub(0.1 * 2 * (guess - measured))
+
+
+@settle.mistake("That jumps across the bottom, as whole slopes do. Subtract 0.1 × the slope.")
+def _(guess, measured):
+    for _ in range(5):
+        guess.assign_sub(2 * (guess - measured))
+
+
+@settle.mistake("That is five steps along the **first** slope. Each step needs a fresh one.")
+def _(guess, measured):
+    guess.assign_sub(5 * 0.1 * 2 * (guess - measured))
 
 
 runaway_loss = choice(
@@ -126,16 +168,27 @@ runaway_loss = choice(
 )
 
 
-def after_climbing(answer, water, best):
-    answer(lambda litres: 20 - (litres - best) ** 2, water)
+CROPS = {
+    "20 - (water - best)**2": lambda gap: 20 - gap**2,
+    "60 / (3 + (water - best)**2)": lambda gap: 60 / (3 + gap**2),
+    "30 - (water - best)**2 / 4": lambda gap: 30 - gap**2 / 4,
+    "900 - 9 * (water - best)**2": lambda gap: 900 - 9 * gap**2,  # so steep that steps overshoot
+}
+
+
+def after_climbing(answer, seeds, best, water):
+    answer(lambda litres: CROPS[seeds](litres - best), water)
     return {"water afterwards": water.numpy()}
 
 
 @exercise(
     given=lambda rng: {
-        "water": as_variable(rng.integers(1, 4) / 2),
-        "best": int(rng.integers(3, 8)),
+        "seeds": rng.pick(list(CROPS)),
+        "best": rng.number(4.5, 7, step=0.25),
+        "water": as_variable(rng.number(0, 9, step=0.25)),
     },
+    assumes=[assume.not_negative("water", say="")],
+    method=[EACH_SLOPE],
     observe=after_climbing,
     title="Not too wet, not too dry",
     prompt="`seeds(water)` says how many seeds a sunflower sets for so many litres a week. Too "
@@ -166,7 +219,8 @@ def _(seeds, water):
 
 
 @best_watering.mistake(
-    "You used the first slope ten times, and walked past the top. Put the tape inside the loop."
+    "That is ten steps along the **first** slope. Each step needs a fresh one: put the tape "
+    "inside the loop."
 )
 def _(seeds, water):
     with tf.GradientTape() as tape:
@@ -177,7 +231,7 @@ def _(seeds, water):
 
 
 @best_watering.mistake(
-    "That is one good step. Take ten, in a loop, and keep any `return` outside it."
+    "That is one good step. Take ten, with the update inside the loop and any `return` outside it."
 )
 def _(seeds, water):
     with tf.GradientTape() as tape:
@@ -185,14 +239,51 @@ def _(seeds, water):
     water.assign_add(0.1 * tape.gradient(crop, water))
 
 
-def near_misses(rng):
-    measured = np.cumsum(rng.integers(2, 5, 3)).astype(float)
-    errors = rng.choice([-1, -0.5, 0.5, 1.5, 2, 3], 3, replace=False)
-    return {"predicted": (measured + errors)[:, None], "measured": measured}
+@best_watering.mistake("That is where **nine** steps end. `range(10)` gives ten.")
+def _(seeds, water):
+    for _ in range(9):
+        with tf.GradientTape() as tape:
+            crop = seeds(water)
+        water.assign_add(0.1 * tape.gradient(crop, water))
+
+
+@best_watering.mistake("That is where **eleven** steps end. `range(10)` gives ten.")
+def _(seeds, water):
+    for _ in range(11):
+        with tf.GradientTape() as tape:
+            crop = seeds(water)
+        water.assign_add(0.1 * tape.gradient(crop, water))
+
+
+@best_watering.mistake("That replaces `water` with each step. Add the step to it: `assign_add`.")
+def _(seeds, water):
+    for _ in range(10):
+        with tf.GradientTape() as tape:
+            crop = seeds(water)
+        water.assign(0.1 * tape.gradient(crop, water))
+
+
+@best_watering.mistake(
+    "That only ever adds water. Keep the slope's sign: past the top, uphill means **less** water."
+)
+def _(seeds, water):
+    for _ in range(10):
+        with tf.GradientTape() as tape:
+            crop = seeds(water)
+        water.assign_add(0.1 * tf.abs(tape.gradient(crop, water)))
+
+
+def a_column_and_a_vector(rng):
+    count = rng.length()
+    return {
+        "predicted": rng.numbers((count, 1), -6, 9, step=0.25),
+        "measured": rng.numbers(count, -6, 9, step=0.25),
+    }
 
 
 @repair(
-    given=near_misses,
+    given=a_column_and_a_vector,
+    method=[method.in_tensorflow("Stay in TensorFlow, so that the loss has a gradient.")],
     title="A loss that is never zero",
     prompt="A model built on `tf.matmul` gives its predictions as a column. This loss raises no "
     "error, yet it is large even when every prediction is perfect.",
@@ -222,33 +313,50 @@ def _(predicted, measured):
     return tf.reduce_sum(tf.square(predicted[:, 0] - measured))
 
 
-@honest_loss.mistake("Square first. If you average first, errors above and below cancel out.")
+@honest_loss.mistake(
+    "That is the square of the mean error, in which errors above and below cancel out. Square "
+    "first."
+)
 def _(predicted, measured):
     return tf.square(tf.reduce_mean(predicted[:, 0] - measured))
 
 
-@honest_loss.mistake(
-    "`predicted[0]` is the first prediction alone. The whole column is `predicted[:, 0]`."
-)
+@honest_loss.mistake("That uses the first prediction alone. The whole column is `predicted[:, 0]`.")
 def _(predicted, measured):
     return tf.reduce_mean(tf.square(predicted[0] - measured))
 
 
 @honest_loss.mistake(
-    "That is still a column minus a row, which gives every pair. Print the shape of the errors."
+    "That still sets every prediction against every measurement. Print the shape of the errors."
 )
 def _(predicted, measured):
     return tf.reduce_mean(tf.square(predicted - measured[tf.newaxis, :]))
 
 
+@honest_loss.mistake("That uses the first measurement alone. Each prediction has its own.")
+def _(predicted, measured):
+    return tf.reduce_mean(tf.square(predicted - measured[0]))
+
+
+@honest_loss.mistake("The pairs are right now, but that is the errors' mean size. Square them.")
+def _(predicted, measured):
+    return tf.reduce_mean(tf.abs(predicted[:, 0] - measured))
+
+
+def a_line_and_its_data(rng):
+    count = rng.length()
+    return {
+        "x": rng.numbers(count, -4, 4, step=0.25),
+        "y": rng.numbers(count, -9, 9, step=0.25),
+        "w": as_variable(rng.number(-3, 3, step=0.25)),
+        "b": as_variable(rng.number(-3, 3, step=0.25)),
+        "rate": rng.pick([0.05, 0.02, 0.25, 0.1, 0.01]),
+    }
+
+
 @exercise(
-    given=lambda rng: {
-        "x": np.array([1.0, 2, 3]),
-        "y": np.cumsum(rng.integers(3, 6, 3)).astype(float),
-        "w": as_variable(rng.choice([0.5, 1.0])),
-        "b": as_variable(rng.choice([0.0, 0.5])),
-        "rate": float(rng.choice([0.02, 0.05])),
-    },
+    given=a_line_and_its_data,
+    method=[method.tape()],
     title="One step, for any data",
     prompt="`x` and `y` are vectors of the same length, and `w` and `b` are scalar Variables.",
     hints=[
@@ -272,7 +380,8 @@ def train_step(x, y, w, b, rate):
 
 
 @train_step.mistake(
-    "The loss is right, but `w` and `b` are as they were. Use `assign_sub`, not `=`."
+    "The loss is right, but the `w` and `b` that were passed in are as they were. Change each in "
+    "place, with `assign_sub`."
 )
 def _(x, y, w, b, rate):
     with tf.GradientTape() as tape:
@@ -292,7 +401,7 @@ def _(x, y, w, b, rate):
     return loss
 
 
-@train_step.mistake("You subtracted the whole gradients. Multiply each by `rate` first.")
+@train_step.mistake("That subtracts the whole gradients. Multiply each by `rate` first.")
 def _(x, y, w, b, rate):
     with tf.GradientTape() as tape:
         loss = tf.reduce_mean(tf.square(w * x + b - y))
@@ -334,16 +443,81 @@ def _(x, y, w, b, rate):
     return tf.reduce_mean(tf.square(w * x + b - y))
 
 
+@train_step.mistake(
+    "`b` moved by its slope from **after** `w` had moved. Take both gradients from one tape, "
+    "before you change anything."
+)
+def _(x, y, w, b, rate):
+    loss = tf.reduce_mean(tf.square(w * x + b - y))
+    w.assign_sub(rate * 2 * tf.reduce_mean((w * x + b - y) * x))
+    b.assign_sub(rate * 2 * tf.reduce_mean(w * x + b - y))
+    return loss
+
+
+@train_step.mistake("`w` moved by the slope for `b`, and `b` by that for `w`. Mind their order.")
+def _(x, y, w, b, rate):
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_mean(tf.square(w * x + b - y))
+    w_slope, b_slope = tape.gradient(loss, [b, w])
+    w.assign_sub(rate * w_slope)
+    b.assign_sub(rate * b_slope)
+    return loss
+
+
+@train_step.mistake("`w` took its step, but `b` has not moved. It has a gradient too.")
+def _(x, y, w, b, rate):
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_mean(tf.square(w * x + b - y))
+    w.assign_sub(rate * tape.gradient(loss, w))
+    return loss
+
+
 def a_summer(rng):
-    months = np.array([0, 0.5, 1, 1.5, 2])
-    return {"months": months, "leaves": rng.integers(4, 9) * months**2 + rng.integers(2, 5)}
+    """The leaves lie on the curve itself, so that every sensible loss has the same best fit."""
+    months = np.linspace(0, 2, rng.pick([5, 4, 6]))
+    a, c = rng.pick([(5.5, 3.5), (2.2, 9.8), (9.8, 2.2)]) + rng.uniform(-0.15, 0.15, 2).round(2)
+    return {"months": months, "leaves": a * months**2 + c}
+
+
+def is_a_summer(months, leaves):
+    if len(months) not in (4, 5, 6) or not np.allclose(months, np.linspace(0, 2, len(months))):
+        return False
+    a, c = np.polyfit(months**2, leaves, 1)
+    return 2 <= min(a, c) <= max(a, c) <= 10 and np.allclose(a * months**2 + c, leaves)
+
+
+def against_the_best_fit(answer, months, leaves):
+    fitted = answer(months, leaves)
+    assert fitted is not None, "Your function gives `None`. End it with `return [a, c]`."
+    parts = fitted if isinstance(fitted, list | tuple) else [fitted]
+    numbers = np.array([number for part in parts for number in np.ravel(part)])
+    assert numbers.shape == (2,) and numbers.dtype.kind in "fiu", "Return two numbers: `[a, c]`."
+    assert np.abs(numbers).max() < 1000, (
+        f"Your numbers ran away, to {numbers[0]:.3g} and {numbers[1]:.3g}. Check that each step "
+        "goes **down** the loss. If it does, it is too long: lower the rate."
+    )
+    best = np.polyfit(months.numpy() ** 2, leaves.numpy(), 1)
+    miss = np.abs(numbers / best - 1).max()
+    assert not 0.01 < miss < 0.25, (
+        f"You have [{numbers[0]:.4g}, {numbers[1]:.4g}], and the best fit is [{best[0]:.4g}, "
+        f"{best[1]:.4g}]. One is {miss:.2%} out, and 1% is allowed. Print the loss as it trains: "
+        "if it is still falling at the end, take more steps."
+    )
+    return {"a": float(numbers[0]), "c": float(numbers[1])}
 
 
 @exercise(
     given=a_summer,
-    trials=2,
-    match="values",
-    tolerance=0.02,
+    assumes=[
+        assume.that(
+            is_a_summer,
+            "There are four to six measurements, evenly spaced. `a` and `c` lie between 2 and 10.",
+        )
+    ],
+    method=[method.gradients()],
+    observe=against_the_best_fit,
+    trials=3,
+    tolerance=0.02,  # for larger misses: the observer holds the 1%
     title="Leaves come faster and faster",
     prompt="The number of leaves follows a curve, `a * month**2 + c`. Write the whole training "
     "loop. `months` runs from 0 to 2, and the rate and the number of steps are yours to choose. If "
@@ -370,26 +544,25 @@ def fit_curve(months, leaves):
 
 @fit_curve.mistake("That is the best straight line. The model has `months**2` in it.")
 def _(months, leaves):
+    return np.polyfit(months, leaves, 1)
+
+
+@fit_curve.mistake("Both numbers are right, but `a` comes first.")
+def _(months, leaves):
     a, c = tf.Variable(0.0), tf.Variable(0.0)
     for _ in range(200):
         with tf.GradientTape() as tape:
-            loss = tf.reduce_mean(tf.square(a * months + c - leaves))
+            loss = tf.reduce_mean(tf.square(a * months**2 + c - leaves))
         a_slope, c_slope = tape.gradient(loss, [a, c])
         a.assign_sub(0.1 * a_slope)
         c.assign_sub(0.1 * c_slope)
-    return [a, c]
+    return [c, a]
 
 
-@fit_curve.mistake("`nan` means that the descent diverged. Try a smaller learning rate.")
+@fit_curve.mistake("Your `a` is the square root of the right one. Square the months, but not `a`.")
 def _(months, leaves):
-    a, c = tf.Variable(0.0), tf.Variable(0.0)
-    for _ in range(100):
-        with tf.GradientTape() as tape:
-            loss = tf.reduce_mean(tf.square(a * months**2 + c - leaves))
-        a_slope, c_slope = tape.gradient(loss, [a, c])
-        a.assign_sub(a_slope)
-        c.assign_sub(c_slope)
-    return [a, c]
+    a, c = np.polyfit(months**2, leaves, 1)
+    return [a**0.5, c]
 
 
 @fit_curve.mistake(
@@ -443,10 +616,12 @@ def review_shared_bias():
 review_shared_bias.mistake(
     "Those are the three routes. `lift` is one number, so add them.", [4, 6, 10]
 )
-review_shared_bias.mistake("What gets squared is `raised`: add `lift` before you double.", 14)
+review_shared_bias.mistake(
+    "14 is twice 1 + 2 + 4. What gets squared is `raised`: add `lift` before you double.", 14
+)
 review_shared_bias.mistake("38 is `total` itself. The question is its slope.", 38)
 review_shared_bias.mistake(
-    "That adds up `raised`. The slope of each square is **twice** its input.", answer=10
+    "10 is the sum of `raised`. The slope of each square is **twice** its input.", answer=10
 )
 
 
@@ -476,22 +651,29 @@ review_stuck = choice(
 
 
 def garden(rng):
-    beds = np.array([[0.0, 0], [4, 1], [1, 4]]) + rng.integers(0, 2, (3, 2))
     return {
-        "beds": beds,
-        "tap": as_variable(np.array([rng.integers(6, 9), rng.integers(6, 9)], float)),
+        "beds": rng.numbers((rng.length(large=12), 2), -6, 6, step=0.25),
+        "tap": as_variable(rng.numbers(2, -9, 9, step=0.25)),
     }
 
 
-def after_moving(answer, beds, tap):
-    answer(beds, tap)
-    return {"tap afterwards": tap.numpy()}
+def keeps_clear(beds, tap):
+    """Close to a bed the slope swings about, and right answers would drift apart by rounding."""
+    if beds.shape[1:] != (2,) or tap.shape != (2,):
+        return False
+    for _ in range(30):
+        hoses = np.linalg.norm(beds - tap, axis=1, keepdims=True)
+        if hoses.min() < 0.5:
+            return False
+        tap = tap + 0.1 * np.sum((beds - tap) / hoses, axis=0)
+    return True
 
 
 @exercise(
     given=garden,
-    observe=after_moving,
-    trials=3,
+    assumes=[assume.that(keeps_clear, "The tap never lands on a bed.")],
+    method=[EACH_SLOPE],
+    trials=9,
     title="Where to put the tap",
     prompt="Each flower bed needs its own straight hose from one tap, and you want the least hose "
     "in all. Each row of `beds` is the [east, north] of a bed, and the Variable `tap` is one such "
@@ -517,7 +699,7 @@ def review_tap(beds, tap):
 
 
 @review_tap.mistake(
-    "That adds up the **squares** of the lengths. Take each hose's `tf.sqrt` first."
+    "That descends on the **squares** of the lengths. Take each hose's `tf.sqrt` first."
 )
 def _(beds, tap):
     for _ in range(30):
@@ -527,8 +709,8 @@ def _(beds, tap):
 
 
 @review_tap.mistake(
-    "You took one square root for all the beds together. Add along `axis=1` first, so that each "
-    "bed has a length of its own."
+    "That descends on one square root for all the beds together. Add along `axis=1` first, so "
+    "that each bed has a length of its own."
 )
 def _(beds, tap):
     for _ in range(30):
@@ -537,9 +719,38 @@ def _(beds, tap):
         tap.assign_sub(0.1 * tape.gradient(total, tap))
 
 
-@review_tap.mistake("Axis 0 runs over the beds. A bed's two gaps lie along axis 1.")
+@review_tap.mistake(
+    "That adds the squared gaps over the beds, along axis 0. A bed's two gaps lie along axis 1."
+)
 def _(beds, tap):
     for _ in range(30):
         with tf.GradientTape() as tape:
             total = tf.reduce_sum(tf.sqrt(tf.reduce_sum(tf.square(beds - tap), axis=0)))
+        tap.assign_sub(0.1 * tape.gradient(total, tap))
+
+
+@review_tap.mistake("That descends on the **mean** length of a hose. The loss is their total.")
+def _(beds, tap):
+    for _ in range(30):
+        with tf.GradientTape() as tape:
+            total = tf.reduce_mean(tf.norm(beds - tap, axis=1))
+        tap.assign_sub(0.1 * tape.gradient(total, tap))
+
+
+@review_tap.mistake("That climbs, to ever more hose. **Subtract** each step.")
+def _(beds, tap):
+    for _ in range(30):
+        with tf.GradientTape() as tape:
+            total = tf.reduce_sum(tf.norm(beds - tap, axis=1))
+        tap.assign_add(0.1 * tape.gradient(total, tap))
+
+
+@review_tap.mistake(
+    "That measures each hose round a corner, as east gap plus north gap. A straight one comes from "
+    "Pythagoras."
+)
+def _(beds, tap):
+    for _ in range(30):
+        with tf.GradientTape() as tape:
+            total = tf.reduce_sum(tf.abs(beds - tap))
         tap.assign_sub(0.1 * tape.gradient(total, tap))
