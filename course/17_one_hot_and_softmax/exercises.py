@@ -1,12 +1,7 @@
 import numpy as np
 
 from tutorlib import tf
-from tutorlib.exercises import choice, exercise, predict, repair, right, wrong
-
-
-def scores(rng, photos, classes):
-    """Logits with no ties."""
-    return rng.choice(np.arange(-15, 30), (photos, classes), replace=False) / 10
+from tutorlib.exercises import assume, choice, exercise, method, predict, repair, right, wrong
 
 
 @predict(
@@ -38,12 +33,14 @@ visits_shape.mistake(
 
 
 def book_numbers(rng):
-    kinds = int(rng.integers(3, 6))
-    return {"numbers": rng.permutation([1, kinds, *rng.integers(1, kinds + 1, 5)]), "kinds": kinds}
+    visits, kinds = rng.length(), rng.length()
+    return {"numbers": rng.numbers(visits, 1, kinds), "kinds": kinds}
 
 
 @repair(
     given=book_numbers,
+    assumes=[assume.that(lambda numbers, kinds: 1 <= numbers.min() <= numbers.max() <= kinds)],
+    method=[method.in_tensorflow()],
     title="The neighbour's tally",
     prompt="Adding up one-hot rows counts the visits of each bird. But the neighbour numbers the "
     "birds from 1 to `kinds`, and this tally says that the first bird never came. Mend it.",
@@ -71,16 +68,38 @@ def _(numbers, kinds):
     return tf.reduce_sum(tf.one_hot(numbers, kinds + 1), axis=0)
 
 
-@count_visits.mistake("That moves the labels the wrong way. Bird 1 should land in column 0.")
+@count_visits.mistake("Bird 1 now lands in column 2. It should land in column 0.")
 def _(numbers, kinds):
     return tf.reduce_sum(tf.one_hot(numbers + 1, kinds), axis=0)
 
 
 @count_visits.mistake(
-    "The labels are right now, but there are still `kinds` birds: keep the depth."
+    "The counts start in the right place now, but the last bird's is missing. There are `kinds` "
+    "birds."
 )
 def _(numbers, kinds):
     return tf.reduce_sum(tf.one_hot(numbers - 1, kinds - 1), axis=0)
+
+
+@count_visits.mistake(
+    "The counts stop at the highest bird that came. There must be `kinds` of them, even if the "
+    "last are 0."
+)
+def _(numbers, kinds):
+    return tf.reduce_sum(tf.one_hot(numbers - 1, tf.reduce_max(numbers)), axis=0)
+
+
+@count_visits.mistake(
+    "Each count is still one place too far along, and the last bird is lost. Bird 1 should land "
+    "in column 0."
+)
+def _(numbers, kinds):
+    return tf.reduce_sum(tf.one_hot(numbers, kinds), axis=0)
+
+
+@count_visits.mistake("That is a 1 for each visit. To count each bird's visits, add along axis 0.")
+def _(numbers, kinds):
+    return tf.reduce_sum(tf.one_hot(numbers - 1, kinds), axis=1)
 
 
 @predict(
@@ -102,7 +121,8 @@ level_scores.mistake(
     answer=[0.0, 0.0, 0.0],
 )
 level_scores.mistake(
-    "That divides the logits by their total. Exponentials come first, and −103 is the **lowest**.",
+    "Those are the logits divided by their total. Exponentials come first, and −103 is the "
+    "**lowest**.",
     answer=[0.03, 0.03, 0.94],
 )
 level_scores.mistake(
@@ -116,17 +136,33 @@ level_scores.mistake(
 )
 
 
-def by_hand(answer, logits):
-    names = getattr(answer, "python_function", answer).__code__.co_names
-    assert "softmax" not in names, "That calls the built-in softmax."
-    return answer(logits)
+def within(limit):
+    return assume.that(
+        lambda logits: np.abs(logits).max() <= limit,
+        f"The logits lie between −{limit} and {limit}.",
+    )
+
+
+def some_logits(rng):
+    return rng.numbers((rng.length(), rng.length(least=2)), -4, 4, step=0.25)
+
+
+BY_HAND = "Build it from TensorFlow's simpler ops, without `tf.nn.softmax` or its relatives."
 
 
 @exercise(
-    given=[lambda rng: {"logits": scores(rng, 3, 3)}, lambda rng: {"logits": scores(rng, 2, 4)}],
-    observe=by_hand,
+    given=lambda rng: {"logits": some_logits(rng) * rng.pick([1, 1, 1, 5])},
+    assumes=[within(20)],
+    method=[
+        method.never_runs(
+            "*Softmax*",
+            say=BY_HAND,
+            seen="A built-in softmax did the work.",
+        ),
+        method.in_tensorflow(BY_HAND),
+    ],
     title="Softmax by hand",
-    prompt="To see that there is no magic in it, do this without `tf.nn.softmax`.",
+    prompt="To see that there is no magic in softmax, write your own.",
     hints=[
         "Take `tf.exp` of everything. Each row then needs its own total.",
         "Sum along axis 1 with `keepdims=True`, so that the totals form a column.",
@@ -146,7 +182,8 @@ def _(logits):
 
 
 @own_softmax.mistake(
-    "The totals are right, but a vector lines up with the columns. Use `keepdims=True`."
+    "The row totals form a vector, which lines up with the columns. Keep them as a column, with "
+    "`keepdims=True`."
 )
 def _(logits):
     return tf.exp(logits) / tf.reduce_sum(tf.exp(logits), axis=1)
@@ -167,19 +204,43 @@ def _(logits):
     return tf.exp(logits) / tf.reduce_sum(logits, axis=1, keepdims=True)
 
 
-@own_softmax.mistake("Build it yourself, from `tf.exp` and `tf.reduce_sum`.")
+@own_softmax.mistake("Those are the exponentials. Divide each row by its total.")
 def _(logits):
-    return tf.nn.softmax(logits)
+    return tf.exp(logits)
+
+
+@own_softmax.mistake("That divides each row by its largest exponential. Divide by the row's total.")
+def _(logits):
+    return tf.exp(logits) / tf.reduce_max(tf.exp(logits), axis=1, keepdims=True)
 
 
 def partly_right(rng):
-    logits = scores(rng, 5, 3)
-    slips = rng.permutation(5) < rng.integers(1, 4)
-    return {"logits": logits, "labels": (logits.argmax(axis=1) + slips) % 3}
+    """Each photo has one highest logit, and its label is that class some of the time."""
+    logits = some_logits(rng)
+    photos, classes = logits.shape
+    winners = rng.integers(classes, size=photos)
+    logits[np.arange(photos), winners] = logits.max(axis=1) + 0.25
+    slips = rng.random(photos) < rng.pick([0.4, 0, 0.3, 0.6, 0.4, 1, 0.3])
+    labels = (winners + slips * rng.integers(1, classes, photos)) % classes
+    return {"logits": logits, "labels": labels}
+
+
+def has_clear_winners(logits):
+    return ((logits == logits.max(axis=1, keepdims=True)).sum(axis=1) == 1).all()
+
+
+LABELS_ARE_CLASSES = assume.that(
+    lambda logits, labels: 0 <= labels.min() <= labels.max() < logits.shape[1]
+)
 
 
 @exercise(
     given=partly_right,
+    assumes=[
+        assume.that(has_clear_winners, "No photo has a tie for its highest logit."),
+        LABELS_ARE_CLASSES,
+    ],
+    method=[method.in_tensorflow()],
     title="Marking the camera",
     hints=[
         "Find the predictions, and compare them with the labels, as above.",
@@ -219,7 +280,9 @@ def _(logits, labels):
     return tf.reduce_mean(tf.cast(tf.argmax(logits, axis=1), tf.int32) == labels)
 
 
-@accuracy.mistake("With no axis, `argmax` picks a photo for each class. Give it `axis=1`.")
+@accuracy.mistake(
+    "Along axis 0, its default, `argmax` picks a photo for each class. Give it `axis=1`."
+)
 def _(logits, labels):
     predicted = tf.cast(tf.argmax(logits), tf.int32)
     return tf.reduce_mean(tf.cast(predicted == labels, tf.float32))
@@ -231,10 +294,36 @@ def _(logits, labels):
     return tf.reduce_mean(tf.cast(tf.equal(predicted, labels), tf.float32))
 
 
-@accuracy.mistake("The share is right, but dividing integers gives `float64`. Count in `float32`.")
+@accuracy.mistake(
+    "The share is right, but it is `float64`, which is also what dividing integers gives. Count "
+    "in `float32`."
+)
 def _(logits, labels):
     predicted = tf.cast(tf.argmax(logits, axis=1), tf.int32)
     return tf.reduce_sum(tf.cast(predicted == labels, tf.int32)) / len(labels)
+
+
+@accuracy.mistake(
+    "The fraction is lost: that is 1 if all are right, and otherwise 0. Cast the hits to `float32` "
+    "**before** you take their mean."
+)
+def _(logits, labels):
+    predicted = tf.cast(tf.argmax(logits, axis=1), tf.int32)
+    return tf.cast(tf.reduce_mean(tf.cast(predicted == labels, tf.int32)), tf.float32)
+
+
+@accuracy.mistake("That is the share that is **wrong**. Accuracy is the share that is right.")
+def _(logits, labels):
+    predicted = tf.cast(tf.argmax(logits, axis=1), tf.int32)
+    return tf.reduce_mean(tf.cast(predicted != labels, tf.float32))
+
+
+@accuracy.mistake(
+    "That predicts the class with the **lowest** logit. The highest is the likeliest."
+)
+def _(logits, labels):
+    predicted = tf.cast(tf.argmin(logits, axis=1), tf.int32)
+    return tf.reduce_mean(tf.cast(predicted == labels, tf.float32))
 
 
 three_cameras = choice(
@@ -263,6 +352,8 @@ three_cameras = choice(
 
 @repair(
     given=partly_right,
+    assumes=[within(5), LABELS_ARE_CLASSES],
+    method=[method.in_tensorflow("Stay in TensorFlow, so that the loss has a gradient.")],
     title="A loss that will not fall",
     prompt="This runs without an error. Yet however well the camera does on three classes, it "
     "never reports a loss below 0.55. Find out why, and mend it.",
@@ -293,7 +384,9 @@ def _(logits, labels):
     return tf.nn.sparse_softmax_cross_entropy_with_logits(labels, logits)
 
 
-@mean_loss.mistake("The mean was not the fault. A sum would grow with the number of photos.")
+@mean_loss.mistake(
+    "That is the sum of the right losses, which grows with the number of photos. Take their mean."
+)
 def _(logits, labels):
     return tf.reduce_sum(tf.nn.sparse_softmax_cross_entropy_with_logits(labels, logits))
 
@@ -303,28 +396,42 @@ def _(logits, labels):
     return tf.reduce_mean(tf.nn.sparse_softmax_cross_entropy_with_logits(logits, labels))
 
 
+@mean_loss.mistake(
+    "Softmax is still applied twice. The loss applies it itself, so give it the logits as they are."
+)
+def _(logits, labels):
+    p = tf.nn.softmax(logits)
+    return tf.reduce_mean(tf.nn.sparse_softmax_cross_entropy_with_logits(labels, p))
+
+
+@mean_loss.mistake("That gives the loss the exponentials. It takes the logits as they are.")
+def _(logits, labels):
+    return tf.reduce_mean(tf.nn.sparse_softmax_cross_entropy_with_logits(labels, tf.exp(logits)))
+
+
+def sureness(x, weights, bias):
+    """How far above 0.7 each row's best probability is."""
+    raised = np.exp(x @ weights + bias)
+    return raised.max(axis=1) / raised.sum(axis=1) - 0.7
+
+
 def new_visitors(rng):
-    """Birds that are clearly sure or clearly torn: torn between high logits, and low ones."""
-    while True:
-        x = rng.integers(-10, 11, (5, 2)) / 10
-        weights, bias = rng.integers(-3, 4, (2, 3)) * 1.0, rng.permutation([-0.5, 0.5, 1.0])
-        logits = x @ weights + bias
-        best, unbiased = (
-            np.exp(z).max(axis=1) / np.exp(z).sum(axis=1) for z in (logits, logits - bias)
-        )
-        sure = best >= 0.7
-        if (
-            sure.any()
-            and (~sure & (logits.max(axis=1) > 0.8)).any()
-            and (~sure & (logits.max(axis=1) < 0.6)).any()
-            and (sure != (unbiased >= 0.7)).any()
-            and np.abs(np.array([best, unbiased]) - 0.7).min() > 0.01
-        ):
-            return {"x": x, "weights": weights, "bias": bias}
+    """Among the birds are those of a large flock that come closest to 0.7, from either side."""
+    birds, features, classes = rng.length(), rng.length(most=6), rng.length(least=2, large=10)
+    weights = rng.numbers((features, classes), -3, 3, step=0.25)
+    bias = rng.numbers(classes, -2, 2, step=0.25)
+    flock = rng.integers(-20, 21, (200, features)) / 10
+    margins = sureness(flock, weights, bias)
+    by_closeness = [n for n in np.argsort(np.abs(margins)) if abs(margins[n]) > 0.001]
+    closest = {margins[n] > 0: n for n in reversed(by_closeness)}
+    chosen = [*closest.values(), *rng.integers(len(flock), size=birds)][:birds]
+    return {"x": flock[rng.permutation(chosen)], "weights": weights, "bias": bias}
 
 
 @exercise(
     given=new_visitors,
+    # Too close to 0.7, rounding would decide.
+    assumes=[assume.that(lambda x, weights, bias: abs(sureness(x, weights, bias)).min() > 0.001)],
     match="values",
     title="Name it or pass",
     hints=[
@@ -359,7 +466,7 @@ def _(x, weights, bias):
 
 
 @name_or_pass.mistake(
-    "No bird is ever passed. Test each row's **own** best probability, with `axis=1`."
+    "One sure bird gets them all named. Test each row's **own** best probability, with `axis=1`."
 )
 def _(x, weights, bias):
     p = tf.nn.softmax(x @ weights + bias)
@@ -378,3 +485,26 @@ def _(x, weights, bias):
 def _(x, weights, bias):
     p = tf.nn.softmax(x @ weights + bias)
     return tf.where(p >= 0.7, tf.argmax(p, axis=1), -1)
+
+
+@name_or_pass.mistake("That names every bird. Give -1 where the best probability is below 0.7.")
+def _(x, weights, bias):
+    return tf.argmax(x @ weights + bias, axis=1)
+
+
+@name_or_pass.mistake("That passes the sure birds and names the others. Turn the choice round.")
+def _(x, weights, bias):
+    p = tf.nn.softmax(x @ weights + bias)
+    return tf.where(tf.reduce_max(p, axis=1) >= 0.7, -1, tf.argmax(p, axis=1))
+
+
+@name_or_pass.mistake("That gives 0 for a pass, and 0 is a class. Give -1.")
+def _(x, weights, bias):
+    p = tf.nn.softmax(x @ weights + bias)
+    return tf.where(tf.reduce_max(p, axis=1) >= 0.7, tf.argmax(p, axis=1), 0)
+
+
+@name_or_pass.mistake("That takes the softmax down each column. A bird's classes lie along axis 1.")
+def _(x, weights, bias):
+    p = tf.nn.softmax(x @ weights + bias, axis=0)
+    return tf.where(tf.reduce_max(p, axis=1) >= 0.7, tf.argmax(p, axis=1), -1)
