@@ -407,14 +407,16 @@ def _(across, along):
     return 12 * along / tf.sqrt(across**2 + along**2)
 
 
+BOTH_FROM_TAPES = "Get both the slope and its slope from tapes."
+
+
 @exercise(
     given=a_point_on(BENDING),
     assumes=[
         assume.that(lambda f: f in BENDING, "`f` is not a straight line, and `x` holds one float.")
     ],
-    method=[method.tape("Get both the slope and its slope from tapes.")],
+    method=[method.tape(BOTH_FROM_TAPES), method.nested_tapes(BOTH_FROM_TAPES)],
     observe=on_a_curve,
-    tolerance=1e-5,  # too fine for nudging the first tape's slope
     title="How sharply does it bend?",
     prompt="A second derivative says how fast the slope is changing. It is large where a curve "
     "bends sharply.",
