@@ -304,8 +304,16 @@ def _(menu, money_off):
 
 
 @special_offers.mistake(
-    "The offers form a row, of shape `(1, kinds)`, so they still run across the sizes. Make them "
-    "a column: `money_off[:, tf.newaxis]`."
+    "`tf.transpose` leaves a vector as it is, since it has only one axis. Give it a second with "
+    "`tf.newaxis`."
+)
+def _(menu, money_off):
+    return menu - tf.transpose(money_off)
+
+
+@special_offers.mistake(
+    "The offers still run across, so they line up with the sizes. Make them a column: "
+    "`money_off[:, tf.newaxis]`."
 )
 def _(menu, money_off):
     return menu - money_off[tf.newaxis, :]
@@ -314,14 +322,6 @@ def _(menu, money_off):
 @special_offers.mistake("`menu` has both its axes already. It is the vector that needs a new one.")
 def _(menu, money_off):
     return menu[:, tf.newaxis] - money_off
-
-
-@special_offers.mistake(
-    "`tf.transpose` leaves a vector as it is, since it has only one axis. Give it a second with "
-    "`tf.newaxis`."
-)
-def _(menu, money_off):
-    return menu - tf.transpose(money_off)
 
 
 @special_offers.mistake(
