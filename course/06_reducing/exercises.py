@@ -1,16 +1,19 @@
 import numpy as np
 
 from tutorlib import tf
-from tutorlib.exercises import choice, exercise, predict, repair, right, wrong
+from tutorlib.exercises import assume, choice, exercise, method, predict, repair, right, wrong
+
+BY_OPS = "Use TensorFlow's ops on whole tensors, with no loop over the values."
+WHOLE_TENSORS = [method.in_tensorflow(BY_OPS), method.no_loop(BY_OPS)]
+REAL_MARKS = assume.not_negative("marks", say="No mark is negative.")
 
 
-def markbook(rng, students, tests):
-    """Marks out of 20, none of them the same."""
-    return rng.choice(np.arange(1, 21), (students, tests), replace=False) * 1.0
+def a_class(fewest_tests):
+    def given(rng):
+        shape = rng.length(), rng.length(fewest_tests)
+        return {"marks": rng.numbers(shape, 0, rng.pick([10, 20, 100]), step=0.5)}
 
-
-def a_class(students, tests):
-    return lambda rng: {"marks": markbook(rng, students, tests)}
+    return given
 
 
 @predict(
@@ -37,7 +40,10 @@ whole_mean.mistake("That is the sum. A mean divides it by how many there are.", 
 
 
 @exercise(
-    given=[a_class(3, 4), a_class(4, 2), a_class(3, 3)],
+    given=a_class(fewest_tests=1),
+    assumes=[REAL_MARKS],
+    method=WHOLE_TENSORS,
+    match="any dtype",
     title="For the parents",
     hints=[
         "Which should disappear: the students, or the tests?",
@@ -46,7 +52,7 @@ whole_mean.mistake("That is the sum. A mean divides it by how many there are.", 
     why="The axis you name disappears, so naming the tests leaves one number for each student.",
 )
 def student_averages(marks):
-    """Each row is one student's marks. Return an average for each."""
+    """Each row is one student's marks, as float32. Return an average for each student."""
     # (students, tests) → (students,)
     return tf.reduce_mean(marks, axis=1)
 
@@ -56,7 +62,10 @@ def _(marks):
     return tf.reduce_mean(marks, axis=0)
 
 
-@student_averages.mistake("With no `axis`, every axis goes, and the whole class gets one average.")
+@student_averages.mistake(
+    "That is one average for the whole class. Only the tests should disappear, so name just their "
+    "axis."
+)
 def _(marks):
     return tf.reduce_mean(marks)
 
@@ -67,10 +76,26 @@ def _(marks):
 
 
 @student_averages.mistake(
-    "Not every class sits 4 tests. `tf.reduce_mean` does the counting for you."
+    "That divides each total by 4, but not every class sits 4 tests. `tf.reduce_mean` does the "
+    "counting for you."
 )
 def _(marks):
     return tf.reduce_sum(marks, axis=1) / 4
+
+
+@student_averages.mistake(
+    "That divides each total by the number of students, where it needs the number of tests."
+)
+def _(marks):
+    return tf.reduce_sum(marks, axis=1) / len(marks)
+
+
+@student_averages.mistake(
+    "The averages are right, but they stand in a column. The axis of the tests should go "
+    "altogether, leaving a vector."
+)
+def _(marks):
+    return tf.reduce_mean(marks, axis=1, keepdims=True)
 
 
 rows_or_columns = choice(
@@ -103,7 +128,13 @@ rows_or_columns = choice(
 
 
 @exercise(
-    given=[a_class(3, 4), a_class(2, 5), a_class(4, 3)],
+    given=a_class(fewest_tests=2),
+    assumes=[
+        REAL_MARKS,
+        assume.that(lambda marks: marks.shape[1] > 1, "There are at least two tests."),
+    ],
+    method=WHOLE_TENSORS,
+    match="any dtype",
     title="Everyone has a bad day",
     prompt="A kind teacher leaves out each student's worst test. Marks of 8, 2, 6 and 7 then "
     "average (8 + 6 + 7) ÷ 3 = 7.",
@@ -130,7 +161,8 @@ def _(marks):
 
 
 @drop_lowest.mistake(
-    "That takes the lowest mark in the **class** off everybody. `reduce_min` needs an axis too."
+    "That takes the lowest mark in the **class** off everybody. Find each student's own, along "
+    "the axis of the tests."
 )
 def _(marks):
     return (tf.reduce_sum(marks, axis=1) - tf.reduce_min(marks)) / (marks.shape[1] - 1)
@@ -141,26 +173,66 @@ def _(marks):
     return (tf.reduce_sum(marks, axis=0) - tf.reduce_min(marks, axis=0)) / (marks.shape[0] - 1)
 
 
-@drop_lowest.mistake("Not every class sits 4 tests. The number of tests is `marks.shape[1]`.")
+@drop_lowest.mistake(
+    "That always divides by 3, but not every class sits 4 tests. The number of tests is "
+    "`marks.shape[1]`."
+)
 def _(marks):
     return (tf.reduce_sum(marks, axis=1) - tf.reduce_min(marks, axis=1)) / 3
 
 
-@drop_lowest.mistake("`len(marks)` counts the students. The number of tests is `marks.shape[1]`.")
+@drop_lowest.mistake(
+    "That divides by one fewer than the number of **students**. The number of tests is "
+    "`marks.shape[1]`."
+)
 def _(marks):
     return (tf.reduce_sum(marks, axis=1) - tf.reduce_min(marks, axis=1)) / (len(marks) - 1)
 
 
 @drop_lowest.mistake(
-    "Python divides before it subtracts. Put brackets around the total minus the worst."
+    "Only the worst mark has been divided. Python divides before it subtracts, so put brackets "
+    "around the total minus the worst."
 )
 def _(marks):
     return tf.reduce_sum(marks, axis=1) - tf.reduce_min(marks, axis=1) / (marks.shape[1] - 1)
 
 
-@drop_lowest.mistake("Take the worst mark off the **total**, and only then divide.")
+@drop_lowest.mistake(
+    "That is the average minus the worst mark. Take the worst mark off the **total**, and only "
+    "then divide."
+)
 def _(marks):
     return tf.reduce_mean(marks, axis=1) - tf.reduce_min(marks, axis=1)
+
+
+@drop_lowest.mistake(
+    "That leaves out each student's **best** test. The kind teacher leaves out the worst."
+)
+def _(marks):
+    return (tf.reduce_sum(marks, axis=1) - tf.reduce_max(marks, axis=1)) / (marks.shape[1] - 1)
+
+
+@drop_lowest.mistake(
+    "When a student has their lowest mark twice, that loses both. Only one test is left out: take "
+    "the worst mark off the total once."
+)
+def _(marks):
+    is_kept = marks > tf.reduce_min(marks, axis=1, keepdims=True)
+    return tf.reduce_sum(tf.where(is_kept, marks, 0.0), axis=1) / (marks.shape[1] - 1)
+
+
+@drop_lowest.mistake(
+    "That averages the marks **above** the lowest, so a lowest mark that comes twice is left out "
+    "twice. Take it off the total just once."
+)
+def _(marks):
+    kept = tf.cast(marks > tf.reduce_min(marks, axis=1, keepdims=True), tf.float32)
+    return tf.reduce_sum(marks * kept, axis=1) / tf.reduce_sum(kept, axis=1)
+
+
+@drop_lowest.mistake("That leaves out the **first** test, which need not be the worst.")
+def _(marks):
+    return tf.reduce_mean(marks[:, 1:], axis=1)
 
 
 @predict(
@@ -180,25 +252,30 @@ def school_shape():
 
 
 school_shape.mistake("Those are the axes you named, and so the ones that go.", answer=(25, 4))
-school_shape.mistake("Axes count from 0, so axis 1 is the 25, not the 6.", answer=(25, 3))
+school_shape.mistake(
+    "The 25 should go and the 6 should stay: axes count from 0, so axis 1 is the 25.",
+    answer=(25, 3),
+)
 school_shape.mistake(
     "The right axes have merged, but they leave no 1s behind unless you ask.", answer=(6, 1, 3, 1)
 )
 school_shape.mistake(
-    "`-1` is the last axis itself, the 4, and not the one before it.", answer=(6, 4)
+    "The 4 should go and the 3 should stay: `-1` is the very last axis.", answer=(6, 4)
 )
-
-
-def revision(students, subjects):
-    def given(rng):
-        hours = rng.integers(1, 5, (students, subjects)) + 4 * np.arange(students)[:, None]
-        return {"hours": rng.permutation(hours) * 1.0}
-
-    return given
+school_shape.mistake("The last axis has gone, but axis 1 is named too.", answer=(6, 25, 3))
+school_shape.mistake("Axis 1 has gone, but `-1`, the last axis, is named too.", answer=(6, 3, 4))
 
 
 @repair(
-    given=[revision(3, 3), revision(2, 4), revision(3, 2)],
+    given=lambda rng: {"hours": rng.numbers(rng.shape(2), 0, rng.pick([9, 1]), step=0.25)},
+    assumes=[
+        assume.that(
+            lambda hours: (hours >= 0).all() and hours.any(axis=1).all(),
+            "No hours are negative, and everybody revised something.",
+        )
+    ],
+    method=WHOLE_TENSORS,
+    match="any dtype",
     title="Where did the time go?",
     prompt="Each row holds the hours that one student spent revising each subject. A row of 1, 1 "
     "and 2 hours should become 0.25, 0.25 and 0.5. For three students and three subjects this code "
@@ -223,8 +300,8 @@ def _(hours):
 
 
 @revision_shares.mistake(
-    "Now the shapes always fit, but it is the **columns** that add up to 1. Axis 1 was right: keep "
-    "it from vanishing."
+    "That divides by the total of each **column**. Each row needs its own total: sum along axis "
+    "1, and keep that axis from vanishing."
 )
 def _(hours):
     return hours / tf.reduce_sum(hours, axis=0)
@@ -235,21 +312,45 @@ def _(hours):
     return hours / tf.reduce_sum(hours)
 
 
-def one_hard_test(students, tests):
-    def given(rng):
-        marks = rng.integers(13, 20, (students, tests))
-        hardest, other = rng.choice(np.arange(students, tests), 2, replace=False)
-        marks[:, hardest] -= 9
-        marks[rng.integers(students), other] = 3  # the lowest single mark is in another test
-        marks[marks[:, other] > 3, other] = 20
-        return {"marks": marks * 1.0}
+@revision_shares.mistake(
+    "That divides each row by its average. For shares that add up to 1, divide by its total."
+)
+def _(hours):
+    return hours / tf.reduce_mean(hours, axis=1, keepdims=True)
 
-    return given
+
+@revision_shares.mistake(
+    "That divides each row by its largest value. For shares that add up to 1, divide by its total."
+)
+def _(hours):
+    return hours / tf.reduce_max(hours, axis=1, keepdims=True)
+
+
+@revision_shares.mistake(
+    "The totals still line up with the subjects, not with the students. They need to be a column, "
+    "of shape `(students, 1)`."
+)
+def _(hours):
+    return hours / tf.reduce_sum(hours, axis=-1)
+
+
+def a_close_call(rng):
+    """The averages are less than a mark apart, so nothing rougher will find the lowest."""
+    marks = rng.integers(2, 9, (5, 4))
+    marks[-1] = 34 - marks[:-1].sum(axis=0)
+    marks[-1, rng.integers(1, 4)] -= 1
+    return {"marks": rng.permutation(marks) / 2}
+
+
+def has_one_hardest(marks):
+    totals = marks.sum(axis=0)
+    return np.count_nonzero(totals == totals.min()) == 1
 
 
 @exercise(
-    given=[one_hard_test(3, 5), one_hard_test(3, 7)],
-    trials=12,
+    given=[a_class(fewest_tests=1), a_close_call],
+    assumes=[REAL_MARKS, assume.that(has_one_hardest, "No two tests tie for the lowest average.")],
+    method=WHOLE_TENSORS,
     match="values",
     title="The hardest test",
     hints=[
@@ -263,7 +364,7 @@ def one_hard_test(students, tests):
 def hardest_paper(marks):
     """Return the position of the test with the lowest average mark.
 
-    `marks` has shape (students, tests). The answer is a scalar.
+    `marks` is float32, with shape (students, tests). The answer is a scalar.
     """
     averages = tf.reduce_mean(marks, axis=0)  # (tests,)
     return tf.argmin(averages, axis=0)
@@ -302,24 +403,35 @@ def _(marks):
 
 
 @hardest_paper.mistake(
-    "Once the students have gone, the averages are a vector, and the tests are **its** axis 0."
+    "That asks a vector for its axis 1. Once one axis has gone, the other is axis 0."
 )
 def _(marks):
     return tf.argmin(tf.reduce_mean(marks, axis=0), axis=1)
 
 
-def a_quiz(students, questions):
-    def given(rng):
-        key = rng.integers(1, 5, questions)
-        slips = rng.choice(np.arange(1, questions), students, replace=False)
-        missed = rng.permuted(np.arange(questions) < slips[:, None], axis=1)
-        return {"answers": np.where(missed, key % 4 + 1, key), "key": key}
+@hardest_paper.mistake(
+    "That is the test whose **best** mark is lowest. Compare the tests by their averages."
+)
+def _(marks):
+    return tf.argmin(tf.reduce_max(marks, axis=0))
 
-    return given
+
+@hardest_paper.mistake("That is each test's weakest student. First get one average for each test.")
+def _(marks):
+    return tf.argmin(marks, axis=0)
+
+
+def a_quiz(rng):
+    students, questions = rng.shape(2)
+    key, guesses = rng.numbers(questions, 1, 4), rng.integers(1, 5, (students, questions))
+    knows = rng.random((students, questions)) < rng.random((students, 1))
+    return {"answers": np.where(knows, key, guesses), "key": key}
 
 
 @exercise(
-    given=[a_quiz(3, 5), a_quiz(2, 4)],
+    given=a_quiz,
+    assumes=[assume.that(lambda answers, key: np.isin([*answers.flat, *key], [1, 2, 3, 4]).all())],
+    method=WHOLE_TENSORS,
     title="Mark the quiz",
     prompt="In a multiple-choice quiz, each student picks option 1, 2, 3 or 4 for each question.",
     hints=[
@@ -341,8 +453,8 @@ def mark_the_quiz(answers, key):
 
 
 @mark_the_quiz.mistake(
-    "A mean of integers drops its fraction, so anything short of full marks is 0. Cast "
-    "to `float32`."
+    "Anything short of full marks comes out as 0: integers have no room for a fraction. Cast to "
+    "`float32` before you take the mean."
 )
 def _(answers, key):
     return tf.reduce_mean(tf.cast(answers == key, tf.int32), axis=1)
@@ -353,36 +465,55 @@ def _(answers, key):
     return tf.reduce_mean(tf.cast(answers == key, tf.float32), axis=0)
 
 
-@mark_the_quiz.mistake("The sum is how many were right. For the share, take the mean.")
+@mark_the_quiz.mistake("That is how many were right. For the share, take the mean.")
 def _(answers, key):
     return tf.reduce_sum(tf.cast(answers == key, tf.float32), axis=1)
 
 
 @mark_the_quiz.mistake(
-    "The numbers are right, but dividing integers gives `float64`. Cast to `float32` at the start."
+    "The numbers are right, but they are `float64`, which is also what dividing integers gives. "
+    "Cast the comparison to `float32`."
 )
 def _(answers, key):
     return tf.reduce_sum(tf.cast(answers == key, tf.int32), axis=1) / len(key)
 
 
 @mark_the_quiz.mistake(
-    "`key` already lines up with the questions. As a column it clashes, and then `==` answers "
-    "with a single `False`."
+    "That sets the key against the students, not the questions. As a plain vector, `key` already "
+    "lines up with the questions."
 )
 def _(answers, key):
     return tf.reduce_mean(tf.cast(answers == key[:, tf.newaxis], tf.float32), axis=1)
 
 
-def totals_with_a_tie(rng):
-    totals = rng.choice(np.arange(10, 40), rng.integers(3, 6), replace=False)
-    return {"totals": rng.permutation([*totals, np.sort(totals)[-2]])}
+@mark_the_quiz.mistake(
+    "That is one share for the whole class. Only the questions should disappear."
+)
+def _(answers, key):
+    return tf.reduce_mean(tf.cast(answers == key, tf.float32))
+
+
+@mark_the_quiz.mistake("That is the share that each student got **wrong**.")
+def _(answers, key):
+    return tf.reduce_mean(tf.cast(answers != key, tf.float32), axis=1)
+
+
+@mark_the_quiz.mistake(
+    "That divides each count by the number of students, where it needs the number of questions."
+)
+def _(answers, key):
+    return tf.reduce_sum(tf.cast(answers == key, tf.float32), axis=1) / len(answers)
 
 
 @exercise(
-    given=totals_with_a_tie,
+    given=lambda rng: {"totals": rng.numbers(rng.length(), 0, rng.pick([40, 8, 400]))},
+    assumes=[
+        assume.not_negative("totals", say="The totals are an int32 vector, and none is negative.")
+    ],
+    method=WHOLE_TENSORS,
     title="Places in the class (a puzzle)",
     prompt="Totals of `[28, 22, 31, 28]` earn the places `[2, 4, 1, 2]`: two students share second "
-    "place, and nobody is third. It can be done with no sorting and no loop.",
+    "place, and nobody is third. It can be done with no sorting.",
     hints=[
         "Your place is 1, plus the number of students who beat you.",
         "Compare a row of the totals with a column of them, to get every pair. Then count along "
@@ -415,3 +546,19 @@ def _(totals):
 )
 def _(totals):
     return tf.reduce_sum(tf.cast(totals >= totals[:, tf.newaxis], tf.int32), axis=1)
+
+
+@class_places.mistake(
+    "Students with the same total get different places, and they should share one. Count how many "
+    "totals are higher than each."
+)
+def _(totals):
+    return 1 + tf.argsort(tf.argsort(totals, direction="DESCENDING", stable=True))
+
+
+@class_places.mistake(
+    "After a tie, a place must be skipped: if two share second, the next is fourth. Count the "
+    "students ahead, not the different totals."
+)
+def _(totals):
+    return 1 + tf.reduce_sum(tf.cast(tf.unique(totals)[0] > totals[:, tf.newaxis], tf.int32), 1)
