@@ -1,23 +1,32 @@
-from contextlib import suppress
-
-import numpy as np
-
 from tutorlib import tf
-from tutorlib.exercises import choice, exercise, predict, repair, right, wrong
+from tutorlib.exercises import assume, choice, exercise, method, predict, repair, right, wrong
+
+BY_OPS = "Use TensorFlow's ops on whole tensors, with no loop over the values."
+WHOLE_TENSORS = [method.in_tensorflow(BY_OPS), method.no_loop(BY_OPS)]
 
 
-def small(rng, *shape):
-    """Whole numbers that are easy to multiply, none of them the same."""
-    return rng.choice(np.arange(1, max(10, np.prod(shape) + 1)), shape, replace=False)
+def amounts(rng, **shapes):
+    """A tensor of each shape, with nothing negative: all int32, or all float32."""
+    step = rng.pick([1, 1, 0.5])
+    return {name: rng.numbers(shape, 0, 12, step) for name, shape in shapes.items()}
 
 
 def a_glass(rng):
-    fruits = rng.integers(3, 5)
-    return {"scoops": small(rng, fruits), "grams": small(rng, fruits)}
+    fruits = rng.length()
+    return amounts(rng, scoops=fruits, grams=fruits)
 
 
 @exercise(
     given=a_glass,
+    assumes=[
+        assume.not_negative(
+            "scoops",
+            "grams",
+            say="The two vectors have the same dtype, and nothing in them is negative.",
+        )
+    ],
+    method=WHOLE_TENSORS,
+    match="any dtype",
     title="Sugar in a glass",
     hints=[
         "First find the sugar that comes from each fruit.",
@@ -48,10 +57,23 @@ def _(scoops, grams):
 
 
 @sugar_in_a_glass.mistake(
-    "Each scoop brings that many grams, so **multiply** the pairs before you add up."
+    "That adds scoops to grams. Each scoop brings that many grams, so **multiply** the pairs "
+    "before you add up."
 )
 def _(scoops, grams):
     return tf.reduce_sum(scoops + grams)
+
+
+@sugar_in_a_glass.mistake("That is the average sugar from a fruit. The drink holds their sum.")
+def _(scoops, grams):
+    return tf.reduce_mean(scoops * grams)
+
+
+@sugar_in_a_glass.mistake(
+    "The number is right, but it sits in a 1 × 1 matrix. A scalar has no axes."
+)
+def _(scoops, grams):
+    return scoops[tf.newaxis, :] @ grams[:, tf.newaxis]
 
 
 @predict(
@@ -71,21 +93,36 @@ def one_cell():
 
 
 one_cell.mistake(
-    "That is one cell times one cell. The product uses a whole row and a whole column.", answer=10
+    "10 is what `*` would give for 2 and 5. Here a whole row is dotted with a whole column.",
+    answer=10,
 )
 one_cell.mistake(
     "That is cell `[1, 0]`. The first number picks the row of the first matrix.", answer=12
 )
-one_cell.mistake("That uses column 0. Column 1 is the second number of each row.", answer=20)
+one_cell.mistake("That is cell `[0, 0]`. Column 1 is the second number of each row.", answer=20)
 one_cell.mistake("Those are the right three products. Add them up.", answer=[5, 2, 6])
 
 
-def some_days(days, drinks, fruits):
-    return lambda rng: {"sold": small(rng, days, drinks), "recipes": small(rng, drinks, fruits)}
+def some_days(rng):
+    days, drinks, fruits = rng.shape(3)
+    return amounts(rng, sold=(days, drinks), recipes=(drinks, fruits))
+
+
+def two_of_each(rng):
+    return {"sold": rng.integers(1, 9, (2, 2)), "recipes": rng.integers(1, 9, (2, 2))}
 
 
 @repair(
-    given=[some_days(2, 2, 2), some_days(2, 3, 4), some_days(3, 2, 3)],
+    given=[some_days, two_of_each],
+    assumes=[
+        assume.not_negative(
+            "sold",
+            "recipes",
+            say="The two tables have the same dtype, and nothing in them is negative.",
+        )
+    ],
+    method=WHOLE_TENSORS,
+    match="any dtype",
     title="The shopping list",
     prompt="In its first two days the bar had two drinks and two fruits, so this code ran. It also "
     "ordered the wrong amount of everything.",
@@ -121,6 +158,19 @@ def _(sold, recipes):
     return recipes @ sold
 
 
+@fruit_used.mistake(
+    "That dots each day with a **row** of `recipes`. The drinks already run down its columns, so "
+    "it needs no turning."
+)
+def _(sold, recipes):
+    return sold @ tf.transpose(recipes)
+
+
+@fruit_used.mistake("That adds all the days together. Keep a row for each day.")
+def _(sold, recipes):
+    return tf.reduce_sum(sold @ recipes, axis=0)
+
+
 @predict(
     "shape",
     title="Three dominoes",
@@ -138,7 +188,9 @@ def chain_shape():
     return week @ scoops @ facts
 
 
-chain_shape.mistake("That is the first product. There is one more to go.", answer=(7, 3))
+chain_shape.mistake(
+    "That is the shape of the first product. There is one more to go.", answer=(7, 3)
+)
 chain_shape.mistake("Those are the inner lengths, which are summed away.", answer=(4, 3))
 chain_shape.mistake(
     "A product of matrices is a matrix. Each pair of inner lengths disappears altogether.",
@@ -171,12 +223,9 @@ which_chain = choice(
 )
 
 
-def days_from(fewest):
-    return lambda rng: {"days": fewest + rng.integers(2)}
-
-
 @exercise(
-    given=[days_from(3), days_from(5)],
+    given=lambda rng: {"days": rng.length()},
+    method=[method.made_by_tensorflow("Build the matrix with TensorFlow's ops.")],
     title="A matrix that keeps count (a puzzle)",
     prompt="Build the matrix that turns daily takings into takings **so far**. For three days, "
     "`[[50, 80, 30]] @ running_totals(3)` should be `[[50, 130, 160]]`. Write that 3 × 3 matrix on "
@@ -189,7 +238,7 @@ def days_from(fewest):
     why="Column `j` has ones in rows 0 to `j`, so its dot product adds up the days as far as `j`.",
 )
 def running_totals(days):
-    """Return int32 ones and zeros, of shape (days, days)."""
+    """Return an int32 tensor of ones and zeros, of shape (days, days)."""
     day = tf.range(days)[:, tf.newaxis]  # down: the day that may be counted
     up_to = tf.range(days)  # across: the day that the total runs to
     return tf.cast(day <= up_to, tf.int32)
@@ -219,17 +268,40 @@ def _(days):
     return tf.range(days)[:, tf.newaxis] <= tf.range(days)
 
 
-def a_tasting(drinks, fruits):
-    return lambda rng: {
-        "scoops": small(rng, drinks, fruits) * 1.0,
-        "weights": rng.integers(2, 5, (fruits, 1)) / 2,
-        "bias": float(rng.integers(1, 4)),
-        "stars": rng.choice(np.arange(1.0, 6), drinks, replace=False),
+@running_totals.mistake(
+    "With ones everywhere, every column adds up all the days. Column 0 should pick day 0 alone."
+)
+def _(days):
+    return tf.ones([days, days], tf.int32)
+
+
+@running_totals.mistake(
+    "The pattern is right, but these are floats. The takings are `int32`, and `@` needs the same "
+    "dtype on both sides."
+)
+def _(days):
+    return tf.cast(tf.range(days)[:, tf.newaxis] <= tf.range(days), tf.float32)
+
+
+def a_tasting(rng):
+    drinks, fruits = rng.shape(2)
+    return {
+        "scoops": rng.numbers((drinks, fruits), 0, 4, step=0.5),
+        "weights": rng.numbers((fruits, 1), -2, 2, step=0.25),
+        "bias": rng.number(-2, 3, step=0.5),
+        "stars": rng.numbers(drinks, 0, 5, step=0.5),
     }
 
 
 @exercise(
-    given=[a_tasting(3, 2), a_tasting(4, 3)],
+    given=a_tasting,
+    assumes=[
+        assume.not_negative(
+            "scoops", "stars", say="The tensors are float32. No scoops or stars are negative."
+        )
+    ],
+    method=WHOLE_TENSORS,
+    match="values",
     title="A bigger tasting",
     prompt="This time the tasters' stars come as a plain vector. Write down the shape of each step "
     "before you trust it.",
@@ -253,8 +325,8 @@ def tasting_loss(scoops, weights, bias, stars):
 
 
 @tasting_loss.mistake(
-    "The silent trap of lesson 05: `(drinks, 1)` minus `(drinks,)` compares every prediction with "
-    "every drink's stars. Make the shapes match first."
+    "That compares every prediction with **every** drink's stars. It is the silent trap of lesson "
+    "05: a column minus a vector gives every pair. Make the shapes match first."
 )
 def _(scoops, weights, bias, stars):
     return tf.reduce_sum(tf.square(scoops @ weights + bias - stars))
@@ -265,7 +337,10 @@ def _(scoops, weights, bias, stars):
     return tf.reduce_sum(tf.square((scoops @ weights)[:, 0] - stars))
 
 
-@tasting_loss.mistake("Square each miss **before** adding, or too high and too low would cancel.")
+@tasting_loss.mistake(
+    "That is the square of the total miss. Square each miss **before** adding, or too high and "
+    "too low would cancel."
+)
 def _(scoops, weights, bias, stars):
     return tf.square(tf.reduce_sum((scoops @ weights + bias)[:, 0] - stars))
 
@@ -276,33 +351,60 @@ def _(scoops, weights, bias, stars):
 
 
 @tasting_loss.mistake(
-    "A prediction is a total over the fruits, so it needs `@`. `*` only pairs cells."
+    "That pairs `scoops` with `weights` cell by cell. A prediction is a total over the fruits, so "
+    "it needs `@`."
 )
 def _(scoops, weights, bias, stars):
     return tf.reduce_sum(tf.square(scoops * weights + bias - stars[:, tf.newaxis]))
 
 
-def two_matrices(rows, inner, columns):
-    return lambda rng: {"a": small(rng, rows, inner), "b": small(rng, inner, columns)}
+@tasting_loss.mistake("That adds up the sizes of the misses. This loss adds up their **squares**.")
+def _(scoops, weights, bias, stars):
+    return tf.reduce_sum(tf.abs((scoops @ weights + bias)[:, 0] - stars))
 
 
-def without_matmul(answer, a, b):
-    product = answer(a, b)
-    # Run in a graph, the answer leaves a list of the ops it uses. One that reads values cannot.
-    with tf.Graph().as_default() as graph, suppress(Exception):
-        answer(tf.constant(a.numpy()), tf.constant(b.numpy()))
-    assert not any("MatMul" in op.type or op.type == "Einsum" for op in graph.get_operations()), (
-        "That uses the ready-made product. Build your own from `*` and `tf.reduce_sum`."
-    )
-    return product
+@tasting_loss.mistake(
+    "That adds up the misses as they are, so too high and too low cancel. Square each one first."
+)
+def _(scoops, weights, bias, stars):
+    return tf.reduce_sum((scoops @ weights + bias)[:, 0] - stars)
+
+
+@tasting_loss.mistake("Those are the right squared misses. Now add them up.")
+def _(scoops, weights, bias, stars):
+    return tf.square((scoops @ weights + bias)[:, 0] - stars)
+
+
+@tasting_loss.mistake("The bias is being taken off each prediction. It should be added.")
+def _(scoops, weights, bias, stars):
+    return tf.reduce_sum(tf.square((scoops @ weights - bias)[:, 0] - stars))
+
+
+def two_matrices(rng):
+    rows, inner, columns = rng.shape(3)
+    step = rng.pick([1, 1, 0.5])
+    return {
+        "a": rng.numbers((rows, inner), -9, 9, step),
+        "b": rng.numbers((inner, columns), -9, 9, step),
+    }
+
+
+BY_HAND = "Use only `tf.newaxis`, `*` and `tf.reduce_sum`: no `@`, no `tf.matmul` and no loop."
 
 
 @exercise(
-    given=[two_matrices(2, 3, 4), two_matrices(3, 2, 2)],
-    observe=without_matmul,
+    given=two_matrices,
+    method=[
+        method.never_runs(
+            "*MatMul*", "Einsum", say=BY_HAND, seen="A ready-made product did the work."
+        ),
+        method.in_tensorflow(BY_HAND),
+        method.no_loop(BY_HAND),
+    ],
+    match="any dtype",
     title="A home-made product (a puzzle)",
-    prompt="Use only `tf.newaxis`, `*` and `tf.reduce_sum`: no `@`, and no `tf.matmul`. Stretch "
-    "first, so that all the products you need are in one tensor of rank 3, and then reduce.",
+    prompt="Stretch first, so that all the products you need are in one tensor of rank 3, and "
+    "then reduce.",
     hints=[
         "Every `a[i, k]` must be multiplied by every `b[k, j]`. Those products fill a tensor of "
         "shape `(L, M, N)`.",
@@ -328,14 +430,26 @@ def _(a, b):
 
 
 @home_made.mistake(
-    "The two `M` axes are not lining up. `b` has an axis after its `M`, so `a` needs one there too."
+    "That lines up the `M` of `a` with the `N` of `b`. `b` has an axis after its `M`, so `a` "
+    "needs one there too."
 )
 def _(a, b):
     return tf.reduce_sum(a[:, tf.newaxis] * b, axis=1)
 
 
+@home_made.mistake("That adds up along the `L`. In `(L, M, N)` the axis to be rid of is the `M`.")
+def _(a, b):
+    return tf.reduce_sum(a[:, :, tf.newaxis] * b, axis=0)
+
+
 @home_made.mistake(
-    "The numbers are right, but `@` did the work. Use `*` and `tf.reduce_sum` in its place."
+    "That dots the rows of `a` with the **rows** of `b`. They should meet its columns: line up "
+    "the two `M` axes."
 )
 def _(a, b):
-    return a @ b
+    return tf.reduce_sum(a[:, tf.newaxis] * b, axis=2)
+
+
+@home_made.mistake("That averages the products along the inner axis. A dot product is their sum.")
+def _(a, b):
+    return tf.reduce_mean(a[:, :, tf.newaxis] * b, axis=1)
