@@ -1,16 +1,18 @@
+import math
+from collections import Counter
+
 import numpy as np
 
 from tutorlib import tf
-from tutorlib.exercises import exercise, predict, repair
+from tutorlib.exercises import assume, exercise, method, predict, repair
+
+BY_OPS = "Use TensorFlow's ops on whole tensors, with no loop over the values."
+WHOLE_TENSORS = [method.in_tensorflow(BY_OPS), method.no_loop(BY_OPS)]
 
 
-def numbered(rng, *shape):
-    """Beads that can be told apart."""
-    return rng.choice(np.arange(1, 100), shape, replace=False)
-
-
-def shaped(name, *shapes):
-    return [lambda rng, shape=shape: {name: numbered(rng, *shape)} for shape in shapes]
+def beads(rng, *shape):
+    """Whole numbers in most trials, and floats in the others."""
+    return rng.numbers(shape, -9, 99, step=rng.pick([1, 1, 0.5]))
 
 
 @predict(
@@ -34,13 +36,15 @@ refolded_bead.mistake(
 )
 refolded_bead.mistake("That is row 1 before the reshape. The new rows hold 2.", answer=[7, 4, 9])
 refolded_bead.mistake(
-    "No bead is skipped. The 2 did not fit into row 0, so it starts row 1.", answer=[7, 4]
+    "That is how the old row 1 begins. The 2 did not fit into the new row 0, so it starts row 1.",
+    answer=[7, 4],
 )
 refolded_bead.mistake("That is row 0. Rows count from 0, so `[1]` is the second.", answer=[5, 8])
 
 
 @exercise(
-    given=shaped("pieces", (2, 2, 3), (3, 2, 2), (1, 3, 4)),
+    given=lambda rng: {"pieces": beads(rng, *rng.shape(3))},
+    method=WHOLE_TENSORS,
     title="One thread for each piece",
     prompt="Laying each picture of a batch out as one row is called **flattening**. Many networks "
     "begin with it.",
@@ -84,8 +88,18 @@ def _(pieces):
     return tf.reshape(pieces, [-1, -1])
 
 
+@unpick_all.mistake(
+    "That reads each piece down its columns. Reading order goes along the rows, which a plain "
+    "reshape keeps."
+)
+def _(pieces):
+    return tf.reshape(tf.transpose(pieces, [0, 2, 1]), [pieces.shape[0], -1])
+
+
 @repair(
-    given=shaped("log", (6,), (12,), (15,)),
+    given=lambda rng: {"log": rng.numbers(3 * rng.length(), 0, 40)},
+    assumes=[assume.not_negative("log", say="")],
+    method=WHOLE_TENSORS,
     title="The stock book",
     prompt="Every evening the weaver adds three numbers to one long list: the red, green and blue "
     "beads she used. So `[5, 1, 9, 6, 2, 8]` is two days, and should become "
@@ -115,25 +129,40 @@ def _(log):
 
 
 @by_colour.mistake(
-    "The colours were already mixed by the reshape, and a transpose cannot part them. Fold into "
-    "rows of 3 first."
+    "The list was cut into three long runs, which mixes the colours, and a transpose cannot part "
+    "them. Fold it into rows of 3 first."
 )
 def _(log):
     return tf.transpose(tf.reshape(log, [3, -1]))
 
 
-@by_colour.mistake("A vector has no axes to swap. Fold it into a row for each day first.")
+@by_colour.mistake(
+    "That is the list as it came: a vector has no axes to swap. Fold it into a row for each day "
+    "first."
+)
 def _(log):
     return tf.transpose(log)
 
 
-@by_colour.mistake("That suits two days only. Write `-1` for the number of days.")
+@by_colour.mistake(
+    "That suits two days only. Let the reshape work out the number of days, with `-1`."
+)
 def _(log):
     return tf.transpose(tf.reshape(log, [2, 3]))
 
 
+@by_colour.mistake(
+    "The shape is right, but each row is still a run of neighbours in the list. No reshape "
+    "changes their order: that takes a transpose."
+)
+def _(log):
+    return tf.reshape(tf.reshape(log, [-1, 3]), [3, -1])
+
+
 @exercise(
-    given=shaped("picture", (2, 4, 3), (4, 2, 3)),
+    given=lambda rng: {"picture": beads(rng, *rng.shape(2), 3)},
+    assumes=[assume.that(lambda picture: picture.shape[2] == 3, "There are three channels.")],
+    method=WHOLE_TENSORS,
     title="One colour at a time",
     prompt="A printer wants a picture as three separate tables: all the red, all the green, and "
     "all the blue.",
@@ -151,8 +180,8 @@ def colour_layers(picture):
 
 
 @colour_layers.mistake(
-    "The shape is right and the picture is scrambled: a reshape leaves red, green and blue taking "
-    "turns along the thread. Transpose."
+    "The shape is right and the picture is scrambled: red, green and blue still take turns along "
+    "the thread, as after any reshape. Transpose."
 )
 def _(picture):
     return tf.reshape(picture, [3, picture.shape[0], picture.shape[1]])
@@ -167,8 +196,8 @@ def _(picture):
 
 
 @colour_layers.mistake(
-    "You have listed where each axis should **go**. `perm` lists where each new axis "
-    "**comes from**."
+    "That gives (columns, channels, rows). `perm` lists where each new axis **comes from**, not "
+    "where each old one should go."
 )
 def _(picture):
     return tf.transpose(picture, perm=[1, 2, 0])
@@ -191,7 +220,7 @@ def pile_shape():
 
 
 pile_shape.mistake(
-    "That is what a second `concat` would do. `stack` adds an axis.", answer=(12, 10)
+    "That is what a second `concat` would give. `stack` adds an axis.", answer=(12, 10)
 )
 pile_shape.mistake("`concat` adds no axis: it makes axis 1 longer.", answer=(3, 4, 2, 5))
 pile_shape.mistake("`axis=1` joins side by side, so it is the 5 that doubles.", answer=(3, 8, 5))
@@ -199,12 +228,13 @@ pile_shape.mistake("`axis=0` puts the new axis first, not last.", answer=(4, 10,
 
 
 def two_threads(rng):
-    first, second = numbered(rng, 2, rng.integers(3, 6))
+    first, second = beads(rng, 2, rng.length())
     return {"first": first, "second": second}
 
 
 @exercise(
     given=two_threads,
+    method=WHOLE_TENSORS,
     title="One of each (a puzzle)",
     prompt="Make two threads into one, taking a bead from each in turn: `[1, 2, 3]` and "
     "`[10, 20, 30]` become `[1, 10, 2, 20, 3, 30]`. Two operations are enough.",
@@ -234,7 +264,8 @@ def _(first, second):
 
 
 @alternate.mistake(
-    "`tf.stack` takes **one list** of tensors: `tf.stack([first, second], axis=...)`."
+    "The second thread has been taken for an axis. Give the two as **one list**: "
+    "`tf.stack([first, second], axis=...)`."
 )
 def _(first, second):
     return tf.stack(first, second)
@@ -248,42 +279,83 @@ def _(first, second):
     return tf.concat([first, second], axis=1)
 
 
-def twenty_shuffles(answer, designs, prices):
-    def rows(tensor):
-        return [str(row) for row in np.asarray(tensor).tolist()]
+@alternate.mistake("The threads take turns, but `second` is going first.")
+def _(first, second):
+    return tf.reshape(tf.stack([second, first], axis=1), [-1])
 
-    def pairs(both):
-        return sorted(zip(rows(both[0]), rows(both[1]), strict=False))
 
-    results = [answer(designs, prices) for _ in range(20)]
-    for result in results:
-        assert isinstance(result, tuple | list) and len(result) == 2, (
-            "Return two tensors: `return new_designs, new_prices`."
-        )
+CALLS = 60
+
+
+def priced(designs, prices):
+    return tuple(
+        zip(map(tuple, np.asarray(designs).tolist()), np.asarray(prices).tolist(), strict=True)
+    )
+
+
+def orders_of_a_fair_shuffle(stall):
+    """How many different orders to expect in so many calls. Equal items can swap unseen."""
+    swaps = math.prod(map(math.factorial, Counter(stall).values()))
+    chance = swaps / math.factorial(len(stall))
+    return sum((1 - chance) ** call for call in range(CALLS))
+
+
+def many_shuffles(answer, designs, prices):
+    stall, orders = priced(designs, prices), set()
+    for _ in range(CALLS):
+        result = answer(designs, prices)
+        is_pair = isinstance(result, tuple | list) and len(result) == 2
+        assert is_pair and all(
+            tf.is_tensor(part) or isinstance(part, np.ndarray) for part in result
+        ), "Return two tensors: `return new_designs, new_prices`."
         shapes = [np.shape(part) for part in result]
         assert shapes == [np.shape(designs), np.shape(prices)], (
-            f"Your two tensors have shapes `{shapes[0]}` and `{shapes[1]}`. Return all "
-            f"{len(prices)} designs first, and then all their prices."
+            f"Your two tensors have shapes `{shapes[0]}` and `{shapes[1]}`. They should be the "
+            f"designs and then the prices, with shapes `{designs.shape}` and `{prices.shape}`."
         )
-    return {
-        "every design is still there": all(
-            sorted(rows(result[0])) == sorted(rows(designs)) for result in results
-        ),
-        "each design keeps its price": all(
-            pairs(result) == pairs((designs, prices)) for result in results
-        ),
-        "the order varies": len({tuple(rows(result[0])) for result in results}) > 1,
-    }
+        orders.add(priced(*result))
+    rows = Counter(design for design, _ in stall)
+    assert all(design in rows for order in orders for design, _ in order), (
+        "Some rows that came back are not among the designs. Each row must stay whole."
+    )
+    assert all(set(order) <= set(stall) for order in orders), (
+        "Some designs came back with a price that is not their own."
+    )
+    assert all(Counter(order) == Counter(stall) for order in orders), (
+        "In some calls, a design came back more than once, and another was lost."
+    )
+    fair = orders_of_a_fair_shuffle(stall)
+    assert len(orders) > 1 or fair == 1, f"All {CALLS} calls gave the same order."
+    assert len(orders) > 0.6 * fair, (
+        f"{CALLS} calls gave only {len(orders)} different orders, where a fair shuffle gives "
+        f"about {fair:.0f}. Every order should be possible."
+    )
+    return "a fair shuffle"
 
 
 def a_stall(rng):
-    count = rng.integers(5, 8)
-    return {"designs": numbered(rng, count, 3), "prices": numbered(rng, count)}
+    count, length = rng.pick([5, 1, 3, 24, 2, 8]), rng.length(most=6)
+    return {"designs": rng.numbers((count, length), 0, 99), "prices": rng.numbers(count, 0, 60)}
+
+
+def with_repeats(rng):
+    """Two designs are alike but for their prices, and two others cost the same."""
+    designs, prices = rng.integers(1, 99, (3, 2)), rng.choice(60, 3, replace=False) + 1
+    return {"designs": designs[[0, 1, 0, 2]], "prices": prices[[0, 1, 2, 1]]}
 
 
 @exercise(
-    given=a_stall,
-    observe=twenty_shuffles,
+    given=[a_stall, with_repeats],
+    trials=12,
+    assumes=[
+        assume.not_negative(
+            "designs",
+            "prices",
+            say="Both are int32, a matrix and a vector, with nothing negative.",
+        )
+    ],
+    method=[method.in_tensorflow("Move the rows with TensorFlow's ops.")],
+    observe=many_shuffles,
     title="Shuffle the stall",
     hints=[
         "`tf.range(len(prices))` lists the positions. Shuffle that, and give the result a name.",
@@ -310,7 +382,7 @@ def _(designs, prices):
 
 
 @shuffle_together.mistake(
-    "Random positions can repeat, so some designs come twice and others are lost. Shuffle a range."
+    "Positions that are drawn one by one can repeat. Shuffle a range, which has each position once."
 )
 def _(designs, prices):
     order = tf.random.uniform([len(prices)], 0, len(prices), tf.int32)
@@ -318,29 +390,58 @@ def _(designs, prices):
 
 
 @shuffle_together.mistake(
-    "The order is the same on every call. Use `tf.random.shuffle`, and set no seed in the function."
+    "The order has to come from a new random draw in each call. Shuffle the positions with "
+    "`tf.random.shuffle`."
 )
 def _(designs, prices):
     return designs, prices
 
 
-def a_pattern(count):
-    def given(rng):
-        size = int(rng.integers(4, 6))
-        rows = np.sort(rng.choice(size, count, replace=False))[::-1]
-        columns = (rows + rng.integers(1, size)) % size
-        return {
-            "rows": rows.tolist(),
-            "columns": columns.tolist(),
-            "colours": numbered(rng, count).tolist(),
-            "size": size,
-        }
+@shuffle_together.mistake(
+    "`set_seed` starts the random numbers again from the same place. Set no seed inside the "
+    "function."
+)
+def _(designs, prices):
+    tf.random.set_seed(4)
+    order = tf.random.shuffle(tf.range(len(prices)))
+    return tf.gather(designs, order), tf.gather(prices, order)
 
-    return given
+
+def a_pattern(rng):
+    size = rng.length(large=12) + rng.pick([1, 0, 2])
+    places = rng.choice(size * size, rng.length(most=size * size), replace=False)
+    return {
+        "rows": (places // size).tolist(),
+        "columns": (places % size).tolist(),
+        "colours": rng.numbers(len(places), 1, 300).tolist(),
+        "size": size,
+    }
 
 
 @exercise(
-    given=[a_pattern(3), a_pattern(4)],
+    given=a_pattern,
+    assumes=[
+        assume.positive("colours", say="Colours are whole numbers from 1 up."),
+        assume.that(
+            lambda rows, columns: len(set(zip(rows, columns, strict=True))) == len(rows),
+            "No two beads share a place.",
+        ),
+    ],
+    method=[
+        method.runs(
+            "Sparse*",
+            "*Scatter*",
+            "*Segment*",
+            "*Bincount",
+            "*Assign*",
+            "OneHot",
+            "Equal",
+            "Pad*",
+            say="Let TensorFlow put the beads in their places, as it does for a `SparseTensor`.",
+            seen="The pattern was filled in before TensorFlow saw it.",
+        )
+    ],
+    match="any dtype",
     title="Sew on the beads",
     prompt="A customer sends a pattern as three Python lists, in no special order. Bead `k` has "
     "the colour `colours[k]`, and goes in row `rows[k]` and column `columns[k]`. If you "
@@ -367,8 +468,8 @@ def _(rows, columns, colours, size):
 
 
 @sew_on.mistake(
-    "`indices` must have shape `(beads, 2)`, with a `[row, column]` pair for each bead, and dtype "
-    "`int64`. Stack with `axis=1`, and cast."
+    "`indices` needs a `[row, column]` pair for each bead, so its shape is `(beads, 2)`. Stack "
+    "the two lists with `axis=1`, and cast to `int64`."
 )
 def _(rows, columns, colours, size):
     return tf.sparse.to_dense(tf.SparseTensor([rows, columns], colours, [size, size]))
@@ -384,6 +485,15 @@ def _(rows, columns, colours, size):
 def _(rows, columns, colours, size):
     indices = tf.cast(tf.stack([rows, columns], axis=1), tf.int64)
     return tf.sparse.reorder(tf.SparseTensor(indices, colours, [size, size]))
+
+
+@sew_on.mistake(
+    "The right places have beads, but not the right colours: the places were put in order, and "
+    "the colours were not. `tf.sparse.reorder` moves both."
+)
+def _(rows, columns, colours, size):
+    places = sorted(zip(rows, columns, strict=True))
+    return tf.sparse.to_dense(tf.SparseTensor(places, colours, [size, size]))
 
 
 @predict(
@@ -404,25 +514,19 @@ def follow_the_shape():
     return z + tf.ones([3, 1])
 
 
-follow_the_shape.mistake("Axis 1 of `y` is the 5, and it is the one that goes.", answer=(3, 5))
+follow_the_shape.mistake(
+    "The 5 cannot be left: it is axis 1 of `y`, which is the one that goes.", answer=(3, 5)
+)
 follow_the_shape.mistake(
     "`z` is a plain vector, so it lines up with the **last** axis of `(3, 1)`.", answer=(6, 3)
 )
 follow_the_shape.mistake("Both sides stretch: the column's 3 rows are still there.", answer=(6,))
 
 
-def some_designs(designs, kinds):
-    def given(rng):
-        uses = rng.integers(0, 2, (designs, kinds))
-        uses[0, :2], uses[1:, 0], uses[1:, 1] = 1, 1, 0
-        uses[0, 2:] = 1  # the first design uses everything, so the table is never symmetric
-        return {"uses": uses}
-
-    return given
-
-
 @exercise(
-    given=[some_designs(3, 5), some_designs(4, 6)],
+    given=lambda rng: {"uses": rng.numbers(rng.shape(2), 0, 1)},
+    assumes=[assume.that(lambda uses: np.isin(uses, [0, 1]).all(), "`uses` is int32.")],
+    method=WHOLE_TENSORS,
     title="Beads in common",
     prompt="`uses` has a row for each design and a column for each kind of bead, with a "
     "1 where the "
@@ -451,7 +555,8 @@ def _(uses):
 
 
 @beads_in_common.mistake(
-    "A reshape makes the shapes fit, but its columns are not the designs. Transpose."
+    "The shapes fit, but the second matrix has only been refolded, so its columns are not the "
+    "designs. Transpose it."
 )
 def _(uses):
     return uses @ tf.reshape(uses, [uses.shape[1], uses.shape[0]])
@@ -471,28 +576,44 @@ def _(uses):
 
 
 @beads_in_common.mistake(
-    "`*` pairs each design only with itself. Every row must be dotted with every row."
+    "That is `uses` as it came, which is also what `*` gives: it pairs each design only with "
+    "itself. Every row must be dotted with every row."
 )
 def _(uses):
     return uses * uses
 
 
-def colours_to_match(wanted, stocked):
-    def given(rng):
-        # Draw until each pixel has one closest bead, and leaving out the squares changes a choice.
-        while True:
-            pixels, stock = rng.integers(0, 10, (wanted, 3)), rng.integers(0, 10, (stocked, 3))
-            apart = np.abs(pixels[:, None] - stock)
-            gaps = (apart**2).sum(axis=2)
-            clear = (np.diff(np.sort(gaps))[:, 0] > 0).all()
-            if clear and (gaps.argmin(axis=1) != apart.sum(axis=2).argmin(axis=1)).any():
-                return {"pixels": pixels, "stock": stock}
+def colours_to_match(rng):
+    wanted, stocked = rng.shape(2)
+    brightest = rng.pick([20, 255])
+    return {
+        "pixels": rng.numbers((wanted, 3), 0, brightest),
+        "stock": rng.integers(0, brightest + 1, (stocked, 3)),
+    }
 
-    return given
+
+def a_close_match(rng):
+    """The closest bead is the last: out a little in every channel, and not a lot in one."""
+    pixel = rng.integers(0, 200, (1, 3))
+    return {
+        "pixels": pixel,
+        "stock": pixel + rng.permuted([[4, 0, 0], [3, 2, 1], [2, 2, 2]], axis=1),
+    }
+
+
+def has_no_ties(pixels, stock):
+    gaps = np.square(pixels[:, np.newaxis] - stock).sum(axis=2)
+    return np.count_nonzero(gaps == gaps.min(axis=1, keepdims=True)) == len(pixels)
 
 
 @exercise(
-    given=[colours_to_match(5, 4), colours_to_match(4, 2)],
+    given=[colours_to_match, a_close_match],
+    assumes=[
+        assume.not_negative("pixels", "stock", say="Colours are int32, and not negative."),
+        assume.that(lambda pixels: pixels.shape[1] == 3),
+        assume.that(has_no_ties, "Each pixel has just one closest bead."),
+    ],
+    method=WHOLE_TENSORS,
     match="values",
     title="The closest bead",
     prompt="To copy a photograph, the weaver needs the stocked bead that is nearest in colour to "
@@ -530,33 +651,51 @@ def _(pixels, stock):
 
 
 @closest_bead.mistake(
-    "Every pixel must meet every bead, so give `pixels` a new axis in the middle."
+    "That pairs the rows of `pixels` and `stock` one to one. Every pixel must meet every bead: "
+    "`(n, 1, 3)` minus `(kinds, 3)`."
 )
 def _(pixels, stock):
     return tf.argmin(tf.reduce_sum(tf.square(pixels - stock), axis=1))
 
 
 @closest_bead.mistake(
-    "Square each difference before you add, or too much red would cancel too little blue."
+    "That goes by the plain sum of the differences, in which too much red cancels too little "
+    "blue. Square each difference before you add."
 )
 def _(pixels, stock):
     return tf.argmin(tf.reduce_sum(pixels[:, tf.newaxis] - stock, axis=2), axis=1)
 
 
 @closest_bead.mistake(
-    "Close, but this gap adds up **squares**, in which one large difference counts for more than "
-    "several small ones."
+    "That goes by the sizes of the differences. This gap adds up their **squares**, in which one "
+    "large difference counts for more than several small ones."
 )
 def _(pixels, stock):
     return tf.argmin(tf.reduce_sum(tf.abs(pixels[:, tf.newaxis] - stock), axis=2), axis=1)
 
 
-def a_photo(rows, columns):
-    return lambda rng: {"photo": numbered(rng, rows, columns) * 1.0}
+@closest_bead.mistake(
+    "That adds the differences and then squares, so too much red cancels too little blue. Square "
+    "each one first."
+)
+def _(pixels, stock):
+    return tf.argmin(tf.square(tf.reduce_sum(pixels[:, tf.newaxis] - stock, axis=2)), axis=1)
+
+
+@closest_bead.mistake("That is the **farthest** bead. The smallest gap is found by `tf.argmin`.")
+def _(pixels, stock):
+    return tf.argmax(tf.reduce_sum(tf.square(pixels[:, tf.newaxis] - stock), axis=2), axis=1)
+
+
+def a_photo(rng):
+    shape = 2 * rng.length(large=12), 2 * rng.length(large=12)
+    return {"photo": rng.numbers(shape, -9, 99, step=rng.pick([1.0, 0.5]))}
 
 
 @exercise(
-    given=[a_photo(4, 4), a_photo(2, 6), a_photo(6, 4)],
+    given=a_photo,
+    method=WHOLE_TENSORS,
+    match="any dtype",
     title="Half the size (a puzzle)",
     prompt="The photograph has too many pixels for a bracelet. Replace each 2 × 2 block with its "
     "mean. One reshape and one reduction are enough.\n\n"
@@ -597,7 +736,8 @@ def _(photo):
 
 
 @half_size.mistake(
-    "The reshape is right, but you have kept the insides of the blocks. Name the axes of length 2."
+    "That averages all the blocks together, into one 2 × 2 block. It is the two axes of length 2 "
+    "that should disappear."
 )
 def _(photo):
     rows, columns = photo.shape
@@ -611,3 +751,20 @@ def _(photo):
 def _(photo):
     rows, columns = photo.shape
     return tf.reduce_mean(tf.reshape(photo, [2, rows // 2, 2, columns // 2]), axis=[0, 2])
+
+
+@half_size.mistake("The blocks are right, but those are their totals. Take the mean.")
+def _(photo):
+    rows, columns = photo.shape
+    return tf.reduce_sum(tf.reshape(photo, [rows // 2, 2, columns // 2, 2]), axis=[1, 3])
+
+
+@half_size.mistake("The blocks are right, but that keeps the largest pixel of each. Take the mean.")
+def _(photo):
+    rows, columns = photo.shape
+    return tf.reduce_max(tf.reshape(photo, [rows // 2, 2, columns // 2, 2]), axis=[1, 3])
+
+
+@half_size.mistake("That halves only the columns. The rows must be paired up too.")
+def _(photo):
+    return (photo[:, ::2] + photo[:, 1::2]) / 2
