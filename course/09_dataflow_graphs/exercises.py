@@ -1,6 +1,7 @@
 import tutorlib.tf.compat.v1 as tf
 from tutorlib.exercises import (
     as_placeholder,
+    assume,
     build_graph,
     choice,
     exercise,
@@ -49,23 +50,40 @@ def count_the_nodes():
     return len(slabs.graph.get_operations())
 
 
-count_the_nodes.mistake("The plain number 1 needs a constant node of its own.", answer=3)
 count_the_nodes.mistake(
-    "`side * side` has two arrows from one node. Using a tensor again does not copy its node.",
+    "One short. Besides `side` and the two operators, the plain number 1 needs a constant node.",
+    answer=3,
+)
+count_the_nodes.mistake(
+    "One too many. `side` is one node, however often it is used, and the name `slabs` adds none.",
     answer=5,
 )
-count_the_nodes.mistake("Count operators, not lines: one line can add several nodes.", answer=2)
+count_the_nodes.mistake(
+    "There are two lines, but one line can add several nodes. Count the constants and the "
+    "operators.",
+    answer=2,
+)
 count_the_nodes.mistake("That is what `slabs` would come to. The question counts nodes.", answer=17)
 
 
+def some_gardens(rng):
+    inner = rng.numbers(rng.length(), 0, 9)
+    outer = inner + rng.numbers(len(inner), 0, 12)
+    return {"outer": as_placeholder(outer), "inner": as_placeholder(inner)}
+
+
 @build_graph(
-    given=lambda rng: {
-        "outer": as_placeholder(rng.integers(6, 10, 3)),
-        "inner": as_placeholder(rng.integers(2, 6, 3)),
-    },
+    given=some_gardens,
+    assumes=[
+        assume.that(
+            lambda outer, inner: ((inner >= 0) & (inner <= outer)).all(),
+            "The sides are int32, and each pond fits in its lawn.",
+        )
+    ],
+    match="any dtype",
     prompt=(
         "A square pond sits in a square lawn. You only build the graph. The check runs it, on "
-        "three gardens at once."
+        "several gardens at once."
     ),
     hints=[
         "Write it just as you would eagerly: the same operators work on symbolic tensors.",
@@ -81,7 +99,10 @@ def border_area(outer, inner):
     return tf.square(outer) - tf.square(inner)
 
 
-@border_area.mistake("That subtracts the sides and then squares. Square each side first.")
+@border_area.mistake(
+    "That is the square of the difference between the sides. Square each side first, and then "
+    "subtract."
+)
 def _(outer, inner):
     return tf.square(outer - inner)
 
@@ -106,20 +127,48 @@ def _(outer, inner):
     return outer.numpy() ** 2 - inner.numpy() ** 2
 
 
-def on_a_small_graph(answer, names):
-    start = tf.constant(1, name=names[0])
-    left, right = tf.negative(start, name=names[1]), tf.square(start, name=names[2])
-    found = answer(tf.add(left, right, name=names[3]))
+@border_area.mistake(
+    "That adds the pond to the lawn. The grass is what is left when the pond is taken away."
+)
+def _(outer, inner):
+    return tf.square(outer) + tf.square(inner)
+
+
+def on_a_small_graph(answer, inputs):
+    pair, tensors = tf.constant([5, 3], name="pair"), {}
+    for node in sorted({name.partition(":")[0] for name in inputs}, reverse=True):
+        if f"{node}:1" in inputs:
+            outputs = tf.unstack(pair, name=node)
+        else:
+            outputs = [tf.reduce_sum(pair, name=node)]
+        tensors |= {tensor.name: tensor for tensor in outputs}
+    feeding = [tensors[name] for name in inputs]
+    last = tf.stack(feeding, name="bill") if feeding else tf.constant(1, name="bill")
+    tf.negative(last, name="refund")
+    found = answer(last)
     assert isinstance(found, list | tuple), "Return a list."
-    assert all(isinstance(name, str) for name in found), "Return each node's `.name`, not the node."
+    assert all(isinstance(name, str) for name in found), (
+        "Each item of the list should be a string: a node's `.name`."
+    )
     return found
 
 
+def some_inputs(rng):
+    names = ["sand:0", "gravel:0", "slab_10:0", "shed/roof:0", "apart:0", "apart:1", "cement:0"]
+    count = rng.pick([2, 0, 1, 3, 2, 7, 5, 12])
+    return {"inputs": rng.choice(names, count, replace=count > len(names)).tolist()}
+
+
+def one_input_twice(rng):
+    return {"inputs": [str(rng.choice(["sand:0", "gravel:0"]))] * 2}
+
+
 @exercise(
-    given=lambda rng: {"names": rng.permutation(["sand", "gravel", "slabs", "cement"]).tolist()},
+    given=[some_inputs, one_input_twice],
     observe=on_a_small_graph,
     in_graph=True,
-    prompt="The check builds a small graph, with names of its own, and passes its last tensor.",
+    prompt="The check builds a small graph, with names of its own, and passes one of its tensors. "
+    "Give one name for each input of that tensor's node.",
     hints=[
         "`tensor.op` is the node that makes a tensor, and a node's `.inputs` are tensors again.",
         "Go tensor, node, input tensors, and then to the node of each: `each.op.name`.",
@@ -134,12 +183,17 @@ def made_from(tensor):
     return [each.op.name for each in tensor.op.inputs]
 
 
-@made_from.mistake("A name that ends in `:0` is a tensor's. Go on to each tensor's `.op`.")
+@made_from.mistake(
+    "Those are the names of tensors, with an output number after the colon. Go on to each "
+    "tensor's `.op`."
+)
 def _(tensor):
     return [each.name for each in tensor.op.inputs]
 
 
-@made_from.mistake("A `.type` says what a node does. The task asks for its `.name`.")
+@made_from.mistake(
+    "Those are the nodes' types, which say what they do. The task asks for each one's `.name`."
+)
 def _(tensor):
     return [each.op.type for each in tensor.op.inputs]
 
@@ -147,6 +201,28 @@ def _(tensor):
 @made_from.mistake("An edge has no inputs, but its node has: start from `tensor.op`.")
 def _(tensor):
     return [each.op.name for each in tensor.inputs]
+
+
+@made_from.mistake(
+    "Those are the right names, in alphabetical order. Keep them in the order of the node's inputs."
+)
+def _(tensor):
+    return sorted(each.op.name for each in tensor.op.inputs)
+
+
+@made_from.mistake(
+    "A node that feeds two inputs is listed only once. Give one name for each input."
+)
+def _(tensor):
+    return list(dict.fromkeys(each.op.name for each in tensor.op.inputs))
+
+
+@made_from.mistake(
+    "A node's second output ends in `:1`, and that is still there. Ask each tensor's `.op` for "
+    "its name."
+)
+def _(tensor):
+    return [each.name.replace(":0", "") for each in tensor.op.inputs]
 
 
 @predict(
@@ -173,7 +249,8 @@ third_slab.mistake(
 third_slab.mistake("No two nodes share a name, and a tensor's name has a colon.", answer="slab")
 third_slab.mistake("The first is plain `slab`, so the second is `slab_1`.", answer="slab_3:0")
 third_slab.mistake(
-    "The Python name `slab` is reused, but the old nodes stay, and keep their names.",
+    "That is the first tensor's name. The old nodes stay, and keep their names, so the later ones "
+    "need new names.",
     answer="slab:0",
 )
 third_slab.mistake(
@@ -189,9 +266,11 @@ def name_and_value(answer, length, width):
 
 @build_graph(
     given=lambda rng: {
-        "length": as_placeholder(rng.integers(5, 10, 2)),
-        "width": as_placeholder(rng.integers(2, 5, 2)),
+        "length": as_placeholder(rng.number(1, 30)),
+        "width": as_placeholder(rng.number(1, 30)),
     },
+    assumes=[assume.positive("length", "width", say="The two sides are positive int32 scalars.")],
+    match="any dtype",
     observe=name_and_value,
     hints=[
         "The fence is twice the sum of the two sides.",
@@ -208,7 +287,8 @@ def named_fence(length, width):
 
 
 @named_fence.mistake(
-    "The last step has no name. Pass `name=` to it: the graph cannot see Python's names."
+    "The last node has a name that TensorFlow made up. Pass `name=` to the last step: the graph "
+    "cannot see Python's names."
 )
 def _(length, width):
     fence = (length + width) * 2
@@ -232,19 +312,51 @@ def _(length, width):
     return fence
 
 
+@named_fence.mistake(
+    'An earlier node has already taken the name "fence", so the last one got a number. Name only '
+    "the last step."
+)
+def _(length, width):
+    return tf.multiply(tf.add(length, width, name="fence"), 2, name="fence")
+
+
+@named_fence.mistake(
+    "The name is right, but that counts the width only once. Double the **sum** of the two sides."
+)
+def _(length, width):
+    return tf.add(2 * length, width, name="fence")
+
+
 def where_the_nodes_went(answer, side):
+    default = tf.get_default_graph()
     graph = answer(side)
     assert isinstance(graph, tf.Graph), "Return the graph itself."
-    return {
-        "nodes in the returned graph": [node.name for node in graph.get_operations()],
-        "nodes in the default graph": len(tf.get_default_graph().get_operations()),
-    }
+    assert graph not in (default, tf.get_default_graph()), (
+        "You returned the default graph. Make a separate one, and leave the default as it is."
+    )
+    names, strays = ([node.name for node in each.get_operations()] for each in (graph, default))
+    assert not strays, f"The default graph gained the nodes `{strays}`. Your graph has `{names}`."
+    assert {"side", "floor"} <= set(names), (
+        f'Your graph needs the nodes "side" and "floor", and has `{names}`.'
+    )
+    assert answer(side) is not graph, "Two calls returned the same graph. Make a new one each time."
+    assert graph.get_operation_by_name("side").type == "Const", (
+        'The node "side" should be a constant.'
+    )
+    with tf.Session(graph=graph) as session:
+        held, floor = session.run(["side:0", "floor:0"])
+        longer = session.run("floor:0", {"side:0": held + 1})
+    return {"side": held, "floor": floor, "floor, if the node side gave 1 more": longer}
 
 
 @repair(
-    given=lambda rng: {"side": int(rng.integers(2, 9))},
+    given=lambda rng: {"side": rng.number(1, 12, step=rng.pick([1, 0.5]))},
+    trials=8,
+    assumes=[assume.positive("side", say="")],
+    match="values",
     observe=where_the_nodes_went,
-    prompt="This makes a new graph, but returns it empty. Where did the two nodes go?",
+    prompt='This makes a new graph, but returns it empty. It should hold the constant "side" and '
+    'its square, "floor". Where did the two nodes go?',
     in_graph=True,
     hints=[
         "Making a graph does not make it the default.",
@@ -268,7 +380,10 @@ def _(side):
     return graph
 
 
-@own_graph.mistake("That returns the default graph, with your nodes added to it. Use the new one.")
+@own_graph.mistake(
+    "Ops join whichever graph is the default. Make a new graph, and build inside `with "
+    "graph.as_default():`."
+)
 def _(side):
     tf.square(tf.constant(side, name="side"), name="floor")
     return tf.get_default_graph()
@@ -284,7 +399,7 @@ def _(side):
     return graph
 
 
-@own_graph.mistake("Nearly. The block opens with `with graph.as_default():`.")
+@own_graph.mistake("A graph cannot open a block by itself. Write `with graph.as_default():`.")
 def _(side):
     graph = tf.Graph()
     with graph:
@@ -293,7 +408,8 @@ def _(side):
 
 
 @own_graph.mistake(
-    "Each `tf.Graph()` makes another graph. You fill one, and return a different one."
+    "The nodes went into one graph, and you returned another. Each `tf.Graph()` makes a new one, "
+    "so give yours a name."
 )
 def _(side):
     with tf.Graph().as_default():
@@ -301,26 +417,39 @@ def _(side):
     return tf.Graph()
 
 
-def on_a_strangers_graph(answer, additions, squarings):
+def on_a_strangers_graph(answer, types):
+    tf.placeholder(tf.int32)  # so that the default graph's count is not that of an empty one
+    makers = {
+        "Const": lambda: tf.constant([5, 3]),
+        "AddV2": lambda: pair + pair,
+        "Mul": lambda: tf.multiply(pair, pair, name="paving"),
+        "Square": lambda: tf.square(pair),
+        "Unpack": lambda: tf.unstack(pair),
+        "NoOp": tf.no_op,
+    }
     with tf.Graph().as_default() as graph:
-        value = tf.constant(1)
-        for _ in range(additions):
-            value = value + 1
-        for _ in range(squarings):
-            value = tf.square(value)
+        pair = tf.constant([5, 3], name="sides") if types else None
+        for kind in types[1:]:
+            makers[kind]()
     counts = answer(graph)
     assert isinstance(counts, dict), "Return a dict."
     assert all(isinstance(kind, str) for kind in counts), "Each key should be a node's `.type`."
     return dict(sorted(counts.items()))
 
 
+def some_types(rng):
+    count = rng.length(0)
+    others = rng.choice(["Const", "AddV2", "Mul", "Square", "Unpack", "NoOp"], count).tolist()
+    return {"types": ["Const", *others][:count]}  # the others need a constant to work on
+
+
 @exercise(
-    given=lambda rng: {"additions": int(rng.integers(2, 5)), "squarings": int(rng.integers(2, 5))},
+    given=some_types,
     observe=on_a_strangers_graph,
     in_graph=True,
     prompt=(
-        "For a first look at a stranger's graph, count its nodes by type. The check hands you one "
-        "that does some additions and then some squarings."
+        "For a first look at a stranger's graph, count its nodes by type. The check builds a "
+        "graph of its own, and hands it to you."
     ),
     hints=[
         "`graph.get_operations()` lists the nodes, and each has a `.type`.",
@@ -339,7 +468,9 @@ def census(graph):
     return counts
 
 
-@census.mistake("Every name is different, so each count is 1. Count by `.type`.")
+@census.mistake(
+    "The keys are the nodes' names, which all differ, so each count is 1. Count by `.type`."
+)
 def _(graph):
     return {node.name: 1 for node in graph.get_operations()}
 
@@ -354,7 +485,9 @@ def _(graph):
     return {node.type: 1 for node in graph.get_operations()}
 
 
-@census.mistake("A type seen for the first time has no count to add to. Try `counts.get(kind, 0)`.")
+@census.mistake(
+    "A type seen for the first time has no count yet. `counts.get(kind, 0)` gives 0 for it."
+)
 def _(graph):
     counts = {}
     for node in graph.get_operations():
@@ -365,3 +498,9 @@ def _(graph):
 @census.mistake("Loop over the graph's list of nodes, `graph.get_operations()`.")
 def _(graph):
     return {node.type: 1 for node in graph}
+
+
+@census.mistake("Every count is one short. The first node of a type counts too.")
+def _(graph):
+    types = [node.type for node in graph.get_operations()]
+    return {kind: types.count(kind) - 1 for kind in types}
