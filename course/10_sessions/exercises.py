@@ -1,7 +1,11 @@
-import itertools
+import numpy as np
 
 import tutorlib.tf.compat.v1 as tf
-from tutorlib.exercises import build_graph, choice, exercise, repair, right, wrong
+from tutorlib.exercises import assume, build_graph, choice, exercise, method, repair, right, wrong
+
+REAL_SIDES = assume.positive(
+    "length", "width", say="The two sides are positive scalars of the same dtype."
+)
 
 
 def on_a_patio(answer, length, width):
@@ -11,11 +15,15 @@ def on_a_patio(answer, length, width):
 
 
 def two_sides(rng):
-    return {"length": int(rng.integers(5, 10)), "width": int(rng.integers(3, 5))}
+    step = rng.pick([1, 0.25, 1, 0.5])
+    return {"length": rng.number(1, 12, step), "width": rng.number(1, 12, step)}
 
 
 @exercise(
     given=two_sides,
+    trials=12,
+    assumes=[assume.positive("length", "width", say="")],
+    method=[method.session("Get the value from a session's run.")],
     observe=on_a_patio,
     in_graph=True,
     match="values",
@@ -48,7 +56,10 @@ def _(tensor):
     return tensor.numpy()
 
 
-@value_of.mistake("Fetch a list, and you get a list back. Pass the tensor with no brackets.")
+@value_of.mistake(
+    "The value is right, but it is inside a list. Fetch the tensor with no brackets, and you get "
+    "the value alone."
+)
 def _(tensor):
     with tf.Session() as session:
         return session.run([tensor])
@@ -59,22 +70,36 @@ def _(tensor):
     return tf.Session.run(tensor)
 
 
-def at_a_ticket_machine(answer, first_ticket):
-    tickets = itertools.count(first_ticket)
-    values = answer(tf.py_function(lambda: next(tickets), [], tf.int32))
+def one_by_one(numbers):
+    """A tensor that gives the next of `numbers` in each run, and the list of what it has given."""
+    given = []
+
+    def give():
+        given.append(numbers[len(given) % len(numbers)])
+        return np.int32(given[-1])
+
+    tensor = tf.numpy_function(give, [], tf.int32)
+    tensor.set_shape([])
+    return tensor, given
+
+
+def at_a_ticket_machine(answer, tickets):
+    machine, taken = one_by_one(tickets)
+    values = answer(machine)
     assert isinstance(values, list), "Return a list."
     assert not any(map(tf.is_tensor, values)), "Your list holds symbolic tensors, not values."
-    return values
+    return {"values": values, "times that the tensor ran": len(taken)}
 
 
 @repair(
-    given=lambda rng: {"first_ticket": int(rng.integers(10, 90))},
+    given=lambda rng: {"tickets": rng.numbers(3, -9, 99).tolist()},
+    trials=10,
     observe=at_a_ticket_machine,
     in_graph=True,
     match="values",
     prompt=(
-        "The check passes a tensor like a shop's ticket machine: each run gives the next number. "
-        "This code works the first time round the loop, and fails the second. Why?"
+        "The check passes a tensor like a ticket machine: each run gives the number on the next "
+        "ticket. This code works the first time round the loop, and fails the second. Why?"
     ),
     hints=[
         "After the first `run`, what kind of thing does the name `tensor` refer to?",
@@ -103,7 +128,10 @@ def _(tensor):
     return values
 
 
-@three_times.mistake("The `append` has slipped out of the loop, so only the last value is kept.")
+@three_times.mistake(
+    "The tensor runs three times, but only the last value is kept. Append each value inside the "
+    "loop."
+)
 def _(tensor):
     with tf.Session() as session:
         for _ in range(3):
@@ -111,18 +139,29 @@ def _(tensor):
     return [value]
 
 
-@three_times.mistake("That is one run, copied three times. Call `run` on each pass of the loop.")
+@three_times.mistake(
+    "The tensor ran only once, and its value appears three times. Call `run` on each pass of the "
+    "loop."
+)
 def _(tensor):
     with tf.Session() as session:
         return [session.run(tensor)] * 3
 
 
-@three_times.mistake("The value has a name of its own now. Append that, and not `tensor`.")
+@three_times.mistake(
+    "Running a tensor does not fill it in. Put what `run` returns in the list, not the tensor."
+)
 def _(tensor):
     with tf.Session() as session:
         for _ in range(3):
             session.run(tensor)
     return [tensor] * 3
+
+
+@three_times.mistake("That stops after one run. Return the list only when the loop has finished.")
+def _(tensor):
+    with tf.Session() as session:
+        return [session.run(tensor)]
 
 
 def on_two_constants(answer, length, width):
@@ -132,8 +171,16 @@ def on_two_constants(answer, length, width):
     return bill
 
 
+IN_A_GRAPH = "Build the sums as nodes, and get their values from a session."
+PRODUCTS = "Mul", "Prod", "Cumprod", "*MatMul*", "Einsum"
+NO_PRODUCT = "No node multiplies the sides, so that was done outside the graph."
+
+
 @exercise(
     given=two_sides,
+    trials=12,
+    assumes=[REAL_SIDES],
+    method=[method.session(IN_A_GRAPH), method.runs(*PRODUCTS, say=IN_A_GRAPH, seen=NO_PRODUCT)],
     observe=on_two_constants,
     in_graph=True,
     match="values",
@@ -154,11 +201,27 @@ def itemised_bill(length, width):
 
 
 @itemised_bill.mistake(
-    "That builds the right graph, but never runs it. Pass the dict to a session."
+    "That builds a graph, but never runs it. Pass the dict to a session's `run`."
 )
 def _(length, width):
     paving, edging = length * width, length + width
     return {"paving": paving, "edging": edging, "total": paving + edging}
+
+
+@itemised_bill.mistake(
+    "That edges all four sides. This patio is in a corner, so its edging is just length + width."
+)
+def _(length, width):
+    paving, edging = length * width, 2 * (length + width)
+    with tf.Session() as session:
+        return session.run({"paving": paving, "edging": edging, "total": paving + edging})
+
+
+@itemised_bill.mistake("`run` takes all its fetches as one argument. Put the three in a dict.")
+def _(length, width):
+    paving, edging = length * width, length + width
+    with tf.Session() as session:
+        return session.run(paving, edging, paving + edging)
 
 
 fetching_a_node = choice(
@@ -191,21 +254,37 @@ which_nodes_run = choice(
 )
 
 
-def over_many_turns(answer, square):
-    die = tf.random.uniform([], 1, 7, dtype=tf.int32)
-    turns = [answer(die, square + die) for _ in range(20)]
-    pair = turns[0]
-    assert isinstance(pair, list | tuple) and len(pair) == 2, "Return the roll and the square."
-    assert not any(map(tf.is_tensor, pair)), "Return the values that `run` gives, not tensors."
-    assert pair[0] <= 6, "Return the roll first, and then the square."
-    return {"the move always matches the roll": all(end == square + roll for roll, end in turns)}
+def over_some_turns(answer, square, rolls):
+    die, rolled = one_by_one(rolls)
+    landing = square + die
+    for _ in rolls:
+        before = len(rolled)
+        pair = answer(die, landing)
+        pair = pair.tolist() if isinstance(pair, np.ndarray) else pair
+        assert isinstance(pair, list | tuple) and len(pair) == 2, (
+            "Return two values: the roll, and then the square."
+        )
+        assert not any(map(tf.is_tensor, pair)), "Return the values that `run` gives, not tensors."
+        assert all(isinstance(each, int | float | np.number) for each in pair), (
+            "The roll and the square should each be one number."
+        )
+        roll, end = pair
+        shown = rolled[before:]
+        assert roll != square + end, "Return the roll first, and then the square."
+        assert roll in shown, f"You returned a roll of {roll}, but the die's rolls were `{shown}`."
+        assert end == square + roll, (
+            f"You returned a roll of {roll} and square {end}, but that roll leads to square "
+            f"{square + roll}. In that one call, the die's rolls were `{shown}`."
+        )
+    return "every move matches its roll"
 
 
 @repair(
-    given=lambda rng: {"square": int(rng.integers(10, 40))},
-    observe=over_many_turns,
+    given=lambda rng: {"square": rng.number(1, 60), "rolls": (rng.permutation(6) + 1).tolist()},
+    assumes=[assume.positive("square", "rolls", say="")],
+    observe=over_some_turns,
     in_graph=True,
-    trials=2,
+    trials=6,
     prompt="Players complain that their counter does not move by the number on the die.",
     hints=[
         "`landing` is computed from `die`. How many times is the die rolled here?",
@@ -239,7 +318,14 @@ def _(die, landing):
 
 
 @build_graph(
-    given=lambda rng: {"sides": [int(rng.integers(5, 10)), int(rng.integers(3, 5))]},
+    given=lambda rng: {
+        "sides": rng.numbers(rng.length(most=6), 1, 9, step=rng.pick([1, 1, 0.5])).tolist()
+    },
+    assumes=[assume.positive("sides", say="There is at least one side, and all are positive.")],
+    method=[
+        method.runs(*PRODUCTS, say="Let the graph's nodes do the arithmetic.", seen=NO_PRODUCT)
+    ],
+    match="any dtype",
     prompt="Write what your friend meant to write. Use no tensor from outside the function.",
     hints=[
         "Make a constant of `sides`. One reduction gives the area, and another the border.",
@@ -248,12 +334,17 @@ def _(die, landing):
     why="Inside a function, with names of its own, the graph is wired from the right tensors.",
 )
 def product_plus_sum(sides):
-    """`sides` is a list such as [5, 3]. Return a tensor for their product plus their sum: 23."""
+    """`sides` is a list such as [5, 3]. Return a tensor for their product plus their sum: 23.
+
+    The list may have any length.
+    """
     both = tf.constant(sides)
     return tf.reduce_prod(both) + tf.reduce_sum(both)
 
 
-@product_plus_sum.mistake("That adds the sum to itself, which is how the 16 came about.")
+@product_plus_sum.mistake(
+    "That is twice the sum, which is how the 16 came about. One of the two should be the product."
+)
 def _(sides):
     return tf.reduce_sum(sides) + tf.reduce_sum(sides)
 
@@ -262,34 +353,48 @@ def _(sides):
     "The number is right, but the task is to build. Use tf ops, and return their tensor unrun."
 )
 def _(sides):
-    return sides[0] * sides[1] + sum(sides)
+    return np.prod(sides) + sum(sides)
 
 
-def on_many_throws(answer, sides):
-    first = tf.random.uniform([], 1, sides + 1, dtype=tf.int32)
-    second = tf.random.uniform([], 1, sides + 1, dtype=tf.int32)
-    always_agree = tf.constant(sides), tf.constant(sides)
-    graph = tf.get_default_graph()
-    before = len(graph.get_operations())
-    for_twins = answer(*always_agree, 12)
-    grew = len(graph.get_operations()) - before > 10
-    counted = for_twins is not None and not tf.is_tensor(for_twins)
-    assert counted and not isinstance(for_twins, list), "Count in Python, and return that number."
-    never = answer(first, first + sides, 12)
-    sometimes = answer(first, second, 60)
-    return {
-        "doubles in 12 throws of dice that always agree": int(for_twins),
-        "doubles in 12 throws of dice that never agree": int(never),
-        "fair dice give some doubles, but not all": bool(0 < sometimes < 60),
-        "the graph grows with every throw": grew,
-    }
+@product_plus_sum.mistake(
+    "That is the value, which a session gave. The task is only to build: return the tensor unrun."
+)
+def _(sides):
+    with tf.Session() as session:
+        return session.run(tf.reduce_prod(sides) + tf.reduce_sum(sides))
+
+
+@product_plus_sum.mistake("That uses exactly two sides. A reduction takes a list of any length.")
+def _(sides):
+    both = tf.constant(sides)
+    return both[0] * both[1] + both[0] + both[1]
+
+
+def on_loaded_dice(answer, first_rolls, second_rolls, throws):
+    (first, _), (second, _) = one_by_one(first_rolls), one_by_one(second_rolls)
+    doubles = answer(first, second, throws)
+    assert not tf.is_tensor(doubles), "Return the count itself, not a symbolic tensor."
+    return doubles
+
+
+def some_throws(rng):
+    throws = rng.length() + rng.pick([3, 0, 6])
+    first, other = rng.integers(1, 7, (2, throws))
+    second = np.where(rng.random(throws) < rng.pick([0.5, 1, 0.5, 0]), first, other)
+    return {"first_rolls": first.tolist(), "second_rolls": second.tolist(), "throws": throws}
+
+
+def no_throws(rng):
+    return {"first_rolls": [6], "second_rolls": [6], "throws": 0}
 
 
 @exercise(
-    given=lambda rng: {"sides": int(rng.integers(2, 4))},
-    observe=on_many_throws,
+    given=[some_throws, no_throws],
+    assumes=[assume.positive("first_rolls", "second_rolls", say="")],
+    method=[method.builds_once("Add no nodes in the loop.")],
+    observe=on_loaded_dice,
     in_graph=True,
-    trials=2,
+    match="values",
     prompt=(
         "Build once, run many times: that is the shape of nearly every graph program. An op "
         "called inside the loop would add another node on every pass. To compare two tensors, "
@@ -304,7 +409,7 @@ def on_many_throws(answer, sides):
 def count_doubles(first, second, throws):
     """`first` and `second` are dice, as symbolic tensors. Throw the pair `throws` times.
 
-    Return how many of the throws were doubles (both dice the same). Add no nodes in the loop.
+    Return how many of the throws were doubles (both dice the same).
     """
     is_double = tf.equal(first, second)
     doubles = 0
@@ -315,21 +420,17 @@ def count_doubles(first, second, throws):
     return doubles
 
 
-@count_doubles.mistake("The count is right, but `tf.equal` in the loop adds a node for each throw.")
-def _(first, second, throws):
-    with tf.Session() as session:
-        return sum(int(session.run(tf.equal(first, second))) for _ in range(throws))
-
-
-@count_doubles.mistake("Every throw comes out the same. Each needs its own `run`, inside the loop.")
+@count_doubles.mistake(
+    "The first throw is counted over and over. Each throw needs its own `run`, inside the loop."
+)
 def _(first, second, throws):
     with tf.Session() as session:
         return throws * int(session.run(tf.equal(first, second)))
 
 
 @count_doubles.mistake(
-    "With eager execution off, `==` only asks whether two tensors are the same object, and adds "
-    "no node. Use `tf.equal`."
+    "`run` was given a Python `bool`, not a tensor. With eager execution off, `==` only asks "
+    "whether two tensors are the same object. Use `tf.equal`."
 )
 def _(first, second, throws):
     with tf.Session() as session:
@@ -337,7 +438,42 @@ def _(first, second, throws):
 
 
 @count_doubles.mistake(
-    "That compares the symbolic tensors, which have no values. Throw the dice with `session.run`."
+    "No session runs, so the dice are never thrown: symbolic tensors have no values to compare. "
+    "Throw them with `session.run`."
 )
 def _(first, second, throws):
     return sum(first == second for _ in range(throws))
+
+
+@count_doubles.mistake("That counts the throws in which the dice **differ**.")
+def _(first, second, throws):
+    is_double = tf.not_equal(first, second)
+    with tf.Session() as session:
+        return sum(int(session.run(is_double)) for _ in range(throws))
+
+
+@count_doubles.mistake(
+    "The last throw is never counted. `range(throws)` goes round `throws` times."
+)
+def _(first, second, throws):
+    is_double = tf.equal(first, second)
+    with tf.Session() as session:
+        return sum(int(session.run(is_double)) for _ in range(throws - 1))
+
+
+@count_doubles.mistake(
+    "That also counts the throws in which the first die is higher. A double is two **equal** dice."
+)
+def _(first, second, throws):
+    is_double = tf.greater_equal(first, second)
+    with tf.Session() as session:
+        return sum(int(session.run(is_double)) for _ in range(throws))
+
+
+@count_doubles.mistake(
+    "That is the share of the throws that were doubles. Return how many there were."
+)
+def _(first, second, throws):
+    is_double = tf.equal(first, second)
+    with tf.Session() as session:
+        return sum(int(session.run(is_double)) for _ in range(throws)) / throws
