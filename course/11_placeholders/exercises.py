@@ -1,11 +1,15 @@
+import numpy as np
+
 import tutorlib.tf.compat.v1 as tf
 from tutorlib.exercises import (
     as_feed,
     as_numpy,
     as_placeholder,
+    assume,
     build_graph,
     choice,
     exercise,
+    method,
     predict,
     repair,
     right,
@@ -13,17 +17,37 @@ from tutorlib.exercises import (
 )
 
 
+def placeholders_in(graph):
+    nodes = graph.get_operations()
+    return [node.outputs[0] for node in nodes if node.type.startswith("Placeholder")]
+
+
+def as_numbers(values, each):
+    """An answer's list of values, as an array."""
+    assert isinstance(values, list), f"Return a list, with {each}."
+    assert not any(map(tf.is_tensor, values)), "Return the values that `run` gives, not tensors."
+    for value in values:
+        is_number = isinstance(value, int | float | np.number | np.ndarray) and np.ndim(value) == 0
+        assert is_number, (
+            f"Your list holds `{value}`, which is not a single number. It needs {each}."
+        )
+    return np.array(values, float)
+
+
 def with_its_placeholder(answer):
     charge = answer()
-    nodes = tf.get_default_graph().get_operations()
-    gaps = [node.outputs[0] for node in nodes if node.type == "Placeholder"]
+    assert tf.is_tensor(charge), "Return one symbolic tensor, for the charge. The check runs it."
+    gaps = placeholders_in(charge.graph)
     assert gaps, "Your graph has no gap for the minutes. Make one with `tf.placeholder`."
-    assert gaps[0].shape.rank == 0, "The placeholder should be a scalar: give it `shape=[]`."
+    for gap in (each for each in gaps if each.op.name == "minutes"):
+        assert gap.dtype == tf.float32, f"The placeholder is `{gap.dtype.name}`, not `float32`."
+        assert gap.shape.rank == 0, "The placeholder should be a scalar: give it `shape=[]`."
     return charge
 
 
 @build_graph(
-    given=lambda rng: {"minutes": as_feed(rng.uniform(3, 20, size=()).round(1))},
+    given=lambda rng: {"minutes": as_feed(rng.number(0, rng.pick([20, 3, 300]), step=0.25))},
+    assumes=[assume.not_negative("minutes", say="The minutes are never negative.")],
     observe=with_its_placeholder,
     prompt="The check will find your placeholder by its name, and feed it.",
     hints=[
@@ -46,27 +70,37 @@ def _():
     return 2 * tf.placeholder(tf.float32, shape=[], name="minutes") + 0.5
 
 
-@waiting_charge.mistake('The graph cannot see Python names. Give the placeholder `name="minutes"`.')
+@waiting_charge.mistake(
+    "The check looks for the name of the node, and cannot see Python's names. Give the "
+    'placeholder `name="minutes"`.'
+)
 def _():
     minutes = tf.placeholder(tf.float32, shape=[])
     return 0.5 * minutes + 2
 
 
-def on_a_meter(answer, rate, journeys):
+@waiting_charge.mistake("That halves the 2 as well. Only the minutes are multiplied by 0.5.")
+def _():
+    return 0.5 * (tf.placeholder(tf.float32, shape=[], name="minutes") + 2)
+
+
+@waiting_charge.mistake("That is the charge for the minutes alone. Add the 2.")
+def _():
+    return 0.5 * tf.placeholder(tf.float32, shape=[], name="minutes")
+
+
+def on_a_meter(answer, rate, base, journeys):
     km = tf.placeholder(tf.float32, shape=[], name="distance")
-    quotes = answer(rate * km + 2, km, journeys)
-    assert isinstance(quotes, list), (
-        "Return a list, after the loop, with one fare for each journey."
-    )
-    assert not any(map(tf.is_tensor, quotes)), "Return the values that `run` gives, not tensors."
-    return quotes
+    return as_numbers(answer(rate * km + base, km, journeys), "one fare for each journey")
 
 
 @exercise(
     given=lambda rng: {
-        "rate": float(rng.integers(2, 6)) / 2,
-        "journeys": rng.choice(20, 3, replace=False).tolist(),
+        "rate": rng.number(0.5, 3, step=0.25),
+        "base": rng.number(0, 5, step=0.5),
+        "journeys": rng.numbers(rng.length(0), 0, 20, step=0.25).tolist(),
     },
+    assumes=[assume.not_negative("journeys", say="")],
     observe=on_a_meter,
     in_graph=True,
     match="values",
@@ -89,7 +123,10 @@ def quote(fare, km, journeys):
         return [session.run(fare, {km: journey}) for journey in journeys]
 
 
-@quote.mistake("Use the placeholder itself as the key: `{km: ...}`, with no quotes.")
+@quote.mistake(
+    "A string is taken as the name of a tensor, and the graph has no tensor of that name. Use the "
+    "placeholder itself as the key: `{km: ...}`, with no quotes."
+)
 def _(fare, km, journeys):
     with tf.Session() as session:
         return [session.run(fare, {"km": journey}) for journey in journeys]
@@ -102,8 +139,8 @@ def _(fare, km, journeys):
 
 
 @quote.mistake(
-    "Naming the loop's variable `km` feeds nothing, and hides the placeholder. Call it `journey`, "
-    "and pass `{km: journey}`."
+    "A key of your feed_dict is a number. It must be the placeholder: `{km: journey}`. Take care "
+    "that no loop variable is called `km`, since that would hide it."
 )
 def _(fare, km, journeys):
     with tf.Session() as session:
@@ -114,6 +151,21 @@ def _(fare, km, journeys):
 def _(fare, km, journeys):
     with tf.Session() as session:
         return [session.run(fare) for _ in journeys]
+
+
+@quote.mistake(
+    "That is the first journey's fare alone. Return the list only when the loop has finished."
+)
+def _(fare, km, journeys):
+    with tf.Session() as session:
+        for journey in journeys:
+            return [session.run(fare, {km: journey})]
+
+
+@quote.mistake("Those are the distances again. Feed `km`, but fetch `fare`.")
+def _(fare, km, journeys):
+    with tf.Session() as session:
+        return [session.run(km, {km: journey}) for journey in journeys]
 
 
 what_must_be_fed = choice(
@@ -166,15 +218,18 @@ static_shape.mistake("A reduction removes its axis, whatever its length.", answe
 static_shape.mistake("The axis stays, with length 1, only under `keepdims=True`.", answer=(1, 3))
 
 
-def a_shift(count):
-    return lambda rng: {
-        "fares": as_placeholder(rng.uniform(8, 30, count).round(1)),
-        "fuel": float(rng.integers(5, 15)),
-    }
-
-
 @repair(
-    given=[a_shift(2), a_shift(5), a_shift(4)],
+    given=lambda rng: {
+        "fares": as_placeholder(rng.numbers(rng.length(), 0, 30, step=0.5)),
+        "fuel": rng.number(0, 40, step=0.5),
+    },
+    assumes=[
+        assume.not_negative(
+            "fares",
+            "fuel",
+            say="There is at least one fare. All the amounts are floats, and none is negative.",
+        )
+    ],
     prompt="This would work on an eager tensor. In a graph, what is `count`?",
     in_graph=True,
     hints=[
@@ -196,7 +251,9 @@ def _(fares, fuel):
     return fares - fuel / count
 
 
-@split_the_fuel.mistake("Nearly: `tf.shape` gives int32. Cast the count to float32 first.")
+@split_the_fuel.mistake(
+    "`tf.shape` gives int32, which does not mix with floats. Cast the count to float32 first."
+)
 def _(fares, fuel):
     return fares - fuel / tf.shape(fares)[0]
 
@@ -213,23 +270,65 @@ def _(fares, fuel):
     return fares - fuel / float(tf.shape(fares)[0])
 
 
-def some_names(count):
-    names = ["Ada", "Bo", "Chen", "Dev", "Eli", "Fay"]
-    return lambda rng: {"names": rng.choice(names, count, replace=False).tolist()}
+@split_the_fuel.mistake(
+    "That takes the whole cost off every fare. Divide it by the number of fares first."
+)
+def _(fares, fuel):
+    return fares - fuel
+
+
+@split_the_fuel.mistake("That divides the fares as well. Only the cost of the fuel is shared out.")
+def _(fares, fuel):
+    return (fares - fuel) / tf.cast(tf.shape(fares)[0], tf.float32)
+
+
+@split_the_fuel.mistake(
+    "Each share is rounded down to a whole number. Divide with `/`, in float32."
+)
+def _(fares, fuel):
+    return fares - fuel // tf.cast(tf.shape(fares)[0], tf.float32)
+
+
+@split_the_fuel.mistake(
+    "The static length is `None`, and a cast cannot make a number of that. Ask `tf.shape` for the "
+    "length."
+)
+def _(fares, fuel):
+    return fares - fuel / tf.cast(fares.shape[0], tf.float32)
+
+
+@split_the_fuel.mistake("That adds a share of the cost to each fare. It should be taken off.")
+def _(fares, fuel):
+    return fares + fuel / tf.cast(tf.shape(fares)[0], tf.float32)
+
+
+def some_names(rng):
+    names = ["Ada", "Bo", "Chen", "Dev", "Mary Ann", "de Vries", "Zoë", "小明"]
+    return {"names": rng.choice(names, rng.length()).tolist()}
 
 
 def feeding_names(answer, names):
     made = answer()
     assert isinstance(made, tuple | list) and len(made) == 2, "Return two things: `names, signs`."
     gap, signs = made
-    assert tf.is_tensor(gap) and gap.op.type == "Placeholder", "Return the placeholder first."
-    assert tf.is_tensor(signs), "The second thing that you return should be a tensor."
-    with tf.Session() as session:
-        return [sign.decode() for sign in session.run(signs, {gap: names})]
+    assert tf.is_tensor(gap) and gap.op.type.startswith("Placeholder"), (
+        "Return the placeholder first."
+    )
+    assert answer()[0] is not gap, "Make the placeholder inside your function."
+    assert gap.dtype == tf.string, (
+        f"The placeholder takes `{gap.dtype.name}`. Names need `tf.string`."
+    )
+    assert gap.shape.is_compatible_with([len(names)]), (
+        f"A placeholder of shape `{gap.shape}` cannot take this list, of shape `({len(names)},)`."
+    )
+    assert tf.is_tensor(signs), f"The signs should be a tensor, not a `{type(signs).__name__}`."
+    with tf.Session(graph=gap.graph) as session:
+        return np.asarray(session.run(signs, {gap: names}), object)
 
 
 @exercise(
-    given=[some_names(2), some_names(4)],
+    given=some_names,
+    trials=12,
     observe=feeding_names,
     in_graph=True,
     prompt="Drivers at the airport hold up signs. The check feeds your placeholder some names.",
@@ -255,13 +354,16 @@ def _():
     return names, "Taxi for " + names
 
 
-@name_signs.mistake('`+` adds no space of its own. Put one at the end of `"Taxi for "`.')
+@name_signs.mistake('The space before each name is missing. Put one at the end of `"Taxi for "`.')
 def _():
     names = tf.placeholder(tf.string, shape=[None])
     return names, "Taxi for" + names
 
 
-@name_signs.mistake("Python's formatting cannot wait for a feed. `+` can, because it adds a node.")
+@name_signs.mistake(
+    "A Python string is finished before any name is fed. `+` with the placeholder can wait, "
+    "because it adds a node."
+)
 def _():
     names = tf.placeholder(tf.string, shape=[None])
     return names, f"Taxi for {names}"
@@ -273,26 +375,53 @@ def _():
     return names, ["Taxi for " + name for name in names]
 
 
-def three_shifts(rng):
-    return {"shifts": [as_numpy(rng.integers(1, 12, (count, 2)) * 1.0) for count in (3, 1, 2)]}
+@name_signs.mistake(
+    "The name comes before the greeting. `+` joins strings in the order that you write them."
+)
+def _():
+    names = tf.placeholder(tf.string, shape=[None])
+    return names, names + "Taxi for "
+
+
+def some_shifts(rng):
+    trips = [rng.length(most=12) for _ in range(rng.length(large=12))]
+    return {"shifts": [as_numpy(rng.numbers((count, 2), 0, 12, step=0.5)) for count in trips]}
+
+
+def same_shift_twice(rng):
+    return {"shifts": [as_numpy(rng.integers(1, 12, (2, 2)) * 1.0)] * 2}
 
 
 def counting_placeholders(answer, shifts):
-    takings = answer(shifts)
-    assert isinstance(takings, list), "Return a list."
-    assert not any(map(tf.is_tensor, takings)), "Return the values that `run` gives, not tensors."
-    nodes = tf.get_default_graph().get_operations()
-    gaps = sum(node.type == "Placeholder" for node in nodes)
-    assert gaps, "Let a graph do the sums: make a placeholder, and feed each shift to it."
-    return {"takings": takings, "placeholders": gaps}
+    takings = as_numbers(answer(shifts), "one total for each shift")
+    gaps = len(placeholders_in(tf.get_default_graph()))
+    assert gaps <= 1, f"Your graph has {gaps} placeholders. Make a single one, before the loop."
+    return takings
+
+
+BY_FEEDING = "Build the sums once, on a placeholder, and feed each shift to it in a session."
 
 
 @exercise(
-    given=three_shifts,
+    given=[some_shifts, same_shift_twice],
+    assumes=[assume.not_negative("shifts", say="Every shift has a trip, and nothing is negative.")],
+    method=[
+        method.runs("Placeholder*", say=BY_FEEDING, seen="No placeholder was made."),
+        method.session(BY_FEEDING),
+        method.runs(
+            "Mul",
+            "RealDiv",
+            "*MatMul*",
+            "Einsum",
+            say=BY_FEEDING,
+            seen="No node applies the prices, so that was done outside the graph.",
+        ),
+        method.builds_once(BY_FEEDING),
+    ],
     observe=counting_placeholders,
     in_graph=True,
     match="values",
-    prompt="Now the whole job: build once, open your own session, and run for every shift.",
+    prompt="Now the whole job, from the first node to the last run. Open a session of your own.",
     hints=[
         "Before the loop: a placeholder of shape `[None, 2]`, the fare of each row, and their sum.",
         "`tf.reduce_sum(trips * [2.0, 0.5], axis=1) + 3` is one fare for each trip.",
@@ -320,7 +449,9 @@ def _(shifts):
         return [session.run(total, {trips: shift}) for shift in shifts]
 
 
-@shift_takings.mistake("The sums are right, but each shift gets new nodes. Build before the loop.")
+@shift_takings.mistake(
+    "Each shift gets a placeholder of its own. One of shape `[None, 2]` takes them all."
+)
 def _(shifts):
     takings = []
     with tf.Session() as session:
@@ -332,7 +463,8 @@ def _(shifts):
 
 
 @shift_takings.mistake(
-    "The 3 is broadcast to both columns, so it is charged twice. Sum each row first."
+    "The 3 is charged twice for each trip, as when it is broadcast to both columns. Sum each row "
+    "first."
 )
 def _(shifts):
     trips = tf.placeholder(tf.float32, shape=[None, 2])
@@ -341,7 +473,9 @@ def _(shifts):
         return [session.run(takings, {trips: shift}) for shift in shifts]
 
 
-@shift_takings.mistake("Those are the fares of the single trips. Add them up for each shift.")
+@shift_takings.mistake(
+    "That gives an array for each shift. Add up the fares of its trips, to get one number."
+)
 def _(shifts):
     trips = tf.placeholder(tf.float32, shape=[None, 2])
     takings = tf.reduce_sum(trips * [2.0, 0.5], axis=1) + 3
@@ -353,5 +487,15 @@ def _(shifts):
 def _(shifts):
     trips = tf.placeholder(tf.float32, shape=[None, 2])
     takings = tf.reduce_sum(trips * [2.0, 0.5])
+    with tf.Session() as session:
+        return [session.run(takings, {trips: shift}) for shift in shifts]
+
+
+@shift_takings.mistake(
+    "The two prices are swapped. The kilometres come first in each row, and cost 2 each."
+)
+def _(shifts):
+    trips = tf.placeholder(tf.float32, shape=[None, 2])
+    takings = tf.reduce_sum(tf.reduce_sum(trips * [0.5, 2.0], axis=1) + 3)
     with tf.Session() as session:
         return [session.run(takings, {trips: shift}) for shift in shifts]
