@@ -1,16 +1,29 @@
+import numpy as np
+
 import tutorlib.tf.compat.v1 as tf
-from tutorlib.exercises import choice, exercise, predict, repair, right, wrong
+from tutorlib.exercises import assume, choice, exercise, method, predict, repair, right, wrong
 
 
 def only_values(answer, coins):
     result = answer(coins)
     assert not tf.is_tensor(result), "Return the value that `run` gives."
-    assert tf.global_variables(), "Keep the coins in a `tf.Variable`, in the default graph."
     return result
 
 
 @repair(
-    given=lambda rng: {"coins": rng.integers(5, 40, 3).tolist()},
+    given=lambda rng: {
+        "coins": rng.numbers(rng.length(), 0, 50, step=rng.pick([1, 1, 0.25])).tolist()
+    },
+    trials=12,
+    assumes=[assume.not_negative("coins", say="")],
+    method=[
+        method.session_runs(
+            "Variable",
+            "Assign*",
+            say="Keep the variable, and initialise it in a session.",
+            seen="No session initialised a variable.",
+        )
+    ],
     observe=only_values,
     in_graph=True,
     match="values",
@@ -49,6 +62,24 @@ def _(coins):
         return session.run(total)
 
 
+@opening_float.mistake(
+    "The variable is read while it is still empty. Pass the initializer to this session's `run` "
+    "first."
+)
+def _(coins):
+    total = tf.reduce_sum(tf.Variable(coins))
+    with tf.Session() as session:
+        return session.run(total)
+
+
+@opening_float.mistake("Those are the coins themselves. Fetch their total.")
+def _(coins):
+    drawer = tf.Variable(coins)
+    with tf.Session() as session:
+        session.run(tf.global_variables_initializer())
+        return session.run(drawer)
+
+
 @predict(
     "value",
     in_graph=True,
@@ -70,12 +101,22 @@ def stamps_after():
         return session.run(card)
 
 
-stamps_after.mistake("`card.assign(0)` only builds a node. Nothing runs it.", answer=3)
-stamps_after.mistake("`bonus` adds 3 every time it is run, and it is run twice.", answer=7)
+stamps_after.mistake(
+    "That would need the card to be wiped between the two runs. `card.assign(0)` only builds a "
+    "node, and nothing runs it.",
+    answer=3,
+)
+stamps_after.mistake(
+    "That is 4 and one bonus. `bonus` adds 3 every time it is run, and it is run twice.", answer=7
+)
 stamps_after.mistake("`card.assign(0)` is never run, so the card is never wiped.", answer=0)
-stamps_after.mistake("The card starts at 4, not at 0.", answer=6)
+stamps_after.mistake(
+    "That is the two bonuses alone. The card starts at 4, and is never wiped.", answer=6
+)
 stamps_after.mistake("A variable keeps what each run of `bonus` adds to it.", answer=4)
-stamps_after.mistake("Building `bonus` adds nothing. Count only the runs.", answer=13)
+stamps_after.mistake(
+    "That is 4 and three bonuses. Building `bonus` adds nothing: count only the runs.", answer=13
+)
 
 
 def ringing_up(answer, start, sales):
@@ -83,22 +124,29 @@ def ringing_up(answer, start, sales):
     made = answer(start, amount)
     assert isinstance(made, tuple | list) and len(made) == 2, "Return two things: `till, sell`."
     till, sell = made
-    is_variable = any(till is each for each in tf.global_variables())
+    is_variable = tf.is_tensor(till) and hasattr(till, "initializer")
     assert is_variable, "The first thing that you return must be the variable."
-    held = []
-    with tf.Session() as session:
-        session.run(tf.global_variables_initializer())
+    assert tf.is_tensor(sell) or isinstance(sell, tf.Operation), (
+        "The second thing that you return must be a node or a tensor, for the check to run."
+    )
+    assert till.graph is amount.graph, (
+        "Make the till inside the function, in the graph of `amount`."
+    )
+    with tf.Session(graph=amount.graph) as session:
+        session.run([tf.global_variables_initializer(), till.initializer])
+        held = [session.run(till)]
         for sale in sales:
             session.run(sell, {amount: sale})
-            held.append(float(session.run(till)))
-    return {"in the till after each sale": held}
+            held.append(session.run(till))
+    return {"in the till at first, and after each sale": np.array(held, float)}
 
 
 @exercise(
     given=lambda rng: {
-        "start": float(rng.integers(10, 50)),
-        "sales": (rng.integers(4, 12, 3) / 2).tolist(),
+        "start": rng.number(-10, 50, step=0.25),
+        "sales": rng.numbers(rng.length(large=12), -3, 9, step=0.25).tolist(),
     },
+    trials=12,
     observe=ringing_up,
     in_graph=True,
     prompt="You build the graph. The check initialises it, and runs `sell` once for each sale.",
@@ -118,13 +166,16 @@ def make_till(start, amount):
     return till, sell
 
 
-@make_till.mistake("`till + amount` works out a sum, but stores it nowhere. Use an assignment.")
+@make_till.mistake(
+    "Running `sell` leaves the till as it was. A sum is stored nowhere: `sell` must be the "
+    "assignment itself."
+)
 def _(start, amount):
     till = tf.Variable(start)
     return till, till + amount
 
 
-@make_till.mistake("`assign` replaces what was in the till. `assign_add` adds to it.")
+@make_till.mistake("Each sale replaces what was in the till. `assign_add` adds to it.")
 def _(start, amount):
     till = tf.Variable(start)
     return till, till.assign(amount)
@@ -137,11 +188,35 @@ def _(start, amount):
 
 
 @make_till.mistake(
-    "`amount` is a placeholder already, and the check feeds it. Do not make another."
+    "`sell` depends on a second placeholder, which nobody feeds. `amount` is a placeholder "
+    "already: use that."
 )
 def _(start, amount):
     till = tf.Variable(start)
     return till, till.assign_add(tf.placeholder(tf.float32, shape=[]))
+
+
+@make_till.mistake("Each sale is taken out of the till. It should be added.")
+def _(start, amount):
+    till = tf.Variable(start)
+    return till, till.assign_sub(amount)
+
+
+@make_till.mistake(
+    "The till holds `start` and the latest sale, and forgets the earlier ones. Add to what it "
+    "holds now."
+)
+def _(start, amount):
+    till = tf.Variable(start)
+    return till, till.assign(start + amount)
+
+
+@make_till.mistake(
+    "Each sale doubles the till as well. `assign_add` does the adding, so give it only `amount`."
+)
+def _(start, amount):
+    till = tf.Variable(start)
+    return till, till.assign_add(till + amount)
 
 
 @predict(
@@ -168,30 +243,48 @@ def two_customers():
     return ada.run(points)
 
 
-two_customers.mistake("That has both sessions changing one value. Each has its own.", answer=16)
+two_customers.mistake(
+    "That is four doublings, as if the two sessions changed one value. Each has its own.", answer=16
+)
 two_customers.mistake("That counts all five doublings. Only two are run in `ada`.", answer=32)
-two_customers.mistake("`bo`'s initialising resets only `bo`. `ada` doubles twice.", answer=2)
+two_customers.mistake(
+    "That is one doubling. `ada` doubles twice, and `bo`'s initialising resets only `bo`.", answer=2
+)
 two_customers.mistake("That is what `bo` holds. The last line asks `ada`.", answer=8)
 
 
-def on_a_model(answer, inputs, outputs):
-    tf.Variable(tf.zeros([inputs, outputs]), name="weights")
-    tf.Variable(tf.zeros([outputs]), name="biases")
-    tf.Variable(0, trainable=False, name="steps")
-    count = answer()
-    assert count is not None and not isinstance(count, list), "Return one number: the total."
-    return count if tf.is_tensor(count) else int(count)
+def on_a_model(answer, trainable_shapes, other_shapes):
+    for shape in other_shapes[:1]:
+        tf.Variable(tf.zeros(shape), trainable=False)
+    for shape in trainable_shapes:
+        tf.Variable(tf.zeros(shape))
+    for shape in other_shapes[1:]:
+        tf.Variable(tf.zeros(shape, tf.int32), trainable=False, name="steps")
+    return answer()
+
+
+def some_variables(rng):
+    def shapes(count):
+        return [tuple(rng.integers(1, 7, rng.integers(5)).tolist()) for _ in range(count)]
+
+    trainable = shapes(rng.length(most=5))
+    return {
+        "trainable_shapes": trainable + trainable[: rng.pick([0, 0, 1])],
+        "other_shapes": shapes(rng.pick([2, 0, 1])),
+    }
 
 
 @exercise(
-    given=lambda rng: {"inputs": int(rng.integers(3, 9)), "outputs": int(rng.integers(2, 6))},
+    given=some_variables,
+    trials=12,
+    assumes=[assume.that(lambda trainable_shapes: trainable_shapes, "At least one is trainable.")],
     observe=on_a_model,
     in_graph=True,
     match="values",
     prompt=(
         'When people say that a model has "a million parameters", this is what they have counted. '
-        "The check makes weights of shape (inputs, outputs), a bias for each output, and a step "
-        "counter that is not trainable. Then it calls your function."
+        "The check makes some variables, such as weights, biases, and a step counter that is not "
+        "trainable. Then it calls your function."
     ),
     hints=[
         "Loop over `tf.trainable_variables()`. No session is needed: shapes are static.",
@@ -212,9 +305,29 @@ def _():
     return len(tf.trainable_variables())
 
 
-@count_trainable.mistake("That includes a variable made with `trainable=False`.")
+@count_trainable.mistake(
+    "That also counts the variables that are not trainable. `tf.trainable_variables()` leaves "
+    "them out."
+)
 def _():
     return sum(v.shape.num_elements() for v in tf.global_variables())
+
+
+@count_trainable.mistake(
+    "That adds up the lengths of each variable's axes. A shape of (3, 2) holds 3 × 2 numbers."
+)
+def _():
+    return sum(sum(v.shape.as_list()) for v in tf.trainable_variables())
+
+
+@count_trainable.mistake("That counts only the last variable. Add up the counts of them all.")
+def _():
+    return tf.trainable_variables()[-1].shape.num_elements()
+
+
+@count_trainable.mistake("That counts only the first variable. Add up the counts of them all.")
+def _():
+    return tf.trainable_variables()[0].shape.num_elements()
 
 
 asking_twice = choice(
@@ -229,14 +342,28 @@ asking_twice = choice(
 )
 
 
-def at_two_counters(answer, first, second):
-    bills = [answer(tf.constant(first)), answer(tf.constant(second))]
-    return {"bills": bills, "variables": [v.name for v in tf.global_variables()]}
+def at_each_counter(answer, orders):
+    bills = [answer(tf.constant(cups)) for cups in orders]
+    assert all(map(tf.is_tensor, bills)), "Return a symbolic tensor. The check runs it."
+    graph, variables = tf.get_default_graph(), tf.global_variables()
+    assert all(bill.graph is graph for bill in bills), "Build every bill in the default graph."
+    with tf.Session() as session:
+        session.run(tf.global_variables_initializer())
+        at_first = session.run(bills)
+        session.run([v.assign(v * 2) for v in variables])
+        return {
+            "variables": [v.name for v in variables],
+            "bills": at_first,
+            "bills when the variable is doubled": session.run(bills),
+        }
 
 
 @repair(
-    given=lambda rng: {"first": float(rng.integers(2, 5)), "second": float(rng.integers(5, 9))},
-    observe=at_two_counters,
+    given=lambda rng: {"orders": rng.numbers(rng.length(2, most=5), 0, 9, step=0.5).tolist()},
+    trials=8,
+    assumes=[assume.not_negative("orders", say="`cups` is a float32 tensor, and is not negative.")],
+    observe=at_each_counter,
+    match="values",
     in_graph=True,
     prompt="Each counter calls this function once. The first call works, and the second fails.",
     hints=[
@@ -270,8 +397,8 @@ def _(cups):
 
 
 @charge.mistake(
-    "The scope must allow both making and finding. With `reuse=True` the first call finds "
-    "nothing, and with no reuse the second call is refused."
+    "This scope can only find a variable, and the first call has nothing to find. It must allow "
+    "both making and finding."
 )
 def _(cups):
     with tf.variable_scope("menu", reuse=True):
@@ -286,17 +413,29 @@ def _(cups):
         return cups * tf.get_variable("price", [], reuse=tf.AUTO_REUSE)
 
 
-def with_a_variable(answer, waits):
+def as_estimates(answer, waits):
     estimates = answer(waits)
     assert isinstance(estimates, list), "Return a list."
     assert not any(map(tf.is_tensor, estimates)), "Return the values that `run` gives."
-    assert tf.global_variables(), "Keep the estimate in a `tf.Variable`, in the default graph."
-    return estimates
+    are_numbers = all(
+        np.ndim(each) == 0 and np.asarray(each).dtype.kind in "fi" for each in estimates
+    )
+    assert are_numbers, f"Each item should be one number, and your list is `{estimates}`."
+    return np.array(estimates, float)
 
 
 @exercise(
-    given=lambda rng: {"waits": (2.0 * rng.choice(range(3, 9), 3, replace=False)).tolist()},
-    observe=with_a_variable,
+    given=lambda rng: {"waits": rng.numbers(rng.length(0, large=16), 0, 20, step=0.5).tolist()},
+    trials=12,
+    assumes=[assume.not_negative("waits", say="")],
+    method=[
+        method.session_runs(
+            "Assign*",
+            say="Change the variable by running an assignment.",
+            seen="No session ran an assignment to a variable.",
+        )
+    ],
+    observe=as_estimates,
     in_graph=True,
     match="values",
     prompt=(
@@ -335,14 +474,20 @@ def _(waits):
         return [session.run(update, {wait: each}) for each in waits]
 
 
-@typical_wait.mistake("Run `tf.global_variables_initializer()` before the first update.")
+@typical_wait.mistake(
+    "The variable is read while it is still empty. Run `tf.global_variables_initializer()` in "
+    "this session, before the first update."
+)
 def _(waits):
     estimate = tf.Variable(4.0)
     with tf.Session() as session:
         return [session.run(estimate.assign((estimate + each) / 2)) for each in waits]
 
 
-@typical_wait.mistake("The halfway point is the new estimate. `assign` it, and do not add it on.")
+@typical_wait.mistake(
+    "That adds the halfway point on to the old estimate. It **is** the new estimate, so `assign` "
+    "it."
+)
 def _(waits):
     estimate = tf.Variable(4.0)
     wait = tf.placeholder(tf.float32, shape=[])
@@ -362,3 +507,36 @@ def _(waits):
     with tf.Session() as session:
         session.run(tf.global_variables_initializer())
         return [session.run(update, {wait: each}) for each in waits]
+
+
+@typical_wait.mistake(
+    "The estimate never moves from 4. An assignment does nothing until a session runs it."
+)
+def _(waits):
+    estimate = tf.Variable(4.0)
+    with tf.Session() as session:
+        session.run(estimate.initializer)
+        return [session.run(estimate) for _ in waits]
+
+
+@typical_wait.mistake(
+    "The updates are right, but the estimate starts at 0. It should start at 4.0."
+)
+def _(waits):
+    estimate = tf.Variable(0.0)
+    with tf.Session() as session:
+        session.run(estimate.initializer)
+        return [session.run(estimate.assign((estimate + each) / 2)) for each in waits]
+
+
+@typical_wait.mistake(
+    "Each estimate is read **before** its update. Keep the value that the assignment gives."
+)
+def _(waits):
+    estimate, seen = tf.Variable(4.0), []
+    with tf.Session() as session:
+        session.run(estimate.initializer)
+        for each in waits:
+            seen.append(session.run(estimate))
+            session.run(estimate.assign((estimate + each) / 2))
+    return seen
