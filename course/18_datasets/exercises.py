@@ -1,9 +1,20 @@
 import math
+from itertools import islice
 
 import numpy as np
 
 from tutorlib import tf
-from tutorlib.exercises import as_variable, choice, exercise, predict, repair, right, wrong
+from tutorlib.exercises import (
+    as_variable,
+    assume,
+    choice,
+    exercise,
+    method,
+    predict,
+    repair,
+    right,
+    wrong,
+)
 
 
 @predict(
@@ -28,12 +39,17 @@ one_photo.mistake("The cut is along the **first** axis, so it is the 20 that goe
 
 
 def priced_melons(rng):
-    weights = rng.choice(np.arange(15, 45), rng.integers(3, 5), replace=False) / 10
-    return {"weights": weights, "prices": (2 * weights + rng.uniform(0, 1, len(weights))).round(1)}
+    count = rng.length()
+    return {
+        "weights": rng.numbers(count, 0.5, 4, step=0.1),
+        "prices": rng.numbers(count, 0, 15, step=0.1),
+    }
 
 
 @repair(
     given=priced_melons,
+    assumes=[assume.not_negative("weights", "prices", say="")],
+    match="exact",
     title="A weight and its price",
     prompt="Run the check to see how this fails. The error is puzzling, because `prices` has been "
     "taken for a different argument, the dataset's name. Mend the call.",
@@ -56,8 +72,8 @@ def _(weights, prices):
 
 
 @pair_up.mistake(
-    "A **list** is turned into one tensor with two rows, so you get two elements: all the weights, "
-    "then all the prices. Use a tuple."
+    "There are two elements: all the weights, then all the prices. That comes of slicing one "
+    "tensor with two rows, which is what a **list** of the two turns into. Pass a tuple."
 )
 def _(weights, prices):
     return tf.data.Dataset.from_tensor_slices([weights, prices])
@@ -66,6 +82,22 @@ def _(weights, prices):
 @pair_up.mistake("The pairs are back to front. The weight comes first.")
 def _(weights, prices):
     return tf.data.Dataset.from_tensor_slices((prices, weights))
+
+
+@pair_up.mistake(
+    "There is one element, which holds all the melons. `from_tensor_slices` cuts a tuple into an "
+    "element for each."
+)
+def _(weights, prices):
+    return tf.data.Dataset.from_tensors((weights, prices))
+
+
+@pair_up.mistake(
+    "The numbers are paired, but each pair is one vector, not a tuple. Slice a tuple of the two "
+    "tensors."
+)
+def _(weights, prices):
+    return tf.data.Dataset.from_tensor_slices(tf.stack([weights, prices], axis=1))
 
 
 @predict(
@@ -86,19 +118,33 @@ def last_batch():
 last_batch.mistake("That is a full batch. Does 16 go into 50 exactly?", answer=(16, 3))
 last_batch.mistake("Two melons, yes, but each still has its three features.", answer=(2,))
 last_batch.mistake("4 is the number of batches. How many melons are in the last?", answer=(4, 3))
+last_batch.mistake(
+    "Only two melons are left after three full batches, and nothing is added to fill the last.",
+    answer=(14, 3),
+)
+last_batch.mistake(
+    "That is one melon. Even a short batch has an axis that counts its melons.", answer=(3,)
+)
 
 
-def plan(left_over):
-    def given(rng):
-        size = int(rng.choice([16, 32, 50]))
-        examples = size * int(rng.integers(3, 30)) + left_over
-        return {"examples": examples, "batch_size": size, "epochs": int(rng.integers(2, 6))}
+def training_plan(rng):
+    size = rng.length(large=64)
+    left_over = rng.pick([1, 0, size - 1, size // 2])
+    examples = size * rng.length(least=0) + left_over
+    return {"examples": examples, "batch_size": size, "epochs": rng.length()}
 
-    return given
+
+def as_a_count(answer, examples, batch_size, epochs):
+    steps = answer(examples, batch_size, epochs)
+    only_looks_whole = np.asarray(steps).dtype.kind == "f" and np.all(np.mod(steps, 1) == 0)
+    assert not only_looks_whole, "That is a float, and the task asks for an int."
+    return steps
 
 
 @exercise(
-    given=[plan(3), plan(0), plan(11)],
+    given=training_plan,
+    observe=as_a_count,
+    assumes=[assume.positive("examples", "batch_size", "epochs", say="Each is at least 1.")],
     title="How long will it train?",
     prompt="There are `examples` melons, and no batch is dropped. All three are Python ints.",
     hints=[
@@ -115,7 +161,9 @@ def count_steps(examples, batch_size, epochs):
     return each_epoch * epochs
 
 
-@count_steps.mistake("`//` rounds down, which forgets the short batch at the end of each epoch.")
+@count_steps.mistake(
+    "That counts only the full batches. The short batch at the end of each epoch is a step too."
+)
 def _(examples, batch_size, epochs):
     return examples // batch_size * epochs
 
@@ -135,9 +183,35 @@ def _(examples, batch_size, epochs):
     return examples / batch_size * epochs
 
 
-@count_steps.mistake("Every epoch has a short batch of its own. Round up before you multiply.")
+@count_steps.mistake(
+    "That runs the epochs together, but each has a short batch of its own. Round up before you "
+    "multiply."
+)
 def _(examples, batch_size, epochs):
     return math.ceil(examples * epochs / batch_size)
+
+
+@count_steps.mistake(
+    "That rounds to the nearest whole batch. Even one melon left over takes a step, so always "
+    "round **up**."
+)
+def _(examples, batch_size, epochs):
+    return round(examples / batch_size) * epochs
+
+
+@count_steps.mistake(
+    "That runs the epochs together and counts only full batches. Find the steps in one epoch "
+    "first, with its short batch."
+)
+def _(examples, batch_size, epochs):
+    return examples * epochs // batch_size
+
+
+@count_steps.mistake(
+    "That is a step for each melon left over. Together they make only one more batch."
+)
+def _(examples, batch_size, epochs):
+    return (examples // batch_size + examples % batch_size) * epochs
 
 
 first_out = choice(
@@ -155,27 +229,67 @@ first_out = choice(
 )
 
 
+def one_epoch_of(dealt, count):
+    batches = list(islice(dealt.as_numpy_iterator(), count + 1))  # it might repeat for ever
+    assert all(isinstance(batch, np.ndarray) and batch.ndim == 1 for batch in batches), (
+        "Each element should be one batch of examples: call `.batch` once."
+    )
+    order = np.concatenate([np.arange(0), *batches])
+    assert len(order) >= count, f"An epoch deals only {len(order)} of the {count} examples."
+    assert np.array_equal(np.sort(order), np.arange(count)), (
+        "An epoch should deal every example once, and only once."
+    )
+    return batches
+
+
+def flaw_in(epochs, count):
+    """What these epochs have not yet shown of a full shuffle, if anything."""
+    orders = np.array([np.concatenate(batches) for batches in epochs])
+    leap = (orders - np.arange(count)).max()  # how many places early any example came out
+    companions = {frozenset(batch) for batches in epochs for batch in batches if 0 in batch}
+    if not leap:
+        return "The examples come out in their old order."
+    if (orders == orders[0]).all():
+        return "Every epoch has the same order. Each should be shuffled afresh."
+    if len(companions) == 1 and 1 < len(companions.pop()) < count:
+        return "Example 0 has the same companions in every epoch: only whole batches move."
+    if count > 1000 and np.corrcoef(orders[0, 1:], orders[0, :-1])[0, 1] > 0.1:
+        return (
+            f"With {count:,} examples, those that began near each other still come out together. "
+            "Mix them before you batch, in a buffer as large as the dataset."
+        )
+    if leap < 0.9 * (count - 1):
+        return (
+            f"With {count:,} examples, the last ones did not come out first in any epoch. A full "
+            "shuffle needs a buffer as large as the dataset, however large that is."
+        )
+    return None
+
+
 def how_it_deals(answer, count, size):
     dealt = answer(tf.data.Dataset.range(count), size)
     assert isinstance(dealt, tf.data.Dataset), "Return a dataset."
-    epochs = [[batch.numpy() for batch in dealt] for _ in range(40)]
-    assert np.ndim(epochs[0][0]) == 1, "Each element should be one batch: call `.batch` once."
-    companions = {n for epoch in epochs for batch in epoch if 0 in batch for n in batch}
-    return {
-        "batch sizes": sorted((len(batch) for batch in epochs[0]), reverse=True),
-        "every example once an epoch": sorted(np.concatenate(epochs[0])) == list(range(count)),
-        "companions change": len(companions) > size,
-        "the last examples can come first": any(max(e[0]) >= count - 2 for e in epochs),
-    }
+    epochs = [one_epoch_of(dealt, count)]
+    # A fair shuffle may look flawed at first, but hardly once in a million after this many epochs.
+    enough = min(150, 2 + 6000 // count)
+    while count > 1 and (flaw := flaw_in(epochs, count)):
+        assert len(epochs) < enough, flaw
+        epochs += [one_epoch_of(dealt, count) for _ in epochs]
+    return {"batch sizes": sorted(map(len, epochs[0]), reverse=True)}
+
+
+def examples_to_deal(rng):
+    count, size = rng.pick([(10, 4), (6, 2), (120_000, 1024), (3, 5), (1, 2), (5, 1)])
+    return {"count": count + size * int(rng.integers(2)) * (count > size), "size": size}
 
 
 @repair(
-    given=lambda rng: {"count": int(rng.integers(25, 30)), "size": int(rng.choice([6, 8, 10]))},
+    given=examples_to_deal,
     observe=how_it_deals,
-    trials=2,
+    trials=6,
     title="A fair deal",
     prompt="`examples` is a dataset, of any length. This is meant to deal it in fully shuffled "
-    "batches, but it comes out in its old order. There are **two** faults.",
+    "batches, new in every epoch, but it comes out in its old order. There are **two** faults.",
     hints=[
         "What happens to the dataset that `shuffle` returns? And is its buffer large enough?",
         "Chain the two calls. `len(examples)` is the size that the buffer needs.",
@@ -196,35 +310,43 @@ def _(examples, size):
 
 
 @fair_batches.mistake(
-    "It shuffles now, but the buffer is too small, so late examples never come early."
+    "It shuffles now, but only among near neighbours. `len(examples)` is the size that the "
+    "buffer needs."
 )
 def _(examples, size):
     return examples.shuffle(size).batch(size)
 
 
-@fair_batches.mistake("That moves whole batches, whose members never change. Shuffle first.")
+@fair_batches.mistake(
+    "After `.batch`, the elements are batches, and `.shuffle` moves them whole. Shuffle first."
+)
 def _(examples, size):
     return examples.batch(size).shuffle(len(examples))
 
 
-@fair_batches.mistake("Nothing is shuffled. `.shuffle` returns a **new** dataset: batch that one.")
+@fair_batches.mistake(
+    "What you return is not shuffled. `.shuffle` gives a **new** dataset: batch that one."
+)
 def _(examples, size):
     examples.shuffle(len(examples))
     return examples.batch(size)
+
+
+@fair_batches.mistake("The examples that do not fill a batch are lost. Keep the short batch.")
+def _(examples, size):
+    return examples.shuffle(len(examples)).batch(size, drop_remainder=True)
 
 
 def in_batches(answer, weights, batch_size):
     return answer(tf.data.Dataset.from_tensor_slices(weights).batch(batch_size))
 
 
-def one_giant_last(rng):
-    size = int(rng.integers(3, 5))
-    weights = np.append(rng.uniform(1, 3, 2 * size), rng.uniform(7, 9)).round(1)
-    return {"weights": weights, "batch_size": size}
-
-
 @exercise(
-    given=one_giant_last,
+    given=lambda rng: {
+        "weights": rng.numbers(rng.length() + rng.pick([3, 0, 6]), 0.5, 9, step=0.1),
+        "batch_size": rng.length(),
+    },
+    assumes=[assume.positive("weights", say="There is at least one melon.")],
     observe=in_batches,
     match="values",
     title="The average melon",
@@ -252,7 +374,9 @@ def _(batches):
     return tf.reduce_mean([tf.reduce_mean(batch) for batch in batches])
 
 
-@average_weight.mistake("`len(batches)` counts the batches. Divide by the number of melons.")
+@average_weight.mistake(
+    "That is the total weight divided by the number of **batches**. Divide by the number of melons."
+)
 def _(batches):
     return sum(tf.reduce_sum(batch) for batch in batches) / len(batches)
 
@@ -264,24 +388,48 @@ def _(batches):
     return tf.reduce_mean(batches)
 
 
+@average_weight.mistake(
+    "That counts the last batch as if it were full. Add up the length of each batch."
+)
+def _(batches):
+    full = len(next(iter(batches)))
+    return sum(tf.reduce_sum(batch) for batch in batches) / (full * len(batches))
+
+
+@average_weight.mistake("That is the total weight. Divide it by the number of melons.")
+def _(batches):
+    return sum(tf.reduce_sum(batch) for batch in batches)
+
+
+@average_weight.mistake(
+    "That is the mean of the first batch alone. Go through them all before you return."
+)
+def _(batches):
+    return tf.reduce_mean(next(iter(batches)))
+
+
+@average_weight.mistake(
+    "That is the mean of the last batch alone. Keep running totals over them all."
+)
+def _(batches):
+    return tf.reduce_mean(list(batches)[-1])
+
+
 def market_day(rng):
-    weights = rng.uniform(1, 3, 5).round(1)
+    count = rng.length(large=9) + rng.pick([1, 0, 2, 0])
     return {
-        "weights": weights,
-        "prices": (weights * rng.integers(3, 6) + rng.uniform(-1, 1, 5)).round(1),
-        "per_kilo": as_variable(np.float32(0)),
-        "epochs": int(rng.integers(3, 5)),
+        "weights": rng.numbers(count, 0.5, 3, step=0.1),
+        "prices": rng.numbers(count, 1, 12, step=0.1),
+        "per_kilo": as_variable(rng.number(0, 2, step=0.5)),
+        "epochs": rng.length(most=5),
     }
-
-
-def after_training(answer, weights, prices, per_kilo, epochs):
-    answer(weights, prices, per_kilo, epochs)
-    return {"per_kilo afterwards": float(per_kilo.numpy())}
 
 
 @exercise(
     given=market_day,
-    observe=after_training,
+    trials=12,
+    assumes=[assume.positive("weights", "prices", "epochs", say="There is at least one epoch.")],
+    method=[method.tape()],
     title="The price of a kilo",
     prompt="Write a whole mini-batch loop. `weights` and `prices` are vectors, with an entry for "
     "each melon. The model's price is `per_kilo` × the melon's weight, and the loss is its mean "
@@ -313,7 +461,9 @@ def _(weights, prices, per_kilo, epochs):
         per_kilo.assign_sub(0.02 * tape.gradient(loss, per_kilo))
 
 
-@fit_price.mistake("Only each epoch's last batch makes a step. Indent the update one level more.")
+@fit_price.mistake(
+    "Only each epoch's last batch makes a step. The update belongs inside the loop over batches."
+)
 def _(weights, prices, per_kilo, epochs):
     for _ in range(epochs):
         for x, y in tf.data.Dataset.from_tensor_slices((weights, prices)).batch(2):
@@ -322,7 +472,9 @@ def _(weights, prices, per_kilo, epochs):
         per_kilo.assign_sub(0.02 * tape.gradient(loss, per_kilo))
 
 
-@fit_price.mistake("Your loss uses all of `weights` and `prices`. Use only the batch in hand.")
+@fit_price.mistake(
+    "Every step is taken on all the melons. Its loss should use only the batch in hand."
+)
 def _(weights, prices, per_kilo, epochs):
     for _ in tf.data.Dataset.from_tensor_slices((weights, prices)).batch(2).repeat(epochs):
         with tf.GradientTape() as tape:
@@ -338,7 +490,10 @@ def _(weights, prices, per_kilo, epochs):
         per_kilo.assign_sub(0.02 * tape.gradient(loss, per_kilo))
 
 
-@fit_price.mistake("The squared errors are being added up. Take their **mean**.")
+@fit_price.mistake(
+    "A full batch's step is twice too long, as when the squared errors are added up. Take their "
+    "**mean**."
+)
 def _(weights, prices, per_kilo, epochs):
     for x, y in tf.data.Dataset.from_tensor_slices((weights, prices)).batch(2).repeat(epochs):
         with tf.GradientTape() as tape:
@@ -349,6 +504,47 @@ def _(weights, prices, per_kilo, epochs):
 @fit_price.mistake("That is one epoch short. `range(epochs)` has the right number of turns.")
 def _(weights, prices, per_kilo, epochs):
     for x, y in tf.data.Dataset.from_tensor_slices((weights, prices)).batch(2).repeat(epochs - 1):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean(tf.square(per_kilo * x - y))
+        per_kilo.assign_sub(0.02 * tape.gradient(loss, per_kilo))
+
+
+@fit_price.mistake("With an odd number of melons, the last is never used. Keep the short batch.")
+def _(weights, prices, per_kilo, epochs):
+    pairs = tf.data.Dataset.from_tensor_slices((weights, prices))
+    for x, y in pairs.batch(2, drop_remainder=True).repeat(epochs):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean(tf.square(per_kilo * x - y))
+        per_kilo.assign_sub(0.02 * tape.gradient(loss, per_kilo))
+
+
+@fit_price.mistake(
+    "With an odd number of melons, a batch runs on from one epoch into the next. Batch first, "
+    "and then repeat."
+)
+def _(weights, prices, per_kilo, epochs):
+    pairs = tf.data.Dataset.from_tensor_slices((weights, prices))
+    for x, y in pairs.repeat(epochs).batch(2):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean(tf.square(per_kilo * x - y))
+        per_kilo.assign_sub(0.02 * tape.gradient(loss, per_kilo))
+
+
+@fit_price.mistake("Those steps go uphill. Take the gradient **off** `per_kilo`.")
+def _(weights, prices, per_kilo, epochs):
+    pairs = tf.data.Dataset.from_tensor_slices((weights, prices))
+    for x, y in pairs.batch(2).repeat(epochs):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean(tf.square(per_kilo * x - y))
+        per_kilo.assign_add(0.02 * tape.gradient(loss, per_kilo))
+
+
+@fit_price.mistake(
+    "That is one step in each epoch, on all the melons at once. Take a step for each batch of 2."
+)
+def _(weights, prices, per_kilo, epochs):
+    pairs = tf.data.Dataset.from_tensor_slices((weights, prices))
+    for x, y in pairs.batch(len(weights)).repeat(epochs):
         with tf.GradientTape() as tape:
             loss = tf.reduce_mean(tf.square(per_kilo * x - y))
         per_kilo.assign_sub(0.02 * tape.gradient(loss, per_kilo))
