@@ -1,11 +1,17 @@
 import numpy as np
 
 from tutorlib import tf
-from tutorlib.exercises import as_variable, choice, exercise, predict, repair, right, wrong
-
-
-def halves(rng, *shape):
-    return rng.choice([-2, -1.5, -1, -0.5, 0.5, 1, 1.5, 2], shape)
+from tutorlib.exercises import (
+    as_variable,
+    assume,
+    choice,
+    exercise,
+    method,
+    predict,
+    repair,
+    right,
+    wrong,
+)
 
 
 @predict(
@@ -33,11 +39,18 @@ looked_up_shape.mistake("A lookup adds nothing up. Every word keeps its own row.
 looked_up_shape.mistake("That is the shape of `ids`. Each id becomes a whole row.", answer=(2, 3))
 
 
+def some_reviews(rng):
+    shape, words = rng.shape(2), rng.length(least=2)
+    return {
+        "table": rng.numbers((words, rng.length()), -2, 2, step=0.1),
+        "ids": rng.numbers(shape, 0, words - 1),
+    }
+
+
 @exercise(
-    given=lambda rng: {
-        "table": rng.uniform(-2, 2, (6, 2)).round(1),
-        "ids": rng.integers(0, 6, (3, 4)),
-    },
+    given=some_reviews,
+    assumes=[assume.not_negative("ids", say="")],
+    method=[method.in_tensorflow()],
     title="The average word",
     prompt="A sum makes a long review louder than a short one. Use the mean. `ids` has "
     "shape (reviews, words).",
@@ -53,12 +66,16 @@ def review_features(table, ids):
     return tf.reduce_mean(rows, axis=1)
 
 
-@review_features.mistake("Axis 0 mixes different reviews together. Average over the words.")
+@review_features.mistake(
+    "That mixes different reviews together, along axis 0. Average over the words."
+)
 def _(table, ids):
     return tf.reduce_mean(tf.nn.embedding_lookup(table, ids), axis=0)
 
 
-@review_features.mistake("The last axis holds the columns of one word. Average over the words.")
+@review_features.mistake(
+    "That averages the columns of each word, along the last axis. Average over the words."
+)
 def _(table, ids):
     return tf.reduce_mean(tf.nn.embedding_lookup(table, ids), axis=-1)
 
@@ -68,24 +85,27 @@ def _(table, ids):
     return tf.reduce_sum(tf.nn.embedding_lookup(table, ids), axis=1)
 
 
-@review_features.mistake("With no axis, everything merges into one number. Merge only the words.")
+@review_features.mistake(
+    "Everything has merged into one number. Name an axis, to merge only the words."
+)
 def _(table, ids):
     return tf.reduce_mean(tf.nn.embedding_lookup(table, ids))
 
 
+@review_features.mistake("Those are the rows of all the words. Now average each review's words.")
+def _(table, ids):
+    return tf.nn.embedding_lookup(table, ids)
+
+
 def three_layers(rng):
-    """A network in which every misplaced relu gives logits of its own."""
-    while True:
-        x, w1, w2, w3 = (halves(rng, *shape) for shape in [(3, 2), (2, 3), (3, 3), (3, 2)])
-        logits = np.maximum(np.maximum(x @ w1, 0) @ w2, 0) @ w3
-        others = [np.maximum(logits, 0), np.maximum(x @ w1, 0) @ w2 @ w3, x @ w1 @ w2 @ w3]
-        others.append(np.maximum(x @ w1 @ w2, 0) @ w3)
-        if len({result.tobytes() for result in [logits + 0, *(o + 0 for o in others)]}) == 5:
-            return {"x": x, "w1": w1, "w2": w2, "w3": w3}
+    sizes = rng.shape(5)
+    names = ["x", "w1", "w2", "w3"]
+    return {name: rng.numbers(sizes[n : n + 2], -2, 3, step=0.5) for n, name in enumerate(names)}
 
 
 @exercise(
     given=three_layers,
+    method=[method.in_tensorflow()],
     title="One layer deeper",
     prompt="Write a network with **two** hidden layers. To keep it short, it has no biases.",
     hints=[
@@ -130,6 +150,19 @@ def _(x, w1, w2, w3):
     return tf.nn.softmax(tf.nn.relu(tf.nn.relu(x @ w1) @ w2) @ w3)
 
 
+@deeper_network.mistake("That is the second hidden layer. Multiply it by `w3` to get the logits.")
+def _(x, w1, w2, w3):
+    return tf.nn.relu(tf.nn.relu(x @ w1) @ w2)
+
+
+@deeper_network.mistake(
+    "The negative numbers of `x` itself are lost. A relu goes after a hidden layer's product, "
+    "not on the input."
+)
+def _(x, w1, w2, w3):
+    return tf.nn.relu(tf.nn.relu(tf.nn.relu(x) @ w1) @ w2) @ w3
+
+
 @predict(
     "value",
     title="The survivors",
@@ -146,27 +179,62 @@ def survivors():
 
 
 survivors.mistake("The survivors are scaled up, to make good what was dropped.", answer=8.0)
-survivors.mistake("0.2 is the share **dropped**. Divide by the share kept.", answer=40.0)
+survivors.mistake(
+    "40 is 8 ÷ 0.2, but 0.2 is the share **dropped**. Divide by the share kept.", answer=40.0
+)
 survivors.mistake("They double only when half are dropped.", answer=16.0)
-survivors.mistake("Close, but they are divided by 0.8, not multiplied by 1.2.", answer=9.6)
+survivors.mistake(
+    "9.6 is 8 × 1.2. That is close, but the survivors are divided by 0.8.", answer=9.6
+)
+survivors.mistake(
+    "6.4 is 8 × 0.8. The survivors are scaled **up**: divide by the share kept.", answer=6.4
+)
+survivors.mistake(
+    "Only about a fifth of the values become 0. The largest is one that survives.", answer=0.0
+)
 
 
-def in_both_modes(answer, value):
-    hidden = tf.fill([40, 100], value)
-    results = [answer(hidden, mode) for mode in (True, False)]
-    assert all(x is not None for x in results), "It returned `None`."
-    trained, predicted = map(np.asarray, results)
-    return {
-        "predicting leaves the values alone": bool(np.allclose(predicted, value)),
-        "predicting drops nothing": bool(np.all(predicted != 0)),
-        "training drops a quarter": bool(abs(np.mean(trained == 0) - 0.25) < 0.04),
-        "largest value in training": float(trained.max()),
-    }
+def factors_in(answer, hidden, training):
+    """What each value was multiplied by."""
+    result = answer(hidden, training)
+    when = f"When `training` is {training}"
+    assert tf.is_tensor(result), (
+        f"{when}, it returns {'`None`' if result is None else 'no tensor'}."
+    )
+    assert (result.shape, result.dtype) == (hidden.shape, hidden.dtype), (
+        f"{when}, the result should have the shape and dtype of `hidden`."
+    )
+    return result.numpy() / hidden.numpy()
+
+
+def in_both_modes(answer, hidden):
+    copies = 1 + 20_000 // int(tf.size(hidden))  # enough to measure a share to the nearest 0.05
+    many = tf.tile(hidden, [copies] + [1] * (len(hidden.shape) - 1))
+    seen = {}
+    for training, when in [(False, "when predicting"), (True, "in training")]:
+        factors = factors_in(answer, many, training)
+        kept = factors[factors != 0]
+        assert kept.size, f"Every value is dropped {when}."
+        assert np.allclose(kept, kept[0]), f"The values kept {when} are not all scaled alike."
+        seen[f"share dropped {when}"] = round(20 * float(np.mean(factors == 0))) / 20
+        seen[f"scaling of the values kept {when}"] = float(kept[0])
+    assert factors.all() or (factors != factors_in(answer, many, True)).any(), (
+        "The same values are dropped in every call. Dropout chooses afresh each time."
+    )
+    return seen
+
+
+def hidden_values(rng):
+    shape = rng.shape(2, 3, 1)
+    return {"hidden": rng.numbers(shape, 0.5, 9, step=0.5) * rng.choice([-1, 1], shape)}
 
 
 @repair(
-    given=lambda rng: {"value": 1.5 * int(rng.integers(1, 6))},
+    given=hidden_values,
     observe=in_both_modes,
+    trials=8,
+    assumes=[assume.that(lambda hidden: hidden.all())],  # a zero would look dropped
+    method=[method.in_tensorflow()],
     title="A critic who cannot decide",
     prompt="A network that uses this gives a different verdict each time it reads the same review. "
     "It also learns badly, as if most of its units were missing. Mend both faults.",
@@ -195,7 +263,10 @@ def _(hidden, training):
     return tf.nn.dropout(hidden, rate=0.75)
 
 
-@steady_verdict.mistake("Predictions are steady now. But `rate` is the share to **drop**.")
+@steady_verdict.mistake(
+    "Predictions are steady now, but training drops three quarters. `rate` is the share to "
+    "**drop**."
+)
 def _(hidden, training):
     return tf.nn.dropout(hidden, rate=0.75) if training else hidden
 
@@ -217,12 +288,18 @@ def _(hidden, training):
 
 
 @steady_verdict.mistake(
-    "Nothing is dropped in training. Dropout gives a **new** tensor: return it."
+    "Nothing is dropped in training. Dropout gives a **new** tensor: return that when `training` "
+    "is True."
 )
 def _(hidden, training):
     if training:
         tf.nn.dropout(hidden, rate=0.25)
     return hidden
+
+
+@steady_verdict.mistake("The two cases are the wrong way round: dropout is for training.")
+def _(hidden, training):
+    return hidden if training else tf.nn.dropout(hidden, rate=0.25)
 
 
 @predict(
@@ -247,7 +324,15 @@ clip_three.mistake(
 )
 clip_three.mistake("3 is the new length of all the gradients together.", answer=3.0)
 clip_three.mistake(
-    "The norm is not the sum of the sizes. Square, add, and take the root.", answer=0.6
+    "0.6 would need a norm of 10, the sum of the sizes. For the norm, square, add, and take the "
+    "root.",
+    answer=0.6,
+)
+clip_three.mistake(
+    "0.5 is the factor that shrinks every gradient. What does it make of the first?", answer=0.5
+)
+clip_three.mistake(
+    "6 is the global norm before clipping. What becomes of the first gradient?", answer=6.0
 )
 
 
@@ -274,25 +359,27 @@ silent_layers = choice(
 )
 
 
-def slopes(scale):
-    def given(rng):
-        shapes = [(2, 2), (2,)]
-        return {
-            "variables": [as_variable(halves(rng, *shape)) for shape in shapes],
-            "gradients": [scale * halves(rng, *shape) for shape in shapes],
-            "limit": float(rng.integers(2, 5)),
-        }
-
-    return given
+def slopes(rng):
+    shapes = [tuple(rng.integers(1, 4, rng.integers(3))) for _ in range(rng.length(large=6))]
+    steepness = rng.pick([4, 0.1, 1, 4, 100, 0.25, 0, 4])
+    return {
+        "variables": [as_variable(rng.numbers(shape, -2, 2, step=0.5)) for shape in shapes],
+        "gradients": [
+            np.array(steepness * rng.numbers(shape, -2, 2, step=0.5)) for shape in shapes
+        ],
+        "limit": rng.number(0.5, 5, step=0.5),
+    }
 
 
 def after_the_step(answer, variables, gradients, limit):
-    answer(variables, gradients, limit)
-    return {"variables afterwards": [variable.numpy() for variable in variables]}
+    # The answer gets a copy of the list, so that replacing an item does not pass for assigning.
+    if answer(list(variables), gradients, limit) is ...:
+        return ...
+    return {"variables afterwards": variables}
 
 
 @exercise(
-    given=[slopes(10), slopes(0.2)],
+    given=slopes,
     observe=after_the_step,
     title="A careful step",
     hints=[
@@ -314,7 +401,8 @@ def careful_step(variables, gradients, limit):
 
 
 @careful_step.mistake(
-    "The step used the original gradients. Clipping returns **new** ones, which you must use."
+    "The step uses the gradients unclipped. `tf.clip_by_global_norm` returns **new** ones: use "
+    "those."
 )
 def _(variables, gradients, limit):
     tf.clip_by_global_norm(gradients, limit)
@@ -339,7 +427,10 @@ def _(variables, gradients, limit):
         variable.assign_sub(0.1 * gradient)
 
 
-@careful_step.mistake("The variables have not moved. `=` only moves a name: use `assign_sub`.")
+@careful_step.mistake(
+    "The variables have not moved. Only an assignment such as `assign_sub` changes one: `=` just "
+    "moves a name."
+)
 def _(variables, gradients, limit):
     safe, _ = tf.clip_by_global_norm(gradients, limit)
     for variable, gradient in zip(variables, safe, strict=True):
@@ -351,3 +442,37 @@ def _(variables, gradients, limit):
     safe, _ = tf.clip_by_global_norm(gradients, limit)
     for variable, gradient in zip(variables, safe, strict=True):
         variable.assign_sub(gradient)
+
+
+@careful_step.mistake(
+    "Each number was cut down separately, which changes the direction. Clip by the global norm."
+)
+def _(variables, gradients, limit):
+    for variable, gradient in zip(variables, gradients, strict=True):
+        variable.assign_sub(0.1 * tf.clip_by_value(gradient, -limit, limit))
+
+
+@careful_step.mistake(
+    "A gradient that is under the limit gets stretched to reach it. Clipping only ever shortens."
+)
+def _(variables, gradients, limit):
+    norm = tf.linalg.global_norm(gradients)
+    for variable, gradient in zip(variables, gradients, strict=True):
+        variable.assign_sub(0.1 * gradient * limit / norm)
+
+
+@careful_step.mistake(
+    "That limits the step, after the learning rate. Clip the gradients first, and then multiply "
+    "by 0.1."
+)
+def _(variables, gradients, limit):
+    steps, _ = tf.clip_by_global_norm([0.1 * each for each in gradients], limit)
+    for variable, step in zip(variables, steps, strict=True):
+        variable.assign_sub(step)
+
+
+@careful_step.mistake("That step goes uphill. Take the clipped gradient **off** each variable.")
+def _(variables, gradients, limit):
+    safe, _ = tf.clip_by_global_norm(gradients, limit)
+    for variable, gradient in zip(variables, safe, strict=True):
+        variable.assign_add(0.1 * gradient)
