@@ -1,7 +1,20 @@
+from itertools import pairwise, permutations, product
+
 import numpy as np
 
 from tutorlib import tf
-from tutorlib.exercises import as_numpy, choice, exercise, predict, repair, right, wrong
+from tutorlib.exercises import (
+    as_numpy,
+    as_variable,
+    assume,
+    choice,
+    exercise,
+    method,
+    predict,
+    repair,
+    right,
+    wrong,
+)
 
 which_gardener = choice(
     "Three gardeners each train an iris classifier on the same flowers. Whose would you take into "
@@ -28,13 +41,9 @@ which_gardener = choice(
 )
 
 
-def scans(rng):
-    shape = (rng.integers(2, 4), 2, rng.integers(2, 5))
-    return {"scans": rng.integers(1, 256, shape).astype(np.uint8)}
-
-
 @exercise(
-    given=scans,
+    given=lambda rng: {"scans": rng.numbers(rng.shape(3), 0, 255).astype(np.uint8)},
+    method=[method.in_tensorflow()],
     title="From a scanner",
     prompt="A scanner gives pictures of another size, as `uint8` values from 0 to 255. `scans` is "
     "a tensor of shape (pictures, height, width), and any of the three may vary.",
@@ -55,7 +64,7 @@ def _(scans):
     return tf.reshape(tf.cast(scans, tf.float32), [len(scans), -1])
 
 
-@as_rows.mistake("16 was the brightest value of our digits. This scanner's is 255.")
+@as_rows.mistake("That divides by 16, the brightest value of our digits. This scanner's is 255.")
 def _(scans):
     return tf.reshape(tf.cast(scans, tf.float32) / 16, [len(scans), -1])
 
@@ -65,7 +74,10 @@ def _(scans):
     return tf.reshape(tf.cast(scans, tf.float32) / 255, [-1])
 
 
-@as_rows.mistake("These pictures do not have 64 pixels. Fix the number of **rows** instead.")
+@as_rows.mistake(
+    "That makes rows of 64, but these pictures can have any number of pixels. Fix the number of "
+    "**rows** instead."
+)
 def _(scans):
     return tf.reshape(tf.cast(scans, tf.float32) / 255, [-1, 64])
 
@@ -75,9 +87,21 @@ def _(scans):
     return tf.cast(scans, tf.float32) / 255
 
 
-@as_rows.mistake("There are 256 possible values, but the brightest, which should become 1, is 255.")
+@as_rows.mistake(
+    "That divides by 256. There are 256 possible values, but the brightest, which should become "
+    "1, is 255."
+)
 def _(scans):
     return tf.reshape(tf.cast(scans, tf.float32) / 256, [len(scans), -1])
+
+
+@as_rows.mistake(
+    "That divides by the brightest value in these scans, so a dim picture is made bright. Always "
+    "divide by 255."
+)
+def _(scans):
+    rows = tf.reshape(tf.cast(scans, tf.float32), [len(scans), -1])
+    return rows / tf.reduce_max(rows)
 
 
 @predict(
@@ -98,41 +122,72 @@ def numbers_to_learn():
     return tf.size(w1) + tf.size(b1) + tf.size(w2) + tf.size(b2)
 
 
-numbers_to_learn.mistake("Those are the two matrices. The biases are learned too.", answer=35)
+numbers_to_learn.mistake(
+    "35 is the size of the two matrices. The biases are learned too.", answer=35
+)
 numbers_to_learn.mistake(
     "12 counts the inputs, units and classes. What is learned is the weights **between** them.",
     answer=12,
 )
-numbers_to_learn.mistake("Each layer has a matrix of its own. Add their sizes.", answer=60)
+numbers_to_learn.mistake(
+    "60 is 4 × 5 × 3, but each layer has a matrix of its own. Add their sizes, and the biases.",
+    answer=60,
+)
+numbers_to_learn.mistake(
+    "That is 6 too few. A layer has a bias for **each** of its outputs.", answer=37
+)
+numbers_to_learn.mistake("That is 3 too few. The last layer has biases too.", answer=40)
+numbers_to_learn.mistake("25 is what the first layer has. Now count the second.", answer=25)
 
 
-def small_batch(rng):
+def small_numbers(rng, *shape):
+    """Of either sign, and never zero, so that every weight has a gradient."""
+    return rng.choice([-1, 1], shape) * rng.integers(10, 80, shape) / 100
+
+
+def examples_for(rng, inputs, classes, large):
+    count = rng.length(large=large) + rng.pick([1, 0, 2, 0])
     return {
-        "pixels": rng.uniform(0.2, 1, (4, 3)).round(1),
-        "labels": rng.permutation([0, 1, 1, 1]),
-        "rate": float(rng.choice([0.2, 0.3, 0.4])),
+        "pixels": small_numbers(rng, count, inputs),
+        "labels": rng.numbers(count, 0, classes - 1),
     }
 
 
-def one_step(answer, pixels, labels, rate):
-    w, b = tf.Variable([[0.5, -0.5], [0.2, 0.1], [0.0, -0.3]]), tf.Variable([0.1, -0.1])
-    before = w.numpy()
+def some_network(rng):
+    layers, has_biases = rng.pick([(1, True), (1, False), (2, True), (3, False), (3, True)])
+    sizes = [rng.length(least=2, most=5) for _ in range(layers + 1)]
+    shapes = [shape for pair in pairwise(sizes) for shape in [pair, pair[1:]][: 1 + has_biases]]
+    return {
+        "weights": [as_variable(small_numbers(rng, *shape)) for shape in shapes],
+        **examples_for(rng, sizes[0], sizes[-1], large=40),
+        "rate": rng.number(0.1, 1.5, step=0.05),
+    }
 
+
+def one_step(answer, weights, pixels, labels, rate):
     def forward(rows, *more):
         assert not more, "`forward` was given more than the pixels."
-        return rows @ w + b
+        rows = rows @ weights[0]
+        for weight in weights[1:]:
+            rows = rows + weight if len(weight.shape) == 1 else tf.tanh(rows) @ weight
+        return rows
 
-    loss = answer(forward, [w, b], pixels, labels, rate)
+    before = [weight.numpy() for weight in weights]
+    # The answer gets a copy of the list, so that replacing an item does not pass for assigning.
+    loss = answer(forward, list(weights), pixels, labels, rate)
     if loss is ...:
         return loss
-    assert np.any(w.numpy() != before), "The variables have not changed."
+    assert not all(map(np.array_equal, weights, before)), "The variables have not changed."
     assert loss is not None, "Return the loss as well."
-    return {"the loss": float(loss), "weights[0] afterwards": w, "weights[1] afterwards": b}
+    return {"the loss": loss, "weights afterwards": weights}
 
 
 @exercise(
-    given=small_batch,
+    given=some_network,
     observe=one_step,
+    trials=12,
+    match="values",
+    method=[method.tape()],
     title="One step, for any network",
     prompt="`forward(pixels)` gives the logits of some network, and `weights` is the list of "
     "Variables that it uses, however many. The loss is the mean cross-entropy: you may call "
@@ -156,7 +211,9 @@ def train_step(forward, weights, pixels, labels, rate):
     return loss
 
 
-@train_step.mistake("`weight = weight - ...` only moves a Python name. Use `assign_sub`.")
+@train_step.mistake(
+    "Only an assignment such as `assign_sub` changes a Variable: `=` just moves a Python name."
+)
 def _(forward, weights, pixels, labels, rate):
     with tf.GradientTape() as tape:
         loss = tf.reduce_mean(
@@ -167,7 +224,10 @@ def _(forward, weights, pixels, labels, rate):
     return loss
 
 
-@train_step.mistake("The logits were computed before the tape began, so every gradient is `None`.")
+@train_step.mistake(
+    "The tape did not see the weights being used, so their gradients are `None`. Call "
+    "`forward(pixels)` inside the `with` block."
+)
 def _(forward, weights, pixels, labels, rate):
     logits = forward(pixels)
     with tf.GradientTape() as tape:
@@ -198,7 +258,10 @@ def _(forward, weights, pixels, labels, rate):
     return loss
 
 
-@train_step.mistake("That is the lesson's `RATE`, 0.5. Use the argument, `rate`.")
+@train_step.mistake(
+    "The step is always 0.5 times the gradient, which was the lesson's rate. Use the argument, "
+    "`rate`."
+)
 def _(forward, weights, pixels, labels, rate):
     with tf.GradientTape() as tape:
         logits = forward(pixels)
@@ -209,7 +272,7 @@ def _(forward, weights, pixels, labels, rate):
 
 
 @train_step.mistake(
-    "Only the first variable moved. The `return` belongs after the loop, not in it."
+    "Only the first variable moved. Is the `return` inside the loop? It belongs after it."
 )
 def _(forward, weights, pixels, labels, rate):
     with tf.GradientTape() as tape:
@@ -220,31 +283,73 @@ def _(forward, weights, pixels, labels, rate):
         return loss
 
 
-def in_a_session(answer, pixels, labels, steps):
+@train_step.mistake(
+    "The step is right, but that is the loss **after** it. Return the one that the tape saw."
+)
+def _(forward, weights, pixels, labels, rate):
+    entropy = tf.nn.sparse_softmax_cross_entropy_with_logits
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_mean(entropy(labels, forward(pixels)))
+    for weight, slope in zip(weights, tape.gradient(loss, weights), strict=True):
+        weight.assign_sub(rate * slope)
+    return tf.reduce_mean(entropy(labels, forward(pixels)))
+
+
+@train_step.mistake(
+    "That is the sum of the examples' losses, so the step is too long as well. Take their **mean**."
+)
+def _(forward, weights, pixels, labels, rate):
+    entropy = tf.nn.sparse_softmax_cross_entropy_with_logits
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_sum(entropy(labels, forward(pixels)))
+    for weight, slope in zip(weights, tape.gradient(loss, weights), strict=True):
+        weight.assign_sub(rate * slope)
+    return loss
+
+
+@train_step.mistake("That step goes uphill. Take `rate` times the gradient **off** each variable.")
+def _(forward, weights, pixels, labels, rate):
+    entropy = tf.nn.sparse_softmax_cross_entropy_with_logits
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_mean(entropy(labels, forward(pixels)))
+    for weight, slope in zip(weights, tape.gradient(loss, weights), strict=True):
+        weight.assign_add(rate * slope)
+    return loss
+
+
+def in_a_session(answer, start, pixels, labels, steps):
     tf1 = tf.compat.v1
-    x, y = tf1.placeholder(tf.float32, [None, 3]), tf1.placeholder(tf.int32, [None])
-    w = tf.Variable(tf.zeros([3, 2]))
+    x, y = tf1.placeholder(tf.float32, [None, len(start)]), tf1.placeholder(tf.int32, [None])
+    w = tf.Variable(start, dtype=tf.float32)
     cost = tf.reduce_mean(tf.nn.sparse_softmax_cross_entropy_with_logits(y, x @ w))
     descend = tf1.train.GradientDescentOptimizer(0.5).minimize(cost)
     initialise = tf1.global_variables_initializer()
     feed = {x: pixels, y: labels}
     with tf1.Session() as session:
-        loss = answer(session, initialise, descend, cost, feed, steps)
-        assert loss is not None, "Return what `session.run` gives for `cost`."
-        assert isinstance(loss, np.floating | float), "Return one number: fetch `cost` by itself."
-        return {
-            "the loss you returned": float(loss),
-            "the true loss": float(session.run(cost, feed)),
-        }
+        loss = answer(session, initialise, descend, cost, dict(feed), steps)
+        try:
+            true_loss = session.run(cost, feed)
+        except (RuntimeError, tf.errors.FailedPreconditionError):
+            true_loss = None
+    assert true_loss is not None, "Train in the `session` that you are given, and leave it open."
+    assert loss is not None, "Return what `session.run` gives for `cost`."
+    assert not tf.is_tensor(loss), "That is a node. Return what `session.run` gives for it."
+    assert isinstance(loss, np.floating | float), "Return one number: fetch `cost` by itself."
+    return {"the loss you returned": float(loss), "the true loss": float(true_loss)}
+
+
+def graph_to_train(rng):
+    steps, inputs, classes = rng.length(), rng.length(most=5), rng.length(least=2, most=5)
+    examples = examples_for(rng, inputs, classes, large=9)
+    arrays = {"start": small_numbers(rng, inputs, classes), **examples}
+    return {name: as_numpy(array) for name, array in arrays.items()} | {"steps": steps}
 
 
 @repair(
-    given=lambda rng: {
-        "pixels": as_numpy(rng.uniform(0.2, 1, (4, 3)).round(1)),
-        "labels": as_numpy(rng.permutation([0, 1, 1, 1])),
-        "steps": int(rng.integers(3, 7)),
-    },
+    given=graph_to_train,
     observe=in_a_session,
+    trials=10,
+    assumes=[assume.positive("steps", say="There is at least one step.")],
     in_graph=True,
     title="The network that never learns",
     prompt="The nodes are like those above, and the loss comes back the same however many steps "
@@ -272,7 +377,10 @@ def _(session, initialise, descend, cost, feed, steps):
     return session.run(cost, feed)
 
 
-@never_learns.mistake("It takes a step now, but the next turn of the loop initialises it away.")
+@never_learns.mistake(
+    "Only one step counts, however many are asked for. Each run of `initialise` undoes the "
+    "training, so run it just once, before the loop."
+)
 def _(session, initialise, descend, cost, feed, steps):
     for _ in range(steps):
         session.run(initialise)
@@ -281,7 +389,8 @@ def _(session, initialise, descend, cost, feed, steps):
 
 
 @never_learns.mistake(
-    "The weights have not moved. `descend` is not an ancestor of `cost`, so it must be fetched."
+    "The weights end as they began. `descend` is not an ancestor of `cost`, so it must be "
+    "fetched, and `initialise` must not follow it."
 )
 def _(session, initialise, descend, cost, feed, steps):
     session.run(initialise)
@@ -290,30 +399,95 @@ def _(session, initialise, descend, cost, feed, steps):
     return session.run(cost, feed)
 
 
-@never_learns.mistake("`initialise` is still needed, but only once, before the loop.")
+@never_learns.mistake(
+    "The weights have no values yet. Run `initialise` first: once, before the loop."
+)
 def _(session, initialise, descend, cost, feed, steps):
     for _ in range(steps):
         session.run(descend, feed)
     return session.run(cost, feed)
 
 
+@never_learns.mistake(
+    "The training is right, but that loss is from before the last step. Fetch `cost` again, "
+    "after the loop."
+)
+def _(session, initialise, descend, cost, feed, steps):
+    session.run(initialise)
+    for _ in range(steps):
+        loss = session.run(cost, feed)
+        session.run(descend, feed)
+    return loss
+
+
+@never_learns.mistake("That is one step short. `range(steps)` has the right number of turns.")
+def _(session, initialise, descend, cost, feed, steps):
+    session.run(initialise)
+    for _ in range(1, steps):
+        session.run(descend, feed)
+    return session.run(cost, feed)
+
+
+def activations_in(layers, rows, result):
+    """The activations with which these kernels and biases turn `rows` into `result`."""
+    known = {
+        "none": lambda x: x,
+        "relu": lambda x: np.maximum(x, 0),
+        "softmax": lambda x: np.exp(x) / np.exp(x).sum(axis=1, keepdims=True),
+        "sigmoid": lambda x: 1 / (1 + np.exp(-x)),
+        "tanh": np.tanh,
+    }
+    for names in product(known, repeat=len(layers)):
+        values = rows
+        for (kernel, bias), name in zip(layers, names, strict=True):
+            values = known[name](values @ kernel + bias)
+        if values.shape == result.shape and np.allclose(values, result, atol=1e-3):
+            return ", ".join(names)
+    return "something else"
+
+
+def in_running_order(layers, measurements):
+    """A subclass of Model may make its layers in any order."""
+    for order in permutations(layers):
+        widths = [measurements, *(len(bias) for _, bias in order)]
+        if [kernel.shape for kernel, _ in order] == list(pairwise(widths)):
+            return order
+    return None
+
+
 def layers_of(answer, measurements, classes):
     model = answer(measurements, classes)
     if model is ...:
         return model
-    assert isinstance(model, tf.keras.Model), "Return the `tf.keras.Sequential` itself."
-    model(tf.zeros([1, measurements]))
-    kinds = [getattr(layer, "activation", type(layer)).__name__.lower() for layer in model.layers]
+    assert isinstance(model, tf.keras.Model), "Return the Keras model itself."
+    assert not model.compiled, "The model has been compiled. Leave that to whoever trains it."
+    rng = np.random.default_rng(0)
+    rows = rng.normal(0, 2, (20, measurements)).astype(np.float32)
+    try:
+        model(tf.constant(rows))
+    except ValueError as error:
+        raise AssertionError(f"It fails on rows of {measurements} numbers: {error}") from None
+    weights = []
+    for variable in model.trainable_variables:  # biases start at zero, and would not show
+        weights.append(rng.normal(0, 0.3, tuple(variable.shape)))
+        variable.assign(weights[-1].astype(np.float32))
+    ranks = [weight.ndim for weight in weights]
+    assert ranks == [2, 1] * (len(ranks) // 2), "Each layer should learn a matrix and a bias."
+    assert len(ranks) == 6, f"It has {len(ranks) // 2} layers with weights, and should have 3."
+    pairs = list(zip(weights[::2], weights[1::2], strict=True))
+    layers = in_running_order(pairs, measurements)
+    assert layers, "Each layer should take the result of the one before."
+    result = np.asarray(model(tf.constant(rows)))
     return {
-        "shapes of the variables": str([tuple(w.shape) for w in model.trainable_variables]),
-        "activations": ", ".join(kind for kind in kinds if kind != "linear") or "none",
+        "units in each layer": ", ".join(str(len(bias)) for _, bias in layers),
+        "activation of each layer": activations_in(layers, rows, result),
     }
 
 
 @exercise(
-    given=lambda rng: {"measurements": int(rng.integers(5, 8)), "classes": int(rng.integers(2, 5))},
+    given=lambda rng: {"measurements": rng.length(), "classes": rng.length(least=2)},
     observe=layers_of,
-    trials=2,
+    trials=5,
     title="A deeper stack",
     prompt="Build a Keras model for rows of `measurements` numbers. It has two hidden layers with "
     "relu, of 16 and then 8 units, and it gives one logit for each class. Don't compile it.",
@@ -334,7 +508,9 @@ def keras_layers(measurements, classes):
     return tf.keras.Sequential(layers)
 
 
-@keras_layers.mistake("`Dense` has no activation unless you ask, so these three act as one layer.")
+@keras_layers.mistake(
+    "No layer has an activation, so these three act as one. `Dense` has none unless you ask."
+)
 def _(measurements, classes):
     return tf.keras.Sequential([tf.keras.layers.Dense(units) for units in (16, 8, classes)])
 
@@ -350,7 +526,9 @@ def _(measurements, classes):
     return tf.keras.Sequential([*hidden, tf.keras.layers.Dense(classes, "softmax")])
 
 
-@keras_layers.mistake("Those are the hidden layers. A third `Dense` must turn them into logits.")
+@keras_layers.mistake(
+    "A layer is missing. After the two hidden layers, a third `Dense` must give the logits."
+)
 def _(measurements, classes):
     return tf.keras.Sequential([tf.keras.layers.Dense(units, "relu") for units in (16, 8)])
 
@@ -404,6 +582,7 @@ def on_unseen_digits(answer):
     observe=on_unseen_digits,
     bounds={"accuracy on the test set": (0.95, None)},
     trials=1,
+    method=[method.gradients()],
     points=3,
     title="Your own digit reader",
     prompt="Build a new network, train it in whichever of the three ways you like, and return it: "
@@ -482,24 +661,38 @@ def steps_taken():
     return steps
 
 
-steps_taken.mistake("The 20 flowers left over make a batch too.", answer=8)
+steps_taken.mistake(
+    "That is 2 steps an epoch, but the 20 flowers left over make a batch too.", answer=8
+)
 steps_taken.mistake("That is one epoch, and there are four.", answer=3)
 steps_taken.mistake("A step uses a whole batch, not one flower.", answer=480)
 steps_taken.mistake("An epoch is a pass through all the flowers, in several steps.", answer=4)
 steps_taken.mistake("There is no part of a step: the short batch takes a whole one.", answer=9.6)
+steps_taken.mistake(
+    "Each epoch has a short batch of its own, so count one epoch's steps first.", answer=10
+)
 
 
 def marked_papers(rng):
-    labels = np.array([0, 0, 0, 0, 1, 1, 2, 2])
-    guesses = np.array([0, 0, 0, 1, 1, 2, 2, rng.choice([0, 2])])
-    names, order = rng.permutation(3), rng.permutation(8)
-    logits = rng.integers(-2, 2, (8, 3)) + 5.0 * np.eye(3)[names[guesses]]
-    return {"logits": logits[order], "labels": names[labels][order]}
+    labels = rng.permutation([0, 1, 2, *rng.numbers(2 * rng.length(least=0), 0, 2)])
+    guesses = np.where(rng.random(len(labels)) < 0.6, labels, rng.numbers(len(labels), 0, 2))
+    logits = rng.numbers((len(labels), 3), -6, 3, step=0.5)
+    lead = rng.choice([0.25, 0.5, 3], len(labels))
+    logits[np.arange(len(labels)), guesses] = logits.max(axis=1) + lead
+    return {"logits": logits, "labels": labels}
+
+
+def has_clear_winners(logits):
+    return logits.shape[1] == 3 and np.diff(np.sort(logits))[:, -1].all()
 
 
 @exercise(
     given=marked_papers,
-    trials=6,
+    assumes=[
+        assume.that(lambda labels: set(labels) == {0, 1, 2}),
+        assume.that(has_clear_winners, "In each row, one logit is larger than the others."),
+    ],
+    method=[method.in_tensorflow()],
     title="Which species is hardest?",
     prompt="`logits` has shape (flowers, 3), and `labels` holds each flower's species as an "
     "`int32`. Every species appears. Of the flowers that really are species 0, what share does the "
@@ -539,6 +732,29 @@ def _(logits, labels):
     return tf.reduce_mean(tf.cast(tf.cast(tf.argmax(logits, 1), tf.int32) == labels, tf.float32))
 
 
+@recall_by_class.mistake(
+    "Those are the numbers of right answers. Divide each by how many flowers its species has."
+)
+def _(logits, labels):
+    return tf.reduce_sum(tf.one_hot(labels, 3) * tf.one_hot(tf.argmax(logits, 1), 3), axis=0)
+
+
+@recall_by_class.mistake(
+    "That takes each species to be a third of the flowers. Count how many each really has."
+)
+def _(logits, labels):
+    return 3 * tf.reduce_mean(tf.one_hot(labels, 3) * tf.one_hot(tf.argmax(logits, 1), 3), axis=0)
+
+
+@recall_by_class.mistake(
+    "That counts every flower that the model **calls** a species, even wrongly. Count only the "
+    "right answers."
+)
+def _(logits, labels):
+    said = tf.one_hot(tf.argmax(logits, axis=1), 3)
+    return tf.reduce_sum(said, axis=0) / tf.reduce_sum(tf.one_hot(labels, 3), axis=0)
+
+
 restless_reader = choice(
     "A friend adds `hidden = tf.nn.dropout(hidden, rate=0.5)` to `network`, and trains it. "
     "Afterwards, the test accuracy is different every time she measures it. What should she do?",
@@ -566,21 +782,20 @@ restless_reader = choice(
 )
 
 
-def one_epoch(answer, pixels, labels, limit):
-    w, b = tf.Variable(tf.zeros([3, 2])), tf.Variable(tf.zeros([2]))
-    if answer(w, b, pixels, labels, limit) is ...:
-        return ...
-    return {"w afterwards": w, "b afterwards": b}
+def one_layer(rng):
+    inputs, classes = rng.length(most=5), rng.length(least=2, most=5)
+    return {
+        "w": as_variable(small_numbers(rng, inputs, classes)),
+        "b": as_variable(small_numbers(rng, classes)),
+        **examples_for(rng, inputs, classes, large=9),
+        "limit": rng.pick([0.2, 0.3, 5.0, 0.6, 0.1, 0.8]),  # some steps need no clipping
+    }
 
 
 @exercise(
-    given=lambda rng: {
-        "pixels": rng.uniform(1, 3, (5, 3)).round(1),
-        "labels": rng.permutation([0, 0, 1, 1, 1]),
-        "limit": float(rng.choice([0.2, 0.3])),
-    },
-    observe=one_epoch,
-    trials=3,
+    given=one_layer,
+    trials=12,
+    method=[method.tape()],
     points=2,
     title="A careful epoch",
     prompt="Go once through `pixels` and `labels`, unshuffled, in batches of 2. For a batch of "
@@ -620,7 +835,7 @@ def _(w, b, pixels, labels, limit):
         b.assign_sub(0.1 * slopes[1])
 
 
-@careful_epoch.mistake("That is one step on all five examples. Take a step for each batch of 2.")
+@careful_epoch.mistake("That is one step on all the examples. Take a step for each batch of 2.")
 def _(w, b, pixels, labels, limit):
     entropy = tf.nn.sparse_softmax_cross_entropy_with_logits
     with tf.GradientTape() as tape:
@@ -641,3 +856,74 @@ def _(w, b, pixels, labels, limit):
         clipped = tf.clip_by_global_norm(tape.gradient(loss, [w, b]), limit)
         w.assign_sub(0.1 * clipped[0])
         b.assign_sub(0.1 * clipped[1])
+
+
+@careful_epoch.mistake(
+    "Each gradient is clipped by itself, which changes the direction. Clip both in one call."
+)
+def _(w, b, pixels, labels, limit):
+    entropy = tf.nn.sparse_softmax_cross_entropy_with_logits
+    for rows, answers in tf.data.Dataset.from_tensor_slices((pixels, labels)).batch(2):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean(entropy(answers, rows @ w + b))
+        slopes = tape.gradient(loss, [w, b])
+        clipped = [tf.clip_by_norm(slope, limit) for slope in slopes]
+        w.assign_sub(0.1 * clipped[0])
+        b.assign_sub(0.1 * clipped[1])
+
+
+@careful_epoch.mistake(
+    "Each number is cut down separately, which changes the direction. Clip by the global norm."
+)
+def _(w, b, pixels, labels, limit):
+    entropy = tf.nn.sparse_softmax_cross_entropy_with_logits
+    for rows, answers in tf.data.Dataset.from_tensor_slices((pixels, labels)).batch(2):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean(entropy(answers, rows @ w + b))
+        slopes = tape.gradient(loss, [w, b])
+        clipped = [tf.clip_by_value(slope, -limit, limit) for slope in slopes]
+        w.assign_sub(0.1 * clipped[0])
+        b.assign_sub(0.1 * clipped[1])
+
+
+@careful_epoch.mistake(
+    "With an odd number of examples, the last is never used. Keep the short batch."
+)
+def _(w, b, pixels, labels, limit):
+    entropy = tf.nn.sparse_softmax_cross_entropy_with_logits
+    for rows, answers in tf.data.Dataset.from_tensor_slices((pixels, labels)).batch(2, True):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean(entropy(answers, rows @ w + b))
+        slopes = tape.gradient(loss, [w, b])
+        clipped, _ = tf.clip_by_global_norm(slopes, limit)
+        w.assign_sub(0.1 * clipped[0])
+        b.assign_sub(0.1 * clipped[1])
+
+
+@careful_epoch.mistake(
+    "A full batch's gradient is twice too large, as when the losses are added up. Take their "
+    "**mean**."
+)
+def _(w, b, pixels, labels, limit):
+    entropy = tf.nn.sparse_softmax_cross_entropy_with_logits
+    for rows, answers in tf.data.Dataset.from_tensor_slices((pixels, labels)).batch(2):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_sum(entropy(answers, rows @ w + b))
+        slopes = tape.gradient(loss, [w, b])
+        clipped, _ = tf.clip_by_global_norm(slopes, limit)
+        w.assign_sub(0.1 * clipped[0])
+        b.assign_sub(0.1 * clipped[1])
+
+
+@careful_epoch.mistake(
+    "Gradients that are under the limit get stretched to reach it. Clipping only ever shortens."
+)
+def _(w, b, pixels, labels, limit):
+    entropy = tf.nn.sparse_softmax_cross_entropy_with_logits
+    for rows, answers in tf.data.Dataset.from_tensor_slices((pixels, labels)).batch(2):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean(entropy(answers, rows @ w + b))
+        slopes = tape.gradient(loss, [w, b])
+        rate = 0.1 * limit / tf.linalg.global_norm(slopes)
+        w.assign_sub(rate * slopes[0])
+        b.assign_sub(rate * slopes[1])
