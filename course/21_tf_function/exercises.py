@@ -1,12 +1,18 @@
 import numpy as np
 
 from tutorlib import tf
-from tutorlib.exercises import exercise, predict, repair
+from tutorlib.exercises import as_tensor, as_variable, assume, exercise, method, predict, repair
+
+ONLY_OPS = method.never_calls(
+    "py_function",
+    "numpy_function",
+    say="Make every step an op of the graph.",
+    seen="The graph calls back into Python to do the work.",
+)
 
 
-def parcels(rng, count):
-    """Weights to the nearest half kilogram, none of them the same."""
-    return rng.choice(np.arange(1, 40), count, replace=False) / 2
+def parcels(rng):
+    return rng.numbers(rng.length(), 0.25, 30, step=0.25)
 
 
 @predict(
@@ -41,6 +47,10 @@ fuel_surcharge.mistake(
     "The graph is remembered, not the result. It runs again, with 20 in its placeholder.",
     answer=12.0,
 )
+fuel_surcharge.mistake(
+    "The graph runs again on the new argument, 20, and it never sees the new surcharge.",
+    answer=15.0,
+)
 
 
 def traced(answer, kg):
@@ -48,8 +58,11 @@ def traced(answer, kg):
 
 
 @repair(
-    given=lambda rng: {"kg": parcels(rng, rng.integers(3, 6))},
+    given=lambda rng: {"kg": parcels(rng)},
     observe=traced,
+    trials=12,
+    assumes=[assume.positive("kg", say="`kg` is a vector of one or more weights.")],
+    method=[ONLY_OPS],
     title="Lightest to heaviest",
     prompt="This works eagerly, but the check runs it inside a `tf.function`. Mend it.",
     hints=[
@@ -71,7 +84,8 @@ def _(kg):
 
 
 @spread_of_weights.mistake(
-    "There is still a `.numpy()`. Return the tensor: the caller can take its value afterwards."
+    "There is still a `.numpy()`, and while tracing there are no values for it. The caller can "
+    "take the result's value afterwards."
 )
 def _(kg):
     return (tf.reduce_max(kg) - tf.reduce_min(kg)).numpy()
@@ -92,6 +106,13 @@ def _(kg):
 @spread_of_weights.mistake("`tf.maximum` compares two tensors. For the largest in one, reduce it.")
 def _(kg):
     return tf.maximum(kg) - tf.minimum(kg)
+
+
+@spread_of_weights.mistake(
+    "That is the last weight minus the first, but the parcels come in any order."
+)
+def _(kg):
+    return kg[-1] - kg[0]
 
 
 @predict(
@@ -128,22 +149,32 @@ count_the_traces.mistake(
     "One too few. `[3, 8]` has another dtype, and `[[3.0, 8.0]]` another shape.", answer=3
 )
 count_the_traces.mistake("Two of the calls find a graph that suits them.", answer=6)
+count_the_traces.mistake(
+    "Two too few. A tensor needs a new trace for a new dtype or shape, and a Python number for a "
+    "new value.",
+    answer=2,
+)
 
 
-def quotes_and_traces(answer, weights):
-    quote = tf.function(lambda kg: 3.0 + 1.5 * kg, autograph=False)
+def quotes_and_traces(answer, weights, rates):
+    base, per_kg = rates
+    quote = tf.function(lambda kg: base + per_kg * kg, autograph=False)
     prices = answer(quote, weights)
-    assert prices is not None, "Return the list of prices."
-    return {
-        "prices": np.ravel(prices).astype(float).tolist(),
-        "traces": quote.experimental_get_tracing_count(),
-    }
+    is_a_list = isinstance(prices, list | tuple | np.ndarray) or tf.is_tensor(prices)
+    assert is_a_list, "Return the list of prices."
+    traces = quote.experimental_get_tracing_count()
+    assert traces, "`quote` never ran as a graph."
+    return {"prices": np.ravel(prices).tolist(), "traces": traces}
 
 
 @repair(
-    given=lambda rng: {"weights": parcels(rng, rng.integers(3, 5)).tolist()},
+    given=lambda rng: {
+        "weights": parcels(rng).tolist(),
+        "rates": (rng.number(1, 5, step=0.5), rng.number(0.5, 3, step=0.25)),
+    },
     observe=quotes_and_traces,
-    trials=2,
+    trials=10,
+    assumes=[assume.positive("weights", "rates", say="There is at least one parcel.")],
     title="A slow morning",
     prompt="`quote` is a `tf.function` like `postage`, and `weights` is a list of Python floats. "
     "The prices are right, but every parcel costs a trace. Get them from `quote` with only one.",
@@ -165,17 +196,20 @@ def _(quote, weights):
     return [quote(kg) for kg in weights]
 
 
-@quote_all.mistake("`quote` still receives Python numbers. Make each a tensor **before** the call.")
+@quote_all.mistake(
+    "There is still a trace for each different weight, as when `quote` receives Python numbers. "
+    "Make each a tensor **before** the call."
+)
 def _(quote, weights):
     return [tf.constant(quote(kg)) for kg in weights]
 
 
-@quote_all.mistake("That never calls `quote`, and would be wrong once the depot changed its rates.")
+@quote_all.mistake("Get the prices by calling `quote` itself: it is what knows the depot's rates.")
 def _(quote, weights):
     return [3.0 + 1.5 * kg for kg in weights]
 
 
-def on_two_loads(answer, boxes):
+def on_three_loads(answer, boxes):
     volumes = answer()
     if volumes is ...:
         return volumes
@@ -183,14 +217,17 @@ def on_two_loads(answer, boxes):
     return {
         "volumes of all the boxes": volumes(boxes),
         "volume of the first alone": volumes(boxes[:1]),
+        "volumes of two such loads": volumes(tf.tile(boxes, [2, 1])),
         "traces": volumes.experimental_get_tracing_count(),
     }
 
 
 @exercise(
-    given=lambda rng: {"boxes": rng.integers(2, 7, (rng.integers(2, 5), 3)).astype(float)},
-    observe=on_two_loads,
-    trials=2,
+    given=lambda rng: {"boxes": rng.numbers((rng.length(), 3), 0.25, 9, step=0.25)},
+    observe=on_three_loads,
+    trials=10,
+    assumes=[assume.positive("boxes", say=""), assume.that(lambda boxes: boxes.shape[1] == 3)],
+    method=[ONLY_OPS],
     title="Any number of boxes",
     prompt="`boxes` is a float32 table with a row for each box: its length, width and height. Make "
     "`volumes` a `tf.function` that returns a vector of their volumes, and is traced only once, "
@@ -250,36 +287,75 @@ def _():
     return tf.function(lambda boxes: tf.reduce_prod(boxes), input_signature=[spec])
 
 
-@box_volumes.mistake("`boxes[0]` is the first box. The lengths are a **column**: `boxes[:, 0]`.")
+@box_volumes.mistake(
+    "That multiplies the first three **boxes** together. The lengths are a column: `boxes[:, 0]`."
+)
 def _():
     spec = tf.TensorSpec([None, 3], tf.float32)
     return tf.function(lambda boxes: boxes[0] * boxes[1] * boxes[2], input_signature=[spec])
+
+
+@box_volumes.mistake(
+    "That multiplies down the columns, across different boxes. Merge the sides, with `axis=1`."
+)
+def _():
+    spec = tf.TensorSpec([None, 3], tf.float32)
+    return tf.function(lambda boxes: tf.reduce_prod(boxes, axis=0), input_signature=[spec])
+
+
+@box_volumes.mistake("That adds each box's sides. A volume is their product.")
+def _():
+    spec = tf.TensorSpec([None, 3], tf.float32)
+    return tf.function(lambda boxes: tf.reduce_sum(boxes, axis=1), input_signature=[spec])
+
+
+@box_volumes.mistake(
+    "The volumes are right, but a second number of boxes still costs a second trace. Only a "
+    "signature says in advance what will vary."
+)
+def _():
+    return tf.function(lambda boxes: tf.reduce_prod(boxes, axis=1), reduce_retracing=True)
 
 
 def for_any_queue(answer, kg, limit):
     if answer(kg, limit) is ...:
         return ...
     specs = [tf.TensorSpec([None], tf.float32), tf.TensorSpec([], tf.float32)]
-    return int(tf.function(answer).get_concrete_function(*specs)(kg, limit))
+    return tf.function(answer).get_concrete_function(*specs)(kg, limit)
 
 
-def queue(*shares):
-    def given(rng):
-        unit = float(rng.integers(1, 5))
-        return {"kg": unit * np.array(shares), "limit": 10 * unit}
-
-    return given
+def queue(rng):
+    """Weights in tenths of the limit: vans that are just full, just over, and badly packed."""
+    any_queue = rng.numbers(rng.length() + 4, 0.5, 10, step=0.5)
+    telling = [[6, 6, 6, 6], [10], [4, 6, 7, 3], [2, 3], [7, 5, 4, 3, 9], [5, 5.25], [6, 5, 4, 5]]
+    tenths = rng.pick([*telling, rng.integers(1, 21, 60) / 2, *[any_queue] * 4])
+    tenth = rng.number(0.25, 4, step=0.25)
+    return {"kg": tenth * np.array(tenths), "limit": as_tensor(10 * tenth)}
 
 
 @exercise(
-    given=[queue(6, 6, 6, 6), queue(4, 6, 7, 3), queue(2, 3), queue(7, 5, 4, 3, 9)],
+    given=queue,
     observe=for_any_queue,
+    trials=12,
+    match="values",
+    assumes=[assume.that(lambda kg, limit: ((kg > 0) & (kg <= limit)).all())],
+    method=[
+        method.never_calls(
+            "while_loop",
+            "scan",
+            "foldl",
+            "py_function",
+            "numpy_function",
+            say="Write it with an ordinary `for` and `if`.",
+            seen="The loop is handed to one of TensorFlow's functions, not left to AutoGraph.",
+        )
+    ],
     title="Loading the vans",
     prompt="Parcels come down a belt, and are loaded in that order. If the next one would take the "
     "van **over** `limit`, that van leaves, and the parcel goes into a new one. There is at least "
     "one parcel, and none is over the limit by itself.\n\n"
-    "Write it with an ordinary `for` and `if`. The check traces it for a vector of unknown length, "
-    "so AutoGraph will turn both into nodes.",
+    "The check traces it for a vector of unknown length, so AutoGraph will turn your loop and its "
+    "test into nodes.",
     hints=[
         "Keep two things as you go: the vans so far, starting at 1, and the weight in this van.",
         "Loop with `for parcel in kg:`. Start the weight at `0.0`, since a variable of a graph's "
@@ -299,7 +375,7 @@ def vans_needed(kg, limit):
     return vans
 
 
-@vans_needed.mistake("That counts the vans that have left. The one still being loaded counts too.")
+@vans_needed.mistake("That is always one too few. The van that is still being loaded counts too.")
 def _(kg, limit):
     vans, aboard = 0, 0.0
     for parcel in kg:
@@ -333,8 +409,8 @@ def _(kg, limit):
 
 
 @vans_needed.mistake(
-    "A variable of a graph's loop must keep its dtype. `0` is an integer, so start the weight at "
-    "`0.0`."
+    "The weight in the van has an integer dtype at some point, and a variable of a graph's loop "
+    "must keep one dtype. Write `0.0`, not `0`."
 )
 def _(kg, limit):
     vans, aboard = 1, 0
@@ -346,24 +422,44 @@ def _(kg, limit):
     return vans
 
 
-def three_steps(answer, km, hours):
-    pace = tf.Variable(1.0)
+@vans_needed.mistake(
+    "That would be right if parcels could be split between vans. They go whole, so a van may "
+    "leave with room to spare."
+)
+def _(kg, limit):
+    return tf.math.ceil(tf.reduce_sum(kg) / limit)
+
+
+def three_steps(answer, pace, km, hours):
     step = answer(pace)
     if step is ...:
         return step
     assert hasattr(step, "get_concrete_function"), "Return a `tf.function`, without calling it."
-    losses = [step(km, hours) for _ in range(3)]
+    losses = [step(km, hours), step(km, hours), step(km[:1], hours[:1])]
     assert losses[0] is not None, "The step should return the loss."
-    return {"losses of three calls": [float(loss) for loss in losses], "pace afterwards": pace}
+    return {
+        "loss of the first call": losses[0],
+        "loss of the second call": losses[1],
+        "loss of a third, on the first delivery alone": losses[2],
+        "pace afterwards": pace,
+    }
+
+
+def deliveries(rng):
+    count = rng.length()
+    return {
+        "pace": as_variable(rng.pick([1.0, 0.5, 0.0, -0.5, 2.0])),
+        "km": rng.numbers(count, 0.5, 6, step=0.1),
+        "hours": rng.numbers(count, 0.1, 3, step=0.1),
+    }
 
 
 @exercise(
-    given=lambda rng: {
-        "km": rng.uniform(2, 5, 3).round(1),
-        "hours": rng.uniform(0.3, 1, 3).round(1),
-    },
+    given=deliveries,
     observe=three_steps,
-    trials=2,
+    trials=9,
+    assumes=[assume.positive("km", "hours", say="")],
+    method=[method.gradients(say="Let TensorFlow work out the gradient.")],
     points=2,
     title="The depot's old program",
     prompt="""This learns how many hours a delivery takes for each kilometre. Rewrite its step as a
@@ -409,7 +505,8 @@ def _(pace):
 
 
 @modern_step.mistake(
-    "It is still a plain Python function. Put `@tf.function` above the inner `def`."
+    "That is not a `tf.function` yet. Put `@tf.function` above the inner `def`, and return that "
+    "function."
 )
 def _(pace):
     def step(km, hours):
@@ -426,16 +523,60 @@ def _(pace):
     return tf.function(lambda km, hours: tf.reduce_mean(tf.square(pace * km - hours)))
 
 
-@modern_step.mistake("An old name has come along: `tf.sub` and `tf.mul` are now `-` and `*`.")
+@modern_step.mistake("An old name has come along. `tf.sub` and `tf.mul` are now `-` and `*`.")
 def _(pace):
     return tf.function(lambda km, hours: tf.reduce_mean(tf.sub(tf.mul(pace, km), hours) ** 2))
 
 
+@modern_step.mistake(
+    "The update is right, but that is the loss **after** it. Return the one that the tape saw."
+)
+def _(pace):
+    @tf.function
+    def step(km, hours):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean(tf.square(pace * km - hours))
+        pace.assign_sub(0.01 * tape.gradient(loss, pace))
+        return tf.reduce_mean(tf.square(pace * km - hours))
+
+    return step
+
+
+@modern_step.mistake("That adds up the squared errors. The old program takes their **mean**.")
+def _(pace):
+    @tf.function
+    def step(km, hours):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_sum(tf.square(pace * km - hours))
+        pace.assign_sub(0.01 * tape.gradient(loss, pace))
+        return loss
+
+    return step
+
+
+@modern_step.mistake("That step goes uphill. `minimize` takes the gradient **off** `pace`.")
+def _(pace):
+    @tf.function
+    def step(km, hours):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean(tf.square(pace * km - hours))
+        pace.assign_add(0.01 * tape.gradient(loss, pace))
+        return loss
+
+    return step
+
+
 @exercise(
     given=lambda rng: {
-        "gradients": rng.permutation(np.arange(1.0, 9.0))[:6].reshape(3, 2) * [[1], [-1], [1]],
-        "counts": rng.permuted([1.0, 2.0, 5.0]) * rng.integers(1, 4),
+        "gradients": rng.numbers((3, rng.length()), -4, 4, step=0.25),
+        "counts": rng.numbers(3, 1.0, 12.0),
     },
+    assumes=[
+        assume.that(lambda counts: len(counts) == 3),
+        assume.whole("counts", say=""),
+        assume.positive("counts", say="Each depot has at least one parcel."),
+    ],
+    method=[method.in_tensorflow()],
     title="Pooling the gradients",
     prompt="Three depots share a batch unevenly. Each sends the gradient of the **mean** loss over "
     "its own parcels: one row of `gradients`, of shape (depots, weights). `counts`, a float32 "
@@ -471,3 +612,22 @@ def _(gradients, counts):
 @pooled_gradient.mistake("`counts` lines up with the last axis. Make it a column first.")
 def _(gradients, counts):
     return tf.reduce_sum(gradients * counts, axis=0) / tf.reduce_sum(counts)
+
+
+@pooled_gradient.mistake(
+    "That is the gradient of the **total** loss. Divide it by the number of parcels."
+)
+def _(gradients, counts):
+    return tf.reduce_sum(gradients * counts[:, tf.newaxis], axis=0)
+
+
+@pooled_gradient.mistake("That divides by the number of depots. Divide by the number of parcels.")
+def _(gradients, counts):
+    return tf.reduce_mean(gradients * counts[:, tf.newaxis], axis=0)
+
+
+@pooled_gradient.mistake(
+    "That adds all the weights' gradients into one number. Add only along the axis of depots."
+)
+def _(gradients, counts):
+    return tf.reduce_sum(gradients * counts[:, tf.newaxis]) / tf.reduce_sum(counts)
