@@ -1,7 +1,9 @@
+from copy import deepcopy
+
 import numpy as np
 
 from tutorlib import tf
-from tutorlib.exercises import choice, exercise, predict, repair, right, wrong
+from tutorlib.exercises import assume, choice, exercise, method, predict, repair, right, wrong
 
 # The lesson defines these two tables as well, for the learner's answers.
 KERNELS = {
@@ -15,21 +17,58 @@ RULES = {
     "square": lambda upstream, x: [upstream * 2 * x],
 }
 
-FRONT = ("front", "mul", ["width", "height"])
-ROOF = ("roof", "square", ["width"])
-GLASS = ("glass", "add", ["front", "roof"])
-BILL = ("bill", "mul", ["glass", "price"])
-FLOOR = ("floor", "mul", ["width", "width"])
+NAMES = [
+    *["width", "height", "depth", "price", "front", "roof", "glass"],
+    *["bill", "floor", "door", "doors", "side", "frame", "vent"],
+]
+
+BY_HAND = method.never_calls(
+    *method.TAPE_QUESTIONS,
+    "gradients",
+    say="Work out the gradients yourself, without TensorFlow's tape.",
+    seen="TensorFlow was asked for a gradient.",
+)
+EACH_NAME_ONCE = "No two steps have the same output."
 
 
-def sizes(rng, *names):
-    """A different whole number for each name."""
-    drawn = rng.choice(np.arange(3, 10), len(names), replace=False).tolist()
-    return dict(zip(names, drawn, strict=True))
+def numbers_for(rng, names):
+    """Whole in some trials, and with fractions in others."""
+    names = list(dict.fromkeys(names))
+    drawn = rng.numbers(len(names), -4, 6, step=rng.pick([1, 0.25]))
+    return dict(zip(names, drawn.tolist(), strict=True))
+
+
+def some_graph(rng, count):
+    """Its placeholders, and `count` steps. Routes fork and join, and some lead nowhere."""
+    names = rng.permutation(NAMES).tolist()
+    degrees = {names.pop(): 1 for _ in range(rng.integers(2, 4))}
+    placeholders, steps = list(degrees), []
+    while len(steps) < count:
+        op, known = str(rng.choice(["add", "mul", "square"])), list(degrees)
+        inputs = [str(rng.choice(known[-2:])), str(rng.choice(known))]
+        inputs = inputs[1:] if op == "square" else rng.permutation(inputs).tolist()
+        first, last = degrees[inputs[0]], degrees[inputs[-1]]
+        degree = max(first, last) if op == "add" else first + last
+        if degree <= 5:  # or the numbers would grow too large to read
+            steps.append((names.pop(), op, inputs))
+            degrees[steps[-1][0]] = degree
+    return placeholders, steps
+
+
+def some_step(rng):
+    """A step, and a name that it does not use."""
+    output, x, y, spare = rng.choice(NAMES, 4, replace=False).tolist()
+    uses = [("mul", [x, y]), ("square", [x]), ("add", [x, y]), ("mul", [x, x]), ("add", [x, x])]
+    return (output, *rng.pick(uses)), spare
+
+
+def outputs_differ(steps):
+    return len({step[0] for step in steps}) == len(steps)
 
 
 @exercise(
-    given=lambda rng: sizes(rng, "upstream", "x", "y"),
+    given=lambda rng: numbers_for(rng, ["upstream", "x", "y"]),
+    method=[BY_HAND],
     title="A rule for a fourth op",
     prompt="A new op has the kernel `(x - y) ** 2`. Write its rule.",
     hints=[
@@ -54,23 +93,41 @@ def _(upstream, x, y):
     return [upstream * 2 * (x - y), upstream * 2 * (x - y)]
 
 
-@gap_rule.mistake("What is squared is the difference, so the square's slope is `2 * (x - y)`.")
+@gap_rule.mistake(
+    "Those are the slopes of x² and y². What is squared is the difference, so the square's slope "
+    "is `2 * (x - y)`."
+)
 def _(upstream, x, y):
     return [upstream * 2 * x, upstream * 2 * y]
 
 
+@gap_rule.mistake(
+    "The signs are the wrong way round. Raising `x` raises the difference, and raising `y` "
+    "lowers it."
+)
+def _(upstream, x, y):
+    return [upstream * 2 * (y - x), upstream * 2 * (x - y)]
+
+
+@gap_rule.mistake("Both are half of what they should be. The slope of a square has a factor of 2.")
+def _(upstream, x, y):
+    return [upstream * (x - y), upstream * (y - x)]
+
+
 def values_afterwards(answer, step, values):
-    answer(step, values)
-    return {"values afterwards": dict(sorted(values.items()))}
+    if answer(step, values) is ...:
+        return ...
+    return {"values afterwards": values}
 
 
-def running(step):
-    return lambda rng: {"step": step, "values": sizes(rng, *step[2])}
+def step_to_run(rng):
+    step, spare = some_step(rng)
+    has_run_before = rng.random() < 0.25
+    return {"step": step, "values": numbers_for(rng, [spare, *step[2], *step[:has_run_before]])}
 
 
 @exercise(
-    given=[running(FRONT), running(ROOF), running(GLASS)],
-    trials=3,
+    given=step_to_run,
     observe=values_afterwards,
     title="One step forward",
     prompt="`step` is a tuple like those in `greenhouse`, and may use any op in `KERNELS`.",
@@ -93,7 +150,10 @@ def _(step, values):
     return KERNELS[op](*[values[name] for name in inputs])
 
 
-@run_step.mistake("Not every op has two inputs: `square` has one. Spread a list out with `*`.")
+@run_step.mistake(
+    "That looks for a second input, but `square` has only one. Spread a list of any length out "
+    "with `*`."
+)
 def _(step, values):
     output, op, inputs = step
     values[output] = KERNELS[op](values[inputs[0]], values[inputs[1]])
@@ -105,29 +165,36 @@ def _(step, values):
     values[output] = KERNELS[op](*inputs)
 
 
-@run_step.mistake("The kernel was given one list. Put a `*` in front, to spread it out.")
+@run_step.mistake(
+    "The kernel was given all its inputs as one argument. Put a `*` in front, to spread them out."
+)
 def _(step, values):
     output, op, inputs = step
     values[output] = KERNELS[op]([values[name] for name in inputs])
 
 
 def gradients_afterwards(answer, step, values, gradients):
-    answer(step, values, gradients)
-    return {f"gradients[{name!r}] afterwards": gradients.get(name) for name in step[2]}
+    if answer(step, values, gradients) is ...:
+        return ...
+    return {"gradients afterwards": gradients, "values afterwards": values}
 
 
-def going_back(step, *paid_already):
-    return lambda rng: {
+def step_to_go_back(rng):
+    step, spare = some_step(rng)
+    output, op, inputs = step
+    values = numbers_for(rng, [spare, *inputs])
+    paid_already = [name for name in [spare, *inputs] if rng.random() < 0.5]
+    return {
         "step": step,
-        "values": sizes(rng, *dict.fromkeys(step[2])),
-        "gradients": sizes(rng, step[0], *paid_already),
+        "values": values | {output: KERNELS[op](*map(values.get, inputs))},
+        "gradients": numbers_for(rng, [*paid_already, output]),
     }
 
 
 @exercise(
-    given=[going_back(FRONT), going_back(ROOF, "width"), going_back(FLOOR)],
-    trials=3,
+    given=step_to_go_back,
     observe=gradients_afterwards,
+    method=[BY_HAND],
     title="One step back",
     prompt="`gradients` already holds the gradient of this step's output. An input may be in it "
     "too, if a later step has handed it a share, or it may not be there yet.",
@@ -155,7 +222,7 @@ def _(step, values, gradients):
 
 
 @pass_back.mistake(
-    "`+=` needs an entry to add to. Use `gradients.get(name, 0)` for the first share."
+    "An input's first share has no entry to be added to. Use `gradients.get(name, 0)`."
 )
 def _(step, values, gradients):
     output, op, inputs = step
@@ -164,29 +231,49 @@ def _(step, values, gradients):
         gradients[name] += share
 
 
+@pass_back.mistake(
+    "Those shares are the op's own slopes. The rule's `upstream` is the gradient of the step's "
+    "output."
+)
+def _(step, values, gradients):
+    _output, op, inputs = step
+    for name, share in zip(inputs, RULES[op](1, *map(values.get, inputs)), strict=True):
+        gradients[name] = gradients.get(name, 0) + share
+
+
+@pass_back.mistake(
+    "When a step uses one name twice, that name gets only one of its two shares. Add each in turn."
+)
+def _(step, values, gradients):
+    output, op, inputs = step
+    shares = RULES[op](gradients[output], *map(values.get, inputs))
+    gradients |= {x: gradients.get(x, 0) + share for x, share in zip(inputs, shares, strict=True)}
+
+
 def taped(answer, values, steps, target):
-    tape = answer(values)
-    for step in steps:
+    tape, seen = answer(values), {}
+    for step in steps[:-1]:
         tape.run(step)
-    return {f"gradient({target!r}, {name!r})": tape.gradient(target, name) for name in values}
+    if steps[:-1]:  # an early question must not spoil the later ones
+        tape.gradient(steps[0][0], steps[0][2][0])
+    tape.run(steps[-1])
+    names = [*values, *(step[0] for step in steps)]
+    for asked in [target, names[-1]]:
+        seen |= {f"gradient({asked!r}, {name!r})": tape.gradient(asked, name) for name in names}
+    return seen
 
 
-def recording(target, *steps):
-    return lambda rng: {
-        "values": sizes(rng, "width", "height", *["price"] * (BILL in steps)),
-        "steps": list(steps),
-        "target": target,
-    }
+def recording(rng):
+    placeholders, steps = some_graph(rng, rng.length(most=9))
+    target = steps[rng.integers(len(steps))][0]
+    return {"values": numbers_for(rng, placeholders), "steps": steps, "target": target}
 
 
 @exercise(
-    given=[
-        recording("glass", FRONT, ROOF, GLASS),
-        recording("bill", FRONT, ROOF, GLASS, BILL),
-        recording("floor", FRONT, FLOOR, ROOF),
-    ],
-    trials=3,
+    given=recording,
     observe=taped,
+    assumes=[assume.that(lambda steps: outputs_differ(steps), EACH_NAME_ONCE)],
+    method=[BY_HAND],
     title="Your own tape",
     prompt="Fill in the two methods. You may call your `run_step` and `pass_back`, or copy their "
     "lines. Take care: a tape may hold steps that do not lead to the target.",
@@ -237,8 +324,8 @@ class _:
 
 
 @TinyTape.mistake(
-    "You walk the steps first to last, so the early ones come up before they have a gradient to "
-    "hand on. Use `reversed`."
+    "Shares get back through one step, and no further. Walk the steps last to first, with "
+    "`reversed`, so that each has its gradient when its turn comes."
 )
 class _:
     def __init__(self, values):
@@ -260,8 +347,8 @@ class _:
 
 
 @TinyTape.mistake(
-    "Nearly. A step that does not lead to the target has no gradient to hand on: skip it if its "
-    "output is not in `gradients`."
+    "A step that does not lead to the target has no gradient to hand on: skip it if its output "
+    "is not in `gradients`."
 )
 class _:
     def __init__(self, values):
@@ -301,7 +388,10 @@ class _:
         return gradients[source]
 
 
-@TinyTape.mistake("No gradient ever comes back. Does `run` record its step, and `gradient` return?")
+@TinyTape.mistake(
+    "No share ever reaches an input. Does `run` record its step, and does `gradient` pass each "
+    "one back?"
+)
 class _:
     def __init__(self, values):
         self.values, self.steps = dict(values), []
@@ -315,8 +405,8 @@ class _:
 
 
 @TinyTape.mistake(
-    "Only the first question is answered rightly: `.reverse()` turns the tape itself round. "
-    "`reversed(self.steps)` leaves it alone."
+    "Every second question walks the tape the wrong way: `.reverse()` turns the list itself "
+    "round. `reversed(self.steps)` leaves it alone."
 )
 class _:
     def __init__(self, values):
@@ -338,24 +428,104 @@ class _:
         return gradients.get(source)
 
 
-def fetching(fetch, *fed):
-    return lambda rng: {
-        "graph": [FRONT, ROOF, GLASS, BILL],
-        "fetch": fetch,
-        "feeds": sizes(rng, *fed),
-    }
+@TinyTape.mistake(
+    "With no route, the answer is `None`, not 0. A slope of 0 is a route that happens to be level."
+)
+class _:
+    def __init__(self, values):
+        self.values, self.steps = dict(values), []
+
+    def run(self, step):
+        output, op, inputs = step
+        self.values[output] = KERNELS[op](*[self.values[x] for x in inputs])
+        self.steps.append(step)
+
+    def gradient(self, target, source):
+        gradients = {target: 1}
+        for output, op, inputs in reversed(self.steps):
+            if output in gradients:
+                shares = RULES[op](gradients[output], *[self.values[x] for x in inputs])
+                for name, share in zip(inputs, shares, strict=True):
+                    gradients[name] = gradients.get(name, 0) + share
+        return gradients.get(source, 0)
 
 
-RUNS = [
-    fetching("glass", "width", "height"),
-    fetching("roof", "width"),
-    fetching("bill", "width", "height", "price"),
-    fetching("glass", "width", "front"),
-]
+@TinyTape.mistake(
+    "Where a name has several routes, a new share replaces the earlier ones. They must be "
+    "**added**."
+)
+class _:
+    def __init__(self, values):
+        self.values, self.steps = dict(values), []
+
+    def run(self, step):
+        output, op, inputs = step
+        self.values[output] = KERNELS[op](*[self.values[x] for x in inputs])
+        self.steps.append(step)
+
+    def gradient(self, target, source):
+        gradients = {target: 1}
+        for output, op, inputs in reversed(self.steps):
+            if output in gradients:
+                shares = RULES[op](gradients[output], *[self.values[x] for x in inputs])
+                for name, share in zip(inputs, shares, strict=True):
+                    gradients[name] = share
+        return gradients.get(source)
+
+
+def two_branches(rng):
+    """Their steps take turns, so no walk along the routes meets them in the graph's order."""
+    x, y, z, left, right, left_end, right_end, spare, top = rng.permutation(NAMES)[:9].tolist()
+    return [x, y, z], [
+        (left, "mul", [x, y]),
+        (right, "square", [z]),
+        (left_end, "add", [left, x]),
+        (spare, "mul", [left, right]),
+        (right_end, "add", [y, right]),
+        (top, "mul", rng.permutation([left_end, right_end]).tolist()),
+    ]
+
+
+def run_to_plan(rng):
+    is_branched = rng.pick([False, False, True])
+    count = rng.length(most=8) + int(rng.integers(3))
+    placeholders, graph = two_branches(rng) if is_branched else some_graph(rng, count)
+    outputs = [step[0] for step in graph]
+    fetch = outputs[-1]
+    if not is_branched:
+        fetch = rng.pick([fetch, *outputs[-3:], *outputs[-2:], placeholders[0]])
+    fed = [name for name in outputs if rng.random() < 0.2]
+    # Some placeholders that the fetch does not need are fed, and some are not.
+    used = {name for step in steps_behind(graph, fetch, fed) for name in step[2]} | {fetch}
+    fed += [name for name in placeholders if name in used or rng.random() < 0.5]
+    feeds = numbers_for(rng, fed)
+    if rng.random() < 0.5:
+        feeds[fed[0]] = 0
+    return {"graph": graph, "fetch": fetch, "feeds": feeds}
+
+
+def steps_behind(graph, name, fed):
+    for step in graph:
+        if step[0] == name and name not in fed:
+            yield step
+            for each in step[2]:
+                yield from steps_behind(graph, each, fed)
+
+
+def planned(answer, graph, fetch, feeds):
+    given = deepcopy([graph, feeds])
+    steps = answer(graph, fetch, feeds)
+    assert [graph, feeds] == given, "It changed `graph` or `feeds`, which the next run will need."
+    return steps
+
+
+ONE_STEP_FOR_A_NAME = assume.that(lambda graph: outputs_differ(graph), EACH_NAME_ONCE)
 
 
 @exercise(
-    given=RUNS,
+    given=run_to_plan,
+    observe=planned,
+    assumes=[ONE_STEP_FOR_A_NAME],
     title="Only what is needed",
     prompt="`graph` is a list of steps, each after the ones that it uses. `fetch` is a name, and "
     "`feeds` is a dictionary from names to numbers. Any name may be fed, not only a placeholder.",
@@ -407,30 +577,105 @@ def _(graph, fetch, feeds):
 
 
 @needed_steps.mistake(
-    "No step is ever wanted. `set(fetch)` is a set of **letters**. Write `{fetch}`."
+    "No step is ever listed. Start with the set `{fetch}`, which holds the whole name, and keep "
+    "each wanted step."
 )
 def _(graph, fetch, feeds):
     return [step for step in graph if step[0] in set(fetch)]
 
 
-def run_twice(answer, graph, fetch, feeds):
-    session = answer(graph)
-    doubled = {name: 2 * value for name, value in feeds.items()}
+@needed_steps.mistake(
+    "That finds only the step that makes the fetch. Walk the graph **backwards**, and add each "
+    "kept step's inputs to what is wanted."
+)
+def _(graph, fetch, feeds):
+    return [step for step in graph if step[0] == fetch and fetch not in feeds]
+
+
+@needed_steps.mistake(
+    "That lists every step that is not fed, whatever the fetch. Keep only those that lead to it."
+)
+def _(graph, fetch, feeds):
+    return [step for step in graph if step[0] not in feeds]
+
+
+@needed_steps.mistake(
+    "A fed step is left out, but the steps behind it are still listed. Its inputs are not wanted."
+)
+def _(graph, fetch, feeds):
+    wanted = {fetch}
+    for output, _op, inputs in reversed(graph):
+        if output in wanted:
+            wanted.update(inputs)
+    return [step for step in graph if step[0] in wanted and step[0] not in feeds]
+
+
+@needed_steps.mistake(
+    "Those are the right steps, in an order that would work, but it is not the graph's order."
+)
+def _(graph, fetch, feeds):
+    def behind(name):
+        for step in graph:
+            if step[0] == name and name not in feeds:
+                yield from (earlier for each in step[2] for earlier in behind(each))
+                yield step
+
+    return list({step[0]: step for step in behind(fetch)}.values())
+
+
+@needed_steps.mistake(
+    "A name that is fed 0 counts as not fed. Ask whether the name is **in** `feeds`."
+)
+def _(graph, fetch, feeds):
+    wanted, needed = {fetch}, []
+    for step in reversed(graph):
+        if step[0] in wanted and not feeds.get(step[0]):
+            needed.append(step)
+            wanted.update(step[2])
+    return needed[::-1]
+
+
+class Untouchable(float):
+    """A fed number that no step should compute with."""
+
+    def __mul__(self, other):
+        raise AssertionError("It runs a step that the fetch does not need, if its inputs are fed.")
+
+    __pow__ = __mul__
+
+
+def run_again(answer, graph, fetch, feeds):
+    session = answer(list(graph))
     given = dict(feeds)
-    first = session.run(fetch, given)
+    seen = {"run(fetch, feeds)": session.run(fetch, given)}
     assert given == feeds, "The run changed the dictionary `feeds`."
-    return {
-        "run(fetch, feeds)": first,
-        "a second run, with the feeds doubled": session.run(fetch, doubled),
-    }
+    raised = {name: value + 1 for name, value in feeds.items()}
+    seen["a second run, with 1 added to each feed"] = session.run(fetch, raised)
+    made = [step[0] for step in graph]
+    twos = {name: 2 for step in graph for name in step[2] if name not in made}
+    for name in dict.fromkeys([fetch, made[0]]):
+        fed = twos if name in made else {name: 2}
+        seen[f"then {name!r}, with only placeholders fed, all 2"] = session.run(name, dict(fed))
+    with_a_dead_end = answer([("waste", "square", ["offcut"]), *graph])
+    with_a_dead_end.run(fetch, feeds | {"offcut": Untouchable()})
+    return seen
 
 
 @exercise(
-    given=RUNS,
-    observe=run_twice,
+    given=run_to_plan,
+    observe=run_again,
+    assumes=[ONE_STEP_FOR_A_NAME],
+    method=[
+        method.never_calls(
+            method.SESSION_RUN,
+            say="Run the steps yourself, without TensorFlow's session.",
+            seen="It ran one of TensorFlow's sessions.",
+        )
+    ],
     title="Your own session",
-    prompt="You may call your `needed_steps` and `run_step`. As in TensorFlow, nothing computed in "
-    "one run is remembered in the next, and `feeds` is left as it was.",
+    prompt="You may call your `needed_steps` and `run_step`. As in TensorFlow, only the needed "
+    "steps run, nothing computed in one run is remembered in the next, and `feeds` is left as it "
+    "was.",
     hints=[
         "Start each run with a new dictionary of values: a copy of `feeds`.",
         "Run each of the needed steps on that dictionary, and return its entry for `fetch`.",
@@ -466,7 +711,7 @@ class _:
 
 
 @TinySession.mistake(
-    "You run every step, even one whose placeholder was not fed. Run only what the fetch needs."
+    "Every step is run, even one whose placeholder was not fed. Run only what the fetch needs."
 )
 class _:
     def __init__(self, graph):
@@ -488,18 +733,27 @@ class _:
 
     def run(self, fetch, feeds):
         for output, op, inputs in self.graph:
-            if output not in feeds and all(x in feeds for x in inputs):
-                feeds[output] = KERNELS[op](*[feeds[x] for x in inputs])
+            if output == fetch and fetch not in feeds:
+                feeds[fetch] = KERNELS[op](*[self.run(x, feeds) for x in inputs])
         return feeds[fetch]
 
 
-def on_a_cube(answer, x, nudge):
-    return {"for f(x) = x**3": answer(lambda t: t**3, x, nudge)}
+FORMULAS = {
+    "t**3": lambda t: t**3,
+    "2**t": lambda t: 2**t,
+    "t - t**4": lambda t: t - t**4,
+    "abs(t - 1)": lambda t: abs(t - 1),
+    "1 / (1 + t*t)": lambda t: 1 / (1 + t * t),
+}
 
 
 @exercise(
-    given=lambda rng: {"x": int(rng.integers(2, 7)), "nudge": float(rng.choice([0.1, 0.25, 0.5]))},
-    observe=on_a_cube,
+    given=lambda rng: {
+        "formula": rng.pick(list(FORMULAS)),
+        "x": rng.number(-3, 3, step=0.25),
+        "nudge": rng.number(0.125, 2, step=0.125),
+    },
+    observe=lambda answer, formula, x, nudge: answer(FORMULAS[formula], x, nudge),
     title="Nudge both ways",
     hints=[
         "The rise is from `f(x - nudge)` to `f(x + nudge)`.",
@@ -519,7 +773,10 @@ def _(f, x, nudge):
     return (f(x + nudge) - f(x - nudge)) / nudge
 
 
-@two_sided.mistake("`/ 2 * nudge` divides by 2 and then multiplies. Write `/ (2 * nudge)`.")
+@two_sided.mistake(
+    "The rise is halved and then **multiplied** by the nudge, as `/ 2 * nudge` would do. Write "
+    "`/ (2 * nudge)`."
+)
 def _(f, x, nudge):
     return (f(x + nudge) - f(x - nudge)) / 2 * nudge
 
@@ -529,11 +786,28 @@ def _(f, x, nudge):
     return (f(x + nudge) - f(x)) / nudge
 
 
+@two_sided.mistake("That goes half a nudge each way. The two points are a whole nudge from `x`.")
+def _(f, x, nudge):
+    return (f(x + nudge / 2) - f(x - nudge / 2)) / nudge
+
+
+@two_sided.mistake("The sign is wrong. The rise is the value ahead minus the value behind.")
+def _(f, x, nudge):
+    return (f(x - nudge) - f(x + nudge)) / (2 * nudge)
+
+
+def vent_openings(rng):
+    shape = rng.shape(1, 0, 2)
+    return {
+        "upstream": rng.numbers(shape, -3, 5, step=0.5),
+        "x": rng.numbers(shape, *rng.pick([(0, 1), (0, 1), (-1, 2)]), step=0.1),
+    }
+
+
 @repair(
-    given=lambda rng: {
-        "upstream": rng.integers(2, 6, 3).astype(float),
-        "x": rng.choice(np.arange(1, 10), 3, replace=False) / 10,
-    },
+    given=vent_openings,
+    match="values",
+    method=[BY_HAND],
     title="Mend the hasty rule",
     prompt="It has two faults, and the picture shows both. Remember that the slope of x² is "
     "2x, and that of x³ is 3x².",
@@ -577,16 +851,28 @@ def priced(answer, panes, price):
         tape.watch(panes)
         whole = answer(panes)
         assert tf.is_tensor(whole), "Return a tensor: call your custom function on `panes`."
+        assert (whole.shape, whole.dtype) == (panes.shape, panes.dtype), (
+            "The result should have the shape of `panes`, and stay float32: integers have no slope."
+        )
         bill = price * whole
     return {"result": whole, "gradient of price * result": tape.gradient(bill, panes)}
 
 
+def panes_and_prices(rng):
+    shape = rng.shape(1, 0, 2)
+    return {
+        "panes": np.array(rng.numbers(shape, 0, 9) + rng.choice([0, 0.2, 0.45, 0.55, 0.8], shape)),
+        "price": rng.numbers(shape, -4, 9, step=0.5),
+    }
+
+
 @exercise(
-    given=lambda rng: {
-        "panes": rng.integers(2, 9, 3) + rng.choice([0.2, 0.3, 0.7, 0.8], 3),
-        "price": float(rng.integers(2, 9)),
-    },
+    given=panes_and_prices,
     observe=priced,
+    assumes=[
+        assume.not_negative("panes", say=""),
+        assume.that(lambda panes: (panes % 1 != 0.5).all(), "No value ends in exactly a half."),
+    ],
     title="A useful lie",
     prompt="Glass comes in whole panes. But rounding makes a staircase, flat on every tread, so "
     "`tf.round` gives descent no slope to follow. The usual trick is to round on the way forward, "
@@ -628,7 +914,10 @@ def _(panes):
     return tf.round(panes)
 
 
-@whole_panes.mistake("A rule returns `upstream` **times** the slope. Yours drops `upstream`.")
+@whole_panes.mistake(
+    "The gradient is 1 whatever arrives from `upstream`. A rule returns `upstream` **times** the "
+    "slope."
+)
 def _(panes):
     @tf.custom_gradient
     def rounded(x):
@@ -637,13 +926,22 @@ def _(panes):
     return rounded(panes)
 
 
-@whole_panes.mistake("1 is the slope. The rule returns `upstream` times that.")
+@whole_panes.mistake(
+    "The rule gives back a bare number. It should return `upstream` times the slope, which is 1."
+)
 def _(panes):
     @tf.custom_gradient
     def rounded(x):
         return tf.round(x), lambda upstream: 1
 
     return rounded(panes)
+
+
+@whole_panes.mistake(
+    "The slope is 1, but the values are not rounded. Use `tf.round` on the way forward."
+)
+def _(panes):
+    return tf.identity(panes)
 
 
 @predict(
@@ -707,23 +1005,29 @@ review_kernels = choice(
 
 def traced_and_called(answer, widths, heights):
     glass = answer()
+    if glass is ...:
+        return glass
     assert hasattr(glass, "get_concrete_function"), (
         "Return a `tf.function` itself, without calling it."
     )
-    results = [glass(widths, heights), glass(widths[:2], heights[:2])]
     return {
-        "for all three": results[0],
-        "for the first two": results[1],
+        "for all of them": glass(widths, heights),
+        "for the first alone": glass(widths[:1], heights[:1]),
+        "for each twice": glass(tf.tile(widths, [2]), tf.tile(heights, [2])),
         "traces": glass.experimental_get_tracing_count(),
     }
 
 
+def greenhouses(rng):
+    count = rng.length()
+    return {name: rng.numbers(count, 0.25, 6, step=0.25) for name in ("widths", "heights")}
+
+
 @exercise(
-    given=lambda rng: {
-        "widths": rng.integers(2, 6, 3).astype(float),
-        "heights": rng.integers(2, 4, 3).astype(float),
-    },
+    given=greenhouses,
     observe=traced_and_called,
+    trials=10,
+    assumes=[assume.positive("widths", "heights", say="")],
     title="From a session to today",
     prompt="""Rewrite this old program as a `tf.function`. Give it an `input_signature`, so that one
 trace serves vectors of any length, as the old graph did.
@@ -764,7 +1068,10 @@ def _():
     return total
 
 
-@review_port.mistake("That is a plain Python function, with no graph. Wrap it in `tf.function`.")
+@review_port.mistake(
+    "What you return is not a `tf.function`, so it has no graph. Wrap your function in one, and "
+    "return that."
+)
 def _():
     def total(widths, heights):
         return tf.reduce_sum(widths * heights + tf.square(widths))
@@ -779,3 +1086,9 @@ def _():
         return tf.reduce_sum(widths * heights + tf.square(widths))
 
     return total
+
+
+@review_port.mistake("That gives a number for each greenhouse. The old program adds them up.")
+def _():
+    vectors = [tf.TensorSpec([None], tf.float32)] * 2
+    return tf.function(lambda widths, heights: widths * (heights + widths), vectors)
