@@ -1,16 +1,21 @@
 """Finding each student's notebooks in what an LMS, or a person, hands over."""
 
 import io
+import json
 import zipfile
 
 import pytest
 
+from tests.classroom import classes
+from tests.classroom.classes import notebook
 from tests.classroom.helpers import COURSE, Work, write, zipped
 from tutorlib.classroom.errors import GradingError
 from tutorlib.classroom.intake import files
 from tutorlib.classroom.intake.collect import Intake
-from tutorlib.classroom.intake.owners import Student, find_owners
+from tutorlib.classroom.intake.lists import ClassLists
+from tutorlib.classroom.options import ClassOptions
 from tutorlib.exercises import bundle
+from tutorlib.exercises.course import Course
 
 WORK = bytes(Work())
 EXTRAS = dict.fromkeys(["reference/glossary.ipynb", "Untitled.ipynb"], b'{"cells": []}')
@@ -34,7 +39,7 @@ LAYOUTS = {
     ),
     "a download for each week": (
         [f"week {n}/{name}_{n}_a.ipynb" for n in (1, 2) for name in ("ada_101", "bob_102")],
-        {"ada 101": 2, "bob 102": 2},
+        {"canvas 101": 2, "canvas 102": 2},
     ),
     "wrapped": (["week/ada/a.ipynb", "week/bob/b.ipynb"], {"ada": 1, "bob": 1}),
     "wrapped flat": (["class/ada.ipynb", "class/bob.ipynb"], {"ada": 1, "bob": 1}),
@@ -54,7 +59,12 @@ LAYOUTS = {
             "anon_Ab3xZ_9003_a.ipynb",
             "LATE_anon_77777_9004_a.ipynb",
         ],
-        {"lovelaceada 101": 2, "de_morgan 102": 2, "anon_Ab3xZ Ab3xZ": 1, "anon_77777 77777": 1},
+        {
+            "canvas 101": 2,
+            "canvas 102": 2,
+            "canvas anonymous Ab3xZ": 1,
+            "canvas anonymous 77777": 1,
+        },
     ),
     "Moodle": (
         [
@@ -63,12 +73,41 @@ LAYOUTS = {
             "Li Wei_8_assignsubmission_file/a.ipynb",
             "O'Neil, Pat_9_assignsubmission_file_01_2_a.ipynb",
         ],
-        {"Li Wei 7": 1, "Li Wei 8": 1, "O'Neil, Pat 9": 1},
+        {"moodle 7 Li Wei": 1, "moodle 8 Li Wei": 1, "moodle 9 O'Neil, Pat": 1},
     ),
-    "Moodle, one student": (["Li Wei_7_assignsubmission_file/a.ipynb"], {"Li Wei 7": 1}),
+    "Moodle, one student": (["Li Wei_7_assignsubmission_file/a.ipynb"], {"moodle 7 Li Wei": 1}),
     "Blackboard": (
         [f"HW_1_ada_l_{WHEN}_a.ipynb", f"HW_1_ada_l_{WHEN}.txt", f"HW_1_bob_{WHEN}_a.ipynb"],
-        {"ada_l HW_1_ada_l": 1, "bob HW_1_bob": 1},
+        {"blackboard ada_l": 1, "blackboard bob": 1},
+    ),
+    "Brightspace": (
+        [
+            "11-700 - Li Wei - Mar 1, 2027 905 AM - a.ipynb",
+            "11-701 - Li Wei - Mar 8, 2027 1159 PM/b.ipynb",
+            "12-700 - Li Wei - 1 March 2027 9_05 AM - a - b.ipynb",
+            "index.html",
+        ],
+        {"brightspace 11": 2, "brightspace 12": 1},
+    ),
+    "sections": (
+        ["Section A/Li Wei.ipynb", "Section A/Bo Test.ipynb", "Section B/Li Wei.ipynb"],
+        {"Section A/Li Wei": 1, "Bo Test": 1, "Section B/Li Wei": 1},
+    ),
+    "a late batch": (
+        ["ada/a.ipynb", "bob/a.ipynb", "late/cy/a.ipynb"],
+        {"ada": 1, "bob": 1, "cy": 1},
+    ),
+    "a folder that may be a tutor's": (
+        ["Smith/ada.ipynb", "Smith/bob.ipynb", "cy/a.ipynb"],
+        {"Smith/ada": 1, "Smith/bob": 1, "cy": 1},
+    ),
+    "numbers that are not Canvas's": (
+        ["hw_1_2027001_ada.ipynb", "hw_1_2027002_bob.ipynb", "cs9_1_7_a.ipynb", "cs9_1_8_a.ipynb"],
+        {"hw_1_2027001_ada": 1, "hw_1_2027002_bob": 1, "cs9_1_7_a": 1, "cs9_1_8_a": 1},
+    ),
+    "one plain name, downloaded twice": (
+        ["homework.ipynb", "homework (1).ipynb"],
+        {"homework": 1, "homework (1)": 1},
     ),
 }
 
@@ -82,7 +121,7 @@ def content(name):
 def collect(source):
     spool = source.parent / "spool"
     spool.mkdir()
-    intake = Intake(COURSE, spool)
+    intake = Intake(COURSE, spool, ClassLists(None, None, ClassOptions()))
     intake.collect(source)
     return intake
 
@@ -92,7 +131,7 @@ def collect_zip(tmp_path, data):
 
 
 def problems(intake):
-    return {student.name: each.problems for student, each in intake.hand_ins.items()}
+    return {member.name: member.hand_in.problems for member in intake.members}
 
 
 @pytest.mark.parametrize("as_zip", [False, True], ids=["folder", "zip"])
@@ -104,18 +143,15 @@ def test_layouts(tmp_path, layout, as_zip):
         intake = collect_zip(tmp_path, zipped(given))
     else:
         intake = collect(write(tmp_path / "class", given))
-    found = {
-        f"{student.name} {student.id}".strip(): len(hand_in.notebooks)
-        for student, hand_in in intake.hand_ins.items()
-    }
+    found = {member.key: len(member.hand_in.notebooks) for member in intake.members}
     assert found == expected
     assert not intake.strays and not any(problems(intake).values())
 
 
 def test_a_real_bundle_is_one_students_work(tmp_path):
     packed, _ = bundle.pack(write(tmp_path / "home", {"week 1/mine.ipynb": WORK} | EXTRAS))
-    [(student, hand_in)] = collect_zip(tmp_path, packed).hand_ins.items()
-    assert (student.name, len(hand_in.notebooks), hand_in.problems) == ("class", 1, [])
+    [member] = collect_zip(tmp_path, packed).members
+    assert (member.name, len(member.hand_in.notebooks), member.hand_in.problems) == ("class", 1, [])
 
 
 def test_names_from_a_mac_zip_and_from_windows(tmp_path):
@@ -124,13 +160,22 @@ def test_names_from_a_mac_zip_and_from_windows(tmp_path):
     assert problems(intake) == {"bob": [], "张伟": []}
 
 
-def test_names_in_an_old_code_page_lose_no_work_and_are_doubted(tmp_path):
-    data = zipped({"XXXX/a.ipynb": WORK, "JosY/a.ipynb": WORK, "bob/JosY.ipynb": WORK})
-    data = data.replace(b"XXXX", "张伟".encode("gbk")).replace(b"JosY", "José".encode("cp437"))
+@pytest.mark.parametrize(
+    ("encoding", "used", "names"),
+    [
+        ("gbk", "gb18030", ["张伟", "王小芳", "李建国", "赵秀英", "陈静"]),
+        ("big5", "big5", ["許志豪", "陳雅婷", "張家豪", "黃淑芬", "劉俊傑"]),
+        ("cp850", "cp850", ["José García", "Jürgen Müller", "Zoë Lefèvre"]),
+    ],
+)
+def test_names_in_an_old_code_page(tmp_path, encoding, used, names):
+    stand_ins = {name: chr(80 + at) * len(name.encode(encoding)) for at, name in enumerate(names)}
+    data = zipped({f"{stand_in}/a.ipynb": WORK for stand_in in stand_ins.values()})
+    for name, stand_in in stand_ins.items():
+        data = data.replace(f"{stand_in}/".encode(), f"{name}/".encode(encoding))
     intake = collect_zip(tmp_path, data)
-    assert [len(each.notebooks) for each in intake.hand_ins.values()] == [1, 1, 1]
-    doubted = {student.name: each.misspelt for student, each in intake.hand_ins.items()}
-    assert (doubted.pop("bob"), doubted.pop("José"), *doubted.values()) == (False, True, True)
+    assert problems(intake) == {name: [] for name in names}
+    assert intake.encodings == {"class.zip": used}
 
 
 @pytest.mark.parametrize(
@@ -147,10 +192,10 @@ def test_a_download_zipped_once_more_is_still_a_class(tmp_path, names, students)
     assert problems(intake) == {name: [] for name in students}
 
 
-def test_a_lessons_number_is_not_taken_for_one_of_canvas():
-    file = files.File(("ada_2027001_10_sessions.ipynb",), 0, io.BytesIO)
-    [owned] = find_owners([file], "class", ["10_sessions"], zipped=False)
-    assert owned.student == Student("ada_2027001")
+def test_a_lessons_number_is_not_taken_for_one_of_canvas(tmp_path):
+    files = {"ada_2027001_10_sessions.ipynb": notebook(0, "10_sessions")}
+    [member] = classes.collect(tmp_path, files, course=Course.builtin()).members
+    assert (member.name, member.canvas_id) == ("ada_2027001", "")
 
 
 def test_entries_that_point_outside_are_reported_and_never_written(tmp_path):
@@ -158,7 +203,7 @@ def test_entries_that_point_outside_are_reported_and_never_written(tmp_path):
     intake = collect_zip(tmp_path / "in", zipped(dict.fromkeys([*outside, "ada/a.ipynb"], WORK)))
     assert len(intake.strays) == len(outside)
     assert all("points outside the folder" in text for text in intake.strays)
-    assert [len(each.notebooks) for each in intake.hand_ins.values()] == [1]
+    assert [book.path for book in intake.notebooks] == ["ada/a.ipynb"]
     assert not list(tmp_path.rglob("*.ipynb"))
 
 
@@ -216,3 +261,58 @@ def test_a_stray_file_is_not_a_student(tmp_path):
 def test_nonsense_is_reported_by_name(tmp_path, data):
     [problem] = problems(collect(write(tmp_path / "class", {"ada.ipynb": data})))["ada"]
     assert problem.startswith("ada.ipynb: ")
+
+
+def test_a_notebook_is_the_lesson_it_opens_and_other_lessons_are_passed_over(tmp_path):
+    lender = bytes(Work()).replace(b"01_shop", b"17_lender")  # it has the same exercises
+    scratch = b'{"cells": [{"cell_type": "code", "source": "1 + 1"}]}'
+    inside = {"tutorlib-bundle.json": b"{}", "17.ipynb": lender, "Untitled.ipynb": scratch}
+    given = {"ada.zip": zipped(inside | {"01.ipynb": WORK}), "bob.ipynb": lender}
+    intake = classes.collect(tmp_path, given)
+    assert [book.path for book in intake.notebooks] == ["ada.zip/01.ipynb"]
+    assert problems(intake) == {
+        "ada": [],
+        "bob": ["bob.ipynb: it is not a lesson of this course (it opens 17_lender)"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("mine", "theirs"),
+    [
+        ("ada/{}", "bob/{}"),
+        ("sampleada_101_9001_{}", "testbob_102_9002_{}"),
+        ("Ada_7_assignsubmission_file/{}", "Bob_8_assignsubmission_file/{}"),
+        ("Ada_7_assignsubmission_file_{}", "Bob_8_assignsubmission_file_{}"),
+        (f"HW_ada_{WHEN}_{{}}", f"HW_bob_{WHEN}_{{}}"),
+    ],
+)
+def test_a_students_own_files_come_with_their_notebook_alone(tmp_path, mine, theirs):
+    work = Work().insert("import helpers")
+    own = {"a.ipynb": work, "helpers.py": b"k = 2", "prices.csv": b"1,2"}
+    given = {mine.format(name): data for name, data in own.items()}
+    intake = classes.collect(tmp_path, given | {theirs.format("a.ipynb"): work})
+    ada, bob = intake.notebooks
+    found = {name: path.read_bytes() for name, path in intake.files(ada).items()}
+    assert (found, intake.files(bob)) == ({"helpers.py": b"k = 2", "prices.csv": b"1,2"}, {})
+    assert ada.digest != bob.digest and not intake.problems
+    assert intake.as_handed_in(ada).read_bytes() == bytes(work)
+
+
+def test_a_script_that_no_notebook_uses_may_be_the_work(tmp_path):
+    intake = classes.collect(tmp_path, {"ada/a.ipynb": WORK, "ada/answers.py": b"bill = 3"})
+    assert intake.problems == ["ada/answers.py: it is a Python script, not a notebook"]
+
+
+def test_the_last_stored_verdict_on_each_exercise_is_read(tmp_path):
+    def cell(code, *cards):
+        outputs = [{"data": {"text/plain": [f"{card}\n", "More."]}} for card in cards]
+        return {"cell_type": "code", "source": code, "outputs": [{"text": "hello"}, *outputs]}
+
+    cells = [
+        cell('open_lesson("01_shop")'),
+        cell('check("bill")', "✓ Correct: Bill"),
+        cell('check("doubled")\ncheck("bill")', "✓ Correct: Doubled", "✗ Not yet: Bill"),
+        cell('check("cheapest")'),
+    ]
+    intake = classes.collect(tmp_path, {"ada.ipynb": json.dumps({"cells": cells}).encode()})
+    assert intake.shown_correct(*intake.notebooks) == {"doubled"}

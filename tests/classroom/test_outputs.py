@@ -136,6 +136,7 @@ def test_the_moodle_worksheet_is_filled_in_and_otherwise_unchanged(tmp_path):
     out = grade(tmp_path, files, moodle=worksheet)
     expected = rows(worksheet)
     expected[0]["Grade"], expected[1]["Grade"] = "100.00", "75.00"
+    expected[0]["Feedback comments"] = "The shop: 8 of 8."
     assert rows(out / "moodle.csv") == expected
     assert {name: row["status"] for name, row in by_student(out / "grades.csv").items()} == {
         "Absent Sample": "missing",

@@ -15,7 +15,8 @@ class ClassOptions:
     encoding: str = ""  # of lists and zips that are not in Unicode; detected if empty
     late: LatePolicy = field(default_factory=LatePolicy)
     replace_grades: bool = False
-    # Members' keys, by a file's path and digest. A file with no owners is passed over.
+    # Members' keys or names, by a file's path and digest. The digest "" fits any content, and a
+    # file with no owners is passed over.
     owners: Mapping[tuple[str, str], Sequence[str]] = field(default_factory=dict)
 
     @staticmethod

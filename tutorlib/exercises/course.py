@@ -135,10 +135,9 @@ class Course:
         return parts
 
     def recognise(self, code: str) -> Lesson | None:
-        """Which lesson a notebook holds, judging only by its code."""
-        for name in re.findall(r"""open_lesson\(\s*["']([^"'\n]+)["']""", code):
-            if name in self.lessons:
-                return self.lessons[name]
+        """Which lesson a notebook holds: the one it opens, or else the one whose names it uses."""
+        if opened := lessons_opened(code):
+            return next((self.lessons[name] for name in opened if name in self.lessons), None)
         used = re.findall(r"""^(?:def +|class +|check\(["']|(?=\w+ *=))(\w+)""", code, re.MULTILINE)
         shared = {
             lesson: len(set(lesson.exercise_names) & set(used)) for lesson in self.lessons.values()
@@ -146,6 +145,12 @@ class Course:
         best = max(shared, key=lambda lesson: shared[lesson])
         is_clear = list(shared.values()).count(shared[best]) == 1
         return best if is_clear and shared[best] >= min(2, len(best.exercise_names) or 2) else None
+
+
+def lessons_opened(code: str) -> list[str]:
+    """The lessons, of any course, that a notebook's code opens by name."""
+    calls = re.findall(r"""#.*|\bopen_lesson\(\s*["']([^"'\n]+)["']""", code)
+    return [name for name in calls if name and not name.isdecimal()]
 
 
 def borrow(lesson: str, name: str, **changes: Any) -> Exercise:

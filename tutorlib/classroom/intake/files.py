@@ -12,9 +12,12 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from tutorlib.classroom.intake.decoding import ZIP_NAMES, likeliest_encoding
+
 MB = 2**20
 FILE_LIMIT = 200 * MB
 UTF8_FLAG = 0x800
+ESCAPES = "this zip entry points outside the folder"
 LITTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
 
@@ -39,7 +42,6 @@ class File:
     size: int
     open: Callable[[], IO[bytes]]
     refusal: str = ""  # why it will not be opened
-    garbled: bool = False  # its name is in an old code page, and the zip does not say which
 
     @property
     def path(self) -> str:
@@ -49,13 +51,9 @@ class File:
     def escapes(self) -> bool:
         return ".." in self.parts or re.fullmatch(r"([A-Za-z]:)?", self.parts[0]) is not None
 
-    @property
-    def looks_like_work(self) -> bool:
-        return self.path.endswith((".ipynb", ".zip"))
-
     def head(self, count: int) -> bytes:
         if self.escapes:
-            raise Unreadable("this zip entry points outside the folder")
+            raise Unreadable(ESCAPES)
         if self.refusal:
             raise Unreadable(self.refusal)
         try:
@@ -95,8 +93,11 @@ def disk_file(path: Path, parts: tuple[str, ...]) -> File:
     return File(parts, path.stat().st_size, lambda: path.open("rb"))
 
 
-def zip_files(stream: IO[bytes], limit: ZipLimit) -> list[File]:
-    """Every file in the zip, in name order. They can be read while the stream stays open."""
+def zip_files(stream: IO[bytes], limit: ZipLimit, encoding: str = "") -> tuple[list[File], str]:
+    """Every file in the zip, in name order. They can be read while the stream stays open.
+
+    If the zip does not say how some names are encoded, the encoding that was used comes too.
+    """
     try:
         archive = zipfile.ZipFile(stream)
     except ZIP_ERRORS as error:
@@ -110,24 +111,31 @@ def zip_files(stream: IO[bytes], limit: ZipLimit) -> list[File]:
         raise Unreadable(
             f"the zip expands to {expanded // MB} MB, past the limit of {limit.expanded // MB} MB"
         )
+    unmarked = {entry: raw for entry in entries if (raw := _unmarked_name(entry))}
+    used = (
+        likeliest_encoding(b"\n".join(unmarked.values()), ZIP_NAMES, encoding) if unmarked else ""
+    )
+    names = {entry: name.decode(used or "cp437", "replace") for entry, name in unmarked.items()}
     files = [
-        _zipped_file(archive, entry)
+        _zipped_file(archive, entry, name)
         for entry in entries
-        if not entry.filename.endswith(("/", "\\"))
+        if not (name := names.get(entry, entry.filename)).endswith(("/", "\\"))
     ]
     kept = [file for file in files if file.parts and (file.escapes or not _is_litter(file.parts))]
-    return sorted(kept, key=lambda file: file.parts)
+    return sorted(kept, key=lambda file: file.parts), used
 
 
-def _zipped_file(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> File:
-    name, garbled = entry.filename, False
-    if not entry.flag_bits & UTF8_FLAG:
-        try:  # macOS and Linux write UTF-8 names without saying so
-            name = name.encode("cp437").decode("utf-8")
-        except UnicodeError as error:
-            garbled = isinstance(error, UnicodeDecodeError)
+def _unmarked_name(entry: zipfile.ZipInfo) -> bytes:
+    """The name's own bytes, if it goes beyond ASCII in an encoding that the zip does not state."""
+    is_stated = entry.flag_bits & UTF8_FLAG or entry.filename.isascii()
+    # Python 3.12 and later take the name from the zip's extra Unicode field, where there is one.
+    is_stated = is_stated or entry.filename != entry.orig_filename.replace(os.sep, "/")
+    return b"" if is_stated else entry.orig_filename.encode("cp437")
+
+
+def _zipped_file(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) -> File:
     parts = _tidy(tuple(part for part in re.split(r"[/\\]+", name) if part != "."))
-    return File(parts, entry.file_size, partial(archive.open, entry), _refusal(entry), garbled)
+    return File(parts, entry.file_size, partial(archive.open, entry), _refusal(entry))
 
 
 def _refusal(entry: zipfile.ZipInfo) -> str:

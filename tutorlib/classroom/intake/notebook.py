@@ -1,17 +1,19 @@
-"""Take the code out of a notebook file. Outputs, ids and metadata are never looked at."""
+"""Take the code out of a notebook file, and the verdicts that its student last saw."""
 
 import json
 import re
 
 from tutorlib.classroom.intake.files import Unreadable
-from tutorlib.exercises.course import Course
+from tutorlib.exercises.course import Course, lessons_opened
 
 CODE_LIMIT = 1_000_000  # characters
 CELL_LIMIT = 5_000
+CHECK = re.compile(r"""^[ \t]*check\(\s*["']?(\w+)""", re.MULTILINE)
+VERDICT = re.compile(r"✓ Correct|✗ Not yet|⚠ Crashed|○ Not attempted|◐ ")
 
 
-def code_cells(data: bytes) -> list[tuple[int, str]]:
-    """Each code cell's position in the notebook, counting from 1, and its text."""
+def read_notebook(data: bytes) -> tuple[list[tuple[int, str]], set[str]]:
+    """Each code cell's position (from 1) and text, and the exercises shown as correct."""
     notebook = _parse(data)
     cells = notebook.get("cells") if isinstance(notebook, dict) else None
     if not isinstance(cells, list):
@@ -25,12 +27,16 @@ def code_cells(data: bytes) -> list[tuple[int, str]]:
         raise Unreadable(
             f"it is past the limit of {CELL_LIMIT} code cells or {CODE_LIMIT} characters of code"
         )
-    return [(position, code) for position, code in found if code]
+    verdicts = dict(pair for at, code in found for pair in _verdicts(cells[at - 1], code))
+    correct = {name for name, sign in verdicts.items() if sign == "✓"}
+    return [(position, code) for position, code in found if code], correct
 
 
 def lessons_in(code: str, course: Course) -> list[str]:
     """Usually one. But people join notebooks together, and copy the first cell of another."""
-    opened = set(re.findall(r"""open_lesson\(\s*["']([^"'\n]+)""", code))
+    opened = set(lessons_opened(code))
+    if opened and not opened & course.lessons.keys():
+        return []  # another course's lesson, though this one may have borrowed from it
     checked = set(re.findall(r"""^check\(["'](\w+)""", code, re.MULTILINE))
     defined = set(re.findall(r"^(?:def +|class +|(?=\w+ *=))(\w+)", code, re.MULTILINE))
     likeliest = course.recognise(code)
@@ -76,3 +82,13 @@ def _text(cell: dict) -> str:
     if not isinstance(source, str | list) or not all(isinstance(line, str) for line in source):
         raise Unreadable("the notebook is damaged: a cell holds something other than text")
     return normalise("".join(source))
+
+
+def _verdicts(cell: dict, code: str) -> list[tuple[str, str]]:
+    """The sign on the card that each check in the cell left behind."""
+    names, outputs, signs = CHECK.findall(code), cell.get("outputs"), []
+    for output in outputs if names and isinstance(outputs, list) else ():
+        match output:
+            case {"data": {"text/plain": str(text) | [str(text), *_]}} if VERDICT.match(text):
+                signs.append(text[0])
+    return list(zip(names, signs, strict=True)) if len(names) == len(signs) else []

@@ -1,137 +1,73 @@
-"""Whose file is this? Names as Canvas, Moodle, Blackboard and people give them."""
+"""Whose is each file? Each path makes a claim, which the rest of the class may put in doubt."""
 
-import re
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
 
-from tutorlib.classroom.intake.files import File, Unreadable
-
-CANVAS = re.compile(r"(?P<name>.*?)(?:_(?i:late))?_(?P<id>[1-9]\d*)_(?P<order>[1-9]\d*)_.+")
-CANVAS_ANONYMOUS = re.compile(r"(?:LATE_)?anon_(?P<id>[A-Za-z0-9]+)_(?P<order>\d+)_.+")
-MOODLE = re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_.*")
-BLACKBOARD = re.compile(
-    r"(?P<stem>(?P<prefix>.+)_attempt_(?P<order>\d{4}(?:-\d\d){5}))(?:_.+|(?P<receipt>\.txt))"
-)
-LMS_NAMES = (MOODLE, BLACKBOARD, CANVAS_ANONYMOUS, CANVAS)
-ENDING = re.compile(r"(\.ipynb)?(\.\w{1,5})?$", re.IGNORECASE)
-FOLDER_DEPTH = 2  # how far down to look for an LMS's download
-COPY_MARK = re.compile(r"^(Copy[ _]of[ _])+|( ?\(\d+\)|-Copy\d+| - Copy| copy( \d+)?)+$")
-
-
-@dataclass(frozen=True, order=True)
-class Student:
-    name: str
-    lms: str = ""
-    id: str = ""  # what tells them from a namesake in that LMS
-
-
-@dataclass(frozen=True)
-class Owned:
-    file: File
-    student: Student
-    order: int = 0  # larger is later; 0 where the LMS does not say
-    loose: bool = False  # nothing but its own name says whose it is
+from tutorlib.classroom.intake.accounts import Downloads, Parts
+from tutorlib.classroom.intake.claims import Claims
+from tutorlib.classroom.intake.directory import Directory
+from tutorlib.classroom.intake.layout import Layout
+from tutorlib.classroom.intake.lists import ClassLists
+from tutorlib.classroom.intake.ownership import Ownership, doubt_what_clashes
+from tutorlib.classroom.intake.words import Vocabulary, bare_names
+from tutorlib.exercises.bundle import MANIFEST
+from tutorlib.exercises.course import Course
 
 
 def find_owners(
-    files: Sequence[File], source: str, lessons: Collection[str], zipped: bool
-) -> Iterator[Owned]:
-    """Give each file its student. `source` is the name of the folder or zip that held them."""
-    depth = 0
-    while _is_wrapper([file.parts[depth:] for file in files], source, lessons, zipped):
-        depth += 1
-    tops = [file.parts[depth] for file in files]
-    holding_work = {top for file, top in zip(files, tops, strict=True) if file.looks_like_work}
-    as_released = {"reference", *(f"{lesson}.ipynb" for lesson in lessons)}
-    if "tutorlib-bundle.json" in tops or (holding_work and holding_work <= as_released):
-        yield from (Owned(file, Student(source)) for file in files)  # one learner's own folder
-        return
-    yield from _owners(files, depth, lessons, FOLDER_DEPTH)
+    files: Mapping[Parts, Collection[str] | None],
+    source: str,
+    course: Course,
+    lists: ClassLists,
+    receipts: Mapping[str, str],
+) -> dict[Parts, Ownership]:
+    """`files` gives the lessons in each piece of work, and None for any other file.
 
-
-def is_lms_download(found: Iterable[Owned]) -> bool:
-    """One person's files can look like an LMS's by chance, but not like several people's."""
-    accounts = {owned.student for owned in found if owned.student.lms}
-    return len({each.name for each in accounts}) > 1 and len({each.id for each in accounts}) > 1
-
-
-def _owners(
-    files: Sequence[File], depth: int, lessons: Collection[str], deeper: int
-) -> Iterator[Owned]:
-    usernames = dict(_blackboard_usernames(files, depth))
-    folders = defaultdict(list)
-    for file in files:
-        top = file.parts[depth]
-        if found := MOODLE.fullmatch(top):
-            yield Owned(file, Student(found["name"] or "Participant", "moodle", found["id"]))
-        elif found := BLACKBOARD.fullmatch(top):
-            prefix = found["prefix"]
-            student = Student(usernames.get(prefix, prefix.split("_")[-1]), "blackboard", prefix)
-            yield Owned(file, student, int(found["order"].replace("-", "")))
-        elif len(file.parts) > depth + 1:
-            folders[top].append(file)
-        elif found := CANVAS_ANONYMOUS.fullmatch(top):
-            student = Student(f"anon_{found['id']}", "canvas anonymous", found["id"])
-            yield Owned(file, student, int(found["order"]))
-        elif found := _canvas_name(top, lessons):
-            student = Student(found["name"] or found["id"], "canvas", found["id"])
-            yield Owned(file, student, int(found["order"]))
+    `source` is the name of the folder or zip that holds them all.
+    """
+    names = [[lesson.name, *lesson.exercise_names] for lesson in course.lessons.values()]
+    vocabulary = Vocabulary([course.title, *(name for each in names for name in each)])
+    directory = Directory(lists.people, vocabulary)
+    claims = Claims(directory, lists.worksheet.anonymous if lists.worksheet else "")
+    downloads = Downloads(files, vocabulary, course.lessons, claims.vouch, receipts)
+    claims.compare_numbering(downloads.uploads)
+    found, others = {}, {}
+    for path, lessons in files.items():
+        if uploaded := downloads.find(path):
+            depth, upload = uploaded
+            claim, name = claims.of_upload(upload, path, depth), upload.account.name
+            found[path] = Ownership(claim, lessons, path[:depth], name or upload.account.id, upload)
         else:
-            yield Owned(file, Student(_flat_name(top, lessons)), loose=True)
-    for name, inside in folders.items():
-        # A folder is a student's, unless it holds the download for a week or a section.
-        download = list(_owners(inside, depth + 1, lessons, deeper - 1)) if deeper else []
-        if is_lms_download(download):
-            yield from download
-        else:
-            yield from (Owned(file, Student(name)) for file in inside)
+            others[path] = lessons
+    layout = Layout(others, source, vocabulary, course.lessons)
+    directory.learn_customs({name for path in others for name in bare_names(path)})
+    for path, lessons in others.items():
+        pile = layout.piles[path]
+        claim = claims.of_path((f"{source}.zip",) if layout.is_one_learner else _outer(path, files))
+        place = path[: claim.depth] if claim.owners and not layout.is_one_learner else pile.within
+        found[path] = Ownership(claim, lessons, place, layout.names[pile], pile=pile)
+    work = {path: each for path, each in found.items() if each.lessons is not None}
+    doubt_what_clashes(work)
+    if lists.people:
+        _offer_owners(work, directory)
+    return found
 
 
-def _canvas_name(filename: str, lessons: Collection[str]) -> re.Match[str] | None:
-    """In `ada_2027001_10_sessions.ipynb`, the 10 is the lesson's and not an upload's number."""
-    found = CANVAS.fullmatch(filename)
-    return None if found and filename.startswith(tuple(lessons), found.start("order")) else found
+def _outer(path: Parts, files: Collection[Parts]) -> Parts:
+    """A bundle is one person's, so the names inside it do not count."""
+    for end in range(1, len(path)):
+        if (*path[:end], MANIFEST) in files:
+            return (*path[:end], "")
+    return path
 
 
-def _flat_name(filename: str, lessons: Collection[str]) -> str:
-    """`ada.ipynb`, `ada (1).ipynb` and `ada_01_rank.ipynb` are all Ada's."""
-    stem = ENDING.sub("", filename) or filename
-    name = COPY_MARK.sub("", stem)
-    for word in (*lessons, "tutorlib-work"):
-        name = name.removesuffix(word).removeprefix(word)
-    # Nameless downloads such as `01_rank (1).ipynb` may come from different people.
-    return name.strip(" _-") or stem
-
-
-def _is_wrapper(
-    paths: list[tuple[str, ...]], source: str, lessons: Collection[str], zipped: bool
-) -> bool:
-    """Is everything inside one folder that stands for the class, and not for a student?"""
-    tops = {path[0] for path in paths}
-    if len(tops) != 1 or any(len(path) == 1 for path in paths):
-        return False
-    [top] = tops
-    if MOODLE.fullmatch(top):
-        return False
-    inside = {path[1] for path in paths}
-    if top == source or any(lms.fullmatch(name) for name in inside for lms in LMS_NAMES):
-        return True
-    notebooks = [name for name in inside if name.endswith(".ipynb")]
-    if not notebooks:
-        return len({path[1] for path in paths if path[-1].endswith((".ipynb", ".zip"))}) > 1
-    if any(name.startswith(tuple(lessons)) for name in notebooks):
-        return False
-    return zipped and len({_flat_name(name, lessons) for name in notebooks}) > 1
-
-
-def _blackboard_usernames(files: Sequence[File], depth: int) -> Iterator[tuple[str, str]]:
-    """An assignment and a username may both hold underscores; the receipt tells them apart."""
-    for file in files:
-        found = BLACKBOARD.fullmatch(file.parts[depth])
-        if found and found["receipt"]:
-            with suppress(Unreadable):
-                named = re.search(r"\(([^()\n]+)\)\s", file.head(500).decode("utf-8", "replace"))
-                if named and found["prefix"].endswith("_" + named[1]):
-                    yield found["prefix"], named[1]
+def _offer_owners(work: Mapping[Parts, Ownership], directory: Directory) -> None:
+    idle = set(directory.people).difference(*(each.claim.owners for each in work.values()))
+    for path, each in work.items():
+        if each.claim.owners:
+            continue
+        each.likely = sorted(each.claim.likely, key=lambda one: (one not in idle, repr(one)))
+        if not each.claim.doubt:
+            texts = bare_names(path)
+            if each.upload:
+                texts = [each.name, *bare_names((each.upload.original or path[-1],))]
+            each.likely = [*dict.fromkeys(each.likely + directory.likely(texts, idle))]

@@ -1,124 +1,139 @@
-"""Who is in the class, and which of them each hand-in belongs to."""
+"""Who is in the class."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections import defaultdict
+from dataclasses import dataclass, replace
 
 from tutorlib.classroom.errors import GradingError
-from tutorlib.classroom.intake.owners import Student
-from tutorlib.classroom.intake.table import Table, plain, readings
+from tutorlib.classroom.intake.table import Table, TableFile, plain, tidy
 
 HEADINGS = {
-    "name": "student name fullname studentname 姓名",
-    "first": "firstname first givenname forename",
-    "last": "lastname last surname familyname",
-    "id": "id studentid userid idnumber studentnumber sisuserid 学号 學號",
-    "login": "username login loginid sisloginid email emailaddress",
-    "section": "section",
+    "name": "student name fullname studentname 姓名 学生姓名 學生姓名 名字 氏名 vollständigername "
+    "nomcomplet nombrecompleto nomecompleto nom nombre nome naam",
+    "first": "firstname first givenname forename 名 vorname prénom voornaam",
+    "last": "lastname last surname familyname 姓 姓氏 nachname nomdefamille apellido apellidos "
+    "cognome sobrenome achternaam",
+    "number": "id studentid userid idnumber studentnumber studentno number sisuserid orgdefinedid "
+    "学号 學號 学生学号 学籍番号 matrikelnummer matrícula matricola numéroétudiant",
+    "login": "username login loginid sisloginid netid 用户名 账号 帳號 benutzername "
+    "email emailaddress mail 邮箱 电子邮件 电子邮件地址 電子郵件 emailadresse courriel correo",
+    "section": "section sections class 班级 班級 教学班",
+    "team": "team teamname group groupname 小组 小組 组别 組別 分组 组号 队名 gruppe groupe équipe "
+    "grupo equipo gruppo groep",
 }
 ROLES = {heading: role for role, headings in HEADINGS.items() for heading in headings.split()}
+IDENTIFYING = {"name", "first", "last", "number", "login"}
 CANVAS_EXTRAS = {"pointspossible", "studenttest", "teststudent"}  # rows that are not people
+ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Person:
     name: str
-    aliases: tuple[str, ...] = ()  # ids, usernames and addresses
-    lms: str = ""
-    id: str = ""
+    numbers: tuple[str, ...] = ()
+    logins: tuple[str, ...] = ()  # usernames and addresses
     section: str = ""
+    team: str = ""
+    canvas: str = ""  # their user id there
+    moodle: str = ""  # their participant number in the worksheet's assignment
+    twin: int = 0  # tells apart rows that hold nothing but the same name
 
 
-def read_roster(path: Path) -> list[Person]:
-    """A table with headings (a Canvas gradebook will do), or one name a line."""
-    tables = list(readings(path))
-    headed = [
-        (len(ROLES.keys() & set(map(plain, row))), -position, table)
-        for table in tables
-        for position, row in enumerate(table[:20])
-    ]
-    known, position, table = max(headed, key=lambda found: found[:2], default=(0, 0, []))
-    if known:
-        people = _people(table[-position], table[1 - position :])
-    elif all(len(row) == 1 for table in tables for row in table):
-        people = [Person(_tidy(row[0])) for row in tables[0]]
-    else:
-        raise GradingError(
-            f"{path} has no heading row that says where the students are. Head a column with "
-            "one of: student, name, first name and last name, id, username, email."
-        )
-    if not people:
-        raise GradingError(f"{path} lists no students.")
-    return list(dict.fromkeys(people))
+class Roster:
+    """A table with headings (an LMS's gradebook will do), or one name a line."""
+
+    def __init__(self, file: TableFile) -> None:
+        self.path = file.path
+        self.header: list[str] = []
+        self.rows: dict[Person, list[str]] = {}
+        self.points_row: list[str] = []  # in a Canvas gradebook, each assignment's points
+        tables = [table for table in file.readings() if table]
+        headed = [found for table in tables if (found := _under_headings(table))]
+        if not file.is_workbook:  # its readings are all of the same rows
+            headed = sorted(headed, key=lambda table: -_known(table[0]))[:1]
+        # A workbook may have a sheet for each section.
+        for header, *rows in (table for table in headed if table[0] == headed[0][0]):
+            self._read(header, rows)
+        if tables and not headed:
+            self._read(["name"], self._one_a_line(tables[:1] if file.is_workbook else tables))
+        if not self.rows:
+            raise GradingError(f"{self.path} lists no students.")
+
+    @property
+    def people(self) -> list[Person]:
+        return list(self.rows)
+
+    @property
+    def is_canvas(self) -> bool:
+        start = [plain(heading) for heading in self.header if heading.strip()]
+        has_id = start[:2] == ["student", "id"] or start[:3] == ["lastname", "firstname", "id"]
+        return has_id and "section" in start
+
+    def _one_a_line(self, tables: list[Table]) -> Table:
+        if any(sum(bool(cell.strip()) for cell in row) > 1 for table in tables for row in table):
+            raise GradingError(
+                f"{self.path} has no heading row that says where the students are. Head a column "
+                "with one of: student, name, first name and last name, id, username, email."
+            )
+        return [["".join(row)] for row in tables[0]]
+
+    def _read(self, header: list[str], rows: Table) -> None:
+        self.header = header
+        headings, canvas = [plain(heading) for heading in header], self.is_canvas
+        seen = {(person.name, person.numbers, person.logins, person.canvas) for person in self.rows}
+        for row in rows:
+            row = row + [""] * (len(header) - len(row))
+            person = self._person(headings, row, canvas)
+            if canvas and plain("".join(row[:2])) == "pointspossible":
+                self.points_row = row
+            if not person or [plain(cell) for cell in row] == headings:
+                continue
+            identity = (person.name, person.numbers, person.logins, person.canvas)
+            if identity in seen and any(identity[1:]):  # listed once for each section
+                continue
+            seen.add(identity)
+            while person in self.rows:
+                person = replace(person, twin=person.twin + 1)
+            self.rows[person] = row
+
+    def _person(self, headings: list[str], row: list[str], canvas: bool) -> Person | None:
+        cells = defaultdict(list)
+        for heading, cell in zip(headings, map(tidy, row), strict=False):
+            role = "canvas" if canvas and heading == "id" else ROLES.get(heading)
+            # Brightspace puts # before ids and usernames, and spreadsheets ' before numbers.
+            if cell := cell.lstrip("#'") if role in ("number", "login") else cell:
+                cells[role].append(cell)
+        if rounded := next(filter(ROUNDED.fullmatch, cells["number"]), None):
+            raise GradingError(
+                f"{self.path}: a spreadsheet has rounded the student number {rounded}. "
+                "Use the original file, or format that column as text and enter it again."
+            )
+        names = [_name(cells), *cells["number"], *cells["login"]]
+        name = next(filter(None, names), "")
+        if not name or (canvas and plain(name) in CANVAS_EXTRAS):
+            return None
+        firsts = {role: "".join(cells[role][:1]) for role in ("section", "team", "canvas")}
+        numbers, logins = (tuple(dict.fromkeys(cells[role])) for role in ("number", "login"))
+        return Person(name, numbers, logins, twin=0, **firsts)
 
 
-def _people(header: list[str], rows: Table) -> list[Person]:
-    headings = [plain(heading) for heading in header]
-    canvas = {"student", "id", "section"} <= set(headings)
-    people = []
-    for row in rows:
-        if [plain(cell) for cell in row] == headings:
-            continue
-        cells = {heading: _tidy(cell) for heading, cell in zip(headings, row, strict=False)}
-        by_role = defaultdict(list)
-        for heading, cell in cells.items():
-            if cell:
-                by_role[ROLES.get(heading)].append(cell)
-        aliases = by_role["id"] + by_role["login"]
-        names = [*by_role["name"], " ".join(by_role["first"] + by_role["last"]), *aliases]
-        names = [name for name in names if name]
-        if names and not (canvas and plain(names[0]) in CANVAS_EXTRAS):
-            lms, lms_id = ("canvas", cells.get("id", "")) if canvas else ("", "")
-            section = cells.get("section", "")
-            people.append(Person(names[0], tuple(dict.fromkeys(names[1:])), lms, lms_id, section))
-    return people
+def _name(cells: dict) -> str:
+    whole, first, last = (" ".join(cells[role][:1]) for role in ("name", "first", "last"))
+    if whole and bool(first) != bool(last) and (first or last) not in whole:
+        first, last = (first, whole) if first else (whole, last)  # "Vorname" beside "Name"
+    elif whole:
+        return whole
+    if re.fullmatch(r"[\u3400-\u9fff\uac00-\ud7af]+", first + last):
+        return last + first
+    return f"{first} {last}".strip()
 
 
-def _tidy(cell: str) -> str:
-    """One space between words, and no ".0" from a spreadsheet that took an id for a number."""
-    return re.sub(r"^(\d+)\.0+$", r"\1", " ".join(cell.split()))
+def _known(row: list[str]) -> int:
+    roles = [ROLES[heading] for heading in map(plain, row) if heading in ROLES]
+    return len(roles) if IDENTIFYING.intersection(roles) else 0
 
 
-def match(students: Collection[Student], people: Sequence[Person]) -> dict[Student, Person]:
-    """Pair by LMS id where both sides have one, else by a name that fits one person alone."""
-    by_id = {(person.lms, person.id): person for person in people if person.id}
-    by_spelling = defaultdict(set)
-    for person in people:
-        for spelling in _spellings(person):
-            by_spelling[spelling].add(person)
-    systems = {lms for lms, _ in by_id}
-    pairs = {}
-    for student in students:
-        if student.lms in systems:
-            fits = {by_id[key]} if (key := (student.lms, student.id)) in by_id else set()
-        else:
-            fits = by_spelling[plain(student.name) or student.name]
-            if len(fits) != 1 and student.lms == "canvas":
-                fits = (fits or by_spelling[student.id]) & by_spelling[student.id]
-            elif len(fits) > 1:  # Li Wei and Wei Li
-                fits = {person for person in fits if person.name == student.name}
-        if len(fits) == 1:
-            [pairs[student]] = fits
-    # Two accounts in an LMS are two people, even when the roster knows only one by that name.
-    accounts = Counter(person for student, person in pairs.items() if student.id)
-    return {
-        student: person
-        for student, person in pairs.items()
-        if accounts[person] < 2 or (student.lms, student.id) == (person.lms, person.id)
-    }
-
-
-def _spellings(person: Person) -> set[str]:
-    """A name may start at any of its words, and an address may lack its domain.
-
-    A name may also come with an id, as in `2027001_Ada Sample`.
-    """
-    spellings = {plain(person.name + alias) for alias in person.aliases}
-    spellings |= {plain(alias + person.name) for alias in person.aliases}
-    for name in (person.name, *person.aliases):
-        words = name.replace(",", " ").split()
-        turns = ["".join(words[cut:] + words[:cut]) for cut in range(len(words))]
-        spellings |= {plain(text) or name for text in (*turns, name.partition("@")[0])}
-    return spellings
+def _under_headings(table: Table) -> Table:
+    """The table from its heading row on, without any title above it."""
+    start = max(range(len(table[:20])), key=lambda position: _known(table[position]))
+    return table[start:] if _known(table[start]) else []

@@ -24,6 +24,9 @@ class Timing:
         return read_time(self.written) if self.written else None
 
 
+UNDATED = Timing()
+
+
 @dataclass(frozen=True)
 class Penalty:
     share: float  # of a lesson's points
@@ -86,7 +89,7 @@ class LatePolicy:
 
 
 def parse_due(text: str) -> tuple[str, datetime]:
-    """`2027-03-01 17:00`, or `02=2027-03-08` for one lesson. A day or a minute counts to its end."""
+    """`2027-03-01 17:00`, or `02=2027-03-08` for one lesson. Its last second counts."""
     lesson, _, when = (piece.strip() for piece in text.rpartition("="))
     if not re.fullmatch(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d)?", when):
         raise ValueError(f"{text!r} is not a time such as 2027-03-01 or '2027-03-01 17:00'")

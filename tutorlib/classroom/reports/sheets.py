@@ -6,6 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+
+class Verbatim(str):
+    """The instructor's own text, which goes back to the LMS just as it came."""
+
+
 Value = str | float | None
 # Moodle's worksheet marks an empty date with a lone "-", and wants it back unchanged.
 FORMULA = re.compile(r"(?!-$)\s*[=+\-@＝＋－＠]|[\t\r]")
@@ -30,5 +35,7 @@ def _cell(value: Value) -> str:
         return ""
     if not isinstance(value, str):
         return number(value)
+    if isinstance(value, Verbatim):
+        return value
     text = SPLIT_FORMULA.sub(r"\1'", value.replace("\0", ""))
     return "'" + text if FORMULA.match(text) else text

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from tutorlib.classroom.gradebook import Gradebook, Grades, Status
+from tutorlib.classroom.intake.collect import Intake
 from tutorlib.exercises.judge import Outcome
 
 BINS = 10
@@ -34,7 +35,7 @@ class ExerciseCounts:
 
 class Summary:
     def __init__(
-        self, book: Gradebook, title: str, strays: list[str], confined: bool, resumed: int
+        self, book: Gradebook, title: str, intake: Intake, confined: bool, resumed: int
     ) -> None:
         self.book = book
         self.lessons = [book.keys[name] for name in book.assigned]
@@ -42,8 +43,9 @@ class Summary:
         self.title = title or (
             self.lessons[0].title if len(self.lessons) == 1 else f"Lessons {numbers}"
         )
-        self.intake = strays
-        self.strays = getattr(strays, "strays", strays)
+        self.intake = intake
+        self.strays = intake.strays
+        self.names = {member.key: member.name for member in book.members}
         self.confined = confined
         self.resumed = resumed
         self.lines: list[Line] = []
@@ -52,7 +54,7 @@ class Summary:
 
     def add(self, grades: Grades, page: str) -> None:
         statuses = {grade.status for grade in grades.lessons}
-        worst = [Status.UNREADABLE, Status.CRASHED, Status.GRADED, Status.MISSING]
+        worst = [Status.HELD, Status.UNREADABLE, Status.CRASHED, Status.GRADED, Status.MISSING]
         status = next((each for each in worst if each in statuses), Status.MISSING)
         self.lines.append(Line(grades.member.name, page, grades.total, status, grades.doubts))
         for grade in grades.lessons:
@@ -65,7 +67,23 @@ class Summary:
 
     @property
     def notices(self) -> list[str]:
-        return []
+        """What the instructor should know about the run as a whole."""
+        held, notices = self.intake.held, list(self.intake.outdated)
+        if held:
+            notices.insert(0, f"Files whose owner is in doubt: {len(held)}.")
+        encodings = self.intake.encodings.items()
+        if old := [f"{name} as {used}" for name, used in encodings if not used.startswith("utf")]:
+            listed = ", ".join(old[:3]) + f" and {len(old) - 3} more" * (len(old) > 3)
+            notices.append(f"Read {listed}. If names look wrong, pass --encoding.")
+        late = self.book.late
+        if (late.due or late.penalty) and (undated := self._undated()):
+            notices.append(f"Notebooks with no date to judge by, taken as on time: {undated}.")
+        return notices
+
+    def _undated(self) -> int:
+        timings = [book.timing for book in self.intake.notebooks]
+        has_due = bool(self.book.late.due)
+        return sum(each.is_late is None and not (each.written and has_due) for each in timings)
 
     @property
     def totals(self) -> list[float]:

@@ -1,0 +1,176 @@
+"""Nobody gets another's mark."""
+
+import sys
+from collections import Counter
+
+import pytest
+
+from tests.classroom.classes import (
+    LAYOUTS,
+    TYPED,
+    collect,
+    make_class,
+    notebook,
+    outcome,
+    spelling,
+    table,
+)
+
+SEEDS = range(3 * len(LAYOUTS))
+ROSTER = """\
+name,id,username,section,team
+Ada Sample,2027001,ada,A,Red
+Bo Test,2027002,bo,A,Red
+Ann Lee,2027003,alee,A,Blue
+Ann Lee Best,2027004,abest,B,Blue
+Li Wei,2027005,lw1,A,Blue
+Li Wei,2027006,lw2,B,Green
+张伟,2027007,zw,B,Green
+张伟明,2027008,zwm,B,Green
+Jürgen Müller,2027009,j_m,B,Green
+"""
+# A path, and the last digit of each owner's number. After "?" come those who are only offered.
+PATHS = {
+    "HW_1_2027001_Ada Sample.ipynb": "1",
+    "hw_1_2027001_final.ipynb": "1",
+    "week 1/sample, ada/x.ipynb": "1",
+    "AdaSampleHW1.ipynb": "1",
+    "hw1-bo.ipynb": "2",
+    "Ada Sample ada hw1.ipynb": "1",
+    "Juergen_Mueller_v2.ipynb": "9",
+    "jurgen muller.ipynb": "9",
+    "Ann Lee Best final.ipynb": "4",
+    "Ann Lee final.ipynb": "3",
+    "第一次作业张伟.ipynb": "7",
+    "张伟明作业一.ipynb": "8",
+    "２０２７００７.ipynb": "7",
+    "Li Wei 2027006.ipynb": "6",
+    "Section B/Li Wei.ipynb": "6",
+    "Team Red/01_shop.ipynb": "12",
+    "Ada Sample and Bo Test.ipynb": "12",
+    "Team Red/Bo Test.ipynb": "2",
+    "red_101_9001_a.ipynb": "12",
+    "Red_7_assignsubmission_file/a.ipynb": "12",
+    "Bo Test_7_assignsubmission_file/Ada Sample.ipynb": "2",
+    "Lab_2_j_m_Versuch_2027-03-01-09-30-00_a.ipynb": "9",
+    "55-700 - Bo Test - Mar 1, 2027 905 AM - a.ipynb": "2",
+    "Li Wei.ipynb": "?56",
+    "Ada Sample 2027002.ipynb": "?12",
+    "Ada Sample 2027999.ipynb": "?1",
+    "2027001 Bo Tset.ipynb": "?1",
+    "Ada Sample/Ann Lee.ipynb": "?13",
+    "Mary Ann Lee.ipynb": "?34",
+    "张伟一.ipynb": "?78",
+    "Ada Smaple.ipynb": "?1",
+    "ada2.ipynb": "?1",
+    "01_shop (2).ipynb": "?",
+}
+
+
+def owners(intake):
+    found = {
+        file.path: "?" + "".join(sorted(key[-1] for key in file.likely)) for file in intake.held
+    }
+    for member in sorted(intake.members, key=lambda member: member.key):
+        for book in member.hand_in.notebooks if member.person else ():
+            found[book.path] = found.get(book.path, "") + member.key[-1]
+    return found
+
+
+def owners_of(folder, paths, roster=ROSTER, **options):
+    files = {path: notebook(serial) for serial, path in enumerate(paths)}
+    return owners(collect(folder, files, roster, **options))
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_what_a_path_says(tmp_path, path):
+    assert owners_of(tmp_path, [path]) == {path: PATHS[path]}
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        {"Bo Test/a.ipynb": "2", "Test Bo/a.ipynb": "?2"},
+        {"testbo_101_1_a.ipynb": "?2", "testbo_102_2_a.ipynb": "?2"},
+        {"testbo_101_1_a.ipynb": "2", "late/Bo Test.ipynb": "2"},
+        {
+            "Bo Test_7_assignsubmission_file/a.ipynb": "?2",
+            "Bo Test_8_assignsubmission_file/a.ipynb": "?2",
+        },
+        {"Section A/Bo Test.ipynb": "2", "Section B/Bo Test.ipynb": "?2"},
+        {"Group Red/a.ipynb": "?12", "Group Red/Bo Test.ipynb": "2"},
+        {"Bo Test Stats.ipynb": "2", "Ada Sample Stats.ipynb": "1", "Ann Lee Stats.ipynb": "3"},
+    ],
+)
+def test_the_rest_of_the_class_confirms_or_doubts_a_claim(tmp_path, expected):
+    assert owners_of(tmp_path, expected) == expected
+
+
+def test_a_decision_holds_while_the_file_is_the_same(tmp_path):
+    files = {"Li Wei.ipynb": notebook(0), "Bo Test.ipynb": notebook(1)}
+    first = collect(tmp_path, files, ROSTER)
+    [held], [bos] = first.held, first.notebooks
+    decided = {(held.path, held.digest): ["2027006", "2027001"], (bos.path, bos.file_digest): []}
+    assert owners(collect(tmp_path, files, ROSTER, owners=decided)) == {"Li Wei.ipynb": "16"}
+
+    changed = collect(tmp_path, files | {"Li Wei.ipynb": notebook(2)}, ROSTER, owners=decided)
+    assert owners(changed) == {"Li Wei.ipynb": "?56"}
+    assert changed.outdated == ["Li Wei.ipynb has changed or gone since you said whose it is."]
+
+    by_hand = {("Li Wei.ipynb", ""): ["Li Wei (2027005)"], ("Bo Test.ipynb", ""): ["Ann Lee"]}
+    found = owners(collect(tmp_path, files, ROSTER, owners=by_hand))
+    assert found == {"Li Wei.ipynb": "5", "Bo Test.ipynb": "3"}
+
+    dropped = collect(tmp_path, files, ROSTER.replace("2027006", "2027000"), owners=decided)
+    assert owners(dropped) == {"Li Wei.ipynb": "?05"} and "not on the roster" in dropped.outdated[0]
+
+
+def test_no_mark_in_a_generated_class_goes_to_a_wrong_person(tmp_path):
+    counts = Counter()
+    for seed in SEEDS:
+        made = make_class(seed)
+        intake = collect(tmp_path / str(seed), made.files, **made.lists)
+        for serial, members in outcome(made, intake).items():
+            true, keys = made.authors[serial], {member.key for member in members if member.person}
+            assert keys in (set(), {each.number for each in true}), (seed, list(made.files)[serial])
+            author = next(iter(true))
+            namesakes = sum(spelling(each) == spelling(author) for each in made.students)
+            if author in made.listed and namesakes == 1:
+                counts["given" if keys else "held needlessly"] += 1
+        placed = {book.path for book in intake.notebooks} | {file.path for file in intake.held}
+        assert len(placed) == len(made.files)
+    assert counts["held needlessly"] < 0.02 * counts.total(), counts
+
+
+def test_with_no_roster_no_two_people_become_one(tmp_path):
+    for seed in SEEDS:
+        made, authors = make_class(seed), {}
+        # Outside an LMS's own numbering, nothing tells namesakes apart.
+        by_name = made.layout in (*TYPED, "moodle twice")
+        for serial, [member] in outcome(made, collect(tmp_path / str(seed), made.files)).items():
+            who = sorted(spelling(s) if by_name else s.number for s in made.authors[serial])
+            assert authors.setdefault(member.key, who) == who, (seed, member.key)
+
+
+@pytest.mark.parametrize(
+    "form", ["{name} hw1", "{name}x", "{number}/a", "Section A/Same Name {at}"]
+)
+def test_matching_takes_a_number_of_steps_in_line_with_the_size_of_the_class(tmp_path, form):
+    def calls(size):
+        names = [
+            f"Ann{''.join(chr(97 + int(d)) * 2 for d in f'{at:03}')} Lee" for at in range(size)
+        ]
+        rows = [[name, 2027000 + at] for at, name in enumerate(names)]
+        files = {
+            form.format(name=name, number=number, at=number % 1000) + ".ipynb": notebook(number)
+            for name, number in rows
+        }
+        events = Counter()
+        sys.setprofile(lambda frame, event, _: events.update([event]))
+        try:
+            collect(tmp_path / str(size), files, table([["name", "id"], *rows]))
+        finally:
+            sys.setprofile(None)
+        return events.total()
+
+    assert calls(400) < 5 * calls(100)
