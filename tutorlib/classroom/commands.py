@@ -71,6 +71,8 @@ def register(subparsers: Any) -> None:
 
 
 def _grade(args: argparse.Namespace) -> None:
+    # jsonschema would spend over a second on this optional grammar, for links that we never check.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from tutorlib.classroom.grade import Grading
 
     options = (

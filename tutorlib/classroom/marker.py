@@ -16,6 +16,7 @@ from tutorlib.classroom.errors import GradingError
 from tutorlib.classroom.intake.collect import Intake, Notebook
 from tutorlib.classroom.marking import Marking
 from tutorlib.classroom.marks import HELD, Mark, Marked
+from tutorlib.classroom.real_tensorflow import move_to_tensorflow
 from tutorlib.classroom.results import Grounds, Results
 from tutorlib.classroom.sandbox.runner import Sandbox
 
@@ -86,9 +87,9 @@ class Marker:
         )
 
     def _mark_all(self, notebooks: Sequence[Notebook]) -> None:
-        if (python := self.sandboxes[0].python).has_tensorflow:
-            for lesson in sorted({notebook.lesson for notebook in notebooks}):
-                self.keys[lesson].move_to_tensorflow(python)
+        if notebooks and self.sandboxes[0].python.has_tensorflow:
+            lessons = sorted({notebook.lesson for notebook in notebooks})
+            move_to_tensorflow([self.keys[name] for name in lessons], self.sandboxes[0])
         idle: queue.SimpleQueue[Sandbox] = queue.SimpleQueue()
         for sandbox in self.sandboxes:
             idle.put(sandbox)

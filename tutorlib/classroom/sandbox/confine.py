@@ -12,6 +12,7 @@ import sys
 import sysconfig
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,7 @@ SYSTEM_FILES = """
 # An older libseccomp does not know these by name. Every processor gives them the same number.
 NEWER_CALLS = {"clone3": 435, "close_range": 436, "faccessat2": 439}
 UNKNOWN_CALL = -1
+OWN_COMMAND_LINE = "/proc/self/cmdline"
 CLONE_THREAD = 0x10000
 PR_SET_PDEATHSIG = 1
 
@@ -74,8 +76,18 @@ class Confinement:
     """Rules drawn up once in a worker, then entered by each of its forks."""
 
     def __init__(self, scratch: Path, hidden: Collection[Path], lent: Collection[str]) -> None:
-        self.files = _file_rules(scratch, hidden, lent)
+        self._draw_up = partial(_file_rules, scratch, hidden, lent)
+        self.files = self._draw_up()
         self.calls = _call_rules()
+
+    def allow_own_command_line(self) -> None:
+        """TensorFlow aborts if it cannot read this. It is all of /proc that a fork may see."""
+        from landlockpy import AccessFS
+
+        os.open(OWN_COMMAND_LINE, os.O_RDONLY)  # a rule on /proc lasts only while its file is open
+        self.files.close()  # those are shared with every other fork
+        self.files = self._draw_up()
+        self.files.allow_path(OWN_COMMAND_LINE, AccessFS.READ_FILE)
 
     def enter(self) -> None:
         self.files.restrict()

@@ -5,6 +5,7 @@ import errno
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from functools import lru_cache
 from typing import Any
 
 from IPython.core.displayhook import DisplayHook
@@ -54,6 +55,8 @@ class GradingShell(InteractiveShell):
         super().__init__(config=config, displayhook_class=_LastValue, display_pub_class=_Displays)
         self.user_ns.update(exit=sys.exit, quit=sys.exit)
         self.display_formatter.format = self._as_text  # type: ignore[method-assign, union-attr, assignment]
+        cleaner = self.input_transformer_manager  # the journal reads each cell as well
+        cleaner.transform_cell = lru_cache(maxsize=1)(cleaner.transform_cell)
         self.transcript = _Transcript()
         self.losses: Losses | None = None
         self.met_a_lack = False

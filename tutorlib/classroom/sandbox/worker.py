@@ -11,6 +11,7 @@ import gc
 import importlib
 import json
 import os
+import pkgutil
 import random
 import signal
 import sys
@@ -32,6 +33,7 @@ from tutorlib.classroom.sandbox.shell import GradingShell, OverLimit
 from tutorlib.core import cores
 from tutorlib.exercises.journal import journal_of
 from tutorlib.tf.importing import stand_in
+from tutorlib.views import widgets
 
 WARM_MODULES = (
     "tutorlib.tf.compat.v1",
@@ -39,8 +41,9 @@ WARM_MODULES = (
     "tutorlib.tf.data",
     "tutorlib.summary.file_writer",
     "tutorlib.engine.why_none",
-    "tutorlib.views",
+    "tutorlib.tf._keywords",
     "ipywidgets",
+    "pygraphviz",
     "malt",
     "numpy.random",
 )
@@ -54,7 +57,8 @@ class Worker:
         self.limits = Limits(**settings["limits"])
         self.shell = GradingShell.instance()
         _warm_up(self.shell)
-        if settings["tensorflow"]:
+        self.on_tensorflow = settings["tensorflow"]
+        if self.on_tensorflow:
             _warm_up_tensorflow(self.shell)
         else:
             stand_in()  # `import tensorflow` gives tutorlib's
@@ -108,6 +112,8 @@ class Worker:
                 most = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)
                 resource.setrlimit(kind, (most, most))
         if self.rules:
+            if self.on_tensorflow:
+                self.rules.allow_own_command_line()
             self.rules.enter()
         void = os.open(os.devnull, os.O_RDWR)
         for stream in (0, 1, 2):
@@ -164,14 +170,14 @@ class Worker:
 
 def _warm_up(shell: GradingShell) -> None:
     """Load now what every notebook would otherwise load for itself."""
-    for name in WARM_MODULES:
+    every_widget = pkgutil.walk_packages(widgets.__path__, f"{widgets.__name__}.")
+    for name in (*WARM_MODULES, *(module.name for module in every_widget)):
         with suppress(Exception):  # a notebook that needs it will say what is wrong
             importlib.import_module(name)
     cores.count()  # finding this out reads /proc, which a confined process may not
     # The first figure loads its backend, and the first cell much of IPython.
     importlib.import_module("matplotlib.pyplot").subplots()
-    shell.run_cell("0", silent=True)
-    importlib.import_module("matplotlib.pyplot").close()
+    shell.run_cell("pass")
 
 
 def _warm_up_tensorflow(shell: GradingShell) -> None:
