@@ -24,7 +24,7 @@ def _(x, k): return tf.round(tf.reduce_sum(x, 1) / 1e6)
 def _(x, k): return tf.reduce_sum(tf.cast(x, tf.int32), 1) * x[:, 0]
 """
 SLOPE = """
-@exercise(given=lambda rng: {"x": as_variable(rng.number(1, 9.0))})
+@exercise(given=lambda rng: {"x": as_variable(rng.number(1, 9.0))}, method=[method.tape()])
 def f(x):
     "Task."
     with tf.GradientTape() as tape:
@@ -110,6 +110,7 @@ def test_none_is_put_down_to_its_own_cause(declare, real, inside, last, said, sa
     )
     text = card(declare(SLOPE), code)
     assert "The work was done outside" not in text
+    assert "method" not in text
     assert said in text
     assert real or said_by_ours in text
 

@@ -84,9 +84,24 @@ def test_an_answer_may_share_a_cell_with_its_check(card):
 @pytest.mark.parametrize(
     ("name", "earlier", "broken", "said"),
     [
-        ("school_shape", "school_shape = (6, 3)", "school_shape = （6，3）", "`,` for `，`"),
-        ("school_shape", "school_shape = (25, 4)", "school_shape ＝ (6, 3)", "`=` for `＝`"),
-        ("rows_or_columns", "rows_or_columns = ...", "rows_or_columns = “B”", '`"` for `“`'),
+        (
+            "school_shape",
+            "school_shape = (6, 3)",
+            "school_shape = （6，3）",
+            "`,` in place of `，`",
+        ),
+        (
+            "school_shape",
+            "school_shape = (25, 4)",
+            "school_shape ＝ (6, 3)",
+            "`=` in place of `＝`",
+        ),
+        (
+            "rows_or_columns",
+            "rows_or_columns = ...",
+            "rows_or_columns = “B”",
+            '`"` in place of `“`',
+        ),
         ("rows_or_columns", "", "rows_or_columns = b", 'quotes around it: `"B"`'),
         ("student_averages", AVERAGES, AVERAGES.replace(":", ""), "SyntaxError"),
         ("student_averages", AVERAGES, AVERAGES.replace("    ", ""), "IndentationError"),

@@ -8,6 +8,7 @@ from tutorlib.exercises.compare import problem
 from tutorlib.exercises.credit import parts_earned
 from tutorlib.exercises.describe import describe
 from tutorlib.exercises.diagnosis import Case, clues, recognise
+from tutorlib.exercises.method import Conduct
 from tutorlib.exercises.receiving import receive
 from tutorlib.exercises.running import Question, Result
 from tutorlib.exercises.values import Data, size
@@ -58,20 +59,22 @@ def _judge(question: Question, trials: Sequence[Trial], results: Sequence[Result
     mistake = recognise(question, cases) or {}
     seen = [_cut(clue, MAX_CLUE) for clue in clues(question, cases, shown, bool(mistake))]
     partial = max(mistake.get("credit", 0), parts_earned(question, cases))
-    if all("value" in result for result in results) and (breach := _breach(question, cases)):
+    # A wrong result's parts need not line up with the solution's, so those are not compared.
+    conduct = all("value" in result for result in results) and results[0].get("conduct")
+    if conduct and (breach := _breach(question, conduct, model={})):
         partial, seen = 0, [*seen, f"The method counts here too. {breach}"]
     return Verdict(outcome, reason, mistake.get("message"), trial, result, seen, partial=partial)
 
 
-def _breach(question: Question, cases: Sequence[Case]) -> str | None:
+def _breach(question: Question, conduct: Conduct, model: Conduct) -> str | None:
     for rule in question.get("method", ()):
-        if seen := method.breach(rule, cases[0].result["conduct"], cases[0].model):
+        if seen := method.breach(rule, conduct, model):
             return f"{seen} {rule['say']}"
     return None
 
 
 def _judge_the_method(question: Question, cases: Sequence[Case]) -> Verdict:
-    if breach := _breach(question, cases):
+    if breach := _breach(question, cases[0].result.get("conduct", {}), cases[0].model):
         return Verdict(Outcome.WRONG, breach, is_shortcut=True)
     which = "both" if len(cases) == 2 else f"all {len(cases)}"
     return Verdict(Outcome.CORRECT, f"Right on {which} inputs." if len(cases) > 1 else "")

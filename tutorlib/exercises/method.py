@@ -77,7 +77,9 @@ def assignment(say: str = "Keep it in a `tf.Variable`, and change that by an ass
 
 def no_loop(say: str = "Use no loop over the values.") -> Rule:
     """Its work must not grow with the input. A loop of a fixed length is allowed."""
-    return _rule("loop", say, "It repeats its steps more often when the input is larger.")
+    return _rule(
+        "loop", say, "It works piece by piece: the larger the input, the more steps it takes."
+    )
 
 
 def builds_once(say: str = "Build the graph once, before the loop.") -> Rule:

@@ -33,13 +33,13 @@ def _lookalikes(failure: Failure) -> str | None:
     plain = {
         c: _LOOKALIKES.get(c) or unicodedata.normalize("NFKC", c) for c in code if not c.isascii()
     }
-    swaps = [f"`{p}` for `{c}`" if p != " " else "an ordinary space for the wide one"
+    swaps = [f"`{p}` in place of `{c}`" if p != " " else "an ordinary space in place of the wide one"
              for c, p in plain.items() if p.isascii() and not p.isalpha()]  # fmt: skip
     if not swaps:
         return None
     return (
         "That line has full-width or typographic punctuation, which Python cannot read. Switch "
-        f"your keyboard to English, and type {', '.join(swaps)}."
+        f"your keyboard to English, and type {' and '.join(swaps)}."
     )
 
 
