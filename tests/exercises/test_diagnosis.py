@@ -71,8 +71,9 @@ def test_a_mistake_is_recognised_on_evidence(declare, expression, mistake):
         ("tf.sort(tf.reduce_sum(x, 1)) * k", "sorted"),
         ("tf.reduce_sum(x) * k", "added up into one"),
         ("x + 0 * k", "those that `x` came with"),
-        ("tf.reduce_sum(x[:, :7], 1) * k", "axis 1 of `x` is longer than 7"),
-        ("tf.squeeze(tf.reduce_sum(x, 1)) * k", "axis 0 of `x` has length 1"),
+        ("tf.reduce_sum(x[:, :3], 1) * k", "just those in which the length of axis 1 of `x` is 3 or less"),
+        ("tf.reduce_sum(x, 1) * min(k, 5)", "just those in which `k` is 5 or less"),
+        ("tf.squeeze(tf.reduce_sum(x, 1)) * k", "the length of axis 0 of `x` is 2 or more"),
     ],
 )
 def test_what_was_seen_is_said(declare, expression, seen):
@@ -82,6 +83,28 @@ def test_what_was_seen_is_said(declare, expression, seen):
 def test_no_relation_is_claimed_where_there_is_none(declare):
     code = "def f(x, k): return tf.reduce_max(x, 1) * k"
     assert "On every input" not in card(declare(SHOP), code)
+
+
+def test_what_two_failures_happen_to_share_is_no_pattern(declare):
+    code = "def f(x, k): return tf.reduce_sum(x, 1) * k + float(max(x.shape) >= 40)"
+    assert "It was right on 22 of the 24 inputs tried.\n" in card(declare(SHOP), code)
+
+
+@pytest.mark.parametrize(
+    ("line", "is_named"),
+    [
+        ("tf.abs(x)", True),
+        ("x * k", True),
+        ("print(tf.abs(x))", False),
+        ("tf.print(x + 1)", False),
+        ("tf.debugging.assert_equal(x, x)", False),
+        ("tf.Variable(x).assign_add(x)", False),
+        ("[].append(x + 1)", False),
+    ],
+)
+def test_a_result_that_is_thrown_away_is_named(declare, real, line, is_named):
+    text = card(declare(SHOP), f"def f(x, k):\n    {line}\n    return x[:, 0] * k")
+    assert ("Nothing keeps the result" in text) == (is_named and not real)
 
 
 def test_the_smallest_failing_input_is_shown(declare):

@@ -27,7 +27,7 @@ def share_with_another_shape(session):
     ("mistake", "error", "advice"),
     [
         (lambda session: session.run(v1.global_variables_initializer), TypeError, "Call it"),
-        (lambda session: session.run(3.0), TypeError, "another name"),
+        (lambda session: session.run(3.0), TypeError, "in the node's place"),
         (lambda session: session.run(other_graphs_tensor()), ValueError, "another graph"),
         (lambda session: session.run("b:0"), ValueError, "Check the name"),
         (lambda session: session.run("y:0", {"x:0": "a"}), ValueError, "x:0 takes float32"),
@@ -142,3 +142,23 @@ def test_several_fetches_as_arguments_are_not_sent_to_cond():
 def test_an_operator_slip_is_not_told_to_cast(slip, advice):
     with pytest.raises(tf.errors.InvalidArgumentError, match=advice):
         slip(tf.constant(0.5))
+
+
+def test_fetching_a_comparison_of_nodes_points_to_equal():
+    advised = pytest.raises(TypeError, match=r"use tf\.equal")
+    with tf.Graph().as_default(), v1.Session() as session, advised:
+        session.run(tf.constant(1) is tf.constant(1))
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "ending"),
+    [
+        ((2, 3), (4, 2), "fit in the other order."),
+        ((2, 3), (4, 3), "fit with the second transposed."),
+        ((2, 3), (4, 5), "a column has 4."),
+    ],
+)
+def test_a_product_is_told_only_of_what_would_fit(a, b, ending):
+    with pytest.raises(tf.errors.InvalidArgumentError) as raised:
+        tf.ones(a) @ tf.ones(b)
+    assert str(raised.value).endswith(ending)

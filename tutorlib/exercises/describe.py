@@ -23,17 +23,20 @@ def heading(data: Data) -> str:
     return f"{label}, shape {tuple(data['shape'])}, {data['dtype']}"
 
 
-def _describe(data: Data) -> str:
+def _describe(data: Data, is_a_part: bool = False) -> str:
     kind = data["kind"]
     if kind == "range":
         return range_words(data)
     if kind == "number":
         return literal(to_python(data), decimals=6)
+    if is_a_part and data.get("shape") == []:  # a list of single numbers should read as one
+        value = literal(to_python(data), decimals=6)
+        return value if kind == "array" else f"{value} (a {_LABELS.get(kind, kind)})"
     if "shape" in data:
         numbers = np.array2string(to_array(data), 60, 4, True, threshold=60, edgeitems=3)
         return f"{heading(data)}\n{numbers}"
     if kind in ("dict", "sparse"):
-        parts = [f"{key}: {_describe(item)}" for key, item in data["items"].items()]
+        parts = [f"{key}: {_describe(item, True)}" for key, item in data["items"].items()]
         return "\n".join(parts if kind == "dict" else ["SparseTensor", *parts])
     if "items" in data:
         return _sequence(data)
@@ -48,9 +51,9 @@ def _describe(data: Data) -> str:
 
 def _sequence(data: Data) -> str:
     items = data["items"]
-    simple = all(item["kind"] in ("number", "text", "none") for item in items)
+    simple = all(item["kind"] in ("text", "none") or item.get("shape") == [] for item in items)
     shown = items[: MAX_ITEMS * 4 if simple else MAX_ITEMS]
-    parts = [_describe(item) for item in shown] + ["…"] * (len(shown) < len(items))
+    parts = [_describe(item, True) for item in shown] + ["…"] * (len(shown) < len(items))
     inside = ", ".join(parts)
     if data["kind"] == "dataset":
         return "\n".join([f"Dataset of {len(items)} elements", *parts])

@@ -90,9 +90,14 @@ def bad_fetch(fetch: Any, error: Exception) -> Exception:
     if isinstance(error, TypeError):
         words = f'Argument `fetch` = {fetch} has invalid type "{type(fetch).__name__}" must be a'
         advice = [
-            "This is a value, not a node. A line like `loss = session.run(loss)` replaces the",
-            "node by its result: give the result another name.",
+            "This is a value, not a node. Either no tensor went into working it out, or a line",
+            "like `loss = session.run(loss)` has put a result in the node's place.",
         ]
+        if isinstance(fetch, bool):
+            advice = [
+                "This is a Python bool, not a node. In a graph, == and != ask whether two tensors",
+                "are the same object. To compare their values, use tf.equal or tf.not_equal.",
+            ]
         if callable(fetch):
             advice = ["This is a function, not a node. Call it to get the node: add ()."]
         return TypeError(explained(f"{words} string or Tensor. ({error})", *advice))

@@ -18,6 +18,7 @@ from tutorlib.engine.eager import Eager
 from tutorlib.engine.graph import Graph
 from tutorlib.exercises import method
 from tutorlib.exercises.conduct.authorship import Authorship
+from tutorlib.exercises.conduct.discarding import discarding_line
 from tutorlib.exercises.conduct.fetching import types_run
 from tutorlib.exercises.conduct.lineage import Lineage
 from tutorlib.exercises.library import load_tf, tensorflow_ops_told_to, uses_tensorflow
@@ -71,6 +72,7 @@ class Watch:
         self.nested: set[str] = set()  # the calls that were made while a tape recorded
         self.lines: Counter[tuple[CodeType, int]] = Counter()
         self.missing_gradient: tuple[Any, Any, Any] | None = None
+        self.discarded: str | None = None
         self.calls_left = ENOUGH_CALLS
         self.complete = False
 
@@ -84,6 +86,7 @@ class Watch:
         from tutorlib.engine.why_none import why_none
 
         return self._events() | {
+            "discarded": self.discarded,
             "complete": self.complete,
             "left TensorFlow": self.lineage.is_broken,
             "why none": str(why_none(*self.missing_gradient)) if self.missing_gradient else "",
@@ -119,7 +122,8 @@ class Watch:
         if self.authorship.wrote(frame):
             return self._learners_line
         if code in _OP_RUNNERS:
-            self._op(frame.f_locals["op"].type, frame)
+            op = frame.f_locals["op"]
+            self._op(op.type, frame, only_computes=current.mode.eager and not op.stateful)
         elif code in self.names and self.authorship.frames_below(frame) is not None:
             self.calls |= self.names[code]
             if self.real or current.tapes:  # TensorFlow does not show its tapes, so it may be
@@ -147,13 +151,15 @@ class Watch:
             self.lineage.end_at(value)
         return self._learners_line
 
-    def _op(self, op_type: str, frame: FrameType) -> None:
+    def _op(self, op_type: str, frame: FrameType, only_computes: bool = False) -> None:
         between = self.authorship.frames_below(frame)
         if between is None:
             return
         if any(_makes_a_variable(each.f_code) for each in between):
             op_type = "Variable"  # however its first value gets there
         self.ops[op_type] += 1
+        if only_computes and not self.discarded:
+            self.discarded = discarding_line(between)
         if current.tapes:
             self.taped.add(op_type)
 

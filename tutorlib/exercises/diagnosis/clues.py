@@ -15,7 +15,7 @@ def clues(question: Question, cases: Sequence[Case], shown: Case, is_recognised:
     """A few sentences, the most useful first. A recognised mistake needs little added to it."""
     if "parameters" not in question:
         return []
-    found = [_names_astray(cases[0])]
+    found = [_names_astray(cases[0]), _discarded(cases[0])]
     if not is_recognised:
         cause = _none(cases[0], shown) or _error(shown) or _uncalled(shown)
         found += [cause or relation(question, cases, shown), pattern(cases)]
@@ -42,6 +42,15 @@ def _names_astray(first: Case) -> str | None:
     they = "are not arguments: they come" if len(used) > 1 else "is not an argument: it comes"
     sentence = f"Your function uses {_listed(used)}, which {they} from elsewhere in the notebook."
     return f"{sentence} It {ignores}." if unused else sentence
+
+
+def _discarded(first: Case) -> str | None:
+    if not (line := first.result.get("conduct", {}).get("discarded")):
+        return None
+    return (
+        f"Nothing keeps the result of `{line}`. An op makes a new tensor, and leaves its input as "
+        "it was."
+    )
 
 
 def _listed(names: Sequence[str]) -> str:

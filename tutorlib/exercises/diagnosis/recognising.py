@@ -116,4 +116,6 @@ def _route(conduct: Conduct) -> str:
 
     cause = re.sub(r"[\d\s]+", " ", conduct["why none"])
     route = [kinds(conduct[key]) for key in ("ops", "taped", "fetched", "calls")]
-    return hashlib.sha256(ascii([route, conduct["returns"], cause]).encode()).hexdigest()[:16]
+    return hashlib.sha256(
+        ascii([route, conduct["returns"], not conduct["discarded"], cause]).encode()
+    ).hexdigest()[:16]

@@ -17,6 +17,16 @@ from tutorlib.ops.identity import cast
 from tutorlib.ops.linalg.large_products import SMALL, large_product
 
 
+def _ways_to_fit(a: tuple[Any, Any], b: tuple[Any, Any]) -> list[str]:
+    fits = {
+        "in the other order": b[1] == a[0],
+        "with the first transposed": a[0] == b[0],
+        "with the second transposed": a[1] == b[1],
+    }
+    ways = ", or ".join(way for way, does in fits.items() if does)
+    return [f"They would fit {ways}."] if ways else []
+
+
 def _infer_matmul(a: Spec, b: Spec, *, transpose_a: bool, transpose_b: bool) -> Spec:
     both = f"{bracketed(a.dims)} vs. {bracketed(b.dims)}"
     for position, x in enumerate((a, b)):
@@ -40,7 +50,7 @@ def _infer_matmul(a: Spec, b: Spec, *, transpose_a: bool, transpose_b: bool) -> 
             f"Matrix size-incompatible: In[0]: {bracketed(a.dims)}, In[1]: {bracketed(b.dims)}",
             "Each row of the first matrix meets each column of the second, so they must be",
             f"equally long: here a row has {inner_a} values and a column has {inner_b}.",
-            "Transpose or swap the matrices. To multiply element by element, use *.",
+            *_ways_to_fit((rows, inner_a), (inner_b, columns)),
             graph_words=f"Dimensions must be equal, but are {inner_a} and {inner_b}",
         )
     if a.dims is None or b.dims is None:
