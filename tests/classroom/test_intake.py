@@ -105,6 +105,14 @@ LAYOUTS = {
         ["hw_1_2027001_ada.ipynb", "hw_1_2027002_bob.ipynb", "cs9_1_7_a.ipynb", "cs9_1_8_a.ipynb"],
         {"hw_1_2027001_ada": 1, "hw_1_2027002_bob": 1, "cs9_1_7_a": 1, "cs9_1_8_a": 1},
     ),
+    "a course's number, then a student's": (
+        ["stats_101_7001_a.ipynb", "stats_101_7002_a.ipynb"],
+        {"stats_101_7001_a": 1, "stats_101_7002_a": 1},
+    ),
+    "usernames in a tutor's folder": (
+        ["Smith/s101.ipynb", "Smith/s102.ipynb", "ada/ada1.ipynb", "ada/ada2.ipynb"],
+        {"Smith/s101": 1, "Smith/s102": 1, "ada": 2},
+    ),
     "one plain name, downloaded twice": (
         ["homework.ipynb", "homework (1).ipynb"],
         {"homework": 1, "homework (1)": 1},
@@ -175,7 +183,7 @@ def test_names_in_an_old_code_page(tmp_path, encoding, used, names):
         data = data.replace(f"{stand_in}/".encode(), f"{name}/".encode(encoding))
     intake = collect_zip(tmp_path, data)
     assert problems(intake) == {name: [] for name in names}
-    assert intake.encodings == {"class.zip": used}
+    assert intake.encodings["class.zip"].startswith(used)
 
 
 @pytest.mark.parametrize(

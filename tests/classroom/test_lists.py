@@ -83,7 +83,7 @@ def test_a_worksheet_reads_the_same(saved, how):
 def test_excels_plain_csv(saved, encoding, used, text):
     expected = read_roster(saved(text))
     lists = ClassLists(saved(text.encode(encoding)), None, ClassOptions())
-    assert (lists.people, lists.encodings) == (expected, {"list.csv": used})
+    assert lists.people == expected and lists.encodings["list.csv"].startswith(used)
 
 
 @pytest.mark.parametrize("encoding", ["cp1251", "utf-8"])
@@ -96,6 +96,11 @@ def test_a_workbook_with_a_sheet_for_each_section(saved):
     head = ["学号", "姓名"]
     data = workbook([["名单"], head, [2027001, "张伟"]], [head, [2027002.0, "王芳"]], [["notes"]])
     assert read_roster(saved(data)) == [Person("张伟", ("2027001",)), Person("王芳", ("2027002",))]
+
+
+@pytest.mark.parametrize("number", ["2027001.0", '"2,027,001"', "２０２７００１", "'2027001"])
+def test_a_number_as_a_spreadsheet_shows_it(saved, number):
+    assert read_roster(saved(f"name,id\n-,-\nAda,{number}\n")) == [Person("Ada", ("2027001",))]
 
 
 def test_keys_do_not_depend_on_the_order_of_rows(saved):

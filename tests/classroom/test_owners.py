@@ -54,6 +54,11 @@ PATHS = {
     "Bo Test_7_assignsubmission_file/Ada Sample.ipynb": "2",
     "Lab_2_j_m_Versuch_2027-03-01-09-30-00_a.ipynb": "9",
     "55-700 - Bo Test - Mar 1, 2027 905 AM - a.ipynb": "2",
+    "alee@example.org/a.ipynb": "3",
+    "张伟明线性代数.ipynb": "8",
+    "zhangwei_501_9001_2027007.ipynb": "7",
+    "Bo Test_hw_final_2027-03-01-09-30-00_a.ipynb": "2",
+    "Lab 2_zhang_bo_attempt_2027-03-01-09-30-00_a.ipynb": "?2",
     "Li Wei.ipynb": "?56",
     "Ada Sample 2027002.ipynb": "?12",
     "Ada Sample 2027999.ipynb": "?1",
@@ -61,6 +66,7 @@ PATHS = {
     "Ada Sample/Ann Lee.ipynb": "?13",
     "Mary Ann Lee.ipynb": "?34",
     "张伟一.ipynb": "?78",
+    "Bo Ann-Lee.ipynb": "?23",
     "Ada Smaple.ipynb": "?1",
     "ada2.ipynb": "?1",
     "01_shop (2).ipynb": "?",
@@ -106,6 +112,12 @@ def test_the_rest_of_the_class_confirms_or_doubts_a_claim(tmp_path, expected):
     assert owners_of(tmp_path, expected) == expected
 
 
+def test_usernames_that_all_start_alike_are_not_cut_short(tmp_path):
+    roster = "id,username\n701,li_wei\n702,wei\n703,li_na\n"
+    paths = [f"Lab_li_{name}_attempt_2027-03-01-09-30-00_a.ipynb" for name in ("wei", "na")]
+    assert owners_of(tmp_path, paths, roster) == {paths[0]: "?12", paths[1]: "3"}
+
+
 def test_a_decision_holds_while_the_file_is_the_same(tmp_path):
     files = {"Li Wei.ipynb": notebook(0), "Bo Test.ipynb": notebook(1)}
     first = collect(tmp_path, files, ROSTER)
@@ -115,14 +127,13 @@ def test_a_decision_holds_while_the_file_is_the_same(tmp_path):
 
     changed = collect(tmp_path, files | {"Li Wei.ipynb": notebook(2)}, ROSTER, owners=decided)
     assert owners(changed) == {"Li Wei.ipynb": "?56"}
-    assert changed.outdated == ["Li Wei.ipynb has changed or gone since you said whose it is."]
 
     by_hand = {("Li Wei.ipynb", ""): ["Li Wei (2027005)"], ("Bo Test.ipynb", ""): ["Ann Lee"]}
     found = owners(collect(tmp_path, files, ROSTER, owners=by_hand))
     assert found == {"Li Wei.ipynb": "5", "Bo Test.ipynb": "3"}
 
     dropped = collect(tmp_path, files, ROSTER.replace("2027006", "2027000"), owners=decided)
-    assert owners(dropped) == {"Li Wei.ipynb": "?05"} and "not on the roster" in dropped.outdated[0]
+    assert owners(dropped) == {"Li Wei.ipynb": "?05"}
 
 
 def test_no_mark_in_a_generated_class_goes_to_a_wrong_person(tmp_path):

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from tutorlib.classroom.intake.words import Vocabulary, is_long_number
 from tutorlib.classroom.lms.lateness import UNDATED, Timing
@@ -21,7 +22,7 @@ CANVAS_ANONYMOUS = re.compile(
 MOODLE = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]*_?(?P<original>.*)")
 # The word before the date is "attempt", in the site's language.
 BLACKBOARD = re.compile(
-    r"(?P<prefix>.+_.+)_[^_\d]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<original>.+)|\.txt)"
+    r"(?P<prefix>.+_.+)_(?P<word>[^_\d]+)_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<original>.+)|\.txt)"
 )
 BRIGHTSPACE = re.compile(
     r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- (?P<time>(?:(?! - ).){0,25}20\d\d(?:(?! - ).){3,25})"
@@ -44,6 +45,7 @@ class Upload:
     original: str = ""  # the student's own name for the file, where the part is a file
     number: str = ""  # Canvas's, for the file
     timing: Timing = UNDATED
+    usernames: tuple[str, ...] = ()  # what Blackboard's may be, longest first
 
     @property
     def order(self) -> int:
@@ -66,6 +68,7 @@ class Downloads:
         """`vouch` gives the roster's view of a name in Canvas's form, if it has one."""
         self.lessons = tuple(lessons)
         self.receipts = receipts
+        self.vocabulary = vocabulary
         self.uploads: dict[Parts, Upload] = {}
         folders: dict[Parts, dict[Parts, Upload]] = defaultdict(dict)
         for start in {path[: end + 1] for path in paths for end in range(len(path))}:
@@ -76,11 +79,11 @@ class Downloads:
             assignment = _shared_start([a.id for a in accounts if a.lms == "blackboard"])
             canvas = [a for a in accounts if a.lms == "canvas" and _could_be_a_name(a, vocabulary)]
             is_crowd = len({a.name for a in canvas}) > 1 and len({a.id for a in canvas}) > 1
-            believed = {a for a in canvas if is_crowd or _stands_alone(a)}
+            believed = set(canvas) if is_crowd else self._lone_accounts(canvas, found.values())
             for start, upload in found.items():
                 account = upload.account
                 if account.lms == "blackboard":
-                    upload = replace(upload, account=self._blackboard(account.id, assignment))
+                    upload = self._blackboard(upload, assignment)
                 elif account.lms == "canvas":
                     view = vouch(upload)
                     if not (account in believed if view is None else view):
@@ -96,7 +99,8 @@ class Downloads:
         if found := MOODLE.fullmatch(part):
             account = Account("moodle", found["id"] or "", found["name"] or "Participant")
             return Upload(account, found["original"])
-        if found := BLACKBOARD.fullmatch(part):
+        found = BLACKBOARD.fullmatch(part)
+        if found and (found["word"] == "attempt" or self.vocabulary.label(found["word"])):
             time = "{}-{}-{} {}:{}:{}".format(*found["time"].split("-"))
             account = Account("blackboard", found["prefix"], "")
             return Upload(account, found["original"] or "", timing=Timing(time))
@@ -121,18 +125,38 @@ class Downloads:
         timing = Timing(is_late=bool(found["late"]))
         return Upload(account, found["original"] or "", found["upload"] or "", timing)
 
-    def _blackboard(self, prefix: str, assignment: str) -> Account:
-        """An assignment and a username may both hold underscores.
+    def _lone_accounts(self, accounts: list[Account], uploads: Iterable[Upload]) -> set[Account]:
+        """`sampleada_101_9001_…` may be all of a download. `stats_101_2027001_…` is no account."""
+        originals = defaultdict(list)
+        for upload in uploads:
+            if upload.original.endswith((".ipynb", ".zip")):
+                originals[upload.account].append(upload.original)
 
-        The receipt tells them apart, and so does the start that the whole download shares.
-        Without either, the name is left empty and the id is the two together.
+        def is_believable(account: Account) -> bool:
+            names = originals[account]  # Canvas never gives two of one person's files one name
+            labels = {self.vocabulary.label(name) for name in names} - {""}
+            is_id = len(account.id) == 3 or is_long_number(account.id)
+            is_one_persons = len(labels) < 2 and len(set(names)) == len(names)
+            return is_id and is_one_persons and not re.search(r"\d", account.name)
+
+        return set(filter(is_believable, accounts))
+
+    def _blackboard(self, upload: Upload, assignment: str) -> Upload:
+        """An assignment and a username may both hold underscores. The receipt tells them apart.
+
+        Without one, the assignment is the start that the whole download shares, or else the
+        first piece with any plain words and numbers after it.
         """
-        username = self.receipts.get(prefix, "")
-        if not username and prefix.count("_") == 1:
-            username = prefix.partition("_")[2]
-        elif not username and assignment:
-            username = prefix.removeprefix(assignment)
-        return Account("blackboard", username or prefix, username)
+        prefix = upload.account.id
+        pieces = prefix.split("_")
+        endings = ["_".join(pieces[cut:]) for cut in range(1, len(pieces))]
+        if stated := self.receipts.get(prefix):
+            usernames = [stated]
+        else:
+            plain = takewhile(lambda piece: not self.vocabulary.label(piece), pieces[1:-1])
+            usernames = endings[: max(assignment.count("_"), 1 + len(list(plain)))]
+        account = Account("blackboard", usernames[-1], usernames[-1])
+        return replace(upload, account=account, usernames=tuple(usernames))
 
 
 def receipt_username(filename: str, head: bytes) -> tuple[str, str] | None:
@@ -157,9 +181,3 @@ def _shared_start(prefixes: list[str]) -> str:
 
 def _could_be_a_name(account: Account, vocabulary: Vocabulary) -> bool:
     return not account.name or bool(vocabulary.label(account.name))
-
-
-def _stands_alone(account: Account) -> bool:
-    """`sampleada_101_9001_…` does. `cs101_1_2027001_…` and `stats_2027_1_…` do not."""
-    is_id = len(account.id) == 3 or is_long_number(account.id)
-    return is_id and not re.search(r"\d", account.name)

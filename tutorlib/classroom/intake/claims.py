@@ -69,8 +69,9 @@ class Claims:
         if not firm:
             return self._of_team(texts, [mention for _, mention in found])
         depth, mentions = firm[0][0], [mention for _, mention in firm]
-        # A name that might be part of a longer one still speaks against somebody else's number.
-        mentions += [m for _, m in found if not m.is_firm and m.kind == "name" and " " in m.written]
+        # A name that might be part of a longer one still speaks against anybody else.
+        doubtful = [mention for _, mention in found if not mention.is_firm]
+        mentions += [m for m in doubtful if m.kind == "name" and len(Phrase(m.written).words) > 1]
         everyone = frozenset().union(*(mention.people for mention in mentions))
         agreed = everyone.intersection(*(mention.people | mention.rivals for mention in mentions))
         if not agreed:
@@ -97,18 +98,26 @@ class Claims:
         if person:
             return Claim(frozenset([person]), Basis.ID, depth)
         if account.lms == "blackboard":
-            return self._of_blackboard(account, depth)
+            return self._of_blackboard(upload, depth)
         if account.lms == "canvas anonymous" or (account.lms == "canvas" and self.by_canvas):
             return Claim()
         if named := directory.exactly(account.name):
             numbered = directory.with_login(account.id) if account.lms == "canvas" else set()
             people = named.people & numbered or named.people
             return self._one_of(people, [named], path[:depth], depth)
+        if account.lms == "canvas":
+            # The roster may be in another script than Canvas. Then only a number will do.
+            claim = self.of_path((upload.original,))
+            is_numbered = claim.basis == Basis.ID and self._has_number(upload.original)
+            return Claim(claim.owners, Basis.NAME, depth) if is_numbered else Claim()
         # Sites may put a number, a username or a group beside the name.
         claim = self.of_path((*path[:depth], f"{account.name}.ipynb"))
         if claim.basis == Basis.TEAM or claim.depth < depth:
             return Claim()
         return claim
+
+    def _has_number(self, text: str) -> bool:
+        return any(each.kind == "number" for each in self.directory.mentions(text))
 
     def _known(self, account: Account, place: Parts) -> Person | None:
         if account.lms == "canvas":
@@ -122,16 +131,13 @@ class Claims:
         is_hidden = Phrase(account.name).key in self.anonymous
         return person if is_hidden or any(person in each.people for each in named) else None
 
-    def _of_blackboard(self, account: Account, depth: int) -> Claim:
-        pieces = account.id.split("_")
-        endings = ["_".join(pieces[cut:]) for cut in range(1, len(pieces))]
-        usernames = [account.name] if account.name else endings
-        fits = frozenset().union(*map(self.directory.with_login, usernames))
+    def _of_blackboard(self, upload: Upload, depth: int) -> Claim:
+        fits = frozenset().union(*map(self.directory.with_login, upload.usernames))
         if len(fits) > 1:
             return Claim(doubt="its name ends in more than one username", likely=fits)
         if fits:
             return Claim(fits, Basis.ID, depth)
-        named = self.directory.exactly(usernames[0])
+        named = self.directory.exactly(upload.account.name)
         if named and not any(person.logins for person in named.people):
             return self._one_of(named.people, [named], (), depth)
         return Claim()

@@ -16,13 +16,16 @@ class Intake:
     """Only a line about each file stays in memory. Contents wait in the spool folder."""
 
     def __init__(self, course: Course, spool: Path, lists: ClassLists) -> None:
+        for lesson in filter(None, lists.options.late.due):
+            course.lesson(lesson)  # a due date for no lesson would be passed over in silence
         self.course = course
         self.lists = lists
         self.spool = Spool(spool)
         self.members: list[Member] = []
         self.held: list[HeldFile] = []
         self.strays: list[str] = []  # problems that belong to no student
-        self.outdated: list[str] = []  # decisions on owners that no longer fit
+        self.settled: list[HeldFile] = []  # files whose owners the instructor has named
+        self.digests: dict[str, str] = {}  # of every file, by its path
         self.encodings = dict(lists.encodings)
 
     def collect(self, source: Path, skip: Collection[Path] = (), progress: Progress = iter) -> None:
@@ -34,7 +37,8 @@ class Intake:
         owners = find_owners(work, name, self.course, self.lists, reader.receipts)
         sorting = Sorting(reader.found, owners, self.lists, self.spool)
         self.members = sorting.run()
-        self.held, self.outdated = sorting.held, sorting.outdated
+        self.held, self.settled = sorting.held, sorting.settled
+        self.digests = {"/".join(path): file.digest for path, file in reader.found.items()}
         self.strays = reader.strays + sorting.strays
 
     @property

@@ -1,14 +1,17 @@
 """Text from a file that does not say how it is encoded."""
 
-import charset_normalizer
+import codecs
 
-SHEETS = ["utf_8", "utf_16", "cp1252", "gb18030", "big5"]  # what Excel saves
-ZIP_NAMES = ["utf_8", "cp850", "gb18030", "big5"]  # Windows zips names in its DOS code page
+import chardet
+
+SHEETS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030", "big5"]  # what Excel saves
+ZIP_NAMES = ["utf-8", "cp850", "gb18030", "big5"]  # Windows zips names in its DOS code page
 
 
 def likeliest_encoding(data: bytes, among: list[str], code_page: str = "") -> str:
-    """Empty if none of them fits. A `code_page` that is named takes the place of the old ones."""
-    if code_page:
-        among = [*(name for name in among if name.startswith("utf")), code_page]
-    best = charset_normalizer.from_bytes(data, cp_isolation=among, threshold=1).best()
-    return best.encoding if best else ""
+    """A `code_page` that is named takes the place of the old ones, and leaves Unicode alone."""
+    found = chardet.detect(
+        data, include_encodings=among, no_match_encoding="gb18030", max_bytes=len(data) + 1
+    )
+    name = codecs.lookup(found["encoding"] or "utf-8").name
+    return name if name.startswith("utf") else code_page or name

@@ -127,6 +127,8 @@ class Directory:
             close: set[Person] = set()
             for start, end, key in phrase.runs(self.longest + 1):
                 if telling.intersection(range(start, end)):
+                    exact = self.entries.get(key, [])[:COMMON]
+                    votes.update({entry.person: 2 for entry in exact})
                     close.update(*(self._one_slip_from(slip) for slip in _slips(key)))
             votes.update(dict.fromkeys(close, 2))
         ranked = sorted(votes, key=lambda each: (-votes[each] - (each in idle) * 1.5, repr(each)))
@@ -177,8 +179,7 @@ class Directory:
     def _says_something(self, written: str, entries: list[_Entry]) -> bool:
         """A username such as `lab` or `hw1` may be only a word."""
         is_full_name = any(e.kind == "name" and len(Phrase(e.literal).words) > 1 for e in entries)
-        is_initials = re.fullmatch(r"[^\W\dvV]\d\d+", written)
-        return bool(is_full_name or is_initials or self.vocabulary.label(written))
+        return is_full_name or bool(self.vocabulary.label(written))
 
     def _is_in_longer_name(self, phrase: Phrase, start: int, end: int, spare: set[int]) -> bool:
         """Is Ann Lee here only a part of Mary Ann Lee, who is not on the roster?"""
@@ -190,6 +191,10 @@ class Directory:
             if word.isdecimal():
                 if not joints and not gap and beside == end and not is_long_number(word):
                     return True  # the username ada2 is not ada
+            elif gap == "@":
+                continue
+            elif is_unspaced(word) and end - start > 2 and 2 * beside - edge in spare:
+                continue  # no name is two characters longer than one of three
             elif beside in spare and is_unspaced(word) == is_unspaced(phrase.words[edge]):
                 cases = {phrase.written(at, at + 1)[0].isupper() for at in (beside, edge)}
                 is_alike = len(cases) == 1 or word in PARTICLES or word in self.by_word

@@ -115,7 +115,7 @@ def zip_files(stream: IO[bytes], limit: ZipLimit, encoding: str = "") -> tuple[l
     used = (
         likeliest_encoding(b"\n".join(unmarked.values()), ZIP_NAMES, encoding) if unmarked else ""
     )
-    names = {entry: name.decode(used or "cp437", "replace") for entry, name in unmarked.items()}
+    names = {entry: name.decode(used, "replace") for entry, name in unmarked.items()}
     files = [
         _zipped_file(archive, entry, name)
         for entry in entries

@@ -71,7 +71,9 @@ class Layout:
         labels, tops = defaultdict(set), defaultdict(set)
         for path in paths:
             below = " ".join([*path[depth:-1], stem(path[-1])])
-            label = frozenset(self.vocabulary.label(below).split()) - own
+            label = frozenset(self.vocabulary.label(below).split())
+            if label & own:  # `ada/ada2.ipynb` is a second try
+                label = frozenset(word for word in label - own if not word.isdecimal())
             for lesson in self.files[path] or ():
                 labels[lesson].update([label] if label else [])
                 tops[lesson].add(path[depth])
@@ -99,10 +101,13 @@ class Layout:
             if (lessons := self.files[path]) is not None:
                 taught[pile.within].update(lessons)
                 places[pile.name].add(pile.within)
-        names = {}
-        for pile in set(self.piles.values()):
-            lessons = [lesson for within in places[pile.name] for lesson in taught[within]]
-            is_nameless = len(places[pile.name]) > 1 and not self.vocabulary.label(pile.name)
-            is_shared = pile.is_split or is_nameless or len(lessons) > len(set(lessons))
-            names[pile] = "/".join((*pile.within, pile.name)) if is_shared else pile.name
-        return names
+        shared = set()
+        for name, folders in places.items():
+            lessons = [lesson for within in folders for lesson in taught[within]]
+            is_nameless = len(folders) > 1 and not self.vocabulary.label(name)
+            if is_nameless or len(lessons) > len(set(lessons)):
+                shared.add(name)
+        return {
+            pile: "/".join((*pile.within * (pile.is_split or pile.name in shared), pile.name))
+            for pile in self.piles.values()
+        }

@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 
 from tutorlib.classroom.intake.files import Unreadable
 from tutorlib.exercises.course import Course, lessons_opened
@@ -30,6 +32,14 @@ def read_notebook(data: bytes) -> tuple[list[tuple[int, str]], set[str]]:
     verdicts = dict(pair for at, code in found for pair in _verdicts(cells[at - 1], code))
     correct = {name for name, sign in verdicts.items() if sign == "✓"}
     return [(position, code) for position, code in found if code], correct
+
+
+def texts_in(data: bytes) -> Iterator[tuple[int, str, str]]:
+    """Each cell's position, kind and text, in a notebook that `read_notebook` has accepted."""
+    for position, cell in enumerate(json.loads(data)["cells"], 1):
+        if isinstance(cell, dict):
+            with suppress(Unreadable):
+                yield position, str(cell.get("cell_type")), _text(cell)
 
 
 def lessons_in(code: str, course: Course) -> list[str]:

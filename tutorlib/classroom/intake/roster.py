@@ -1,6 +1,7 @@
 """Who is in the class."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
@@ -24,6 +25,7 @@ HEADINGS = {
 ROLES = {heading: role for role, headings in HEADINGS.items() for heading in headings.split()}
 IDENTIFYING = {"name", "first", "last", "number", "login"}
 CANVAS_EXTRAS = {"pointspossible", "studenttest", "teststudent"}  # rows that are not people
+NO_NUMBER = {"na", "nan", "none", "null"}
 ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
@@ -100,9 +102,8 @@ class Roster:
         cells = defaultdict(list)
         for heading, cell in zip(headings, map(tidy, row), strict=False):
             role = "canvas" if canvas and heading == "id" else ROLES.get(heading)
-            # Brightspace puts # before ids and usernames, and spreadsheets ' before numbers.
-            if cell := cell.lstrip("#'") if role in ("number", "login") else cell:
-                cells[role].append(cell)
+            if plain(cell) and not (role == "number" and plain(cell) in NO_NUMBER):
+                cells[role].append(_identifier(cell) if role in ("number", "login") else cell)
         if rounded := next(filter(ROUNDED.fullmatch, cells["number"]), None):
             raise GradingError(
                 f"{self.path}: a spreadsheet has rounded the student number {rounded}. "
@@ -115,6 +116,12 @@ class Roster:
         firsts = {role: "".join(cells[role][:1]) for role in ("section", "team", "canvas")}
         numbers, logins = (tuple(dict.fromkeys(cells[role])) for role in ("number", "login"))
         return Person(name, numbers, logins, twin=0, **firsts)
+
+
+def _identifier(cell: str) -> str:
+    """Brightspace puts # before one. A spreadsheet may add ', or group its digits."""
+    cell = unicodedata.normalize("NFKC", cell).lstrip("#'")
+    return plain(cell) if re.fullmatch(r"\d{1,3}([ ,.]\d{3})+", cell) else cell
 
 
 def _name(cells: dict) -> str:

@@ -35,7 +35,7 @@ class Sorting:
         self.spool = spool
         self.held: list[HeldFile] = []
         self.strays: list[str] = []
-        self.outdated: list[str] = []
+        self.settled: list[HeldFile] = []  # by the instructor
         self.found = found
         self.owners = owners
         self.keys = lists.keys
@@ -54,9 +54,6 @@ class Sorting:
             notebooks = self._notebooks(path) if file.kind == Kind.LESSON else []
             for member in members:
                 self._give(member, path, notebooks)
-        self.outdated += [
-            f"{path} has changed or gone since you said whose it is." for path, _ in self.decisions
-        ]
         for key, causes in self.asides.items():
             if not self.members[key].has_files:
                 self.members[key].hand_in.problems += causes[:5]
@@ -71,10 +68,17 @@ class Sorting:
         words, *_ = [self.decisions.pop(key) for key in fits]
         for word in words:
             if not (member := self._called(word)):
-                self.outdated.append(f"You gave {text} to {word}, who is not on the roster.")
                 return None
             chosen[member.key] = member
-        return [self.members.setdefault(key, member) for key, member in chosen.items()]
+        owner, lessons = self.owners[path], self.found[path].lessons
+        likely = tuple(self.keys[person] for person in owner.likely)
+        cause = owner.claim.doubt or "you have said whose it is"
+        self.settled.append(HeldFile(text, digest, cause, likely, lessons))
+        members = [self.members.setdefault(key, member) for key, member in chosen.items()]
+        owner = self.owners[path]
+        if len(members) == 1 and owner.upload and owner.lms == "canvas" and not owner.claim.owners:
+            members[0].uploads.append(owner.upload)  # so their grade goes to that account
+        return members
 
     def _called(self, word: str) -> Member | None:
         """The member with this key, or the only one with this name."""
@@ -113,7 +117,7 @@ class Sorting:
             key = self._own_key(owner)
             members = [self.members.setdefault(key, Member(key, owner.name))]
             if self.keys:
-                self._hold(path, "it names nobody on the roster", key)
+                self._hold(path, "it names nobody on the roster for certain", key)
             elif owner.pile and owner.pile.is_split:
                 self._hold(path, "its folder may hold one person's work or several people's", key)
         if owner.upload and owner.claim.basis != Basis.TEAM:

@@ -59,9 +59,9 @@ class TableFile:
         self.encoding = likeliest_encoding(data, SHEETS, encoding)
         try:
             return data.decode(self.encoding).removeprefix("\ufeff")
-        except (UnicodeError, LookupError) as error:
+        except UnicodeError as error:
             raise GradingError(
-                f"{self.path} is not text in {encoding or 'an encoding that tutorlib knows'}. "
+                f"{self.path} is not text in {self.encoding}. "
                 'Name its encoding with --encoding, or save it as .xlsx or "CSV UTF-8".'
             ) from error
 
@@ -94,7 +94,8 @@ def plain(text: str) -> str:
 
 def tidy(cell: str) -> str:
     """One space between words, and no ".0" from a spreadsheet that took an id for a number."""
-    return re.sub(r"^(\d+)\.0+$", r"\1", " ".join(unicodedata.normalize("NFC", cell).split()))
+    words = unicodedata.normalize("NFC", cell).replace("\0", "").split()
+    return re.sub(r"^(\d+)\.00?$", r"\1", " ".join(words))
 
 
 def _rows(sheet: Any) -> Table:

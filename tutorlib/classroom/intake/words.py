@@ -31,7 +31,8 @@ machine deep learning ml dl ai cs intro neural network networks tensor tensors g
 aufgabe abgabe blatt übung hausaufgabe devoir exercice tp td tarea práctica ejercicio entrega
 trabalho compito opdracht 第 次 課 课 組 组 的 版 实验 實驗
 报告 報告 练习 練習 习题 最终 最終 终稿 修改 修订 提交 副本 答案 代码 课程 课后 课堂 上机 小组
-学号 姓名 深度 机器 学习 神经 网络 人工 智能 計算機 计算机 软件 课题 課題 宿題 提出 과제 숙제"""
+学号 姓名 同学
+深度 机器 学习 神经 网络 人工 智能 計算機 计算机 软件 课题 課題 宿題 提出 과제 숙제"""
 # By themselves, Chinese numerals are common in names.
 COUNTED = [
     form.format(numeral)
@@ -103,7 +104,13 @@ class Vocabulary:
     def label(self, text: str) -> str:
         """What is left of a name without its ordinary words."""
         phrase = Phrase(text)
-        return " ".join(phrase.words[at] for at in self.telling(phrase))
+        telling = self.telling(phrase)
+        # The digits of ada2 or s101 tell people apart. Those of hw2 do not.
+        for at, word in enumerate(phrase.words):
+            before = phrase.words[at - 1]
+            if at and word.isdecimal() and not phrase.gap(at) and before not in self.known:
+                telling += [at] * (at - 1 in telling or len(word) > 1)
+        return " ".join(phrase.words[at] for at in sorted(set(telling)))
 
     def is_grouping(self, text: str) -> bool:
         return any(key in self.grouping for _, _, key in Phrase(text).runs(20))

@@ -57,7 +57,7 @@ class Worksheet:
 
     def _status_notes(self, row: list[str]) -> tuple[str, bool]:
         """In any language: "Submitted - 2 days 3 hours late - Extension granted until DATE"."""
-        notes = [note.strip() for note in self._cell(row, self.status).split(" - ")[1:]]
+        notes = [note.strip() for note in re.split(" [-–] ", self._cell(row, self.status))[1:]]
         spans = [note for note in notes if re.search(r"\d", note) and not DATE.fullmatch(note)]
         late = next((span for span in spans if "overdue" not in span), "")
         is_absent = self.submitted is not None and row[self.submitted].strip() == "-"
@@ -65,11 +65,12 @@ class Worksheet:
 
     def _person(self, row: list[str]) -> Person:
         number = re.findall(r"\d+", row[self.identifier])[-1]
-        name = tidy(row[self.identifier if self.name is None else self.name])
+        name = tidy(self._cell(row, self.name)) or tidy(row[self.identifier])
         details = [
-            (ROLES.get(heading), tidy(cell))
-            for heading, cell in zip(self.headings, row[: self.grade], strict=False)
-            if cell.strip() and cell is not row[self.identifier]
+            (ROLES.get(self.headings[at]), tidy(row[at]))
+            for at in range(len(self.header))
+            if row[at].strip() and at != self.identifier
+            if at < self.grade or self.headings[at] in ROLES
         ]
         numbers = tuple(cell for role, cell in details if role == "number")
         logins = tuple(
@@ -110,7 +111,7 @@ class Worksheet:
         )
         self.maximum = where("maximumgrade", max(constant, default=-1))
         self.grade = where("grade", self.maximum - 1)
-        if self.grade < 0 or self.maximum < 0 or self.identifier + 1 >= width:
+        if self.grade < 0 or self.maximum < 0:
             return "no column holds a maximum grade"
         for at, pattern in (
             (self.identifier, IDENTIFIER),
@@ -126,7 +127,7 @@ class Worksheet:
         """Moodle's order is name, status, group, grade, maximum, two dates, then the comments."""
         self.status = self._where(*STATUS)
         self.name = self._where("fullname")
-        if self.name is None and self.status != self.identifier + 1:
+        if self.name is None and self.identifier + 1 not in (self.status, len(self.header)):
             self.name = self.identifier + 1
         self.team = self._where(*(heading for heading, role in ROLES.items() if role == "team"))
         if self.team is None and self.status == self.grade - 2 and self._where("grade") is None:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 PERIODS = {"day": timedelta(days=1), "hour": timedelta(hours=1)}
 PENALTY = re.compile(r"(\d+(?:\.\d+)?) *%(?: *(?:/|a|an|per) *(day|hour))?")
@@ -96,6 +97,7 @@ def parse_due(text: str) -> tuple[str, datetime]:
     return lesson, datetime.fromisoformat(when + (":59" if ":" in when else " 23:59:59"))
 
 
+@lru_cache(1024)
 def read_time(text: str) -> datetime | None:
     """A date and time as a site in any language writes it."""
     try:
