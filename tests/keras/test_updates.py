@@ -74,7 +74,7 @@ def test_every_row_gives_what_the_dense_gradient_would():
 
 def test_a_decaying_average_reaches_zero_without_becoming_denormal():
     weight, velocity = tf.Variable([1.0]), tf.Variable([1e-25])
-    for _ in range(250):
+    for _ in range(300):
         updates.momentum(weight, tf.zeros([1]), [velocity], [0.1, 0.9, 1.0])
         assert not 0 < velocity.numpy()[0] < np.finfo("float32").tiny
     assert velocity.numpy()[0] == 0

@@ -44,15 +44,6 @@ def test_matrix_products(left, right, flipped):
     np.testing.assert_allclose(tf.matmul(*given, flipped, flipped), a @ b, atol=1e-3, strict=True)
 
 
-@pytest.mark.parametrize("sizes", [(32, 784, 128), (785, 33, 128), (1001, 784, 10), (9, 300, 200)])
-@pytest.mark.parametrize("flipped", [False, True])
-def test_products_in_small_blocks(sizes, flipped, monkeypatch):
-    monkeypatch.setattr(cores, "has_small_kernel", lambda: True)
-    a, b = numbers(*sizes[:2]), numbers(*sizes[1:])
-    result = tf.matmul(a.T if flipped else a, b, transpose_a=flipped)
-    np.testing.assert_allclose(result, a @ b, atol=1e-3, strict=True)
-
-
 def test_a_large_product_of_unequal_sides_is_refused():
     with pytest.raises(tf.errors.InvalidArgumentError, match="Matrix size-incompatible"):
         tf.matmul(numbers(701, 300), numbers(301, 299))

@@ -42,13 +42,6 @@ def _blas() -> list[Any]:
 
 
 @cache
-def has_small_kernel() -> bool:
-    """With AVX-512, OpenBLAS does a small product on one thread, without first copying it."""
-    kinds = {getattr(library, "architecture", None) for library in _blas()}
-    return bool(kinds) and kinds <= {"SkylakeX", "Cooperlake", "SapphireRapids"}
-
-
-@cache
 def count() -> int:
     """How many cores to use. It is never more than OPENBLAS_NUM_THREADS, if that is set."""
     threads = min((library.num_threads for library in _blas()), default=1)
@@ -67,7 +60,7 @@ if hasattr(os, "register_at_fork"):  # a child process has none of its parent's 
 
 
 def on_one(work: Callable[..., Any], *arguments: Any, **settings: Any) -> Any:
-    """Call a function with BLAS on one thread. The learner's own NumPy code is not affected."""
+    """Call a function with BLAS on one thread, and then give BLAS its threads back."""
     held = []
     try:
         for library in _blas():

@@ -22,10 +22,6 @@ def _container_limit() -> int:
 # NumPy already refuses more than the whole computer has, but it knows nothing of containers.
 LIMIT = _container_limit()
 
-# The C library gives large blocks back to the system when they are freed, so each step of training
-# would wait for new pages. On Linux it keeps any block no larger than one that it has seen freed.
-np.empty(30 * 2**20, np.uint8)
-
 
 def check_room(shape: Ints, itemsize: int) -> None:
     needed = (shape if isinstance(shape, int) else math.prod(shape)) * itemsize

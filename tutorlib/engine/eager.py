@@ -124,7 +124,7 @@ class Eager:
 
     def read(self, variable: Any) -> EagerTensor:
         cell = self.handle(variable)
-        value = EagerTensor(cell.array)
+        value = EagerTensor(cell.read())
         for tape in current.tapes:
             tape._record(Step(ReadVariableOp, (cell,), {}, (value,)))
         return value

@@ -241,13 +241,14 @@ class Variable(Scattering, Operand):
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         twin = copy.copy(self)
-        twin._cell = copy.copy(self._cell)
+        with state.TURN:
+            twin._cell = copy.deepcopy(self._cell)
         return twin
 
     def __repr__(self) -> str:
         text = f"<tf.Variable '{self.name}' shape={self.shape} dtype={self.dtype.name}"
         if self._handle is None and current.mode.eager:
-            return f"{text}, numpy={EagerTensor(self._cell.array)._text()}>"
+            return f"{text}, numpy={EagerTensor(self._cell.read())._text()}>"
         return f"{text}>"
 
 

@@ -2,15 +2,13 @@
 
 from functools import lru_cache
 
-import numpy as np
-
 from tutorlib.core.errors import Mistake
 from tutorlib.core.memory import new_array
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import bracketed
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
 from tutorlib.ops.shape import dims_from, shape_of
-from tutorlib.ops.shortcuts import add_along
+from tutorlib.ops.sums import add_along
 
 
 def _infer_broadcast_to(x: Spec, shape: Ints) -> Spec:
@@ -61,7 +59,7 @@ def _stretched_axes(large: tuple[int, ...], small: tuple[int, ...]) -> tuple[int
 
 def _sum_to(x: Array, shape: tuple[int, ...]) -> Array:
     if not shape:
-        return np.add.reduce(x, None)
+        return add_along(x, None, False)
     if x.shape == shape:
         return x
     return add_along(x, _stretched_axes(x.shape, shape), False).reshape(shape)

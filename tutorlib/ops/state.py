@@ -1,9 +1,11 @@
 """Read and change the value of a variable.
 
-A change never touches the array that was there: it puts a new one in its place. So a tensor read
-earlier, on a tape for instance, keeps the value it had.
+An array that has been read is never touched again: a change puts a new one in its place. So a
+tensor read earlier, on a tape or in another thread, keeps the value it had.
 """
 
+import os
+import threading
 from typing import Any
 
 import numpy as np
@@ -25,17 +27,43 @@ _UNINITIALISED = (
 )
 
 
+# Threads take turns to read and change variables, so that none sees half a change or loses one.
+TURN = threading.RLock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=TURN.acquire, after_in_parent=TURN.release, after_in_child=TURN.release
+    )
+
+
 class Cell:
     """Where a variable's value lives. It has no `array` until it is initialised."""
 
-    __slots__ = ("array", "dims", "dtype", "name")
+    __slots__ = ("_is_private", "array", "dims", "dtype", "name")
     shape = ()  # as a value in a compiled program, a cell is a single thing
     array: Array
 
     def __init__(self, name: str, dims: Dims, dtype: DType) -> None:
         self.name, self.dims, self.dtype = name, dims, dtype
+        self._is_private = False
 
     def read(self) -> Array:
+        """The value, to keep. It will never change."""
+        with TURN:
+            self._is_private = False
+            return self.peek()
+
+    def replace(self, array: Array) -> None:
+        """Take a new array that nobody else has."""
+        self._is_private, self.array = type(array) is np.ndarray, array
+
+    def writable(self) -> Array:
+        """The value, to change in place during this turn. It is copied first if it was read."""
+        if not self._is_private:
+            self.replace(np.array(self.peek()))
+        return self.array
+
+    def peek(self) -> Array:
+        """The value, to look at during this turn."""
         try:
             return self.array
         except AttributeError:
@@ -80,8 +108,13 @@ VarIsInitializedOp = Op(
 
 def changing(type: str, kernel: Rule, takes: str = "value", **options: Any) -> Op:
     """An op that changes the variable given as its first input, and has no result."""
-    options = {"infer": nothing, "checks_shapes": True, **options}
-    return Op(type, kernel, takes=f"resource:variable {takes}", outputs=0, stateful=True, **options)
+
+    def in_turn(*inputs: Any, **attrs: Any) -> None:
+        with TURN:
+            kernel(*inputs, **attrs)
+
+    options = {"infer": nothing, "checks_shapes": True, "stateful": True, **options}
+    return Op(type, in_turn, takes=f"resource:variable {takes}", outputs=0, **options)
 
 
 def _assign(cell: Cell, value: Array) -> None:
@@ -90,7 +123,7 @@ def _assign(cell: Cell, value: Array) -> None:
             f"Trying to assign to variable with tensor with wrong shape. Expected "
             f"{bracketed(cell.dims)} got {bracketed(value.shape)}"
         )
-    cell.array = value.copy()  # the value may be an array that the learner fed and still holds
+    cell.replace(value.copy())  # the value may be an array that the learner fed and still holds
 
 
 def _check_change(held: Dims, delta: Dims) -> list[Spec]:
@@ -115,7 +148,7 @@ def _updating(type: str, combine: np.ufunc) -> Op:
             )
         if old.shape != delta.shape:
             _check_change(old.shape, delta.shape)
-        cell.array = combine(old, delta, out)
+        cell.replace(combine(old, delta, out))
 
     def infer(variable: Any, delta: Spec) -> list[Spec]:
         return _check_change(held_by(variable).dims, delta.dims)
@@ -131,17 +164,15 @@ AssignSubVariableOp = _updating("AssignSubVariableOp", np.subtract)
 def _assign_slice(
     cell: Cell, begin: Ints, end: Ints, strides: Ints, value: Array, *, pattern: Pattern
 ) -> None:
-    changed = np.array(cell.read())
     part = StridedSlice.infer(held_by(cell), begin, end, strides, pattern=pattern).dims
     try:
-        changed[numpy_index(begin, end, strides, pattern)] = value
+        cell.writable()[numpy_index(begin, end, strides, pattern)] = value
     except ValueError:
         raise Mistake(
             f"sliced l-value shape {bracketed(part)} does not match r-value shape "
             f"{bracketed(value.shape)}.",
             "The new values must have the shape of the slice that they replace.",
         ) from None
-    cell.array = changed
 
 
 ResourceStridedSliceAssign = changing(

@@ -1,16 +1,11 @@
 """Repeat a whole tensor."""
 
-from functools import reduce
-
-import numpy as np
-
 from tutorlib.core.errors import Mistake
 from tutorlib.core.memory import new_array
 from tutorlib.core.op import Op
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike
 from tutorlib.ops.shape import dims_from, shape_of
-
-_FEW_COPIES = 8  # so few are quicker to add one by one
+from tutorlib.ops.sums import add_along
 
 
 def _infer_tile(x: Spec, multiples: Ints) -> Spec:
@@ -46,13 +41,7 @@ def _tile(x: Array, multiples: Ints) -> Array:
 
 
 def _add_copies(x: Array, shape: Ints, multiples: Ints) -> Array:
-    copies = x.reshape(_as_copies(shape, multiples))
-    for axis, count in enumerate(multiples):  # NumPy is slow at several axes that lie apart
-        if 0 < count <= _FEW_COPIES:
-            copies = reduce(np.add, np.rollaxis(copies, axis))
-        else:
-            copies = np.add.reduce(copies, axis, x.dtype)
-    return np.array(copies)
+    return add_along(x.reshape(_as_copies(shape, multiples)), tuple(range(0, 2 * x.ndim, 2)), False)
 
 
 Tile: Op = Op(

@@ -126,15 +126,9 @@ def dividing(type: str, formula: Rule) -> Op:
     return Op(type, kernel, infer=broadcast, dtypes=REALS, checks_shapes=True, fresh=True)
 
 
-def _remainder(x: Array, y: Array) -> Array:
-    if y.ndim == 0 and y.dtype.kind in "iu" and x.size > 1000:
-        return x - x // y * y  # NumPy has a quick way to divide by one integer, but none for %
-    return x[()] % y[()]
-
-
 # For floats, TensorFlow rounds the quotient as it comes out: 1 // 0.1 is 10, where Python says 9.
 FloorDiv = dividing("FloorDiv", lambda x, y: x // y if x.dtype.kind in "iu" else np.floor(x / y))
-FloorMod = dividing("FloorMod", _remainder).gradient(
+FloorMod = dividing("FloorMod", lambda x, y: x[()] % y[()]).gradient(
     lambda upstream, out, x, y: upstream,
     lambda upstream, out, x, y: -upstream * (x // y),
 )
@@ -165,8 +159,6 @@ def _power(x: Array, y: Array) -> Array:
             return x * x
         if exponent == 1:
             return x.copy()
-        if exponent in (3, 4) and x.size > 1000:
-            return x * x * (x if exponent == 3 else x * x)
     if y.dtype.kind == "i" and x.size and (y < 0).any():
         raise Mistake(
             "Integers to negative integer powers are not allowed",
@@ -251,8 +243,27 @@ def square(x: TensorLike, name: str | None = None) -> Tensor:
     return Square(x, name=name)
 
 
+def zero_where_zero(type: str, formula: Rule, guard: int) -> Op:
+    """An op of two inputs that gives 0 wherever input number `guard` is 0."""
+
+    def kernel(*pair: Array) -> Array:
+        result, is_zero = formula(*pair), pair[guard] == 0
+        if not np.count_nonzero(is_zero):
+            return result
+        return np.where(is_zero, result.dtype.type(0), result)
+
+    return Op(type, kernel, infer=broadcast, dtypes=dtypes.INEXACT, checks_shapes=True, fresh=True)
+
+
+MulNoNan: Op = zero_where_zero("MulNoNan", np.multiply, guard=1).gradient(
+    lambda upstream, out, x, y: MulNoNan(upstream, y),
+    lambda upstream, out, x, y: MulNoNan(x, upstream),
+)
+
+# Where no gradient arrives, none goes on, even if the slope is nan. TensorFlow does this for roots
+# and reciprocals only, so only they are safe in the branch that `where` leaves out.
 Sqrt = Op("Sqrt", np.sqrt, dtypes=dtypes.INEXACT).gradient(
-    lambda upstream, out, x: upstream / (out + out)
+    lambda upstream, out, x: MulNoNan(0.5 / out, upstream)
 )
 
 

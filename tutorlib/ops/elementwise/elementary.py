@@ -7,14 +7,17 @@ import numpy as np
 
 from tutorlib.core.dtypes import FLOATS, INEXACT, NUMBERS, SIGNED
 from tutorlib.core.errors import Mistake, explained
-from tutorlib.core.op import Op, Rule
+from tutorlib.core.op import Op
 from tutorlib.core.rules import broadcast, unequal_shapes
 from tutorlib.core.shapes import bracketed, compatible, merged
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor, in_order
-from tutorlib.ops.elementwise.arithmetic import Exp, Log, Mul, as_floats
+from tutorlib.ops.elementwise.arithmetic import Exp, Log, Mul, MulNoNan, as_floats, zero_where_zero
+from tutorlib.ops.elementwise.compare import NotEqual
 from tutorlib.ops.elementwise.complex_numbers import conj
+from tutorlib.ops.identity import cast
+from tutorlib.ops.sums import wide
 
 Log1p = Op("Log1p", np.log1p, dtypes=INEXACT).gradient(lambda upstream, out, x: upstream / (1 + x))
 
@@ -41,7 +44,7 @@ def expm1(x: TensorLike, name: str | None = None) -> Tensor:
 
 
 Reciprocal = Op("Reciprocal", np.reciprocal, dtypes=INEXACT).gradient(
-    lambda upstream, out, x: -upstream * out * out
+    lambda upstream, out, x: MulNoNan(-out * out, upstream)
 )
 
 
@@ -57,7 +60,7 @@ def reciprocal(x: TensorLike, name: str | None = None) -> Tensor:
 Rsqrt = Op(
     "Rsqrt", lambda x, out=None: np.reciprocal(np.sqrt(x, out), out),
     dtypes=INEXACT, checks_shapes=True, fresh=True, writes_out=True,
-).gradient(lambda upstream, out, x: upstream * -0.5 * out * out * out)  # fmt: skip
+).gradient(lambda upstream, out, x: MulNoNan(-0.5 * out * out * out, upstream))  # fmt: skip
 
 
 def rsqrt(x: TensorLike, name: str | None = None) -> Tensor:
@@ -93,28 +96,12 @@ def squared_difference(x: TensorLike, y: TensorLike, name: str | None = None) ->
     return SquaredDifference(*in_order(x, y), name=name)
 
 
-def _zero_where_zero(type: str, formula: Rule, guard: int) -> Op:
-    """An op of two inputs that gives 0 wherever input number `guard` is 0."""
-
-    def kernel(*pair: Array) -> Array:
-        result, is_zero = formula(*pair), pair[guard] == 0
-        if not np.count_nonzero(is_zero):
-            return result
-        return np.where(is_zero, result.dtype.type(0), result)
-
-    return Op(type, kernel, infer=broadcast, dtypes=INEXACT, checks_shapes=True, fresh=True)
-
-
-DivNoNan: Op = _zero_where_zero("DivNoNan", np.divide, guard=1).gradient(
+DivNoNan: Op = zero_where_zero("DivNoNan", np.divide, guard=1).gradient(
     lambda upstream, out, x, y: DivNoNan(upstream, y),
     lambda upstream, out, x, y: -upstream * DivNoNan(out, y),
 )
-MulNoNan: Op = _zero_where_zero("MulNoNan", np.multiply, guard=1).gradient(
-    lambda upstream, out, x, y: MulNoNan(upstream, y),
-    lambda upstream, out, x, y: MulNoNan(x, upstream),
-)
-Xlogy: Op = _zero_where_zero("Xlogy", lambda x, y: x * np.log(y), guard=0).gradient(
-    lambda upstream, out, x, y: upstream * MulNoNan(Log(y), DivNoNan(x, x)),
+Xlogy: Op = zero_where_zero("Xlogy", lambda x, y: x * np.log(y), guard=0).gradient(
+    lambda upstream, out, x, y: upstream * MulNoNan(Log(y), cast(NotEqual(x, 0), x.dtype)),
     lambda upstream, out, x, y: upstream * MulNoNan(1 / y, x),
 )
 
@@ -167,24 +154,13 @@ _ERF_FIT = (
     5.41368475e-09, 2.77584285e-08, -4.79611319e-06, 8.4602197e-05,
     -0.000614847884, -0.00019528118, 0.102769863, 1.12837925,
 )  # fmt: skip
-_FEW = 256
-
-
-def _polynomial(coefficients: Sequence[float], x: Array) -> Array:
-    total = np.full_like(x, coefficients[0])
-    for coefficient in coefficients[1:]:
-        total *= x
-        total += coefficient
-    return total
 
 
 def _erf(x: Array) -> Array:
-    if x.itemsize == 8 or x.size <= _FEW:  # NumPy has no erf, and Python's takes one at a time
+    if x.itemsize == 8:  # NumPy has no erf, and Python's takes one at a time
         return np.array(list(map(math.erf, x.ravel().tolist())), x.dtype).reshape(x.shape)
-    near = x.astype(np.float32, copy=False).clip(-5, 5)
-    stretched = _polynomial(_ERF_FIT, near * near)
-    stretched *= near
-    return np.tanh(stretched, stretched).astype(x.dtype, copy=False)
+    near = x.astype(np.float64).clip(-5, 5)
+    return np.tanh(near * np.polyval(_ERF_FIT, near * near)).astype(x.dtype)
 
 
 Erf = Op("Erf", _erf, dtypes=FLOATS, checks_shapes=True, fresh=True).gradient(
@@ -216,12 +192,12 @@ def _infer_add_n(*inputs: Spec) -> Spec:
 
 
 def _add_n(first: Array, *others: Array) -> Array:
-    total = np.array(first)
+    total = np.array(first, wide(first.dtype) if first.itemsize == 2 else None)
     for x in others:
         if x.shape != total.shape:
             raise ValueError("shapes differ")
         total += x
-    return total
+    return total.astype(first.dtype, copy=False)
 
 
 AddN = Op(

@@ -14,7 +14,7 @@ from tutorlib.ops.axes import from_the_front, known_rank, resized
 from tutorlib.ops.convert import convert_to_tensor, is_variable
 from tutorlib.ops.indexing.indexed_slices import AddRows, IndexedSlices, combine_rows
 from tutorlib.ops.shape import Reshape, dims_from, shape, shape_of, size
-from tutorlib.ops.state import held_by
+from tutorlib.ops.state import TURN, Cell, held_by
 
 
 def check_positions(indices: Array, limit: int, label: str = "indices") -> None:
@@ -116,6 +116,11 @@ GatherGrad = Op(
 )  # fmt: skip
 
 
+def _look_up(cell: Cell, indices: Array) -> Array:
+    with TURN:
+        return _gather(cell.peek(), indices, 0, batch_dims=0)
+
+
 def _resource_gradient(upstream: Tensor, out: Tensor, variable: Any, indices: Tensor) -> Tensor:
     dims = held_by(variable).dims
     return _used_rows(upstream, indices, dims, convert_to_tensor(np.array(dims, np.int32)))
@@ -123,7 +128,7 @@ def _resource_gradient(upstream: Tensor, out: Tensor, variable: Any, indices: Te
 
 # A lookup in a variable reads only its rows, so that no tape holds on to the whole table.
 ResourceGather = Op(
-    "ResourceGather", lambda cell, indices: _gather(cell.read(), indices, 0, batch_dims=0),
+    "ResourceGather", _look_up,
     infer=lambda variable, indices: _infer_gather(held_by(variable), indices, 0, batch_dims=0),
     takes="resource:variable indices:index", stateful=True, checks_shapes=True, fresh=True,
 ).gradient(_resource_gradient)  # fmt: skip

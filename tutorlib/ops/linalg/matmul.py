@@ -67,9 +67,9 @@ def _matmul(a: Array, b: Array, *, transpose_a: bool, transpose_b: bool) -> Arra
     if a.ndim < 2 or b.ndim < 2:
         raise ValueError("not matrices")
     a, b = a.mT if transpose_a else a, b.mT if transpose_b else b
-    if a.size * b.shape[-1] > SMALL:
-        return large_product(a, b)
-    return a.dot(b) if a.ndim == b.ndim == 2 else np.matmul(a, b, dtype=a.dtype)
+    if a.itemsize == 2 and a.dtype.kind not in "iu":  # BLAS has no half floats
+        return large_product(a.astype(np.float32), b.astype(np.float32)).astype(a.dtype)
+    return large_product(a, b) if a.size * b.shape[-1] > SMALL else np.matmul(a, b)
 
 
 def _gradient_a(

@@ -1,6 +1,5 @@
 """Products that multiply elements and add them up along axes of your choosing."""
 
-import math
 import re
 from functools import lru_cache
 from string import ascii_letters
@@ -25,8 +24,7 @@ from tutorlib.ops.fill import ones_like
 from tutorlib.ops.linalg.matmul import matmul
 from tutorlib.ops.sequences import eye
 from tutorlib.ops.shape import expand_dims, shape_of, size_along, squeeze
-
-_WORTH_PLANNING = 20_000  # multiplications; from here NumPy's search for a matmul pays for itself
+from tutorlib.ops.sums import wide
 
 
 @lru_cache(maxsize=1024)
@@ -88,12 +86,9 @@ def _einsum(*inputs: Array, equation: str, loose: bool = False) -> Array:
     terms, output, sizes = _read(equation, tuple(x.shape for x in inputs), loose)
     dtype = inputs[0].dtype
     check_room([sizes[letter] for letter in output], dtype.itemsize)
-    if dtype.itemsize == 2:
-        inputs = tuple(x.astype(np.promote_types(dtype, np.float32)) for x in inputs)
-    spelt_out = f"{','.join(terms)}->{output}"
-    if len(inputs) > 1 and math.prod(sizes.values()) > _WORTH_PLANNING:
-        return cores.on_one(np.einsum, spelt_out, *inputs, optimize=True).astype(dtype, copy=False)
-    return np.einsum(spelt_out, *inputs).astype(dtype, copy=False)
+    widened = [x.astype(wide(dtype), copy=False) for x in inputs]
+    result = cores.on_one(np.einsum, f"{','.join(terms)}->{output}", *widened, optimize=True)
+    return result.astype(dtype, copy=False)
 
 
 def _einsum_gradient(

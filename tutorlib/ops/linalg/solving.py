@@ -29,9 +29,7 @@ def solver(type: str, routine: Rule, **options: Any) -> Op:
             result = kernel(*(x.astype(np.float32) for x in inputs), **attrs)
             return [x.astype(dtype) for x in result] if op.outputs != 1 else result.astype(dtype)
         try:
-            if inputs[0].size > _ONE_THREAD_ANYWAY:
-                return cores.on_one(routine, *inputs, **attrs)
-            return routine(*inputs, **attrs)
+            return cores.on_one(routine, *inputs, **attrs)
         except np.linalg.LinAlgError as error:
             if "Singular" not in str(error):
                 raise
@@ -49,10 +47,6 @@ def real_only(x: Tensor) -> Tensor:
     if x.dtype.is_complex:
         raise unsupported("this gradient for complex matrices")
     return x
-
-
-_ONE_THREAD_ANYWAY = 1024  # elements
-_WORTH_HALVING = 12  # rows in each half
 
 
 def infer_square(x: Spec) -> Spec:
@@ -134,29 +128,12 @@ def _infer_solve(matrix: Spec, rhs: Spec) -> Spec:
     return Spec(right and merged(left and (*left[:-1], None), right), rhs.dtype)
 
 
-def _solve(matrix: Array, rhs: Array) -> Array:
-    """NumPy has no shortcut for a triangle, which can be solved one half after the other."""
-    half = matrix.shape[-1] // 2
-    if half >= _WORTH_HALVING:
-        top, bottom = slice(half), slice(half, None)
-        for first, last in ((top, bottom), (bottom, top)):
-            if not matrix[..., first, last].any():
-                result = np.empty(rhs.shape, rhs.dtype)
-                result[..., first, :] = known = _solve(
-                    matrix[..., first, first], rhs[..., first, :]
-                )
-                rest = rhs[..., last, :] - matrix[..., last, first] @ known
-                result[..., last, :] = _solve(matrix[..., last, last], rest)
-                return result
-    return np.linalg.solve(matrix, rhs)
-
-
 def _solve_gradient(upstream: Tensor, out: Tensor, matrix: Tensor, rhs: Tensor) -> list[Tensor]:
     of_rhs = solve(matrix_transpose(matrix), upstream)
     return [-matmul(of_rhs, out, transpose_b=True), of_rhs]
 
 
-MatrixSolve = solver("MatrixSolve", _solve, infer=_infer_solve, takes="matrix rhs")
+MatrixSolve = solver("MatrixSolve", np.linalg.solve, infer=_infer_solve, takes="matrix rhs")
 MatrixSolve.joint_gradient(_solve_gradient)
 
 

@@ -10,8 +10,10 @@ from tutorlib.core.op import Op
 from tutorlib.core.values import Array, Tensor, TensorLike
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.elementwise.compare import SelectV2
 from tutorlib.ops.elementwise.elementary import Erf
 from tutorlib.ops.identity import cast
+from tutorlib.ops.shortcuts import choose
 
 
 @cache
@@ -21,8 +23,6 @@ def _zero(dtype: np.dtype) -> Array:
 
 
 def _relu(x: Array, out: Array = None) -> Array:
-    if x.size > 4096 and x.dtype.char in "fd":
-        return x.clip(0, np.inf, out)  # slower to start than np.maximum, and then much quicker
     return np.maximum(x, _zero(x.dtype), out=out)
 
 
@@ -77,20 +77,15 @@ def leaky_relu(features: TensorLike, alpha: float = 0.2, name: str | None = None
     )
 
 
-def _leaky_relu(x: Array, *, alpha: float) -> Array:
-    if 0 < alpha <= 1:
-        return np.maximum(x, x * alpha)  # much quicker than choosing element by element
-    return np.where(x > 0, x, x * alpha)
-
-
 LeakyRelu = Op(
-    "LeakyRelu", _leaky_relu, takes="features", dtypes=FLOATS, checks_shapes=True, fresh=True
-).gradient(lambda upstream, out, x, alpha: upstream * alpha + ReluGrad(upstream, x) * (1 - alpha))
+    "LeakyRelu", lambda x, alpha: choose(x > 0, x, x * alpha).astype(x.dtype, copy=False),
+    takes="features", dtypes=FLOATS, checks_shapes=True, fresh=True,
+).gradient(lambda upstream, out, x, alpha: SelectV2(x > 0, upstream, upstream * alpha))  # fmt: skip
 
 Elu = Op(
     "Elu", lambda x: _relu(x) + np.expm1(np.minimum(x, 0)),
     takes="features", dtypes=FLOATS, checks_shapes=True, fresh=True,
-).gradient(lambda upstream, out, x: upstream * (1 - Relu(-out)))  # fmt: skip
+).gradient(lambda upstream, out, x: upstream * SelectV2(out < 0, out + 1, 1))  # fmt: skip
 
 
 def elu(features: TensorLike, name: str | None = None) -> Tensor:

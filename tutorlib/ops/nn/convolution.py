@@ -17,8 +17,8 @@ from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.nn.tools import channels_last_only
 from tutorlib.ops.nn.windows import Pair, Sliding, image_dims
 from tutorlib.ops.shape import dims_from, expand_dims, shape_of, squeeze
+from tutorlib.ops.sums import wide
 
-_FEW_VALUES = 8192
 _SHARES_AT_ONCE = 32  # of the filters' gradient, each from a few images
 
 
@@ -59,7 +59,7 @@ def _patches(images: Array, window: Pair, size: Pair, sliding: Sliding) -> Array
     shape = len(images) * size[0] * size[1], window[0] * window[1] * images.shape[3]
     if window[1] * images.shape[3] < size[1]:  # copy along whichever run of memory is longer
         return view.transpose(3, 4, 5, 0, 1, 2).reshape(shape[::-1]).T
-    if view.size > _FEW_VALUES and gap_across == 1 and padded.flags.c_contiguous:
+    if view.size and gap_across == 1 and padded.flags.c_contiguous:
         # Each row of a window is one run of memory. NumPy copies it faster as one wide element.
         runs = view.reshape(*view.shape[:4], -1)
         view = runs.view(f"V{runs.shape[-1] * runs.itemsize}").copy().view(images.dtype)
@@ -83,7 +83,7 @@ def _conv(images: Array, filters: Array, *, sliding: Sliding) -> Array:
 
 
 def _to_filters(images: Array, upstream: Array, shape: Ints, *, sliding: Sliding) -> Array:
-    result, size = np.zeros(shape, images.dtype), upstream.shape[1:3]
+    result, size = np.zeros(shape, wide(images.dtype)), upstream.shape[1:3]
     weights = _as_matrix(result)
     parts = cores.cache_sized(len(images), len(images) * prod(size) * len(weights))
 
@@ -93,7 +93,7 @@ def _to_filters(images: Array, upstream: Array, shape: Ints, *, sliding: Sliding
     for start in range(0, len(parts), _SHARES_AT_ONCE):
         for share in cores.share(share_of, parts[start : start + _SHARES_AT_ONCE]):
             weights += share
-    return result
+    return result.astype(images.dtype)
 
 
 def _to_images(upstream: Array, filters: Array, shape: Ints, *, sliding: Sliding) -> Array:

@@ -56,17 +56,13 @@ def _to_winners(
     upstream: Array, images: Array, pooled: Array, *, window: Pair, sliding: Sliding
 ) -> Array:
     whole, inside = sliding.canvas(images.shape, window, upstream.dtype)
-    overlap = window[0] > sliding.strides[0] or window[1] > sliding.strides[1]
-    bits = f"i{upstream.itemsize}"  # as an integer, a negative value times 0 is not -0.0
+    bits = f"i{upstream.itemsize}"  # read as an integer, even inf times 0 is 0
 
     def hand_back(few: slice) -> None:
         views = sliding.views(whole[few], window, pooled.shape[1:3])
         winners = _winners(images[few], pooled[few], window, sliding)
         for view, wins in zip(views, winners, strict=True):
-            if overlap:
-                view += upstream[few] * wins
-            else:
-                view.view(bits)[...] = upstream[few].view(bits) * wins
+            view += (upstream[few].view(bits) * wins).view(view.dtype)
 
     cores.share(hand_back, cores.cache_sized(len(images), images.size))
     return np.ascontiguousarray(inside)
@@ -138,12 +134,14 @@ def _counts(shape: Ints, dtype: np.dtype, window: Pair, sliding: Sliding) -> Arr
 
 
 def _avg_pool(images: Array, *, window: Pair, sliding: Sliding) -> Array:
-    total = _merged(np.add, _views(images, window, sliding))
-    return np.divide(total, _counts(images.shape[1:], images.dtype, window, sliding), total)
+    values = images.astype(np.float32) if images.itemsize == 2 else images  # halves add up badly
+    total = _merged(np.add, _views(values, window, sliding))
+    total /= _counts(images.shape[1:], total.dtype, window, sliding)
+    return total.astype(images.dtype, copy=False)
 
 
 def _share_out(upstream: Array, shape: Ints, *, window: Pair, sliding: Sliding) -> Array:
-    share = upstream / _counts(shape[1:], upstream.dtype, window, sliding)
+    share = upstream / _counts(shape[1:], np.promote_types(upstream.dtype, "f"), window, sliding)
     whole, inside = sliding.canvas(shape, window, upstream.dtype)
     for view in sliding.views(whole, window, upstream.shape[1:3]):
         view += share

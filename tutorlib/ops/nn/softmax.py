@@ -12,7 +12,8 @@ from tutorlib.core.rules import axes_advice
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.ops.elementwise.arithmetic import Exp
 from tutorlib.ops.reductions.reduce import Sum
-from tutorlib.ops.shortcuts import add_along, best_along
+from tutorlib.ops.shortcuts import best_along
+from tutorlib.ops.sums import add_along
 
 _SMALLEST_SCORE = -87.33  # the logarithm of the smallest ordinary float32
 _LARGE = 2**19  # elements; more than this are done a few rows at a time
@@ -44,17 +45,13 @@ def totals(x: Array, axis: int = -1) -> Array:
     return add_along(x, axis, True)
 
 
-def _lowest(x: Array) -> Array:
-    return x.item(x.argmin()) if x.size < 1024 else x.min()  # argmin is quicker to start
-
-
 def exponentials(scores: Array, out: Array = None) -> Array:
     """exp, with 0 for results too small for full precision, which TensorFlow drops too.
 
     Such "denormal" numbers make every later product many times slower.
     """
-    if scores.itemsize == 4 and scores.size and _lowest(scores) < _SMALLEST_SCORE:
-        scores = np.where(scores < _SMALLEST_SCORE, np.float32(-np.inf), scores)
+    if scores.itemsize == 4 and np.count_nonzero(too_low := scores < _SMALLEST_SCORE):
+        scores = np.where(too_low, np.float32(-np.inf), scores)
     return np.exp(scores, out, order="C")
 
 

@@ -3,6 +3,8 @@
 import numbers
 from typing import Any
 
+import numpy as np
+
 from tutorlib.core import dtypes
 from tutorlib.core.context import current
 from tutorlib.core.errors import Mistake, explained, unsupported
@@ -23,7 +25,6 @@ from tutorlib.ops.random.seeds import seed_pair
 from tutorlib.ops.reductions.extremes import minimum
 from tutorlib.ops.reductions.reduce import reduce_mean, reduce_sum
 from tutorlib.ops.shape import shape_of, size_along
-from tutorlib.ops.shortcuts import add_to_rows
 
 
 def channels_last_only(data_format: str | None) -> None:
@@ -49,7 +50,7 @@ def _infer_bias_add(x: Spec, bias: Spec) -> Spec:
 def _bias_add(x: Array, bias: Array, out: Array = None) -> Array:
     if x.ndim < 2 or bias.shape != x.shape[-1:]:
         raise ValueError("shapes differ")
-    return add_to_rows(x, bias, out)
+    return np.add(x, bias, out)
 
 
 BiasAdd = Op(

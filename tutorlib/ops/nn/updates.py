@@ -5,9 +5,7 @@ updates the slots and leaves in `step` the amount to subtract from the variable.
 place, on arrays that nobody else can see, because making new arrays would cost more than the sums.
 """
 
-import sys
 from collections.abc import Sequence
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -22,11 +20,9 @@ from tutorlib.ops.state import Cell, changing
 
 _BLOCK = 131072  # elements; a larger variable is done a block at a time, to stay in the cache
 
-# An average that only decays ends among the "denormal" numbers, on which processors are many
-# times slower. So values that are nearly there are set to zero now and then. The period is prime
-# so that every variable of a model gets its turn.
-_NEGLIGIBLE, _SWEEP_PERIOD = 1e-30, 31
-_updates = count()
+# An average that only decays would end among the "denormal" numbers, on which processors are many
+# times slower. TensorFlow makes those 0, and so does each step here.
+_SMALLEST = {np.dtype(kind): np.finfo(kind).tiny for kind in (np.float32, np.float64)}
 
 
 class Update:
@@ -72,31 +68,25 @@ class Update:
 
     def _dense(self, cell: Cell, *inputs: Any, out: Array = None) -> None:
         gradient, settings = inputs[-1], inputs[self._slots : -1]
-        if cell.read().shape != gradient.shape:
+        old = cell.peek()
+        if old.shape != gradient.shape:
             raise _other_shape(cell, gradient.shape)
-        slots = list(map(_private, inputs[: self._slots])) if self._slots else ()
-        new = cell.array if _is_private(cell) else np.empty(gradient.shape, cell.array.dtype)
-        if gradient.size <= _BLOCK:
-            np.subtract(cell.array, self._step(gradient, slots, settings, out), new)
+        slots = list(map(Cell.writable, inputs[: self._slots]))
+        new = np.empty(old.shape, old.dtype) if out is None else out
+
+        def update(at: Any) -> None:
+            step = self._step(gradient[at], new[at], [slot[at] for slot in slots], settings)
+            np.subtract(old[at], step, step)
+
+        if new.size <= _BLOCK:
+            update(...)
         else:
-            self._in_blocks(cell.array, new, gradient, slots, settings)
-        cell.array = new
-        if slots and next(_updates) % _SWEEP_PERIOD == 0:
-            for slot in slots:
-                slot *= np.abs(slot) >= _NEGLIGIBLE
-
-    def _in_blocks(
-        self, old: Array, new: Array, gradient: Array, slots: Any, settings: Any
-    ) -> None:
-        def update(at: slice) -> None:
-            step = self._step(gradient[at], [slot[at] for slot in slots], settings)
-            np.subtract(old[at], step, new[at])
-
-        cores.share(update, cores.slices(len(gradient), -(-gradient.size // _BLOCK)))
+            cores.share(update, cores.slices(len(new), -(-new.size // _BLOCK)))
+        cell.replace(new)
 
     def _sparse(self, cell: Cell, *inputs: Any, every_row: bool, square_first: bool) -> None:
         *others, values, indices = inputs
-        shape = cell.read().shape
+        shape = cell.peek().shape
         if values.shape != indices.shape + shape[1:]:
             raise _other_shape(cell, values.shape)
         if indices.size and not 0 <= indices.min() <= indices.max() < shape[0]:
@@ -107,20 +97,26 @@ class Update:
         if square_first and self._squares:
             squared, _ = sum_repeated_rows(np.square(values), indices)
         cells = [cell, *others[: self._slots]]
-        changed, *slots = parts = [one.read()[rows] for one in cells]
-        changed -= self._step(gradient, slots, others[self._slots :], squared)
+        changed, *slots = parts = [one.peek()[rows] for one in cells]
+        changed -= self._step(
+            gradient, np.empty_like(changed), slots, others[self._slots :], squared
+        )
         if every_row:  # the rows that are not listed have a gradient of zero
             self._dense(cell, *others, np.broadcast_to(np.zeros((), values.dtype), shape))
         for one, part in zip(cells, parts, strict=True):
-            _private(one)[rows] = part
+            one.writable()[rows] = part
 
-    def _step(self, gradient: Array, slots: Any, settings: Any, step: Array = None) -> Array:
-        """`step` is room for the result. If the rule squares, the squares are in it already."""
-        if step is None:
-            step = np.empty(gradient.shape, gradient.dtype)
-            if self._squares:
-                np.square(gradient, step)
+    def _step(
+        self, gradient: Array, step: Array, slots: Any, settings: Any, squared: Array = None
+    ) -> Array:
+        """Update the slots, and fill `step`."""
+        if squared is not None:
+            step[...] = squared
+        elif self._squares:
+            np.square(gradient, step)
         self._rule(gradient, step, *slots, *settings)
+        for slot in slots if step.dtype in _SMALLEST else ():
+            slot *= np.abs(slot) >= _SMALLEST[step.dtype]
         return step
 
 
@@ -129,26 +125,6 @@ def _other_shape(cell: Cell, shape: tuple[int, ...]) -> Mistake:
         f"var and grad do not have the same shape{bracketed(cell.array.shape)} {bracketed(shape)}",
         "A gradient has the shape of its variable. Are the two lists in the same order?",
     )
-
-
-def _is_private(cell: Cell) -> bool:
-    """Is the cell all that holds its array? Then no tensor will notice a change to it."""
-    if sys.getrefcount(cell.read()) != _ALONE:
-        return False
-    array = cell.array
-    return type(array) is np.ndarray and array.base is None and array.flags.writeable
-
-
-def _private(cell: Cell) -> Array:
-    """The cell's array, after swapping it for a copy if a tensor still holds the old one."""
-    if not _is_private(cell):
-        cell.array = np.array(cell.array)
-    return cell.array
-
-
-_lonely = Cell("lonely", (), dtypes.float64)
-_lonely.array = np.zeros(())
-_ALONE = sys.getrefcount(_lonely.read())
 
 
 # The rules

@@ -15,7 +15,7 @@ from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.elementwise.elementary import DivNoNan
 from tutorlib.ops.shape import as_tuple, dims_from, shape_of
-from tutorlib.ops.shortcuts import add_along
+from tutorlib.ops.sums import add_along
 
 
 @lru_cache(maxsize=1024)
@@ -68,15 +68,9 @@ def apply_reduction(op: Op, x: TensorLike, axis: Ints, keepdims: Any, name: str 
     return current.mode.run(op, (x, axis), name, {"keepdims": bool(keepdims)})
 
 
-def _sum(x: Array, axis: Ints = None, *, keepdims: bool) -> Array:
-    if x.dtype.kind == "V":  # bfloat16, in which 256 + 1 is 256
-        return _sum(x.astype(np.float32), axis, keepdims=keepdims).astype(x.dtype)
-    return add_along(x, axis, keepdims)
-
-
 def _mean(x: Array, axis: Ints = None, *, keepdims: bool) -> Array:
     if x.dtype.kind in "iu":
-        total = _sum(x.astype(np.int64), axis, keepdims=keepdims)
+        total = add_along(x.astype(np.int64), axis, keepdims)
         count = x.size // total.size if x.size else 1
         return (np.sign(total) * (np.abs(total) // count)).astype(x.dtype)  # cut toward zero
     if x.itemsize == 2:  # half floats would overflow
@@ -109,7 +103,7 @@ def spread_over(x: Tensor, reduced: Tensor, axis: Ints, keepdims: bool) -> Tenso
     return Spread(reduced, shape_of(x), axis, average=False, keepdims=keepdims)
 
 
-Sum: Op = reduction("Sum", _sum, dtypes=NUMBERS).gradient(
+Sum: Op = reduction("Sum", add_along, dtypes=NUMBERS).gradient(
     lambda upstream, out, x, axis=None, *, keepdims: spread_over(x, upstream, axis, keepdims)
 )
 

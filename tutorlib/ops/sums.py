@@ -1,0 +1,32 @@
+"""Add up many numbers without losing digits.
+
+Each addition rounds. In float32, 200,000 tenths come to 19,959, and in float16, 2048 + 1 is 2048.
+So sums are kept in float64 and rounded once, which gives one answer in whatever order NumPy adds.
+"""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from tutorlib.core.values import Array, Ints
+
+_FEW_TERMS = 8  # TensorFlow adds fewer from left to right, so its very digits can be had
+
+_WIDER = {"f": np.dtype(np.float64), "V": np.dtype(np.float64), "c": np.dtype(np.complex128)}
+
+
+def wide(dtype: np.dtype) -> np.dtype:
+    """The dtype in which to keep a running total. NumPy's kind for bfloat16 is V."""
+    return _WIDER.get(dtype.kind, dtype)
+
+
+@lru_cache(maxsize=1024)
+def _total_dtype(dtype: np.dtype, shape: Ints, axis: Ints) -> np.dtype:
+    terms = math.prod(shape if axis is None else [shape[one] for one in np.ravel(axis)])
+    return dtype if terms < _FEW_TERMS and dtype.itemsize > 2 else wide(dtype)
+
+
+def add_along(x: Array, axis: Ints, keepdims: bool) -> Array:
+    total = np.add.reduce(x, axis, _total_dtype(x.dtype, x.shape, axis), None, keepdims)  # type: ignore[call-overload]
+    return total.astype(x.dtype, copy=False) if total.ndim else x.dtype.type(total)
