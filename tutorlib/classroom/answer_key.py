@@ -31,6 +31,7 @@ class AnswerKey:
         released = [normalise(cell.source) for cell in cells if cell.cell_type == "code"]
         self.setup = released[0]
         self.released = set(released)
+        self.texts = {normalise(cell.source) for cell in cells}  # Markdown too
         self.engine_only: set[str] = set()  # those that cannot be tried on the engine in use
         everything = json.dumps([self.questions, self.trials, released])
         self.fingerprint = hashlib.sha256(everything.encode("ascii")).hexdigest()

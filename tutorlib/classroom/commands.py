@@ -1,6 +1,7 @@
 """The instructor's commands. Their modules load only when one is used."""
 
 import argparse
+import shlex
 import sys
 import tempfile
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from tutorlib.classroom.options import ClassOptions
 from tutorlib.classroom.sandbox.limits import TENSORFLOW_LIMITS, Limits
 
 if TYPE_CHECKING:
+    from tutorlib.classroom.reports.summary import Summary
     from tutorlib.exercises.course import Course
 
 LIMITS = {
@@ -60,6 +62,12 @@ def register(subparsers: Any) -> None:
         add(flag, type=_positive(kind), metavar="N", help=f"{purpose} ({default})")
     add("--allow-unconfined", action="store_true", help="grade even where code cannot be confined")
 
+    add = command("mark", "settle held cases and mark written answers, in a browser", _mark)
+    add("results", type=Path, metavar="RESULTS", help="the folder that `grade` wrote")
+    add("--update", action="store_true", help="only apply decisions.toml to the results")
+    add("--no-browser", action="store_true", help="print the address, and open nothing")
+    add("--port", type=int, choices=range(2**16), default=0, metavar="N", help="(any free one)")
+
     add = command("new-course", "start a course folder for your own assignments", _new_course)
     add("folder", type=Path, metavar="DIR")
     add("--pick", nargs="+", default=[], metavar="NN[:NAME]", help="our exercises to start from")
@@ -99,6 +107,21 @@ def _grade(args: argparse.Namespace) -> None:
             f"The disk that holds {tempfile.gettempdir()} or {args.out} is full. Make room, or set "
             "TMPDIR to another folder, and run the same command again to carry on."
         ) from error
+    _tell(summary, args.out)
+
+
+def _mark(args: argparse.Namespace) -> None:
+    if args.update:
+        from tutorlib.classroom.grade import update
+
+        _tell(update(args.results), args.results)
+    else:
+        from tutorlib.classroom.desk.server import serve
+
+        serve(args.results, args.port, not args.no_browser)
+
+
+def _tell(summary: "Summary", out: Path) -> None:
     lessons = ", ".join(summary.book.assigned)
     print(f"{len(summary.totals)} of {len(summary.lines)} students have a total for {lessons}.")
     if summary.resumed:
@@ -110,7 +133,11 @@ def _grade(args: argparse.Namespace) -> None:
         print(f"Files that belong to nobody: {len(summary.strays)}.")
     for notice in summary.notices:
         print(notice)
-    print(f"Start with {args.out / 'report.html'}")
+    for outdated in summary.outdated[:10]:
+        print(f"  {outdated}")
+    if summary.undecided:
+        print(f"To decide, run: tutorlib mark {shlex.quote(str(out))}")
+    print(f"Start with {out / 'report.html'}")
 
 
 def _new_course(args: argparse.Namespace) -> None:

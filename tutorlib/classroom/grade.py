@@ -3,22 +3,27 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 
 from tutorlib.classroom.answer_key import AnswerKey
 from tutorlib.classroom.course_data import data_files
+from tutorlib.classroom.decisions.applying import Applying, keys_by_name, owners
+from tutorlib.classroom.decisions.file import Decisions, DecisionsFile
+from tutorlib.classroom.desk.records import as_line, class_record
+from tutorlib.classroom.desk.snapshot import not_graded
 from tutorlib.classroom.errors import GradingError
 from tutorlib.classroom.gradebook import Gradebook
 from tutorlib.classroom.intake.collect import Intake, Notebook
 from tutorlib.classroom.intake.lists import ClassLists
 from tutorlib.classroom.marker import Marker, progress
 from tutorlib.classroom.options import ClassOptions
+from tutorlib.classroom.recipe import read_recipe, write_recipe
 from tutorlib.classroom.reports.summary import Summary
 from tutorlib.classroom.reports.write import write_reports
-from tutorlib.classroom.results import OUTPUTS, Results
+from tutorlib.classroom.results import OUTPUTS, RECIPE, SNAPSHOT, Results
 from tutorlib.classroom.sandbox import confine
 from tutorlib.classroom.sandbox.limits import Limits
 from tutorlib.classroom.sandbox.python import Python
@@ -47,12 +52,21 @@ class Grading:
 
     def run(self) -> Summary:
         self.submissions, self.out = self.submissions.resolve(), self.out.resolve()
+        summary = self.write(Results(self.out), is_update=False)
+        if DecisionsFile(self.out).revision() != self.revision:  # someone was marking meanwhile
+            summary, resumed = update(self.out), summary.resumed
+            summary.resumed = resumed
+        return summary
+
+    def write(self, results: Results, is_update: bool) -> Summary:
         self.confined = self._can_confine()
         self._protect_inputs()
-        lists = ClassLists(self.roster, self.moodle, self.options)
+        decisions = DecisionsFile(self.out).read()
+        options = replace(self.options, owners={**self.options.owners, **owners(decisions)})
+        lists = ClassLists(self.roster, self.moodle, options)
         assigned = sorted({self.course.lesson(word).name for word in self.lessons})
         python = Python.with_tensorflow(self.tensorflow) if self.tensorflow else Python.ours()
-        self.results = Results(self.out)
+        self.results = results
         with (
             self.results.opened(),
             workroom() as work,
@@ -66,17 +80,31 @@ class Grading:
                 if name in wanted
             }
             marker = Marker(intake, keys, self.results, sandboxes)
-            if self.students:
+            if is_update:
+                resumed = marker.mark_new()
+            elif self.students:
                 chosen = [book for name in self.students for book in _notebooks_of(name, intake)]
                 resumed = marker.mark_again(chosen)
             else:
                 resumed = marker.mark_class()
-            late = self.options.late
-            book = Gradebook(intake.members, keys, marker.marked, self.attempts, assigned, late)
+            decisions = DecisionsFile(self.out).by_key(decisions, _keys_by_name(intake))
+            decided, late = Applying(decisions, intake.members, keys), self.options.late
+            book = Gradebook(
+                intake.members, keys, marker.marked, self.attempts, assigned, late, decided
+            )
             summary = Summary(book, self.assignment, intake, self.confined, resumed)
-            write_reports(self.results.draft, summary)
-            self.results.publish()
+            self._publish(summary, decisions, python)
         return summary
+
+    def _publish(self, summary: Summary, decisions: Decisions, python: Python) -> None:
+        draft, file = self.results.draft, DecisionsFile(self.out)
+        file.begin()
+        with (draft / SNAPSHOT).open("w", encoding="ascii") as snapshot:
+            write_reports(draft, summary, snapshot)
+            self.revision = file.stamp(decisions.revision, summary.book.decided.unstamped())
+            snapshot.write(as_line(class_record(summary, self.revision)))
+        write_recipe(draft / RECIPE, self, self.tensorflow and python.executable)
+        self.results.publish()
 
     def _can_confine(self) -> bool:
         obstacle = confine.obstacle()
@@ -124,6 +152,20 @@ class Grading:
                 f"For an assignment of your own, pass --course.{causes}"
             )
         return intake
+
+
+def update(out: Path) -> Summary:
+    """Write the results again with today's decisions, as the class was last graded."""
+    results = Results(out := out.resolve())
+    if not (results.private / RECIPE).exists():
+        raise not_graded(out)
+    with results.turn, results.writing:
+        recipe = read_recipe(results.private / RECIPE, out)
+        return Grading(out=out, jobs=1, **recipe).write(results, is_update=True)
+
+
+def _keys_by_name(intake: Intake) -> dict[str, str]:
+    return keys_by_name((member.key, member.name) for member in intake.members)
 
 
 def _notebooks_of(name: str, intake: Intake) -> list[Notebook]:

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 
 from tutorlib.classroom.answer_key import AnswerKey
+from tutorlib.classroom.decisions.applying import Applying
 from tutorlib.classroom.intake.members import Member, Notebook
 from tutorlib.classroom.lms.lateness import LatePolicy
 from tutorlib.classroom.marks import Mark, Marked
@@ -30,6 +31,19 @@ class LessonGrade:
     notebook: Notebook | None = None  # the attempt that counts
     late: str = ""  # a sentence or two, if it is
     deduction: float = 0  # for lateness; already taken off the score
+    needs_a_score: bool = False  # no mark of an exercise, and no file's owner, would settle it
+    is_set: bool = False  # the score is the instructor's own
+    comment: str = ""
+
+    def set(self, score: float) -> None:
+        self.status, self.score, self.is_set = Status.GRADED, score, True
+        self.reason, self.late, self.deduction = "The instructor set this score.", "", 0
+
+    @property
+    def only_awaits_marking(self) -> bool:
+        """Written answers wait as a matter of course, and nothing is amiss."""
+        waiting = self.marked.waiting if self.marked else []
+        return bool(waiting) and not any(mark.held for mark in waiting)
 
     @property
     def path(self) -> str:
@@ -46,20 +60,25 @@ class Grades:
     lessons: list[LessonGrade]
     total: float | None
     doubts: list[str]
+    is_set: bool = False  # the total is the instructor's own
+    remark: str = ""  # their comment on the whole
 
     @property
     def comment(self) -> str:
         """A few words for the student, to stand beside the grade."""
-        sentences = []
+        sentences = [self.remark]
         for grade in self.lessons:
+            sentences.append(grade.comment)
             if grade.score is None:
                 continue
             most = number(grade.key.max_score)
             sentences.append(f"{grade.key.title}: {number(grade.score)} of {most}.")
-            if lost := [mark.title for mark in grade.marks if (mark.score or 0) < mark.points]:
+            lost = [mark.title for mark in grade.marks if (mark.score or 0) < mark.points]
+            if lost and not grade.is_set:
                 sentences.append(f"Look again at: {'; '.join(lost)}.")
-            sentences += [grade.late] * bool(grade.late)
-        return " ".join(sentences)
+            sentences += [f"{mark.title}: {mark.comment}" for mark in grade.marks if mark.comment]
+            sentences.append(grade.late)
+        return " ".join(filter(None, sentences))
 
 
 @dataclass
@@ -71,9 +90,11 @@ class Gradebook:
     marked: Callable[[Notebook], Marked]
     attempts: str
     assigned: Sequence[str]  # the lessons that make up the total
-    late: LatePolicy = field(default_factory=LatePolicy)
+    late: LatePolicy
+    decided: Applying
 
     def __post_init__(self) -> None:
+        self.late = self.decided.extending(self.late)
         self.assigned = self.assigned or self._lessons_most_did()
         self.max_total = sum(self.keys[lesson].max_score for lesson in self.assigned)
         self.has_roster = any(member.person for member in self.members)
@@ -107,34 +128,56 @@ class Gradebook:
                     doubts.append(f"{name} is graded, but is not among the lessons in the total.")
                 if len({book.digest for book in notebooks}) > 1:
                     doubts.append(self._attempts_note(notebooks, grade.path))
-                doubts += grade.marked.doubts
-                if grade.status == Status.HELD:
-                    doubts.append(f"{name} is held. {grade.reason}")
                 lessons.append(grade)
             elif name in self.assigned:
                 lessons.append(_without_work(member, key))
+        grades = self._totalled(member, lessons)
+        doubts += [doubt for grade in lessons if not grade.is_set for doubt in _doubts(grade)]
         doubts += [f"{file.path} may be theirs: {file.cause}." for file in hand_in.held[:20]]
         if self.has_roster and not member.person:
             doubts.append("This name does not match exactly one person on the roster.")
+        if grades.total is None and any(grade.needs_a_score for grade in lessons):
+            doubts.append("No total is exported until you decide on one.")
+        grades.doubts = doubts
+        return grades
+
+    def _totalled(self, member: Member, lessons: list[LessonGrade]) -> Grades:
+        for grade in lessons:
+            key = grade.key
+            is_open = _held_files(member, key) or (grade.marked and grade.marked.waiting)
+            has_no_score = grade.score is None and grade.status != Status.MISSING
+            grade.needs_a_score = has_no_score and not is_open
+            score, grade.comment = self.decided.to_whole(member, key.name, key.max_score)
+            if score is not None:
+                grade.set(score)
         counted = [grade for grade in lessons if grade.key.name in self.assigned]
+        total, remark = self.decided.to_whole(member, "", self.max_total)
+        if total is not None:
+            if len(counted) == 1:  # the sheet of lessons must not disagree with the total
+                counted[0].set(total)
+            return Grades(member, lessons, total, [], True, remark)
         present = [grade.score for grade in counted if grade.status != Status.MISSING]
         total = sum(score or 0 for score in present) if present and None not in present else None
-        if None in present:
-            doubts.append("No total is exported until you decide on one.")
-        return Grades(member, lessons, total, doubts)
+        return Grades(member, lessons, total, [], False, remark)
 
     def _lesson(self, member: Member, key: AnswerKey, notebooks: list[Notebook]) -> LessonGrade:
         def rank(grade: LessonGrade) -> tuple:
             """What is held counts at its most, so that it is chosen if it might turn out best."""
             assert grade.marked and grade.notebook
-            waiting = sum(mark.points for mark in _waiting(grade.marked))
+            waiting = sum(mark.points for mark in grade.marked.waiting)
             merit = (grade.marked.score + waiting - grade.deduction, grade.status != Status.HELD)
             order = grade.notebook.order
             # A blank copy that was attached as well is no attempt.
             choice = (order, merit) if self.attempts == "latest" else (merit, order)
             return grade.marked.attempted, choice
 
-        grade = max((self._attempt(member, key, book) for book in notebooks), key=rank)
+        # Decisions come after the choice, or marking one attempt would bring up the other.
+        attempts = (self._attempt(member, key, book, self.marked(book)) for book in notebooks)
+        grade = max(attempts, key=rank)
+        assert grade.marked and grade.notebook
+        for mark in grade.marks:
+            self.decided.to_mark(member, key.name, mark)
+        grade = self._attempt(member, key, grade.notebook, grade.marked)
         assert grade.marked
         reasons, problems = [grade.reason], member.hand_in.problems
         if len(notebooks) > 1:
@@ -149,10 +192,11 @@ class Gradebook:
         grade.reason = _join(reasons)
         return grade
 
-    def _attempt(self, member: Member, key: AnswerKey, notebook: Notebook) -> LessonGrade:
-        marked = self.marked(notebook)
+    def _attempt(
+        self, member: Member, key: AnswerKey, notebook: Notebook, marked: Marked
+    ) -> LessonGrade:
         lateness = self.late.judge(notebook.timing, member.key, key.name)
-        waiting = _waiting(marked)
+        waiting = marked.waiting
         reasons = [f"{mark.exercise}: {mark.reason}" for mark in marked.crashes]
         reasons += [f"{mark.exercise}: {mark.held or 'it waits for a mark.'}" for mark in waiting]
         if not marked.attempted:
@@ -163,7 +207,8 @@ class Gradebook:
         status = Status.CRASHED if marked.crashes else Status.GRADED
         if waiting or (lateness.share is None and earned):
             status = Status.HELD
-        has_score = status == Status.GRADED or (status == Status.CRASHED and marked.score)
+        is_sure = marked.score or any(mark.given is not None for mark in marked.marks)
+        has_score = status == Status.GRADED or (status == Status.CRASHED and is_sure)
         score = marked.score - deduction if has_score else None
         reason = _join([*reasons, late])
         return LessonGrade(key, status, reason, score, marked, notebook, late, deduction)
@@ -186,10 +231,15 @@ def _held_files(member: Member, key: AnswerKey) -> list[str]:
     return [f"{file.path} may be theirs: {file.cause}." for file in files]
 
 
-def _waiting(marked: Marked) -> list[Mark]:
-    """Marks that are held, or that a person has yet to give."""
-    crashed = {mark.exercise for mark in marked.crashes}
-    return [mark for mark in marked.marks if mark.score is None and mark.exercise not in crashed]
+def _doubts(grade: LessonGrade) -> list[str]:
+    if not grade.marked:
+        return []
+    settled = {mark.exercise for mark in grade.marks if mark.given is not None}
+    doubts = [each for each in grade.marked.doubts if each.split()[0].rstrip(":") not in settled]
+    if grade.score is None and not grade.only_awaits_marking:
+        state = "is held" if grade.status == Status.HELD else "has no score"
+        doubts.append(f"{grade.key.name} {state}. {grade.reason}")
+    return doubts
 
 
 def _join(reasons: list[str]) -> str:

@@ -50,6 +50,14 @@ class Marker:
         self._mark_all(waiting)
         return len(notebooks) - len(waiting)
 
+    def mark_new(self) -> int:
+        """Keep every saved mark that fits the course, even one that is held or had other limits."""
+        notebooks = _distinct(self.intake.notebooks)
+        saved = ((book, self.results.load(book)) for book in notebooks)
+        new = [b for b, it in saved if not it or it.grounds.course != self.grounds[b.lesson].course]
+        self._mark_all(new)
+        return len(notebooks) - len(new)
+
     def mark_again(self, chosen: Collection[Notebook]) -> int:
         """Run these alone. The others keep their marks, whatever limits and engine gave them."""
         again = {(book.lesson, book.digest) for book in chosen}

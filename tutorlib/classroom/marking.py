@@ -146,7 +146,7 @@ class Marking:
         if seen is None:
             mark.reason = "The answer was not reached in the notebook's time."
         elif self._outcome(name) == Outcome.NOT_ATTEMPTED and cell in self.replay.errors:
-            mark.reason = f"Its cell {self.replay.errors[cell]}"  # type: ignore[index]
+            mark.reason = f"Its cell {self.replay.errors[cell]}"
         else:
             _fill_in(mark, question, seen)
         if not (seen and seen.verdict.is_accepted) and (cause := self._our_fault(mark, seen)):
@@ -201,7 +201,7 @@ class Marking:
 def _fill_in(mark: Mark, question: dict[str, Any], seen: Sighting) -> None:
     verdict = seen.verdict
     mark.outcome, mark.mistake = verdict.outcome, verdict.mistake
-    mark.partial, mark.text = verdict.partial, verdict.text
+    mark.partial, mark.text, mark.is_shortcut = verdict.partial, verdict.text, verdict.is_shortcut
     mark.reason = " ".join([verdict.reason, *verdict.clues])[:500]
     if verdict.outcome == Outcome.WRONG or (verdict.outcome == Outcome.CRASHED and verdict.result):
         mark.card = _card(question, verdict)

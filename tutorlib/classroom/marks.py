@@ -6,6 +6,7 @@ from typing import Any
 from tutorlib.exercises.verdict import Outcome
 
 HELD = "held"  # a mark's outcome when the fault may be the grader's
+MARKED = "marked"  # its status once a person has given the score
 
 
 @dataclass
@@ -21,21 +22,38 @@ class Mark:
     partial: float = 0  # the share of the points that a wrong answer still earns
     text: str = ""  # a written answer
     held: str = ""  # why the grader cannot say
+    is_shortcut: bool = False  # the results are right, and the method is not
+    # The instructor's part, which comes from their decisions afresh on every run.
+    given: float | None = None
+    items: dict[str, float] = field(default_factory=dict)  # of the rubric
+    comment: str = ""
 
     @property
     def credit(self) -> float:
         return 1 if self.outcome == Outcome.CORRECT else self.partial
 
     @property
-    def score(self) -> float | None:
+    def needs_a_person(self) -> bool:
+        return self.outcome in (Outcome.RECEIVED, HELD)
+
+    @property
+    def automatic(self) -> float | None:
         """To have no score is not the same as a score of nothing."""
-        if self.outcome in (Outcome.CRASHED, Outcome.RECEIVED, HELD):
+        if self.needs_a_person or self.outcome == Outcome.CRASHED:
             return None
         return self.points * self.credit
 
+    @property
+    def score(self) -> float | None:
+        return self.automatic if self.given is None else self.given
+
+    @property
+    def status(self) -> str:
+        return self.outcome if self.given is None else MARKED
+
     def hold(self, cause: str) -> None:
         self.outcome, self.held, self.reason = HELD, cause, cause
-        self.mistake, self.card, self.partial = None, "", 0
+        self.mistake, self.card, self.partial, self.is_shortcut = None, "", 0, False
 
 
 @dataclass
@@ -56,8 +74,13 @@ class Marked:
 
     @property
     def crashes(self) -> list[Mark]:
-        return [mark for mark in self.marks if mark.outcome == Outcome.CRASHED]
+        return [mark for mark in self.marks if mark.status == Outcome.CRASHED]
+
+    @property
+    def waiting(self) -> list[Mark]:
+        """Marks that are held, or that a person has yet to give."""
+        return [mark for mark in self.marks if mark.needs_a_person and mark.given is None]
 
     @property
     def attempted(self) -> bool:
-        return any(mark.outcome != Outcome.NOT_ATTEMPTED for mark in self.marks)
+        return any(mark.status != Outcome.NOT_ATTEMPTED for mark in self.marks)

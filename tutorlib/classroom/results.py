@@ -17,6 +17,7 @@ from tutorlib.classroom.intake.collect import Notebook
 from tutorlib.classroom.marks import Mark, Marked
 
 VERSION = 2
+SNAPSHOT, RECIPE = "snapshot.jsonl", "recipe.json"  # kept for `tutorlib mark`
 OUTPUTS = (
     *("grades.csv", "exercises.csv", "totals.csv", "canvas.csv", "moodle.csv", "brightspace.csv"),
     *("canvas-feedback.zip", "moodle-feedback.zip", "report.html", "feedback"),
@@ -40,6 +41,9 @@ class Results:
         self.folder = folder
         self.private = folder / ".tutorlib"
         self.draft = self.private / "draft"
+        # An update of decisions holds this throughout, and a run of `grade` only while it starts.
+        self.turn = FileLock(self.private / "turn")
+        self.writing = FileLock(self.private / "lock")
 
     @contextmanager
     def opened(self) -> Iterator[None]:
@@ -51,7 +55,8 @@ class Results:
             )
         (self.private / "marked").mkdir(parents=True, exist_ok=True)
         try:
-            lock = FileLock(self.private / "lock").acquire(blocking=False)
+            with self.turn:
+                lock = self.writing.acquire(blocking=False)
         except Timeout as error:
             raise GradingError(f"Another run is writing to {self.folder}.") from error
         with lock:
@@ -94,6 +99,8 @@ class Results:
                         f"{old} cannot be replaced. If a spreadsheet has it open, close it and "
                         "run the command again: the marks are saved."
                     ) from error
+        for name in (RECIPE, SNAPSHOT):  # last, since it says that the rest is up to date
+            (self.draft / name).replace(self.private / name)
 
     def _path(self, notebook: Notebook) -> Path:
         name = hashlib.sha256(os.fsencode(f"{notebook.lesson} {notebook.digest}")).hexdigest()

@@ -71,13 +71,16 @@ def _markdown() -> Any:
     return MarkdownIt("zero").enable(["backticks", "emphasis"])  # no links, images or raw HTML
 
 
+def inline(text: str) -> Markup:
+    return Markup(_markdown().renderInline(text))
+
+
 def words(text: str | None, quiet: bool = False) -> Card | None:
     """A paragraph, in which `code` and **bold** are understood."""
     if not text:
         return None
     style = "margin-top:4px" + ";opacity:0.8" * quiet
-    inline = Markup(_markdown().renderInline(text))
-    return Card(Markup('<div style="{}">{}</div>').format(style, inline), text)
+    return Card(Markup('<div style="{}">{}</div>').format(style, inline(text)), text)
 
 
 def code(text: str) -> Card:

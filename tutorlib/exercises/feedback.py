@@ -27,6 +27,8 @@ def verdict_card(
     if verdict.outcome is Outcome.RECEIVED:
         return box(colour, title, words(verdict.reason))
     if verdict.outcome is Outcome.CORRECT:
+        # It is about our code, which may be quite unlike the learner's.
+        why = f"*From our solution:* {why}" if why and "parameters" in question else why
         return box(colour, title, words(verdict.reason, quiet=True), words(why))
     # Once a wrong prediction or choice is explained, saying that it is wrong adds nothing.
     is_explained = verdict.mistake and "parameters" not in question
@@ -47,7 +49,7 @@ def verdict_card(
 def _evidence(question: Question, verdict: Verdict, with_pictures: bool) -> list[Card | None]:
     result, expected = verdict.result, verdict.trial.get("expected", {})
     if "parameters" not in question and "value" in result:
-        return [_stated(question, expected["value"], result["value"])]
+        return [_stated(question, expected["value"], result["value"], with_pictures)]
 
     def shown(data: Data, against: Data | None = None) -> Card:
         if not with_pictures:
@@ -84,14 +86,16 @@ def _pairs(expected: Result, result: Result) -> list[tuple[str, Data, Data]]:
     return pairs
 
 
-def _stated(question: Question, expected: Data, yours: Data) -> Card | None:
-    """A prediction's answer stays folded, so that the learner can have another go."""
+def _stated(question: Question, expected: Data, yours: Data, can_retry: bool) -> Card | None:
+    """A prediction's answer stays folded while the learner can have another go."""
     if question["kind"] == "choice":
         return None
     cells = [("Yours", code(describe(yours)))]
     if expected["kind"] != "sealed":
         answer = code(literal(to_python(expected), question["decimals"] + 2))
-        cells.append(("Expected", folded("Try again first, or click to see it", answer)))
+        if can_retry:
+            answer = folded("Try again first, or click to see it", answer)
+        cells.append(("Expected", answer))
     return columns([(label, Card(part.html, part.text or "    (hidden)")) for label, part in cells])
 
 

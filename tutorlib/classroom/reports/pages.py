@@ -5,10 +5,19 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
 from tutorlib.classroom.reports.sheets import number
+from tutorlib.exercises.cards import inline
 
 WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
+MARKED_UP = re.compile(r"(`[^`]+`|(?<![\w*)\]])\*\*(?=[\w`])[^*]+(?<=\S)\*\*(?![\w*]))")
+
+
+def _quoting(text: str) -> Markup:
+    """Our `code` and **bold**, in a sentence that may quote a student's x**2 or __init__.py."""
+    pieces = enumerate(MARKED_UP.split(text))
+    return Markup("").join(inline(piece) if at % 2 else piece for at, piece in pieces)
 
 
 class Pages:
@@ -24,6 +33,8 @@ class Pages:
             auto_reload=False,
         )
         self.templates.filters["number"] = lambda value: "–" if value is None else number(value)
+        self.templates.filters["prose"] = inline
+        self.templates.filters["quoting"] = _quoting
         (folder / "feedback").mkdir()
 
     def feedback_path(self, student: str) -> str:

@@ -4,11 +4,15 @@ import statistics
 from collections import Counter
 from dataclasses import dataclass, field
 
+from tutorlib.classroom.decisions.applying import Outdated
 from tutorlib.classroom.gradebook import Gradebook, Grades, Status
 from tutorlib.classroom.intake.collect import Intake
+from tutorlib.classroom.marks import Mark
+from tutorlib.classroom.reports.pairs import ShownPair
 from tutorlib.exercises.judge import Outcome
 
 BINS = 10
+WAITING = "waiting"
 
 
 @dataclass
@@ -20,6 +24,7 @@ class Line:
     total: float | None
     status: Status
     doubts: list[str]
+    cause: str  # of any status but graded
 
 
 @dataclass
@@ -28,9 +33,18 @@ class ExerciseCounts:
     title: str
     outcomes: Counter[str] = field(default_factory=Counter)
 
+    def add(self, mark: Mark) -> None:
+        """What a person has marked counts as correct only with full marks."""
+        if mark.given is not None:
+            self.outcomes[Outcome.CORRECT if mark.given == mark.points else Outcome.WRONG] += 1
+        else:
+            self.outcomes[WAITING if mark.needs_a_person else mark.outcome] += 1
+
     @property
-    def share_correct(self) -> float:
-        return self.outcomes[Outcome.CORRECT] / self.outcomes.total()
+    def share_correct(self) -> float | None:
+        known = self.outcomes.total() - self.outcomes[WAITING]
+        is_telling = known > self.outcomes[Outcome.NOT_ATTEMPTED] or not self.outcomes[WAITING]
+        return self.outcomes[Outcome.CORRECT] / known if is_telling else None
 
 
 class Summary:
@@ -49,6 +63,9 @@ class Summary:
         self.confined = confined
         self.resumed = resumed
         self.lines: list[Line] = []
+        self.outdated: list[Outdated] = []
+        self.pairs: list[ShownPair] = []
+        self.unmarked = self.held_scores = 0
         self.exercises: dict[tuple[str, str], ExerciseCounts] = {}
         self.mistakes: Counter[tuple[str, str]] = Counter()
 
@@ -56,21 +73,29 @@ class Summary:
         statuses = {grade.status for grade in grades.lessons}
         worst = [Status.HELD, Status.UNREADABLE, Status.CRASHED, Status.GRADED, Status.MISSING]
         status = next((each for each in worst if each in statuses), Status.MISSING)
-        self.lines.append(Line(grades.member.name, page, grades.total, status, grades.doubts))
+        status = Status.GRADED if grades.is_set else status
+        causes = (each.reason for each in grades.lessons if each.status == status != Status.GRADED)
+        cause = "You set the total." if grades.is_set else next(causes, "")
+        self.lines.append(
+            Line(grades.member.name, page, grades.total, status, grades.doubts, cause)
+        )
         for grade in grades.lessons:
+            if grade.marked and not (grade.is_set or grades.is_set):
+                self.held_scores += sum(bool(mark.held) for mark in grade.marked.waiting)
+                self.unmarked += sum(not mark.held for mark in grade.marked.waiting)
             for mark in grade.marks if grade.key.name in self.book.assigned else ():
                 counts = ExerciseCounts(grade.key.name, mark.title)
                 counts = self.exercises.setdefault((grade.key.name, mark.exercise), counts)
-                counts.outcomes[mark.outcome] += 1
+                counts.add(mark)
                 if mark.mistake:
                     self.mistakes[mark.exercise, mark.mistake] += 1
 
     @property
     def notices(self) -> list[str]:
         """What the instructor should know about the run as a whole."""
-        held, notices = self.intake.held, list(self.intake.outdated)
-        if held:
-            notices.insert(0, f"Files whose owner is in doubt: {len(held)}.")
+        notices = [f"{what}: {count}." for what, count in self.undecided.items()]
+        if self.pairs:
+            notices.append(f"Pairs of submissions that share unusual code: {len(self.pairs)}.")
         encodings = self.intake.encodings.items()
         if old := [f"{name} as {used}" for name, used in encodings if not used.startswith("utf")]:
             listed = ", ".join(old[:3]) + f" and {len(old) - 3} more" * (len(old) > 3)
@@ -79,6 +104,17 @@ class Summary:
         if (late.due or late.penalty) and (undated := self._undated()):
             notices.append(f"Notebooks with no date to judge by, taken as on time: {undated}.")
         return notices
+
+    @property
+    def undecided(self) -> dict[str, int]:
+        """What `tutorlib mark` is needed for."""
+        counts = {
+            "Files whose owner is in doubt": len(self.intake.held),
+            "Scores that are held": self.held_scores,
+            "Written answers to mark": self.unmarked,
+            "Decisions that no longer fit": len(self.outdated),
+        }
+        return {what: count for what, count in counts.items() if count}
 
     def _undated(self) -> int:
         timings = [book.timing for book in self.intake.notebooks]
@@ -103,7 +139,10 @@ class Summary:
 
     @property
     def hardest(self) -> list[tuple[tuple[str, str], ExerciseCounts]]:
-        return sorted(self.exercises.items(), key=lambda pair: pair[1].share_correct)
+        shares = {name: counts.share_correct for name, counts in self.exercises.items()}
+        return sorted(
+            self.exercises.items(), key=lambda it: (shares[it[0]] is None, shares[it[0]] or 0)
+        )
 
     @property
     def distribution(self) -> dict[str, int]:

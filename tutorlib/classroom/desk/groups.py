@@ -1,0 +1,105 @@
+"""Like answers to one question, to be marked together.
+
+Every wording in a group is shown, with its differences picked out: one word can decide a mark.
+"""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from typing import Any
+
+from tutorlib.classroom.shapes import shape, tokens
+
+Answer = dict[str, Any]  # as the snapshot holds it, with its student
+
+ALIKE = 0.8  # the share of their words, in order, that two written answers have in common
+WORDINGS = 6  # in a group: as many as can be read at a glance
+CANDIDATES = 20  # groups that an answer is compared with
+LONGEST = 300  # words: a longer answer is like only its copies
+# Chinese and Japanese have no spaces, so each character is a word.
+WORD = re.compile(
+    r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+(?:['’.]\w+)*|[^\w\s.,;:!?`'\"。，、；：！？]"
+)
+DECISIVE = re.compile(r"no|not|never|none|cannot|without|.*n['’]t|[不没沒无無非]|.*\d.*|\W")
+
+
+@dataclass
+class Group:
+    words: tuple[str, ...] = ()
+    wordings: list[list[Answer]] = field(default_factory=list)
+
+    def shown(self) -> list[dict[str, Any]]:
+        return [{"pieces": self._pieces(same[0]), "answers": same} for same in self.wordings]
+
+    def _pieces(self, answer: Answer) -> list[tuple[str, bool]]:
+        """The answer in pieces, each with whether it differs from the group's first wording."""
+        text = answer["text"] or answer["code"]
+        if not answer["text"] or _words(text) == self.words:
+            return [(text, False)]
+        blocks = SequenceMatcher(None, self.words, _words(text), False).get_matching_blocks()
+        same = {start + step for _, start, size in blocks for step in range(size)}
+        pieces, end = [], 0
+        for index, word in enumerate(WORD.finditer(text)):
+            if index not in same:
+                pieces += [(text[end : word.start()], False), (word[0], True)]
+                end = word.end()
+        return [*pieces, (text[end:], False)]
+
+
+def grouped(answers: Iterable[Answer]) -> list[Group]:
+    """Those that need a person come first, then the wrong ones; and of each, the largest."""
+    same: dict[Hashable, list[Answer]] = defaultdict(list)
+    for answer in answers:
+        same[_likeness(answer)].append(answer)
+    wordings = sorted(same.values(), key=lambda them: -len(them))
+    groups = [Group((), [them]) for them in wordings if not them[0]["text"]]
+    groups += _near([them for them in wordings if them[0]["text"]])
+
+    def order(group: Group) -> tuple:
+        first = group.wordings[0][0]
+        settled = {"not attempted": 2, "correct": 3}.get(first["outcome"], 1)
+        return (settled if not first["waits"] else 0, -sum(map(len, group.wordings)))
+
+    return sorted(groups, key=order)
+
+
+def _likeness(answer: Answer) -> Hashable:
+    if answer["text"]:
+        return _words(answer["text"])
+    return answer["outcome"], answer["score"], answer["reason"], shape(tokens(answer["code"]))
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(unicodedata.normalize("NFKC", word).casefold() for word in WORD.findall(text))
+
+
+def _near(wordings: Sequence[list[Answer]]) -> list[Group]:
+    spelt = [_words(same[0]["text"]) for same in wordings]
+    uses = Counter(word for words in spelt for word in set(words))
+    groups: list[Group] = []
+    holding: dict[str, list[int]] = defaultdict(list)
+    for words, same in zip(spelt, wordings, strict=True):
+        # Two answers that are alike share some of their rarer words.
+        rarest = sorted(set(words), key=lambda word: (uses[word], word))[: len(words) // 4 + 2]
+        votes = Counter(index for word in rarest for index in holding[word][-100:])
+        candidates = (groups[index] for index, _ in votes.most_common(CANDIDATES))
+        if group := next((each for each in candidates if _may_join(words, each)), None):
+            group.wordings.append(same)
+            continue
+        for word in rarest:
+            holding[word].append(len(groups))
+        groups.append(Group(words, [same]))
+    return groups
+
+
+def _may_join(words: tuple[str, ...], group: Group) -> bool:
+    if len(group.wordings) >= WORDINGS or max(len(words), len(group.words)) > LONGEST:
+        return False
+    if len(set(words) & set(group.words)) < ALIKE * len({*words, *group.words}) * 0.8:
+        return False
+    decisive = [list(filter(DECISIVE.fullmatch, each)) for each in (words, group.words)]
+    alike = SequenceMatcher(None, group.words, words, False)
+    return decisive[0] == decisive[1] and alike.ratio() >= ALIKE

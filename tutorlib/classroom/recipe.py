@@ -1,0 +1,71 @@
+"""How a class was last graded, so that decisions can be applied without asking for it all again."""
+
+import json
+import os
+from dataclasses import asdict
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tutorlib.classroom.errors import GradingError
+from tutorlib.classroom.lms.lateness import LatePolicy, Penalty
+from tutorlib.classroom.options import ClassOptions
+from tutorlib.classroom.sandbox.limits import Limits
+from tutorlib.exercises.course import Course
+
+if TYPE_CHECKING:
+    from tutorlib.classroom.grade import Grading
+
+PLAIN = ("lessons", "assignment", "attempts", "seed", "allow_unconfined")
+
+
+def write_recipe(path: Path, grading: "Grading", python: str) -> None:
+    late, course = grading.options.late, grading.course
+    paths = {name: getattr(grading, name) for name in ("submissions", "roster", "moodle", "out")}
+    paths["course"] = None if course.is_builtin else course.folder
+    recipe = {
+        "paths": {name: each and str(each.resolve()) for name, each in paths.items()},
+        "plain": {name: getattr(grading, name) for name in PLAIN} | {"tensorflow": python},
+        "limits": asdict(grading.limits),
+        "encoding": grading.options.encoding,
+        "replace_grades": grading.options.replace_grades,
+        "due": {lesson: when.isoformat() for lesson, when in late.due.items()},
+        "penalty": late.penalty and [late.penalty.share, _seconds(late.penalty.period)],
+        "grace": _seconds(late.grace),
+    }
+    path.write_text(json.dumps(recipe, indent=1), encoding="ascii")
+
+
+def read_recipe(path: Path, out: Path) -> dict[str, Any]:
+    """The arguments of a `Grading`."""
+    recipe = json.loads(path.read_bytes())
+    was_at = Path(recipe["paths"].pop("out"))
+    paths = {name: it and _found(Path(it), was_at, out) for name, it in recipe["paths"].items()}
+    course = paths.pop("course")
+    due = {lesson: datetime.fromisoformat(when) for lesson, when in recipe["due"].items()}
+    share, period = recipe["penalty"] or (None, None)
+    penalty = None if share is None else Penalty(share, period and timedelta(seconds=period))
+    late = LatePolicy(due, penalty, timedelta(seconds=recipe["grace"]))
+    return {
+        **paths,
+        **recipe["plain"],
+        "course": Course(course) if course else Course.builtin(),
+        "limits": Limits(**recipe["limits"]),
+        "options": ClassOptions(recipe["encoding"], late, recipe["replace_grades"]),
+    }
+
+
+def _seconds(span: timedelta | None) -> float | None:
+    return None if span is None else span.total_seconds()
+
+
+def _found(path: Path, was_at: Path, out: Path) -> Path:
+    """A term's folder may have been moved or copied whole, with the results inside it."""
+    if path.drive == was_at.drive and (moved := out / os.path.relpath(path, was_at)).exists():
+        return moved.resolve()
+    if not path.exists():
+        raise GradingError(
+            f"The class was graded from {path}, which has gone. Put it back, or run "
+            "`tutorlib grade` again with the same --out."
+        )
+    return path
