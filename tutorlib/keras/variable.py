@@ -12,6 +12,7 @@ from tutorlib.engine import variable as engine
 from tutorlib.engine.tracing.func_graph import FuncGraph, init_scope
 from tutorlib.keras import initializers
 from tutorlib.keras.backend import dtype_name, to_tensor
+from tutorlib.keras.limits import make_room
 from tutorlib.keras.state import auto_name
 from tutorlib.ops.state import AssignAddVariableOp
 
@@ -51,6 +52,7 @@ class Variable(engine.ResourceVariable):
             initializer = initializers.get(initializer)
         if callable(initializer):
             shape, dtype = _checked_shape(shape), dtype_name(dtype)
+            make_room(math.prod(shape))
 
         def first_value() -> Tensor:
             value = initializer(shape, dtype=dtype) if callable(initializer) else initializer

@@ -1,6 +1,7 @@
 """How a layer finds its weights, and those of the layers among its attributes."""
 
 from collections.abc import Iterator
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from tutorlib.keras.metrics.base import Metric
 from tutorlib.keras.variable import Variable
 
 _CONTAINERS = (list, tuple, dict, set)
+_moments = count()  # tells only which of two things happened first
 
 
 @public_methods
@@ -22,14 +24,15 @@ class WeightOwner(ExplainsOldNames):
     name: str
     built: bool
     _own: list[Variable]  # its weights, apart from those of its layers
-    _holders: dict[str, None]  # the names of the attributes that may hold layers or metrics
+    _holders: dict[str, int]  # the attributes that may hold layers or metrics, and since when
+    _made_at: int
     _seeds: tuple[Variable, ...] = ()  # state that is not a weight
     _trainable = True
     _locked = False
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
         self = super().__new__(cls, *args, **kwargs)
-        vars(self).update(_own=[], _holders={})
+        vars(self).update(_own=[], _holders={}, _made_at=next(_moments))
         return self
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -38,7 +41,7 @@ class WeightOwner(ExplainsOldNames):
         elif isinstance(value, (WeightOwner, Metric, *_CONTAINERS)) and name not in _PLAIN:
             if isinstance(value, WeightOwner) and value not in self._sublayers():
                 self._check_unlocked()
-            self._holders[name] = None
+            self._holders[name] = next(_moments)
         object.__setattr__(self, name, value)
         catch_up()
 
@@ -70,6 +73,14 @@ class WeightOwner(ExplainsOldNames):
 
     def _sublayers(self) -> list[Any]:
         return self._held(WeightOwner)
+
+    def _sublayers_by_arrival(self) -> list[Any]:
+        """Keras's order, which is another if layers were appended to two lists in turn."""
+        arrivals: dict[Any, int] = {}
+        for name, since in self._holders.items():
+            for layer in _search([vars(self).get(name)], WeightOwner):
+                arrivals.setdefault(layer, max(since, layer._made_at))
+        return sorted(arrivals, key=arrivals.__getitem__)
 
     def _family(self) -> list[Any]:
         """This layer and all that are inside it, each once."""

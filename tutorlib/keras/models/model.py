@@ -144,7 +144,7 @@ class Model(Trainer):
 
     def to_json(self, **kwargs: Any) -> str:
         """The layers and how they connect, without the weights, for `model_from_json`."""
-        return json.dumps({"version": saving.MODEL_VERSION, "model": Describer()(self)}, **kwargs)
+        return json.dumps(Describer()(self), **kwargs)
 
     def get_config(self) -> dict[str, Any]:
         if self._wiring is not None or type(self).__module__.startswith("tutorlib."):

@@ -1,25 +1,30 @@
-"""Write a model, or its weights alone, to a file, and read them back."""
+"""Write a model, or its weights alone, to a file that Keras can open, and read such files.
 
+A `.weights.h5` file is HDF5. A `.keras` file is a zip of one of those and a description in JSON.
+"""
+
+import io
+import json
+import time
+import zipfile
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tutorlib.core.errors import DataLossError, explained, unsupported
-from tutorlib.engine.checkpoints.files import read_arrays, write_arrays
+import numpy as np
+
+from tutorlib.core.errors import explained, unsupported
+from tutorlib.core.files import replacing
+from tutorlib.engine.checkpoints.files import read_arrays
+from tutorlib.keras.limits import MAX_DEPTH, failing_as
+from tutorlib.keras.lookup import warn
+from tutorlib.keras.models import first_format, hdf5, weights
 from tutorlib.keras.models.describing import Describer
 
-_WEIGHTS, _MODEL = "keras weights", "keras model"
-MODEL_VERSION = 1
+KERAS_VERSION = "3.16.0"  # the Keras whose behaviour this follows
 MODEL_ENDINGS = (".keras", ".h5", ".hdf5")
-
-
-def _named(model: Any) -> dict[str, Any]:
-    """Weights go by position, because a layer's name changes each time its cell is run."""
-    named = {f"weights/{i}": weight for i, weight in enumerate(model.weights)}
-    optimizer = model.optimizer if model.compiled else None
-    if optimizer is not None and optimizer.built:
-        kind = type(optimizer).__name__
-        named |= {f"optimizer/{kind}/{i}": x for i, x in enumerate(optimizer.variables)}
-    return named
+_CONFIG, _METADATA, _WEIGHTS = "config.json", "metadata.json", "model.weights.h5"
+_MAX_EXPANSION, _SPARE_BYTES = 20, 2**24  # Keras does not compress, but a person may zip again
 
 
 def _check_built(model: Any, action: str) -> None:
@@ -37,7 +42,7 @@ def save_weights(model: Any, filepath: Any, overwrite: bool) -> None:
         words = "The filename must end in `.weights.h5`."
         raise ValueError(f"{words} Received: filepath={filepath}")
     _check_built(model, "saving")
-    _write(model, filepath, overwrite, {"kind": _WEIGHTS})
+    _write(filepath, overwrite, _encoded_weights(model))
 
 
 def save_model(
@@ -55,61 +60,103 @@ def save_model(
             "native Keras format (recommended) or a `.h5` extension. "
             f"Received: filepath={filepath}."
         )
-    describe = Describer()
-    about = {"kind": _MODEL, "version": MODEL_VERSION, "model": describe(model)}
-    about["input_shape"] = describe(model._build_shape)
-    about["trainable"] = [layer.trainable for layer in model._family()]
-    if include_optimizer and model.compiled and model.compile.__module__.startswith("tutorlib."):
-        about["compile"] = describe({"optimizer": model.optimizer, **model._compilation.given})
-    _write(model, filepath, overwrite, about)
+    description = Describer()(model)
+    description["trainable_layers"] = [layer.trainable for layer in model._family()]
+    if not str(filepath).endswith(".keras"):
+        warn("The real Keras will open this file only if its name ends in `.keras`.")
+        if not include_optimizer:  # Keras heeds this for such names alone
+            description.pop("compile_config", None)
+    about = {"keras_version": KERAS_VERSION, "date_saved": time.strftime("%Y-%m-%d@%H:%M:%S")}
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr(_METADATA, json.dumps(about))
+        archive.writestr(_CONFIG, json.dumps(description))
+        archive.writestr(_WEIGHTS, _encoded_weights(model))
+    _write(filepath, overwrite, content.getvalue())
 
 
-def _write(model: Any, filepath: Any, overwrite: bool, about: dict[str, Any]) -> None:
+def _encoded_weights(model: Any) -> bytes:
+    return hdf5.encode({
+        path: (owner.name, [np.asarray(x.numpy()) for x in variables])
+        for path, owner, variables in weights.places(model)
+    })  # fmt: skip
+
+
+def _write(filepath: Any, overwrite: bool, content: bytes) -> None:
     if not overwrite and Path(filepath).exists():
         raise FileExistsError(f"{filepath} already exists, and overwrite=False.")
-    write_arrays(filepath, {name: x.numpy() for name, x in _named(model).items()}, about)
+    with replacing(filepath) as file:
+        file.write(content)
 
 
-def read(filepath: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The arrays in a file, and what it says about them."""
+@dataclass
+class Saved:
+    """What a file holds: groups of arrays, and the description of a model unless it has none."""
+
+    groups: dict[str, dict[str, Any]]
+    description: Any = None
+    by_position: bool = False
+
+    def give_to(self, model: Any, skip_mismatch: bool = False) -> None:
+        restore = first_format.restore if self.by_position else weights.restore
+        restore(model, self.groups, skip_mismatch)
+
+
+def read(filepath: Any) -> Saved:
+    content = Path(filepath).read_bytes()
+    if content.startswith(hdf5.SIGNATURE):
+        groups = hdf5.decode(content)
+        if not any(path.endswith("vars") for path in groups):
+            advice = "Load it in Keras 3, and save it as a .keras or .weights.h5 file."
+            raise unsupported("a reader for the .h5 files of Keras 2", advice)
+        return Saved(groups)
+    if not zipfile.is_zipfile(io.BytesIO(content)):
+        raise ValueError("It is cut short, or was not made by `save` or `save_weights`.")
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        _check_size(archive, len(content))
+        if first_format.CONTENTS in archive.namelist():
+            parsed(_member(archive, first_format.CONTENTS))
+            return Saved(*first_format.unpacked(*read_arrays(filepath)), by_position=True)
+        if str(parsed(_member(archive, _METADATA))["keras_version"]).startswith("2."):
+            advice = "Load it in Keras 3, and save it again."
+            raise unsupported("a reader for the files of Keras 2", advice)
+        return Saved(hdf5.decode(_member(archive, _WEIGHTS)), parsed(_member(archive, _CONFIG)))
+
+
+def _check_size(archive: zipfile.ZipFile, size: int) -> None:
+    expanded = sum(member.file_size for member in archive.infolist())
+    if expanded > size * _MAX_EXPANSION + _SPARE_BYTES:
+        raise ValueError(f"Its {size:,} bytes expand to {expanded:,}, as no saved model does.")
+    # Python unpacks the other methods whole, however small a member claims to be.
+    if {x.compress_type for x in archive.infolist()} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+        raise ValueError("It is compressed by a method other than deflate.")
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    if name not in archive.namelist():
+        raise ValueError(f"It has no {name}, so `save` did not make it.")
+    with archive.open(name) as member:  # with no size, `read` would unpack all that there is
+        return member.read(archive.getinfo(name).file_size)
+
+
+def parsed(text: str | bytes) -> Any:
+    """A description, from its JSON."""
+    too_deep = ValueError(f"Its description is nested over {MAX_DEPTH} deep.")
     try:
-        arrays, about = read_arrays(filepath)
-    except DataLossError:
-        with open(filepath, "rb") as file:
-            if file.read(4) == b"\x89HDF":
-                advice = f"The real Keras wrote {filepath}. tutorlib reads only its own files."
-                raise unsupported("HDF5 files", advice) from None
-        raise
-    if not isinstance(about, dict) or about.get("kind") not in (_WEIGHTS, _MODEL):
-        words = f"File format not supported: {filepath}"
-        raise ValueError(f"{words} was not made by `save` or `save_weights`.")
-    return arrays, about
+        level = [description := json.loads(text)]
+    except json.JSONDecodeError as error:
+        raise ValueError(f"Its description is not JSON: {error}") from None
+    except RecursionError:
+        raise too_deep from None
+    for _ in range(MAX_DEPTH):
+        inner = (x.values() if type(x) is dict else x for x in level if type(x) in (dict, list))
+        level = [x for values in inner for x in values]
+    if level:
+        raise too_deep
+    return description
 
 
 def load_weights(model: Any, filepath: Any, skip_mismatch: bool) -> None:
     _check_built(model, "loading weights into")
-    give_weights(model, read(filepath)[0], skip_mismatch)
-
-
-def give_weights(model: Any, arrays: dict[str, Any], skip_mismatch: bool = False) -> None:
-    saved = sum(name.startswith("weights/") for name in arrays)
-    if saved != len(model.weights) and not skip_mismatch:
-        raise _mismatch(f"The file has {saved} weights, and the model has {len(model.weights)}.")
-    named = _named(model)
-    unfit = [
-        name for name, x in named.items() if name not in arrays or arrays[name].shape != x.dims
-    ]
-    for name in unfit:
-        if name.startswith("weights/") and not skip_mismatch:
-            weight, shape = named[name], arrays[name].shape
-            raise _mismatch(f"{weight.path} has shape {weight.dims}, and in the file {shape}.")
-    if unfit or len(named) != len(arrays):  # an optimizer's state is of use only as a whole
-        named = {name: x for name, x in named.items() if name.startswith("weights/")}
-    for name, weight in named.items():
-        if name not in unfit:
-            weight.assign(arrays[name])
-
-
-def _mismatch(detail: str) -> Exception:
-    advice = "Weights fit only a model with the same layers. Nothing was changed."
-    return ValueError(explained("The weights could not be loaded.", detail, advice))
+    with failing_as(f"Unable to load {filepath}."):
+        read(filepath).give_to(model, skip_mismatch)

@@ -7,14 +7,13 @@ from tutorlib.keras.layers.input_spec import InputSpec
 from tutorlib.keras.losses.base import Loss
 from tutorlib.keras.metrics.base import Metric
 from tutorlib.keras.models.model import Model
+from tutorlib.keras.models.saving import KERAS_VERSION as __version__
 from tutorlib.keras.models.sequential import Sequential
 from tutorlib.keras.optimizers.base import Optimizer
 from tutorlib.keras.regularizers import Regularizer
 from tutorlib.keras.symbolic import KerasTensor
 from tutorlib.keras.variable import Variable
 from tutorlib.tf._namespace import publish
-
-__version__ = "3.16.0"  # the Keras whose behaviour this follows
 
 publish(
     globals(),

@@ -1,0 +1,43 @@
+"""How much a model's file may ask for, and how to say what is wrong with one."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from tutorlib.core.errors import explained
+
+MAX_DEPTH = 100  # of lists in a description, and of groups in a file of weights
+MAX_CALLS = 10_000  # of layers, in one run of a model
+SPARE_NUMBERS = 10**6  # for state that is not saved, such as a metric's totals
+
+_numbers_left = ContextVar("numbers left", default=float("inf"))
+
+
+@contextmanager
+def allowing(numbers: int) -> Iterator[None]:
+    """Limit the variables made in the block, so that a few bytes cannot ask for all the memory."""
+    token = _numbers_left.set(numbers + SPARE_NUMBERS)
+    try:
+        yield
+    finally:
+        _numbers_left.reset(token)
+
+
+def make_room(numbers: int) -> None:
+    if numbers > _numbers_left.get():
+        raise ValueError(f"It asks for {numbers:,} numbers, far more than the file holds.")
+    _numbers_left.set(_numbers_left.get() - max(numbers, 0))
+
+
+@contextmanager
+def failing_as(words: str) -> Iterator[None]:
+    """Put these words above any error. What a file holds can make a library raise anything."""
+    try:
+        yield
+    except FileNotFoundError:
+        raise
+    except Exception as error:
+        kept = type(error) in (NotImplementedError, OSError, TypeError)
+        cause = f"It lacks the entry {error}." if isinstance(error, KeyError) else str(error)
+        reworded = (type(error) if kept else ValueError)(explained(words, cause))
+        raise reworded.with_traceback(error.__traceback__) from None
