@@ -71,9 +71,13 @@ def test_a_mistake_is_recognised_on_evidence(declare, expression, mistake):
         ("tf.sort(tf.reduce_sum(x, 1)) * k", "sorted"),
         ("tf.reduce_sum(x) * k", "added up into one"),
         ("x + 0 * k", "those that `x` came with"),
-        ("tf.reduce_sum(x[:, :3], 1) * k", "just those in which the length of axis 1 of `x` is 3 or less"),
+        (
+            "tf.reduce_sum(x[:, :3], 1) * k",
+            "just those in which the number of entries along axis 1 of `x` is 3 or less",
+        ),
         ("tf.reduce_sum(x, 1) * min(k, 5)", "just those in which `k` is 5 or less"),
-        ("tf.squeeze(tf.reduce_sum(x, 1)) * k", "the length of axis 0 of `x` is 2 or more"),
+        ("tf.reduce_sum(x * x / x, 1) * k", "`nan` comes from"),
+        ("tf.squeeze(tf.reduce_sum(x, 1)) * k", "entries along axis 0 of `x` is 2 or more"),
     ],
 )
 def test_what_was_seen_is_said(declare, expression, seen):

@@ -23,7 +23,7 @@ def test_the_manuals_examples_hold(manual, name):
     ("body", "outcome", "said"),
     [
         ("return tf.reduce_sum(m, -1) / m.shape[1]", "correct", "Right on all 24"),
-        ("return tf.matmul(m, tf.fill([4, 1], 0.25))[:, 0]", "crashed", "`marks` has length 4"),
+        ("return tf.matmul(m, tf.fill([4, 1], 0.25))[:, 0]", "crashed", "axis 1 of `marks` is 4"),
         ("return tf.constant([1.0, 2.0, 3.0])", "wrong", "same result for every input"),
         ("print(tf.reduce_mean(m, 1))", "wrong", "printing is not returning"),
         ("return m.numpy().mean(1)", "wrong", "a NumPy value, but it should be a tensor"),

@@ -71,7 +71,18 @@ def test_a_training_loop_that_waits_for_its_loss_still_ends(told):
         "return w + 0"
     )
     settings = f"{VECTOR}, trials=2, method=[method.tape()]"
-    assert told(settings, loop, "return x[0]") == ["shortcut"]
+    token = TAPED + "t.gradient(a, x)\nreturn x[0]"
+    assert told(settings, loop, "return x[0]", token) == ["shortcut", "shortcut"]
+
+
+def test_gradients_in_a_graph_must_be_used(told):
+    settings = f"{VECTOR}, trials=2, in_graph=True, method=[method.graph_gradients()]"
+    answers = {
+        "tf.gradients(x * x, x)\nreturn 2 * x": "shortcut",
+        "return tf.compat.v1.gradients(x**2, [x])[0]": "correct",
+        function("return slopes(x * x, x)[0]", "slopes = tf.gradients"): "correct",
+    }
+    assert told(settings, "return tf.gradients(x * x, x)[0]", *answers) == [*answers.values()]
 
 
 def test_a_loop_is_one_that_grows_with_the_input(told):
@@ -96,6 +107,7 @@ def test_numpy_may_look_but_not_do_the_work(told, real):
         "print(x.numpy())\nreturn x + x": "correct",
         "print(x.numpy())\nreturn tf.constant(x) * 2": "correct",
         "print(x.numpy())\nreturn tf.Variable(x) * 2": "correct",
+        "return x * 4 - np.abs(x.numpy() * 2)": dodged,
         "return tf.constant((x * 2).numpy())": "correct",
         "return x * tf.fill([int(tf.size(x))], 2.0)": "correct",
     }

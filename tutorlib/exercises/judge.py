@@ -80,9 +80,10 @@ def _judge_the_method(question: Question, cases: Sequence[Case]) -> Verdict:
     return Verdict(Outcome.CORRECT, f"Right on {which} inputs." if len(cases) > 1 else "")
 
 
-def _bulk(given: Data) -> tuple[int, int]:
-    """How much there is to read in an input: its values, then their digits."""
-    return sum(map(size, given["inputs"].values())), len(str(given["inputs"]))
+def _bulk(given: Data) -> tuple[bool, int, int]:
+    """How much there is to read in an input. An empty one comes last: it would show nothing."""
+    sizes = [size(data) for data in given["inputs"].values()]
+    return 0 in sizes, sum(sizes), len(str(given["inputs"]))
 
 
 def _cut(text: str, most: int) -> str:

@@ -12,6 +12,7 @@ Rule = dict[str, Any]
 Conduct = dict[str, Any]
 
 TAPE_QUESTIONS = ("GradientTape.gradient", "GradientTape.jacobian", "GradientTape.batch_jacobian")
+GRAPH_GRADIENTS = ("gradients", "compat.v1.gradients")
 SESSION_RUN = "compat.v1.Session.run"
 # The rules that something must not grow with the input, and what each one measures.
 GROWTH = {"loop": "most repeats", "growth": "most ops", "made": "most brought in"}
@@ -48,7 +49,12 @@ def session_runs(*op_types: str, say: str, seen: str) -> Rule:
 
 def tape(say: str = "Get the gradients from a `tf.GradientTape`.") -> Rule:
     """Every part of the result that a tape gives the solution must come from a tape."""
-    return _rule("tape", say, "No tape was asked for a gradient.", TAPE_QUESTIONS)
+    return _rule("gradients", say, "No tape was asked for a gradient.", TAPE_QUESTIONS)
+
+
+def graph_gradients(say: str = "Get the gradients from `tf.gradients`.") -> Rule:
+    """As `tape`, in a graph."""
+    return _rule("gradients", say, "`tf.gradients` was never called.", GRAPH_GRADIENTS)
 
 
 def nested_tapes(say: str = "Put one tape inside another.") -> Rule:
@@ -60,10 +66,10 @@ def nested_tapes(say: str = "Put one tape inside another.") -> Rule:
 
 def gradients(say: str = "Train it by gradient descent, with TensorFlow's gradients.") -> Rule:
     """It must have gradients worked out, by tape, in a graph or by Keras."""
-    others = "gradients", "compat.v1.gradients", "compat.v1.train.Optimizer.compute_gradients"
+    others = *GRAPH_GRADIENTS, "compat.v1.train.Optimizer.compute_gradients"
     keras = "keras.Model.fit", "keras.Model.train_on_batch"
     seen = "TensorFlow was never asked for a gradient."
-    return calls(*TAPE_QUESTIONS, *others, *keras, say=say, seen=seen)
+    return _rule("gradients", say, seen, [*TAPE_QUESTIONS, *others, *keras])
 
 
 def session(say: str = "Get the values by running a `tf.Session`.") -> Rule:
@@ -111,17 +117,22 @@ def breach(rule: Rule, conduct: Conduct, model: Conduct) -> str | None:
         return rule["seen"] if happened else None
     if not happened:
         return rule["seen"] if conduct["complete"] else None
-    if kind == "tape" and not _covers(conduct.get("from a tape"), model.get("from a tape")):
-        return "A tape was asked, but not all of your result comes from what it gave."
+    if kind == "gradients" and not _covers(
+        conduct.get("from a tape"), model.get("from a tape", [])
+    ):
+        return "TensorFlow was asked for a gradient, but not all of your result comes from that."
     return None
 
 
 def has_happened(rule: Rule, conduct: Conduct) -> bool:
-    events = conduct["calls" if rule["kind"] == "tape" else rule["kind"]]
+    events = conduct["calls" if rule["kind"] == "gradients" else rule["kind"]]
     return any(fnmatchcase(event, name) for event in events for name in rule["names"])
 
 
 def _covers(spans: list[list[int]] | None, wanted: list[list[int]] | None) -> bool:
-    if spans is None or wanted is None:  # it could not be told
+    """None stands for training, where it cannot be told which parts come from gradients."""
+    if spans is None:
         return True
+    if wanted is None:
+        return bool(spans)
     return all(any(low < end and start < high for low, high in spans) for start, end in wanted)

@@ -42,7 +42,7 @@ def conduct_of(
         conduct = first.report() | reading.report(journal.typed_beside(question["name"]))
         for measure in GROWTH.values():
             conduct[measure] = [watch.amounts[measure] for watch in (first, *others)]
-        if "tape" in kinds:
+        if "gradients" in kinds:
             conduct["from a tape"] = from_a_tape(
                 question, givens[0], results[0], namespace, seconds
             )

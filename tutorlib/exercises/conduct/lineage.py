@@ -58,7 +58,7 @@ class Lineage:
     def tracer_for(self, frame: FrameType) -> Callable[..., Any] | None:
         """Look at a call into the engine, and say how to follow it if it needs following."""
         if frame.f_code is _CONVERT and self.authorship.frames_below(frame) is not None:
-            self.most_brought_in = max(self.most_brought_in, _count(frame.f_locals["value"]))
+            self._entry(frame.f_locals["value"])
         elif frame.f_code is _EXIT and id(frame.f_locals["self"]) in self._followed:
             self._exit(frame)
         elif frame.f_code is _NEW_VARIABLE and self.authorship.frames_below(frame) is not None:
@@ -75,6 +75,12 @@ class Lineage:
             if any(id(tensor) in self._followed for tensor in tensors_in(inputs)):
                 self.start_from(result)
         return self._step
+
+    def _entry(self, value: Any) -> None:
+        self.most_brought_in = max(self.most_brought_in, _count(value))
+        # An array that comes back changed has had a step of the working done to it.
+        if isinstance(value, np.ndarray) and value.ndim and any(x.ndim for x in self._taken_out):
+            self.is_broken |= not any(np.array_equal(value, x) for x in self._taken_out)
 
     def _exit(self, frame: FrameType) -> None:
         between = self.authorship.frames_below(frame)

@@ -1,14 +1,14 @@
-"""Find which parts of a result come from a tape: falsify every gradient, and see what changes."""
+"""Find which parts of a result come from gradients: falsify them all, and see what changes."""
 
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from itertools import count
+from operator import attrgetter
 from typing import Any
 
 from tutorlib.exercises.conduct.authorship import Authorship
 from tutorlib.exercises.library import load_tf, uses_tensorflow
-from tutorlib.exercises.method import TAPE_QUESTIONS
+from tutorlib.exercises.method import GRAPH_GRADIENTS, TAPE_QUESTIONS
 from tutorlib.exercises.running import Question, Result, run_once
 from tutorlib.exercises.values import Data, leaves, size
 
@@ -28,33 +28,35 @@ def from_a_tape(
 ) -> list[list[int]] | None:
     """Where the changed parts lie among all the result's numbers, or None if it cannot be told."""
     tf = load_tf(uses_tensorflow(namespace))
-    authorship, asked = Authorship(namespace[question["name"]], namespace), count()
+    authorship, asked = Authorship(namespace[question["name"]], namespace), 0
 
     def falsified(method: Callable[..., Any]) -> Callable[..., Any]:
         def ask(*args: Any, **kwargs: Any) -> Any:
+            nonlocal asked
             gradients = method(*args, **kwargs)
             if authorship.frames_below(sys._getframe()) is None:
                 return gradients
-            if next(asked) > MOST_GRADIENTS:
+            if (asked := asked + 1) > MOST_GRADIENTS:
                 raise _IsTraining
             return tf.nest.map_structure(lambda g: g if g is None else 0.25 - 1.5 * g, gradients)
 
         return ask
 
     @contextmanager
-    def false_tapes(_: Any) -> Iterator[None]:
+    def false_tapes(arguments: Any) -> Iterator[None]:
         with ExitStack() as stack:
-            for name in (name.partition(".")[2] for name in TAPE_QUESTIONS):
-                method = getattr(tf.GradientTape, name)
-                stack.callback(setattr, tf.GradientTape, name, method)
-                setattr(tf.GradientTape, name, falsified(method))
+            for path in (*TAPE_QUESTIONS, *GRAPH_GRADIENTS):
+                home, _, name = path.rpartition(".")
+                owner = attrgetter(home)(tf) if home else tf
+                stack.callback(setattr, owner, name, method := getattr(owner, name))
+                setattr(owner, name, falsified(method))
             yield
 
     try:
         result = run_once(question, given, namespace, seconds, false_tapes)
     except _IsTraining:
         return None
-    if "value" not in result or len(_parts(result)) != len(_parts(honest)):
+    if not asked or "value" not in result or len(_parts(result)) != len(_parts(honest)):
         return None
     spans, start = [], 0
     for before, after in zip(_parts(honest), _parts(result), strict=True):

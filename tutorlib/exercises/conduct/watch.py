@@ -57,7 +57,7 @@ class Watch:
         names = [
             name
             for rule in rules
-            if rule["kind"] in ("calls", "tape", "nested")
+            if rule["kind"] in ("calls", "gradients", "nested")
             for name in rule["names"]
         ]
         self.names: dict[CodeType, set[str]] = {}

@@ -1,12 +1,13 @@
 """What a failing answer's code and run show, whatever the exercise."""
 
+import math
 import re
 from collections.abc import Sequence
 
 from tutorlib.exercises.diagnosis.case import Case, parts
 from tutorlib.exercises.diagnosis.patterns import pattern
 from tutorlib.exercises.diagnosis.relations import relation
-from tutorlib.exercises.running import FRESH_GRAPH, Question
+from tutorlib.exercises.running import FRESH_GRAPH, Question, Result
 
 _OTHER_GRAPH = re.compile("is not an element of this graph|must be from the same graph")
 
@@ -17,7 +18,7 @@ def clues(question: Question, cases: Sequence[Case], shown: Case, is_recognised:
         return []
     found = [_names_astray(cases[0]), _discarded(cases[0])]
     if not is_recognised:
-        cause = _none(cases[0], shown) or _error(shown) or _uncalled(shown)
+        cause = _none(cases[0], shown) or _error(shown) or _uncalled(shown) or _not_finite(shown)
         found += [cause or relation(question, cases, shown), pattern(cases)]
     return [clue for clue in found if clue]
 
@@ -92,3 +93,21 @@ def _uncalled(shown: Case) -> str | None:
     if shown.result.get("value") == {"kind": "other", "value": "a function"}:
         return "A function or method does nothing until you call it, with `()`."
     return None
+
+
+def _not_finite(shown: Case) -> str | None:
+    def odd(result: Result) -> list[float]:
+        values = (value for part in parts(result) for value in part.get("values", ()))
+        return [value for value in values if isinstance(value, float) and not math.isfinite(value)]
+
+    if (
+        "value" not in shown.result
+        or odd(shown.trial["expected"])
+        or not (found := odd(shown.result))
+    ):
+        return None
+    if any(map(math.isnan, found)):
+        return (
+            "`nan` comes from a step such as 0 ÷ 0, `inf` ÷ `inf` or the root of a negative number."
+        )
+    return "`inf` comes from a division by 0, the log of 0, or a number too large for its dtype."

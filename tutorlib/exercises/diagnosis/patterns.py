@@ -11,7 +11,7 @@ from tutorlib.exercises.values import Data, leaves
 Fact = tuple[int, str]  # the lower its rank, the more it would explain
 
 # Any two inputs have something in common. A pattern is told only if chance would seldom make it.
-CHANCE = 0.004
+CHANCE = 0.002
 LEAST_FAILURES = 3
 
 
@@ -51,7 +51,7 @@ def _limits(right: list[dict[str, Data]], wrong: list[dict[str, Data]]) -> Itera
 
 def _amounts(inputs: dict[str, Data]) -> Iterator[tuple[str, float]]:
     for name, data in inputs.items():
-        yield from ((f"the length of {axis}", length) for axis, length in _axes(name, data))
+        yield from ((f"the number of entries {axis}", length) for axis, length in _axes(name, data))
         if (values := _numbers(data)).size and not _axes(name, data):
             yield f"`{name}`", values[0]
         elif values.size:
@@ -62,7 +62,7 @@ def _amounts(inputs: dict[str, Data]) -> Iterator[tuple[str, float]]:
 def _facts(inputs: dict[str, Data]) -> Iterator[Fact]:
     for name, data in inputs.items():
         axes, values = _axes(name, data), _numbers(data)
-        yield from ((1, f"{axis} has length {length}") for axis, length in axes)
+        yield from ((1, f"the number of entries {axis} is {length}") for axis, length in axes)
         if "shape" in data and data["kind"] != "number":
             yield 3, f"`{name}` has rank {len(axes)}"
         if len(axes) == 2 and axes[0][1] == axes[1][1]:
@@ -82,8 +82,8 @@ def _facts(inputs: dict[str, Data]) -> Iterator[Fact]:
 def _axes(name: str, data: Data) -> list[tuple[str, int]]:
     shape = data.get("shape", [len(data["items"])] if "items" in data else [])
     if len(shape) == 1:
-        return [(f"`{name}`", shape[0])]
-    return [(f"axis {axis} of `{name}`", length) for axis, length in enumerate(shape)]
+        return [(f"in `{name}`", shape[0])]
+    return [(f"along axis {axis} of `{name}`", length) for axis, length in enumerate(shape)]
 
 
 def _numbers(data: Data) -> np.ndarray:

@@ -82,12 +82,12 @@ def _fitting(
 ) -> Iterator[str]:
     if len({got.tobytes() for _, got in arrays}) < 3:  # too few to show a rule
         return
+    if all(_equal(question, want.ravel(), got.ravel()) for want, got in arrays):
+        yield "right and in the right order, and only the shape differs"
     for words, change in (_CHANGES | _TOTALS | _scalings(arrays)).items():
         if all(_equal(question, np.asarray(change(want)), got) for want, got in arrays):
             yield words
     yield from _scaled_by_a_size(question, arrays, cases)
-    if all(_equal(question, want.ravel(), got.ravel()) for want, got in arrays):
-        yield "right and in the right order, and only the shape differs"
     if all(_equal(question, np.sort(want, None), np.sort(got, None)) for want, got in arrays):
         yield "the right ones in other places"
 
