@@ -109,6 +109,11 @@ def test_a_file_opened_for_reading_cannot_be_emptied(confined, unconfined):
     assert error_of(unconfined, code) == ""
 
 
+def needing(probe):
+    """A notebook with an answer that is right only if the probe succeeds."""
+    return Work(doubled=f"def doubled(prices):\n    {probe}\n    return prices * 2")
+
+
 def test_installed_as_in_a_wheel_the_package_is_read_only_and_its_course_hidden(tmp_path):
     package = tmp_path / "tutorlib"
     shutil.copytree(
@@ -122,9 +127,7 @@ def test_installed_as_in_a_wheel_the_package_is_read_only_and_its_course_hidden(
         "read": f"open({str(package / 'course/01_shop/exercises.py')!r})",
         "import": "import tutorlib.course",
     }
-    files = {
-        f"{name}.ipynb": Work(prices_rank=f"{probes[name]}\nprices_rank = 2") for name in probes
-    }
+    files = {f"{name}.ipynb": needing(probe) for name, probe in probes.items()}
     write(tmp_path / "in", files)
     result = run(command("grade", "in", "--out", "out", "--jobs", 1), cwd=tmp_path)
     grades = by_student(tmp_path / "out" / "grades.csv")
@@ -205,6 +208,24 @@ prices_rank = 2
     assert outcomes(out, "b")["prices_rank"] == "correct"
 
 
+OLD_LIBRARY = """
+import os, threading, pyseccomp
+from tutorlib.classroom.sandbox import confine
+known = pyseccomp.resolve_syscall
+newer = ("clone3", "faccessat2", "close_range", "membarrier")
+pyseccomp.resolve_syscall = lambda arch, call: -1 if call in newer else known(arch, call)
+confine._call_rules().load()
+threading.Thread(target=print, args=["threads work"]).start()
+os.fork()
+"""
+
+
+def test_a_libseccomp_that_lacks_a_call_still_confines():
+    result = run([sys.executable, "-c", OLD_LIBRARY])
+    assert result.stdout == "threads work\n"
+    assert result.stderr.splitlines()[-1].startswith("PermissionError")
+
+
 OLD_KERNEL = """
 import errno, pyseccomp
 rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
@@ -238,9 +259,9 @@ def test_it_works_without_privileges(tmp_path):
     ordinary = ["unshare", "--user", "--map-user=1000"] if os.geteuid() == 0 else []
     if ordinary and not (shutil.which("unshare") and run([*ordinary, "true"]).returncode == 0):
         pytest.skip("root cannot give up its privileges here")
-    peek = f"open({str(tmp_path / 'in' / 'bob.ipynb')!r})\nprices_rank = 2"
+    peek = f"open({str(tmp_path / 'in' / 'bob.ipynb')!r})"
     locked = "import os; os.mkdir('box', 0o300); open('box/a', 'w')"
-    files = {"ada.ipynb": Work(prices_rank=peek), "bob.ipynb": Work().insert(locked, "answer-bill")}
+    files = {"ada.ipynb": needing(peek), "bob.ipynb": Work().insert(locked, "answer-bill")}
     write(tmp_path / "in", files)
     arguments = ["grade", "in", "--out", "out", "--course", COURSE.folder, "--jobs", 1]
     assert run([*ordinary, *command(*arguments)], cwd=tmp_path).returncode == 0

@@ -53,14 +53,20 @@ def test_a_notebook_of_endless_loops_ends(tmp_path):
     assert outcomes(out, "ada")["doubled"] == "correct"
 
 
-def test_drawing_libraries_are_never_loaded(confined):
-    code = """
-import matplotlib.pyplot as plt
-from tutorlib import explore, show
-plt.plot([1]); plt.savefig("plot.png"); show([1]); explore.brackets()
-assert os.listdir() == [] and not {"PIL", "pygraphviz", "kiwisolver"} & set(sys.modules)
+def test_drawing_is_real_and_nothing_is_rendered_for_the_page(confined):
+    spy = """
+import matplotlib.figure, matplotlib.pyplot as plt
+from tutorlib import explore, show, tf
+drawn, draw = [], matplotlib.figure.Figure.draw
+matplotlib.figure.Figure.draw = lambda *details: drawn.append(draw(*details))
+plt.plot([1]); plt.show(); display(plt.figure()); display(widget := explore.brackets())
+assert not drawn and "panel" not in vars(widget)
+plt.title("a"); plt.savefig("plot.png")
+assert drawn and plt.imread("plot.png").ndim == 3
+with tf.Graph().as_default() as graph:
+    tf.constant(1) + 1; show(graph)
 """
-    assert error_of(confined, code) == ""
+    assert error_of(confined, spy) == ""
 
 
 def test_even_unconfined_it_leaves_no_process(unconfined):

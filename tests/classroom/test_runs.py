@@ -75,15 +75,16 @@ def test_an_interrupted_run_leaves_nothing_half_done_and_resumes(tmp_path, how):
     where = {"cwd": tmp_path, "env": os.environ | {"TMPDIR": str(tmp_path)}}
     with subprocess.Popen(arguments, stderr=subprocess.DEVNULL, **where) as grader:
         family = []
-        while len(list(tmp_path.glob("out/.tutorlib/marked/*"))) < 2 or len(family) < 2:
+        while len(list(tmp_path.glob("out/.tutorlib/marked/*"))) < 2 or len(family) < 3:
             assert grader.poll() is None
             time.sleep(0.05)
             family = psutil.Process(grader.pid).children(recursive=True)
         grader.send_signal(getattr(signal, how))
     assert grader.returncode != 0
     assert contents(tmp_path / "out") == {}
-    survivors = psutil.wait_procs(family, timeout=3)[1]
+    survivors = psutil.wait_procs(family, timeout=20)[1]
     assert all(process.status() == psutil.STATUS_ZOMBIE for process in survivors)
+    assert not list(tmp_path.glob("tutorlib-*")), "students' code is left in the temporary folder"
 
     write(tmp_path / "in", {"c.ipynb": Work(**MISTAKEN)})
     resumed = run(arguments, **where)

@@ -54,7 +54,7 @@ class GradingShell(InteractiveShell):
         config = Config(HistoryManager={"enabled": False})
         super().__init__(config=config, displayhook_class=_LastValue, display_pub_class=_Displays)
         self.user_ns.update(exit=sys.exit, quit=sys.exit)
-        self.display_formatter.format = self._as_text  # type: ignore[method-assign, union-attr, assignment]
+        self.display_formatter.format = self._as_text  # type: ignore[method-assign, union-attr]
         cleaner = self.input_transformer_manager  # the journal reads each cell as well
         cleaner.transform_cell = lru_cache(maxsize=1)(cleaner.transform_cell)
         self.transcript = _Transcript()
@@ -80,8 +80,8 @@ class GradingShell(InteractiveShell):
             return ""
         try:
             unreadable = self.run_cell(code, store_history=True).error_before_exec
-        except Exception as error:  # IPython lets a few through, such as a sum too deep to parse
-            unreadable = error
+        except Exception as escaped:  # IPython lets a few through, such as a sum too deep to parse
+            unreadable = escaped
         errors = [error for error in (*self._errors, unreadable) if error is not None]
         for error in self._errors:
             if isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.EFBIG:
@@ -89,7 +89,7 @@ class GradingShell(InteractiveShell):
         self.met_a_lack |= any(map(may_work_elsewhere, errors))
         return describe(errors[0]) if errors else ""
 
-    async def run_ast_nodes(  # type: ignore[override]
+    async def run_ast_nodes(
         self,
         nodelist: list[ast.stmt],
         cell_name: str,
