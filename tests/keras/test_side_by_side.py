@@ -10,6 +10,8 @@ import pytest
 
 import tutorlib.keras
 from tutorlib import tf as ours
+from tutorlib.keras.losses import classes
+from tutorlib.keras.metrics import names
 
 pytestmark = pytest.mark.tensorflow
 
@@ -60,6 +62,22 @@ def test_a_seeded_model_learns_the_same(real, seed):
     assert list(history) == list(expected)
     np.testing.assert_allclose(list(history.values()), list(expected.values()), rtol=2e-3)
     np.testing.assert_allclose(predictions, expected_predictions, atol=2e-3)
+
+
+@pytest.mark.parametrize("name", sorted({*names._BY_NAME, *classes.FUNCTIONS}))
+def test_a_metric_means_the_same_by_name(real, name):
+    def measured(tf):
+        scores = np.random.default_rng(0).dirichlet(np.ones(7), 9).astype("float32")
+        labels = np.arange(9) % 7
+        answers = labels if "sparse" in name.lower() else np.eye(7)[labels]
+        model = tf.keras.Sequential([tf.keras.layers.Identity()])
+        model.compile(loss=lambda y_true, y_pred: y_pred, metrics=[name], run_eagerly=True)
+        try:
+            return model.test_on_batch(scores, answers, return_dict=True)
+        except ValueError:
+            return {}
+
+    assert measured(ours) == pytest.approx(measured(real), rel=1e-4)
 
 
 def test_our_examples_are_true_of_the_real_keras(real, tmp_path, monkeypatch):

@@ -9,9 +9,10 @@ import weakref
 
 import numpy as np
 import pytest
+from tensorboardX.proto.graph_pb2 import GraphDef
 
 from tutorlib import tf
-from tutorlib.keras.callbacks import progress
+from tutorlib.keras.callbacks import progbar
 from tutorlib.keras.state import private_keras_state
 
 keras, layers = tf.keras, tf.keras.layers
@@ -71,24 +72,43 @@ def test_data_is_neither_changed_nor_shared_nor_kept():
 class Frame:
     """As much of a pandas DataFrame as Keras looks at."""
 
-    dtypes = None
+    columns = None
 
-    def __init__(self, values):
-        self.values, self.shape = values, values.shape
+    def __init__(self, values, *dtypes):
+        self.values, self.shape, self.dtypes = values, values.shape, list(map(np.dtype, dtypes))
 
     def __array__(self, dtype=None, copy=None):
         return self.values
 
 
-class Series(Frame):
-    to_frame = None
+class Series:
+    to_frame, dtypes, shape = None, Y.dtype, (3,)
+
+    def __array__(self, dtype=None, copy=None):
+        return Y[:3]
 
 
 def test_a_frame_of_mixed_columns_and_a_series_train_as_arrays_do():
     table = np.array([[0.5, True], [1.5, False], [2.0, True]], object)
-    ours = line().fit(Frame(table), Series(Y[:3]), validation_split=0.3, verbose=0)
+    ours = line().fit(Frame(table, float, bool), Series(), validation_split=0.3, verbose=0)
     plain = line().fit(table.astype(float), Y[:3], validation_split=0.3, verbose=0)
     assert ours.history == plain.history
+
+
+@pytest.mark.parametrize(
+    ("second", "dtype", "words"),
+    [("3", object, "Invalid dtype: object"), (True, bool, "Failed to convert a NumPy array")],
+)
+def test_a_frame_with_no_column_of_floats_is_not_converted(second, dtype, words):
+    with pytest.raises(ValueError, match=words):
+        line().fit(Frame(np.array([[1, second]] * 3, object), int, dtype), Series(), verbose=0)
+
+
+def test_a_variable_keeps_the_batch_that_it_was_given():
+    last, x = tf.Variable(tf.zeros([10, 2])), X.copy()
+    keras.Sequential([layers.Lambda(last.assign)]).predict(x, verbose=0)
+    x[:] = 0
+    np.testing.assert_array_equal(last, X)
 
 
 def test_a_deep_copy_trains_apart_from_its_original():
@@ -149,7 +169,7 @@ def test_unseeded_dropout_drops_its_share_afresh_in_each_step():
 
 
 def test_the_bar_is_redrawn_by_the_clock_and_not_for_each_batch(capsys, monkeypatch):
-    monkeypatch.setattr(progress.time, "monotonic", lambda: 1.0)
+    monkeypatch.setattr(progbar.time, "monotonic", lambda: 1.0)
     line().fit(X, Y, batch_size=1)
     assert capsys.readouterr().out.count("\r") == 2
 
@@ -169,6 +189,33 @@ def test_tensorboard_gets_a_point_for_each_epoch(tmp_path):
         events = tf.compat.v1.train.summary_iterator(str(file))
         steps = [e.step for e in events for x in e.summary.value if x.tag == "epoch_loss"]
         assert steps == [0, 1] == list(range(len(history[name])))
+
+
+def graphs_written(model, folder, **options):
+    model.compile("sgd", "mse")
+    board = keras.callbacks.TensorBoard(folder, **options)
+    model.fit(X, Y, epochs=2, verbose=0, callbacks=[board])
+    (file,) = (folder / "train").iterdir()
+    events = tf.compat.v1.train.summary_iterator(str(file))
+    graphs = [GraphDef.FromString(event.graph_def) for event in events if event.graph_def]
+    return [{node.name: list(node.input) for node in graph.node} for graph in graphs]
+
+
+def test_tensorboard_gets_the_layers_and_how_they_connect(tmp_path):
+    x = keras.Input((2,), name="x")
+    both = [layers.Dense(1, name=name)(x) for name in "ab"]
+    model = keras.Model(x, layers.Add(name="sum")(both))
+    assert graphs_written(model, tmp_path / "on") == [
+        {"x": [], "a": ["x"], "b": ["x"], "sum": ["a", "b"]}
+    ]
+    assert graphs_written(model, tmp_path / "off", write_graph=False) == []
+
+
+def test_tensorboard_gets_the_layers_of_a_model_that_fit_builds(tmp_path):
+    model = keras.Sequential([layers.Dense(1, name="a"), layers.ReLU(name="b")])
+    assert graphs_written(model, tmp_path) == [
+        {"input_layer": [], "a": ["input_layer"], "b": ["a"]}
+    ]
 
 
 @pytest.mark.parametrize(

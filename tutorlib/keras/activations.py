@@ -199,9 +199,7 @@ def get(identifier: Any) -> Any:
     >>> tf.keras.activations.get("relu").__name__
     'relu'
     """
-    if identifier is None:
-        return linear
-    return find("activation function", identifier, _BY_NAME, _LACKING)
+    return find("activation function", identifier, _BY_NAME, _LACKING) or linear
 
 
 def serialize(activation: Any) -> Any:

@@ -93,11 +93,6 @@ def size_of(x: Tensor, axis: int) -> Any:
     return ops.shape(x)[axis] if size is None else size
 
 
-def count_of(x: Tensor, dtype: Any) -> Tensor:
-    """How many values a tensor has."""
-    return ops.cast(ops.size(x), dtype)
-
-
 def same_rank(first: Tensor, second: Tensor) -> tuple[Tensor, Tensor]:
     """Line up (n,) with (n, 1), which would otherwise broadcast to a square."""
     if first.dims is None or second.dims is None:

@@ -71,4 +71,4 @@ def get(identifier: Any) -> Any:
     """
     known = {"non_neg": NonNeg, "max_norm": MaxNorm, "unit_norm": UnitNorm}
     known |= {cls.__name__: cls for cls in known.values()}
-    return None if identifier is None else find("constraint", identifier, known, "min_max_norm")
+    return find("constraint", identifier, known, "min_max_norm")

@@ -92,8 +92,7 @@ def _arrays_in(path: Any) -> dict[str, np.ndarray]:
 
 
 def _unzipped(path: Any) -> bytes:
-    with gzip.open(path) as file:
-        return file.read()
+    return gzip.decompress(Path(path).read_bytes())
 
 
 def load_mnist(path: Any = "mnist.npz") -> Split:

@@ -202,4 +202,4 @@ def get(identifier: Any) -> Any:
     >>> tf.keras.initializers.get("ones")((2,)).numpy()
     array([1., 1.], dtype=float32)
     """
-    return None if identifier is None else find("initializer", identifier, _BY_NAME, "stft")
+    return find("initializer", identifier, _BY_NAME, "stft")

@@ -15,6 +15,8 @@ def find(kind: str, identifier: Any, known: Mapping[str, Any], lacking: str = ""
 
     `lacking` lists the names that only the real Keras knows.
     """
+    if identifier is None:
+        return None
     found = known.get(identifier) if isinstance(identifier, str) else identifier
     if isinstance(found, type):
         found = found()

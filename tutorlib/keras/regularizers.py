@@ -71,6 +71,4 @@ def get(identifier: Any) -> Any:
     >>> tf.keras.regularizers.get("l2").l2
     0.01
     """
-    if identifier is None:
-        return None
     return find("regularizer", identifier, _BY_NAME, "orthogonal_regularizer")

@@ -1,6 +1,5 @@
 """Helpers for getting data ready."""
 
-import random
 from collections.abc import Iterator
 from typing import Any
 
@@ -97,11 +96,9 @@ def pack_x_y_sample_weight(x: Any, y: Any = None, sample_weight: Any = None) -> 
     >>> tf.keras.utils.pack_x_y_sample_weight(1, 2)
     (1, 2)
     """
-    if sample_weight is not None:
-        return x, y, sample_weight
-    if y is not None:
-        return x, y
-    return (x,) if isinstance(x, list | tuple) else x
+    if y is None:
+        return (x,) if isinstance(x, list | tuple) else x
+    return (x, y) if sample_weight is None else (x, y, sample_weight)
 
 
 class PyDataset:
@@ -115,8 +112,6 @@ class PyDataset:
     >>> tf.keras.Sequential([tf.keras.layers.Dense(1)]).predict(Ones(), verbose=0).shape
     (6, 1)
     """
-
-    _epochs_done = 0
 
     def __init__(
         self, workers: int = 1, use_multiprocessing: bool = False, max_queue_size: int = 10
@@ -134,12 +129,3 @@ class PyDataset:
 
     def __iter__(self) -> Iterator[Any]:
         return (self[index] for index in range(len(self)))
-
-    def _epoch(self, shuffle: bool) -> Iterator[Any]:
-        self.on_epoch_begin()
-        order = list(range(len(self)))
-        self._epochs_done += 1
-        if shuffle:
-            random.Random(self._epochs_done).shuffle(order)
-        yield from (self[index] for index in order)
-        self.on_epoch_end()

@@ -3,12 +3,28 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from tutorlib.core import nest
 from tutorlib.core.errors import explained
 from tutorlib.core.printing import PrintsAsTensorFlow
-from tutorlib.keras.callbacks.progress import Progbar
+from tutorlib.keras.callbacks.progbar import Progbar
 
 Logs = dict[str, Any] | None
+
+
+def as_logs(results: Logs) -> dict[str, Any]:
+    """Results as a callback gets them: in the order of their names, and as floats if possible."""
+    logs = {}
+    for name, value in sorted((results or {}).items()):
+        if isinstance(value, dict):
+            logs |= as_logs(value)
+        elif hasattr(value, "dtype") or isinstance(value, int):
+            array = np.asarray(value)
+            logs[name] = array if array.ndim or array.dtype.hasobject else float(array)
+        else:
+            logs[name] = value
+    return logs
 
 
 class Callback:
@@ -50,10 +66,10 @@ class Callback:
     def on_predict_batch_end(self, batch: int, logs: Logs = None) -> None: ...
 
     def on_train_batch_begin(self, batch: int, logs: Logs = None) -> None:
-        self.on_batch_begin(batch, logs)
+        self.on_batch_begin(batch, logs=logs)
 
     def on_train_batch_end(self, batch: int, logs: Logs = None) -> None:
-        self.on_batch_end(batch, logs)
+        self.on_batch_end(batch, logs=logs)
 
 
 class History(Callback, metaclass=PrintsAsTensorFlow):
@@ -102,7 +118,7 @@ class ProgbarLogger(Callback):
 
     def on_epoch_begin(self, epoch: int, logs: Logs = None) -> None:
         self._start()
-        if self.params["epochs"] > 1:
+        if self.params["verbose"] and self.params["epochs"] > 1:
             print(f"Epoch {epoch + 1}/{self.params['epochs']}", flush=True)
 
     def on_epoch_end(self, epoch: int, logs: Logs = None) -> None:
@@ -146,7 +162,7 @@ class CallbackList:
                 raise AttributeError(explained(words, advice))
         if history and not any(isinstance(callback, History) for callback in self._all):
             self._all.append(History())
-        if verbose:
+        if verbose and not any(isinstance(callback, ProgbarLogger) for callback in self._all):
             self._all.append(ProgbarLogger())
         for callback in self._all:
             callback.set_model(model)

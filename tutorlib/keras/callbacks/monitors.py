@@ -1,9 +1,10 @@
 """Callbacks that watch one number, such as "val_loss", and act on whether it improves."""
 
-import math
+from pathlib import Path
 from typing import Any
 
-from tutorlib.core import nest
+import numpy as np
+
 from tutorlib.core.errors import explained, unsupported
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.keras.callbacks.base import Callback, Logs
@@ -13,10 +14,12 @@ from tutorlib.keras.lookup import warn
 class _Monitor(Callback):
     def __init__(self, monitor: str, mode: str, min_delta: float, verbose: int) -> None:
         if mode not in ("auto", "min", "max"):
-            raise ValueError(f"`mode` must be 'auto', 'min' or 'max'. Received: mode={mode}")
+            warn(f"{type(self).__name__} mode '{mode}' is unknown, fallback to auto mode.")
+            mode = "auto"
         self.monitor, self.mode, self.verbose = monitor, mode, verbose
         self.min_delta = abs(min_delta)
         self.best: Any = None
+        self._sign = {"max": 1, "min": -1}.get(mode, 0)  # is more better, or less? 0: not yet known
 
     def _current(self, logs: Logs) -> Any:
         logs = logs or {}
@@ -30,25 +33,24 @@ class _Monitor(Callback):
         return logs.get(self.monitor)
 
     def _beats(self, value: float, other: float | None) -> bool:
-        if other is None:
-            return True
-        return (value - other) * self._sign() > self.min_delta
+        margin = np.float32(value - self._sign * self.min_delta)
+        return other is None or bool(self._sign * margin > self._sign * np.float32(other))
 
-    def _sign(self) -> int:
-        """1 if more is better, and -1 if less is."""
-        if self.mode != "auto":
-            return 1 if self.mode == "max" else -1
-        name = self.monitor.removeprefix("val_")
-        if name == "loss" or name.endswith("_loss"):
-            return -1
-        for metric in nest.flatten([getattr(x, "metrics", x) for x in self.model.metrics]):
-            if metric._direction and (name == metric.name or name.endswith(f"_{metric.name}")):
-                return 1 if metric._direction == "up" else -1
+    def _find_direction(self) -> None:
+        """With mode="auto", only the loss and the compiled metrics say which way is better."""
+        name, compiled = self.monitor.removeprefix("val_"), self.model._compilation.metrics
+        directions = {metric.name: metric._direction for metric in getattr(compiled, "metrics", ())}
+        direction = ({"loss": "down"} | directions).get(name)
+        self._sign = self._sign or {"up": 1, "down": -1}.get(direction or "", 0)
+        if self._sign:
+            return
         words = (
             f"{type(self).__name__} callback received monitor={self.monitor}, but Keras isn't able "
             "to automatically determine whether that metric should be maximized or minimized."
         )
-        raise ValueError(explained(words, "Say which: mode='max' or mode='min'."))
+        known = ", ".join(["loss", *filter(directions.get, directions)])
+        advice = f"It can tell for {known}. For any other name, say mode='max' or mode='min'."
+        raise ValueError(explained(words, advice))
 
 
 @public_methods
@@ -74,6 +76,8 @@ class EarlyStopping(_Monitor):
         start_from_epoch: int = 0,
     ) -> None:
         super().__init__(monitor, mode, min_delta, verbose)
+        if patience < 0:
+            raise ValueError(f"`patience` must be >= 0, got {patience}")
         self.patience, self.baseline, self.start_from_epoch = patience, baseline, start_from_epoch
         self.restore_best_weights = restore_best_weights
         self.on_train_begin()
@@ -83,6 +87,7 @@ class EarlyStopping(_Monitor):
         self.best = self.best_weights = None
 
     def on_epoch_end(self, epoch: int, logs: Logs = None) -> None:
+        self._find_direction()
         current = self._current(logs)
         if current is None or epoch < self.start_from_epoch:
             return
@@ -132,9 +137,10 @@ class ReduceLROnPlateau(_Monitor):
         self.factor, self.patience, self.cooldown, self.min_lr = factor, patience, cooldown, min_lr
 
     def on_train_begin(self, logs: Logs = None) -> None:
-        self.wait = self.cooldown_counter = 0
+        self.best, self.wait, self.cooldown_counter = None, 0, 0
 
     def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
+        self._find_direction()
         rate = logs["learning_rate"] = float(self.model.optimizer.learning_rate)
         current = self._current(logs)
         if current is None:
@@ -145,8 +151,7 @@ class ReduceLROnPlateau(_Monitor):
             self.best, self.wait = current, 0
         elif not self.cooldown_counter:
             self.wait += 1
-            at_floor = rate < self.min_lr or math.isclose(rate, self.min_lr, rel_tol=1e-6)
-            if self.wait >= self.patience and not at_floor:
+            if self.wait >= self.patience and rate > np.float32(self.min_lr):
                 rate = self.model.optimizer.learning_rate = max(rate * self.factor, self.min_lr)
                 self.cooldown_counter, self.wait = self.cooldown, 0
                 if self.verbose:
@@ -194,6 +199,7 @@ class ModelCheckpoint(_Monitor):
         self.best = initial_value_threshold
 
     def on_epoch_end(self, epoch: int, logs: Logs = None) -> None:
+        self._find_direction()
         path = self.filepath.format(epoch=epoch + 1, **(logs or {}))
         current = self._current(logs) if self.save_best_only else None
         news = ""
@@ -204,6 +210,7 @@ class ModelCheckpoint(_Monitor):
             before = "None" if self.best is None else f"{self.best:.5f}"
             news, self.best = f"{self.monitor} improved from {before} to {current:.5f}, ", current
         self._say(epoch, f"{news}saving model to {path}")
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
         (self.model.save_weights if self.save_weights_only else self.model.save)(path)
         self._say(epoch, f"finished saving model to {path}")
 

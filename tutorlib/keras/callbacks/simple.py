@@ -102,7 +102,7 @@ class CSVLogger(Callback):
 
 
 class TensorBoard(Callback):
-    """Write each epoch's loss and metrics for TensorBoard, under log_dir/train and /validation.
+    """Write the layers and each epoch's results for TensorBoard, in log_dir/train and /validation.
 
     >>> tf.keras.callbacks.TensorBoard("logs", histogram_freq=1).log_dir
     'logs'
@@ -113,30 +113,65 @@ class TensorBoard(Callback):
         log_dir: Any = "logs",
         histogram_freq: int = 0,
         write_graph: bool = True,
+        *,
         update_freq: Any = "epoch",
         **others: Any,
     ) -> None:
+        from tutorlib.summary import default_writer  # its library is slow to load
+
         refuse("TensorBoard", update_freq=update_freq != "epoch")
         refuse("TensorBoard", **{name: value or None for name, value in others.items()})
         self.log_dir, self.histogram_freq = str(log_dir), histogram_freq
+        self.write_graph, self.summary = write_graph, default_writer
         self._writers: dict[str, Any] = {}
 
+    def set_model(self, model: Any) -> None:
+        self.model, self._fitting, self._drawn = model, False, not self.write_graph
+        self._draw()
+
+    def on_train_begin(self, logs: Logs = None) -> None:
+        self._fitting = True
+
     def on_epoch_end(self, epoch: int, logs: Logs = None) -> None:
-        from tutorlib.summary import default_writer as summary  # its library is slow to load
-
-        def writing(folder: str) -> Any:
-            if folder not in self._writers:
-                self._writers[folder] = summary.create_file_writer(str(Path(self.log_dir, folder)))
-            return self._writers[folder].as_default()
-
-        for name, value in (logs or {}).items():
-            with writing("validation" if name.startswith("val_") else "train"):
-                summary.scalar(f"epoch_{name.removeprefix('val_')}", value, epoch)
+        self._draw()
+        rate = {"learning_rate": self.model.optimizer.learning_rate}
+        for name, value in (rate | (logs or {})).items():
+            with self._writing("validation" if name.startswith("val_") else "train"):
+                self.summary.scalar(f"epoch_{name.removeprefix('val_')}", value, epoch)
         if self.histogram_freq and epoch % self.histogram_freq == 0:
-            with writing("train"):
+            with self._writing("train"):
                 for weight in self.model.weights:
-                    summary.histogram(f"{weight.path}/histogram", weight, epoch)
+                    self.summary.histogram(f"{weight.path}/histogram", weight, epoch)
+
+    def on_test_end(self, logs: Logs = None) -> None:
+        step = int(self.model.optimizer.iterations)
+        for name, value in (logs or {}).items():
+            with self._writing("validation"):
+                self.summary.scalar(f"evaluation_{name}_vs_iterations", value, step)
+        if not self._fitting:
+            self.on_train_end()
 
     def on_train_end(self, logs: Logs = None) -> None:
         while self._writers:
             self._writers.popitem()[1].close()
+
+    on_predict_end = on_train_end
+
+    def _writing(self, folder: str) -> Any:
+        if folder not in self._writers:
+            self._writers[folder] = self.summary.create_file_writer(Path(self.log_dir, folder))
+        return self._writers[folder].as_default()
+
+    def _draw(self) -> None:
+        """Write a node for each layer, once the model is wired. A subclassed one never is."""
+        if self._drawn or self.model._wiring is None:
+            return
+        from tensorboardX.proto.graph_pb2 import GraphDef
+
+        sources: dict[Any, list[str]] = {}
+        for call in self.model._wiring.nodes:
+            names = [x.node.operation.name for x in call.inputs]
+            sources.setdefault(call.operation, []).extend(names)
+        nodes = [{"name": x.name, "op": type(x).__name__, "input": sources[x]} for x in sources]
+        with self._writing("train"):
+            self._drawn = self.summary.graph(GraphDef(node=nodes))

@@ -139,6 +139,16 @@ class Layer(Connectable, Configurable):
 
     add_variable = add_weight
 
+    def _plan_weight(self, name: str, initializer: Any, regularizer: Any, constraint: Any) -> None:
+        """Keep a weight's options under Keras's names, such as `kernel_initializer`."""
+        setattr(self, f"{name}_initializer", initializers.get(initializer))
+        setattr(self, f"{name}_regularizer", regularizers.get(regularizer))
+        setattr(self, f"{name}_constraint", constraints.get(constraint))
+
+    def _add_planned(self, name: str, shape: tuple[int, ...]) -> Variable:
+        options = "initializer", "regularizer", "constraint"
+        return self.add_weight(shape, name=name, **{x: vars(self)[f"{name}_{x}"] for x in options})
+
     def add_loss(self, loss: Any) -> None:
         """From inside `call`, add a term to the loss that `fit` minimises."""
         for term in nest.flatten(loss):
@@ -248,6 +258,12 @@ class Layer(Connectable, Configurable):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} name={self.name}, built={self.built}>"
+
+
+class Weightless(Layer):
+    """A layer with nothing to build."""
+
+    _built_at_once = True
 
 
 def _overrides(layer: Layer, method: str) -> bool:

@@ -52,7 +52,8 @@ class Connectable(WeightOwner):
     def _first_node(self, wanted: str) -> Node:
         if not self._nodes:
             words = f"The layer {self.name} has never been called and thus has no defined {wanted}."
-            raise AttributeError(explained(words, "Only layers wired to a keras.Input have one."))
+            advice = f"Call it on a keras.Input first. Of a Sequential, use model.{wanted}s[0]."
+            raise AttributeError(explained(words, advice))
         return self._nodes[0]
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from tutorlib.core import dtypes
 from tutorlib.core.values import Tensor
-from tutorlib.keras import activations, constraints, initializers, regularizers
+from tutorlib.keras import activations
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import size_of
 from tutorlib.keras.layers.base import Layer
@@ -31,24 +31,12 @@ class KernelAndBias(Layer):
     ) -> None:
         super().__init__(activity_regularizer=activity_regularizer, **kwargs)
         self.activation, self.use_bias = activations.get(activation), use_bias
-        self.kernel_initializer = initializers.get(kernel_initializer)
-        self.bias_initializer = initializers.get(bias_initializer)
-        self.kernel_regularizer = regularizers.get(kernel_regularizer)
-        self.bias_regularizer = regularizers.get(bias_regularizer)
-        self.kernel_constraint = constraints.get(kernel_constraint)
-        self.bias_constraint = constraints.get(bias_constraint)
+        self._plan_weight("kernel", kernel_initializer, kernel_regularizer, kernel_constraint)
+        self._plan_weight("bias", bias_initializer, bias_regularizer, bias_constraint)
 
     def _add_kernel_and_bias(self, kernel_shape: tuple[int, ...], outputs: int) -> None:
-        self.kernel = self.add_weight(
-            kernel_shape, self.kernel_initializer, name="kernel",
-            regularizer=self.kernel_regularizer, constraint=self.kernel_constraint,
-        )  # fmt: skip
-        self.bias = None
-        if self.use_bias:
-            self.bias = self.add_weight(
-                (outputs,), self.bias_initializer, name="bias",
-                regularizer=self.bias_regularizer, constraint=self.bias_constraint,
-            )  # fmt: skip
+        self.kernel = self._add_planned("kernel", kernel_shape)
+        self.bias = self._add_planned("bias", (outputs,)) if self.use_bias else None
 
     def _finish(self, product: Tensor) -> Tensor:
         total = product if self.bias is None else product + self.bias
@@ -131,19 +119,15 @@ class Embedding(Layer):
         super().__init__(**{**kwargs, "autocast": False})
         self.input_dim = positive_int("input_dim", input_dim)
         self.output_dim = positive_int("output_dim", output_dim)
-        self.embeddings_initializer = initializers.get(embeddings_initializer)
-        self.embeddings_regularizer = regularizers.get(embeddings_regularizer)
-        self.embeddings_constraint = constraints.get(embeddings_constraint)
+        options = embeddings_initializer, embeddings_regularizer, embeddings_constraint
+        self._plan_weight("embeddings", *options)
         if weights is not None:
             self.build()
             self.set_weights(weights if isinstance(weights, list) else [weights])
 
     def build(self, input_shape: Any = None) -> None:
         if not self.built:
-            self.embeddings = self.add_weight(
-                (self.input_dim, self.output_dim), self.embeddings_initializer, name="embeddings",
-                regularizer=self.embeddings_regularizer, constraint=self.embeddings_constraint,
-            )  # fmt: skip
+            self.embeddings = self._add_planned("embeddings", (self.input_dim, self.output_dim))
 
     def call(self, inputs: Tensor) -> Tensor:
         ids = inputs if inputs.dtype in dtypes.INDICES else ops.cast(inputs, dtypes.int32)

@@ -8,7 +8,7 @@ from tutorlib.core.dtypes import DType
 from tutorlib.core.values import Array, Ints, Tensor
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import size_of
-from tutorlib.keras.layers.base import Layer
+from tutorlib.keras.layers.base import Weightless
 from tutorlib.keras.state import auto_name, is_seeded, new_seed
 from tutorlib.keras.variable import Variable, add_to
 from tutorlib.ops.random.draws import RandomUniform
@@ -37,15 +37,13 @@ class _Noise:
         return self._quick.random(count, np.float32).astype(dtype, copy=False)
 
 
-class Dropout(Layer):
+class Dropout(Weightless):
     """While training, make each value 0 with chance `rate`, and scale the others up to make up.
 
     >>> layer, x = tf.keras.layers.Dropout(0.5), tf.ones([100])
     >>> set(layer(x).numpy().tolist()), set(layer(x, training=True).numpy().tolist())
     ({1.0}, {0.0, 2.0})
     """
-
-    _built_at_once = True
 
     def __init__(
         self, rate: float, noise_shape: Any = None, seed: int | None = None, **kwargs: Any

@@ -4,19 +4,17 @@ from typing import Any
 
 from tutorlib.core.errors import explained
 from tutorlib.core.shapes import as_dims
-from tutorlib.keras.layers.base import Layer
+from tutorlib.keras.layers.base import Weightless
 from tutorlib.keras.lookup import refuse, warn
 from tutorlib.keras.symbolic import KerasTensor, Node
 
 
-class InputLayer(Layer):
+class InputLayer(Weightless):
     """The layer behind `keras.Input`. It computes nothing.
 
     >>> tf.keras.layers.InputLayer(shape=(4,)).batch_shape
     (None, 4)
     """
-
-    _built_at_once = True
 
     def __init__(
         self,

@@ -11,6 +11,8 @@ from tutorlib.keras.layers.base import Layer
 
 
 class _Merge(Layer):
+    _combine: Any = operator.add
+
     def call(self, inputs: Any) -> Tensor:
         if not isinstance(inputs, list | tuple) or not inputs:
             words = "A merge layer should be called on a list of inputs."
@@ -20,21 +22,17 @@ class _Merge(Layer):
         return self._merge(list(inputs))
 
     def _merge(self, inputs: list[Tensor]) -> Tensor:
-        raise NotImplementedError
-
-
-def _combined(combine: Any, inputs: list[Tensor]) -> Tensor:
-    """Element by element. A tensor with fewer axes is stretched after the batch's axis."""
-    rank = max(len(x.dims) for x in inputs)
-    lined_up = [
-        x[(slice(None), *[None] * (rank - len(x.dims)))] if 0 < len(x.dims) < rank else x
-        for x in inputs
-    ]
-    for sizes in zip(*(x.dims[1:] for x in lined_up if x.dims), strict=True):
-        if len(set(sizes) - {1, None}) > 1:
-            shapes = " and ".join(str(x.dims[1:]) for x in inputs)
-            raise ValueError(f"Inputs have incompatible shapes. Received shapes {shapes}")
-    return reduce(combine, lined_up)
+        """Element by element. A tensor with fewer axes is stretched after the batch's axis."""
+        rank = max(len(x.dims) for x in inputs)
+        lined_up = [
+            x[(slice(None), *[None] * (rank - len(x.dims)))] if 0 < len(x.dims) < rank else x
+            for x in inputs
+        ]
+        for sizes in zip(*(x.dims[1:] for x in lined_up if x.dims), strict=True):
+            if len(set(sizes) - {1, None}) > 1:
+                shapes = " and ".join(str(x.dims[1:]) for x in inputs)
+                raise ValueError(f"Inputs have incompatible shapes. Received shapes {shapes}")
+        return reduce(type(self)._combine, lined_up)
 
 
 class Add(_Merge):
@@ -44,9 +42,6 @@ class Add(_Merge):
     array([[2., 2.]], dtype=float32)
     """
 
-    def _merge(self, inputs: list[Tensor]) -> Tensor:
-        return _combined(operator.add, inputs)
-
 
 class Subtract(_Merge):
     """Take the second of two tensors from the first.
@@ -55,10 +50,12 @@ class Subtract(_Merge):
     array([[-1., -1.]], dtype=float32)
     """
 
+    _combine = operator.sub
+
     def _merge(self, inputs: list[Tensor]) -> Tensor:
         if len(inputs) != 2:
             raise ValueError("A `Subtract` layer should be called on exactly 2 inputs.")
-        return _combined(operator.sub, inputs)
+        return super()._merge(inputs)
 
 
 class Multiply(_Merge):
@@ -68,8 +65,7 @@ class Multiply(_Merge):
     array([[6.]], dtype=float32)
     """
 
-    def _merge(self, inputs: list[Tensor]) -> Tensor:
-        return _combined(operator.mul, inputs)
+    _combine = operator.mul
 
 
 class Average(_Merge):
@@ -80,7 +76,7 @@ class Average(_Merge):
     """
 
     def _merge(self, inputs: list[Tensor]) -> Tensor:
-        return _combined(operator.add, inputs) / len(inputs)
+        return super()._merge(inputs) / len(inputs)
 
 
 class Maximum(_Merge):
@@ -90,8 +86,7 @@ class Maximum(_Merge):
     array([[3.]], dtype=float32)
     """
 
-    def _merge(self, inputs: list[Tensor]) -> Tensor:
-        return _combined(ops.maximum, inputs)
+    _combine = ops.maximum
 
 
 class Concatenate(_Merge):

@@ -98,12 +98,11 @@ def check_input_count(layer: Any, wanted: int, inputs: list[Any]) -> None:
 
 def note_call(error: Exception, layer: Any, args: Any, kwargs: dict[str, Any]) -> None:
     """Say which layer failed and on what, unless a layer inside it has said so already."""
-    start = "Exception encountered when calling"
-    if not any(note.startswith(start) for note in getattr(error, "__notes__", ())):
+    if vars(error).setdefault("_failed_layer", id(layer)) == id(layer):
         shapes = [x.dims for x in nest.flatten([args, kwargs]) if isinstance(x, TensorBase)]
         error.add_note(
-            f"{start} {type(layer).__name__}.call(). Layer '{layer.name}' was given shape "
-            f"{' and '.join(map(str, shapes))}."
+            f"Exception encountered when calling {type(layer).__name__}.call(). "
+            f"Layer '{layer.name}' was given shape {' and '.join(map(str, shapes))}."
         )
 
 
@@ -119,9 +118,8 @@ def positive_int(name: str, value: Any) -> int:
 def per_axis(name: str, value: Any, rank: int, least: int = 1) -> tuple[int, ...]:
     """One whole number for each axis, from one for all or from a tuple."""
     sizes = tuple(value) if isinstance(value, list | tuple) else (value,) * rank
-    if len(sizes) != rank or not all(
-        isinstance(n, numbers.Integral) and int(n) >= least for n in sizes
-    ):
+    are_whole = all(isinstance(n, numbers.Integral) and int(n) >= least for n in sizes)
+    if len(sizes) != rank or not are_whole:
         raise ValueError(
             f"The `{name}` argument must be a tuple of {rank} integers, each at least {least}. "
             f"Received {name}={value}"

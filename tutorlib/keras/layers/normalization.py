@@ -6,12 +6,12 @@ import numpy as np
 
 from tutorlib.core import nest
 from tutorlib.core.values import Tensor
-from tutorlib.keras import constraints, initializers, regularizers
+from tutorlib.keras import initializers
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import EPSILON, to_tensor
 from tutorlib.keras.layers.base import Layer
 from tutorlib.keras.layers.input_spec import InputSpec
-from tutorlib.keras.layers.simple import as_input
+from tutorlib.keras.layers.simple import Preprocessing
 from tutorlib.keras.variable import Variable
 
 
@@ -34,27 +34,15 @@ class _Scaled(Layer):
     ) -> None:
         super().__init__(**kwargs)
         self.axis, self.epsilon, self.center, self.scale = axis, epsilon, center, scale
-        self.beta_initializer = initializers.get(beta_initializer)
-        self.gamma_initializer = initializers.get(gamma_initializer)
-        self.beta_regularizer = regularizers.get(beta_regularizer)
-        self.gamma_regularizer = regularizers.get(gamma_regularizer)
-        self.beta_constraint = constraints.get(beta_constraint)
-        self.gamma_constraint = constraints.get(gamma_constraint)
+        self._plan_weight("beta", beta_initializer, beta_regularizer, beta_constraint)
+        self._plan_weight("gamma", gamma_initializer, gamma_regularizer, gamma_constraint)
         self.gamma: Variable | None = None
         self.beta: Variable | None = None
 
     def build(self, input_shape: Any) -> None:
         self._axes = _Axes(self.axis, input_shape)
-        if self.scale:
-            self.gamma = self.add_weight(
-                self._axes.shape, self.gamma_initializer, name="gamma",
-                regularizer=self.gamma_regularizer, constraint=self.gamma_constraint,
-            )  # fmt: skip
-        if self.center:
-            self.beta = self.add_weight(
-                self._axes.shape, self.beta_initializer, name="beta",
-                regularizer=self.beta_regularizer, constraint=self.beta_constraint,
-            )  # fmt: skip
+        self.gamma = self._add_planned("gamma", self._axes.shape) if self.scale else None
+        self.beta = self._add_planned("beta", self._axes.shape) if self.center else None
 
 
 class _Axes:
@@ -75,9 +63,8 @@ class _Axes:
 
     def lined_up(self, numbers: Any) -> Any:
         """Those numbers, in a shape that broadcasts against the input."""
-        return (
-            numbers if self._trailing or numbers is None else ops.reshape(numbers, self.stretched)
-        )
+        fits = self._trailing or numbers is None
+        return numbers if fits else ops.reshape(numbers, self.stretched)
 
 
 class BatchNormalization(_Scaled):
@@ -145,7 +132,7 @@ class LayerNormalization(_Scaled):
         return ops.batch_normalization(inputs, mean, variance, beta, gamma, self.epsilon)
 
 
-class Normalization(Layer):
+class Normalization(Preprocessing):
     """Normalise each feature by a mean and variance that are given, or learnt once by `adapt`.
 
     >>> layer = tf.keras.layers.Normalization()
@@ -208,14 +195,9 @@ class Normalization(Layer):
         self.adapt_mean.assign(mean)
         self.adapt_variance.assign(spread / count)
 
-    def __call__(self, inputs: Any, **kwargs: Any) -> Any:
-        return super().__call__(as_input(inputs, self.dtype), **kwargs)
-
     def call(self, inputs: Tensor) -> Tensor:
-        inputs, spread = (
-            ops.cast(inputs, self._dtype),
-            ops.maximum(ops.sqrt(self.variance), EPSILON),
-        )
+        spread = ops.maximum(ops.sqrt(self.variance), EPSILON)
+        inputs = ops.cast(inputs, self._dtype)
         return self.mean + inputs * spread if self.invert else (inputs - self.mean) / spread
 
     def get_config(self) -> dict[str, Any]:

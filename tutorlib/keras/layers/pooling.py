@@ -5,13 +5,12 @@ from typing import Any
 from tutorlib.core.values import Tensor
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.layers import mistakes
-from tutorlib.keras.layers.base import Layer
+from tutorlib.keras.layers.base import Weightless
 from tutorlib.keras.layers.convolution import check_room
 from tutorlib.keras.layers.input_spec import InputSpec
 
 
-class _Pooling(Layer):
-    _built_at_once = True
+class _Pooling(Weightless):
     _rank, _largest = 2, True
 
     def __init__(
@@ -77,8 +76,7 @@ class AveragePooling1D(_Pooling):
     _rank, _largest = 1, False
 
 
-class _GlobalPooling(Layer):
-    _built_at_once = True
+class _GlobalPooling(Weightless):
     _rank, _largest = 2, True
 
     def __init__(

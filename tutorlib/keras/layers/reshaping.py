@@ -8,7 +8,7 @@ from tutorlib.core.shapes import element_count
 from tutorlib.core.values import Tensor
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import size_of
-from tutorlib.keras.layers.base import Layer
+from tutorlib.keras.layers.base import Layer, Weightless
 from tutorlib.keras.layers.input_spec import InputSpec
 from tutorlib.keras.layers.mistakes import channels_last_only, per_axis
 
@@ -35,14 +35,12 @@ class Flatten(Layer):
         return _reshape_examples(inputs, (-1 if count is None else count,))
 
 
-class Reshape(Layer):
+class Reshape(Weightless):
     """Give each example another shape. One size may be -1, to be worked out.
 
     >>> tf.keras.layers.Reshape((3, -1))(tf.zeros([32, 12])).shape
     TensorShape([32, 3, 4])
     """
-
-    _built_at_once = True
 
     def __init__(self, target_shape: Any, **kwargs: Any) -> None:
         super().__init__(**kwargs)

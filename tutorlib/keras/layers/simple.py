@@ -8,19 +8,17 @@ from tutorlib.core.values import Tensor
 from tutorlib.keras import activations
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import to_tensor
-from tutorlib.keras.layers.base import Layer
+from tutorlib.keras.layers.base import Layer, Weightless
 from tutorlib.keras.lookup import refuse
 from tutorlib.keras.symbolic import KerasTensor
 
 
-class Activation(Layer):
+class Activation(Weightless):
     """Apply an activation function, given by name or as a function.
 
     >>> tf.keras.layers.Activation("relu")(tf.constant([-1.0, 2.0])).numpy()
     array([0., 2.], dtype=float32)
     """
-
-    _built_at_once = True
 
     def __init__(self, activation: Any, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -37,14 +35,12 @@ def _not_negative(layer: str, **arguments: Any) -> None:
             raise ValueError(f"{words} Received: {name}={value}")
 
 
-class ReLU(Layer):
+class ReLU(Weightless):
     """Replace negative values with zero.
 
     >>> tf.keras.layers.ReLU(max_value=6)(tf.constant([-1.0, 2.0, 9.0])).numpy()
     array([0., 2., 6.], dtype=float32)
     """
-
-    _built_at_once = True
 
     def __init__(
         self,
@@ -61,14 +57,12 @@ class ReLU(Layer):
         return activations.relu(inputs, self.negative_slope, self.max_value, self.threshold)
 
 
-class LeakyReLU(Layer):
+class LeakyReLU(Weightless):
     """As ReLU, but a share of each negative value gets through.
 
     >>> tf.keras.layers.LeakyReLU(0.5)(tf.constant([-1.0, 2.0])).numpy()
     array([-0.5,  2. ], dtype=float32)
     """
-
-    _built_at_once = True
 
     def __init__(self, negative_slope: float = 0.3, **kwargs: Any) -> None:
         self.negative_slope = kwargs.pop("alpha", negative_slope)
@@ -79,14 +73,12 @@ class LeakyReLU(Layer):
         return activations.leaky_relu(inputs, self.negative_slope)
 
 
-class ELU(Layer):
+class ELU(Weightless):
     """Keep positive values, and curve negative ones towards -alpha.
 
     >>> tf.keras.layers.ELU()(tf.constant([-100.0, 2.0])).numpy()
     array([-1.,  2.], dtype=float32)
     """
-
-    _built_at_once = True
 
     def __init__(self, alpha: float = 1.0, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -96,14 +88,12 @@ class ELU(Layer):
         return activations.elu(inputs, self.alpha)
 
 
-class Softmax(Layer):
+class Softmax(Weightless):
     """Turn scores into chances that add up to 1.
 
     >>> tf.keras.layers.Softmax()(tf.constant([[3.0, 3.0]])).numpy()
     array([[0.5, 0.5]], dtype=float32)
     """
-
-    _built_at_once = True
 
     def __init__(self, axis: int = -1, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -114,14 +104,12 @@ class Softmax(Layer):
         return activations.softmax(inputs, self.axis)
 
 
-class Identity(Layer):
+class Identity(Weightless):
     """Pass the input on as it is.
 
     >>> tf.keras.layers.Identity()(tf.constant([1.0])).numpy()
     array([1.], dtype=float32)
     """
-
-    _built_at_once = True
 
     def call(self, inputs: Tensor) -> Tensor:
         return inputs
@@ -160,7 +148,15 @@ class Lambda(Layer):
         return outputs
 
 
-class Rescaling(Layer):
+class Preprocessing(Layer):
+    """A layer that prepares data takes plain lists and numbers too."""
+
+    def __call__(self, inputs: Any, **kwargs: Any) -> Any:
+        inputs = inputs if type(inputs) is KerasTensor else to_tensor(inputs, self.dtype)
+        return super().__call__(inputs, **kwargs)
+
+
+class Rescaling(Preprocessing):
     """Multiply by `scale` and add `offset`, as for pixels from 0 to 255.
 
     >>> tf.keras.layers.Rescaling(1 / 255)(tf.constant([0, 255])).numpy()
@@ -171,14 +167,6 @@ class Rescaling(Layer):
         super().__init__(**kwargs)
         self.scale, self.offset = scale, offset
 
-    def __call__(self, inputs: Any, **kwargs: Any) -> Any:
-        return super().__call__(as_input(inputs, self.dtype), **kwargs)
-
     def call(self, inputs: Tensor) -> Tensor:
         scale, offset = to_tensor(self.scale, self._dtype), to_tensor(self.offset, self._dtype)
         return ops.cast(inputs, self._dtype) * scale + offset
-
-
-def as_input(x: Any, dtype: str) -> Any:
-    """A layer that prepares data takes plain lists and numbers too."""
-    return x if type(x) is KerasTensor else to_tensor(x, dtype)

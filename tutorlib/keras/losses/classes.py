@@ -235,4 +235,4 @@ def get(identifier: Any) -> Any:
     'mean_squared_error'
     """
     known = FUNCTIONS | {cls.__name__: cls for cls in _CLASSES}
-    return None if identifier is None else find("loss", identifier, known, _LACKING)
+    return find("loss", identifier, known, _LACKING)

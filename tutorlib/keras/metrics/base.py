@@ -5,9 +5,8 @@ from typing import Any
 
 from tutorlib.core import nest
 from tutorlib.core.values import Tensor, TensorLike
-from tutorlib.keras import initializers
 from tutorlib.keras import primitives as ops
-from tutorlib.keras.backend import count_of, dtype_name, to_tensor
+from tutorlib.keras.backend import dtype_name, to_tensor
 from tutorlib.keras.lookup import Configurable, ExplainsOldNames
 from tutorlib.keras.state import auto_name
 from tutorlib.keras.variable import Variable, add_to
@@ -36,19 +35,14 @@ class Metric(Configurable, ExplainsOldNames):
         self._own: list[Variable] = []
 
     def add_variable(
-        self, shape: Any, initializer: Any, dtype: Any = None, name: str | None = None
+        self, shape: Any = (), initializer: Any = None, dtype: Any = None, name: str | None = None
     ) -> Variable:
-        """Make a variable to keep a running total in."""
-        initializer = initializers.get(initializer or "zeros")
-        variable = Variable(initializer, shape, dtype, False, name=name, owner=self.name)
+        """Make a variable to keep a running total in: a scalar zero, unless told otherwise."""
+        variable = Variable(initializer or "zeros", shape, dtype, False, name=name, owner=self.name)
         self._own.append(variable)
         return variable
 
-    def add_weight(
-        self, shape: Any = (), initializer: Any = None, dtype: Any = None, name: str | None = None
-    ) -> Variable:
-        """The same as `add_variable`, for a scalar unless told otherwise."""
-        return self.add_variable(shape, initializer, dtype, name)
+    add_weight = add_variable
 
     @property
     def variables(self) -> list[Variable]:
@@ -140,8 +134,8 @@ class Mean(Metric):
             else:
                 weights = ops.broadcast_to(weights, ops.shape_of(values))
             values, weights = _one_each(values * weights), _one_each(weights)
-        add_to(self.total, _total(values))
-        add_to(self.count, count_of(values, values.dtype) if weights is None else _total(weights))
+        add_to(self.total, ops.reduce_sum(values))
+        add_to(self.count, ops.size(values) if weights is None else ops.reduce_sum(weights))
 
     def result(self) -> Tensor:
         return ops.divide_no_nan(self.total, self.count)
@@ -153,10 +147,6 @@ def _one_each(values: Tensor) -> Tensor:
     if rank < 2 or set(values.dims[1:]) == {1}:
         return values
     return ops.reduce_mean(values, tuple(range(1, rank)))
-
-
-def _total(values: Tensor) -> Tensor:
-    return values if values.dims == () else ops.reduce_sum(values)
 
 
 class MeanMetricWrapper(Mean):

@@ -27,10 +27,13 @@ class _Counts(Metric):
 
     _counted: tuple[str, ...]
     class_id: int | None = None
+    _margin = 0.0  # how far outside 0 to 1 a threshold may be
 
     def __init__(self, thresholds: Any = None, name: str | None = None, dtype: Any = None) -> None:
         super().__init__(dtype, name)
         self.thresholds = np.atleast_1d(0.5 if thresholds is None else thresholds).tolist()
+        if wrong := [x for x in self.thresholds if not -self._margin <= x <= 1 + self._margin]:
+            raise ValueError(f"Threshold values must be in [0, 1]. Received: {wrong}")
         for case in self._counted:
             setattr(self, case, self.add_variable((len(self.thresholds),), "zeros", name=case))
 
@@ -45,11 +48,20 @@ class _Counts(Metric):
             y_true, y_pred, weights = (x[..., self.class_id] for x in (y_true, y_pred, weights))
         yes = weights * ops.cast(ops.not_equal(y_true, 0), dtypes.float32)
         labels = {True: ops.reshape(yes, (-1, 1)), False: ops.reshape(weights - yes, (-1, 1))}
-        above = ops.cast(ops.reshape(y_pred, (-1, 1)) > self.thresholds, dtypes.float32)
+        above = ops.cast(self._passed(ops.reshape(y_pred, (-1, 1))), dtypes.float32)
         for case in self._counted:
             said, label = _CASES[case]
             found = (above if said else 1 - above) * labels[label]
             add_to(getattr(self, case), ops.reduce_sum(found, 0))
+
+    def _passed(self, scores: Tensor) -> Tensor:
+        """With even thresholds from 0 to 1, Keras clips each score, and puts it in a bucket."""
+        last = len(self.thresholds) - 1
+        even = np.allclose(self.thresholds, np.linspace(0, 1, last + 1), atol=EPSILON)
+        if not self._margin and (last < 2 or not even):
+            return scores > self.thresholds
+        lowest = -1 if self._margin else 0
+        return ops.clip_by_value(scores, 0, 1) * last > [lowest, *range(1, last + 1)]
 
     def result(self) -> Tensor:
         """The first count, or its share of the first two."""
@@ -144,6 +156,7 @@ class AUC(_Counts):
 
     _direction = "up"
     _counted = tuple(_CASES)
+    _margin = EPSILON
 
     def __init__(
         self,

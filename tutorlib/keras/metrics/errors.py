@@ -89,6 +89,20 @@ class SparseCategoricalCrossentropy(_OfLoss):
     _function = cross_entropy.sparse_categorical_crossentropy
 
 
+class CosineSimilarity(MeanMetricWrapper):
+    """The average cosine of the angle between vectors. The loss of this name is minus this.
+
+    >>> tf.keras.metrics.CosineSimilarity()([[1.0, 0.0]], [[4.0, 0.0]]).numpy()
+    np.float32(1.0)
+    """
+
+    _direction = "up"
+
+    def __init__(self, name: str = "cosine_similarity", dtype: Any = None, axis: int = -1) -> None:
+        super().__init__(lambda *pair: -functions.cosine_similarity(*pair, axis), name, dtype)
+        self.axis = axis
+
+
 class RootMeanSquaredError(Mean):
     """The square root of the mean squared error, which is in the units of the answers.
 

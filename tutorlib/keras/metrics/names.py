@@ -15,8 +15,13 @@ _CLASSES = {
     if isinstance(value, type) and issubclass(value, Metric) and value.__module__ == module.__name__
     if not name.startswith("_")
 }
-_BY_NAME = FUNCTIONS | _CLASSES | {snake_case(name): cls for name, cls in _CLASSES.items()}
-_LACKING = "f1_score F1Score r2_score R2Score fbeta_score mean_io_u pearson_correlation"
+_ONLY_LOSSES = "huber", "kld", "KLD", "log_cosh"
+_BY_NAME = {name: function for name, function in FUNCTIONS.items() if name not in _ONLY_LOSSES}
+_BY_NAME |= _CLASSES | {snake_case(name): cls for name, cls in _CLASSES.items()}
+_LACKING = """f1_score F1Score r2_score R2Score f_beta_score FBetaScore binary_io_u BinaryIoU
+    pearson_correlation PearsonCorrelation concordance_correlation ConcordanceCorrelation
+    categorical_hinge CategoricalHinge log_cosh_error LogCoshError Hinge SquaredHinge KLDivergence
+    Poisson mean Mean sum Sum"""
 
 
 def get(identifier: Any) -> Any:
@@ -25,4 +30,4 @@ def get(identifier: Any) -> Any:
     >>> tf.keras.metrics.get("binary_accuracy")
     <BinaryAccuracy name=binary_accuracy>
     """
-    return None if identifier is None else find("metric", identifier, _BY_NAME, _LACKING)
+    return find("metric", identifier, _BY_NAME, _LACKING)

@@ -33,7 +33,7 @@ class Sequential(Model):
         self._entrance: KerasTensor | None = None
         for layer in layers or ():
             self.add(layer, rebuild=False)
-        self._rebuild()
+        self._changed(rebuild=True)
 
     def add(self, layer: Any, rebuild: bool = True) -> None:
         """Put another layer on top."""
@@ -65,20 +65,19 @@ class Sequential(Model):
             if self._entrance is None and not self._stack and layer._input_shape_arg is not None:
                 self._entrance = InputLayer(layer._input_shape_arg).output
             self._stack.append(layer)
-        self.built, self._wiring = False, None
-        if rebuild:
-            self._rebuild()
+        self._changed(rebuild)
 
     def pop(self, rebuild: bool = True) -> Layer:
         """Take the top layer off."""
         layer = self._stack.pop()
-        self.built, self._wiring = False, None
-        if rebuild:
-            self._rebuild()
+        self._changed(rebuild)
         return layer
 
-    def _rebuild(self) -> None:
+    def _changed(self, rebuild: bool) -> None:
+        self.built, self._wiring = False, None
         self._forget_traces()
+        if not rebuild:
+            return
         if self._entrance is not None and self._stack:
             self.build(self._entrance.shape)
         elif len(self._stack) > 1 and getattr(self._stack[0], "_wiring", None):
@@ -118,6 +117,9 @@ class Sequential(Model):
             for layer in self._stack:
                 inputs = layer(inputs)
         return inputs
+
+    # Unlike other models, it has these only once it is called on another model's tensors.
+    input, output = Layer.input, Layer.output
 
     @property
     def layers(self) -> list[Layer]:

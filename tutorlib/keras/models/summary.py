@@ -49,14 +49,11 @@ def print_summary(
 
     lines = [f'[bold]Model: "{escape(model.name)}"[/]', table, *_totals(model)]
     if print_fn is None:
-        console = Console(highlight=False)
-        for line in lines:
-            console.print(line)
+        Console(highlight=False).print(*lines, sep="\n")
         return
     console = Console(highlight=False, force_terminal=False, force_jupyter=False, color_system=None)
     with console.capture() as capture:
-        for line in lines:
-            console.print(line)
+        console.print(*lines, sep="\n")
     print_fn(capture.get())
 
 

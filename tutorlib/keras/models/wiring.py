@@ -101,10 +101,8 @@ class Wiring:
 
     def in_order(self, model: Any, inputs: Any) -> list[Any]:
         if isinstance(inputs, dict):
-            names = (
-                sorted(self.input) if isinstance(self.input, dict) else map(_name_of, self.inputs)
-            )
-            names = list(names)
+            by_key = isinstance(self.input, dict)
+            names = sorted(self.input) if by_key else list(map(_name_of, self.inputs))
             for name in names:
                 if name not in inputs:
                     raise ValueError(

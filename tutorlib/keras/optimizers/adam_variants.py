@@ -11,8 +11,6 @@ from tutorlib.keras.variable import Variable
 
 
 class _AdamLike(Optimizer):
-    _slot_names: tuple[str, str]
-
     def __init__(
         self,
         learning_rate: Any = 0.001,
@@ -23,14 +21,6 @@ class _AdamLike(Optimizer):
     ) -> None:
         super().__init__(learning_rate, **kwargs)
         self.beta_1, self.beta_2, self.epsilon = beta_1, beta_2, epsilon
-
-    def build(self, variables: Sequence[Any]) -> None:
-        if not self.built:
-            super().build(variables)
-            self._slots = [
-                [self.add_variable_from_reference(variable, name) for name in self._slot_names]
-                for variable in variables
-            ]
 
 
 class Adamax(_AdamLike):

@@ -1,6 +1,7 @@
 """What all optimizers share: the learning rate, the count of steps, clipping and the checks."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from tutorlib.core.errors import explained
@@ -8,7 +9,6 @@ from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.engine import variable as engine
 from tutorlib.engine.checkpoints.restoring import catch_up
 from tutorlib.engine.tracing.func_graph import storage_of
-from tutorlib.keras import initializers
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import to_tensor
 from tutorlib.keras.lookup import Configurable, ExplainsOldNames, refuse, warn
@@ -32,6 +32,8 @@ class Optimizer(Configurable, ExplainsOldNames):
     """
 
     _old_names = mistakes.OLD_NAMES
+    _slot_names: tuple[str, ...] = ()  # the state that it keeps beside each variable
+    _slot_start: Any = "zeros"
 
     def __init__(
         self,
@@ -93,8 +95,12 @@ class Optimizer(Configurable, ExplainsOldNames):
 
     def build(self, variables: Sequence[Any]) -> None:
         """Get ready to train these variables, and no others."""
+        if self.built and self._slot_names:
+            return
         self._trained = list(variables)
         self._positions = {id(storage_of(x)): i for i, x in enumerate(self._trained)}
+        make = partial(self.add_variable_from_reference, initializer=self._slot_start)
+        self._slots = [[make(x, name) for name in self._slot_names] for x in variables]
         self.built = True
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -109,9 +115,7 @@ class Optimizer(Configurable, ExplainsOldNames):
         self, shape: Any, initializer: Any = "zeros", dtype: Any = None, name: str | None = None
     ) -> Variable:
         """Make a variable for the optimizer's own state."""
-        variable = Variable(
-            initializers.get(initializer), shape, dtype, False, name=name, owner=self.name
-        )
+        variable = Variable(initializer, shape, dtype, False, name=name, owner=self.name)
         self.variables.append(variable)
         return variable
 
@@ -120,12 +124,8 @@ class Optimizer(Configurable, ExplainsOldNames):
     ) -> Variable:
         """Make one with the shape and dtype of a variable that is being trained."""
         prefix = mistakes.name_of(reference_variable).replace("/", "_").replace(":", "_")
-        return self.add_variable(
-            reference_variable.dims,
-            initializer,
-            reference_variable.dtype,
-            f"{prefix}_{name or 'var'}",
-        )
+        shape, dtype = reference_variable.dims, reference_variable.dtype
+        return self.add_variable(shape, initializer, dtype, f"{prefix}_{name or 'var'}")
 
     def _checkpoint_parts(self) -> dict[str, Any]:
         return {"variables": list(self.variables)}

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.core.errors import explained
 from tutorlib.core.op import Op
 from tutorlib.core.values import Array, Tensor
 from tutorlib.keras import initializers
@@ -12,27 +13,15 @@ from tutorlib.keras.backend import to_tensor
 from tutorlib.keras.lookup import find
 from tutorlib.keras.optimizers.adam_variants import Adamax, Nadam
 from tutorlib.keras.optimizers.base import Optimizer
-from tutorlib.keras.variable import Variable
 from tutorlib.ops.nn import updates
 
 
 class _ByRule(Optimizer):
     _update: updates.Update
-    _slot_names: tuple[str, ...] = ()
-    _slot_start: Any = "zeros"
 
     def _settings(self, rate: Tensor) -> Sequence[Any]:
         """What the rule takes after its slots."""
         raise NotImplementedError
-
-    def build(self, variables: Sequence[Any]) -> None:
-        if not self.built:
-            super().build(variables)
-            self._slots = [self._slots_for(variable) for variable in variables]
-
-    def _slots_for(self, variable: Any) -> list[Variable]:
-        start = self._slot_start
-        return [self.add_variable_from_reference(variable, x, start) for x in self._slot_names]
 
     def update_step(self, gradient: Tensor, variable: Any, learning_rate: Any) -> None:
         self._apply_rule([gradient], [variable], learning_rate)
@@ -232,6 +221,5 @@ def get(identifier: Any) -> Any:
         return identifier
     if not isinstance(identifier, str):
         words = f"Could not interpret optimizer identifier: {identifier}"
-        advice = "Give a name such as 'adam', or one of tf.keras.optimizers."
-        raise ValueError(f"{words}\n  {advice}")
+        raise ValueError(explained(words, "Give a name such as 'adam', or a Keras optimizer."))
     return find("optimizer", identifier.lower(), _BY_NAME, "adafactor ftrl lamb lion")

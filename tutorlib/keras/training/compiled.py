@@ -6,24 +6,26 @@ from typing import Any
 from tutorlib.core import nest
 from tutorlib.core.errors import explained
 from tutorlib.core.values import Tensor
-from tutorlib.keras.backend import size_of
 from tutorlib.keras.losses import classes as losses
+from tutorlib.keras.losses import functions
 from tutorlib.keras.losses.base import Loss, LossFunctionWrapper
-from tutorlib.keras.metrics import accuracy, names
+from tutorlib.keras.metrics import names
 from tutorlib.keras.metrics.base import Mean, MeanMetricWrapper, Metric
 from tutorlib.keras.state import snake_case
 
+Outputs = dict[str | int, Tensor]  # an output that has no name goes by its position
 
-def outputs_by_name(y_pred: Any, wired_names: list[str] | None) -> dict[str, Tensor]:
+
+def _by_name(y_pred: Any, wired_names: list[str] | None) -> Outputs:
     if isinstance(y_pred, dict):
         return {name: y_pred[name] for name in sorted(y_pred)}
     outputs = nest.flatten(y_pred)
-    if not wired_names or len(set(wired_names)) != len(outputs):
-        wired_names = [f"output_{i + 1}" for i in range(len(outputs))]
-    return dict(zip(wired_names, outputs, strict=True))
+    if wired_names and len(set(wired_names)) == len(outputs):
+        return dict(zip(wired_names, outputs, strict=True))
+    return dict(enumerate(outputs))
 
 
-def for_each(outputs: dict[str, Tensor], given: Any, argument: str) -> list[Any]:
+def _for_each(outputs: Outputs, given: Any, argument: str) -> list[Any]:
     """One of something for each output: from a dictionary, from a list, or the same for all."""
     if isinstance(given, dict):
         for key in given.keys() - outputs.keys():
@@ -42,66 +44,87 @@ def for_each(outputs: dict[str, Tensor], given: Any, argument: str) -> list[Any]
     return list(given)
 
 
-def _answers(outputs: dict[str, Tensor], y: Any) -> list[Any]:
+def _answers(outputs: Outputs, y: Any) -> list[Any]:
     if y is None:
         words = "'NoneType' object has no attribute 'shape'"
         advice = "The loss needs the right answers: fit(x, y), or a dataset of (x, y) pairs."
         raise AttributeError(explained(words, advice))
-    return for_each(outputs, y, "y")
+    return _for_each(outputs, y, "y")
+
+
+def _kind_of_labels(y_true: Tensor, y_pred: Tensor) -> str:
+    """What "accuracy" and "crossentropy" mean depends on how the labels are written."""
+    if y_pred.dims[-1] == 1:
+        return "binary"
+    is_sparse = len(y_true.dims) < len(y_pred.dims) or y_true.dims[-1] == 1
+    return "sparse_categorical" if is_sparse else "categorical"
 
 
 class CompileLoss:
     """The weighted sum of a loss for each output."""
 
-    def __init__(self, loss: Any, loss_weights: Any) -> None:
-        self._loss, self._weights = loss, loss_weights
-        self._objects: list[Loss | None] = []
+    def __init__(self, loss: Any, loss_weights: Any, output_names: list[str] | None) -> None:
+        self._loss, self._weights, self._output_names = loss, loss_weights, output_names
+        self._uses: list[tuple[int, str, Loss]] = []  # which output, its name, and its loss
         self.metrics: list[Mean] = []  # with several outputs, the loss of each is shown too
 
-    def __call__(self, y: Any, outputs: dict[str, Tensor], sample_weight: Any) -> list[Tensor]:
-        if not self._objects:
-            self._objects = [_loss(x) for x in for_each(outputs, self._loss, "loss")]
-            used = [name for name, x in zip(outputs, self._objects, strict=True) if x is not None]
-            self.metrics = [Mean(f"{name}_loss") for name in used] if len(used) > 1 else []
-        terms, trackers = [], iter(self.metrics)
-        for loss, y_true, y_pred, weights, factor in zip(
-            self._objects, _answers(outputs, y), outputs.values(),
-            for_each(outputs, sample_weight, "sample_weight"),
-            for_each(outputs, self._weights, "loss_weights"), strict=True,
-        ):  # fmt: skip
-            if loss is not None:
-                value = _measured(loss, y_true, y_pred, weights)
-                if self.metrics:
-                    next(trackers).update_state(value, size_of(y_pred, 0))
-                terms.append(value if factor is None else value * factor)
+    def __call__(self, y: Any, y_pred: Any, sample_weight: Any) -> list[Tensor]:
+        outputs = _by_name(y_pred, self._output_names)
+        answers, guesses = _answers(outputs, y), list(outputs.values())
+        if not self._uses:
+            self._build(outputs, answers, isinstance(y_pred, dict))
+        weights = _for_each(outputs, sample_weight, "sample_weight")
+        factors, terms = _for_each(outputs, self._weights, "loss_weights"), []
+        for position, (at, name, loss) in enumerate(self._uses):
+            value = _measured(name, loss, answers[at], guesses[at], weights[at])
+            if self.metrics:  # in Keras too, a batch whose size the trace leaves open counts as 1
+                self.metrics[position].update_state(value, guesses[at].dims[0])
+            terms.append(value if factors[at] is None else value * factors[at])
         return terms
 
+    def _build(self, outputs: Outputs, answers: list[Any], may_skip: bool) -> None:
+        if isinstance(self._loss, dict) and not may_skip and self._loss.keys() < outputs.keys():
+            words = f"Expected keys {list(outputs)} in loss dict, but found loss.keys()="
+            raise ValueError(explained(f"{words}{list(self._loss)}", "For no loss, give None."))
+        uses, given = [], _for_each(outputs, self._loss, "loss")
+        for at, (name, y_pred) in enumerate(outputs.items()):
+            if given[at] is not None:
+                loss = _loss(given[at], answers[at], y_pred)
+                uses.append((at, name if isinstance(name, str) else loss.name, loss))
+        self._uses = uses
+        self.metrics = [Mean(f"{name}_loss") for _, name, _ in uses] if len(uses) > 1 else []
 
-def _measured(loss: Loss, y_true: Tensor, y_pred: Tensor, weights: Any) -> Tensor:
+
+def _measured(name: str, loss: Loss, y_true: Tensor, y_pred: Tensor, weights: Any) -> Tensor:
     try:
         return loss(y_true, y_pred, weights)
     except ValueError as error:
-        if not str(error).startswith("Dimensions must be equal"):
-            raise
-        words = str(error).splitlines()[0]
-        raise ValueError(
-            explained(
-                f"Error when computing loss for output '{loss.name}'. {words}",
-                f"The model gives shape {y_pred.shape}, and y has shape {y_true.shape}. The last",
-                "layer needs one unit for each number in an answer: Dense(1) for a single number.",
+        words = (
+            f"Error when computing loss for output '{name}'. Received target shape {y_true.dims} "
+            f"and prediction shape {y_pred.dims}.\n{error}"
+        )
+        compares_numbers = getattr(loss, "fn", loss).__module__ == functions.__name__
+        if compares_numbers and y_true.dims[1:] != y_pred.dims[1:]:
+            words = explained(
+                "\n".join(words.splitlines()[:2]),  # without the advice on broadcasting
+                "The last layer needs one unit for each number in an answer:",
+                "Dense(1) for a single number.",
             )
-        ) from None
+        raise ValueError(words).with_traceback(error.__traceback__) from None
 
 
-def _loss(identifier: Any) -> Loss | None:
+def _loss(identifier: Any, y_true: Tensor, y_pred: Tensor) -> Loss:
+    name = identifier if isinstance(identifier, str) else None
+    if name and name.lower() in ("crossentropy", "ce"):
+        identifier = f"{_kind_of_labels(y_true, y_pred)}_crossentropy"
     found = losses.get(identifier)
-    return found if found is None or isinstance(found, Loss) else LossFunctionWrapper(found)
+    return found if isinstance(found, Loss) else LossFunctionWrapper(found, name=name)
 
 
 class CompileMetrics(Metric):
     """All the metrics of all the outputs, as one. They are made when the first batch comes."""
 
-    def __init__(self, metrics: Any, weighted_metrics: Any) -> None:
+    def __init__(self, metrics: Any, weighted_metrics: Any, output_names: Any) -> None:
         super().__init__(name="compile_metrics")
         self._given = {"metrics": metrics, "weighted_metrics": weighted_metrics}
         for argument, given in self._given.items():
@@ -110,32 +133,31 @@ class CompileMetrics(Metric):
                 words += f"instead: {argument}={given} of type {type(given)}"
                 raise ValueError(explained(words, f"Put it in brackets: {argument}=[{given!r}]."))
         self.metrics: list[Metric] = []
-        self._uses: dict[
-            str, tuple[Metric, int, bool]
-        ] = {}  # by label: its output; is it weighted?
-        self.output_names: list[str] | None = None
+        # By label: the metric, which output it measures, and whether it is weighted.
+        self._uses: dict[str, tuple[Metric, int, bool]] = {}
+        self._output_names = output_names
 
     def update_state(self, y_true: Any, y_pred: Any, sample_weight: Any = None) -> None:
-        outputs = outputs_by_name(y_pred, self.output_names)
+        outputs = _by_name(y_pred, self._output_names)
         answers, guesses = _answers(outputs, y_true), list(outputs.values())
         if not self._uses:
             self._build(outputs, answers)
-        weights = for_each(outputs, sample_weight, "sample_weight")
+        weights = _for_each(outputs, sample_weight, "sample_weight")
         for metric, at, weighted in self._uses.values():
             extra = {"sample_weight": weights[at]} if weighted else {}
             metric.update_state(answers[at], guesses[at], **extra)
 
-    def _build(self, outputs: dict[str, Tensor], answers: list[Any]) -> None:
+    def _build(self, outputs: Outputs, answers: list[Any]) -> None:
         uses, seen = {}, Counter[str]()
         for argument, given in self._given.items():
             if not given:
                 continue
             alone = len(outputs) == 1 and not isinstance(given, dict)
-            groups = [given] if alone else for_each(outputs, given, argument)
+            groups = [given] if alone else _for_each(outputs, given, argument)
             for at, (name, group) in enumerate(zip(outputs, groups, strict=True)):
                 for identifier in [] if group is None else nest.flatten(group):
                     metric = _metric(identifier, answers[at], outputs[name])
-                    prefix = f"{name}_" if len(outputs) > 1 else ""
+                    prefix = f"{name}_" if len(outputs) > 1 and isinstance(name, str) else ""
                     label = prefix + metric.name
                     if label in uses and argument == "weighted_metrics":
                         label = f"{prefix}weighted_{metric.name}"
@@ -153,14 +175,8 @@ class CompileMetrics(Metric):
 
 
 def _metric(identifier: Any, y_true: Tensor, y_pred: Tensor) -> Metric:
-    if isinstance(identifier, str) and identifier.lower() in ("accuracy", "acc"):
-        # Which accuracy is meant depends on how the labels and the predictions are written.
-        if y_pred.dims[-1] == 1:
-            return accuracy.BinaryAccuracy(identifier)
-        if len(y_true.dims) < len(y_pred.dims) or y_true.dims[-1] == 1:
-            return accuracy.SparseCategoricalAccuracy(identifier)
-        return accuracy.CategoricalAccuracy(identifier)
-    found = names.get(identifier)
+    is_vague = isinstance(identifier, str) and identifier.lower() in ("accuracy", "acc")
+    found = names.get(f"{_kind_of_labels(y_true, y_pred)}_accuracy" if is_vague else identifier)
     if not isinstance(found, Metric):
         is_loss = isinstance(found, Loss) or found in losses.FUNCTIONS.values()
         name = getattr(found, "name", None) or getattr(found, "__name__", type(found).__name__)

@@ -1,12 +1,15 @@
 """The part of a Model that says what one step of training, testing or predicting does."""
 
 import inspect
+from collections.abc import Callable
 from typing import Any
 
 from tutorlib.core import nest
+from tutorlib.core.context import current
 from tutorlib.core.errors import explained
 from tutorlib.core.values import Tensor
 from tutorlib.engine.tape import GradientTape
+from tutorlib.engine.tracing.function import function
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import size_of, to_tensor
 from tutorlib.keras.layers.base import Layer
@@ -14,8 +17,7 @@ from tutorlib.keras.lookup import warn
 from tutorlib.keras.metrics.base import Mean, Metric
 from tutorlib.keras.optimizers import rules as optimizers
 from tutorlib.keras.state import floatx
-from tutorlib.keras.training.compiled import CompileLoss, CompileMetrics, outputs_by_name
-from tutorlib.keras.training.steps import Step
+from tutorlib.keras.training.compiled import CompileLoss, CompileMetrics
 from tutorlib.keras.utils import unpack_x_y_sample_weight
 
 
@@ -31,7 +33,8 @@ class _Compilation:
 
 
 class Objective(Layer):
-    compiled = run_eagerly = stop_training = False
+    compiled = run_eagerly = stop_training = stop_evaluating = stop_predicting = False
+    steps_per_execution = 1
     output_names: Any = None
     _compilation: Any = None
 
@@ -43,37 +46,46 @@ class Objective(Layer):
         metrics: Any = None,
         weighted_metrics: Any = None,
         run_eagerly: bool = False,
-        steps_per_execution: int = 1,  # this and the next two change only Keras's speed
-        jit_compile: Any = "auto",
+        steps_per_execution: int = 1,
+        jit_compile: Any = "auto",  # this and the next change only Keras's speed
         auto_scale_loss: bool = True,
     ) -> None:
         """Choose the loss to minimise, the optimizer that does it, and the metrics to show."""
         self.optimizer = optimizers.get(optimizer)
         self._compilation = self._compilation or _Compilation()
+        names = self.output_names
         if loss is not None:
-            self.loss, self._compilation.loss = loss, CompileLoss(loss, loss_weights)
+            self.loss, self._compilation.loss = loss, CompileLoss(loss, loss_weights, names)
             self._compilation.given.update(loss=loss, loss_weights=loss_weights)
         if metrics is not None or weighted_metrics is not None:
-            self._compilation.metrics = CompileMetrics(metrics, weighted_metrics)
-            self._compilation.metrics.output_names = self.output_names
+            self._compilation.metrics = CompileMetrics(metrics, weighted_metrics, names)
             self._compilation.given.update(metrics=metrics, weighted_metrics=weighted_metrics)
         self.run_eagerly, self.compiled = run_eagerly, True
+        self.steps_per_execution = steps_per_execution
         self._forget_traces()
 
     def _forget_traces(self) -> None:
         vars(self)["_steps"] = {}
 
-    def _step(self, name: str) -> Step:
-        if name != "predict_step" and not self.compiled:
+    def _step(self, kind: str) -> Callable[[Any], Any]:
+        """`train_step`, `test_step` or `predict_step`, as a tf.function."""
+        if kind != "predict" and not self.compiled:
             words = "You must call `compile()` before using the model."
-            advice = (
-                "It needs a loss and an optimizer: model.compile(optimizer='adam', loss='mse')."
-            )
+            advice = "It needs a loss and an optimizer: model.compile('adam', loss='mse')."
             raise ValueError(explained(words, advice))
-        steps = vars(self).setdefault("_steps", {})
-        if name not in steps:
-            steps[name] = Step(self, getattr(self, name))
-        return steps[name]
+        if not current.mode.eager:
+            raise RuntimeError(
+                explained(
+                    "`tf.data.Dataset` only supports Python-style iteration in eager mode.",
+                    "`fit`, `evaluate` and `predict` need eager execution: run a Keras program",
+                    "without --v1. Inside a tf.function or a graph, call model(x) itself.",
+                )
+            )
+        steps, method = vars(self).setdefault("_steps", {}), getattr(self, f"{kind}_step")
+        if kind not in steps:
+            traced = function(method, autograph=False, reduce_retracing=True)
+            steps[kind] = method if self.run_eagerly else traced
+        return steps[kind]
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_steps": {}}  # a copy must trace its own variables
@@ -82,7 +94,7 @@ class Objective(Layer):
         """One step of `fit`: find the gradients of a batch's loss, and apply them."""
         x, y, sample_weight = unpack_x_y_sample_weight(data)
         with GradientTape() as tape:
-            y_pred = self(x, training=True)
+            y_pred = self._output(x, training=True)
             loss = self._tracked_loss(x, y, y_pred, sample_weight, training=True)
         if weights := self.trainable_weights:
             self.optimizer.apply_gradients(zip(tape.gradient(loss, weights), weights, strict=True))
@@ -93,13 +105,17 @@ class Objective(Layer):
     def test_step(self, data: Any) -> dict[str, Any]:
         """One step of `evaluate`."""
         x, y, sample_weight = unpack_x_y_sample_weight(data)
-        y_pred = self(x, training=False)
+        y_pred = self._output(x, training=False)
         self._tracked_loss(x, y, y_pred, sample_weight, training=False)
         return self.compute_metrics(x, y, y_pred, sample_weight)
 
     def predict_step(self, data: Any) -> Any:
         """One step of `predict`."""
-        return self(unpack_x_y_sample_weight(data)[0], training=False)
+        return self._output(unpack_x_y_sample_weight(data)[0], training=False)
+
+    def _output(self, x: Any, training: bool) -> Any:
+        """A `call` that has no `training` argument is not told, and nor are the layers inside."""
+        return self(x, training=training) if self._training_at >= 0 else self(x)
 
     def _tracked_loss(self, x: Any, y: Any, y_pred: Any, weights: Any, training: bool) -> Tensor:
         takes_training = "training" in inspect.signature(self.compute_loss).parameters
@@ -119,8 +135,7 @@ class Objective(Layer):
         """The loss given to `compile`, plus the layers' own penalties."""
         terms = []
         if self.compiled and self._compilation.loss is not None:
-            outputs = outputs_by_name(y_pred, self.output_names)
-            terms = self._compilation.loss(y, outputs, sample_weight)
+            terms = self._compilation.loss(y, y_pred, sample_weight)
         terms += [ops.reduce_sum(to_tensor(term, floatx())) for term in self.losses]
         if not terms:
             raise ValueError("No loss to compute. Provide a `loss` argument in `compile()`.")

@@ -1,17 +1,20 @@
 """The loops over batches: `fit`, `evaluate` and `predict`."""
 
+from collections import deque
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from tutorlib.core import nest
-from tutorlib.core.errors import explained
-from tutorlib.engine.tensor import EagerTensor
-from tutorlib.keras.callbacks.base import CallbackList, History
-from tutorlib.keras.training.batches import Batches, one_batch, split_off, weights_by_class
+from tutorlib.core.errors import InvalidArgumentError, explained
+from tutorlib.keras.callbacks.base import CallbackList, History, as_logs
+from tutorlib.keras.training.arrays import count_examples, split_off, weights_by_class
+from tutorlib.keras.training.batches import Batches, as_tensors
 from tutorlib.keras.training.objective import Objective
-from tutorlib.keras.training.steps import as_logs, as_result, filled
 from tutorlib.keras.utils import unpack_x_y_sample_weight
+
+_STOPS = {"train": "stop_training", "test": "stop_evaluating", "predict": "stop_predicting"}
 
 
 class Trainer(Objective):
@@ -41,29 +44,31 @@ class Trainer(Objective):
         >>> model.fit(np.ones((4, 1)), np.ones(4), epochs=2, verbose=0).history
         {'loss': [1.0, 0.25]}
         """
-        self._step("train_step")
+        self._step("train")
+        data, stride = (x, y, sample_weight), self.steps_per_execution
         if validation_split and validation_data is None:
-            (x, y, sample_weight), validation_data = split_off(
-                (x, y, sample_weight), validation_split
-            )
-        training = Batches(x, y, sample_weight, batch_size, steps_per_epoch, shuffle, class_weight)
+            data, validation_data = split_off(data, validation_split)
+        training = Batches(data, batch_size, steps_per_epoch, stride, shuffle, class_weight)
+        training.rewind()
         if validation_data is not None:
-            parts = unpack_x_y_sample_weight(validation_data)
-            validation = Batches(*parts, validation_batch_size or batch_size, validation_steps)
+            data, size = unpack_x_y_sample_weight(validation_data), validation_batch_size
+            validation = Batches(data, size or batch_size, validation_steps, stride)
 
         hooks = CallbackList(callbacks, self, verbose, epochs, training.count, history=True)
-        self.stop_training, logs = False, {}
+        self.stop_training, last, logs = False, {}, {}
         hooks.call("on_train_begin", {})
         for epoch in range(initial_epoch, epochs):
             self.reset_metrics()
             hooks.call("on_epoch_begin", epoch, {})
-            logs = self._measured_pass("train", training, hooks)
+            logs = last = self._measured("train", training, hooks, last)
             if validation_data is not None and _is_due(epoch + 1, validation_freq):
-                logs |= {f"val_{name}": x for name, x in self._test(validation, hooks).items()}
-            hooks.call("on_epoch_end", epoch, dict(logs))
+                validation.rewind()
+                tested = self._test(validation, hooks)
+                logs = logs | {f"val_{name}": value for name, value in tested.items()}
+            hooks.call("on_epoch_end", epoch, as_logs(logs))
             if self.stop_training:
                 break
-        hooks.call("on_train_end", logs)
+        hooks.call("on_train_end", as_logs(logs))
         return self.history
 
     def evaluate(
@@ -78,43 +83,49 @@ class Trainer(Objective):
         return_dict: bool = False,
     ) -> Any:
         """The loss over some examples, and then each metric. Nothing is learnt."""
-        self._step("test_step")
-        batches = Batches(x, y, sample_weight, batch_size, steps)
+        self._step("test")
+        batches = Batches((x, y, sample_weight), batch_size, steps, self.steps_per_execution)
+        batches.rewind()
         logs = self._test(batches, CallbackList(callbacks, self, verbose, 1, batches.count))
         return logs if return_dict else self._in_order(logs)
 
     def _test(self, batches: Batches, hooks: CallbackList) -> dict[str, Any]:
+        self.stop_evaluating = False
         hooks.call("on_test_begin", {})
         self.reset_metrics()
-        logs = self._measured_pass("test", batches, hooks)
-        hooks.call("on_test_end", logs)
+        logs = as_logs(self._measured("test", batches, hooks, {}))
+        hooks.call("on_test_end", dict(logs))
         return logs
 
-    def _measured_pass(self, kind: str, batches: Batches, hooks: CallbackList) -> dict[str, Any]:
-        """Take a step for each batch, and give the results after the last."""
-        step, training = self._step(f"{kind}_step"), kind == "train"
-        before, after = (
-            hooks.listeners(f"on_{kind}_batch_begin"),
-            hooks.listeners(f"on_{kind}_batch_end"),
-        )
-        result: Any = None
-        for number, batch in enumerate(batches):
-            for hook in before:
-                hook(number, {})
-            result = step(*batch)
-            if after:
-                logs = as_logs(*result)
-                for hook in after:
-                    hook(number, logs)
-            if training and self.stop_training:
-                break
-        step.forget_data()
+    def _measured(self, kind: str, batches: Batches, hooks: CallbackList, last: Any) -> Any:
+        """The results after an epoch. If it has no batch, the `last` results name them."""
+        (last,) = deque(self._epoch(kind, batches, hooks), maxlen=1) or [last]
         measured = self.get_metrics_result()
-        if result is None:  # an epoch for which no data is left reports zeros
-            return as_logs(*as_result(measured)) if training else {}
         # A step of the learner's own may report anything. The metrics have the last word on theirs.
-        same_names = isinstance(result[0], dict) and result[0].keys() == measured.keys()
-        return as_logs(*(as_result(measured) if same_names else result))
+        return measured if last.keys() == measured.keys() else last
+
+    def _epoch(self, kind: str, batches: Batches, hooks: CallbackList) -> Iterator[Any]:
+        """Take a step for each batch, and give what each returns."""
+        step, stop = self._step(kind), _STOPS[kind]
+        before, after = (hooks.listeners(f"on_{kind}_batch_{edge}") for edge in ("begin", "end"))
+        for number in batches.steps():
+            for hook in before:
+                hook(number, logs={})
+            if not (taken := batches.take()):
+                return
+            try:
+                results = list(map(step, taken))
+            except InvalidArgumentError as error:
+                shapes = [x.dims for x in nest.flatten(taken[0]) if x is not None]
+                error.add_note(f"The batch has shapes {shapes}.")
+                raise
+            yield from results
+            if after:
+                logs = as_logs(_outputs_of(results) if kind == "predict" else results[-1])
+                for hook in after:
+                    hook(number + batches.stride - 1, logs=logs)
+            if getattr(self, stop):
+                return
 
     def predict(
         self,
@@ -125,29 +136,15 @@ class Trainer(Objective):
         callbacks: Any = None,
     ) -> Any:
         """The model's output for many examples, a batch at a time, as a NumPy array."""
-        batches, step = Batches(x, batch_size=batch_size, steps=steps), self._step("predict_step")
+        batches = Batches((x, None, None), batch_size, steps, self.steps_per_execution)
         hooks = CallbackList(callbacks, self, verbose, 1, batches.count)
-        before, after = (
-            hooks.listeners("on_predict_batch_begin"),
-            hooks.listeners("on_predict_batch_end"),
-        )
+        self.stop_predicting = False
         hooks.call("on_predict_begin", {})
-        parts = []
-        for number, batch in enumerate(batches):
-            for hook in before:
-                hook(number, {})
-            layout, arrays = step(*batch)
-            parts.append(arrays)
-            for hook in after:
-                hook(number, {"outputs": filled(layout, [EagerTensor(x) for x in arrays])})
-        step.forget_data()
+        results = list(self._epoch("predict", batches, hooks))
         hooks.call("on_predict_end", {})
-        if not parts:
-            raise ValueError(
-                explained("Expected input data to be non-empty.", "It has no batches.")
-            )
-        joined = [np.concatenate(x) if x[0].ndim else np.array(x) for x in zip(*parts, strict=True)]
-        return filled(layout, joined)
+        if not results:
+            raise ValueError(explained("Expected input data to be non-empty.", "It has no batch."))
+        return _joined(results)
 
     def train_on_batch(
         self,
@@ -158,27 +155,25 @@ class Trainer(Objective):
         return_dict: bool = False,
     ) -> Any:
         """Take one step on all these examples, and give the loss and the metrics."""
-        if class_weight is not None:
-            if sample_weight is not None:
-                raise ValueError("You cannot `class_weight` and `sample_weight` at the same time.")
-            sample_weight = weights_by_class(y, class_weight)
-        return self._on_batch("train_step", one_batch(x, y, sample_weight), return_dict)
+        data = x, y, weights_by_class(y, sample_weight, class_weight)
+        return self._on_batch("train", data, return_dict)
 
     def test_on_batch(
         self, x: Any, y: Any = None, sample_weight: Any = None, return_dict: bool = False
     ) -> Any:
         """The loss and the metrics for these examples, taken as one batch."""
-        return self._on_batch("test_step", one_batch(x, y, sample_weight), return_dict)
+        return self._on_batch("test", (x, y, sample_weight), return_dict)
 
     def predict_on_batch(self, x: Any) -> Any:
         """The model's output for these examples, taken as one batch."""
-        layout, arrays = self._step("predict_step")(*one_batch(x))
-        return filled(layout, [np.array(x) for x in arrays])
+        count_examples((x, None, None))
+        return _joined([self._step("predict")(as_tensors((x,)))])
 
-    def _on_batch(self, name: str, batch: Any, return_dict: bool) -> Any:
-        step = self._step(name)
+    def _on_batch(self, kind: str, data: Any, return_dict: bool) -> Any:
+        step = self._step(kind)
+        count_examples(data)
         self.reset_metrics()
-        logs = as_logs(*step(*batch))
+        logs = as_logs(step(as_tensors(data)))
         return logs if return_dict else self._in_order(logs)
 
     def _in_order(self, logs: dict[str, Any]) -> Any:
@@ -191,4 +186,23 @@ class Trainer(Objective):
 
 
 def _is_due(epoch: int, frequency: Any) -> bool:
+    if not isinstance(frequency, int | list):
+        words = "Expected `validation_freq` to be a list or int."
+        raise ValueError(f"{words} Received: validation_freq={frequency}")
     return epoch % frequency == 0 if isinstance(frequency, int) else epoch in frequency
+
+
+def _outputs_of(results: list[Any]) -> dict[str, Any]:
+    return {"outputs": results[0] if len(results) == 1 else as_tensors(_joined(results))}
+
+
+def _joined(outputs: list[Any]) -> Any:
+    """The outputs for several batches, as one NumPy array for each of the model's outputs."""
+
+    def join(parts: tuple[Any, ...]) -> Any:
+        arrays = [getattr(x, "_array", x) for x in parts]
+        if arrays[0] is None:
+            return None
+        return np.concatenate(arrays) if np.ndim(arrays[0]) else np.array(arrays)
+
+    return nest.refill(outputs[0], map(join, zip(*map(nest.flatten, outputs), strict=True)))

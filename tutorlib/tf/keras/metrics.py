@@ -38,6 +38,7 @@ from tutorlib.keras.metrics.confusion import (
 from tutorlib.keras.metrics.errors import (
     BinaryCrossentropy,
     CategoricalCrossentropy,
+    CosineSimilarity,
     MeanAbsoluteError,
     MeanAbsolutePercentageError,
     MeanSquaredError,

@@ -1,6 +1,6 @@
 """Helpers for data, seeds and progress."""
 
-from tutorlib.keras.callbacks.progress import Progbar
+from tutorlib.keras.callbacks.progbar import Progbar
 from tutorlib.keras.datasets import get_file
 from tutorlib.keras.state import clear_session, set_random_seed
 from tutorlib.keras.utils import (
