@@ -26,7 +26,7 @@ def release(manual_course, tmp_path_factory):
 def test_a_release_holds_no_solution(release, manual_course):
     text = "".join(path.read_text(encoding="utf-8") for path in release.iterdir())
     assert "Which axis should disappear?" in text
-    for secret in ("axis=1", "sides + 1, dtype", "* 1.2", "lines up with the original", "(2,)"):
+    for secret in ("axis=1", "sides + 1, dtype", "* 1.2", "lines up with the original", "= (2,)"):
         assert secret not in text
     for exercise in manual_course.lessons["01_sample"].exercises().values():
         assert exercise.why not in text

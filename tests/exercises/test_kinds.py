@@ -154,6 +154,13 @@ def test_a_long_task_is_wrapped_to_fit_a_cell(declare):
     assert 'end.\n\n    - one\n    - two\n    """\n    return ...' in starter
 
 
+def test_a_task_with_no_spaces_to_wrap_at_is_still_python(declare):
+    task = "请把每个数都加一，" * 12
+    exercise = declare(f'@exercise()\ndef f():\n    """{task}"""\n    return 1')
+    assert task in exercise.starter_code()
+    assert verdict_on(exercise, exercise.solution_code()).outcome == "correct"
+
+
 def test_changing_a_variable_may_return_it_too(manual):
     code = "def spend(savings, cost): return savings.assign(savings - cost)"
     assert verdict_on(manual["spend"], code).outcome == "correct"

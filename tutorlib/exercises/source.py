@@ -53,12 +53,13 @@ def _narrowed(docstring: re.Match[str]) -> str:
         lines = block.split("\n")
         is_prose = not any(re.match(rf"{indent}( |[-*>]|\d\.)", line) for line in lines)
         for line in [indent + " ".join(map(str.strip, lines))] if is_prose else lines:
-            margin = line[: len(line) - len(line.lstrip())] + "  " * (not is_prose)
-            glued = re.sub("`.*?`", lambda code: code[0].replace(" ", "\0"), line)
+            margin = line[: len(line) - len(line.lstrip())]
+            glued = re.sub("`.*?`", lambda code: code[0].replace(" ", "\0"), line.lstrip())
             blocks += textwrap.wrap(
                 glued,
                 CELL_COLUMNS,
-                subsequent_indent=margin,
+                initial_indent=margin,
+                subsequent_indent=margin + "  " * (not is_prose),
                 break_on_hyphens=False,
                 break_long_words=False,
             )
