@@ -24,9 +24,7 @@ def to_categorical(x: Any, num_classes: int | None = None) -> Any:
     num_classes = num_classes or int(labels.max()) + 1
     if labels.size and labels.max() >= num_classes:
         words = f"index {labels.max()} is out of bounds for axis 1 with size {num_classes}"
-        advice = (
-            f"Classes count from 0, so {num_classes} classes allow labels 0 to {num_classes - 1}."
-        )
+        advice = f"Classes count from 0, so {num_classes} of them end at {num_classes - 1}."
         raise IndexError(explained(words, advice))
     rows = np.zeros((*labels.shape, num_classes))
     np.put_along_axis(rows, labels[..., None], 1, -1)

@@ -15,7 +15,7 @@ Logs = dict[str, Any] | None
 
 def as_logs(results: Logs) -> dict[str, Any]:
     """Results as a callback gets them: in the order of their names, and as floats if possible."""
-    logs = {}
+    logs: dict[str, Any] = {}
     for name, value in sorted((results or {}).items()):
         if isinstance(value, dict):
             logs |= as_logs(value)

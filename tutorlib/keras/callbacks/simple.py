@@ -144,7 +144,7 @@ class TensorBoard(Callback):
                     self.summary.histogram(f"{weight.path}/histogram", weight, epoch)
 
     def on_test_end(self, logs: Logs = None) -> None:
-        step = int(self.model.optimizer.iterations)
+        step = int(getattr(self.model.optimizer, "iterations", 0))
         for name, value in (logs or {}).items():
             with self._writing("validation"):
                 self.summary.scalar(f"evaluation_{name}_vs_iterations", value, step)

@@ -53,9 +53,8 @@ def mean_squared_logarithmic_error(y_true: TensorLike, y_pred: TensorLike) -> Te
     >>> tf.keras.losses.msle([[3.0]], [[3.0]]).numpy()
     array([0.], dtype=float32)
     """
-    return mean_squared_error(
-        *(ops.log(ops.maximum(y, EPSILON) + 1) for y in _pair(y_true, y_pred))
-    )
+    logs = (ops.log(ops.maximum(y, EPSILON) + 1) for y in _pair(y_true, y_pred))
+    return mean_squared_error(*logs)
 
 
 def huber(y_true: TensorLike, y_pred: TensorLike, delta: float = 1.0) -> Tensor:

@@ -99,7 +99,7 @@ class CosineSimilarity(MeanMetricWrapper):
     _direction = "up"
 
     def __init__(self, name: str = "cosine_similarity", dtype: Any = None, axis: int = -1) -> None:
-        super().__init__(lambda *pair: -functions.cosine_similarity(*pair, axis), name, dtype)
+        super().__init__(lambda x, y: -functions.cosine_similarity(x, y, axis), name, dtype)
         self.axis = axis
 
 

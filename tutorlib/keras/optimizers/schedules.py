@@ -79,9 +79,8 @@ class PiecewiseConstantDecay(LearningRateSchedule):
 
     def __call__(self, step: TensorLike) -> Tensor:
         passed = to_tensor(step, "float64") > to_tensor(self.boundaries, "float64")
-        return ops.gather(
-            to_tensor(self.values, float32), ops.reduce_sum(ops.cast(passed, "int32"))
-        )
+        position = ops.reduce_sum(ops.cast(passed, "int32"))
+        return ops.gather(to_tensor(self.values, float32), position)
 
 
 @dataclass(eq=False, repr=False)

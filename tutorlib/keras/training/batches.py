@@ -55,8 +55,8 @@ class Batches:
             self._x.on_epoch_begin()
         if self._rest is None or not self._steps:
             self._rest, self._taken = self._start(), 0
-        wanted = self._steps or self._length
-        for number in range(0, wanted, self.stride) if wanted else count(0, self.stride):
+        wanted = self._steps or self._length or -1  # -1 goes on until the data ends
+        for number in range(0, wanted, self.stride) if wanted > 0 else count(0, self.stride):
             if self._is_used_up():
                 self._warn_if_short()
                 break

@@ -135,12 +135,12 @@ class CompileMetrics(Metric):
         self.metrics: list[Metric] = []
         # By label: the metric, which output it measures, and whether it is weighted.
         self._uses: dict[str, tuple[Metric, int, bool]] = {}
-        self._output_names = output_names
+        self._output_names, self.built = output_names, False
 
     def update_state(self, y_true: Any, y_pred: Any, sample_weight: Any = None) -> None:
         outputs = _by_name(y_pred, self._output_names)
         answers, guesses = _answers(outputs, y_true), list(outputs.values())
-        if not self._uses:
+        if not self.built:
             self._build(outputs, answers)
         weights = _for_each(outputs, sample_weight, "sample_weight")
         for metric, at, weighted in self._uses.values():
@@ -152,8 +152,7 @@ class CompileMetrics(Metric):
         for argument, given in self._given.items():
             if not given:
                 continue
-            alone = len(outputs) == 1 and not isinstance(given, dict)
-            groups = [given] if alone else _for_each(outputs, given, argument)
+            groups = [given] if len(outputs) == 1 else _for_each(outputs, given, argument)
             for at, (name, group) in enumerate(zip(outputs, groups, strict=True)):
                 for identifier in [] if group is None else nest.flatten(group):
                     metric = _metric(identifier, answers[at], outputs[name])
@@ -165,8 +164,12 @@ class CompileMetrics(Metric):
                     label += f"_{seen[label] - 1}" if seen[label] > 1 else ""
                     uses[label] = metric, at, argument == "weighted_metrics"
         self._uses, self.metrics = uses, [metric for metric, _, _ in uses.values()]
+        self.built = True
 
     def result(self) -> dict[str, Tensor]:
+        if not self.built:
+            words = "Cannot get result() since the metric has not yet been built."
+            raise ValueError(explained(words, "No batch has reached `compute_metrics` so far."))
         return {label: metric.result() for label, (metric, _, _) in self._uses.items()}
 
     def reset_state(self) -> None:

@@ -26,9 +26,9 @@ class _Compilation:
 
     loss: CompileLoss | None = None
     metrics: CompileMetrics | None = None
+    tracker: Mean
 
     def __init__(self) -> None:
-        self.tracker = Mean("loss")
         self.given: dict[str, Any] = {}
 
 
@@ -53,7 +53,7 @@ class Objective(Layer):
         """Choose the loss to minimise, the optimizer that does it, and the metrics to show."""
         self.optimizer = optimizers.get(optimizer)
         self._compilation = self._compilation or _Compilation()
-        names = self.output_names
+        self._compilation.tracker, names = Mean("loss"), self.output_names
         if loss is not None:
             self.loss, self._compilation.loss = loss, CompileLoss(loss, loss_weights, names)
             self._compilation.given.update(loss=loss, loss_weights=loss_weights)

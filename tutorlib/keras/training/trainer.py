@@ -55,7 +55,8 @@ class Trainer(Objective):
             validation = Batches(data, size or batch_size, validation_steps, stride)
 
         hooks = CallbackList(callbacks, self, verbose, epochs, training.count, history=True)
-        self.stop_training, last, logs = False, {}, {}
+        last: dict[str, Any] = {}
+        self.stop_training, logs = False, {}
         hooks.call("on_train_begin", {})
         for epoch in range(initial_epoch, epochs):
             self.reset_metrics()
