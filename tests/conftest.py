@@ -5,6 +5,7 @@ import pytest
 from tutorlib.core.context import current
 from tutorlib.core.shapes import TensorShape
 from tutorlib.engine import modes
+from tutorlib.engine.graphs.variable_scopes import VariableScope
 from tutorlib.ops.random.seeds import set_seed
 
 
@@ -16,6 +17,6 @@ def fresh_engine():
     modes.enable_eager_execution()
     modes.reset_default_graph()
     set_seed(None)
-    TensorShape._hand_out = None
+    TensorShape._hand_out, VariableScope.use_resource = None, True
     if keras := sys.modules.get("tutorlib.tf.keras"):
         keras.backend.clear_session()

@@ -20,8 +20,6 @@ QUIET = Context()
 QUIET.run(np.seterr, all="ignore")
 
 _TEXT = (str, bytes)
-# Unless a dtype is asked for, these share a list with their own kind only.
-_KEEPS_APART = ((bool, {bool, np.bool_}), (complex, {complex, np.complex64, np.complex128}))
 _PLAIN = (int, float, complex, str, bytes, np.generic)
 
 # For a Python number and the dtype asked for: NumPy's code for it, and a size that surely fits.
@@ -71,6 +69,14 @@ def as_array(result: Any) -> Array:
     return np.array(bytes(result), object) if isinstance(result, bytes) else result
 
 
+def read_only(array: Array) -> Array:
+    """A view through which the values cannot be changed."""
+    if type(array) is np.ndarray:
+        array = array.view()
+        array.setflags(write=False)
+    return array
+
+
 def as_text(array: Array) -> Array:
     """Text is stored as UTF-8 bytes, in an array of objects."""
     array = np.asarray(array, object)
@@ -96,6 +102,8 @@ def _read_python(value: Any, dtype: DType | None) -> tuple[Array, DType]:
     kinds = _leaf_kinds(value)
     if any(issubclass(kind, TensorBase) for kind in kinds):
         raise HoldsTensors
+    if type(None) in kinds and not current.mode.eager:
+        raise _none_in_graph(value, dtype)
     text = [issubclass(kind, _TEXT) for kind in kinds]
     strange = [kind for kind in kinds if not issubclass(kind, _PLAIN)]
     if strange and len(strange) == len(kinds):
@@ -108,9 +116,7 @@ def _read_python(value: Any, dtype: DType | None) -> tuple[Array, DType]:
                 else "A tensor is made from numbers, booleans or text, alone or in lists.",
             )
         )
-    muddled = dtype is None and any(kind in kinds and kinds - alike for kind, alike in _KEEPS_APART)
-    if muddled and isinstance(_first_leaf(value), complex):
-        muddled = False  # any number may follow a complex one
+    muddled = dtype is None and len(kinds) > 1 and _is_muddled(_first_leaf(value), kinds)
     if strange or any(text) != all(text or [False]) or muddled:
         names = " and ".join(sorted(kind.__name__ for kind in kinds))
         raise ValueError(
@@ -133,6 +139,13 @@ def _read_python(value: Any, dtype: DType | None) -> tuple[Array, DType]:
     if dtype is dtypes.uint64 and kinds == {int} and array.dtype.kind != "i":
         return np.array(value, np.uint64), dtype
     return array, _natural_dtype(array, kinds, value)
+
+
+def _is_muddled(first: Any, kinds: set[type]) -> bool:
+    """The first element picks the kind. Only Python's own booleans can pass for numbers."""
+    if isinstance(first, bool) or np.bool_ in kinds:
+        return not kinds <= {bool, np.bool_}
+    return complex in kinds and not isinstance(first, complex | np.complexfloating)
 
 
 def _leaf_kinds(value: Any) -> set[type]:
@@ -182,6 +195,20 @@ def _fits(natural: DType, dtype: DType) -> bool:
     if natural.is_floating:
         return dtype.is_floating or dtype.is_complex
     return natural.is_bool or not dtype.is_bool
+
+
+def _none_in_graph(value: Any, dtype: DType | None) -> Exception:
+    advice = (
+        "x.shape has None for a size that is known only when the graph runs. To use that size,",
+        "ask for it as a tensor: tf.shape(x)[0]. In tf.reshape, write -1.",
+    )
+    if value is None:
+        other = "None also comes from a missing `return`, or from a gradient that does not exist."
+        return ValueError(explained("None values not supported.", *advice, other))
+    words = f"Failed to convert elements of {reprlib.repr(value)} to Tensor."
+    if dtype is not None:
+        words = f"Expected {dtype.name}, but got None of type 'NoneType'."
+    return TypeError(explained(words, *advice))
 
 
 def _wrong_kind(value: Any, natural: DType, dtype: DType) -> TypeError:

@@ -74,6 +74,12 @@ class UnimplementedError(OpError):
     error_code = 12
 
 
+class InternalError(OpError):
+    """The engine itself went wrong."""
+
+    error_code = 13
+
+
 class DataLossError(OpError):
     """A file is damaged."""
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from tutorlib.core import dtypes
 from tutorlib.core.arrays import QUIET
-from tutorlib.core.errors import Mistake, ResourceExhaustedError
+from tutorlib.core.errors import InternalError, Mistake, ResourceExhaustedError
 from tutorlib.core.memory import check_room
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import element_count, fully_known
@@ -15,6 +15,7 @@ from tutorlib.core.signature import AXES, INTS
 from tutorlib.core.values import Array, Spec, is_certain, known_ints, plain_ints
 
 _LONGEST_SHAPE = 32
+_SLIPS = (ValueError, TypeError, LookupError, ArithmeticError, AttributeError, NameError)
 
 
 def infer(op: Op, inputs: Sequence[Any], attrs: dict[str, Any], fold: int = 0) -> list[Spec]:
@@ -88,12 +89,21 @@ def diagnose(
             "Check the shapes: a column against a row broadcasts to a whole matrix.",
             running=ResourceExhaustedError,
         )
-    if not isinstance(error, ValueError | IndexError | TypeError | OverflowError):
+    if not isinstance(error, _SLIPS):
         return None
     try:
         check_arrays(op, arrays, attrs)
     except Mistake as mistake:
         return mistake
-    except (ValueError, IndexError, TypeError, MemoryError):
-        pass  # the rule cannot make sense of these inputs either: NumPy's words will have to do
-    return Mistake(str(error))
+    except _SLIPS:  # the rule cannot make sense of these inputs either
+        return Mistake(str(error))
+    except MemoryError as shortage:
+        return diagnose(shortage, op, arrays, attrs)
+    unless = f", unless one of these settings is of the wrong type: {', '.join(attrs)}"
+    fault = Mistake(
+        f"tutorlib's kernel failed with {type(error).__name__}: {error}",
+        f"It found nothing wrong with your tensors. The fault is tutorlib's{unless * bool(attrs)}.",
+        running=InternalError,
+    )
+    fault.__cause__ = error  # its traceback keeps the engine's frames
+    return fault

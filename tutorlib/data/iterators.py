@@ -164,15 +164,9 @@ class NumpyIterator:
         return self
 
     def __next__(self) -> Any:
-        return map_specs(_read_only, next(self._iterator))
+        return map_specs(lambda x: np.asarray(x.known)[()], next(self._iterator))
 
     next = __next__
 
     def __repr__(self) -> str:
         return f"NumpyIterator(iterator={self._iterator!r})"
-
-
-def _read_only(tensor: Tensor) -> Any:
-    view = np.asarray(tensor._array).view()
-    view.flags.writeable = False
-    return view[()]

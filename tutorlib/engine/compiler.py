@@ -14,7 +14,7 @@ import numpy as np
 
 from tutorlib.core import dtypes
 from tutorlib.core.arrays import QUIET, as_array
-from tutorlib.core.errors import Mistake
+from tutorlib.core.errors import InternalError, Mistake
 from tutorlib.core.inference import check_arrays, diagnose
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import element_count, fully_known
@@ -66,7 +66,7 @@ class Program:
             explained = _explain(error)
             if explained is None:
                 raise
-            raise explained from None
+            raise explained from error if isinstance(explained, InternalError) else None
 
     @property
     def nodes(self) -> list[Any]:

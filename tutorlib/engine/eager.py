@@ -62,7 +62,7 @@ class Eager:
             mistake = diagnose(error, op, arrays, attrs)
             if mistake is None:
                 raise
-            raise mistake.while_running(f"[Op:{op.type}]") from None
+            raise mistake.while_running(f"[Op:{op.type}]") from mistake.__cause__
 
         if op.outputs == 1:
             result = EagerTensor(result if type(result) is not bytes else as_array(result))

@@ -6,13 +6,14 @@ from functools import partial
 from itertools import count
 from typing import Any, Self
 
+from tutorlib.core.arrays import read_only
 from tutorlib.core.context import current, switched_to
 from tutorlib.core.errors import Mistake
 from tutorlib.core.inference import infer
 from tutorlib.core.op import Op
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import bracketed
-from tutorlib.core.signature import AXES, INTS, OWN_DTYPES, SHARED, VARIABLE, shared_dtype
+from tutorlib.core.signature import AXES, OWN_DTYPES, SHARED, VARIABLE, shared_dtype
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Array, Spec, TensorBase
 from tutorlib.engine.graphs.settings import GraphKeys, GraphSettings
@@ -116,10 +117,6 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
                         raise dtype_errors.mixed_when_building(op, label, leader, dtype, x.dtype)  # type: ignore[arg-type]
                 elif kind is AXES and value is None:
                     continue
-                elif (
-                    kind is INTS and type(value) in (list, tuple) and any(x is None for x in value)
-                ):
-                    raise graph_errors.none_in_shape(value)
                 else:
                     x = convert_within(value, OWN_DTYPES[kind], label)
                 if x.graph is not self:
@@ -141,7 +138,7 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
             raise graph_errors.wrong_kind(error, op, label, value, dtype) from None
 
     def constant(self, array: Array, name: str | None = None) -> SymbolicTensor:
-        return self.run(Const, (), name, {"value": array})
+        return self.run(Const, (), name, {"value": read_only(array)})
 
     def adopt(self, tensor: Any) -> SymbolicTensor:
         """Another graph's tensor may pass, since the node that takes it will join that graph."""

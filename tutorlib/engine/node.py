@@ -23,6 +23,7 @@ class Operation(Step, metaclass=PrintsAsTensorFlow):
 
     _tensorflow_module = "tensorflow.python.framework.ops"
     _called_by_engine = ("__init__",)
+    runs_last = False  # a variable of TensorFlow 1's older kind is fetched as the run leaves it
 
     def __init__(
         self,

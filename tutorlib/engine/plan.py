@@ -32,7 +32,8 @@ def needed_nodes(wanted: Iterable[Any], feeds: Iterable[SymbolicTensor] = ()) ->
         found.add(node)
         waiting += node.inputs
         waiting += node.control_inputs
-    return sorted(found, key=lambda node: node.index)
+    used = {x.op for node in found for x in node.inputs}.union(*(n.control_inputs for n in found))
+    return sorted(found, key=lambda node: (node.runs_last and node not in used, node.index))
 
 
 class Plan:

@@ -146,7 +146,13 @@ class Session(ExplainsMissing, metaclass=PrintsAsTensorFlow):
         try:
             yield self
         finally:
+            self._give_way_to(outer)
+
+    def _give_way_to(self, outer: "Session | None") -> None:
+        if current.session is self:
             current.session = outer
+        elif current.session is not None:
+            raise graph_errors.closed_out_of_order(self)
 
     def close(self) -> None:
         """Let go of the variables' values. The session cannot run again."""
@@ -173,12 +179,12 @@ class InteractiveSession(Session):
         super().__init__(target, graph, config)
         if graph is not None:
             self._blocks.enter_context(graph.as_default())
-        self._blocks.enter_context(self.as_default())
+        self._blocks.callback(self._give_way_to, current.session)
+        current.session = self
 
     def close(self) -> None:
         super().close()
-        if current.session is self:
-            self._blocks.close()
+        self._blocks.close()
 
 
 def _key(element: Any) -> Any:

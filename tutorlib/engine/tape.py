@@ -13,6 +13,7 @@ from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine.backprop import backpropagate, follow
 from tutorlib.engine.gradients.clues import Clues, note_gradients
+from tutorlib.engine.gradients.remains import let_go
 from tutorlib.engine.variable import Variable
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.elementwise.complex_numbers import conj
@@ -103,7 +104,7 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
         gradients = backpropagate(self.steps, seeds, keys)
         gradients = fill_unconnected(gradients, flat_sources, unconnected_gradients)
         note_gradients(target, gradients)
-        return nest.refill(sources, iter(gradients))
+        return self._finish(nest.refill(sources, iter(gradients)))
 
     def jacobian(
         self,
@@ -116,7 +117,7 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
         """The gradient of each element of the target on its own, in place of their sum."""
         from tutorlib.engine.gradients.jacobian import jacobian  # it is built on top of the tape
 
-        return jacobian(self, target, sources, unconnected_gradients)
+        return self._finish(jacobian(self, target, sources, unconnected_gradients))
 
     def batch_jacobian(
         self,
@@ -129,7 +130,7 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
         """One `jacobian` for each example: that row of the target, by that row of the source."""
         from tutorlib.engine.gradients.jacobian import batch_jacobian
 
-        return batch_jacobian(self, target, source, unconnected_gradients)
+        return self._finish(batch_jacobian(self, target, source, unconnected_gradients))
 
     def _recorded_as(self, x: Any) -> Any:
         """Inside a traced branch or loop, x has a stand-in. The steps know only the original."""
@@ -152,6 +153,11 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
         self._used = True
         if current.tapes:
             self.__exit__()
+
+    def _finish(self, gradients: Any) -> Any:
+        if self._used and self._mode.eager:  # a graph keeps its nodes anyway
+            let_go(self)
+        return gradients
 
     def reset(self) -> None:
         """Forget everything recorded and watched so far."""

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.core.arrays import read_only
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import BY_NUMPY
 from tutorlib.core.shapes import Dims, as_dims, merged
@@ -50,12 +51,12 @@ class EagerTensor(Tensor):
 
     __slots__ = ("__dict__", "__weakref__", "_array", "_origin", "dtype")
     _tensorflow_module = "tensorflow.python.framework.ops"
-    _origin: Any  # set only where it helps why_none: see gradients/clues.py
     device = backing_device = CPU
 
     def __init__(self, array: Array) -> None:
         self._array = array
         self.dtype = BY_NUMPY[array.dtype]
+        self._origin: Any = None  # for why_none: see gradients/clues.py
 
     @property
     def dims(self) -> Dims:
@@ -63,7 +64,7 @@ class EagerTensor(Tensor):
 
     @property
     def known(self) -> Array:
-        return self._array
+        return read_only(self._array)
 
     def numpy(self) -> Any:
         """A copy of the values: a NumPy array, or a NumPy number if this is a scalar."""
@@ -148,7 +149,7 @@ class SymbolicTensor(Tensor):
 
     def __init__(self, node: Any, value_index: int, spec: Spec) -> None:
         self.op, self.graph, self.value_index = node, node.graph, value_index
-        self.dims, self.dtype, self.known = spec.dims, spec.dtype, spec.known
+        self.dims, self.dtype, self.known = spec.dims, spec.dtype, read_only(spec.known)
         self.holds = getattr(spec, "holds", None)
 
     @property

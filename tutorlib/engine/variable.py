@@ -142,6 +142,9 @@ class Variable(Scattering, Operand):
         """The value in the default session."""
         if self._handle is None:
             raise RuntimeError("This operation is not supported when eager execution is enabled.")
+        if isinstance(session, dict):
+            advice = "A variable or an assignment takes no feeds here. Write session.run(x, feeds)."
+            raise AttributeError(explained("'dict' object has no attribute 'graph'", advice))
         return self._fetched.eval(session=session)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
@@ -268,6 +271,8 @@ class _UnreadVariable(ResourceVariable):
         self._assignment = assignment
         if self._handle is not None:
             self._fetched = self._as_tensor()
+            if variable._fetched.op.runs_last:  # for the older kind, an assignment is a tensor
+                vars(self)["eval"] = self._fetched.eval
 
     @property
     def name(self) -> str:

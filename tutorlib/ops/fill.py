@@ -63,6 +63,8 @@ def _filled(shape: Ints, value: Array, name: str) -> Tensor:
     plain = not mode.eager and isinstance(shape, list | tuple) and set(map(type, shape)) <= {int}
     if plain and min(shape, default=0) >= 0 and np.prod(shape, dtype=float) < _LARGEST_CONSTANT:
         return mode.constant(_fill(shape, value), name)
+    if not mode.eager and isinstance(shape, list | tuple) and any(size is None for size in shape):
+        to_array(shape, dtypes.int32)  # it says what is wrong
     return Fill(whole_numbers(shape), value, name=name)
 
 

@@ -39,7 +39,7 @@ class Cell:
     """Where a variable's value lives. It has no `array` until it is initialised."""
 
     __slots__ = ("_is_private", "array", "dims", "dtype", "name")
-    shape = ()  # as a value in a compiled program, a cell is a single thing
+    shape, nbytes = (), 0  # as a value in a compiled program, a cell is a single thing
     array: Array
 
     def __init__(self, name: str, dims: Dims, dtype: DType) -> None:

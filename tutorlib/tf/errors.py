@@ -3,6 +3,7 @@
 from tutorlib.core.errors import (
     DataLossError,
     FailedPreconditionError,
+    InternalError,
     InvalidArgumentError,
     NotFoundError,
     OperatorNotAllowedInGraphError,

@@ -16,6 +16,7 @@ from tutorlib.core.context import Context
 from tutorlib.core.dimension import with_value
 from tutorlib.core.errors import explained
 from tutorlib.core.shapes import TensorShape
+from tutorlib.engine.graphs.variable_scopes import VariableScope
 from tutorlib.engine.modes import disable_eager_execution
 
 _V2, _V1, _KERAS = "tutorlib.tf", "tutorlib.tf.compat.v1", "tutorlib.tf.keras"
@@ -94,6 +95,7 @@ def stand_in(v1: bool = False) -> Callable[[], None]:
     _undoing.callback(sys.meta_path.remove, finder)
     _undoing.callback(setattr, Context, "mode", Context.mode)
     _undoing.callback(setattr, TensorShape, "_hand_out", TensorShape._hand_out)
+    _undoing.callback(setattr, VariableScope, "use_resource", VariableScope.use_resource)
     if v1:
         disable_eager_execution()
         TensorShape._hand_out = with_value

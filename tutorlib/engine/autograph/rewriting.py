@@ -27,7 +27,7 @@ def rewritten(function: FunctionType) -> FunctionType:
     original = function.__code__
     if id(original) in _COPIES or original.co_flags & _RESUMABLE:
         return function
-    code = _rewritten_code(original, original.co_filename)
+    code = _rewritten_code(original, id(original))
     if code is None:
         return function
     cells = dict(zip(original.co_freevars, function.__closure__ or (), strict=True))
@@ -44,7 +44,8 @@ def _helpers() -> CellType:
 
 
 @lru_cache(maxsize=1024)
-def _rewritten_code(code: CodeType, filename: str) -> CodeType | None:
+def _rewritten_code(code: CodeType, identity: int) -> CodeType | None:
+    """`identity` keeps apart code that is equal, but comes from another file or reading of it."""
     tree = _rewritten_tree(code)
     if tree is None:
         return None
@@ -54,7 +55,7 @@ def _rewritten_code(code: CodeType, filename: str) -> CodeType | None:
     free = ", ".join([_HELPERS, *code.co_freevars])
     module: Any = ast.parse(f"def outer({free}):\n class ___{''.join(owners[-1:])}: pass")
     module.body[0].body[0].body = [tree]
-    found = compile(module, filename, "exec", dont_inherit=True)
+    found = compile(module, code.co_filename, "exec", dont_inherit=True)
     for _ in range(3):
         found = next(x for x in found.co_consts if isinstance(x, CodeType))
     return _registered(found, found.co_qualname, code.co_qualname)
@@ -102,6 +103,7 @@ def to_code(entity: Any, recursive: bool = True, experimental_optional_features:
 
 def _definition(code: CodeType) -> Any:
     """The function as a bare `def`: its decorators, defaults and hints have done their work."""
+    linecache.checkcache(code.co_filename)  # the module may have been edited and reloaded
     lines = linecache.getlines(code.co_filename)
     try:
         tree = _lambda_in(lines, code) if code.co_name == "<lambda>" else _def_in(lines, code)

@@ -13,7 +13,7 @@ from tutorlib.core.op import Step
 clock = itertools.count()
 GRADIENT = "gradient"
 
-_ROOM = 4_000_000  # bytes: a tape must not keep alive much that it has no gradient for
+ROOM = 4_000_000  # bytes: a tape must not keep alive much that it has no gradient for
 _BYTES_PER_CLUE = 1_000
 
 
@@ -23,7 +23,8 @@ class Clues:
     paused = False
     reset = False
     complete = True  # False once something was left out for lack of room
-    _room = _ROOM
+    has_values = True  # False once a used tape has let go of a large result
+    _room = ROOM
 
     def __init__(self) -> None:
         self.skipped: list[tuple[int, Step]] = []  # each with the count of steps recorded before it

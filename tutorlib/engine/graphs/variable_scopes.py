@@ -27,6 +27,7 @@ class VariableScope(ExplainsMissing, metaclass=PrintsAsTensorFlow):
     """A prefix for the names of variables, whether to share them, and defaults for making them."""
 
     _tensorflow_module = "tensorflow.python.ops.variable_scope"
+    use_resource = True  # False asks for TensorFlow 1's older kind of variable
 
     def __init__(self, reuse: Any, name: str = "") -> None:
         self.reuse, self.name = reuse, name
@@ -130,6 +131,7 @@ def variable_scope(
 
     scope.reuse = reuse or scope.reuse  # False does not undo the sharing of an outer scope
     defaults = {"initializer": initializer, "regularizer": regularizer, "constraint": constraint}
+    defaults["use_resource"] = use_resource
     vars(scope).update({key: value for key, value in defaults.items() if value is not None})
     scope.dtype = scope.dtype if dtype is None else dtypes.as_dtype(dtype)
 

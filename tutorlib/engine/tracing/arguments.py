@@ -6,13 +6,14 @@ value counts by what it is equal to, and so is frozen into the graph.
 
 import inspect
 import operator
+import weakref
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
 from tutorlib.core import nest
 from tutorlib.core.arrays import to_array
 from tutorlib.core.errors import explained
-from tutorlib.core.shapes import covers
+from tutorlib.core.shapes import TensorShape, covers
 from tutorlib.core.values import TensorBase
 from tutorlib.engine.tensor import EagerTensor, Tensor
 from tutorlib.engine.tracing.bundles import Bundle, is_sparse, parts_of, with_parts
@@ -24,6 +25,7 @@ from tutorlib.ops.convert import convert_to_tensor
 Call = tuple[tuple[Any, ...], dict[str, Any]]  # positional and keyword arguments
 _TENSORS = (Tensor, TensorSpec)
 _LITERALS = (int, bool, str, type(None))
+_KEPT = (TensorBase, Bundle, TensorSpec, TensorShape, frozenset)  # often made anew for each call
 
 
 def _is_array(value: Any) -> bool:
@@ -63,7 +65,21 @@ def describe(value: Any, inputs: list[Any]) -> Any:
                 "or make the dataclass frozen.",
             )
         )
-    return None, value
+    return None, weakly(value)
+
+
+class _Weak(weakref.ref[Any]):
+    """An argument that a trace knows, but does not keep alive."""
+
+
+def weakly(value: Any) -> Any:
+    is_object = type(value).__weakrefoffset__ and not isinstance(value, _KEPT)
+    return _Weak(value) if is_object else value
+
+
+def strongly(value: Any) -> Any:
+    """Undo `weakly`. It gives None for an object that has gone."""
+    return value() if type(value) is _Weak else value
 
 
 def with_placeholders(value: Any, name: str, graph: FuncGraph, shapes: Iterator[Any]) -> Any:

@@ -18,7 +18,7 @@ from tutorlib.engine.plan import Plan
 from tutorlib.engine.tape import as_step_input
 from tutorlib.engine.tensor import EagerTensor, SymbolicTensor
 from tutorlib.engine.tracing import signatures
-from tutorlib.engine.tracing.arguments import Call, describe
+from tutorlib.engine.tracing.arguments import Call, describe, strongly, weakly
 from tutorlib.engine.tracing.bundles import with_tensors
 from tutorlib.engine.tracing.func_graph import FuncGraph
 from tutorlib.engine.tracing.replay import replay
@@ -38,7 +38,8 @@ class ConcreteFunction(metaclass=PrintsAsTensorFlow):
     _tensorflow_module = "tensorflow.python.eager.polymorphic_function.concrete_function"
 
     def __init__(self, graph: FuncGraph, signature: inspect.Signature, call: Call) -> None:
-        self.graph, self._signature, self._call = graph, signature, call
+        self.graph, self._signature = graph, signature
+        self._weak_call = nest.map_structure(weakly, call)
         self.inputs, self.outputs = graph.inputs, graph.outputs
         self.structured_outputs, self.variables = graph.structured_outputs, graph.variables
         self.trainable_variables = tuple(x for x in self.variables if x.trainable)
@@ -47,6 +48,10 @@ class ConcreteFunction(metaclass=PrintsAsTensorFlow):
         self._kind = describe(call, inputs)
         self._shapes = [x.dims for x in inputs]
         self._wrap = _wrapper_for(self.structured_outputs)
+
+    @property
+    def _call(self) -> Call:
+        return nest.map_structure(strongly, self._weak_call)
 
     @cached_property
     def plan(self) -> Plan:

@@ -7,6 +7,7 @@ from typing import Any
 from tutorlib.core.op import Step
 from tutorlib.core.signature import VARIABLE
 from tutorlib.core.values import TensorBase
+from tutorlib.engine.gradients.remains import recalled
 from tutorlib.engine.tape import GradientTape
 from tutorlib.engine.variable import Variable
 from tutorlib.ops.state import AssignVariableOp, ReadVariableOp, VarHandleOp
@@ -34,7 +35,8 @@ class Event:
 
 class History:
     def __init__(self, tape: GradientTape) -> None:
-        self.tape, self.clues = tape, tape._clues
+        self.tape = tape = recalled(tape)
+        self.clues = tape._clues
         self.events: list[Event] = []
         self._last_write: dict[int, int] = {}  # by the id of a variable's handle
         steps = [(at, False, step) for at, step in self.clues.skipped]

@@ -4,7 +4,13 @@ import reprlib
 from typing import Any
 
 from tutorlib.core.context import current
-from tutorlib.core.errors import Mistake, OperatorNotAllowedInGraphError, explained
+from tutorlib.core.errors import (
+    InvalidArgumentError,
+    Mistake,
+    OperatorNotAllowedInGraphError,
+    OpError,
+    explained,
+)
 from tutorlib.core.op import Op
 from tutorlib.engine.tensor import EagerTensor
 
@@ -48,12 +54,11 @@ def wrong_kind(error: TypeError, op: Op, label: str, value: Any, dtype: Any) -> 
     return TypeError("\n".join([words, *str(error).splitlines()[1:]]))
 
 
-def none_in_shape(shape: Any) -> TypeError:
-    return TypeError(
+def closed_out_of_order(session: Any) -> AssertionError:
+    return AssertionError(
         explained(
-            f"Expected int32, but got None of type 'NoneType', in the shape {shape}.",
-            "x.shape has None for a size that is known only when the graph runs. To use that size,",
-            "ask for it as a tensor: tf.shape(x)[0]. In tf.reshape, write -1.",
+            f"Nesting violated for default stack of {type(session)} objects",
+            "A newer InteractiveSession is still open. Close sessions newest first.",
         )
     )
 
@@ -76,6 +81,8 @@ def failed_at(node: Any, mistake: Mistake) -> Exception:
     """For a mistake that shows only when a node runs."""
     words = mistake.words.replace("{node}", node.name)
     mistake.words = f"Graph execution error:\n\nDetected at node '{node.name}'\n{words}"
+    if not issubclass(mistake.running, OpError):  # Python's own errors come only from building
+        mistake.running = InvalidArgumentError
     return mistake.while_running(f"[[{{{{node {node.name}}}}}]]", node)
 
 

@@ -24,7 +24,7 @@ def stack(values: Any, axis: int = 0, name: str = "stack") -> Tensor:
     [[1, 3], [2, 4]]
     """
     if axis == 0:
-        with suppress(ValueError):  # for parts that do not fit together, Pack has better words
+        with suppress(ValueError, TypeError):  # for parts that do not fit, Pack has better words
             return convert_to_tensor(values, name=name)
     parts = list(values)
     dims = parts[0].dims if isinstance(parts[0], TensorBase) else np.shape(parts[0])

@@ -32,7 +32,7 @@ def solver(type: str, routine: Rule, **options: Any) -> Op:
             return cores.on_one(routine, *inputs, **attrs)
         except np.linalg.LinAlgError as error:
             if "Singular" not in str(error):
-                raise
+                raise Mistake(f"{error}.", "Look for nan and inf in the matrix.") from None
             raise Mistake(
                 f"Input {'matrix ' * (len(inputs) - 1)}is not invertible.",
                 "Its determinant is 0: some row can be made by combining the others.",

@@ -24,6 +24,8 @@ def height_and_width(value: Any, what: str) -> Pair:
         sizes = sizes[1:3]
     if len(sizes) not in (1, 2):
         raise ValueError(f"{what} should be of length 1, 2 or 4. Received: {value}")
+    if float in map(type, sizes):
+        raise TypeError(f"Expected int for argument '{what}' not {value}.")
     if min(sizes) < 1:
         raise Mistake(f"{what} must be > 0, but got {value}").raised_now("Conv2D")
     return sizes[0], sizes[-1]

@@ -209,7 +209,9 @@ def _infer_choices(logits: Spec, count: Ints, *, dtype: DType, source: Any) -> S
     if logits.dims is not None and len(logits.dims) != 2:
         words = f"logits should be a matrix, got shape {bracketed(logits.dims)}"
         raise Mistake(words, "Give one row of logits for each set of draws: [[...]].")
-    rows = logits.dims[0] if logits.dims else None
+    rows, classes = logits.dims or (None, None)
+    if classes == 0:
+        raise Mistake("num_classes should be positive, got 0")
     return Spec((rows, *(dims_from(count) or (None,))), dtype)
 
 

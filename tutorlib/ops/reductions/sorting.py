@@ -15,6 +15,8 @@ from tutorlib.ops.axes import plain_int
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.shape import dims_from, shape_of
 
+_WORTH_CHOOSING = 1000  # elements; with fewer, top_k may as well sort them all
+
 
 def _taken(x: Array, order: Array, axis: int) -> Array:
     return x[order] if x.ndim == 1 else np.take_along_axis(x, order, axis)
@@ -119,7 +121,7 @@ def _infer_top_k(x: Spec, k: Ints, *, index_type: DType) -> list[Spec]:
 
 
 def _top_k(x: Array, k: int, *, index_type: DType) -> list[Array]:
-    order = _largest_few(x, k) if x.size > 1000 and 0 < 4 * k < x.shape[-1] else None
+    order = _largest_few(x, k) if x.size > _WORTH_CHOOSING and 0 < 4 * k < x.shape[-1] else None
     if order is None:
         order = _order(x, axis=-1, descending=True)[..., :k]
     return [_taken(x, order, -1), order.astype(index_type.numpy)]

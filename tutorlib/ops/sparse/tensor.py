@@ -10,7 +10,7 @@ from tutorlib.core.errors import Mistake, explained
 from tutorlib.core.memory import new_array
 from tutorlib.core.op import Op
 from tutorlib.core.printing import PrintsAsTensorFlow
-from tutorlib.core.shapes import Dims, TensorShape, bracketed, compatible
+from tutorlib.core.shapes import TensorShape, bracketed, compatible
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import (
     UNKNOWN,
@@ -56,7 +56,8 @@ class SparseTensor(TensorBase, metaclass=PrintsAsTensorFlow):
             self.indices = convert_to_tensor(indices, dtypes.int64, name="indices")
             self.values = convert_to_tensor(values, name="values")
             self.dense_shape = convert_to_tensor(dense_shape, dtypes.int64, name="dense_shape")
-        self.dtype = self.values.dtype
+        sizes = known_ints(self.dense_shape)
+        self.dtype, self.dims = self.values.dtype, None if sizes is UNKNOWN else sizes
         advice = "Give one row of coordinates for each value, with one coordinate for each axis."
         parts = (self.indices, self.values, self.dense_shape)
         for part, rank in zip(parts, (2, 1, 1), strict=True):
@@ -66,11 +67,6 @@ class SparseTensor(TensorBase, metaclass=PrintsAsTensorFlow):
             if not compatible((size,), part.dims):
                 words = f"Dimensions {size} and {part.dims[0]} are not compatible"
                 raise ValueError(explained(words, advice))
-
-    @property
-    def dims(self) -> Dims:
-        sizes = known_ints(self.dense_shape)
-        return None if sizes is UNKNOWN else sizes
 
     @property
     def shape(self) -> TensorShape:

@@ -177,7 +177,9 @@ def _substr(x: Array, starts: Array, lengths: Array, *, unit: str) -> Array:
 
 Substr = Op(
     "Substr", _substr,
-    infer=lambda x, at, size, unit: Spec(broadcast_dims(x.dims, at.dims), x.dtype),
+    infer=lambda x, at, size, unit: Spec(
+        broadcast_dims(x.dims, broadcast_dims(at.dims, size.dims)), x.dtype
+    ),
     takes="input pos:index len:index", dtypes=TEXT, checks_shapes=True, fresh=True,
 )  # fmt: skip
 

@@ -15,6 +15,7 @@ import numpy as np
 from tutorlib.core import dtypes
 from tutorlib.core.op import Step
 from tutorlib.engine.backprop import backpropagate, input_gradients
+from tutorlib.engine.gradients.remains import recalled
 from tutorlib.engine.modes import sandbox
 from tutorlib.engine.tape import GradientTape, fill_unconnected, starting_gradients
 from tutorlib.engine.tensor import EagerTensor
@@ -71,6 +72,12 @@ class Recording:
     """What a tape holds now. Reading it, and walking it backwards, leaves the tape as it was."""
 
     def __init__(self, tape: GradientTape, namespace: Mapping[str, Any]) -> None:
+        tape = recalled(tape)
+        if not tape._clues.has_values:
+            raise ValueError(
+                "This tape has given its gradient, and has let go of its large values. Show it "
+                "before tape.gradient, or make it with tf.GradientTape(persistent=True)."
+            )
         self.steps, self.watched = list(tape.steps), dict(tape._watched)
         self.followed = set(tape._followed)
         if not tape._mode.eager:

@@ -12,7 +12,7 @@ from tutorlib.core.context import current
 from tutorlib.core.errors import Mistake
 from tutorlib.core.files import replacing
 from tutorlib.core.op import Op
-from tutorlib.core.shapes import Dims, as_dims, bracketed, compatible
+from tutorlib.core.shapes import Dims, as_dims, bracketed, compatible, fully_known
 from tutorlib.core.values import Spec, Tensor, TensorLike
 from tutorlib.engine import modes
 from tutorlib.engine.graph import Graph
@@ -21,6 +21,7 @@ from tutorlib.engine.graphs.settings import GraphKeys
 from tutorlib.engine.modes import get_default_graph
 from tutorlib.ops.convert import constant
 from tutorlib.ops.indexing.masks import boolean_mask
+from tutorlib.ops.sparse.tensor import SparseTensor
 from tutorlib.ops.state import VarIsInitializedOp
 
 
@@ -95,6 +96,27 @@ PlaceholderWithDefault = Op(
     "PlaceholderWithDefault", lambda default, shape: default,
     infer=_infer_default, takes="input", stateful=True,
 ).gradient(lambda upstream, out, default, shape: upstream)  # fmt: skip
+
+
+def sparse_placeholder(dtype: Any, shape: Any = None, name: str | None = None) -> SparseTensor:
+    """A gap for a sparse tensor. Feed it a SparseTensorValue.
+
+    >>> with tf.Graph().as_default():
+    ...     tf.compat.v1.sparse_placeholder(tf.float32, [None, 3]).shape
+    TensorShape([None, 3])
+    """
+    gap, dims = graph_functions.placeholder, as_dims(shape)
+    rank = None if dims is None else len(dims)
+    if fully_known(dims):
+        sizes = placeholder_with_default(np.array(dims, np.int64), [rank], name and f"{name}/shape")
+    else:
+        sizes = gap(dtypes.int64, [rank], name and f"{name}/shape")
+    values = gap(dtype, [None], name and f"{name}/values")
+    result = SparseTensor(
+        gap(dtypes.int64, [None, rank], name and f"{name}/indices"), values, sizes
+    )
+    result.dims = dims
+    return result
 
 
 def placeholder_with_default(input: TensorLike, shape: Any, name: str | None = None) -> Tensor:

@@ -7,6 +7,7 @@ from tutorlib.core.dimension import Dimension
 from tutorlib.core.shapes import TensorShape
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.engine import modes
+from tutorlib.engine.graphs.variable_scopes import VariableScope
 
 
 def enable_eager_execution(
@@ -27,19 +28,27 @@ def enable_v2_tensorshape() -> None:
 
 
 def disable_v2_behavior() -> None:
-    """Behave as TensorFlow 1 did: build graphs, and give the sizes of shapes as Dimensions."""
+    """Behave as TensorFlow 1 did: graphs, sizes as Dimensions, and its older variables."""
     modes.disable_eager_execution()
     disable_v2_tensorshape()
+    disable_resource_variables()
 
 
 def enable_v2_behavior() -> None:
     """Undo `disable_v2_behavior`."""
     modes.enable_eager_execution()
     enable_v2_tensorshape()
+    enable_resource_variables()
 
 
 def enable_resource_variables() -> None:
-    """Use the kind of variable that TensorFlow 2 uses. Tutorlib has no other kind."""
+    """Use the kind of variable that TensorFlow 2 uses."""
+    VariableScope.use_resource = True
+
+
+def disable_resource_variables() -> None:
+    """Use the older kind: fetched beside a step that changes it, it gives the new value."""
+    VariableScope.use_resource = False
 
 
 def dimension_value(dimension: Any) -> Any:

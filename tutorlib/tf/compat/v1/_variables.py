@@ -61,6 +61,9 @@ class Variable(variable.Variable, metaclass=_AnyVariable):
             initial_value, trainable, validate_shape, name=name, variable_def=variable_def,
             dtype=dtype, constraint=constraint, **({} if shape is None else {"shape": shape}),
         )  # fmt: skip
+        use_resource = scopes().innermost.use_resource if use_resource is None else use_resource
+        if not use_resource and made.graph is not None:
+            made._fetched.op.runs_last = True
         if collections is not None and made.graph is not None:
             made.graph.get_collection_ref(GraphKeys.GLOBAL_VARIABLES).pop()
             for key in dict.fromkeys(collections):
@@ -118,7 +121,7 @@ def get_variable(
     with init_scope(), current.mode.name_scope(None):
         known[name] = made = Variable(
             first_value, trainable, collections, name=name, dtype=dtype,
-            constraint=constraint or scope.constraint,
+            constraint=constraint or scope.constraint, use_resource=use_resource,
         )  # fmt: skip
     if regularizer := regularizer or scope.regularizer:
         with current.mode.name_scope(f"{name}/Regularizer/"):

@@ -1,0 +1,235 @@
+"""Every fast path gives what the plain one gives, on both sides of the size at which it starts.
+
+A row of THRESHOLDS names the constant that switches a path on, a value that switches it off, and a
+program to run at sizes around the switch. Paths that no constant switches have tests below. Two
+have files of their own: engine/test_single_numbers.py, and engine/test_compiler.py.
+"""
+
+import math
+from importlib import import_module
+
+import numpy as np
+import pytest
+
+from tutorlib import tf
+from tutorlib.core import arrays, cores
+from tutorlib.ops import sums
+
+NEVER = 10**15
+KINDS = ("ordinary", "constant", "cancelling", "special", "strided")
+
+
+def values(kind, *shape, dtype=np.float32):
+    """A tensor. Only the special ones hold nan, inf, -0 and numbers near the ends of the range."""
+    random = np.random.default_rng(shape)
+    x = random.normal(size=shape)
+    if kind == "constant":
+        x[...] = 0.1
+    elif kind == "cancelling":
+        x += random.choice([-1000, 1000], shape)
+    elif kind == "special":
+        odd = [np.nan, np.inf, -np.inf, -0.0, 0.0, 1e-42, -200]
+        x.flat[random.choice(x.size, min(x.size, len(odd)), replace=False)] = odd[: x.size]
+    elif kind == "strided":
+        return tf.transpose(tf.constant(x.T.astype(dtype)))[::-1]
+    return tf.constant(x.astype(dtype))
+
+
+def with_gradients(function, *inputs):
+    with tf.GradientTape() as tape:
+        tape.watch(inputs)
+        result = function(*inputs)
+    return [result, *tape.gradient(result, inputs)]
+
+
+def extremes(kind, n):
+    x = values(kind, 40, n)
+    return [tf.reduce_max(x, 1), tf.reduce_min(x, -1, True), tf.nn.softmax(x)]
+
+
+def choices(kind, n):
+    x = values(kind, n, 1)
+    return [tf.where(x > 0, x, -x), tf.where(x < 0, -0.0, x), tf.where(x > 0, x, [[1.0, np.nan]])]
+
+
+def images(kind, n):
+    x, filters = values(kind, n, 24, 24, 8), values("ordinary", 3, 3, 8, 2)
+    return [
+        *with_gradients(lambda x, w: tf.nn.conv2d(x, w, 1, "SAME"), x, filters),
+        *with_gradients(lambda x: tf.nn.max_pool(x, 3, 2, "SAME"), x),
+    ]
+
+
+def trained(kind, n):
+    results = []
+    v1 = tf.compat.v1.train
+    for optimizer in (v1.GradientDescentOptimizer(0.1), v1.AdamOptimizer(), v1.RMSPropOptimizer(1)):
+        weights = tf.Variable(values("ordinary", n, 128))
+        for _ in range(2):
+            optimizer.apply_gradients([(values(kind, n, 128), weights)])
+        results += [weights, *optimizer.variables()]
+    return results
+
+
+def drawn(kind, n):
+    seed = [KINDS.index(kind), 7]
+    tf.random.set_seed(seed[0])
+    order = next(iter(tf.data.Dataset.range(n).shuffle(n).batch(n)))
+    return [tf.random.stateless_uniform([n], seed), tf.random.stateless_normal([n], seed), order]
+
+
+def chain(x):
+    y = tf.nn.relu(x * 3 - 1) + x
+    return tf.sigmoid(y) * y, tf.nn.softmax(-y), tf.reshape(y, [-1])[::2], tf.cast(y > 0, tf.int32)
+
+
+def compiled(kind, n):
+    return tf.function(chain, autograph=False)(values(kind, n, 1))
+
+
+def folded(kind, n):
+    x = values(kind, n, 1).numpy()
+    return tf.function(lambda: chain(tf.constant(x)), autograph=False)()
+
+
+def many_shapes(kind, n):
+    function = tf.function(chain, [tf.TensorSpec([None, None])], autograph=False)
+    return [y for rows in range(1, n + 1) for y in function(values(kind, rows, 3))]
+
+
+def many_plans(kind, n):
+    x = values(kind, n).numpy()
+    with tf.Graph().as_default(), tf.compat.v1.Session() as session:
+        total = tf.Variable(x)
+        session.run(total.initializer)
+        steps = [total.assign_add(x * step) for step in range(n)]
+        return [session.run(step) for step in steps * 2]
+
+
+def product(kind, n, inner=64, columns=64):
+    return [values(kind, n, inner) @ values("constant", inner, columns)]
+
+
+# The constant, a value for it that turns the path off (or on), the program, and sizes to give it.
+THRESHOLDS = [
+    ("ops.shortcuts._SHORT_ROW", 0, extremes, (1, 31, 32)),
+    ("ops.shortcuts._MANY_CHOICES", NEVER, choices, (4095, 4096)),
+    ("ops.sums._FEW_TERMS", 0, lambda kind, n: [tf.reduce_sum(values(kind, n, 50), 0)], (7, 8)),
+    ("ops.reductions.sorting._WORTH_CHOOSING", NEVER,
+     lambda kind, n: tf.math.top_k(values(kind, 10, n), 3), (100, 101)),
+    ("ops.nn.softmax._LARGE", NEVER,
+     lambda kind, n: [tf.nn.softmax(values(kind, n, 512))], (1023, 1024)),
+    ("ops.nn.updates._BLOCK", NEVER, trained, (1024, 1025)),
+    ("core.cores._VALUES_AT_ONCE", NEVER, images, (6, 7, 57)),
+    ("ops.nn.convolution._SHARES_AT_ONCE", 1, images, (13,)),
+    ("ops.linalg.matmul.SMALL", NEVER, product, (64, 65)),
+    ("ops.linalg.large_products._WORTH_A_CORE", NEVER, product, (5859, 5860)),
+    ("ops.linalg.large_products._WORTH_A_CORE", NEVER,
+     lambda kind, n: product(kind, 64, 64, n), (5859, 5860)),
+    ("ops.random.philox._FEW_BLOCKS", 0, drawn, (768, 769)),
+    ("ops.random.philox._BLOCKS_AT_ONCE", NEVER, drawn, (32768, 32769)),
+    ("data.shuffling._MOST_BLOCKS", NEVER, drawn, (16380, 16390)),
+    ("ops.fill._LARGEST_CONSTANT", 0,
+     lambda kind, n: tf.function(lambda x: [x * tf.zeros([n])])(values(kind, n)), (999, 1000)),
+    ("engine.compiler._WORTH_REUSING", NEVER, compiled, (2047, 2048)),
+    ("engine.simplifier._LARGEST_FOLDED", 0, folded, (4096, 4097)),
+    ("core.inference._LONGEST_SHAPE", 0, folded, (32, 33)),
+    ("engine.tracing.func_graph._LARGEST_CONSTANT", 0,
+     lambda kind, n: (lambda x: tf.function(lambda: chain(x))())(values(kind, n)), (128, 129)),
+    ("engine.plan._MOST_SHAPES", NEVER, many_shapes, (8, 11)),
+    ("engine.tracing.function._MOST_SHORTCUTS", 0, many_shapes, (3,)),
+    ("engine.session._MOST_PLANS", 2, many_plans, (4,)),
+]  # fmt: skip
+
+# These add in another order, so they are held to the last digits of their largest value.
+ADD_UP = ("_FEW_TERMS", "_VALUES_AT_ONCE", "_WORTH_A_CORE")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    ("constant", "other", "program", "sizes"), THRESHOLDS, ids=[row[0] for row in THRESHOLDS]
+)
+def test_a_threshold_changes_no_result(constant, other, program, sizes, kind, monkeypatch):
+    def results():
+        sums._total_dtype.cache_clear()
+        found = [np.asarray(x) for size in sizes for x in program(kind, size)]
+        sums._total_dtype.cache_clear()
+        return found
+
+    monkeypatch.setattr(cores, "count", lambda: 3)
+    usual = results()
+    module, _, name = constant.rpartition(".")
+    monkeypatch.setattr(import_module(f"tutorlib.{module}"), name, other)
+    for ours, plain in zip(usual, results(), strict=True):
+        if name in ADD_UP:
+            largest = np.abs(plain[np.isfinite(plain)]).max(initial=1)
+            np.testing.assert_allclose(ours, plain, 0, 2e-6 * largest, strict=True)
+        else:
+            np.testing.assert_array_equal(ours, plain, strict=True)
+            assert np.array_equal(np.signbit(ours[ours == 0]), np.signbit(plain[plain == 0]))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("dtype", [np.float32, np.float16, tf.bfloat16.as_numpy_dtype])
+@pytest.mark.parametrize("shape", [(8, 3), (3000, 1), (3000, 64), (3000, 65), (20, 1100)])
+def test_every_kind_of_sum_is_rounded_once(shape, dtype, kind):
+    x = values(kind, *shape, dtype=dtype)
+    row, exact = tf.zeros(shape[1:], dtype), x.numpy().astype(np.float64)
+    ways = [
+        tf.reduce_sum(x, 0),
+        tf.reduce_sum(tf.transpose(x), 1),
+        tf.reduce_sum(x[None, :, None], [0, 1, 2]),
+        tf.einsum("ij->j", x),
+        with_gradients(lambda row: tf.nn.bias_add(x, row) * x, row)[1],
+        with_gradients(lambda row: tf.tile(row[None], [shape[0], 1]) * x, row)[1],
+    ]
+    with np.errstate(all="ignore"):
+        expected = exact.sum(0).astype(dtype).astype(np.float64)
+    for total in ways:
+        np.testing.assert_allclose(total.numpy().astype(np.float64), expected, 2e-7)
+
+
+@pytest.mark.parametrize("width", [1, 64, 65])
+def test_the_mean_of_many_tenths(width):
+    assert (tf.reduce_mean(tf.fill([200_000, width], 0.1), 0).numpy() == np.float32(0.1)).all()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    "source",
+    [
+        *("tf.nn.relu(x)", "tf.nn.leaky_relu(x)", "tf.nn.gelu(x)", "tf.math.erf(x)", "x ** 3"),
+        *("tf.nn.softmax(x)", "tf.nn.bias_add(x, [0.5] * 8)", "tf.cast(x, tf.int32) % 7"),
+        *("tf.einsum('ij,ik->i', x, x)", "tf.argmax(x, 1)", "tf.math.reduce_std(x, 1)"),
+    ],
+)
+def test_a_row_gives_the_same_alone_and_among_many(source, kind):
+    x = values(kind, 3000, 8)
+    together = eval(source, {"tf": tf, "x": x}).numpy()
+    for row in [0, *np.flatnonzero(~(np.abs(x.numpy()) < 100).all(1))[:8]]:
+        alone = eval(source, {"tf": tf, "x": x[row : row + 1]}).numpy()
+        np.testing.assert_array_equal(alone[0], together[row], strict=True)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("power", [1, 2])
+def test_powers_that_are_products(power, kind):
+    x = values(kind, 50, 2)
+    np.testing.assert_allclose(x**power, x ** tf.fill([50, 2], float(power)), 2e-7)
+
+
+@pytest.mark.parametrize("dtype", [None, tf.int32, tf.int64, tf.float32, tf.float64])
+@pytest.mark.parametrize("size", [0, 1, 2**24 + 1, 2**31 - 1, 2**31, 2**53 + 1, 2**62 - 1, 2**62])
+def test_one_python_number_converts_as_a_list_of_it_does(size, dtype):
+    numbers = [size, -size]
+    if dtype is None or dtype.is_floating:
+        numbers += [size + 0.1, -float(size), math.inf, math.nan]
+    for number in numbers:
+        alone, listed = arrays.to_array(number, dtype), arrays.to_array([number], dtype)
+        assert (alone.dtype, alone.tobytes()) == (listed.dtype, listed.tobytes())
+
+
+@pytest.mark.parametrize("count", [64, 65])
+def test_truncated_draws_do_not_depend_on_how_many_are_asked_for(count):
+    few, many = (tf.random.stateless_truncated_normal([n], [1, 2]) for n in (count, 500))
+    np.testing.assert_array_equal(few, many[:count])
