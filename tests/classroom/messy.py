@@ -186,6 +186,8 @@ def last_cards(notebook, release, folder):
     write(folder, {path.relative_to(release): path.read_bytes() for path in files})
     manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(notebook, km=manager, allow_errors=True, shutdown_kernel="immediate")
+    client.timeout = 120
+    client.comm_open_handlers = {}  # its replies to an Output widget can leave a kernel waiting
     settings = os.environ | {"IPYTHONDIR": str(folder / ".ipython")}
     client.execute(cwd=folder, env=settings, stderr=subprocess.DEVNULL, cleanup_kc=True)
     outputs = [output for cell in notebook.cells for output in cell.outputs]

@@ -63,8 +63,9 @@ def test_a_class_is_graded_confined_on_a_tensorflow_that_has_no_tutorlib(tmp_pat
     real = "def doubled(p):\n    return tf.raw_ops.AddV2(x=p, y=p)"
     peek = f"def doubled(p):\n    open({str(COURSE.folder / '01_shop/exercises.py')!r})\n"
     script = f"from tutorlib import tf\n{real}".encode()
+    first = "%load_ext tutorlib\nimport tensorflow as tf\nshow(tf.GradientTape())"
     files = {
-        "real.ipynb": Work(doubled=f"%load_ext tutorlib\nimport tensorflow as tf\n{real}"),
+        "real.ipynb": Work(doubled=f"{first}\n{real}"),
         "script.zip": zipped({"a.ipynb": Work(doubled="from my import doubled"), "my.py": script}),
         "mistaken.ipynb": Work(**MISTAKEN),
         "peeking.ipynb": Work(doubled=peek + "    return p + p"),

@@ -16,6 +16,7 @@ ANY_NAME = "*"  # what `from x import *` and `%run` may set
 # Errors are known by their words, since that is all that an attempt keeps of them.
 _LACKS = {
     "tutorlib lacks something that TensorFlow has": r"TensorFlow has .*, but tutorlib does not",
+    "real TensorFlow lacks something that tutorlib has": r"tutorlib's own `tf`",
     "the grader lacks a package": r"\AModuleNotFoundError",
     "the grader lacks a file": r"\AFileNotFoundError|No such file or directory|File `.*` not found",
     "the grader allows no network": r"\A(URLError|ConnectionError|gaierror)",
