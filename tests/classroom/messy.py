@@ -120,8 +120,11 @@ NOISE = [
     "import warnings\nwarnings.warn('careful')",
 ]
 WRAPPERS = [*[""] * 12, "%%time\n", "%%capture\n"]
-# These may work on another computer, or leave a function's name holding its result.
-RESCUED = re.compile(r"^import no_such_package|no such file|%no_such_magic|double = double", re.M)
+# The grader cannot know whether most of these work on the student's computer, so it takes the
+# better reading. The last leaves a function's name holding its result.
+RESCUED = re.compile(
+    r"(?m)^import no_such_package|no such file|%no_such_magic|subprocess|double = double"
+)
 CARD = re.compile(r"(✓|✗|◐|⚠|○)[^:\n]*: (\w+)")
 
 
