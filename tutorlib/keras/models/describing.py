@@ -21,7 +21,7 @@ registered: dict[str, Any] = {}  # by `register_keras_serializable`, as "package
 
 # Where Keras keeps an operation, if that is not in keras.src.ops under our name for it.
 RENAMED = {"Relu": "activations.activations.ReLU", "Exponential": "ops.numpy.Exp"}
-# These functions of tf.nn are Keras's activations of the same names, which it needs no help to find.
+# These functions of tf.nn are the same as Keras's activations, which it can find by their names.
 _ACTIVATIONS = """elu gelu leaky_relu log_softmax relu relu6 selu sigmoid silu softmax softplus
     softsign tanh"""
 # Arguments that a config holds in another form, or that the file of weights replaces.
@@ -84,6 +84,8 @@ class Describer:
         if hasattr(x, "get_config") and not isinstance(x, type):
             return self._instance(x, self(_config_of(x)))
         module, name = self._address(x)
+        if module in ("keras.losses", "keras.metrics"):
+            module = "builtins"  # Keras has each in only one of the two, and this searches both
         return entry(module, "function", name) | {"registered_name": name}
 
     def _address(self, thing: Any) -> tuple[str | None, str]:
@@ -170,8 +172,9 @@ class Describer:
     def _operation(self, node: Node) -> dict[str, Any]:
         operation, args, config = node.operation, node.args, {}
         if operation.kind not in OPERATORS:  # an activation: to Keras, its settings are a config
-            given = inspect.signature(operation._function).bind(*args, **node.kwargs).arguments
-            args, config = (given.pop("x"),), given
+            given = inspect.signature(operation._function).bind(*args, **node.kwargs)
+            given.apply_defaults()  # those of Keras's operations are not always the same
+            args, config = (given.arguments.pop("x"),), given.arguments
         home = "numpy" if operation.kind in (*OPERATORS, "Tanh") else "nn"
         path = RENAMED.get(operation.kind, f"ops.{home}.{operation.kind}")
         module, _, name = f"keras.src.{path}".rpartition(".")
@@ -210,6 +213,9 @@ def _config_of(x: Any) -> dict[str, Any]:
     if not is_ours(type(x)):
         return given
     config = {key: value for key, value in given.items() if key not in _SUPERSEDED} | x.get_config()
+    for key, value in config.items():
+        if isinstance(value, np.ndarray | TensorBase):  # Keras's own classes expect plain lists
+            config[key] = np.asarray(value).tolist()
     if config.get("name", "") is None:
         del config["name"]
     if "activation" in config:

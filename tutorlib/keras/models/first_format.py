@@ -69,7 +69,11 @@ class _Translator:
             case "name":
                 return entry(_module(x), "function", x["name"])
             case "object":
-                return entry(_module(x["class"]), x["class"]["name"], self(x["config"]))
+                name, config = x["class"]["name"], self(x["config"])
+                if name == "AdamW":  # its betas, if given by position, were saved under wrong names
+                    betas = {"args": "beta_1", "kwargs": "beta_2"}
+                    config = {betas.get(key, key): value for key, value in config.items()}
+                return entry(_module(x["class"]), name, config)
             case "again":
                 return self._met[x["number"]]
             case "tensor":

@@ -31,6 +31,13 @@ def encode(groups: Mapping[str, tuple[str, Sequence[Array]]]) -> bytes:
 
 def decode(content: bytes) -> dict[str, dict[str, Array]]:
     """The arrays of each group, by its path. Only what lies in the file, as it is, gets read."""
+    try:
+        return _groups_in(content)
+    except (KeyError, OSError, RuntimeError) as error:
+        raise OSError(f"Its weights are damaged. {error.args[-1]}") from None
+
+
+def _groups_in(content: bytes) -> dict[str, dict[str, Array]]:
     import h5py
 
     groups: dict[str, dict[str, Array]] = {}
@@ -49,7 +56,7 @@ def decode(content: bytes) -> dict[str, dict[str, Array]]:
                     raise ValueError(f"{path}{name} is a link ({kind}), which is not followed.")
                 if isinstance(item := group[name], h5py.Group):
                     waiting.append((f"{path}{name}/", item))
-                else:
+                elif isinstance(item, h5py.Dataset):
                     arrays[name] = _array_in(item, f"{path}{name}", room)
                     room -= arrays[name].nbytes
     return groups

@@ -107,7 +107,8 @@ def restore(model: Any, groups: Mapping[str, Mapping[str, Array]], skip_mismatch
         if isinstance(owner, Optimizer) and len(saved) != len(variables):
             warn(
                 f"Skipping variable loading for optimizer '{owner.name}', because it has "
-                f"{len(variables)} variables whereas the saved optimizer has {len(saved)} variables."
+                f"{len(variables)} variables whereas the saved optimizer has "
+                f"{len(saved)} variables."
             )
         else:
             wanted.append((owner.name, variables, [saved[str(i)] for i in range(len(saved))]))

@@ -46,7 +46,9 @@ def _offered(module: str) -> dict[str, Any]:
     if module in ("keras", "keras.models", "keras.src.models.functional"):
         return {"Sequential": Sequential, "Model": Model, "Functional": Model, "Layer": Layer}
     paths = [f"keras.{family}" for family in _FAMILIES.split() if module == f"keras.{family}"]
-    if module.partition(".")[0] == "tensorflow":
+    if module == "builtins":
+        paths = ["keras.activations", "keras.metrics", "keras.losses"]
+    elif module.partition(".")[0] == "tensorflow":
         paths = ["math", "nn"]
     names = [vars(import_module(f"tutorlib.tf.{path}")) for path in paths]
     public = [x for found in names for name, x in found.items() if not name.startswith("_")]
@@ -127,14 +129,12 @@ class Builder:
 
     def _named(self, module: str | None, name: str) -> Any:
         short = name.rpartition(">")[2]
-        if (found := _offered(module or "").get(name.removesuffix("_v2"))) is not None:
-            return found
-        if (found := self._custom.get(name, self._custom.get(short))) is not None:
-            return found
-        if module == "builtins":  # before version 3.7, Keras put all functions there
-            for family in ("activations", "losses", "metrics"):
-                if name in _offered(f"keras.{family}"):
-                    return self._named(f"keras.{family}", name)
+        ours = _offered(module or "").get(name.removesuffix("_v2"))
+        own = self._custom.get(name, self._custom.get(short))
+        # Early versions of Keras 3 say "builtins" of every function, whoever wrote it.
+        for found in (own, ours) if module == "builtins" else (ours, own):
+            if found is not None:
+                return found
         if name in listing()["modules"].get(f"tf.{module}", ()):
             raise unsupported(f"{module}.{name}")
         if name.startswith("<lambda>"):
