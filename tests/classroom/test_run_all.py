@@ -154,7 +154,7 @@ def test_a_fault_that_may_be_ours_holds_the_score(out, student):
 
 
 def test_messy_notebooks_get_what_a_real_kernel_shows(tmp_path):
-    faults, counts = messy.compare(range(5), tmp_path)
+    faults, counts = messy.compare(range(6, 11), tmp_path)
     assert faults == []
     assert counts["✓", "correct", True] and counts["✗", "wrong", True]
 
