@@ -106,8 +106,8 @@ def many_plans(kind, n):
         return [session.run(step) for step in steps * 2]
 
 
-def product(kind, n, inner=64, columns=64):
-    return [values(kind, n, inner) @ values("constant", inner, columns)]
+def product(kind, n):
+    return [values(kind, n, 64) @ values("constant", 64, 64)]
 
 
 # The constant, a value for it that turns the path off (or on), the program, and sizes to give it.
@@ -115,8 +115,6 @@ THRESHOLDS = [
     ("ops.shortcuts._SHORT_ROW", 0, extremes, (1, 31, 32)),
     ("ops.shortcuts._MANY_CHOICES", NEVER, choices, (4095, 4096)),
     ("ops.sums._FEW_TERMS", 0, lambda kind, n: [tf.reduce_sum(values(kind, n, 50), 0)], (7, 8)),
-    ("ops.reductions.sorting._WORTH_CHOOSING", NEVER,
-     lambda kind, n: tf.math.top_k(values(kind, 10, n), 3), (100, 101)),
     ("ops.nn.softmax._LARGE", NEVER,
      lambda kind, n: [tf.nn.softmax(values(kind, n, 512))], (1023, 1024)),
     ("ops.nn.updates._BLOCK", NEVER, trained, (1024, 1025)),
@@ -124,8 +122,6 @@ THRESHOLDS = [
     ("ops.nn.convolution._SHARES_AT_ONCE", 1, images, (13,)),
     ("ops.linalg.matmul.SMALL", NEVER, product, (64, 65)),
     ("ops.linalg.large_products._WORTH_A_CORE", NEVER, product, (5859, 5860)),
-    ("ops.linalg.large_products._WORTH_A_CORE", NEVER,
-     lambda kind, n: product(kind, 64, 64, n), (5859, 5860)),
     ("ops.random.philox._FEW_BLOCKS", 0, drawn, (768, 769)),
     ("ops.random.philox._BLOCKS_AT_ONCE", NEVER, drawn, (32768, 32769)),
     ("data.shuffling._MOST_BLOCKS", NEVER, drawn, (16380, 16390)),

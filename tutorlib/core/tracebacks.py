@@ -55,20 +55,6 @@ def public(function: Callee) -> Callee:
     return call  # type: ignore[return-value]
 
 
-def _public_operator(function: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
-    """`public` for a method such as `__add__`. Python makes a call with no `*` more quickly."""
-
-    @wraps(function)
-    def call(self: Any, other: Any) -> Any:
-        try:
-            return function(self, other)
-        except Exception as error:
-            hide_engine(error)
-            raise
-
-    return call
-
-
 def public_methods(cls: Class) -> Class:
     """Apply `public` to a class's operators and to its methods with no leading underscore.
 
@@ -79,9 +65,7 @@ def public_methods(cls: Class) -> Class:
         if (name.startswith("_") and not name.endswith("__")) or name in left_alone:
             continue
         if isinstance(member, FunctionType):
-            code = member.__code__
-            is_operator = name[0] == "_" and code.co_varnames[: code.co_argcount][1:] == ("other",)
-            setattr(cls, name, _public_operator(member) if is_operator else public(member))
+            setattr(cls, name, public(member))
         elif isinstance(member, staticmethod | classmethod):
             setattr(cls, name, type(member)(public(member.__func__)))
     return cls

@@ -3,9 +3,7 @@
 from typing import Any
 
 from tutorlib.core import dtypes
-from tutorlib.core.context import current
 from tutorlib.core.errors import InvalidArgumentError, explained
-from tutorlib.core.op import Op
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import TensorShape
 from tutorlib.core.tracebacks import public_methods
@@ -38,7 +36,7 @@ class Operand(TensorBase, metaclass=PrintsAsTensorFlow):
 
     def __add__(self, other: TensorLike) -> Tensor:
         try:
-            return _apply(AddV2, self, other, "add")
+            return AddV2(self, other, name="add")
         except TypeError:
             if isinstance(other, TensorBase):
                 raise
@@ -46,23 +44,23 @@ class Operand(TensorBase, metaclass=PrintsAsTensorFlow):
         return AddV2(*led_by_first(self, other), name="add")
 
     def __radd__(self, other: TensorLike) -> Tensor:
-        return _apply(AddV2, other, self, "add")
+        return AddV2(other, self, name="add")
 
     def __sub__(self, other: TensorLike) -> Tensor:
-        return _apply(Sub, self, other, "sub")
+        return Sub(self, other, name="sub")
 
     def __rsub__(self, other: TensorLike) -> Tensor:
-        return _apply(Sub, other, self, "sub")
+        return Sub(other, self, name="sub")
 
     def __mul__(self, other: TensorLike) -> Tensor:
         if self.dtype is dtypes.bool or getattr(other, "dtype", None) is dtypes.bool:
             return _times_booleans(self, other)
-        return _apply(Mul, self, other, "mul")
+        return Mul(self, other, name="mul")
 
     def __rmul__(self, other: TensorLike) -> Tensor:
         if self.dtype is dtypes.bool:
             return _times_booleans(constant(other, dtypes.bool), self)
-        return _apply(Mul, other, self, "mul")
+        return Mul(other, self, name="mul")
 
     def __truediv__(self, other: TensorLike) -> Tensor:
         return arithmetic.divide(self, other)
@@ -162,11 +160,6 @@ class Operand(TensorBase, metaclass=PrintsAsTensorFlow):
                 )
             )
         return id(self)
-
-
-def _apply(op: Op, x: TensorLike, y: TensorLike, name: str) -> Tensor:
-    """`op(x, y, name=name)`, by a shorter road for the operators that every program is full of."""
-    return current.mode.run(op, (x, y), name, {})
 
 
 def _times_booleans(x: TensorLike, y: TensorLike) -> Tensor:

@@ -36,7 +36,7 @@ _ERROR_CLASSES: dict[Any, type[errors.OpError]] = {
 def users_python() -> Iterator[None]:
     """Run the learner's code from inside a kernel: eagerly, and failing as an op fails."""
     try:
-        with eager_mode():
+        with eager_mode(), np.errstate(all="warn", under="ignore"):  # as NumPy starts
             yield
     except errors.OpError:
         raise

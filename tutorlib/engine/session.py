@@ -125,9 +125,14 @@ class Session(ExplainsMissing, metaclass=PrintsAsTensorFlow):
 
     def _fetched_element(self, fetch: Any) -> Any:
         try:
-            return self.graph.as_graph_element(fetch)
+            element = self.graph.as_graph_element(fetch)
         except (TypeError, ValueError, KeyError) as error:
             raise graph_errors.bad_fetch(fetch, error) from None
+        if getattr(element, "holds", None):  # a variable's name, such as "w:0", is its handle's
+            element = self.graph.get_tensor_by_name(f"{element.op.name}/Read/ReadVariableOp:0")
+            if not element.op.runs_last:
+                raise unsupported("handles as results", "Fetch the variable, not its name.")
+        return element
 
     def _fed_tensor(self, key: Any) -> SymbolicTensor:
         try:

@@ -60,8 +60,7 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
         return self
 
     def __exit__(self, *exception: object) -> None:
-        tapes = current.tapes
-        current.tapes = () if tapes == (self,) else tuple([x for x in tapes if x is not self])
+        current.tapes = tuple([tape for tape in current.tapes if tape is not self])
 
     def watch(self, tensor: Any) -> None:
         """Follow a tensor too. Trainable variables are followed without being asked."""
@@ -202,8 +201,6 @@ def starting_gradients(
     targets: Any, given: Any, known_as: Any = as_step_input
 ) -> list[tuple[Any, Tensor]]:
     """Pair each target with its gradient with respect to itself: ones, unless another is given."""
-    if given is None and isinstance(targets, TensorBase):  # one loss, as nearly always
-        return [(known_as(targets), ones_like(targets))] if targets.dtype.differentiable else []
     targets = nest.flatten(targets)
     given = [None] * len(targets) if given is None else nest.flatten(given)
     if len(given) != len(targets):

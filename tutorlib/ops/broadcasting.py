@@ -58,8 +58,6 @@ def _stretched_axes(large: tuple[int, ...], small: tuple[int, ...]) -> tuple[int
 
 
 def _sum_to(x: Array, shape: tuple[int, ...]) -> Array:
-    if not shape:
-        return add_along(x, None, False)
     if x.shape == shape:
         return x
     return add_along(x, _stretched_axes(x.shape, shape), False).reshape(shape)

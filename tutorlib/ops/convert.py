@@ -217,19 +217,13 @@ def _infer_unpack(value: Spec, *, num: int, axis: int) -> list[Spec]:
     return [Spec(dims, value.dtype) for _ in range(num)]
 
 
-def _pack(*values: Array, axis: int) -> Array:
-    if axis == 0 and not (quick := np.array(values)).dtype.hasobject:
-        return quick  # several times quicker than np.stack on small values
-    return np.stack(values, axis)
-
-
 def _unpack(value: Array, *, num: int, axis: int) -> list[Array]:
     rows = np.moveaxis(value, axis, 0) if axis else value
     return [rows[i, ...] for i in range(num)]
 
 
 Pack: Op = Op(
-    "Pack", _pack, infer=_infer_pack, takes="*values",
+    "Pack", lambda *values, axis: np.stack(values, axis), infer=_infer_pack, takes="*values",
     checks_shapes=True, fresh=True, moves_values=True,
 ).joint_gradient(
     lambda upstream, out, *values, axis: Unpack(upstream, num=len(values), axis=axis)

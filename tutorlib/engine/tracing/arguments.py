@@ -133,23 +133,6 @@ def bind(signature: inspect.Signature, args: Any, kwargs: Any) -> Call:
     return bound.args, bound.kwargs
 
 
-def input_order(signature: inspect.Signature, args: Any, kwargs: Any) -> list[int]:
-    """Where each input of the trace is among the tensors of a call, as that was written."""
-    seen: list[Any] = []
-
-    def places(value: Any) -> list[int]:
-        first = len(seen)
-        describe(value, seen)
-        return list(range(first, len(seen)))
-
-    positional = list(map(places, args))
-    bound = signature.bind(*positional, **{key: places(x) for key, x in kwargs.items()})
-    for name, parameter in signature.parameters.items():
-        if parameter.default is not parameter.empty:
-            bound.arguments.setdefault(name, [])
-    return nest.flatten((bound.args, bound.kwargs))
-
-
 def positional_names(signature: inspect.Signature, count: int) -> list[str]:
     names = []
     for name, parameter in signature.parameters.items():

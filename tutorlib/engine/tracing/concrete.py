@@ -155,8 +155,6 @@ def _wrapper_for(outputs: Any) -> Callable[[Sequence[Array]], Any]:
     """The quickest way from a run's arrays to results arranged as the function returns them."""
     if isinstance(outputs, SymbolicTensor):
         return lambda arrays: EagerTensor(arrays[0])
-    if outputs is None:
-        return lambda arrays: None
     if type(outputs) in (tuple, list) and all(isinstance(y, SymbolicTensor) for y in outputs):
         return lambda arrays: type(outputs)(map(EagerTensor, arrays))
     return lambda arrays: with_tensors(outputs, map(EagerTensor, arrays))

@@ -1,6 +1,7 @@
 """The object that `tf.function` makes: it keeps a trace for each kind of call it has seen."""
 
 import functools
+import threading
 import weakref
 from collections.abc import Callable, Hashable
 from types import MethodType
@@ -55,8 +56,12 @@ class _Traces:
         self.in_order: list[ConcreteFunction] = []
         self.count = 0
         self.signature: Any = None
+        self.lock = threading.RLock()  # threads that call at once wait for one trace
         # From the exact dtypes and shapes of a call straight to its compiled program.
         self.shortcuts: dict[Hashable, tuple[Callable[..., Any], Callable[..., Any]]] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Traces, ()  # a copy of a function traces afresh
 
 
 class Function(metaclass=PrintsAsTensorFlow):
@@ -118,14 +123,12 @@ class Function(metaclass=PrintsAsTensorFlow):
     def _call_and_remember(self, args: Any, kwargs: Any, key: Hashable, given: list[Any]) -> Any:
         concrete, inputs = self._trace_for(args, kwargs)
         shortcuts, arrays = self._traces.shortcuts, list(map(array_of, inputs))
-        order = arguments.input_order(self._signature(), args, kwargs)
-        # A default or an input signature may have made the inputs differ from the arguments.
-        as_given = [_layout(given[i]) for i in order] == list(map(_layout, arrays))
+        # Keywords, a default or an input signature may make the inputs differ from the arguments.
+        by_keyword: list[Any] = []
+        describe(kwargs, by_keyword)
+        as_given = not by_keyword and list(map(_layout, given)) == list(map(_layout, arrays))
         if as_given and len(shortcuts) < _MOST_SHORTCUTS:
-            run = concrete._program_for(arrays).run
-            if order != sorted(order):
-                run = functools.partial(_reordered, run, order)
-            shortcuts[key] = run, concrete._wrap
+            shortcuts[key] = concrete._program_for(arrays).run, concrete._wrap
         return concrete._run(inputs)
 
     @public
@@ -160,22 +163,23 @@ class Function(metaclass=PrintsAsTensorFlow):
             kind, shapes = describe(template, specs), [x.dims for x in specs]
 
         root = getattr(current.mode, "root", current.mode)
-        alike = self._traces.by_kind.setdefault((root, kind), [])
-        suited = [trace for trace in alike if all(map(covers, trace._shapes, shapes))]
-        if suited:
-            return min(suited, key=_vagueness), inputs
-        if self._reduce_retracing:
-            for trace in alike:
-                shapes = list(map(common, shapes, trace._shapes))
-        trace = self._trace(template, shapes, inputs, first=not self._traces.count)
-        if trace.graph.added_variables:
-            # That trace made variables. Later calls must not, so they need a trace of their own.
-            trace = self._trace(template, shapes, inputs, first=False)
-        alike.append(trace)
-        self._traces.in_order.append(trace)
-        for graphs in graph_collectors:
-            graphs.append(trace.graph)
-        self._traces.shortcuts.clear()
+        with self._traces.lock:
+            alike = self._traces.by_kind.setdefault((root, kind), [])
+            suited = [trace for trace in alike if all(map(covers, trace._shapes, shapes))]
+            if suited:
+                return min(suited, key=_vagueness), inputs
+            if self._reduce_retracing:
+                for trace in alike:
+                    shapes = list(map(common, shapes, trace._shapes))
+            trace = self._trace(template, shapes, inputs, first=not self._traces.count)
+            if trace.graph.added_variables:
+                # That trace made variables. Later calls must not, so they need their own.
+                trace = self._trace(template, shapes, inputs, first=False)
+            alike.append(trace)
+            self._traces.in_order.append(trace)
+            for graphs in graph_collectors:
+                graphs.append(trace.graph)
+            self._traces.shortcuts.clear()
         return trace, inputs
 
     def _signature(self) -> Any:
@@ -220,10 +224,6 @@ class Function(metaclass=PrintsAsTensorFlow):
         graph.first_call = []
         self._traces.count += 1
         return ConcreteFunction(graph, signature, traced_with)
-
-
-def _reordered(run: Callable[..., Any], order: list[int], *arrays: Any) -> Any:
-    return run(*[arrays[i] for i in order])
 
 
 def _layout(array: Any) -> tuple[Any, ...]:

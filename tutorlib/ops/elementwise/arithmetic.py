@@ -14,6 +14,7 @@ from tutorlib.ops.elementwise.compare import NotEqual, SelectV2
 from tutorlib.ops.elementwise.complex_numbers import conj
 from tutorlib.ops.fill import zeros_like
 from tutorlib.ops.identity import cast
+from tutorlib.ops.shortcuts import choose
 
 AddV2 = Op("AddV2", np.add, infer=broadcast, dtypes=NUMBERS | {dtypes.string}).gradient(
     lambda upstream, out, x, y: upstream,
@@ -153,12 +154,8 @@ def floormod(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
 
 
 def _power(x: Array, y: Array) -> Array:
-    if y.ndim == 0:  # np.power is slow, so the commonest powers are products instead
-        exponent = y.item()
-        if exponent == 2:
-            return x * x
-        if exponent == 1:
-            return x.copy()
+    if y.ndim == 0 and y.item() in (1, 2):  # np.power is slow, and these are the commonest powers
+        return x * x if y == 2 else x.copy()
     if y.dtype.kind == "i" and x.size and (y < 0).any():
         raise Mistake(
             "Integers to negative integer powers are not allowed",
@@ -247,10 +244,8 @@ def zero_where_zero(type: str, formula: Rule, guard: int) -> Op:
     """An op of two inputs that gives 0 wherever input number `guard` is 0."""
 
     def kernel(*pair: Array) -> Array:
-        result, is_zero = formula(*pair), pair[guard] == 0
-        if not np.count_nonzero(is_zero):
-            return result
-        return np.where(is_zero, result.dtype.type(0), result)
+        result = formula(*pair)
+        return choose(pair[guard] == 0, result.dtype.type(0), result)
 
     return Op(type, kernel, infer=broadcast, dtypes=dtypes.INEXACT, checks_shapes=True, fresh=True)
 

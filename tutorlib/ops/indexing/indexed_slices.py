@@ -31,12 +31,8 @@ def combine_rows(ufunc: np.ufunc, table: Array, indices: Array, values: Array) -
 
 def sum_repeated_rows(values: Array, indices: Array) -> tuple[Array, Array]:
     """The values and indices of the same sparse gradient, with each row listed only once."""
-    ordered = np.sort(indices)
-    is_repeat = ordered[1:] == ordered[:-1]
-    if not is_repeat.any():
-        return values, indices
-    rows = np.concatenate((ordered[:1], ordered[1:][~is_repeat]))
-    return _add_rows(values, rows.searchsorted(indices), (len(rows), *values.shape[1:])), rows
+    rows, places = np.unique(indices, return_inverse=True)
+    return _add_rows(values, places, (len(rows), *values.shape[1:])), rows
 
 
 def _add_rows(values: Array, indices: Array, shape: Ints) -> Array:

@@ -1,7 +1,6 @@
 """The bends that a network puts between its matrix products."""
 
 import math
-from functools import cache
 
 import numpy as np
 
@@ -16,14 +15,8 @@ from tutorlib.ops.identity import cast
 from tutorlib.ops.shortcuts import choose
 
 
-@cache
-def _zero(dtype: np.dtype) -> Array:
-    """NumPy takes as long to convert a Python 0 as to compare a small array with it."""
-    return np.zeros((), dtype)
-
-
 def _relu(x: Array, out: Array = None) -> Array:
-    return np.maximum(x, _zero(x.dtype), out=out)
+    return np.maximum(x, x.dtype.type(0), out=out)
 
 
 Relu = Op(
@@ -32,7 +25,7 @@ Relu = Op(
 ).gradient(lambda upstream, out, x: ReluGrad(upstream, out))  # fmt: skip
 
 ReluGrad: Op = Op(
-    "ReluGrad", lambda upstream, x, out=None: np.multiply(upstream, x > _zero(x.dtype), out),
+    "ReluGrad", lambda upstream, x, out=None: np.multiply(upstream, x > x.dtype.type(0), out),
     takes="gradients features", checks_shapes=True, fresh=True, writes_out=True,
 ).gradient(
     lambda upstream, out, inner, x: ReluGrad(upstream, x),
@@ -108,17 +101,8 @@ def selu(features: TensorLike, name: str | None = None) -> Tensor:
     return LeakyRelu(-Elu(features), alpha=above / below) * -below
 
 
-def _sigmoid(x: Array, out: Array = None) -> Array:
-    if not x.ndim:
-        return 1 / (1 + np.exp(-x))
-    result = np.negative(x, out)
-    np.exp(result, result)
-    result += 1
-    return np.divide(1, result, result)
-
-
 Sigmoid = Op(
-    "Sigmoid", _sigmoid, dtypes=INEXACT, checks_shapes=True, fresh=True, writes_out=True
+    "Sigmoid", lambda x: 1 / (1 + np.exp(-x)), dtypes=INEXACT, checks_shapes=True, fresh=True
 ).gradient(lambda upstream, out, x: upstream * out * (1 - out))
 
 

@@ -59,10 +59,6 @@ def _patches(images: Array, window: Pair, size: Pair, sliding: Sliding) -> Array
     shape = len(images) * size[0] * size[1], window[0] * window[1] * images.shape[3]
     if window[1] * images.shape[3] < size[1]:  # copy along whichever run of memory is longer
         return view.transpose(3, 4, 5, 0, 1, 2).reshape(shape[::-1]).T
-    if view.size and gap_across == 1 and padded.flags.c_contiguous:
-        # Each row of a window is one run of memory. NumPy copies it faster as one wide element.
-        runs = view.reshape(*view.shape[:4], -1)
-        view = runs.view(f"V{runs.shape[-1] * runs.itemsize}").copy().view(images.dtype)
     return view.reshape(shape)
 
 

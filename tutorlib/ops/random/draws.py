@@ -111,11 +111,9 @@ def draw_uniform(origin: Origin, shape: Ints, minval: Any, maxval: Any, dtype: A
 
 def draw_bell(op: Op, origin: Origin, shape: Ints, mean: Any, stddev: Any, dtype: Any) -> Tensor:
     dtype = as_dtype(dtype)
-    standard = type(mean) is type(stddev) is float and (mean, stddev) == (0, 1)
-    if not (standard and dtype.is_floating and current.mode.eager):
-        shape, standard = _shape_input(shape), False
-        mean = convert_to_tensor(mean, dtype, name="mean")
-        stddev = convert_to_tensor(stddev, dtype, name="stddev")
+    shape = _shape_input(shape)
+    mean = convert_to_tensor(mean, dtype, name="mean")
+    stddev = convert_to_tensor(stddev, dtype, name="stddev")
     if not dtype.is_floating:
         raise Mistake(
             f"Value for attr 'dtype' of {dtype.kernel_name} is not in the list of allowed values: "
@@ -124,8 +122,7 @@ def draw_bell(op: Op, origin: Origin, shape: Ints, mean: Any, stddev: Any, dtype
             building=TypeError,
         ).raised_now(op.type)
     seed, source = origin(op, dtype)
-    drawn = op(shape, *seed, dtype=dtype, source=source)
-    return drawn if standard else drawn * stddev + mean
+    return op(shape, *seed, dtype=dtype, source=source) * stddev + mean
 
 
 def uniform(

@@ -15,12 +15,6 @@ from tutorlib.ops.axes import plain_int
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.shape import dims_from, shape_of
 
-_WORTH_CHOOSING = 1000  # elements; with fewer, top_k may as well sort them all
-
-
-def _taken(x: Array, order: Array, axis: int) -> Array:
-    return x[order] if x.ndim == 1 else np.take_along_axis(x, order, axis)
-
 
 def _put_back(x: Array, order: Array, shape: Ints, *, axis: int) -> Array:
     result = np.zeros(shape, x.dtype)
@@ -37,7 +31,7 @@ PutAlongAxis: Op = Op(
 )  # fmt: skip
 
 TakeAlongAxis: Op = Op(
-    "TakeAlongAxis", _taken, infer=lambda x, order, axis: Spec(order.dims, x.dtype),
+    "TakeAlongAxis", np.take_along_axis, infer=lambda x, order, axis: Spec(order.dims, x.dtype),
     takes="values indices:index", checks_shapes=True, fresh=True,
 ).gradient(
     lambda upstream, out, x, order, axis: PutAlongAxis(upstream, order, shape_of(x), axis=axis)
@@ -121,19 +115,8 @@ def _infer_top_k(x: Spec, k: Ints, *, index_type: DType) -> list[Spec]:
 
 
 def _top_k(x: Array, k: int, *, index_type: DType) -> list[Array]:
-    order = _largest_few(x, k) if x.size > _WORTH_CHOOSING and 0 < 4 * k < x.shape[-1] else None
-    if order is None:
-        order = _order(x, axis=-1, descending=True)[..., :k]
-    return [_taken(x, order, -1), order.astype(index_type.numpy)]
-
-
-def _largest_few(x: Array, k: int) -> Array:
-    """Sort only the winners. It gives None if a tie for last place leaves them in doubt."""
-    wins = x >= np.partition(x, -k)[..., -k, None]
-    if (np.count_nonzero(wins, -1) != k).any():
-        return None
-    places = (np.flatnonzero(wins) % x.shape[-1]).reshape(*x.shape[:-1], k)
-    return _taken(places, _order(_taken(x, places, -1), axis=-1, descending=True), -1)
+    order = _order(x, axis=-1, descending=True)[..., :k]
+    return [np.take_along_axis(x, order, -1), order.astype(index_type.numpy)]
 
 
 TopK = Op(

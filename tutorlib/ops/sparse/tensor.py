@@ -84,9 +84,7 @@ class SparseTensor(TensorBase, metaclass=PrintsAsTensorFlow):
         session = session or current.session
         if session is None:
             self.values.eval()  # it says what is missing
-        return SparseTensorValue(
-            *session.run([self.indices, self.values, self.dense_shape], feed_dict)
-        )
+        return session.run(self, feed_dict)
 
     def _entries_of(self, dense: TensorLike) -> Tensor:
         dense = convert_to_tensor(dense, dtype_hint=self.dtype)
