@@ -9,10 +9,12 @@ from typing import Any
 from tutorlib.exercises.blank import is_starter, why_blank
 from tutorlib.exercises.conduct import conduct_of
 from tutorlib.exercises.journal import Journal
+from tutorlib.exercises.library import random_streams_kept
 from tutorlib.exercises.running import Question, Result, run_once
 from tutorlib.exercises.values import Data
 
 
+@random_streams_kept()
 def attempt(
     question: Question,
     givens: Sequence[Data],

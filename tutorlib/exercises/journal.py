@@ -40,8 +40,10 @@ class Journal:
 
     def note(self, statement: ast.stmt, cell: Sequence[ast.stmt]) -> None:
         """Take in one statement of a cell."""
+        if not (names := names_bound(statement)):
+            return
         origin = origin_of(statement, self._origin)
-        for name in names_bound(statement):
+        for name in names:
             self._bindings[name] = _Binding(origin, statement, cell)
             self._failures.pop(name, None)
 

@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from importlib import import_module
 from types import FrameType
 from typing import Any
@@ -18,6 +19,7 @@ _FROM_OURS = re.compile(
     r"(?m)^([ \t]*)from tutorlib(\.tf[\w.]*)? import[ \t]*(\([^)]*\)|[\w*, \t]*[\w*])"
 )
 _IMPORT_OURS = re.compile(r"(?m)^([ \t]*import )tutorlib\.tf\b")
+_streams_are_kept = ContextVar("streams are kept", default=False)
 
 
 def uses_tensorflow(namespace: Mapping[str, Any]) -> bool:
@@ -48,6 +50,22 @@ def _from_tensorflow(statement: re.Match[str]) -> str:
 
 
 @contextmanager
+def random_streams_kept() -> Iterator[None]:
+    """Put Python's and NumPy's random streams back. That is slow: only the outer block does."""
+    if _streams_are_kept.get():
+        yield
+        return
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    token = _streams_are_kept.set(True)
+    try:
+        yield
+    finally:
+        _streams_are_kept.reset(token)
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)
+
+
+@contextmanager
 def isolated(real: bool, in_graph: bool, seed: int) -> Iterator[None]:
     """Run eagerly, or in a fresh default graph, whatever mode the notebook is in.
 
@@ -55,8 +73,7 @@ def isolated(real: bool, in_graph: bool, seed: int) -> Iterator[None]:
     """
     tf = load_tf(real)
     with ExitStack() as stack:
-        stack.callback(random.setstate, random.getstate())
-        stack.callback(np.random.set_state, np.random.get_state())
+        stack.enter_context(random_streams_kept())
         stack.enter_context(_tensorflow_state() if real else _engine_state(seed))
         random.seed(seed)
         np.random.seed(seed)

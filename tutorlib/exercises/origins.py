@@ -1,7 +1,7 @@
 """Whether a statement's value was typed out, as a prediction should be, or worked out by code."""
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from types import ModuleType
 from typing import Any
@@ -36,22 +36,21 @@ def origin_of(statement: ast.stmt, known: Callable[[str], Origin]) -> Origin:
         return Origin.of_module(statement.names[0].name)
     if isinstance(statement, ast.ImportFrom):
         return Origin.of_module(statement.module)
-    own = {
-        name for node in ast.walk(statement) if isinstance(node, ast.comprehension)
-        for name in names_bound(node.target)
-    }  # fmt: skip
+    nodes = list(ast.walk(statement))
+    loops = (node for node in nodes if isinstance(node, ast.comprehension))
+    own = {name for loop in loops for name in names_bound(loop.target)}
+    is_updated = isinstance(statement, ast.AugAssign)
 
-    def origins(node: ast.AST) -> set[Origin]:
-        names = (part for part in ast.walk(node) if isinstance(part, ast.Name))
-        is_updated = isinstance(statement, ast.AugAssign)
+    def origins(parts: Iterable[ast.AST]) -> set[Origin]:
+        names = (part for part in parts if isinstance(part, ast.Name))
         read = {name.id for name in names if is_updated or isinstance(name.ctx, ast.Load)}
         return set(map(known, read - own))
 
-    everything = origins(statement)
+    everything = origins(nodes)
     if everything & {Origin.WRAPPED, Origin.COMPUTED}:
         return Origin.COMPUTED
-    calls = [node for node in ast.walk(statement) if isinstance(node, ast.Call)]
-    if not (calls := [call for call in calls if Origin.LIBRARY in origins(call.func)]):
+    calls = [node for node in nodes if isinstance(node, ast.Call)]
+    if not (calls := [call for call in calls if Origin.LIBRARY in origins(ast.walk(call.func))]):
         return Origin.LIBRARY if Origin.LIBRARY in everything else Origin.TYPED
     held = list(_items(getattr(statement, "value", None)))
     if all(call in held and ast.unparse(call.func).split(".")[-1] in _WRAPPERS for call in calls):

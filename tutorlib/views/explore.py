@@ -5,6 +5,7 @@ It runs in the sandbox, so making a widget never touches the learner's graph, ta
 """
 
 import difflib as _difflib
+import functools as _functools
 import importlib as _importlib
 import pathlib as _pathlib
 import typing as _typing
@@ -13,6 +14,7 @@ from tutorlib.engine.modes import sandbox as _sandbox
 from tutorlib.views import widgets as _widgets
 
 
+@_functools.cache
 def _modules() -> dict[str, str]:
     """Where each widget is, by its name."""
     files = sorted(_pathlib.Path(_widgets.__path__[0]).glob("*/[!_]*.py"))

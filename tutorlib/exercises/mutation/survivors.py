@@ -11,6 +11,7 @@ import numpy as np
 from tutorlib.exercises.compare import problem
 from tutorlib.exercises.declare import CodeExercise, Exercise
 from tutorlib.exercises.describe import describe
+from tutorlib.exercises.library import random_streams_kept
 from tutorlib.exercises.mutation.edits import edits
 from tutorlib.exercises.mutation.stretching import stretched
 from tutorlib.exercises.running import run_once
@@ -86,6 +87,7 @@ class _Bench:
             run_once(self.question, self.practice[0]["given"], namespace, self.seconds)
         return values
 
+    @random_streams_kept()
     def first_failure(self, code: str, trials: Sequence[Trial]) -> tuple[Trial, str] | None:
         try:
             namespace = define(self.exercise, code)
