@@ -116,7 +116,7 @@ class Gradebook:
 
     def _grades(self, member: Member) -> Grades:
         hand_in = member.hand_in
-        lessons, doubts = [], hand_in.problems[:20] + hand_in.notes
+        lessons, doubts = [], list(hand_in.notes)
         for name, key in self.keys.items():
             notebooks = [book for book in hand_in.notebooks if book.lesson == name]
             if notebooks:
@@ -132,6 +132,8 @@ class Gradebook:
             elif name in self.assigned:
                 lessons.append(_without_work(member, key))
         grades = self._totalled(member, lessons)
+        if not (lessons and all(grade.is_set for grade in lessons)):
+            doubts = hand_in.problems[:20] + doubts
         doubts += [doubt for grade in lessons if not grade.is_set for doubt in _doubts(grade)]
         doubts += [f"{file.path} may be theirs: {file.cause}." for file in hand_in.held[:20]]
         if self.has_roster and not member.person:

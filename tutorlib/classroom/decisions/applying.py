@@ -136,7 +136,9 @@ class Applying:
 
     def _refuse(self, each: Decision, cause: str) -> None:
         words = self._words(each)
-        self.misfits[each.subject] = Outdated(each, f"{cause} So {words} is not used.")
+        self.misfits[each.subject] = Outdated(
+            each, f"{words[0].upper()}{words[1:]} is not used. {cause}"
+        )
 
     def _check_owner(self, owner: Owner, files: Mapping[str, str]) -> None:
         known = {*self.members, *(member.name for member in self.members.values())}

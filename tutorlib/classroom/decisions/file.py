@@ -184,7 +184,8 @@ class DecisionsFile:
 def _entries(text: str) -> dict[int, str]:
     """The text cut before each heading, by the heading's line. The opening is entry 0."""
     starts = [piece.start() for piece in PIECE.finditer(text) if piece["heading"]]
-    entries, line = {}, 1
+    entries: dict[int, str] = {}
+    line = 1
     for start, end in zip([0, *starts], [*starts, len(text)], strict=True):
         entries[line if entries else 0] = text[start:end]
         line += text.count("\n", start, end)

@@ -16,7 +16,8 @@ from tutorlib.classroom.shapes import shape, tokens
 Answer = dict[str, Any]  # as the snapshot holds it, with its student
 
 ALIKE = 0.8  # the share of their words, in order, that two written answers have in common
-WORDINGS = 6  # in a group: as many as can be read at a glance
+DIFFERENT = 2  # words at most: any more may be a point that only one of them makes
+WORDINGS = 5  # in a group: as many as can be read at a glance
 CANDIDATES = 20  # groups that an answer is compared with
 LONGEST = 300  # words: a longer answer is like only its copies
 # Chinese and Japanese have no spaces, so each character is a word.
@@ -34,19 +35,23 @@ class Group:
     def shown(self) -> list[dict[str, Any]]:
         return [{"pieces": self._pieces(same[0]), "answers": same} for same in self.wordings]
 
-    def _pieces(self, answer: Answer) -> list[tuple[str, bool]]:
-        """The answer in pieces, each with whether it differs from the group's first wording."""
+    def _pieces(self, answer: Answer) -> list[tuple[str, str]]:
+        """The answer in pieces: the "same" as the first wording, "new", or "left out" of this."""
         text = answer["text"] or answer["code"]
         if not answer["text"] or _words(text) == self.words:
-            return [(text, False)]
-        blocks = SequenceMatcher(None, self.words, _words(text), False).get_matching_blocks()
-        same = {start + step for _, start, size in blocks for step in range(size)}
-        pieces, end = [], 0
-        for index, word in enumerate(WORD.finditer(text)):
-            if index not in same:
-                pieces += [(text[end : word.start()], False), (word[0], True)]
-                end = word.end()
-        return [*pieces, (text[end:], False)]
+            return [(text, "same")]
+        spans = [word.span() for word in WORD.finditer(text)]
+        edits = SequenceMatcher(None, self.words, _words(text), False).get_opcodes()
+        pieces, done = [], 0
+        for edit, first, last, start, end in edits:
+            at = spans[start][0] if start < len(spans) else spans[-1][1]
+            if edit == "delete":
+                pieces += [(text[done:at], "same"), (" ".join(self.words[first:last]), "left out")]
+                done = at
+            elif edit != "equal":
+                pieces += [(text[done:at], "same"), (text[at : spans[end - 1][1]], "new")]
+                done = spans[end - 1][1]
+        return [*pieces, (text[done:], "same")]
 
 
 def grouped(answers: Iterable[Answer]) -> list[Group]:
@@ -83,7 +88,7 @@ def _near(wordings: Sequence[list[Answer]]) -> list[Group]:
     holding: dict[str, list[int]] = defaultdict(list)
     for words, same in zip(spelt, wordings, strict=True):
         # Two answers that are alike share some of their rarer words.
-        rarest = sorted(set(words), key=lambda word: (uses[word], word))[: len(words) // 4 + 2]
+        rarest = sorted(set(words), key=lambda word: (uses[word], word))[: DIFFERENT + 1]
         votes = Counter(index for word in rarest for index in holding[word][-100:])
         candidates = (groups[index] for index, _ in votes.most_common(CANDIDATES))
         if group := next((each for each in candidates if _may_join(words, each)), None):
@@ -98,8 +103,10 @@ def _near(wordings: Sequence[list[Answer]]) -> list[Group]:
 def _may_join(words: tuple[str, ...], group: Group) -> bool:
     if len(group.wordings) >= WORDINGS or max(len(words), len(group.words)) > LONGEST:
         return False
-    if len(set(words) & set(group.words)) < ALIKE * len({*words, *group.words}) * 0.8:
+    if len(set(words) ^ set(group.words)) > 2 * DIFFERENT:  # a quick way to tell most apart
         return False
     decisive = [list(filter(DECISIVE.fullmatch, each)) for each in (words, group.words)]
     alike = SequenceMatcher(None, group.words, words, False)
-    return decisive[0] == decisive[1] and alike.ratio() >= ALIKE
+    edits = [each for each in alike.get_opcodes() if each[0] != "equal"]
+    different = sum(max(last - first, end - start) for _, first, last, start, end in edits)
+    return decisive[0] == decisive[1] and different <= DIFFERENT and alike.ratio() >= ALIKE

@@ -96,7 +96,8 @@ class Group {
 
   heading(shown) {
     const most = number(this.question.points);
-    const score = this.chosen.every(this.isStale, this) ? null : this.score(this.mark);
+    const isSetAside = this.question.isWritten && this.chosen.every(this.isStale, this);
+    const score = isSetAside ? null : this.score(this.mark);
     const size = this.answers.length;
     let who = size > 1 ? `${size} like answers` : nameOf(shown.student);
     if (this.one) who = `${nameOf(this.one.student)}, apart from the group`;
@@ -122,7 +123,7 @@ class Group {
   }
 
   wording({ pieces, answers }) {
-    const text = pieces.map(([piece, differs]) => (differs ? h("mark", piece) : piece));
+    const text = pieces.map(([piece, kind]) => (kind === "same" ? piece : h(kind === "new" ? "mark" : "del", piece)));
     const body = pieces.some(([piece]) => piece) && h(answers[0].text ? ".words" : "pre.code", text);
     const stands = (it, index) => index < NAMES_SHOWN || it === this.one || this.isApart(it);
     const chips = answers.filter(stands).map((answer) => {
