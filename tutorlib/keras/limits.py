@@ -34,7 +34,7 @@ def failing_as(words: str) -> Iterator[None]:
     """Put these words above any error. What a file holds can make a library raise anything."""
     try:
         yield
-    except FileNotFoundError:
+    except (FileNotFoundError, PermissionError):
         raise
     except Exception as error:
         kept = type(error) in (NotImplementedError, OSError, TypeError)

@@ -141,7 +141,8 @@ class Describer:
 
     def _graph(self, wiring: Any) -> dict[str, Any]:
         entries = {x: self._member(x) for x in wiring.operations if isinstance(x, Layer)}
-        own, layers, self._sources = set(wiring.nodes), [], {}
+        layers: list[dict[str, Any]] = []
+        own, self._sources = set(wiring.nodes), {}
         for x in wiring.inputs:
             if x.node not in own:  # the model starts in the middle of another
                 layers.append(input_entry(x.name, x.shape, x.dtype) | {"inbound_nodes": []})
@@ -162,9 +163,11 @@ class Describer:
                 extra = {"inbound_nodes": inbound, "earlier_calls": earlier[operation]}
                 layers.append(entries[operation] | extra)
 
+        wired = {x.name for x in entries if is_wired(x)}
+
         def end(x: KerasTensor) -> list[Any]:
             name, number, position = self._sources[id(x)]
-            return [name, number + bool(x.node in own and is_wired(x.node.operation)), position]
+            return [name, number + (name in wired), position]
 
         inputs, outputs = (nest.map_structure(end, x) for x in (wiring.input, wiring.output))
         return {"layers": layers, "input_layers": inputs, "output_layers": outputs}
@@ -206,7 +209,8 @@ def _config_of(x: Any) -> dict[str, Any]:
     made_with = vars(x).get("_made_with")
     if made_with is None or not is_ours(type(x).get_config):
         return dict(x.get_config())
-    signatures = (inspect.signature(cls.__init__) for cls in type(x).__mro__)
+    ancestors: Any = type(x).__mro__
+    signatures = (inspect.signature(cls.__init__) for cls in ancestors)
     parameters = (p for signature in signatures for p in list(signature.parameters.values())[1:])
     names = dict.fromkeys(p.name for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD)
     given = dict(zip(names, made_with["args"], strict=False)) | made_with["kwargs"]

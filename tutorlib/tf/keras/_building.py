@@ -225,7 +225,8 @@ class Builder:
             return tensor(_Source(name, call - is_wired(layers[name]), position))
 
         inputs, results = ends(config["input_layers"]), ends(config["output_layers"])
-        model = cls(inputs=inputs, outputs=results, name=config["name"])
+        naming = {"name": config["name"]} if takes(cls, "name") else {}
+        model = cls(inputs=inputs, outputs=results, **naming)
         model._trainable, self._calls[id(model)] = config.get("trainable", True), count
         return model
 

@@ -52,7 +52,8 @@ def load_model(
             words = f"No model config found in the file at {filepath}."
             raise ValueError(explained(words, "It holds weights alone: use model.load_weights."))
         numbers = sum(x.size for group in saved.groups.values() for x in group.values())
-        with allowing(4 * numbers):  # an optimizer that was saved unused needs up to three slots
+        # Optimizers that were saved before their first step need room for their slots.
+        with allowing(8 * numbers), failing_as("No model can be made from its description."):
             model = Builder(custom_objects, compile).model(saved.description)
         saved.give_to(model)
     return model
