@@ -239,8 +239,10 @@ class Writer:
         return self.some(choices)
 
     def class_weight(self, share):
-        allowed = len(self.tasks) == 1 and self.tasks[0].has_classes
-        return self.options(share if allowed else 0.02, class_weight=[{0: 2.0, 1: 0.5}, {1: 3}])
+        if len(self.tasks) > 1:
+            return ""  # both refuse them, though Keras sometimes by accident
+        share = share if self.tasks[0].has_classes else 0.02
+        return self.options(share, class_weight=[{0: 2.0, 1: 0.5}, {1: 3}])
 
     def fit(self):
         weighted = self.chance(0.25)
