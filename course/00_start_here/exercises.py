@@ -50,8 +50,11 @@ doubled_prices.mistake(
 
 
 def an_order(rng):
-    items = rng.length()
-    return {"prices": rng.numbers(items, 0.5, 9, step=0.25), "counts": rng.numbers(items, 0, 6.0)}
+    items, scale = rng.length(), rng.pick([1] * 6 + [100])
+    return {
+        "prices": rng.numbers(items, 0.5, 9 * scale, step=0.25),
+        "counts": rng.numbers(items, 0, 6.0 * scale),
+    }
 
 
 WHOLE_LISTS = "Let TensorFlow multiply and add up, with no loop."
@@ -113,9 +116,14 @@ def _(prices, counts):
     return tf.reduce_sum(counts)
 
 
+@bill.mistake("That is the largest of the costs. The bill is all of them added up.")
+def _(prices, counts):
+    return tf.reduce_max(prices * counts)
+
+
 @repair(
     given=lambda rng: {
-        "total": as_tensor(rng.number(5, 90, step=0.25)),
+        "total": as_tensor(rng.number(5, rng.pick([90] * 6 + [9000]), step=0.25)),
         "tip": as_tensor(rng.number(0, 9, step=0.5)),
         "friends": rng.length(large=12),
     },
@@ -164,6 +172,23 @@ def _(total, tip, friends):
 @each_pays.mistake("That takes the tip off the total. The friends pay both.")
 def _(total, tip, friends):
     return (total - tip) / friends
+
+
+@each_pays.mistake(
+    "Only the tip is shared, so each friend still pays the whole total. Add the two first."
+)
+def _(total, tip, friends):
+    return tip / friends + total
+
+
+@each_pays.mistake("That shares it among one person too many. `friends` counts everyone who pays.")
+def _(total, tip, friends):
+    return (total + tip) / (friends + 1)
+
+
+@each_pays.mistake("That takes `tip` as a percentage. It is an amount of money, like `total`.")
+def _(total, tip, friends):
+    return total * (1 + tip / 100) / friends
 
 
 what_flows = choice(
