@@ -115,6 +115,7 @@ gust_rank.mistake(
     "every `[` before the 31.",
     answer=3,
 )
+gust_rank.mistake("One too many. Only four brackets are open when you reach the 31.", answer=5)
 
 
 @repair(
@@ -191,7 +192,9 @@ def as_a_list(answer, readings):
 
 
 @exercise(
-    given=lambda rng: {"readings": temperatures(rng, rng.length())},
+    given=lambda rng: {
+        "readings": rng.numbers(rng.length(), -9, 30, step=rng.pick([0.25, 0.25, 0.25, 1 / 64]))
+    },
     observe=as_a_list,
     match="exact",
     title="For the school website",
@@ -251,6 +254,20 @@ def _(readings):
 )
 def _(readings):
     return [readings.numpy().tolist()]
+
+
+@for_the_website.mistake(
+    "The readings have been rounded to one decimal place. Pass them on as they are."
+)
+def _(readings):
+    return [round(reading, 1) for reading in readings.numpy().tolist()]
+
+
+@for_the_website.mistake(
+    "The readings have been rounded to two decimal places. Pass them on as they are."
+)
+def _(readings):
+    return [round(reading, 2) for reading in readings.numpy().tolist()]
 
 
 def any_tensor(rng):
@@ -331,6 +348,22 @@ def _(tensor):
 @kind_of.mistake("The names are right, but write them in small letters, as the task does.")
 def _(tensor):
     return ["Scalar", "Vector", "Matrix", "Array"][min(tensor.ndim, 3)]
+
+
+@kind_of.mistake(
+    "Those names overlook every axis of length 1. Such an axis counts: `[[5.0, 6.0]]` is a matrix."
+)
+def _(tensor):
+    return ["scalar", "vector", "matrix", "array"][min(tf.squeeze(tensor).ndim, 3)]
+
+
+@kind_of.mistake(
+    "A tensor with one value is not always a scalar: `[5.0]` has an axis, so it is a vector. Go "
+    "by the rank alone."
+)
+def _(tensor):
+    rank = 0 if tf.size(tensor) == 1 else tensor.ndim
+    return ["scalar", "vector", "matrix", "array"][min(rank, 3)]
 
 
 @exercise(
