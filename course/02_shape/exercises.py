@@ -37,6 +37,9 @@ snacks_shape.mistake(
     "innermost lists hold three.",
     answer=(2, 3, 1),
 )
+snacks_shape.mistake(
+    "6 is how many values there are. A shape has a length for each level of brackets.", answer=(6,)
+)
 
 
 shape_to_list = choice(
@@ -80,6 +83,12 @@ one_showing.mistake(
 one_showing.mistake("That is position -1, the last. Go back one more.", answer=44)
 one_showing.mistake(
     "25 is in row 0. Row 1 is the **second** row, and a minus counts from its end.", answer=25
+)
+one_showing.mistake(
+    "20 is in the right row, but at its start. `-2` is the second from the **end**.", answer=20
+)
+one_showing.mistake(
+    "31 is the last of row 0. Row 1 is the second row, and `-2` is one before its last.", answer=31
 )
 
 
@@ -125,8 +134,13 @@ slice_shape.mistake(
 )
 
 
+def some_sales(rng):
+    scale = rng.pick([1] * 6 + [1_000_003])  # too many digits to survive a trip through float32
+    return {"sales": rng.numbers(rng.shape(3), 0, 60) * scale}
+
+
 @repair(
-    given=lambda rng: {"sales": rng.numbers(rng.shape(3), 0, 60)},
+    given=some_sales,
     assumes=[assume.not_negative("sales", say="")],
     method=BY_INDEXING,
     title="Opening day",
@@ -190,6 +204,14 @@ def _(sales):
     return sales[0, 0]
 
 
+@opening_day.mistake(
+    "That is day 0, but with only one screen or one showing, that axis goes too. Remove just the "
+    "axis of the days."
+)
+def _(sales):
+    return tf.squeeze(sales[:, :1])
+
+
 poster_batch = choice(
     "The cinema has 32 colour posters, each 400 pixels wide and 600 high. What is the shape of the "
     "batch that holds them all?",
@@ -242,7 +264,7 @@ def three_pixels_wide(rng):
 def numbers_per_picture(batch):
     """Return how many numbers one picture of `batch` holds.
 
-    The batch may be grey (rank 3) or colour (rank 4).
+    The batch may be grey (rank 3) or colour (rank 4, three channels).
     """
     # This works for any rank, so it needs no special case for colour.
     return tf.size(batch[0])
@@ -299,6 +321,20 @@ def _(batch):
 )
 def _(batch):
     return tf.size(batch[1])
+
+
+@numbers_per_picture.mistake(
+    "That takes every picture to be as wide as it is high. The rows and the columns may differ."
+)
+def _(batch):
+    return batch.shape[1] ** 2 * (3 if batch.ndim == 4 else 1)
+
+
+@numbers_per_picture.mistake(
+    "That adds the lengths of a picture's axes. 28 rows of 28 hold 28 **times** 28 numbers."
+)
+def _(batch):
+    return sum(batch.shape[1:])
 
 
 def smudged_batch(rng):
@@ -388,3 +424,20 @@ def _(batch, border):
 )
 def _(batch, border):
     return batch[:, border : -border - 1, border : -border - 1]
+
+
+@trim_border.mistake(
+    "That suits square pictures only: the columns stop where the rows do. Count each stop from "
+    "the end of its own axis."
+)
+def _(batch, border):
+    stop = batch.shape[1] - border
+    return batch[:, border:stop, border:stop]
+
+
+@trim_border.mistake(
+    "That cuts pictures out of the batch, and no pixels. Each new pair of brackets starts again "
+    "at axis 0: put all three slices in one pair."
+)
+def _(batch, border):
+    return batch[:][border:-border][border:-border]
