@@ -14,6 +14,9 @@ from tutorlib.exercises import (
     wrong,
 )
 
+NO_LOOP = "Work on the whole tensor in TensorFlow, with no loop."
+ALL_AT_ONCE = [method.in_tensorflow(NO_LOOP), method.no_loop(NO_LOOP)]
+
 
 @predict(
     "dtype",
@@ -69,6 +72,8 @@ darker_pixel.mistake("The minus sign is not just dropped. Below 0 comes 255.", a
 darker_pixel.mistake(
     "It does wrap round, but 255 is only one below 0. You need to go ten below.", answer=255
 )
+darker_pixel.mistake("That adds 30. The last line takes 30 away.", answer=50)
+darker_pixel.mistake("One out. −1 lands on 255, so count nine more down from there.", answer=247)
 
 
 visitor_counter = choice(
@@ -130,7 +135,7 @@ def some_weights(rng):
         assume.not_negative("weights", say=""),
         assume.that(lambda weights: (weights % 1 != 0.5).all(), "No weight ends in exactly .5."),
     ],
-    method=[method.in_tensorflow()],
+    method=ALL_AT_ONCE,
     title="To the nearest gram",
     hints=[
         "A cast alone would turn 18.9 into 18. Something must happen first.",
@@ -176,12 +181,28 @@ def _(weights):
     return tf.constant(tf.round(weights), dtype=tf.int32)
 
 
+@whole_grams.mistake(
+    "Weights above 32,767 have wrapped round, as they do in `int16`. Go straight to `int32`."
+)
+def _(weights):
+    return tf.cast(tf.cast(tf.cast(tf.round(weights), tf.int32), tf.int16), tf.int32)
+
+
+@whole_grams.mistake(
+    "That adds a gram and cuts off the fraction, so 18.1 would become 19. Go to the **nearest** "
+    "gram."
+)
+def _(weights):
+    return tf.cast(weights, tf.int32) + 1
+
+
 @repair(
     given=lambda rng: {
         "scale": as_numpy(rng.numbers(rng.shape(1, 1, 2), 240, 340, step=0.1)),
         "feeder": as_tensor(rng.number(200, 250, step=0.25)),
     },
     assumes=[assume.not_negative("scale", "feeder", say="")],
+    method=[method.in_tensorflow("Do the subtraction in TensorFlow.")],
     title="The bird alone",
     prompt="The scale weighs the bird and the feeder together. Run this, read the error, "
     "and mend it.",
@@ -254,6 +275,13 @@ def _(scale, feeder):
 )
 def _(scale, feeder):
     return tf.cast(tf.cast(scale, tf.int32), tf.float32) - feeder
+
+
+@bird_alone.mistake(
+    "The scale's readings have lost digits, as they do in `float16`. Go straight to `float32`."
+)
+def _(scale, feeder):
+    return tf.cast(tf.cast(scale, tf.float16), tf.float32) - feeder
 
 
 BIRDS = [
@@ -332,6 +360,19 @@ def _(names, position):
     return names[position].numpy().decode("latin-1")
 
 
+@name_tag.mistake(
+    "Every letter that is not plain English has been dropped. `.decode()`, with nothing in the "
+    "brackets, keeps them."
+)
+def _(names, position):
+    return names[position].numpy().decode("ascii", "ignore")
+
+
+@name_tag.mistake("That is the name after the one asked for. Use `position` as it is.")
+def _(names, position):
+    return names[position + 1].numpy().decode()
+
+
 def a_photo(rng):
     amount = rng.pick([100, 60, 1, 200, 0, 255, 128, 30])
     photo = rng.numbers(rng.shape(2, 2, 3), 0, 255)
@@ -343,7 +384,7 @@ def a_photo(rng):
 @exercise(
     given=a_photo,
     assumes=[assume.that(lambda amount: amount <= 255)],
-    method=[method.in_tensorflow()],
+    method=ALL_AT_ONCE,
     title="Brighten without wrapping",
     hints=[
         "Once 300 has wrapped round to 44, it is too late to cap it. Make room before you add.",
@@ -399,3 +440,15 @@ def _(photo, amount):
 @brighten_safely.mistake("That caps at 256, which wraps round to 0. The brightest `uint8` is 255.")
 def _(photo, amount):
     return tf.cast(tf.minimum(tf.cast(photo, tf.int32) + amount, 256), tf.uint8)
+
+
+@brighten_safely.mistake("That stops at 254. A pixel may go all the way to 255.")
+def _(photo, amount):
+    return tf.cast(tf.minimum(tf.cast(photo, tf.int32) + amount, 254), tf.uint8)
+
+
+@brighten_safely.mistake(
+    "The pixels that would pass 255 are left as they were. They should become 255."
+)
+def _(photo, amount):
+    return tf.where(photo <= 255 - amount, photo + amount, photo)
