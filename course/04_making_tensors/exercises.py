@@ -16,9 +16,7 @@ from tutorlib.exercises import (
 MADE = "Let TensorFlow make the numbers, with no loop."
 GENERATED = [method.no_loop(MADE), method.made_by_tensorflow(MADE)]
 DRAWN = method.runs(
-    "*Random*",
-    "*TruncatedNormal*",
-    "*Multinomial",
+    *["*Uniform*", "*Normal*", "*nomial", "*Gamma*", "*Poisson*"],  # a shuffle draws no values
     say="Draw the numbers with `tf.random`.",
     seen="TensorFlow drew no random numbers.",
 )
@@ -179,6 +177,9 @@ timer_rings.mistake(
     "through?",
     answer=[5, 35, 10],
 )
+timer_rings.mistake(
+    "The count starts at 5 itself, not at a multiple of the step.", answer=[10, 20, 30]
+)
 
 
 def an_oven(rng):
@@ -243,23 +244,66 @@ def _(cold, hot, minutes):
     return tf.range(cold, hot + 1, (hot - cold) / minutes)
 
 
-def values_of(result, shape, dtype):
+@warm_up.mistake(
+    "The steps are too small to reach `hot`. There is one more reading than minutes, but only "
+    "`minutes` steps."
+)
+def _(cold, hot, minutes):
+    return cold + tf.range(minutes + 1.0) * (hot - cold) / (minutes + 1)
+
+
+@warm_up.mistake(
+    "The rise in each minute has been rounded down, so the oven falls short of `hot`. Keep its "
+    "fraction."
+)
+def _(cold, hot, minutes):
+    return cold + tf.range(minutes + 1.0) * ((hot - cold) // minutes)
+
+
+@warm_up.mistake(
+    "That adds 1 to every temperature, and is a reading short. It is the **number** of readings "
+    "that needs 1 more."
+)
+def _(cold, hot, minutes):
+    return tf.linspace(cold, hot, minutes) + 1
+
+
+@warm_up.mistake(
+    "That ends a degree past `hot`, and is a reading short. `linspace` includes its end already: "
+    "add the 1 to the **number** of readings."
+)
+def _(cold, hot, minutes):
+    return tf.linspace(cold, hot + 1, minutes)
+
+
+def values_of(result, shape, dtype, subject="The result"):
     """The values in a tensor that should have this shape and dtype."""
     assert result is not None, "Your function gives `None`. It should `return` a tensor."
-    assert tf.is_tensor(result), f"The result is of type `{type(result).__name__}`, not a tensor."
+    assert tf.is_tensor(result), f"{subject} is of type `{type(result).__name__}`, not a tensor."
     name, values = result.dtype.name, np.asarray(result)
-    assert name == dtype, f"The result has dtype `{name}`, but it should be `{dtype}`."
+    assert name == dtype, f"{subject} has dtype `{name}`, but it should be `{dtype}`."
     assert values.shape == shape, (
-        f"The result has shape `{values.shape}`, but should have `{shape}`."
+        f"{subject} has shape `{values.shape}`, but should have `{shape}`."
     )
-    assert np.isfinite(values).all(), "The result holds `nan` or `inf`."
+    assert np.isfinite(values).all(), f"{subject} holds `nan` or `inf`."
     return values
+
+
+def also_tried(what, call, shape, dtype):
+    """The values from a call on an input that the card does not show, so a fault must name it."""
+    opening = f"The check also tried {what}."
+    try:
+        result = call()
+    except Exception as error:
+        raise AssertionError(f"{opening} That raised `{type(error).__name__}`: {error}") from None
+    return values_of(result, shape, dtype, f"{opening} That result")
 
 
 def many_raffles(answer, days, tickets):
     values_of(answer(days, tickets), (days,), "int32")
     many = 1000 * tickets  # so a ticket wins 1,000 times, give or take about 30
-    winners = values_of(answer(many, tickets), (many,), "int32")
+    what = f"{many:,} days, in which each ticket must be able to win again and again"
+    winners = also_tried(what, lambda: answer(many, tickets), (many,), "int32")
     won, wins = np.unique(winners, return_counts=True)
     if np.array_equal(won, np.arange(1, tickets + 1)):
         assert np.abs(wins - 1000).max() < 190, (
@@ -278,7 +322,7 @@ def many_raffles(answer, days, tickets):
     given=lambda rng: {"tickets": rng.length(least=2), "days": rng.length()},
     trials=12,
     observe=many_raffles,
-    method=[DRAWN],
+    method=[DRAWN, method.no_loop("Draw them all at once, with no loop.")],
     title="A fair raffle",
     prompt="Each day one numbered ticket wins a cake. One customer has begun to complain.",
     hints=[
@@ -324,10 +368,21 @@ def _(days, tickets):
     return tf.random.uniform([days], minval=1, maxval=tickets + 2, dtype=tf.int32)
 
 
+@raffle.mistake(
+    "The last ticket still never wins. The upper end of a draw is left out, so it must lie one "
+    "past that ticket."
+)
+def _(days, tickets):
+    return tf.random.uniform([days], minval=0, maxval=tickets - 1, dtype=tf.int32) + 1
+
+
 def weigh_the_loaves(answer, count, target, limit):
     values_of(answer(count, target, limit), (count,), "float32")
     many = 50_000
-    weights = values_of(answer(many, target, limit), (many,), "float32")
+    weights = also_tried(
+        f"{many:,} loaves", lambda: answer(many, target, limit), (many,), "float32"
+    )
+    assert np.ptp(weights), f"Of {many:,} loaves, all weigh the same. Each needs its own draw."
     misses = (weights.astype(float) - target) / limit
     sizes = np.abs(misses)
     alike = np.count_nonzero(sizes == sizes.max())
@@ -337,7 +392,7 @@ def weigh_the_loaves(answer, count, target, limit):
     )
     return {
         "(average weight − target) ÷ limit": misses.mean(),
-        "worst miss ÷ limit": sizes.max(),
+        "worst miss of 50,000 ÷ limit": sizes.max(),
         "share of loaves within half the limit": np.mean(sizes < 0.5),
     }
 
@@ -353,7 +408,7 @@ def weigh_the_loaves(answer, count, target, limit):
     # Any bell will do, wide or narrow, so long as it reaches the limit and stops there.
     bounds={
         "(average weight − target) ÷ limit": (-0.02, 0.02),
-        "worst miss ÷ limit": (0.97, 1.001),
+        "worst miss of 50,000 ÷ limit": (0.97, 1.001),
         "share of loaves within half the limit": (0.53, None),
     },
     method=[DRAWN],
@@ -411,6 +466,21 @@ def _(count, target, limit):
 @inspected_loaves.mistake("The bell is the right width, but its centre is at 0. Give it a `mean`.")
 def _(count, target, limit):
     return tf.random.truncated_normal([count], stddev=limit / 2)
+
+
+@inspected_loaves.mistake(
+    "Half the limit has been rounded down, so the bell can stop short. Divide with a single `/`."
+)
+def _(count, target, limit):
+    return tf.random.truncated_normal([count], mean=target, stddev=limit // 2)
+
+
+@inspected_loaves.mistake(
+    "These stray four times as far as the limit. The cut is at 2 × `stddev`, so `stddev` is "
+    "**half** the limit."
+)
+def _(count, target, limit):
+    return tf.random.truncated_normal([count], mean=target, stddev=limit * 2)
 
 
 def a_weekend(result):
@@ -474,8 +544,8 @@ def _(seed):
 
 
 @trial_weekend.mistake(
-    "The days differ now, but the weekend can't be replayed. Start from `seed`, before the "
-    "**first** draw."
+    "The days differ now, but the weekend can't be replayed. Give `seed` to "
+    "`tf.random.set_seed`, before the **first** draw."
 )
 def _(seed):
     saturday = tf.random.normal([5], mean=800, stddev=10)
@@ -541,6 +611,9 @@ shape_twice.mistake(
     "That is the shape of `rack`. The question is about the vector that `tf.shape` returns.",
     answer=(5, 4, 6, 1),
 )
+shape_twice.mistake(
+    "That is how a scalar looks. `tf.shape` gives a vector, with an entry for each axis.", answer=()
+)
 
 
 @predict(
@@ -574,27 +647,36 @@ cut_and_cast.mistake(
 
 
 def look_at_the_grain(answer, photos, grain):
-    def tried(batch, grain):
-        return values_of(answer(batch, grain), tuple(batch.shape), "float32")
-
-    tried(photos, grain)
+    own_shape = tuple(photos.shape)
+    values_of(answer(photos, grain), own_shape, "float32")
     # In a large batch of one flat colour, every difference between two pixels is noise.
-    shape = (28, 28, 28) if len(photos.shape) == 3 else (20, 20, 20, 3)
-    flat = tf.constant(np.full(shape, np.asarray(photos).flat[0]))
-    pixels = tried(flat, grain).astype(float)
-    stuck = np.mean(np.isin(pixels, [0, 1])) if pixels.std() else 0
+    shape = (28, 28, 28) if len(own_shape) == 3 else (20, 20, 20, 3)
+    level = tf.reshape(photos, [-1])[0]
+    flat = tf.broadcast_to(level, shape)
+    batch = f"a batch of shape `{shape}` with every pixel at {int(level)}"
+    pixels = also_tried(batch, lambda: answer(flat, grain), shape, "float32").astype(float)
+    opening = f"The check also tried {batch}."
+    assert np.ptp(pixels), f"{opening} They all came out alike, but each needs its own draw."
+    stuck = np.mean(np.isin(pixels, [0, 1]))
     assert stuck < 0.01, (
-        f"In a test batch, {stuck:.0%} of the pixels came out as exactly 0 or 1. Add all of the "
-        "noise, even where it takes a pixel below 0 or above 1."
+        f"{opening} {stuck:.0%} of them came out as exactly 0 or 1. Add all of the noise, even "
+        "where it takes a pixel below 0 or above 1."
     )
+    for axis, part in enumerate(["photo", "row", "column", "channel"][: len(shape)]):
+        shared = np.mean(np.diff(pixels, axis=axis) == 0)
+        assert shared < 0.02, (
+            f"{opening} In {shared:.0%} of places, one {part} had the same noise as the next. "
+            "Each pixel needs its own draw, with its fraction kept."
+        )
+    plain = also_tried(f"{batch}, and no grain", lambda: answer(flat, 0.0), shape, "float32")
     spread = np.abs(pixels - pixels.mean())
-    shared = max(np.mean(np.diff(pixels, axis=axis) == 0) for axis in range(pixels.ndim))
     return {
-        "share of pixels with the same noise as the next": shared,
-        "the noise's stddev ÷ grain": pixels.std() / grain,
-        "the noise's mean ÷ grain": np.mean(pixels - tried(flat, 0.0)) / grain,
-        "share of the noise beyond 2 stddevs": np.mean(spread > 2 * pixels.std()),
-        "the result when grain is 0": tried(photos, 0.0),
+        "in a large batch, the noise's stddev ÷ grain": pixels.std() / grain,
+        "in a large batch, the noise's mean ÷ grain": np.mean(pixels - plain) / grain,
+        "in a large batch, the share of noise beyond 2 stddevs": np.mean(spread > 2 * pixels.std()),
+        "the result when grain is 0": also_tried(
+            "these photos with no grain", lambda: answer(photos, 0.0), own_shape, "float32"
+        ),
     }
 
 
@@ -609,12 +691,11 @@ def some_photos(rng):
     trials=8,
     observe=look_at_the_grain,
     bounds={
-        "share of pixels with the same noise as the next": (None, 0.02),
-        "the noise's stddev ÷ grain": (0.96, 1.04),
-        "the noise's mean ÷ grain": (-0.06, 0.06),
-        "share of the noise beyond 2 stddevs": (0.037, 0.054),
+        "in a large batch, the noise's stddev ÷ grain": (0.96, 1.04),
+        "in a large batch, the noise's mean ÷ grain": (-0.06, 0.06),
+        "in a large batch, the share of noise beyond 2 stddevs": (0.037, 0.054),
     },
-    method=[DRAWN],
+    method=[DRAWN, method.in_tensorflow("Scale and add in TensorFlow too.")],
     title="Grainy photos",
     prompt="The bakery is teaching a network to spot burnt loaves. A common trick is to add "
     "a little random **noise** to the photos, so that the network learns to cope with a bad "
@@ -707,3 +788,11 @@ def _(photos, grain):
 )
 def _(photos, grain):
     return tf.cast(photos, tf.float32) / 255 + tf.random.normal(photos.shape[1:], stddev=grain)
+
+
+@grainy_photos.mistake(
+    "That scales by the brightest pixel in the batch, which need not be 255. Divide by 255 itself."
+)
+def _(photos, grain):
+    pixels = tf.cast(photos, tf.float32)
+    return pixels / tf.reduce_max(pixels) + tf.random.normal(photos.shape, stddev=grain)
