@@ -35,7 +35,8 @@ slices_cut.mistake("Those are the sums. `*` multiplies each pair.", answer=[7, 7
 
 
 def some_houses(rng):
-    east, north = rng.numbers((2, rng.length()), -9, 9, step=0.5)
+    reach = rng.pick([9] * 6 + [900])
+    east, north = rng.numbers((2, rng.length()), -reach, reach, step=0.5)
     return {"east": east, "north": north}
 
 
@@ -115,9 +116,31 @@ def _(east, north):
     return tf.sqrt(east * 2 + north * 2)
 
 
+@drone_flight.mistake(
+    "The root covers only the square of `east`. Add both squares first, and take the root of the "
+    "sum."
+)
+def _(east, north):
+    return tf.sqrt(east**2) + north**2
+
+
+@drone_flight.mistake(
+    "The root covers only the square of `north`. Add both squares first, and take the root of the "
+    "sum."
+)
+def _(east, north):
+    return east**2 + tf.sqrt(north**2)
+
+
+@drone_flight.mistake("That multiplies the two squares. Pythagoras **adds** them.")
+def _(east, north):
+    return tf.sqrt(east**2 * north**2)
+
+
 def some_bills(rng):
-    limit = rng.number(15, 40)
-    bills = rng.numbers(rng.length(), 0, 60)
+    scale = rng.pick([1] * 6 + [1500])
+    limit = rng.number(15, 40) * scale
+    bills = rng.numbers(rng.length(), 0, 60 * scale)
     # One bill is on the limit, or just to one side of it.
     bills[rng.integers(len(bills))] = limit + rng.pick([0, -1, 1])
     return {"bills": bills, "limit": limit, "fee": rng.number(0, 6)}
@@ -125,7 +148,11 @@ def some_bills(rng):
 
 @exercise(
     given=some_bills,
-    assumes=[assume.not_negative("bills", say="")],
+    assumes=[
+        assume.that(
+            lambda bills: ((bills >= 0) & (bills <= 100_000)).all(), "Bills run from 0 to 100,000."
+        )
+    ],
     method=ALL_AT_ONCE,
     title="Free delivery",
     hints=[
@@ -210,6 +237,33 @@ def _(bills, limit, fee):
     return tf.where(bills < limit, bills + fee, 0)
 
 
+@with_delivery.mistake(
+    "A bill just under the limit escapes the fee, when the fee would take it to the limit. "
+    "Compare the bill **before** the fee is added."
+)
+def _(bills, limit, fee):
+    return tf.where(bills + fee < limit, bills + fee, bills)
+
+
+@with_delivery.mistake("The right bills are picked, but the fee is taken off them. Add it.")
+def _(bills, limit, fee):
+    return tf.where(bills < limit, bills - fee, bills)
+
+
+@with_delivery.mistake(
+    "A bill that the fee takes past the limit is cut back to the limit. It pays the whole fee."
+)
+def _(bills, limit, fee):
+    return tf.where(bills < limit, tf.minimum(bills + fee, limit), bills)
+
+
+@with_delivery.mistake(
+    "A bill just 1 under the limit escapes the fee. Every bill under `limit` pays."
+)
+def _(bills, limit, fee):
+    return tf.where(bills < limit - 1, bills + fee, bills)
+
+
 @predict(
     "shape",
     title="Five branches",
@@ -269,7 +323,11 @@ which_clashes = choice(
 
 def a_menu(rng):
     kinds, sizes = rng.shape(2)
-    return {"menu": rng.numbers((kinds, sizes), 7, 30), "money_off": rng.numbers(kinds, 0, 6)}
+    scale = rng.pick([1] * 6 + [3000])
+    return {
+        "menu": rng.numbers((kinds, sizes), 7, 30 * scale),
+        "money_off": rng.numbers(kinds, 0, 6 * scale),
+    }
 
 
 def a_giveaway(rng):
@@ -338,7 +396,7 @@ def _(menu, money_off):
 
 def some_deliveries(rng):
     promises = rng.numbers(rng.length(), 20, 45, step=5)
-    times = promises + rng.numbers(len(promises), -9, 15)
+    times = promises + rng.numbers(len(promises), -9, rng.pick([15] * 6 + [900]))
     return {"times": times[:, np.newaxis], "promises": promises}
 
 
@@ -602,3 +660,47 @@ def _(shops, houses):
 )
 def _(shops, houses):
     return tf.abs(shops[:, :1] - houses[:, 0]) + tf.abs(shops[:, 1:] - houses[:, 1])
+
+
+@every_distance.mistake(
+    "That uses the gap eastwards twice. The gap northwards comes from column 1 of both tables."
+)
+def _(shops, houses):
+    east = shops[:, :1] - houses[:, 0]
+    return tf.sqrt(east**2 + east**2)
+
+
+@every_distance.mistake(
+    "The gap northwards is taken from how far **east** each house is. Use column 1 of both tables."
+)
+def _(shops, houses):
+    east = shops[:, :1] - houses[:, 0]
+    north = shops[:, 1:] - houses[:, 0]
+    return tf.sqrt(east**2 + north**2)
+
+
+@every_distance.mistake(
+    "The gap northwards is taken from how far **east** each shop is. Use column 1 of both tables."
+)
+def _(shops, houses):
+    east = shops[:, :1] - houses[:, 0]
+    north = shops[:, :1] - houses[:, 1]
+    return tf.sqrt(east**2 + north**2)
+
+
+@every_distance.mistake(
+    "That adds the two gaps and then squares, so east can cancel south. Square each gap first."
+)
+def _(shops, houses):
+    east = shops[:, :1] - houses[:, 0]
+    north = shops[:, 1:] - houses[:, 1]
+    return tf.sqrt((east + north) ** 2)
+
+
+@every_distance.mistake(
+    "That adds each shop's place to each house's. A gap is one **minus** the other."
+)
+def _(shops, houses):
+    east = shops[:, :1] + houses[:, 0]
+    north = shops[:, 1:] + houses[:, 1]
+    return tf.sqrt(east**2 + north**2)
