@@ -11,7 +11,9 @@ REAL_MARKS = assume.not_negative("marks", say="No mark is negative.")
 def a_class(fewest_tests):
     def given(rng):
         shape = rng.length(), rng.length(fewest_tests)
-        return {"marks": rng.numbers(shape, 0, rng.pick([10, 20, 100]), step=0.5)}
+        return {
+            "marks": rng.numbers(shape, 0, rng.pick([10, 20, 100, 10, 20, 100, 1000]), step=0.5)
+        }
 
     return given
 
@@ -96,6 +98,18 @@ def _(marks):
 )
 def _(marks):
     return tf.reduce_mean(marks, axis=1, keepdims=True)
+
+
+@student_averages.mistake(
+    "That is halfway between each student's best and worst marks. An average counts every mark."
+)
+def _(marks):
+    return (tf.reduce_max(marks, axis=1) + tf.reduce_min(marks, axis=1)) / 2
+
+
+@student_averages.mistake("That leaves marks of 0 out of the count. A 0 is a mark like any other.")
+def _(marks):
+    return tf.reduce_sum(marks, axis=1) / tf.reduce_sum(tf.cast(marks > 0, tf.float32), axis=1)
 
 
 rows_or_columns = choice(
@@ -235,6 +249,36 @@ def _(marks):
     return tf.reduce_mean(marks[:, 1:], axis=1)
 
 
+@drop_lowest.mistake(
+    "That divides by the number of tests, and then takes 1 off the result. Python divides before "
+    "it subtracts, so put brackets around the number of tests minus 1."
+)
+def _(marks):
+    return (tf.reduce_sum(marks, axis=1) - tf.reduce_min(marks, axis=1)) / marks.shape[1] - 1
+
+
+@drop_lowest.mistake("That leaves out the **last** test, which need not be the worst.")
+def _(marks):
+    return tf.reduce_mean(marks[:, :-1], axis=1)
+
+
+@drop_lowest.mistake(
+    "That divides by one test fewer, but the worst mark is still in the total. Take it off first."
+)
+def _(marks):
+    return tf.reduce_sum(marks, axis=1) / (marks.shape[1] - 1)
+
+
+@drop_lowest.mistake("Those are the right totals. Now divide by the number of tests that are left.")
+def _(marks):
+    return tf.reduce_sum(marks, axis=1) - tf.reduce_min(marks, axis=1)
+
+
+@drop_lowest.mistake("That is the average of all the tests. Each student's worst must be left out.")
+def _(marks):
+    return tf.reduce_mean(marks, axis=1)
+
+
 @predict(
     "shape",
     title="The whole school",
@@ -267,7 +311,9 @@ school_shape.mistake("Axis 1 has gone, but `-1`, the last axis, is named too.", 
 
 
 @repair(
-    given=lambda rng: {"hours": rng.numbers(rng.shape(2), 0, rng.pick([9, 1]), step=0.25)},
+    given=lambda rng: {
+        "hours": rng.numbers(rng.shape(2), 0, rng.pick([9, 1, 9, 1, 9, 1, 900]), step=0.25)
+    },
     assumes=[
         assume.that(
             lambda hours: (hours >= 0).all() and hours.any(axis=1).all(),
@@ -332,6 +378,14 @@ def _(hours):
 )
 def _(hours):
     return hours / tf.reduce_sum(hours, axis=-1)
+
+
+@revision_shares.mistake(
+    "A row whose total is under 1 is left undivided. Every row should be divided by its own "
+    "total, however small."
+)
+def _(hours):
+    return hours / tf.maximum(tf.reduce_sum(hours, axis=1, keepdims=True), 1.0)
 
 
 def a_close_call(rng):
@@ -421,6 +475,21 @@ def _(marks):
     return tf.argmin(marks, axis=0)
 
 
+@hardest_paper.mistake(
+    "That goes by rounded averages, which can tie when the true ones do not. Keep their fractions."
+)
+def _(marks):
+    return tf.argmin(tf.round(tf.reduce_mean(marks, axis=0)))
+
+
+@hardest_paper.mistake(
+    "That goes by averages with their fractions cut off, which can tie when the true ones do not. "
+    "Keep the fractions."
+)
+def _(marks):
+    return tf.argmin(tf.floor(tf.reduce_mean(marks, axis=0)))
+
+
 def a_quiz(rng):
     students, questions = rng.shape(2)
     key, guesses = rng.numbers(questions, 1, 4), rng.integers(1, 5, (students, questions))
@@ -505,8 +574,32 @@ def _(answers, key):
     return tf.reduce_sum(tf.cast(answers == key, tf.float32), axis=1) / len(answers)
 
 
+@mark_the_quiz.mistake(
+    "The result is `float32`, but its fractions had already been lost. Cast the comparison, "
+    "**before** the mean."
+)
+def _(answers, key):
+    return tf.cast(tf.reduce_mean(tf.cast(answers == key, tf.int32), axis=1), tf.float32)
+
+
+@mark_the_quiz.mistake(
+    "That always divides by 4. There are 4 options, but any number of questions."
+)
+def _(answers, key):
+    return tf.reduce_sum(tf.cast(answers == key, tf.float32), axis=1) / 4
+
+
+@mark_the_quiz.mistake(
+    "That also counts any option above the right one. Only an **equal** option is right."
+)
+def _(answers, key):
+    return tf.reduce_mean(tf.cast(answers >= key, tf.float32), axis=1)
+
+
 @exercise(
-    given=lambda rng: {"totals": rng.numbers(rng.length(), 0, rng.pick([40, 8, 400]))},
+    given=lambda rng: {
+        "totals": rng.numbers(rng.length(), 0, rng.pick([40, 8, 400, 40, 8, 400, 90_000]))
+    },
     assumes=[
         assume.not_negative("totals", say="The totals are an int32 vector, and none is negative.")
     ],
@@ -562,3 +655,19 @@ def _(totals):
 )
 def _(totals):
     return 1 + tf.reduce_sum(tf.cast(tf.unique(totals)[0] > totals[:, tf.newaxis], tf.int32), 1)
+
+
+@class_places.mistake(
+    "Each student is counted as beating themselves, and so is anyone who ties. Count only the "
+    "**higher** totals."
+)
+def _(totals):
+    return 1 + tf.reduce_sum(tf.cast(totals >= totals[:, tf.newaxis], tf.int32), axis=1)
+
+
+@class_places.mistake(
+    "That lists who came 1st, who came 2nd, and so on. The task wants each student's place, in "
+    "the students' own order."
+)
+def _(totals):
+    return 1 + tf.argsort(totals, direction="DESCENDING", stable=True)
