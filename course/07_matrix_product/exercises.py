@@ -7,8 +7,8 @@ WHOLE_TENSORS = [method.in_tensorflow(BY_OPS), method.no_loop(BY_OPS)]
 
 def amounts(rng, **shapes):
     """A tensor of each shape, with nothing negative: all int32, or all float32."""
-    step = rng.pick([1, 1, 0.5])
-    return {name: rng.numbers(shape, 0, 12, step) for name, shape in shapes.items()}
+    step, most = rng.pick([1, 1, 0.5]), rng.pick([12] * 6 + [900])
+    return {name: rng.numbers(shape, 0, most, step) for name, shape in shapes.items()}
 
 
 def a_glass(rng):
@@ -76,6 +76,35 @@ def _(scoops, grams):
     return scoops[tf.newaxis, :] @ grams[:, tf.newaxis]
 
 
+@sugar_in_a_glass.mistake(
+    "The fractions of the scoops and the grams have been cut off. Multiply the two as they come."
+)
+def _(scoops, grams):
+    return tf.reduce_sum(tf.cast(scoops, tf.int32) * tf.cast(grams, tf.int32))
+
+
+@sugar_in_a_glass.mistake(
+    "Half scoops have been cut down to whole ones. Multiply the scoops as they come."
+)
+def _(scoops, grams):
+    return tf.reduce_sum(tf.cast(tf.cast(scoops, tf.int32), grams.dtype) * grams)
+
+
+@sugar_in_a_glass.mistake(
+    "That is the sugar from the sweetest part of the drink alone. Add up all the fruits."
+)
+def _(scoops, grams):
+    return tf.reduce_max(scoops * grams)
+
+
+@sugar_in_a_glass.mistake(
+    "That multiplies every fruit's scoops by every fruit's sugar, and keeps the table. Each fruit "
+    "meets only its own: multiply the two vectors, and add up."
+)
+def _(scoops, grams):
+    return scoops[:, tf.newaxis] * grams
+
+
 @predict(
     "value",
     title="One cell by hand",
@@ -101,6 +130,9 @@ one_cell.mistake(
 )
 one_cell.mistake("That is cell `[0, 0]`. Column 1 is the second number of each row.", answer=20)
 one_cell.mistake("Those are the right three products. Add them up.", answer=[5, 2, 6])
+one_cell.mistake(
+    "That is cell `[1, 1]`. Rows count from 0, so use the first row of `drinks`.", answer=22
+)
 
 
 def some_days(rng):
@@ -171,6 +203,22 @@ def _(sold, recipes):
     return tf.reduce_sum(sold @ recipes, axis=0)
 
 
+@fruit_used.mistake(
+    "That still multiplies cell by cell, and adds nothing up. Each day's row must be dotted with "
+    "each fruit's column."
+)
+def _(sold, recipes):
+    return tf.multiply(sold, recipes)
+
+
+@fruit_used.mistake(
+    "That sums the **days** away. The drinks already run along the rows of `sold`, so it needs no "
+    "turning."
+)
+def _(sold, recipes):
+    return tf.transpose(sold) @ recipes
+
+
 @predict(
     "shape",
     title="Three dominoes",
@@ -198,6 +246,10 @@ chain_shape.mistake(
 )
 chain_shape.mistake(
     "The right two lengths, but the rows come from the **first** matrix.", answer=(2, 7)
+)
+chain_shape.mistake(
+    "That is the shape of `scoops @ facts`. The rows of the whole product come from `week`.",
+    answer=(4, 2),
 )
 
 
@@ -281,6 +333,14 @@ def _(days):
 )
 def _(days):
     return tf.cast(tf.range(days)[:, tf.newaxis] <= tf.range(days), tf.float32)
+
+
+@running_totals.mistake(
+    "That triangle adds up only the days after each day. Column 0 should hold a single 1, at the "
+    "top."
+)
+def _(days):
+    return tf.cast(tf.range(days)[:, tf.newaxis] > tf.range(days), tf.int32)
 
 
 def a_tasting(rng):
@@ -380,12 +440,75 @@ def _(scoops, weights, bias, stars):
     return tf.reduce_sum(tf.square((scoops @ weights - bias)[:, 0] - stars))
 
 
+@tasting_loss.mistake(
+    "The bias is added once for each fruit. Add it once for each drink, after the total over the "
+    "fruits."
+)
+def _(scoops, weights, bias, stars):
+    predicted = tf.reduce_sum(scoops * weights[:, 0] + bias, axis=1)
+    return tf.reduce_sum(tf.square(predicted - stars))
+
+
+@tasting_loss.mistake(
+    "The bias is added to every weight. It belongs after the product, once for each drink."
+)
+def _(scoops, weights, bias, stars):
+    return tf.reduce_sum(tf.square((scoops @ (weights + bias))[:, 0] - stars))
+
+
+@tasting_loss.mistake(
+    "The bias is added to the finished loss. It is part of each prediction, so add it before you "
+    "find the misses."
+)
+def _(scoops, weights, bias, stars):
+    return tf.reduce_sum(tf.square((scoops @ weights)[:, 0] - stars)) + bias
+
+
+@tasting_loss.mistake(
+    "Only the stars have been squared. Put brackets around the whole miss, and square that."
+)
+def _(scoops, weights, bias, stars):
+    predicted = (scoops @ weights + bias)[:, 0]
+    return tf.reduce_sum(predicted - stars**2)
+
+
+@tasting_loss.mistake(
+    "That squares the predictions and the stars, and then subtracts. Subtract first, and square "
+    "the miss."
+)
+def _(scoops, weights, bias, stars):
+    predicted = (scoops @ weights + bias)[:, 0]
+    return tf.reduce_sum(predicted**2 - stars**2)
+
+
+@tasting_loss.mistake("That adds the stars to the predictions. A miss is one **minus** the other.")
+def _(scoops, weights, bias, stars):
+    predicted = (scoops @ weights + bias)[:, 0]
+    return tf.reduce_sum(tf.square(predicted + stars))
+
+
+@tasting_loss.mistake(
+    "The first drink's prediction is used for all of them. `[0]` takes a row: the column is `[:, "
+    "0]`."
+)
+def _(scoops, weights, bias, stars):
+    return tf.reduce_sum(tf.square((scoops @ weights + bias)[0] - stars))
+
+
+@tasting_loss.mistake(
+    "That averages the miss of every prediction against **every** drink's stars. Make the shapes "
+    "match first, and then take the sum."
+)
+def _(scoops, weights, bias, stars):
+    return tf.reduce_mean(tf.square(scoops @ weights + bias - stars))
+
+
 def two_matrices(rng):
     rows, inner, columns = rng.shape(3)
-    step = rng.pick([1, 1, 0.5])
+    step, most = rng.pick([1, 1, 0.5]), rng.pick([9] * 6 + [250])
     return {
-        "a": rng.numbers((rows, inner), -9, 9, step),
-        "b": rng.numbers((inner, columns), -9, 9, step),
+        "a": rng.numbers((rows, inner), -most, most, step),
+        "b": rng.numbers((inner, columns), -most, most, step),
     }
 
 
