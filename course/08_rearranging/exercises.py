@@ -8,11 +8,22 @@ from tutorlib.exercises import assume, exercise, method, predict, repair
 
 BY_OPS = "Use TensorFlow's ops on whole tensors, with no loop over the values."
 WHOLE_TENSORS = [method.in_tensorflow(BY_OPS), method.no_loop(BY_OPS)]
+LARGE = 1_000_003  # its multiples have too many digits to survive a trip through float32
+
+
+def in_one_go(say):
+    """Python may loop to prepare a list, but TensorFlow must not be called for each item."""
+    return method.builds_once(say) | {"seen": "The larger the input, the more ops it runs."}
+
+
+def scale(rng):
+    return rng.pick([1] * 6 + [LARGE])
 
 
 def beads(rng, *shape):
     """Whole numbers in most trials, and floats in the others."""
-    return rng.numbers(shape, -9, 99, step=rng.pick([1, 1, 0.5]))
+    step, times = rng.pick([(1, 1), (1, 1), (0.5, 1)] * 2 + [(1, LARGE)])
+    return rng.numbers(shape, -9, 99, step) * times
 
 
 @predict(
@@ -40,6 +51,7 @@ refolded_bead.mistake(
     answer=[7, 4],
 )
 refolded_bead.mistake("That is row 0. Rows count from 0, so `[1]` is the second.", answer=[5, 8])
+refolded_bead.mistake("That is row 2, the last. `[1]` is the second of the three.", answer=[4, 9])
 
 
 @exercise(
@@ -97,7 +109,7 @@ def _(pieces):
 
 
 @repair(
-    given=lambda rng: {"log": rng.numbers(3 * rng.length(), 0, 40)},
+    given=lambda rng: {"log": rng.numbers(3 * rng.length(), 0, 40) * scale(rng)},
     assumes=[assume.not_negative("log", say="")],
     method=WHOLE_TENSORS,
     title="The stock book",
@@ -152,8 +164,9 @@ def _(log):
 
 
 @by_colour.mistake(
-    "The shape is right, but each row is still a run of neighbours in the list. No reshape "
-    "changes their order: that takes a transpose."
+    "The shape is right, but each row is still a run of neighbours in the list. Fold the "
+    "list into a row for each day, and then transpose that **matrix**: neither a reshape nor the "
+    "transpose of a vector moves any number."
 )
 def _(log):
     return tf.reshape(tf.reshape(log, [-1, 3]), [3, -1])
@@ -225,6 +238,10 @@ pile_shape.mistake(
 pile_shape.mistake("`concat` adds no axis: it makes axis 1 longer.", answer=(3, 4, 2, 5))
 pile_shape.mistake("`axis=1` joins side by side, so it is the 5 that doubles.", answer=(3, 8, 5))
 pile_shape.mistake("`axis=0` puts the new axis first, not last.", answer=(4, 10, 3))
+pile_shape.mistake(
+    "That is the shape of `wide`. The last line piles up three of them.", answer=(4, 10)
+)
+pile_shape.mistake("The 3 is right, but `wide` is two pieces side by side.", answer=(3, 4, 5))
 
 
 def two_threads(rng):
@@ -284,6 +301,13 @@ def _(first, second):
     return tf.reshape(tf.stack([second, first], axis=1), [-1])
 
 
+@alternate.mistake(
+    "That puts the beads in order of size. They should take turns, whatever their values."
+)
+def _(first, second):
+    return tf.sort(tf.concat([first, second], axis=0))
+
+
 CALLS = 60
 
 
@@ -316,8 +340,11 @@ def many_shuffles(answer, designs, prices):
         orders.add(priced(*result))
     rows = Counter(design for design, _ in stall)
     assert all(design in rows for order in orders for design, _ in order), (
-        "Some rows that came back are not among the designs. Each row must stay whole."
+        "Some rows that came back are not among the designs. Each must stay whole and unchanged."
     )
+    charged = {price for order in orders for _, price in order}
+    strange = charged - {price for _, price in stall}
+    assert not strange, f"A price of {min(strange, default=0)} came back, which no design has."
     assert all(set(order) <= set(stall) for order in orders), (
         "Some designs came back with a price that is not their own."
     )
@@ -335,13 +362,20 @@ def many_shuffles(answer, designs, prices):
 
 def a_stall(rng):
     count, length = rng.pick([5, 1, 3, 24, 2, 8]), rng.length(most=6)
-    return {"designs": rng.numbers((count, length), 0, 99), "prices": rng.numbers(count, 0, 60)}
+    times = rng.pick([1, 1, 1, LARGE])
+    return {
+        "designs": rng.numbers((count, length), 0, 99) * rng.pick([1, 1, LARGE, 1]),
+        "prices": rng.numbers(count, 0, 60) * times,
+    }
 
 
 def with_repeats(rng):
     """Two designs are alike but for their prices, and two others cost the same."""
     designs, prices = rng.integers(1, 99, (3, 2)), rng.choice(60, 3, replace=False) + 1
     return {"designs": designs[[0, 1, 0, 2]], "prices": prices[[0, 1, 2, 1]]}
+
+
+MOVED = "Move all the rows at once, with TensorFlow's ops."
 
 
 @exercise(
@@ -354,7 +388,7 @@ def with_repeats(rng):
             say="Both are int32, a matrix and a vector, with nothing negative.",
         )
     ],
-    method=[method.in_tensorflow("Move the rows with TensorFlow's ops.")],
+    method=[method.in_tensorflow(MOVED), in_one_go(MOVED)],
     observe=many_shuffles,
     title="Shuffle the stall",
     hints=[
@@ -407,15 +441,31 @@ def _(designs, prices):
     return tf.gather(designs, order), tf.gather(prices, order)
 
 
+@shuffle_together.mistake(
+    "Large numbers have changed on the way, as they do in `float32`. Move them as the `int32` "
+    "that they are."
+)
+def _(designs, prices):
+    both = tf.cast(tf.concat([designs, prices[:, tf.newaxis]], axis=1), tf.float32)
+    both = tf.cast(tf.random.shuffle(both), tf.int32)
+    return both[:, :-1], both[:, -1]
+
+
 def a_pattern(rng):
     size = rng.length(large=12) + rng.pick([1, 0, 2])
     places = rng.choice(size * size, rng.length(most=size * size), replace=False)
     return {
         "rows": (places // size).tolist(),
         "columns": (places % size).tolist(),
-        "colours": rng.numbers(len(places), 1, 300).tolist(),
+        "colours": (rng.numbers(len(places), 1, 300) * scale(rng)).tolist(),
         "size": size,
     }
+
+
+PLACED = (
+    "Give TensorFlow all the beads at once, and let it put them in their places, as it does for a "
+    "`SparseTensor`."
+)
 
 
 @exercise(
@@ -437,9 +487,15 @@ def a_pattern(rng):
             "OneHot",
             "Equal",
             "Pad*",
-            say="Let TensorFlow put the beads in their places, as it does for a `SparseTensor`.",
+            say=PLACED,
             seen="The pattern was filled in before TensorFlow saw it.",
-        )
+        ),
+        method.never_calls(
+            "sparse.from_dense",
+            say=PLACED,
+            seen="The pattern was filled in before it was made sparse.",
+        ),
+        in_one_go(PLACED),
     ],
     match="any dtype",
     title="Sew on the beads",
@@ -496,6 +552,11 @@ def _(rows, columns, colours, size):
     return tf.sparse.to_dense(tf.SparseTensor(places, colours, [size, size]))
 
 
+@sew_on.mistake("The right places have beads, but every one is a 1. The values are the `colours`.")
+def _(rows, columns, colours, size):
+    return tf.scatter_nd(tf.stack([rows, columns], axis=1), tf.ones_like(colours), [size, size])
+
+
 @predict(
     "shape",
     title="Follow the shape",
@@ -521,6 +582,17 @@ follow_the_shape.mistake(
     "`z` is a plain vector, so it lines up with the **last** axis of `(3, 1)`.", answer=(6, 3)
 )
 follow_the_shape.mistake("Both sides stretch: the column's 3 rows are still there.", answer=(6,))
+follow_the_shape.mistake(
+    "That is `z` as a column. But the reduction leaves a plain vector, `(6,)`, and the last line "
+    "adds a `(3, 1)` to it.",
+    answer=(6, 1),
+)
+follow_the_shape.mistake("Both sides stretch: the column's 1 meets the 6 of `z`.", answer=(3, 1))
+follow_the_shape.mistake(
+    "The 4 cannot be left: it is the inner length of the product, which is summed away.",
+    answer=(3, 4),
+)
+follow_the_shape.mistake("That is the shape of `y`. There are two more steps.", answer=(6, 5))
 
 
 @exercise(
@@ -583,6 +655,20 @@ def _(uses):
     return uses * uses
 
 
+@beads_in_common.mistake(
+    "That says only whether two designs share a kind. Count how many they share."
+)
+def _(uses):
+    return tf.minimum(uses @ tf.transpose(uses), 1)
+
+
+@beads_in_common.mistake(
+    "That counts the kinds that **either** design uses. Count those that both use."
+)
+def _(uses):
+    return tf.reduce_sum(tf.maximum(uses[:, tf.newaxis], uses), axis=2)
+
+
 def colours_to_match(rng):
     wanted, stocked = rng.shape(2)
     brightest = rng.pick([20, 255])
@@ -609,7 +695,10 @@ def has_no_ties(pixels, stock):
 @exercise(
     given=[colours_to_match, a_close_match],
     assumes=[
-        assume.not_negative("pixels", "stock", say="Colours are int32, and not negative."),
+        assume.that(
+            lambda pixels, stock: np.isin([*pixels.flat, *stock.flat], range(256)).all(),
+            "Colours are int32, from 0 to 255.",
+        ),
         assume.that(lambda pixels: pixels.shape[1] == 3),
         assume.that(has_no_ties, "Each pixel has just one closest bead."),
     ],
@@ -687,14 +776,40 @@ def _(pixels, stock):
     return tf.argmax(tf.reduce_sum(tf.square(pixels[:, tf.newaxis] - stock), axis=2), axis=1)
 
 
+@closest_bead.mistake(
+    "That goes by a mean of integers, which loses its fraction, so close beads tie. The gap is "
+    "the **sum**."
+)
+def _(pixels, stock):
+    return tf.argmin(tf.reduce_mean(tf.square(pixels[:, tf.newaxis] - stock), axis=2), axis=1)
+
+
+@closest_bead.mistake("That goes by the one channel that differs most. The gap adds up all three.")
+def _(pixels, stock):
+    return tf.argmin(tf.reduce_max(tf.square(pixels[:, tf.newaxis] - stock), axis=2), axis=1)
+
+
 def a_photo(rng):
     shape = 2 * rng.length(large=12), 2 * rng.length(large=12)
-    return {"photo": rng.numbers(shape, -9, 99, step=rng.pick([1.0, 0.5]))}
+    brightest = rng.pick([99] * 6 + [9000])
+    return {"photo": rng.numbers(shape, -9, brightest, step=rng.pick([1.0, 0.5]))}
+
+
+BY_HAND = (
+    "Use TensorFlow's ops on whole tensors, with no loop, and no ready-made pooling, convolution "
+    "or resizing."
+)
 
 
 @exercise(
     given=a_photo,
-    method=WHOLE_TENSORS,
+    method=[
+        method.in_tensorflow(BY_HAND),
+        method.no_loop(BY_HAND),
+        method.never_runs(
+            "*Pool*", "*Conv*", "Resize*", say=BY_HAND, seen="A ready-made op found the blocks."
+        ),
+    ],
     match="any dtype",
     title="Half the size (a puzzle)",
     prompt="The photograph has too many pixels for a bracelet. Replace each 2 × 2 block with its "
@@ -768,3 +883,22 @@ def _(photo):
 @half_size.mistake("That halves only the columns. The rows must be paired up too.")
 def _(photo):
     return (photo[:, ::2] + photo[:, 1::2]) / 2
+
+
+@half_size.mistake("That averages two opposite corners of each block. All four pixels count.")
+def _(photo):
+    return (photo[::2, ::2] + photo[1::2, 1::2]) / 2
+
+
+@half_size.mistake("That halves only the rows. The columns must be paired up too.")
+def _(photo):
+    return (photo[::2] + photo[1::2]) / 2
+
+
+@half_size.mistake(
+    "That averages one pixel from each quarter of the thread, and those do not make a block. "
+    "Split the rows and the columns separately: `rows // 2, 2`, and then the columns."
+)
+def _(photo):
+    rows, columns = photo.shape
+    return tf.reduce_mean(tf.reshape(photo, [4, rows // 2, columns // 2]), axis=0)
