@@ -67,8 +67,9 @@ count_the_nodes.mistake("That is what `slabs` would come to. The question counts
 
 
 def some_gardens(rng):
-    inner = rng.numbers(rng.length(), 0, 9)
-    outer = inner + rng.numbers(len(inner), 0, 12)
+    scale = rng.pick([1] * 6 + [100])
+    inner = rng.numbers(rng.length(), 0, 9 * scale)
+    outer = inner + rng.numbers(len(inner), 0, 12 * scale)
     return {"outer": as_placeholder(outer), "inner": as_placeholder(inner)}
 
 
@@ -132,6 +133,30 @@ def _(outer, inner):
 )
 def _(outer, inner):
     return tf.square(outer) + tf.square(inner)
+
+
+@border_area.mistake("The lawn's side is squared, but the pond's is not. Both are areas.")
+def _(outer, inner):
+    return tf.square(outer) - inner
+
+
+@border_area.mistake("The pond's side is squared, but the lawn's is not. Both are areas.")
+def _(outer, inner):
+    return outer - tf.square(inner)
+
+
+@border_area.mistake("That doubles each side. To square it, use two stars: `** 2`.")
+def _(outer, inner):
+    return outer * 2 - inner * 2
+
+
+@border_area.mistake(
+    "That takes the width of the grass as a whole number, and loses a half when the sides differ "
+    "by an odd amount. Subtract the two areas."
+)
+def _(outer, inner):
+    width = (outer - inner) // 2
+    return 4 * width * (inner + width)
 
 
 def on_a_small_graph(answer, inputs):
@@ -225,6 +250,14 @@ def _(tensor):
     return [each.name.replace(":0", "") for each in tensor.op.inputs]
 
 
+@made_from.mistake(
+    "A name that ends in 0 has lost that too, along with the `:0`. Ask each tensor's `.op` for "
+    "its name."
+)
+def _(tensor):
+    return [each.name.rstrip(":0") for each in tensor.op.inputs]
+
+
 @predict(
     "value",
     in_graph=True,
@@ -255,6 +288,9 @@ third_slab.mistake(
 )
 third_slab.mistake(
     "The number after the colon counts one node's outputs. These are three nodes.", answer="slab:2"
+)
+third_slab.mistake(
+    "That is the second tensor's name. The loop goes round three times.", answer="slab_1:0"
 )
 
 
@@ -325,6 +361,13 @@ def _(length, width):
 )
 def _(length, width):
     return tf.add(2 * length, width, name="fence")
+
+
+@named_fence.mistake(
+    "The name is right, but that counts the length only once. Double the **sum** of the two sides."
+)
+def _(length, width):
+    return tf.add(length, 2 * width, name="fence")
 
 
 def where_the_nodes_went(answer, side):
@@ -417,6 +460,17 @@ def _(side):
     return tf.Graph()
 
 
+@own_graph.mistake(
+    '"floor" has the right value, but it is not worked out from the node "side". Square that '
+    "node's tensor, not the Python number."
+)
+def _(side):
+    with tf.Graph().as_default() as graph:
+        tf.constant(side, name="side")
+        tf.square(side, name="floor")
+    return graph
+
+
 def on_a_strangers_graph(answer, types):
     tf.placeholder(tf.int32)  # so that the default graph's count is not that of an empty one
     makers = {
@@ -504,3 +558,20 @@ def _(graph):
 def _(graph):
     types = [node.type for node in graph.get_operations()]
     return {kind: types.count(kind) - 1 for kind in types}
+
+
+@census.mistake(
+    "Each count covers only the last unbroken run of that type. Nodes of one type need not stand "
+    "together."
+)
+def _(graph):
+    from itertools import groupby
+
+    runs = groupby(node.type for node in graph.get_operations())
+    return {kind: len(list(run)) for kind, run in runs}
+
+
+@census.mistake("Every count is one too high. A type's count is 0 until its first node is counted.")
+def _(graph):
+    types = [node.type for node in graph.get_operations()]
+    return {kind: types.count(kind) + 1 for kind in types}
