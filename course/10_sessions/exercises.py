@@ -88,7 +88,7 @@ def at_a_ticket_machine(answer, tickets):
     values = answer(machine)
     assert isinstance(values, list), "Return a list."
     assert not any(map(tf.is_tensor, values)), "Your list holds symbolic tensors, not values."
-    return {"values": values, "times that the tensor ran": len(taken)}
+    return {"times that the tensor ran": len(taken), "values": values}
 
 
 @repair(
@@ -164,6 +164,21 @@ def _(tensor):
         return [session.run(tensor)]
 
 
+@three_times.mistake(
+    "The tensor runs six times, and every other value is lost. Each `run` takes a ticket, even "
+    "one inside a `print`: run once on each pass, and keep that value."
+)
+def _(tensor):
+    with tf.Session() as session:
+        return [session.run(tensor) for _ in range(6)][1::2]
+
+
+@three_times.mistake("The tensor runs only twice. `range(3)` goes round three times.")
+def _(tensor):
+    with tf.Session() as session:
+        return [session.run(tensor) for _ in range(1, 3)]
+
+
 def on_two_constants(answer, length, width):
     bill = answer(tf.constant(length), tf.constant(width))
     assert isinstance(bill, dict), "Return a dict. Fetch a dict, and you get a dict back."
@@ -173,14 +188,19 @@ def on_two_constants(answer, length, width):
 
 IN_A_GRAPH = "Build the sums as nodes, and get their values from a session."
 PRODUCTS = "Mul", "Prod", "Cumprod", "*MatMul*", "Einsum"
-NO_PRODUCT = "No node multiplies the sides, so that was done outside the graph."
+SUMS = "Add*", "Sub", "Sum", "Cumsum", "Mean", "*MatMul*", "Einsum"
+OUTSIDE = "No node that the session ran {}, so that was done outside the graph."
 
 
 @exercise(
     given=two_sides,
     trials=12,
     assumes=[REAL_SIDES],
-    method=[method.session(IN_A_GRAPH), method.runs(*PRODUCTS, say=IN_A_GRAPH, seen=NO_PRODUCT)],
+    method=[
+        method.session(IN_A_GRAPH),
+        method.session_runs(*PRODUCTS, say=IN_A_GRAPH, seen=OUTSIDE.format("multiplies the sides")),
+        method.session_runs(*SUMS, say=IN_A_GRAPH, seen=OUTSIDE.format("adds the sides")),
+    ],
     observe=on_two_constants,
     in_graph=True,
     match="values",
@@ -222,6 +242,24 @@ def _(length, width):
     paving, edging = length * width, length + width
     with tf.Session() as session:
         return session.run(paving, edging, paving + edging)
+
+
+@itemised_bill.mistake(
+    "The total is the paving **times** the edging here. It should be the two added together."
+)
+def _(length, width):
+    paving, edging = length * width, length + width
+    with tf.Session() as session:
+        return session.run({"paving": paving, "edging": edging, "total": paving * edging})
+
+
+@itemised_bill.mistake(
+    "The paving and the edging have each other's values. The paving is the product."
+)
+def _(length, width):
+    paving, edging = length * width, length + width
+    with tf.Session() as session:
+        return session.run({"paving": edging, "edging": paving, "total": paving + edging})
 
 
 fetching_a_node = choice(
@@ -317,13 +355,37 @@ def _(die, landing):
         return session.run(die, landing)
 
 
+def some_sides(rng):
+    return {"sides": rng.numbers(rng.length(most=6), 1, 9, step=rng.pick([1, 1, 0.5])).tolist()}
+
+
+def many_sides(rng):
+    return {"sides": rng.permutation([1] * 9 + [2] * 9 + [3, 5]).tolist()}
+
+
+def with_the_sum_in_the_graph(answer, sides):
+    result = answer(sides)
+    nodes = result.graph.get_operations() if tf.is_tensor(result) else []
+    constants = [tf.get_static_value(node.outputs[0]) for node in nodes if node.type == "Const"]
+    # A small sum could be a position or a side. With no product either, the rule of method speaks.
+    if sum(sides) > max(*sides, len(sides) + 1) and any(node.type in PRODUCTS for node in nodes):
+        assert not any(np.array_equal(each, sum(sides)) for each in constants), (
+            f"Your graph holds the sum, {sum(sides)}, as a constant, so Python worked it out. "
+            "Let a node add up the sides."
+        )
+    return result
+
+
 @build_graph(
-    given=lambda rng: {
-        "sides": rng.numbers(rng.length(most=6), 1, 9, step=rng.pick([1, 1, 0.5])).tolist()
-    },
+    given=[some_sides, many_sides],
+    observe=with_the_sum_in_the_graph,
     assumes=[assume.positive("sides", say="There is at least one side, and all are positive.")],
     method=[
-        method.runs(*PRODUCTS, say="Let the graph's nodes do the arithmetic.", seen=NO_PRODUCT)
+        method.runs(
+            *PRODUCTS,
+            say="Let the graph's nodes do the arithmetic.",
+            seen="No node multiplies the sides, so that was done outside the graph.",
+        )
     ],
     match="any dtype",
     prompt="Write what your friend meant to write. Use no tensor from outside the function.",
@@ -370,10 +432,33 @@ def _(sides):
     return both[0] * both[1] + both[0] + both[1]
 
 
+@product_plus_sum.mistake("That is the product alone. Add the sum of the sides to it.")
+def _(sides):
+    return tf.reduce_prod(sides)
+
+
+@product_plus_sum.mistake("That is the sum alone. Add the product of the sides to it.")
+def _(sides):
+    return tf.reduce_sum(sides)
+
+
+@product_plus_sum.mistake("That is the product **times** the sum. Add the two.")
+def _(sides):
+    return tf.reduce_prod(sides) * tf.reduce_sum(sides)
+
+
 def on_loaded_dice(answer, first_rolls, second_rolls, throws):
-    (first, _), (second, _) = one_by_one(first_rolls), one_by_one(second_rolls)
+    (first, firsts), (second, seconds) = one_by_one(first_rolls), one_by_one(second_rolls)
     doubles = answer(first, second, throws)
     assert not tf.is_tensor(doubles), "Return the count itself, not a symbolic tensor."
+    thrown = len(firsts), len(seconds)
+    # An extra look at the dice is forgiven, so long as it has not spoilt the count.
+    is_spoilt = not np.array_equal(doubles, np.equal(first_rolls, second_rolls)[:throws].sum())
+    assert min(thrown) >= throws and not (max(thrown) > throws and is_spoilt), (
+        f"The number of throws should be {throws}, but it was {thrown[0]} for the first die and "
+        f"{thrown[1]} for the second. Each `session.run` that needs a die throws it exactly once, "
+        "however often it is fetched in that run."
+    )
     return doubles
 
 
@@ -433,8 +518,11 @@ def _(first, second, throws):
     "whether two tensors are the same object. Use `tf.equal`."
 )
 def _(first, second, throws):
+    doubles = 0
     with tf.Session() as session:
-        return sum(int(session.run(first == second)) for _ in range(throws))
+        for _ in range(throws):
+            doubles += session.run(first == second)
+    return doubles
 
 
 @count_doubles.mistake(
@@ -452,9 +540,7 @@ def _(first, second, throws):
         return sum(int(session.run(is_double)) for _ in range(throws))
 
 
-@count_doubles.mistake(
-    "The last throw is never counted. `range(throws)` goes round `throws` times."
-)
+@count_doubles.mistake("That is one throw too few. `range(throws)` goes round `throws` times.")
 def _(first, second, throws):
     is_double = tf.equal(first, second)
     with tf.Session() as session:
@@ -477,3 +563,28 @@ def _(first, second, throws):
     is_double = tf.equal(first, second)
     with tf.Session() as session:
         return sum(int(session.run(is_double)) for _ in range(throws)) / throws
+
+
+@count_doubles.mistake(
+    "That says only whether the **last** throw was a double. Add each throw to the count."
+)
+def _(first, second, throws):
+    is_double = tf.equal(first, second)
+    with tf.Session() as session:
+        results = [session.run(is_double) for _ in range(throws)]
+    return sum(results[-1:])
+
+
+@count_doubles.mistake("That counts only double sixes. Any two equal dice are a double.")
+def _(first, second, throws):
+    with tf.Session() as session:
+        return sum(session.run([first, second]) == [6, 6] for _ in range(throws))
+
+
+@count_doubles.mistake(
+    "Every throw is counted, double or not. Test the value that `run` gives back."
+)
+def _(first, second, throws):
+    is_double = tf.equal(first, second)
+    with tf.Session() as session:
+        return len([session.run(is_double) for _ in range(throws)])
