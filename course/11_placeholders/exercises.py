@@ -1,3 +1,5 @@
+from unittest import mock
+
 import numpy as np
 
 import tutorlib.tf.compat.v1 as tf
@@ -89,24 +91,46 @@ def _():
     return 0.5 * tf.placeholder(tf.float32, shape=[], name="minutes")
 
 
-def on_a_meter(answer, rate, base, journeys):
+@waiting_charge.mistake("That charges 2.5 for each minute. The 2 is charged only once.")
+def _():
+    return (2 + 0.5) * tf.placeholder(tf.float32, shape=[], name="minutes")
+
+
+@waiting_charge.mistake("That charges only for whole minutes. Part of a minute costs its share.")
+def _():
+    return 0.5 * tf.floor(tf.placeholder(tf.float32, shape=[], name="minutes")) + 2
+
+
+def on_a_meter(answer, rate, base, least_fare, journeys):
     km = tf.placeholder(tf.float32, shape=[], name="distance")
-    return as_numbers(answer(rate * km + base, km, journeys), "one fare for each journey")
+    fare = tf.maximum(rate * km + base, least_fare)
+    return as_numbers(answer(fare, km, journeys), "one fare for each journey")
+
+
+def some_journeys(rng):
+    return {
+        "rate": rng.number(0.5, 3, step=0.25),
+        "base": rng.number(0, 5, step=0.5),
+        "least_fare": rng.pick([0.0, 6.0, 8.0]),
+        "journeys": rng.numbers(rng.length(0), 0, rng.pick([20] * 6 + [900]), step=0.25).tolist(),
+    }
+
+
+def a_free_journey(rng):
+    journeys = rng.permutation([0.0, 2.5, 7.0]).tolist()
+    return {"rate": 2.0, "base": 0.0, "least_fare": 0.0, "journeys": journeys}
 
 
 @exercise(
-    given=lambda rng: {
-        "rate": rng.number(0.5, 3, step=0.25),
-        "base": rng.number(0, 5, step=0.5),
-        "journeys": rng.numbers(rng.length(0), 0, 20, step=0.25).tolist(),
-    },
+    given=[some_journeys, a_free_journey],
     assumes=[assume.not_negative("journeys", say="")],
     observe=on_a_meter,
     in_graph=True,
     match="values",
     prompt=(
-        "The check builds a meter of its own, with the rate built in, so `km` is all that you "
-        "feed. Open your own session inside the function."
+        "The check builds a meter of its own, with its prices built in, so `km` is all that you "
+        "feed. The meter may follow any rule, such as a minimum fare. Open your own session inside "
+        "the function."
     ),
     hints=[
         "Open one session, and call `run` once for each journey.",
@@ -166,6 +190,36 @@ def _(fare, km, journeys):
 def _(fare, km, journeys):
     with tf.Session() as session:
         return [session.run(km, {km: journey}) for journey in journeys]
+
+
+@quote.mistake(
+    "Those fares rise evenly with the distance, and this meter's do not. Feed it each journey."
+)
+def _(fare, km, journeys):
+    with tf.Session() as session:
+        base, one_km = (session.run(fare, {km: distance}) for distance in (0, 1))
+    return [base + (one_km - base) * journey for journey in journeys]
+
+
+@quote.mistake("That is the last journey's fare alone. Add each fare to the list inside the loop.")
+def _(fare, km, journeys):
+    with tf.Session() as session:
+        return [session.run(fare, {km: journey}) for journey in journeys[-1:]]
+
+
+@quote.mistake(
+    "Those are the fares for 0, 1, 2 km and so on: the positions in the list. Feed the distances "
+    "themselves."
+)
+def _(fare, km, journeys):
+    with tf.Session() as session:
+        return [session.run(fare, {km: position}) for position in range(len(journeys))]
+
+
+@quote.mistake("The distances have lost their fractions. Feed each one as it is.")
+def _(fare, km, journeys):
+    with tf.Session() as session:
+        return [session.run(fare, {km: int(journey)}) for journey in journeys]
 
 
 what_must_be_fed = choice(
@@ -302,6 +356,23 @@ def _(fares, fuel):
     return fares + fuel / tf.cast(tf.shape(fares)[0], tf.float32)
 
 
+@split_the_fuel.mistake("That takes more off the larger fares. Every fare pays an **equal** share.")
+def _(fares, fuel):
+    return fares - fuel * fares / tf.reduce_sum(fares)
+
+
+@split_the_fuel.mistake(
+    "That divides the cost by the total of the fares. Divide it by **how many** there are."
+)
+def _(fares, fuel):
+    return fares - fuel / tf.reduce_sum(fares)
+
+
+@split_the_fuel.mistake("That divides the cost by one more than the number of fares.")
+def _(fares, fuel):
+    return fares - fuel / tf.cast(tf.shape(fares)[0] + 1, tf.float32)
+
+
 def some_names(rng):
     names = ["Ada", "Bo", "Chen", "Dev", "Mary Ann", "de Vries", "Zoë", "小明"]
     return {"names": rng.choice(names, rng.length()).tolist()}
@@ -323,7 +394,12 @@ def feeding_names(answer, names):
     )
     assert tf.is_tensor(signs), f"The signs should be a tensor, not a `{type(signs).__name__}`."
     with tf.Session(graph=gap.graph) as session:
-        return np.asarray(session.run(signs, {gap: names}), object)
+        texts = np.asarray(session.run(signs, {gap: names}), object)
+    assert "Tensor(" not in str(texts), (
+        f"The signs describe a tensor, and hold no names: `{texts}`. Python made that text before "
+        "any name was fed, as an f-string or `str` does. `+` with the placeholder can wait."
+    )
+    return texts
 
 
 @exercise(
@@ -383,9 +459,16 @@ def _():
     return names, names + "Taxi for "
 
 
+@name_signs.mistake("The greeting needs a capital letter, as in the task.")
+def _():
+    names = tf.placeholder(tf.string, shape=[None])
+    return names, "taxi for " + names
+
+
 def some_shifts(rng):
     trips = [rng.length(most=12) for _ in range(rng.length(large=12))]
-    return {"shifts": [as_numpy(rng.numbers((count, 2), 0, 12, step=0.5)) for count in trips]}
+    most = rng.pick([12] * 6 + [900])
+    return {"shifts": [as_numpy(rng.numbers((count, 2), 0, most, step=0.5)) for count in trips]}
 
 
 def same_shift_twice(rng):
@@ -393,9 +476,15 @@ def same_shift_twice(rng):
 
 
 def counting_placeholders(answer, shifts):
-    takings = as_numbers(answer(shifts), "one total for each shift")
-    gaps = len(placeholders_in(tf.get_default_graph()))
-    assert gaps <= 1, f"Your graph has {gaps} placeholders. Make a single one, before the loop."
+    # The sessions lead to the graph, even one of the answer's own.
+    with mock.patch.object(tf.Session, "run", autospec=True, side_effect=tf.Session.run) as run:
+        takings = as_numbers(answer(shifts), "one total for each shift")
+    graphs = {call.args[0].graph for call in run.call_args_list} or {tf.get_default_graph()}
+    gaps = sum(len(placeholders_in(graph)) for graph in graphs)
+    assert gaps <= 1, (
+        f"Your function makes {gaps} placeholders. A single one can take both columns, and serve "
+        "every shift."
+    )
     return takings
 
 
@@ -406,15 +495,17 @@ BY_FEEDING = "Build the sums once, on a placeholder, and feed each shift to it i
     given=[some_shifts, same_shift_twice],
     assumes=[assume.not_negative("shifts", say="Every shift has a trip, and nothing is negative.")],
     method=[
-        method.runs("Placeholder*", say=BY_FEEDING, seen="No placeholder was made."),
         method.session(BY_FEEDING),
-        method.runs(
+        method.session_runs(
+            "Placeholder*", say=BY_FEEDING, seen="Nothing that was run used a placeholder."
+        ),
+        method.session_runs(
             "Mul",
             "RealDiv",
             "*MatMul*",
             "Einsum",
             say=BY_FEEDING,
-            seen="No node applies the prices, so that was done outside the graph.",
+            seen="No node that was run applies the prices, so that was done outside the graph.",
         ),
         method.builds_once(BY_FEEDING),
     ],
@@ -497,5 +588,45 @@ def _(shifts):
 def _(shifts):
     trips = tf.placeholder(tf.float32, shape=[None, 2])
     takings = tf.reduce_sum(tf.reduce_sum(trips * [0.5, 2.0], axis=1) + 3)
+    with tf.Session() as session:
+        return [session.run(takings, {trips: shift}) for shift in shifts]
+
+
+@shift_takings.mistake(
+    "The kilometres and minutes have lost their fractions, as they do when fed to an integer "
+    "placeholder. Use `tf.float32`."
+)
+def _(shifts):
+    trips = tf.placeholder(tf.float32, shape=[None, 2])
+    takings = tf.reduce_sum(tf.reduce_sum(tf.floor(trips) * [2.0, 0.5], axis=1) + 3)
+    with tf.Session() as session:
+        return [session.run(takings, {trips: shift}) for shift in shifts]
+
+
+@shift_takings.mistake("That is each shift's average fare. The takings are the total.")
+def _(shifts):
+    trips = tf.placeholder(tf.float32, shape=[None, 2])
+    takings = tf.reduce_mean(tf.reduce_sum(trips * [2.0, 0.5], axis=1) + 3)
+    with tf.Session() as session:
+        return [session.run(takings, {trips: shift}) for shift in shifts]
+
+
+@shift_takings.mistake(
+    "Each total includes the shifts before it. Start from nothing for each shift."
+)
+def _(shifts):
+    trips = tf.placeholder(tf.float32, shape=[None, 2])
+    takings = tf.reduce_sum(tf.reduce_sum(trips * [2.0, 0.5], axis=1) + 3)
+    with tf.Session() as session:
+        return list(np.cumsum([session.run(takings, {trips: shift}) for shift in shifts]))
+
+
+@shift_takings.mistake(
+    "The 3 is charged twice a shift, once for each column, however many trips there were. Sum "
+    "along each **row** to get a trip's fare."
+)
+def _(shifts):
+    trips = tf.placeholder(tf.float32, shape=[None, 2])
+    takings = tf.reduce_sum(tf.reduce_sum(trips * [2.0, 0.5], axis=0) + 3)
     with tf.Session() as session:
         return [session.run(takings, {trips: shift}) for shift in shifts]
