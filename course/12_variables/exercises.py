@@ -1,28 +1,67 @@
+from contextlib import suppress
+from unittest import mock
+
 import numpy as np
 
 import tutorlib.tf.compat.v1 as tf
 from tutorlib.exercises import assume, choice, exercise, method, predict, repair, right, wrong
 
 
+def meddled_with(answer, values, is_due):
+    """The answer's result when, between its runs, 100 is added to any variable that is due.
+
+    This shows whether a result really comes from the variable. It is None if none was ever due.
+    """
+    run, changed = tf.Session.run, []
+
+    def meddle_and_run(session, *arguments, **settings):
+        for variable in session.graph.get_collection(tf.GraphKeys.GLOBAL_VARIABLES):
+            with suppress(tf.errors.FailedPreconditionError):  # it has no value yet
+                if is_due(held := run(session, variable), changed):
+                    changed.append(variable)
+                    start = variable.initializer
+                    run(session, start, {start.inputs[1]: held + 100})
+        return run(session, *arguments, **settings)
+
+    tf.reset_default_graph()
+    with mock.patch.object(tf.Session, "run", meddle_and_run):
+        result = answer(values)
+    return result if changed else None
+
+
 def only_values(answer, coins):
-    result = answer(coins)
+    result = answer(list(coins))
     assert not tf.is_tensor(result), "Return the value that `run` gives."
+    other = meddled_with(answer, coins, lambda held, changed: np.size(held))
+    assert result is None or not np.array_equal(result, other), (
+        "The check also slipped more coins into the variable, between your runs, and your result "
+        "did not change. Work out the total from the variable."
+    )
     return result
 
 
+def some_coins(rng):
+    most, step = rng.pick([50] * 6 + [9000]), rng.pick([1, 1, 0.25])
+    return {"coins": rng.numbers(rng.length(), 0, most, step).tolist()}
+
+
+FROM_THE_VARIABLE = "Initialise the variable in a session, and get the total from it."
+
+
 @repair(
-    given=lambda rng: {
-        "coins": rng.numbers(rng.length(), 0, 50, step=rng.pick([1, 1, 0.25])).tolist()
-    },
+    given=some_coins,
     trials=12,
     assumes=[assume.not_negative("coins", say="")],
     method=[
         method.session_runs(
-            "Variable",
-            "Assign*",
-            say="Keep the variable, and initialise it in a session.",
-            seen="No session initialised a variable.",
-        )
+            "Variable", "Assign*", say=FROM_THE_VARIABLE, seen="No session initialised a variable."
+        ),
+        method.session_runs(
+            "ReadVariableOp",
+            "VariableV2",
+            say=FROM_THE_VARIABLE,
+            seen="No session read the variable.",
+        ),
     ],
     observe=only_values,
     in_graph=True,
@@ -63,8 +102,8 @@ def _(coins):
 
 
 @opening_float.mistake(
-    "The variable is read while it is still empty. Pass the initializer to this session's `run` "
-    "first."
+    "The variable is read while it is still empty. The session must first run an initializer, "
+    "and one that was made **after** the variable."
 )
 def _(coins):
     total = tf.reduce_sum(tf.Variable(coins))
@@ -78,6 +117,18 @@ def _(coins):
     with tf.Session() as session:
         session.run(tf.global_variables_initializer())
         return session.run(drawer)
+
+
+@opening_float.mistake(
+    "An initializer ran, yet the variable is empty in the session that reads it. Each session has "
+    "its own values, so initialise that variable in that very session."
+)
+def _(coins):
+    total = tf.reduce_sum(tf.Variable(coins))
+    with tf.Session() as session:
+        session.run(tf.global_variables_initializer())
+    with tf.Session() as session:
+        return session.run(total)
 
 
 @predict(
@@ -144,7 +195,9 @@ def ringing_up(answer, start, sales):
 @exercise(
     given=lambda rng: {
         "start": rng.number(-10, 50, step=0.25),
-        "sales": rng.numbers(rng.length(large=12), -3, 9, step=0.25).tolist(),
+        "sales": rng.numbers(
+            rng.length(large=12), -3, rng.pick([9] * 6 + [9000]), step=0.25
+        ).tolist(),
     },
     trials=12,
     observe=ringing_up,
@@ -219,6 +272,22 @@ def _(start, amount):
     return till, till.assign_add(till + amount)
 
 
+@make_till.mistake(
+    "The till starts without the fraction of `start`. Give the variable `start` as it is."
+)
+def _(start, amount):
+    till = tf.Variable(float(int(start)))
+    return till, till.assign_add(amount)
+
+
+@make_till.mistake(
+    "A negative amount, which is a refund, is ignored. Add `amount` whatever its sign."
+)
+def _(start, amount):
+    till = tf.Variable(start)
+    return till, till.assign_add(tf.maximum(amount, 0.0))
+
+
 @predict(
     "value",
     in_graph=True,
@@ -267,7 +336,7 @@ def some_variables(rng):
     def shapes(count):
         return [tuple(rng.integers(1, 7, rng.integers(5)).tolist()) for _ in range(count)]
 
-    trainable = shapes(rng.length(most=5))
+    trainable = shapes(rng.length(most=5)) + rng.pick([[]] * 6 + [[(784, 100)]])
     return {
         "trainable_shapes": trainable + trainable[: rng.pick([0, 0, 1])],
         "other_shapes": shapes(rng.pick([2, 0, 1])),
@@ -330,6 +399,42 @@ def _():
     return tf.trainable_variables()[0].shape.num_elements()
 
 
+@count_trainable.mistake("That leaves out the scalars. A variable of shape `()` holds one number.")
+def _():
+    return sum(v.shape.num_elements() for v in tf.trainable_variables() if v.shape.rank)
+
+
+@count_trainable.mistake(
+    "Variables that hold equally many numbers are counted only once, as in a set. Each one counts."
+)
+def _():
+    return sum({v.shape.num_elements() for v in tf.trainable_variables()})
+
+
+@count_trainable.mistake("Variables of the same shape are counted only once. Each one counts.")
+def _():
+    shapes = {tuple(v.shape.as_list()) for v in tf.trainable_variables()}
+    return sum(int(np.prod(shape)) for shape in shapes)
+
+
+@count_trainable.mistake("That is the largest variable alone. Add up the counts of them all.")
+def _():
+    return max(v.shape.num_elements() for v in tf.trainable_variables())
+
+
+@count_trainable.mistake("That counts the variables' axes. Count the numbers that they hold.")
+def _():
+    return sum(v.shape.rank for v in tf.trainable_variables())
+
+
+@count_trainable.mistake(
+    "That picks the float variables, but a float variable need not be trainable. "
+    "`tf.trainable_variables()` lists those that are."
+)
+def _():
+    return sum(v.shape.num_elements() for v in tf.global_variables() if v.dtype == tf.float32)
+
+
 asking_twice = choice(
     'In an empty graph, with no scope, you run `tf.get_variable("tips", [3])` twice. '
     "What does the second call do?",
@@ -349,7 +454,12 @@ def at_each_counter(answer, orders):
     assert all(bill.graph is graph for bill in bills), "Build every bill in the default graph."
     with tf.Session() as session:
         session.run(tf.global_variables_initializer())
-        at_first = session.run(bills)
+        at_first, prices = session.run([bills, variables])
+        for price in prices:
+            assert np.all(price == 2.5), (
+                f"The price starts at `{price!s}`, and should still start at 2.5. Keep the "
+                "`initializer` as it came: with none, `tf.get_variable` draws a value at random."
+            )
         session.run([v.assign(v * 2) for v in variables])
         return {
             "variables": [v.name for v in variables],
@@ -362,6 +472,13 @@ def at_each_counter(answer, orders):
     given=lambda rng: {"orders": rng.numbers(rng.length(2, most=5), 0, 9, step=0.5).tolist()},
     trials=8,
     assumes=[assume.not_negative("orders", say="`cups` is a float32 tensor, and is not negative.")],
+    method=[
+        method.calls(
+            "compat.v1.get_variable",
+            say="Let `tf.get_variable` do the sharing.",
+            seen="`tf.get_variable` was never called.",
+        )
+    ],
     observe=at_each_counter,
     match="values",
     in_graph=True,
@@ -413,25 +530,56 @@ def _(cups):
         return cups * tf.get_variable("price", [], reuse=tf.AUTO_REUSE)
 
 
+@charge.mistake('The variable is shared, but its name is "price". Keep it inside the scope "menu".')
+def _(cups):
+    with tf.variable_scope(tf.get_variable_scope(), reuse=tf.AUTO_REUSE):
+        return cups * tf.get_variable("price", initializer=2.5)
+
+
+def remembers_in_python(answer, waits):
+    """Whether the last estimate depends on the first wait, and yet not on the variable."""
+    tf.reset_default_graph()
+    usual = answer(list(waits))
+    tf.reset_default_graph()
+    after_a_long_wait = answer([waits[0] + 100, *waits[1:]])
+    # Just once, when the variable has had its first update.
+    meddled = meddled_with(
+        answer, list(waits), lambda held, changed: not changed and np.array_equal(held, usual[0])
+    )
+    return meddled is not None and after_a_long_wait[-1] != usual[-1] == meddled[-1]
+
+
 def as_estimates(answer, waits):
-    estimates = answer(waits)
+    estimates = answer(list(waits))
     assert isinstance(estimates, list), "Return a list."
     assert not any(map(tf.is_tensor, estimates)), "Return the values that `run` gives."
     are_numbers = all(
         np.ndim(each) == 0 and np.asarray(each).dtype.kind in "fi" for each in estimates
     )
     assert are_numbers, f"Each item should be one number, and your list is `{estimates}`."
+    # In a long list the first wait fades to nothing, and a 0 or a 4 may be the variable's start.
+    if 1 < len(waits) == len(estimates) < 8 and estimates[0] not in (0, 4):
+        assert not remembers_in_python(answer, waits), (
+            "The check also changed the variable after your first update, and your last estimate "
+            "took no notice. So Python is carrying the estimate, and the variable only copies it. "
+            "Work out each estimate from what the variable holds."
+        )
     return np.array(estimates, float)
 
 
+def some_waits(rng):
+    longest = rng.pick([20] * 6 + [900])
+    return {"waits": rng.numbers(rng.length(0, large=16), 0, longest, step=0.5).tolist()}
+
+
 @exercise(
-    given=lambda rng: {"waits": rng.numbers(rng.length(0, large=16), 0, 20, step=0.5).tolist()},
+    given=some_waits,
     trials=12,
     assumes=[assume.not_negative("waits", say="")],
     method=[
         method.session_runs(
             "Assign*",
-            say="Change the variable by running an assignment.",
+            say="Work out each estimate from the variable, and store it by running an assignment.",
             seen="No session ran an assignment to a variable.",
         )
     ],
@@ -475,8 +623,8 @@ def _(waits):
 
 
 @typical_wait.mistake(
-    "The variable is read while it is still empty. Run `tf.global_variables_initializer()` in "
-    "this session, before the first update."
+    "The variable is read while it is still empty. Before the first update, the session must "
+    "run an initializer, and one that was made **after** the variable."
 )
 def _(waits):
     estimate = tf.Variable(4.0)
@@ -540,3 +688,72 @@ def _(waits):
             seen.append(session.run(estimate))
             session.run(estimate.assign((estimate + each) / 2))
     return seen
+
+
+@typical_wait.mistake(
+    "That keeps only the step, half of the gap. Add the step to the old estimate."
+)
+def _(waits):
+    estimate = tf.Variable(4.0)
+    with tf.Session() as session:
+        session.run(estimate.initializer)
+        return [session.run(estimate.assign((each - estimate) / 2)) for each in waits]
+
+
+@typical_wait.mistake(
+    "That moves the estimate **away** from each wait. The step is half of the wait minus the "
+    "estimate."
+)
+def _(waits):
+    estimate = tf.Variable(4.0)
+    with tf.Session() as session:
+        session.run(estimate.initializer)
+        return [session.run(estimate.assign_add((estimate - each) / 2)) for each in waits]
+
+
+@typical_wait.mistake(
+    "That halves only the old estimate. Halfway between two numbers is half of their sum."
+)
+def _(waits):
+    estimate = tf.Variable(4.0)
+    with tf.Session() as session:
+        session.run(estimate.initializer)
+        return [session.run(estimate.assign(estimate / 2 + each)) for each in waits]
+
+
+@typical_wait.mistake(
+    "Each wait moves the estimate twice. Every run of the assignment is another update: run it "
+    "once, and keep what it gives."
+)
+def _(waits):
+    estimate = tf.Variable(4.0)
+    with tf.Session() as session:
+        session.run(estimate.initializer)
+        seen = []
+        for each in waits:
+            update = estimate.assign((estimate + each) / 2)
+            session.run(update)
+            seen.append(session.run(update))
+    return seen
+
+
+@typical_wait.mistake(
+    "Each estimate is rounded down to a whole number. Keep the variable a float, and divide with "
+    "a single `/`."
+)
+def _(waits):
+    estimate = tf.Variable(4.0)
+    with tf.Session() as session:
+        session.run(estimate.initializer)
+        return [session.run(estimate.assign((estimate + each) // 2)) for each in waits]
+
+
+@typical_wait.mistake(
+    "The list begins with the starting value. It should hold only the estimate **after** each "
+    "update."
+)
+def _(waits):
+    estimate = tf.Variable(4.0)
+    with tf.Session() as session:
+        session.run(estimate.initializer)
+        return [4.0] + [session.run(estimate.assign((estimate + each) / 2)) for each in waits]
