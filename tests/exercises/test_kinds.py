@@ -7,7 +7,7 @@ import pytest
 from tests.course.proof import prove, verdict_on
 from tests.exercises.sample import manual_examples, names_in
 from tutorlib.exercises.attempt import attempt
-from tutorlib.exercises.course import Course, CourseError
+from tutorlib.exercises.course import CourseError
 from tutorlib.exercises.feedback import verdict_card
 from tutorlib.exercises.judge import judge
 from tutorlib.exercises.library import isolated, load_tf
@@ -322,12 +322,13 @@ def test_a_tensor_or_session_from_the_notebook_is_explained(manual, last):
     assert "Each check builds a fresh graph" in card.text
 
 
-def test_a_variable_is_shown_afterwards_only_if_it_went_wrong():
-    exercise = Course.builtin().lessons["15_gradient_tape"].exercises()["path_slope"]
+def test_a_variable_is_shown_afterwards_only_if_it_went_wrong(declare):
+    header = '@exercise(given=lambda rng: {"x": as_variable(rng.normal())})\n'
+    exercise = declare(f'{header}def f(x):\n    "Task."\n    return 2 * x')
 
     def card(body):
-        verdict = verdict_on(exercise, f"def path_slope(across, along):\n    {body}")
+        verdict = verdict_on(exercise, f"def f(x):\n    {body}")
         return verdict_card(exercise.question(), verdict).text
 
-    assert "afterwards" not in card("return along")
-    assert "across afterwards" in card("return across.assign_add(1.0)")
+    assert "afterwards" not in card("return 3 * x")
+    assert "x afterwards" in card("return x.assign_add(1.0)")

@@ -108,6 +108,7 @@ def test_numpy_may_look_but_not_do_the_work(told, real):
         "print(x.numpy())\nreturn tf.constant(x) * 2": "correct",
         "print(x.numpy())\nreturn tf.Variable(x) * 2": "correct",
         "return x * 4 - np.abs(x.numpy() * 2)": dodged,
+        "return tf.numpy_function(np.add, [x, x], tf.float32)": "shortcut",
         "return tf.constant((x * 2).numpy())": "correct",
         "return x * tf.fill([int(tf.size(x))], 2.0)": "correct",
     }

@@ -13,6 +13,7 @@ Conduct = dict[str, Any]
 
 TAPE_QUESTIONS = ("GradientTape.gradient", "GradientTape.jacobian", "GradientTape.batch_jacobian")
 GRAPH_GRADIENTS = ("gradients", "compat.v1.gradients")
+OP_EVENTS = ("ops", "fetched")  # the rules that name ops. The others name functions
 SESSION_RUN = "compat.v1.Session.run"
 # The rules that something must not grow with the input, and what each one measures.
 GROWTH = {"loop": "most repeats", "growth": "most ops", "made": "most brought in"}
@@ -88,15 +89,18 @@ def no_loop(say: str = "Use no loop over the values.") -> Rule:
     )
 
 
-def builds_once(say: str = "Build the graph once, before the loop.") -> Rule:
+def builds_once(
+    say: str = "Build the graph once, before the loop.",
+    seen: str = "It makes more nodes when the input is larger.",
+) -> Rule:
     """It may loop, but the number of its ops must not grow with the input."""
-    return _rule("growth", say, "It makes more nodes when the input is larger.")
+    return _rule("growth", say, seen)
 
 
 def in_tensorflow(say: str = "Do the working with TensorFlow's ops.") -> Rule:
     """The result must come from the input tensors through ops. Printing values does no harm."""
     seen = "The values were taken out of their tensors, and worked on in NumPy or plain Python."
-    return _rule("numpy", say, seen)
+    return _rule("numpy", say, seen, ("numpy_function", "py_function"), wanted=False)
 
 
 def made_by_tensorflow(say: str = "Have TensorFlow make the values.") -> Rule:
@@ -111,7 +115,7 @@ def breach(rule: Rule, conduct: Conduct, model: Conduct) -> str | None:
         counts = conduct[GROWTH[kind]]
         return rule["seen"] if counts and max(counts) - min(counts) > _LEEWAY else None
     if kind == "numpy":
-        return rule["seen"] if conduct["left TensorFlow"] else None
+        return rule["seen"] if conduct["left TensorFlow"] or has_happened(rule, conduct) else None
     happened = has_happened(rule, conduct)
     if not rule["wanted"]:
         return rule["seen"] if happened else None
@@ -125,7 +129,7 @@ def breach(rule: Rule, conduct: Conduct, model: Conduct) -> str | None:
 
 
 def has_happened(rule: Rule, conduct: Conduct) -> bool:
-    events = conduct["calls" if rule["kind"] == "gradients" else rule["kind"]]
+    events = conduct[rule["kind"] if rule["kind"] in (*OP_EVENTS, "nested") else "calls"]
     return any(fnmatchcase(event, name) for event in events for name in rule["names"])
 
 

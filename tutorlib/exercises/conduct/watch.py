@@ -55,10 +55,7 @@ class Watch:
         self.needs = [rule for rule in rules if rule["names"] and rule["wanted"]]
         self.may_stop_early = len(self.needs) == len(rules)
         names = [
-            name
-            for rule in rules
-            if rule["kind"] in ("calls", "gradients", "nested")
-            for name in rule["names"]
+            name for rule in rules if rule["kind"] not in method.OP_EVENTS for name in rule["names"]
         ]
         self.names: dict[CodeType, set[str]] = {}
         for name in {*names, _GRADIENT, method.SESSION_RUN}:
