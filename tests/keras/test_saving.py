@@ -17,6 +17,7 @@ def trained(*units, optimizer="adam"):
 
 @pytest.fixture
 def path(tmp_path):
+    (tmp_path / "新 folder").mkdir()
     return tmp_path / "新 folder" / "model.weights.h5"
 
 
@@ -198,3 +199,19 @@ def test_weights_alone_are_not_a_model(path):
     trained(1).save_weights(path)
     with pytest.raises(ValueError, match=r"use model\.load_weights"):
         keras.models.load_model(path)
+
+
+def test_saving_makes_no_folder(tmp_path):
+    model = keras.Sequential([keras.Input((1,)), keras.layers.Dense(1)])
+    for save, name in ((model.save, "a.keras"), (model.save_weights, "a.weights.h5")):
+        with pytest.raises(FileNotFoundError):
+            save(tmp_path / "absent" / name)
+
+
+def test_a_clone_is_compiled_afresh():
+    model = keras.Sequential([keras.Input((1,)), keras.layers.Dense(1, kernel_initializer="zeros")])
+    model.compile("adam", "mae")
+    model.fit(np.ones((2, 1)), np.ones(2), verbose=0)
+    clone = keras.models.clone_model(model)
+    assert clone.optimizer.iterations.numpy() == 0
+    assert clone.fit(np.ones((2, 1)), np.ones(2), verbose=0).history == {"loss": [1.0]}

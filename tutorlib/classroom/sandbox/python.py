@@ -47,7 +47,8 @@ class Python:
         if release < [3, 11]:
             raise refusal("tutorlib needs Python 3.11 or later.")
         if "tensorflow" not in names:
-            raise refusal(f"it has no TensorFlow. Run: {name} -m pip install tensorflow")
+            install = f'{name} -m pip install tensorflow "numpy<2.6"'
+            raise refusal(f"it has no TensorFlow. Run: {install}")
         lent = package_folders() if tuple(release) == sys.version_info[:2] else []
         if not lent and "tutorlib" not in names:
             raise refusal(

@@ -128,6 +128,7 @@ class Describer:
             described["build_config"] = {"input_shape": self(layer._build_shape)}
         if getattr(layer, "compiled", False) and is_ours(layer.compile):
             settings = {"optimizer": layer.optimizer, "run_eagerly": layer.run_eagerly}
+            settings["steps_per_execution"] = layer.steps_per_execution
             described["compile_config"] = self(settings | layer._compilation.given)
         return described
 

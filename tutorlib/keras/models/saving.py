@@ -3,6 +3,7 @@
 A `.weights.h5` file is HDF5. A `.keras` file is a zip of one of those and a description in JSON.
 """
 
+import errno
 import io
 import json
 import time
@@ -85,6 +86,8 @@ def _encoded_weights(model: Any) -> bytes:
 def _write(filepath: Any, overwrite: bool, content: bytes) -> None:
     if not overwrite and Path(filepath).exists():
         raise FileExistsError(f"{filepath} already exists, and overwrite=False.")
+    if not Path(filepath).parent.is_dir():  # Keras makes no folder for it
+        raise FileNotFoundError(errno.ENOENT, "No such file or directory", str(filepath))
     with replacing(filepath) as file:
         file.write(content)
 

@@ -82,4 +82,4 @@ def clone_model(model: Model) -> Model:
     """
     describe = Describer()
     description = describe(model)
-    return Builder(describe.custom, compile=False)(description)
+    return Builder(describe.custom, compile=True).model(description)
