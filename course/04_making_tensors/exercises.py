@@ -40,7 +40,10 @@ def empty_trays(trays, rows, columns):
     return tf.zeros([trays, rows, columns], dtype=tf.int32)
 
 
-@empty_trays.mistake("The shape is right, but those zeros are `float32`. Ask for `dtype=tf.int32`.")
+@empty_trays.mistake(
+    "The shape is right, but those zeros are `float32`. `tf.zeros` takes `dtype=tf.int32`, and "
+    "`tf.fill` follows the number that it is given: `0`, not `0.0`."
+)
 def _(trays, rows, columns):
     return tf.zeros([trays, rows, columns])
 

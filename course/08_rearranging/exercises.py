@@ -13,7 +13,7 @@ LARGE = 1_000_003  # its multiples have too many digits to survive a trip throug
 
 def in_one_go(say):
     """Python may loop to prepare a list, but TensorFlow must not be called for each item."""
-    return method.builds_once(say) | {"seen": "The larger the input, the more ops it runs."}
+    return method.builds_once(say, "The larger the input, the more ops it runs.")
 
 
 def scale(rng):

@@ -533,6 +533,19 @@ def _(first, second, throws):
     return sum(first == second for _ in range(throws))
 
 
+@count_doubles.mistake(
+    "The dice are thrown, but no throw ever counts. Compare the values that `run` gives back: "
+    "between two nodes, `==` only asks whether they are the same object."
+)
+def _(first, second, throws):
+    doubles = 0
+    with tf.Session() as session:
+        for _ in range(throws):
+            session.run([first, second])
+            doubles += first == second
+    return doubles
+
+
 @count_doubles.mistake("That counts the throws in which the dice **differ**.")
 def _(first, second, throws):
     is_double = tf.not_equal(first, second)

@@ -202,7 +202,8 @@ def ringing_up(answer, start, sales):
     trials=12,
     observe=ringing_up,
     in_graph=True,
-    prompt="You build the graph. The check initialises it, and runs `sell` once for each sale.",
+    prompt="You build the graph. The check initialises it, and runs `sell` once for each sale. "
+    "A refund is a negative sale.",
     hints=[
         "The till is `tf.Variable(start)`.",
         "An assignment can take a placeholder: `till.assign_add(amount)`.",

@@ -73,11 +73,14 @@ def test_a_mistake_is_recognised_on_evidence(declare, expression, mistake):
         ("x + 0 * k", "those that `x` came with"),
         (
             "tf.reduce_sum(x[:, :3], 1) * k",
-            "just those in which the number of entries along axis 1 of `x` is 3 or less",
+            "just those in which the number of entries along axis 1 of `x` is below 4",
         ),
-        ("tf.reduce_sum(x, 1) * min(k, 5)", "just those in which `k` is 5 or less"),
+        ("tf.reduce_sum(x, 1) * min(k, 5)", "just those in which `k` is below 6"),
         ("tf.reduce_sum(x * x / x, 1) * k", "`nan` comes from"),
-        ("tf.squeeze(tf.reduce_sum(x, 1)) * k", "entries along axis 0 of `x` is 2 or more"),
+        (
+            "tf.squeeze(tf.reduce_sum(x, 1)) * k",
+            "others, the number of entries along axis 0 of `x` is 1",
+        ),
     ],
 )
 def test_what_was_seen_is_said(declare, expression, seen):

@@ -5,6 +5,7 @@ import linecache
 import re
 import tomllib
 import traceback
+from contextvars import ContextVar
 from functools import cache, cached_property
 from importlib import resources
 from pathlib import Path
@@ -15,6 +16,7 @@ from tutorlib.exercises.library import on_tensorflow
 
 # In lesson.md, a line like this stands for an exercise's task, starter and check.
 EXERCISE_LINE = re.compile(r"^\{\{ *exercise +(\w+) *\}\} *$", re.MULTILINE)
+_declaring_for_real = ContextVar("declaring for real TensorFlow", default=False)
 
 
 class CourseError(Exception):
@@ -70,6 +72,7 @@ class Lesson:
         code = on_tensorflow(_read(path)) if real else _read(path)
         linecache.checkcache(str(path))
         namespace: dict[str, Any] = {"__name__": f"exercises_{self.name}", "__file__": str(path)}
+        token = _declaring_for_real.set(real)
         try:
             exec(compile(code, str(path), "exec"), namespace)
             declared = {key: item for key, item in namespace.items() if isinstance(item, Exercise)}
@@ -82,6 +85,8 @@ class Lesson:
             raise CourseError(
                 f"{path}{''.join(lines[-1:])}: {type(error).__name__}: {error}"
             ) from error
+        finally:
+            _declaring_for_real.reset(token)
         return declared
 
     def _in_order(self, declared: dict[str, Exercise]) -> dict[str, Exercise]:
@@ -155,7 +160,7 @@ def lessons_opened(code: str) -> list[str]:
 
 def borrow(lesson: str, name: str, **changes: Any) -> Exercise:
     """One of the built-in exercises, for another course: `borrow("01_rank", name, points=3)`."""
-    exercises = Course.builtin().lesson(lesson).exercises()
+    exercises = Course.builtin().lesson(lesson).exercises(_declaring_for_real.get())
     if name not in exercises:
         raise CourseError(f"{lesson} has no exercise {name!r}; it has {', '.join(exercises)}")
     original = exercises[name]

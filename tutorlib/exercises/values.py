@@ -117,8 +117,10 @@ class _Encoder:
             return {"kind": "dataset", "items": [self.encode(e, depth + 1) for e in elements]}
         if _has(value, "run") and hasattr(value, "outputs"):
             return {"kind": "operation", "value": value.type}
-        name = "function" if callable(value) and hasattr(value, "__name__") else None
-        return {"kind": "other", "value": f"a {name or type(value).__name__}"}
+        is_function = callable(value) and hasattr(value, "__name__")
+        name = "function" if is_function else type(value).__name__
+        article = "an" if name.lower().startswith(tuple("aeio")) else "a"
+        return {"kind": "other", "value": f"{article} {name}"}
 
     def tensor(self, tensor: Any) -> Data:
         try:

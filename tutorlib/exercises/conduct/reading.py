@@ -33,9 +33,12 @@ class Reading:
     def report(self, own_constants: Collection[str]) -> Conduct:
         codes = [function.__code__ for function in self.functions]
         steps = [step for code in codes for part in _nested(code) for step in _steps(part)]
+        # A list or dict beside the answer is no constant: it remembers the calls before.
+        changing = list | dict | set
+        constants = {n for n in own_constants if not isinstance(self.namespace.get(n), changing)}
         read = {step.argval for step in steps if step.opname == "LOAD_GLOBAL"}
         found = {name: self.namespace[name] for name in sorted(read & self.namespace.keys())}
-        found = {name: value for name, value in found.items() if name not in own_constants}
+        found = {name: value for name, value in found.items() if name not in constants}
         tools = {name for name, value in found.items() if isinstance(value, ModuleType | type)}
         helpers = [
             name for name, value in found.items() if _functions_in(value) and name not in tools

@@ -81,6 +81,8 @@ def _error(shown: Case) -> str | None:
     error = shown.result.get("error", {})
     if _OTHER_GRAPH.search(error.get("message", "")):
         return FRESH_GRAPH
+    if "multiple values for argument 'axis'" in error.get("message", ""):
+        return "`axis` was also given by position. Several tensors go in one list: `[a, b]`."
     if error.get("type") == "NameError":
         return (
             "Check the name's spelling, that you have run the cell that defines it, and that "

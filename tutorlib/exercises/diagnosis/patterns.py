@@ -2,17 +2,20 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 
 import numpy as np
 
 from tutorlib.exercises.diagnosis.case import Case
 from tutorlib.exercises.values import Data, leaves
 
-Fact = tuple[int, str]  # the lower its rank, the more it would explain
+Fact = tuple[int, str]  # whether it is an edge or some particular value, and its words
 
-# Any two inputs have something in common. A pattern is told only if chance would seldom make it.
-CHANCE = 0.002
-LEAST_FAILURES = 3
+# Any few inputs have something in common. A pattern is told only if chance would seldom make it.
+CHANCE = 0.004
+LEAST_FAILURES = 3  # for all but an edge that no right input has
+LARGE = 100
+_EDGE, _PARTICULAR, _RANK = 1, 2, 3
 
 
 def pattern(cases: Sequence[Case]) -> str | None:
@@ -21,62 +24,67 @@ def pattern(cases: Sequence[Case]) -> str | None:
     if not right:
         return None
     count = f"It was right on {len(right)} of the {len(cases)} inputs tried"
-    if len(wrong) < LEAST_FAILURES or 1 / math.comb(len(cases), len(wrong)) > CHANCE:
+    arrangements = math.comb(len(cases), len(wrong))
+    if 1 / arrangements > CHANCE:
         return f"{count}."
     passed, failed = ([set(_facts(inputs)) for inputs in side] for side in (right, wrong))
+    # For each edge that all the failures are at, how many of the others are at it too.
+    edges = sorted(words for kind, words in set.intersection(*failed) if kind == _EDGE)
+    also = {words: sum((_EDGE, words) in facts for facts in passed) for words in edges}
+    edge = min(edges, key=also.__getitem__, default=None)
+    if edge and not also[edge]:
+        return f"{count}. In all of the others, {edge}."
+    if len(wrong) < LEAST_FAILURES:
+        return f"{count}."
     if only_passed := set.intersection(*passed) - set.union(*failed):
-        return f"{count}: just those in which {min(only_passed)[1]}."
+        return f"{count}: just those in which {max(sorted(only_passed), key=itemgetter(0))[1]}."
     if limit := next(_limits(right, wrong), None):
         return f"{count}: just those in which {limit}."
-    # Of what all the failures share, the fact that is rarest among the others.
-    shared = {fact: sum(fact in each for each in passed) for fact in set.intersection(*failed)}
-    if best := min(sorted(shared), key=shared.__getitem__, default=None):
-        ways = math.comb(shared[best] + len(wrong), len(wrong))
-        if ways / math.comb(len(cases), len(wrong)) <= CHANCE:
-            return f"{count}. In all of the others, {best[1]}."
+    if edge and math.comb(also[edge] + len(wrong), len(wrong)) / arrangements <= CHANCE / 2:
+        return f"{count}. In all of the others, {edge}."
     return f"{count}."
 
 
 def _limits(right: list[dict[str, Data]], wrong: list[dict[str, Data]]) -> Iterator[str]:
-    """Each amount that is smaller in every right input than in any wrong one, or larger."""
+    """Each amount that is smaller in every right input than in any wrong one."""
     passed, failed = ([dict(_amounts(inputs)) for inputs in side] for side in (right, wrong))
     for name in passed[0]:
         if all(name in amounts for amounts in passed + failed):
             good, bad = ([amounts[name] for amounts in side] for side in (passed, failed))
             if max(good) < min(bad):
-                yield f"{name} is {max(good):g} or less"
-            elif min(good) > max(bad):
-                yield f"{name} is {min(good):g} or more"
+                yield f"{name} is below {min(bad):g}"
 
 
 def _amounts(inputs: dict[str, Data]) -> Iterator[tuple[str, float]]:
     for name, data in inputs.items():
-        yield from ((f"the number of entries {axis}", length) for axis, length in _axes(name, data))
-        if (values := _numbers(data)).size and not _axes(name, data):
+        axes, values = _axes(name, data), _numbers(data)
+        yield f"the rank of `{name}`", len(axes)
+        yield from ((f"the number of entries {axis}", length) for axis, length in axes)
+        if values.size and not axes:
             yield f"`{name}`", values[0]
-        elif values.size:
-            yield f"the largest number in `{name}`", values.max()
-            yield f"the smallest number in `{name}`", values.min()
+        elif values.size:  # among small numbers, any boundary would be a coincidence
+            yield f"the largest number in `{name}`", max(values.max(), LARGE)
 
 
 def _facts(inputs: dict[str, Data]) -> Iterator[Fact]:
     for name, data in inputs.items():
         axes, values = _axes(name, data), _numbers(data)
-        yield from ((1, f"the number of entries {axis} is {length}") for axis, length in axes)
+        for axis, length in axes:
+            yield _EDGE if length <= 1 else _PARTICULAR, f"the number of entries {axis} is {length}"
         if "shape" in data and data["kind"] != "number":
-            yield 3, f"`{name}` has rank {len(axes)}"
+            yield _RANK, f"`{name}` has rank {len(axes)}"
         if len(axes) == 2 and axes[0][1] == axes[1][1]:
-            yield 2, f"`{name}` is square"
+            yield _EDGE, f"`{name}` is square"
         if values.size and not axes:
-            yield 1, f"`{name}` is {values[0]:g}"
-        facts = {
+            yield _PARTICULAR, f"`{name}` is {values[0]:g}"
+        edges = {
             "a negative number": (values < 0).any(),
-            "a zero": bool(axes) and (values == 0).any(),
+            "a zero": (values == 0).any(),
             "a number with a fraction": (values[np.isfinite(values)] % 1 != 0).any(),
             "some value more than once": len(np.unique(values)) < len(values),
         }
         verb = "holds" if axes else "is"
-        yield from ((4, f"`{name}` {verb} {fact}") for fact, holds in facts.items() if holds)
+        yield from ((_EDGE, f"`{name}` {verb} {edge}") for edge, holds in edges.items() if holds)
 
 
 def _axes(name: str, data: Data) -> list[tuple[str, int]]:
