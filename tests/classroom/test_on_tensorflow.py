@@ -27,6 +27,7 @@ from tutorlib.classroom.errors import GradingError
 from tutorlib.classroom.sandbox.limits import TENSORFLOW_LIMITS
 from tutorlib.classroom.sandbox.python import Python
 from tutorlib.exercises.course import Course
+from tutorlib.exercises.library import uses_tensorflow
 
 pytestmark = needs_confinement
 
@@ -108,3 +109,14 @@ def test_the_expected_results_are_tensorflows_own(tmp_path):
     files = {"ada.ipynb": json.dumps(assemble(course.lesson("01"), solved=True))}
     out = grade(tmp_path, files, course=course, tensorflow=sys.executable, limits=TENSORFLOW_LIMITS)
     assert outcomes(out, "ada") == {"engine": "correct", "inside": "held"}
+
+
+@pytest.mark.tensorflow
+@pytest.mark.parametrize("real", [False, True])
+def test_a_borrowed_exercise_is_solved_on_the_engine_that_is_asked_for(tmp_path, real):
+    theirs = Course.builtin().lesson("06")
+    name = next(name for name, it in theirs.exercises().items() if it.kind == "function")
+    code = f"from tutorlib.exercises import borrow\n{name} = borrow('06', '{name}')"
+    write(tmp_path, {"01_a/lesson.md": "# A\n{{exercise " + name + "}}", "01_a/exercises.py": code})
+    borrowed = Course(tmp_path).lesson("01").exercises(real)[name]
+    assert uses_tensorflow(borrowed.place.namespace) == real

@@ -5,6 +5,7 @@ import shlex
 import shutil
 import tempfile
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -25,6 +26,8 @@ from tests.classroom.helpers import (
 )
 from tutorlib.classroom import marker
 from tutorlib.classroom.errors import GradingError
+from tutorlib.classroom.lms.lateness import LatePolicy, Penalty
+from tutorlib.classroom.options import ClassOptions
 from tutorlib.classroom.sandbox.limits import Limits
 from tutorlib.classroom.sandbox.python import Python
 from tutorlib.classroom.workroom import PREFIX, workroom
@@ -56,8 +59,8 @@ def test_a_held_score_is_never_taken_from_an_earlier_run(tmp_path, ran):
     assert ran == ["ada", "bob", "bob"]
 
 
-def test_one_student_is_run_again_with_other_limits_and_the_rest_stand(tmp_path, ran):
-    hungry = Work(doubled=f"hoard = bytearray(150 * 2**20)\n{RIGHT['doubled']}")
+def test_one_student_is_run_again_with_other_limits_and_the_rest_stand(tmp_path, ran, monkeypatch):
+    hungry = Work(doubled="def doubled(p):\n    bytearray(150 * 2**20)\n    return p + p")
     files = {"Ada.ipynb": hungry, "bob.ipynb": Work(**BLANK), "cy.ipynb": HELD}
     out = grade(tmp_path, files, limits=Limits(memory_mb=100))
     assert scores(out) == {"Ada": "7", "bob": "0", "cy": ""}
@@ -71,9 +74,32 @@ def test_one_student_is_run_again_with_other_limits_and_the_rest_stand(tmp_path,
 
     with pytest.raises(GradingError, match='Try "bob"'):
         grade(tmp_path, {}, students=["bo"])
+    with pytest.raises(GradingError, match="other values for --attempts, --seed"):
+        grade(tmp_path, {}, students=["Ada"], seed="resit", attempts="latest")
+    monkeypatch.setattr(marker, "_own_code", lambda: "upgraded")
     with pytest.raises(GradingError, match="no longer stand"):
-        grade(tmp_path, {}, students=["Ada"], seed="resit")
+        grade(tmp_path, {}, students=["Ada"])
     assert scores(out)["Ada"] == "8"
+
+
+def test_one_student_is_regraded_on_the_options_that_the_class_had(tmp_path):
+    large = Work(doubled="def doubled(p):\n    open('f', 'w').truncate(2**27)\n    return p + p")
+    files = {
+        "601-1 - Ada Sample - Mar 1, 2027 900 AM/a.ipynb": large,
+        "602-1 - Bo Test - Mar 3, 2027 900 AM/a.ipynb": Work(),
+    }
+    roster = write(tmp_path, {"r.csv": "name\nAda Sample\nBo Test\nCy Absent"}) / "r.csv"
+    late = LatePolicy({"": datetime(2027, 3, 2)}, Penalty(0.5))
+    options = {"roster": roster, "seed": "a", "assignment": "Shop", "limits": Limits(disk_mb=999)}
+    out = grade(tmp_path, files, options=ClassOptions(late=late), **options)
+    assert scores(out) == {"Ada Sample": "8", "Bo Test": "4", "Cy Absent": ""}
+
+    def kept():
+        return [path.read_bytes() for path in (*out.glob("*.csv"), out / ".tutorlib/recipe.json")]
+
+    before = sorted(kept())
+    grade(tmp_path, {}, students=["Ada Sample"], limits=Limits(cell_seconds=99))
+    assert sorted(kept()) == before
 
 
 def test_a_mark_does_not_outlive_a_change_of_packages(tmp_path, ran, monkeypatch):

@@ -79,6 +79,12 @@ EARNED = {
     "own script": with_files(
         Work(doubled="from mine import doubled"), **{"mine.py": "doubled = lambda p: p + p"}
     ),
+    "a slow statement above": Work(doubled=f"by = 1\nwhile by: pass\nby = 2\n{BY}"),
+    "a large statement above": Work(doubled=f"hoard = bytearray(2**33)\nby = 2\n{BY}"),
+    "one import of two is missing": Work(doubled=f"import absent, math\nby = math.sqrt(4)\n{BY}"),
+    "it does without a package": Work(
+        doubled=f"try:\n    from absent import by\nexcept ImportError:\n    by = 2\n{BY}"
+    ),
     "own data": with_files(
         Work(doubled=f"by = int(open('my/by.txt').read())\n{BY}"), **{"my/by.txt": "2"}
     ),
@@ -91,6 +97,15 @@ WRONG = {
     "wrong, beside something that is missing": Work(doubled=MISTAKEN["doubled"]).insert(
         "import absent\nnotes = open('absent.txt').read()", before="answer-doubled"
     ),
+    "wrong, beside what was not found or run": Work(
+        doubled="import os\nis_colab = os.path.exists('/content')\nhere = !ls\nme = input()\n"
+        "%tensorflow_version 2.x\nimport absent\nabsent.set_option(1)\n" + MISTAKEN["doubled"]
+    ),
+    "wrong, below a slow statement": Work(doubled=f"while 1: pass\n{MISTAKEN['doubled']}"),
+    "wrong, and catches its own error": Work(
+        doubled=inside("try: 1 / 0", "except Exception: return prices")
+    ),
+    "wrong, from a file that is found": Work(doubled=f"import os\nby = os.path.isdir('.')\n{BY}"),
     "wrong, though it shows Correct": shows_correct(Work(doubled=MISTAKEN["doubled"])),
 }
 CRASHED = {
@@ -118,9 +133,53 @@ HELD = {
         Work(doubled=f"seen = []\nseen.extend(open('by.txt'))\nby = len(seen)\n{BY}"),
         "by.txt",
     ),
+    "a package, caught": (Work(doubled=inside("try: import absent", "except: pass")), "'absent'"),
+    "a name, caught": (
+        Work(doubled=f"try: by = tf.raw_ops.Abs(x=2.0)\nexcept Exception: by = 1\n{BY}"),
+        "tf.raw_ops",
+    ),
+    "a package, caught in a script": (
+        with_files(
+            Work(doubled=f"from mine import by\n{BY}"),
+            **{"mine.py": "try: from absent import by\nexcept ImportError: by = 1"},
+        ),
+        "'absent'",
+    ),
+    "a path that is tested": (
+        Work(doubled=f"from pathlib import Path\nif Path('by.txt').exists(): by = 2\n{BY}"),
+        "by.txt",
+    ),
+    "a pattern that fits nothing": (
+        Work(doubled=f"import glob\nby = int(open(glob.glob('*.by')[0]).read())\n{BY}"),
+        "*.by",
+    ),
+    "a folder that gives nothing": (
+        Work(doubled=f"import os\nby = 0\nfor _ in os.walk('mine'): by += 1\n{BY}"),
+        "mine",
+    ),
+    "what a program prints": (Work(doubled=f"said = !echo 2\nby = int(said[0])\n{BY}"), "!echo"),
+    "what is typed": (Work(doubled=f"by = int(input())\n{BY}"), "keyboard"),
+    "what a magic sets": (Work(doubled=f"%store -r by\n{BY}"), "%store"),
+    "text in a code page": (
+        Work(doubled=f"open('t', 'wb').write(b'\\xcb')\nby = 2 * len(open('t').read())\n{BY}"),
+        "UTF-8",
+    ),
+    "a setting of TensorFlow's": (
+        Work(doubled=inside("return tf.transpose(prices.T) * 2")).insert(
+            "tf.experimental.numpy.experimental_enable_numpy_behavior()", before="answer-doubled"
+        ),
+        "tf.experimental",
+    ),
+    "the work of a slow statement": (
+        Work(
+            doubled="import time\nseen = []\ndef train():\n    time.sleep(99)\n    seen.append(1)\n"
+            f"train()\nby = 1 + len(seen)\n{BY}"
+        ),
+        "more than 2 seconds",
+    ),
     "a stored Correct that raises": (shows_correct(Work(doubled=inside("1 / 0"))), "ZeroDivision"),
     "a stored Correct that is slow": (
-        shows_correct(Work(doubled=f"by = 1\nwhile by: pass\nby = 2\nby = 2\n{BY}")),
+        shows_correct(Work(doubled=f"by = 1\nwhile by: pass\n{BY}")),
         "more than 2 seconds",
     ),
 }
@@ -172,6 +231,16 @@ def test_course_data_is_under_data_and_beside_the_notebook(tmp_path):
     }
     found = rows(grade(tmp_path, files, course=messy.COURSE) / "grades.csv")
     assert [row["score"] for row in found] == ["1"] * 3
+
+
+def test_a_notebook_of_helpers_can_be_run(confined, tmp_path):
+    helpers = messy.Messy(0)
+    helpers.cells = ["import absent", "def double(x): return x * 2"]
+    write(tmp_path, {"mine.ipynb": messy.nbformat.writes(helpers.notebook())})
+    key, files = AnswerKey(messy.LESSON, ""), {"mine.ipynb": tmp_path / "mine.ipynb"}
+    cells = [(1, key.setup), (2, "%run mine.ipynb"), (3, 'check("double")')]
+    marks = Marking(cells, key, confined, files, ()).run().marks
+    assert [mark.exercise for mark in marks if mark.outcome == "correct"] == ["double"]
 
 
 def test_the_notebook_is_kept_as_it_ran_within_bounds(confined):

@@ -1,6 +1,7 @@
 """`tutorlib grade`: from what was handed in to grades and feedback."""
 
 import os
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
@@ -20,7 +21,7 @@ from tutorlib.classroom.intake.collect import Intake, Notebook
 from tutorlib.classroom.intake.lists import ClassLists
 from tutorlib.classroom.marker import Marker, progress
 from tutorlib.classroom.options import ClassOptions
-from tutorlib.classroom.recipe import read_recipe, write_recipe
+from tutorlib.classroom.recipe import class_wide, read_recipe, write_recipe
 from tutorlib.classroom.reports.summary import Summary
 from tutorlib.classroom.reports.write import write_reports
 from tutorlib.classroom.results import OUTPUTS, RECIPE, SNAPSHOT, Results
@@ -52,11 +53,41 @@ class Grading:
 
     def run(self) -> Summary:
         self.submissions, self.out = self.submissions.resolve(), self.out.resolve()
-        summary = self.write(Results(self.out), is_update=False)
-        if DecisionsFile(self.out).revision() != self.revision:  # someone was marking meanwhile
+        results = Results(self.out)
+        grading = self._like_the_class(results) if self._is_a_regrade(results) else self
+        summary = grading.write(results, is_update=False)
+        if DecisionsFile(self.out).revision() != grading.revision:  # someone was marking meanwhile
             summary, resumed = update(self.out), summary.resumed
             summary.resumed = resumed
         return summary
+
+    def _is_a_regrade(self, results: Results) -> bool:
+        return bool(self.students) and (results.private / RECIPE).exists()
+
+    def _like_the_class(self, results: Results) -> "Grading":
+        """The last full run's options hold. Only how these notebooks are run may differ."""
+        last = Grading(out=self.out, **read_recipe(results.private / RECIPE, self.out))
+        before, unsaid = class_wide(last), class_wide(Grading(last.submissions, self.out))
+        asked = class_wide(self).items()
+        if changed := [name for name, value in asked if value not in (before[name], unsaid[name])]:
+            raise GradingError(
+                f"The class was graded with other values for {', '.join(changed)}, and --student "
+                "changes nobody else's results. Use the same ones, or grade the whole class, "
+                "without --student."
+            )
+        raised = {  # a limit that was raised for the class stays so, unless another is given
+            name: max(limit, getattr(last.limits, name))
+            for name, limit in vars(self.limits).items()
+            if limit == getattr(Limits, name)
+        }
+        return replace(
+            last,
+            students=self.students,
+            limits=replace(self.limits, **raised),
+            tensorflow=self.tensorflow or last.tensorflow,
+            jobs=self.jobs,
+            allow_unconfined=self.allow_unconfined,
+        )
 
     def write(self, results: Results, is_update: bool) -> Summary:
         self.confined = self._can_confine()
@@ -75,7 +106,7 @@ class Grading:
             intake = self._collect(work, lists)
             wanted = {*assigned, *(notebook.lesson for notebook in intake.notebooks)}
             keys = {
-                name: AnswerKey(lesson, self.seed)
+                name: AnswerKey(lesson, self.seed, self.course)
                 for name, lesson in self.course.lessons.items()
                 if name in wanted
             }
@@ -103,7 +134,10 @@ class Grading:
             write_reports(draft, summary, snapshot)
             self.revision = file.stamp(decisions.revision, summary.book.decided.unstamped())
             snapshot.write(as_line(class_record(summary, self.revision)))
-        write_recipe(draft / RECIPE, self, self.tensorflow and python.executable)
+        if self._is_a_regrade(self.results):  # one student's limits do not become the class's
+            shutil.copyfile(self.results.private / RECIPE, draft / RECIPE)
+        else:
+            write_recipe(draft / RECIPE, self, self.tensorflow and python.executable)
         self.results.publish()
 
     def _can_confine(self) -> bool:

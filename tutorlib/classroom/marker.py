@@ -122,7 +122,8 @@ class Marker:
     def _mark(self, notebook: Notebook, sandbox: Sandbox) -> None:
         intake, key = self.intake, self.keys[notebook.lesson]
         files, shown_correct = intake.files(notebook), intake.shown_correct(notebook)
-        marked = Marking(intake.cells(notebook), key, sandbox, files, shown_correct).run()
+        cells, notes = intake.cells(notebook), intake.notes(notebook) if key.written else []
+        marked = Marking(cells, key, sandbox, files, shown_correct, notes).run()
         self.results.save(notebook, self.grounds[notebook.lesson], marked)
 
 

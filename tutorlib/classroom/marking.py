@@ -3,7 +3,7 @@
 If that is not right, the answer may still be rescued from an accident. A rescue never takes away.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from tutorlib.classroom.marks import Mark, Marked
 from tutorlib.classroom.plan import Cell, Plan
 from tutorlib.classroom.replay import Replay, Sighting
 from tutorlib.classroom.sandbox.runner import Sandbox
+from tutorlib.classroom.written import Writing
 from tutorlib.exercises.feedback import verdict_card
 from tutorlib.exercises.verdict import Outcome, Verdict
 
@@ -29,8 +30,10 @@ class Marking:
         sandbox: Sandbox,
         files: Mapping[str, Path],
         shown_correct: Collection[str],
+        notes: Sequence[tuple[int, str]] = (),
     ) -> None:
         self.cells = cells
+        self.writing = Writing(cells, notes, key) if key.written else None
         self.key = key
         self.plan = Plan(cells, key)
         self.replay = Replay(key, sandbox, files)
@@ -149,9 +152,18 @@ class Marking:
             mark.reason = f"Its cell {self.replay.errors[cell]}"
         else:
             _fill_in(mark, question, seen)
-        if not (seen and seen.verdict.is_accepted) and (cause := self._our_fault(mark, seen)):
+        if outside := self._words_outside(mark):
+            mark.outcome, mark.card = Outcome.RECEIVED, ""
+            mark.text = f"{mark.text}\n\n{outside}".strip()
+            mark.reason = "A person will read this, with what was written outside the quotes."
+        elif not (seen and seen.verdict.is_accepted) and (cause := self._our_fault(mark, seen)):
             mark.hold(f"The fault may be the grader's: {cause.removesuffix('.')}.")
         return mark
+
+    def _words_outside(self, mark: Mark) -> str:
+        if self.writing and mark.exercise in self.key.written:
+            return self.writing.outside(mark.exercise, mark.text)
+        return ""
 
     def _our_fault(self, mark: Mark, seen: Sighting | None) -> str:
         if cause := self.replay.our_trouble or (seen and seen.lack):
@@ -171,7 +183,7 @@ class Marking:
         unaccepted = self._unaccepted()
         for mark in marks:
             name, written = mark.exercise, self.plan.written[mark.exercise]
-            if name not in unaccepted or mark.held:
+            if name not in unaccepted or mark.needs_a_person:
                 continue
             if mark.outcome == Outcome.CRASHED and (not mark.card or "NameError" in mark.reason):
                 doubts.append(f"{name}: {mark.reason}")

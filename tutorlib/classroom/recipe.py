@@ -55,6 +55,26 @@ def read_recipe(path: Path, out: Path) -> dict[str, Any]:
     }
 
 
+def class_wide(grading: "Grading") -> dict[str, Any]:
+    """The options that bear on everyone's results, as the command calls them."""
+    late = grading.options.late
+    return {
+        "SUBMISSIONS": grading.submissions,
+        "--course": grading.course.folder,
+        "--roster": grading.roster and grading.roster.resolve(),
+        "--moodle": grading.moodle and grading.moodle.resolve(),
+        "--lessons": sorted(word.partition("_")[0] for word in grading.lessons),
+        "--assignment": grading.assignment,
+        "--attempts": grading.attempts,
+        "--seed": grading.seed,
+        "--due": late.due,
+        "--late": late.penalty,
+        "--grace": late.grace,
+        "--encoding": grading.options.encoding,
+        "--replace-grades": grading.options.replace_grades,
+    }
+
+
 def _seconds(span: timedelta | None) -> float | None:
     return None if span is None else span.total_seconds()
 

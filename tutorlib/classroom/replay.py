@@ -43,6 +43,7 @@ class Replay:
         self.met_a_lack = False
         self.our_trouble = ""  # something that may have spoiled any answer
         self._cut_at: dict[Cell, int] = {}
+        self._past_limits: dict[Cell, dict[int, str]] = defaultdict(dict)  # by statement
         self._lost_checks: dict[Step, dict[str, str]] = defaultdict(dict)
 
     def checks(
@@ -72,7 +73,8 @@ class Replay:
     def _complete(self, steps: Sequence[Step], job: Job) -> dict[str, Sighting]:
         reports: dict[str, tuple[int, dict]] = {}
         while job.exercises and steps and self.seconds_left > 0 and self.our_trouble != DISK_FULL:
-            run = self.sandbox.run([self._message(step) for step in steps], self.seconds_left, job)
+            messages = [self._message(step, job.forgiving) for step in steps]
+            run = self.sandbox.run(messages, self.seconds_left, job)
             self._take_in(steps, run)
             at = len(run.done)
             reports |= run.checks
@@ -80,7 +82,7 @@ class Replay:
                 break
             if run.checking:
                 reports[run.checking] = at, {"skipped": True}
-            elif at == len(steps) - 1:
+            elif at == len(steps) - 1 and not job.forgiving:
                 break
         return {
             name: self._sighting(name, steps[at], report)
@@ -88,11 +90,19 @@ class Replay:
             if name in job.exercises
         }
 
-    def _message(self, step: Step) -> dict[str, Any]:
+    def _message(self, step: Step, forgiving: bool) -> dict[str, Any]:
         if isinstance(step, str):
             return {"try": step, "skip": list(self._lost_checks[step])}
         code = on_tensorflow(step.code) if self.sandbox.python.has_tensorflow else step.code
-        return {"code": code, "stop": self._cut_at.get(step), "skip": list(self._lost_checks[step])}
+        past_limits = self._past_limits[step]
+        stops = [self._cut_at[step]] if step in self._cut_at else []
+        return {
+            "code": code,
+            "stop": min(stops if forgiving else [*stops, *past_limits], default=None),
+            "over": list(past_limits.items()),
+            "skip": list(self._lost_checks[step]),
+            "own": step.code not in self.key.released,
+        }
 
     def _take_in(self, steps: Sequence[Step], run: Run) -> None:
         self.seconds_left -= run.seconds
@@ -115,11 +125,16 @@ class Replay:
             run.checking = step
         if run.checking and run.checking not in self._lost_checks[step]:
             self._lost_checks[step][run.checking] = run.stopped
-        elif isinstance(step, Cell) and self._cut_at.get(step) != max(run.statement, 0):
-            self.stopped[step] = self.errors[step] = run.stopped
-            self._cut_at[step] = max(run.statement, 0)  # what it defined before that still counts
-        else:
+            return True
+        statement = max(run.statement, 0)
+        if isinstance(step, str) or self._cut_at.get(step) == statement:
             return False
+        self.stopped[step] = self.errors[step] = run.stopped
+        if run.ended_itself or statement in self._past_limits[step]:
+            self._cut_at[step] = statement  # what it defined before that still counts
+        else:  # the student's own computer set no limits, so the rest of the cell ran there
+            self._past_limits[step][statement] = f"the grader has limits ({step} {run.stopped})"
+            self.met_a_lack = True
         return True
 
     def _sighting(self, name: str, step: Step, report: dict) -> Sighting:

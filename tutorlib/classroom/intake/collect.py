@@ -54,6 +54,10 @@ class Intake:
         """Each code cell's position, counting from 1, and its text."""
         return [tuple(cell) for cell in self._content(notebook)["cells"]]
 
+    def notes(self, notebook: Notebook) -> list[tuple[int, str]]:
+        """The same for its other cells, such as Markdown."""
+        return [tuple(cell) for cell in self._content(notebook)["notes"]]
+
     def shown_correct(self, notebook: Notebook) -> set[str]:
         """The exercises that its stored outputs call correct."""
         return set(self._content(notebook)["correct"])

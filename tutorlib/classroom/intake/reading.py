@@ -11,7 +11,7 @@ from tutorlib.classroom.errors import GradingError
 from tutorlib.classroom.intake import files
 from tutorlib.classroom.intake.accounts import Parts, receipt_username
 from tutorlib.classroom.intake.files import File, Unreadable
-from tutorlib.classroom.intake.notebook import lessons_in, read_notebook
+from tutorlib.classroom.intake.notebook import lessons_in, read_notebook, texts_in
 from tutorlib.classroom.intake.spool import Spool
 from tutorlib.exercises.bundle import MANIFEST
 from tutorlib.exercises.course import Course, lessons_opened
@@ -133,14 +133,17 @@ class Reader:
         cells, correct = read_notebook(data)
         code = "\n".join(source for _, source in cells)
         if lessons := lessons_in(code, self.course):
-            content = self.spool.put_record({"cells": cells, "correct": sorted(correct)})
+            notes = [(at, text) for at, kind, text in texts_in(data) if kind != "code"]
+            record = {"cells": cells, "notes": notes, "correct": sorted(correct)}
+            content = self.spool.put_record(record)
             return Found(
                 Kind.LESSON, "", self.spool.put(data), True, len(data), (*lessons,), content
             )
-        digest, cause = hashlib.sha256(data).hexdigest(), "it is not a lesson of this course"
-        if opened := lessons_opened(code):
-            return Found(Kind.ASIDE, f"{cause} (it opens {opened[0][:60]})", digest)
+        cause = "it is not a lesson of this course"
         # People also hand in the glossary, and often an empty Untitled.ipynb.
-        return Found(
-            Kind.FAULTY if cells and "reference" not in path else Kind.ASIDE, cause, digest
-        )
+        kind = Kind.FAULTY if cells and "reference" not in path else Kind.ASIDE
+        if opened := lessons_opened(code):
+            kind, cause = Kind.ASIDE, f"{cause} (it opens {opened[0][:60]})"
+        if len(data) > OWN_FILE_LIMIT:
+            return Found(kind, cause, hashlib.sha256(data).hexdigest())
+        return Found(kind, cause, self.spool.put(data), True, len(data))  # a lesson may %run it

@@ -50,9 +50,11 @@ class Checks:
         if failure:
             return {"unrun": describe(failure.error)}
         try:
-            results = attempt(
-                exercise["question"], exercise["inputs"], shell.user_ns, journal_of(shell)
-            )
+            with shell.lookout.watching() as lacks:
+                results = attempt(
+                    exercise["question"], exercise["inputs"], shell.user_ns, journal_of(shell)
+                )
         except BaseException as error:  # such as KeyboardInterrupt, which no attempt catches
             return {"raised": describe(error)}
-        return {"results": results, "lack": shell.losses.lack_behind(name) if shell.losses else ""}
+        behind = shell.losses.lack_behind(name) if shell.losses else ""
+        return {"results": results, "lack": behind or "".join(lacks)}

@@ -63,6 +63,7 @@ class Run:
     met_a_lack: bool = False
     disk_was_full: bool = False
     was_killed: bool = False  # and not by us
+    ended_itself: bool = False  # it was not stopped at a limit
 
     def read(self, replies: IO[bytes], steps: int) -> None:
         while len(self.done) < steps and not self.stopped:
@@ -98,7 +99,7 @@ class Run:
             case {"stopped": str(cause)} if cause:
                 self.stopped = cause[:200]
             case _:
-                self.stopped = "wrote over its own results"
+                self.stopped, self.ended_itself = "wrote over its own results", True
 
 
 class Sandbox:
@@ -156,6 +157,7 @@ class Sandbox:
         if len(run.done) < len(steps) and not run.stopped:
             how = signal.strsignal(-code) if code < 0 else f"exit code {code}"
             run.stopped, run.was_killed = f"ended the Python process ({how})", code == KILLED
+            run.ended_itself = True
         return run
 
     def _watch(

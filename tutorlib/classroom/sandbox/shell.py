@@ -3,8 +3,9 @@
 import ast
 import errno
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
+from copy import copy
 from functools import lru_cache
 from typing import Any
 
@@ -14,11 +15,12 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
 from traitlets.config import Config
 
-from tutorlib.classroom.sandbox.lacks import Losses, describe, may_work_elsewhere
+from tutorlib.classroom.sandbox.lacks import Losses, describe, lack_in
+from tutorlib.classroom.sandbox.lookout import Lookout
 from tutorlib.exercises.cards import Card
 from tutorlib.exercises.running import _Printed
 
-# These set no names: they would only spend time, wait for a person or start another program.
+# These would only spend time, wait for a person or start another program.
 IDLE_MAGICS = {
     *("timeit", "debug", "pdb", "pinfo", "pinfo2", "tensorboard"),
     *("pip", "uv", "conda", "mamba", "micromamba"),
@@ -59,23 +61,24 @@ class GradingShell(InteractiveShell):
         cleaner.transform_cell = lru_cache(maxsize=1)(cleaner.transform_cell)
         self.transcript = _Transcript()
         self.losses: Losses | None = None
-        self.met_a_lack = False
+        self.lookout = Lookout(self.user_ns)
+        self.ast_transformers.append(self.lookout)
         self._errors: list[BaseException] = []
-        self._may_start: Callable[[], bool] = lambda: True
+        self._next = 0  # statements are numbered as they start
+        self._stop: int | None = None
+        self._past_limits: Mapping[int, str] = {}
+        self._starting: Callable[[int], None] = lambda number: None
 
-    def run_statements(self, code: str, stop: int | None, starting: Callable[[int], None]) -> str:
+    def run_statements(
+        self,
+        code: str,
+        stop: int | None,
+        past_limits: Mapping[int, str],
+        starting: Callable[[int], None],
+    ) -> str:
         """Run a cell, up to statement number `stop`. Return its first error, or "" if none."""
-        started = 0
-
-        def may_start() -> bool:
-            nonlocal started
-            if started == stop:
-                return False
-            starting(started)
-            started += 1
-            return True
-
-        self._errors, self._may_start, self.transcript.text = [], may_start, ""
+        self._next, self._stop, self._past_limits, self._starting = 0, stop, past_limits, starting
+        self._errors, self.transcript.text = [], ""
         if stop == 0:
             return ""
         try:
@@ -86,7 +89,7 @@ class GradingShell(InteractiveShell):
         for error in self._errors:
             if isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.EFBIG:
                 raise OverLimit from error
-        self.met_a_lack |= any(map(may_work_elsewhere, errors))
+        self.lookout.has_noted |= any(map(lack_in, errors))
         return describe(errors[0]) if errors else ""
 
     async def run_ast_nodes(
@@ -99,19 +102,32 @@ class GradingShell(InteractiveShell):
     ) -> bool:
         """IPython's own way with each statement, one at a time. True if the cell failed."""
         for statement in nodelist:
-            if not self._may_start():
+            if (number := self._next) == self._stop:
                 break
+            self._next += 1
+            if self.losses and number in self._past_limits:
+                self.losses.left_out(statement, self._past_limits[number])
+                continue
+            self._starting(number)
             shown = interactivity if statement is nodelist[-1] else "none"
-            if await super().run_ast_nodes([statement], cell_name, shown, compiler, result):
-                if (error := result.error_in_exec) is None:  # it could not be compiled
+            for part in _parts(statement) if self.losses else [statement]:
+                with self.lookout.watching() as lacks:
+                    failed = await super().run_ast_nodes([part], cell_name, shown, compiler, result)
+                if self._ends_its_cell(part, failed, "".join(lacks), result):
                     return True
-                self._errors.append(error)
-                if not (self.losses and self.losses.passes_over(statement, error)):
-                    return True
-                result.error_in_exec = None
-            elif self.losses:
-                self.losses.ran(statement)
         return False
+
+    def _ends_its_cell(self, statement: ast.stmt, failed: bool, lack: str, result: Any) -> bool:
+        if not failed:
+            if self.losses:
+                self.losses.ran(statement, lack)
+            return False
+        if (error := result.error_in_exec) is None:  # it could not be compiled
+            return True
+        self._errors.append(error)
+        if self.losses and self.losses.passes_over(statement, lack_in(error) or lack):
+            result.error_in_exec = None
+        return result.error_in_exec is not None
 
     def _as_text(self, value: Any, *args: Any, **kwargs: Any) -> tuple[dict[str, str], dict]:
         """Only text is asked for, so no figure or widget is ever rendered for the page."""
@@ -140,14 +156,32 @@ class GradingShell(InteractiveShell):
     system_piped = system_raw = system
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
+        self.lookout.note(f"the grader runs no other programs (!{cmd[:300]})")
         return SList() if split else ""
 
     def find_line_magic(self, magic_name: str) -> Any:
         return _do_nothing if magic_name in IDLE_MAGICS else super().find_line_magic(magic_name)
 
     def find_cell_magic(self, magic_name: str) -> Any:
-        return _do_nothing if magic_name in IDLE_MAGICS else super().find_cell_magic(magic_name)
+        if magic_name not in IDLE_MAGICS:
+            return super().find_cell_magic(magic_name)
+
+        def declined(line: str, cell: str) -> None:
+            if "--out" in line or "--err" in line:  # it was to keep what the program printed
+                self.lookout.note(f"the grader runs no other programs (%%{magic_name})")
+
+        return declined
 
 
-def _do_nothing(line: str, cell: str = "") -> None:
+def _parts(statement: ast.stmt) -> list[ast.stmt]:
+    """In `import a, b`, the lack of one need not cost the other."""
+    if not isinstance(statement, ast.Import | ast.ImportFrom):
+        return [statement]
+    parts = [copy(statement) for _ in statement.names]
+    for part, name in zip(parts, statement.names, strict=True):
+        part.names = [name]
+    return [*parts]
+
+
+def _do_nothing(line: str) -> None:
     pass

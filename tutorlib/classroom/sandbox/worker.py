@@ -32,6 +32,7 @@ from tutorlib.classroom.sandbox.python import package_folders
 from tutorlib.classroom.sandbox.shell import GradingShell, OverLimit
 from tutorlib.core import cores
 from tutorlib.exercises.journal import journal_of
+from tutorlib.exercises.library import on_tensorflow
 from tutorlib.tf.importing import stand_in
 from tutorlib.views import widgets
 
@@ -128,6 +129,7 @@ class Worker:
         # As in a kernel, they come after Python's own modules and before its packages.
         sys.path.insert(min(map(sys.path.index, package_folders()), default=0), "")
         sys.stdout = sys.stderr = self.shell.transcript
+        self.shell.lookout.start(os.getcwd())
         random.seed(0)
         np.random.seed(0)
         self.checks = Checks(self.shell, job["exercises"], self._reply)
@@ -141,7 +143,8 @@ class Worker:
         self.checks.skipped = step.get("skip", ())
         try:
             if "code" in step:
-                error = shell.run_statements(step["code"], step["stop"], self._starting)
+                shell.lookout.is_own_cell, over = step.get("own", False), dict(step.get("over", ()))
+                error = shell.run_statements(step["code"], step["stop"], over, self._starting)
                 output = shell.transcript.text
             else:
                 self.checks.try_answer(step["try"])
@@ -150,7 +153,7 @@ class Worker:
             self._give_up(self.limits.out_of_memory if memory else self.limits.out_of_disk)
         if holds_more_than(self.scratch, self.room):
             self._give_up(self.limits.out_of_disk)
-        self._reply(done=error, output=output, lacking=shell.met_a_lack)
+        self._reply(done=error, output=output, lacking=shell.lookout.has_noted)
 
     def _starting(self, statement: int) -> None:
         if statement:
@@ -185,6 +188,10 @@ def _warm_up_tensorflow(shell: GradingShell) -> None:
     importlib.import_module("tensorflow")
     importlib.import_module("keras")
     shell.extension_manager.loaded.add("tutorlib")  # type: ignore[union-attr]  # or it would stand in
+    # The grader has changed the notebook's own cells, but not those of one that it calls with %run.
+    shell.input_transformers_post.append(
+        lambda lines: on_tensorflow("".join(lines)).splitlines(keepends=True)
+    )
 
 
 if __name__ == "__main__":
