@@ -1,5 +1,8 @@
+import io
 import tempfile
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
@@ -46,7 +49,7 @@ nested_name.mistake(
 
 
 def some_speeds(rng):
-    return rng.numbers(rng.length(), 0, 12, step=0.25)
+    return rng.numbers(rng.length(), 0, 12, step=0.25) + rng.pick([0, 0, 0, 0, 150, 0])
 
 
 def nodes_between(start, end):
@@ -61,6 +64,10 @@ def nodes_between(start, end):
 def folded(answer, wind):
     result = answer(wind)
     for node in nodes_between(wind, result) if isinstance(result, tf.Tensor) else []:
+        assert not node.name.startswith("gustiness_1/"), (
+            f'One of your nodes is called `{node.name}`. The name "gustiness" was taken by then, '
+            "so that block got a new one. Use the name once, for one block that holds every step."
+        )
         assert "gustiness" in node.name.split("/"), (
             f'One of your nodes is called `{node.name}`, so it is not in the scope "gustiness". '
             "Make them all inside one block with exactly that name. Even `-` makes a node."
@@ -113,6 +120,15 @@ def _(wind):
         return max(wind) - tf.reduce_mean(wind)
 
 
+@in_a_folder.mistake(
+    "That is the furthest that any speed lies from the mean, even **below** it. Only the greatest "
+    "speed counts."
+)
+def _(wind):
+    with tf.name_scope("gustiness"):
+        return tf.reduce_max(tf.abs(wind - tf.reduce_mean(wind)))
+
+
 empty_tensorboard = choice(
     "A program makes `writer = tf.summary.FileWriter(folder, tf.get_default_graph())` on its first "
     "line. Then it builds a graph, and closes the writer. Why does TensorBoard show no nodes?",
@@ -154,18 +170,23 @@ def reading_the_log(answer, readings):
 
 
 def some_readings(rng):
-    return {"readings": rng.numbers(rng.length(), -5, 20, step=0.25).tolist()}
+    readings = rng.numbers(rng.length(), -5, 20, step=0.25) * rng.pick([1, 1, 1, 1, 1, 301])
+    return {"readings": readings.tolist()}
+
+
+RUN_AND_CLOSE = "Get each record from a session, and close the writer at the end."
 
 
 @repair(
     given=some_readings,
     method=[
+        method.session(RUN_AND_CLOSE),
         method.calls(
             "compat.v1.summary.FileWriter.close",
             "compat.v1.summary.FileWriter.flush",
-            say="Close the writer at the end.",
+            say=RUN_AND_CLOSE,
             seen="The writer was left open, so its last records might never reach the file.",
-        )
+        ),
     ],
     observe=reading_the_log,
     in_graph=True,
@@ -246,6 +267,20 @@ def _(readings, folder):
     with tf.Session() as session:
         for step, each in enumerate(readings):
             writer.add_summary(session.run(summary, {reading: each}), step + 1)
+    writer.close()
+
+
+@log_readings.mistake(
+    "A reading that comes again is filed under the step at which it **first** came. Count the "
+    "steps, rather than looking each reading up."
+)
+def _(readings, folder):
+    reading = tf.placeholder(tf.float32, shape=[])
+    summary = tf.summary.scalar("wind", reading)
+    writer = tf.summary.FileWriter(folder)
+    with tf.Session() as session:
+        for each in readings:
+            writer.add_summary(session.run(summary, {reading: each}), readings.index(each))
     writer.close()
 
 
@@ -513,6 +548,32 @@ def _(graph):
     return {x.name for n in nodes for x in n.inputs if "CPU" in x.device and "GPU" in n.device}
 
 
+@crossing.mistake("That looks at only a node's first and last inputs. Some nodes have three.")
+def _(graph):
+    ends = [(n, x) for n in graph.get_operations() for x in [*n.inputs[:1], *n.inputs[-1:]]]
+    return {x.name for node, x in ends if x.device != node.device}
+
+
+@crossing.mistake("That looks at only a node's first two inputs. Some nodes have three.")
+def _(graph):
+    nodes = graph.get_operations()
+    return {x.name for node in nodes for x in node.inputs[:2] if x.device != node.device}
+
+
+@crossing.mistake(
+    "That looks at only each tensor's **first** reader. It crosses if any reader is elsewhere."
+)
+def _(graph):
+    made = [x for node in graph.get_operations() for x in node.outputs if x.consumers()]
+    return {x.name for x in made if x.consumers()[0].device != x.device}
+
+
+@crossing.mistake("That stops at each node's first input that crosses. The others may cross too.")
+def _(graph):
+    crossed = [[x.name for x in n.inputs if x.device != n.device] for n in graph.get_operations()]
+    return {names[0] for names in crossed if names}
+
+
 what_lives_where = choice(
     "You close a session, and open a new one on the same graph. What is still there?",
     wrong("The values that you last fed.", "A feed lasts for one run, even within one session."),
@@ -567,10 +628,13 @@ def only_values(answer, **inputs):
 
 
 def a_placeholder(say):
-    return method.runs("Placeholder*", say=say, seen="No placeholder was made.")
+    return [
+        method.runs("Placeholder*", say=say, seen="No placeholder was made."),
+        method.session_runs("Placeholder*", say=say, seen="No run used the placeholder."),
+    ]
 
 
-KEEP_THE_PARTS = "Keep the placeholder, the variable and the session."
+KEEP_THE_PARTS = "Have the session add the variable to the placeholder."
 
 
 @repair(
@@ -578,8 +642,14 @@ KEEP_THE_PARTS = "Keep the placeholder, the variable and the session."
     observe=only_values,
     method=[
         method.session(KEEP_THE_PARTS),
-        a_placeholder(KEEP_THE_PARTS),
+        *a_placeholder(KEEP_THE_PARTS),
         method.runs("Variable*", say=KEEP_THE_PARTS, seen="No variable was made."),
+        method.session_runs(
+            "ReadVariableOp", "Assign*", say=KEEP_THE_PARTS, seen="No run read the variable."
+        ),
+        method.session_runs(
+            "*Add*", "Sub", say=KEEP_THE_PARTS, seen="The adding was not done by a node."
+        ),
     ],
     in_graph=True,
     match="values",
@@ -612,8 +682,8 @@ def _(readings):
 
 
 @calibrate.mistake(
-    "The feed fits now, but the variable has no value. Make the initializer **after** the "
-    "variable, and run it."
+    "The feed fits now, but the variable has no value. The session must first run an initializer, "
+    "and one that was made **after** the variable."
 )
 def _(readings):
     raw = tf.placeholder(tf.float32, shape=[None])
@@ -635,14 +705,57 @@ def _(readings):
         return session.run(raw + offset, {raw: readings})
 
 
+@calibrate.mistake(
+    "The placeholder takes a single number, and `readings` is a list. Any length is `[None]`."
+)
+def _(readings):
+    raw = tf.placeholder(tf.float32, shape=[])
+    offset = tf.Variable(0.5)
+    with tf.Session() as session:
+        session.run(tf.global_variables_initializer())
+        return session.run(raw + offset, {raw: readings})
+
+
 def some_days(rng):
     lengths = [rng.length() for _ in range(rng.length(large=12))]
     days = [rng.numbers(length, 0, 20, step=0.25) for length in lengths]
+    days[-1] *= rng.pick([1, 1, 101, 1, 1])
     days[0] *= rng.pick([1, 1, 1, 0])  # a calm first day shows where the record starts
     return {"days": [day.tolist() for day in days]}
 
 
-THE_WHOLE_PART = "Use a placeholder, a variable, an assignment and a session."
+def ignores_its_variable(answer):
+    """Whether the right record comes back although the variable was changed on the way."""
+    honest_run, changed = tf.Session.run, []
+
+    def run(session, *args, **kwargs):
+        result = honest_run(session, *args, **kwargs)
+        for variable in session.graph.get_collection("variables"):
+            with suppress(tf.errors.FailedPreconditionError):
+                held = honest_run(session, variable)
+                if variable.name not in changed and np.max(held) > 0:
+                    changed.append(variable.name)
+                    start = {variable.initializer.inputs[1]: np.full_like(held, 100)}
+                    honest_run(session, variable.initializer, start)
+        return result
+
+    tf.reset_default_graph()
+    with patch.object(tf.Session, "run", run), redirect_stdout(io.StringIO()), suppress(Exception):
+        return bool(answer([[1.0], [3.0], [2.0]])[-1] == 3 and changed)
+    return False
+
+
+def kept_in_a_variable(answer, days):
+    records = only_values(answer, days=days)
+    assert not ignores_its_variable(answer), (
+        "In an extra run, the check set your variable to 100 after the first day, and the later "
+        "records did not notice. So Python is keeping the record. Compare each day with what the "
+        "**variable** holds."
+    )
+    return records
+
+
+THE_WHOLE_PART = "Use a placeholder, an assignment and a session. Only a variable may remember."
 
 
 @exercise(
@@ -655,9 +768,9 @@ THE_WHOLE_PART = "Use a placeholder, a variable, an assignment and a session."
         method.session(THE_WHOLE_PART),
         method.assignment(THE_WHOLE_PART),
         method.session_runs("Assign*", say=THE_WHOLE_PART, seen="No session ran the assignment."),
-        a_placeholder(THE_WHOLE_PART),
+        *a_placeholder(THE_WHOLE_PART),
     ],
-    observe=only_values,
+    observe=kept_in_a_variable,
     in_graph=True,
     match="values",
     trials=16,
@@ -739,3 +852,34 @@ def _(days):
 @record_gusts.mistake("That goes by each day's **last** speed alone. Use the day's greatest.")
 def _(days):
     return np.maximum.accumulate([day[-1] for day in days]).tolist()
+
+
+@record_gusts.mistake("That goes by each day's **first** speed alone. Use the day's greatest.")
+def _(days):
+    return np.maximum.accumulate([day[0] for day in days]).tolist()
+
+
+@record_gusts.mistake("That is the record for a day's **mean** speed. Use the day's greatest.")
+def _(days):
+    return np.maximum.accumulate([np.mean(day) for day in days]).tolist()
+
+
+@record_gusts.mistake(
+    "That is the record after every **speed**. Note it once, at the end of each day."
+)
+def _(days):
+    return np.maximum.accumulate(np.concatenate(days)).tolist()
+
+
+@record_gusts.mistake(
+    "Every entry is the final record. Note it after each day's update, inside the loop."
+)
+def _(days):
+    return [max(map(max, days))] * len(days)
+
+
+@record_gusts.mistake(
+    "The starting 0.0 is in your list too. Give one entry for each day, and no more."
+)
+def _(days):
+    return np.maximum.accumulate([0.0, *map(max, days)]).tolist()
