@@ -99,7 +99,9 @@ def _(f, x):
     return f(x + 0.001) - f(x)
 
 
-@slope_at.mistake("The sign is wrong. The rise is the value after the nudge, minus the one before.")
+@slope_at.mistake(
+    "The sign is wrong. The rise is the value at the larger `x`, minus that at the smaller."
+)
 def _(f, x):
     return (f(x) - f(x + 0.001)) / 0.001
 
@@ -145,6 +147,16 @@ def _(f, x):
 @slope_at.mistake("That divides the new height by the run. The rise is the **change** in height.")
 def _(f, x):
     return f(x + 0.001) / 0.001
+
+
+@slope_at.mistake("That divides the rise by the new position. The run is only the nudge, 0.001.")
+def _(f, x):
+    return (f(x + 0.001) - f(x)) / (x + 0.001)
+
+
+@slope_at.mistake("That **multiplies** the rise by the run. A slope is the rise divided by it.")
+def _(f, x):
+    return (f(x + 0.001) - f(x)) * 0.001
 
 
 @predict(
@@ -232,11 +244,30 @@ DUNES = {
     "12 - 0.75 * east**2 - north**2": lambda east, north: 12 - 0.75 * east**2 - north**2,
     "(east + north)**2 / 2": lambda east, north: (east + north) ** 2 / 2,
     "north * east**2 / 4": lambda east, north: north * east**2 / 4,
+    "(east**3 - north**3) / 9": lambda east, north: (east**3 - north**3) / 9,
 }
 
 
 def on_a_dune(answer, f, east, north):
-    return answer(DUNES[f], east, north)
+    spots = set()
+
+    def dune(east, north):
+        if tf.executing_eagerly():
+            spots.update(np.broadcast(np.asarray(east, float), np.asarray(north, float)))
+        return DUNES[f](east, north)
+
+    slopes = answer(dune, east, north)
+    for x, y in sorted(spots):
+        assert max(abs(x - east), abs(y - north)) < 0.25, (
+            f"You call `f({x:g}, {y:g})`, which is more than a small nudge away from "
+            f"({east:g}, {north:g}). Each call takes `east` and then `north`, nudged by 0.001 "
+            "or not at all."
+        )
+    assert len(spots) != 2 or (east, north) in spots, (
+        f"You call `f` at only two spots, and never at ({east:g}, {north:g}) itself. Both rises "
+        "start from the height that `f` gives there."
+    )
+    return slopes
 
 
 @repair(
@@ -323,9 +354,32 @@ def _(f, east, north):
     return [first, first]
 
 
+@both_slopes.mistake(
+    "Only `here` has been divided by the run. Python divides before it subtracts, so put brackets "
+    "around each rise."
+)
+def _(f, east, north):
+    here = f(east, north)
+    return [f(east + 0.001, north) - here / 0.001, f(east, north + 0.001) - here / 0.001]
+
+
+@both_slopes.mistake("Both numbers are the northward slope. The first must nudge `east`.")
+def _(f, east, north):
+    return [(f(east, north + 0.001) - f(east, north)) / 0.001] * 2
+
+
+@both_slopes.mistake(
+    "The second number has the wrong sign. Its rise is the height further north, minus the height "
+    "further south."
+)
+def _(f, east, north):
+    here = f(east, north)
+    return [(f(east + 0.001, north) - here) / 0.001, (here - f(east, north + 0.001)) / 0.001]
+
+
 def two_arrows(rng):
     """Mostly east and north, as on the island. Some are much shorter than 1."""
-    size = rng.pick([2, 2, 3, 2, 5, 1])
+    size = rng.pick([2, 2, 3, 2, 7, 1])
     scales = rng.permutation(rng.pick([[1, 1], [1, 1], [1, 1 / 64], [1, 16]]))
     return [scale * rng.numbers(size, -9, 9, step=0.5) for scale in scales]
 
@@ -343,6 +397,7 @@ def a_lighthouse(rng):
             "The two vectors have equally many parts, and `direction` is not all zeros.",
         )
     ],
+    method=[method.in_tensorflow()],
     title="Towards the lighthouse",
     prompt="A lighthouse 8 km east and 6 km north of you lies in the direction `[8, 6]`. A slope "
     "is the rise for a run of **1**, and that arrow has length 10. With the gradient `[3, 4]`, the "
@@ -420,6 +475,26 @@ def _(gradient, direction):
     return tf.norm(gradient)
 
 
+@slope_towards.mistake(
+    "That divides by **half the sum** of the squares, as `** 1/2` does. A root is `** 0.5`, or "
+    "`tf.sqrt`."
+)
+def _(gradient, direction):
+    return tf.reduce_sum(direction * gradient) / (tf.reduce_sum(direction**2) / 2)
+
+
+@slope_towards.mistake("That is the **mean** of the rises for each part of the step. Add them up.")
+def _(gradient, direction):
+    return tf.reduce_mean(direction / tf.norm(direction) * gradient)
+
+
+@slope_towards.mistake(
+    "An arrow shorter than 1 is left as it is. It must be stretched to length 1."
+)
+def _(gradient, direction):
+    return tf.reduce_sum(direction * gradient) / tf.maximum(tf.norm(direction), 1.0)
+
+
 three_dials = choice(
     "Gradients are not only for hills. The boat's radio has three dials, and the gradient of its "
     "hiss, dial by dial, is `[2, -9, 0]`. You may turn one dial a tiny bit. Which turn cuts the "
@@ -457,6 +532,7 @@ def a_hillside(rng):
         )
     ],
     match="values",
+    method=[method.in_tensorflow()],
     title="Down to the boat",
     hints=[
         "The gradient points up. Which arrow points down, and how do you give it length 1?",
@@ -475,7 +551,7 @@ def step_down(position, gradient, stride):
     return position - stride * uphill  # minus, to go down
 
 
-@step_down.mistake("You are climbing: the gradient points **up**. Subtract the step.")
+@step_down.mistake("You are climbing. The gradient points **up**, so check your signs.")
 def _(position, gradient, stride):
     return position + stride * gradient / tf.sqrt(tf.reduce_sum(gradient**2))
 
@@ -499,7 +575,7 @@ def _(position, gradient, stride):
     return position - stride
 
 
-@step_down.mistake("That climbs, and by the wrong distance. Subtract a step of length `stride`.")
+@step_down.mistake("That climbs, and by the wrong distance. Go `stride` **against** the gradient.")
 def _(position, gradient, stride):
     return position + stride * gradient
 
@@ -531,3 +607,26 @@ def _(position, gradient, stride):
 )
 def _(position, gradient, stride):
     return position - stride * tf.sign(gradient)
+
+
+@step_down.mistake(
+    "That divides each part of the gradient by its **own** size. The length is one number: add "
+    "the squares up before you take the root."
+)
+def _(position, gradient, stride):
+    return position - stride * gradient / tf.sqrt(gradient**2)
+
+
+@step_down.mistake(
+    "That divides by the sum of the gradient's parts. An arrow's length comes from Pythagoras."
+)
+def _(position, gradient, stride):
+    return position - stride * gradient / tf.reduce_sum(gradient)
+
+
+@step_down.mistake(
+    "On gentle ground, the step is too short. A gradient shorter than 1 must be stretched to "
+    "length 1."
+)
+def _(position, gradient, stride):
+    return position - stride * gradient / tf.maximum(tf.norm(gradient), 1.0)
