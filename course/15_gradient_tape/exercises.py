@@ -1,3 +1,9 @@
+import io
+from contextlib import redirect_stdout
+from unittest.mock import patch
+
+import numpy as np
+
 from tutorlib import tf
 from tutorlib.exercises import (
     as_placeholder,
@@ -22,7 +28,7 @@ CURVES = BENDING | {"1 - 3 * x": lambda x: 1 - 3 * x}
 
 
 def length(rng):
-    return rng.number(0.25, 9, step=0.25)
+    return rng.number(0.25, 9, step=0.25) * rng.pick([1, 1, 1, 1, 32, 1, 1 / 16])
 
 
 def a_point_on(curves):
@@ -176,11 +182,17 @@ gradient_shape.mistake("That is the shape of `jobs`. The source here is `rates`.
 
 def past_jobs(rng):
     jobs = rng.length()
+    areas, paid = rng.numbers(jobs, 0.5, 9, step=0.5), rng.numbers(jobs, 0, 40, step=0.5)
+    price, fee = rng.number(-2, 6, step=0.25), rng.number(-2, 6, step=0.25)
+    kind = rng.pick(["any", "any", "any", "perfect", "any", "costly", "any", "any"])
+    if kind == "perfect":
+        price, fee = abs(price), abs(fee)
+        paid = price * areas + fee
     return {
-        "areas": rng.numbers(jobs, 0.5, 9, step=0.5),
-        "paid": rng.numbers(jobs, 0, 40, step=0.5),
-        "price": as_variable(rng.number(-2, 6, step=0.25)),
-        "fee": as_variable(rng.number(-2, 6, step=0.25)),
+        "areas": areas,
+        "paid": paid * (100 if kind == "costly" else 1),
+        "price": as_variable(price),
+        "fee": as_variable(fee),
     }
 
 
@@ -276,10 +288,71 @@ def _(areas, paid, price, fee):
     return tape.gradient(loss, [price, fee])
 
 
+@quote_gradients.mistake(
+    "The fee is added before the multiplying, so it grows with the area. A quote is `price * "
+    "areas + fee`."
+)
+def _(areas, paid, price, fee):
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_sum(tf.square(price * (areas + fee) - paid))
+    return tape.gradient(loss, [price, fee])
+
+
+@quote_gradients.mistake(
+    "The fee has the wrong sign in your errors. Take the **whole** quote, `price * areas + fee`, "
+    "against `paid`."
+)
+def _(areas, paid, price, fee):
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_sum(tf.square(paid - price * areas + fee))
+    return tape.gradient(loss, [price, fee])
+
+
+@quote_gradients.mistake(
+    "Those are the gradients of the **root** of the sum of the squares. This loss has no root."
+)
+def _(areas, paid, price, fee):
+    with tf.GradientTape() as tape:
+        loss = tf.norm(price * areas + fee - paid)
+    return tape.gradient(loss, [price, fee])
+
+
+def as_the_tape_gave_it(answer, **inputs):
+    """In a second call, see that nothing is done to a gradient after a tape has given it."""
+    result, gradients = answer(*inputs.values()), []
+
+    def noting(question):
+        def ask(*args, **kwargs):
+            gradients.append(question(*args, **kwargs))
+            return gradients[-1]
+
+        return ask
+
+    questions = {name: noting(getattr(tf.GradientTape, name)) for name in ("gradient", "jacobian")}
+    with patch.multiple(tf.GradientTape, **questions), redirect_stdout(io.StringIO()):
+        returned = numbers_in(answer(*inputs.values()))
+    given = numbers_in(gradients)
+    for number in returned if given else []:
+        assert np.isclose(given, number).any(), (
+            f"You return {number:.6g}, which no tape gave you: part of the working is done by "
+            "hand. Record every step, and return the tape's answer as it is."
+        )
+    return result
+
+
+def numbers_in(value):
+    tensors = [each for each in tf.nest.flatten(value) if isinstance(each, type(tf.constant(0)))]
+    return [number for tensor in tensors for number in np.ravel(tensor)]
+
+
+ALL_ON_TAPE = method.tape("Let a `tf.GradientTape` record every step. Work out no slope by hand.")
+
+
 @repair(
     given=lambda rng: {"width": as_tensor(length(rng))},
     assumes=[assume.positive("width", say="`width` is one positive number.")],
-    method=[method.tape("Get both slopes from a `tf.GradientTape`.")],
+    method=[ALL_ON_TAPE],
+    observe=as_the_tape_gave_it,
     title="A pond in the patio",
     prompt="The pond is a cube, with four walls and a floor to line. `width` is a plain tensor, "
     "not a Variable. There are two things to mend.",
@@ -349,10 +422,40 @@ def _(width):
     return [tape.gradient(lining, width), tape.gradient(water, width)]
 
 
+@pond_slopes.mistake(
+    "Each number is the two slopes added, which is what a list of **targets** gives. Ask about "
+    "each target in turn."
+)
+def _(width):
+    with tf.GradientTape() as tape:
+        tape.watch(width)
+        both = [width**3, 5 * width**2]
+    return tape.gradient(both, [width, width])
+
+
+@pond_slopes.mistake(
+    "That is the two slopes added, in a list. A list of **targets** is summed, so ask about each "
+    "in turn."
+)
+def _(width):
+    with tf.GradientTape() as tape:
+        tape.watch(width)
+        both = [width**3, 5 * width**2]
+    return tape.gradient(both, [width])
+
+
+@pond_slopes.mistake(
+    "Those are the water and the lining themselves. Their slopes come from `tape.gradient`."
+)
+def _(width):
+    return [width**3, 5 * width**2]
+
+
 @repair(
     given=lambda rng: {"across": as_variable(length(rng)), "along": as_tensor(length(rng))},
     assumes=[assume.positive("across", "along", say="Each length is one positive number.")],
-    method=[method.tape("Get the slope from a `tf.GradientTape`.")],
+    method=[ALL_ON_TAPE],
+    observe=as_the_tape_gave_it,
     title="The path from corner to corner",
     prompt="A path runs diagonally across the patio, at 12 coins a metre. Its price comes out "
     "right, but the gradient is `None`. The route is broken in two places.",
@@ -407,6 +510,30 @@ def _(across, along):
     return 12 * along / tf.sqrt(across**2 + along**2)
 
 
+@path_slope.mistake(
+    "That halves the sum of the squares, as `** 1/2` does: the power comes before the division. A "
+    "root is `** 0.5`, or `tf.sqrt`."
+)
+def _(across, along):
+    with tf.GradientTape() as tape:
+        price = 12 * (across**2 + along**2) / 2
+    return tape.gradient(price, across)
+
+
+@path_slope.mistake("The 12 is under the root. Find the path's length first, and then its price.")
+def _(across, along):
+    with tf.GradientTape() as tape:
+        price = tf.sqrt(12 * (across**2 + along**2))
+    return tape.gradient(price, across)
+
+
+@path_slope.mistake("That takes the root of `across + along`. Pythagoras adds their **squares**.")
+def _(across, along):
+    with tf.GradientTape() as tape:
+        price = 12 * tf.sqrt(across + along)
+    return tape.gradient(price, across)
+
+
 BOTH_FROM_TAPES = "Get both the slope and its slope from tapes."
 
 
@@ -452,17 +579,30 @@ def _(f, x):
     return tape.gradient(y, x) ** 2
 
 
+@bend.mistake(
+    "That is the slope of `f` applied twice. The second derivative is the slope of the **slope**."
+)
+def _(f, x):
+    with tf.GradientTape() as tape:
+        y = f(f(x))
+    return tape.gradient(y, x)
+
+
+@bend.mistake(
+    "A tape answers only once, and only about what it recorded. Ask an inner tape for the slope, "
+    "and an outer one for the slope of that."
+)
+def _(f, x):
+    with tf.GradientTape() as tape:
+        y = f(x)
+    slope = tape.gradient(y, x)
+    return tape.gradient(slope, x)
+
+
 @build_graph(
     given=lambda rng: {"sides": as_placeholder(rng.numbers(rng.length(), 0.25, 9, step=0.25))},
     assumes=[assume.positive("sides", say="`sides` is a vector of positive lengths.")],
-    method=[
-        method.calls(
-            "gradients",
-            "compat.v1.gradients",
-            say="Let `tf.gradients` build the slopes.",
-            seen="`tf.gradients` was never called.",
-        )
-    ],
+    method=[method.graph_gradients("Let `tf.gradients` build the slopes.")],
     title="A node for the slope",
     prompt="`sides` is a placeholder for the sides of several patios. Each costs "
     "5 × side² + 8 × side. Build the cost, and then its slopes.",
@@ -513,3 +653,18 @@ def _(sides):
 @slope_node.mistake("That is the total cost itself. Give it to `tf.gradients` for its slopes.")
 def _(sides):
     return tf.reduce_sum(5 * tf.square(sides) + 8 * sides)
+
+
+@slope_node.mistake(
+    "That adds the slopes into one number. Add up the **costs**, and keep a slope for each side."
+)
+def _(sides):
+    return tf.reduce_sum(tf.gradients(5 * tf.square(sides) + 8 * sides, [sides])[0])
+
+
+@slope_node.mistake(
+    "That adds up the sides before it squares them. Work out each patio's cost first."
+)
+def _(sides):
+    total = tf.reduce_sum(sides)
+    return tf.gradients(5 * tf.square(total) + 8 * total, [sides])[0]
