@@ -53,11 +53,14 @@ after_one_step.mistake(
 EACH_SLOPE = method.tape("Get each step's gradient from a `tf.GradientTape`.")
 
 
+def a_guess(rng):
+    guess, measured = rng.number(-9, 9, step=0.25), rng.number(-9, 9, step=0.25)
+    measured = rng.pick([measured, measured, measured, guess, measured, guess + 1 / 16, 900.0])
+    return {"guess": as_variable(guess), "measured": measured}
+
+
 @repair(
-    given=lambda rng: {
-        "guess": as_variable(rng.number(-9, 9, step=0.25)),
-        "measured": rng.number(-9, 9, step=0.25),
-    },
+    given=a_guess,
     method=[EACH_SLOPE],
     title="The loop that fails the second time",
     prompt="Run it as it is, and read the error: you will meet it again. Where did the `None` "
@@ -119,7 +122,7 @@ def _(guess, measured):
         guess -= 0.1 * tape.gradient(loss, guess)
 
 
-@settle.mistake("That walks uphill, away from the measurement. **Subtract** each step.")
+@settle.mistake("That walks uphill. Check your signs: each step goes **against** the slope.")
 def _(guess, measured):
     for _ in range(5):
         guess.assign_add(0.1 * 2 * (guess - measured))
@@ -139,6 +142,29 @@ def _(guess, measured):
 @settle.mistake("That is five steps along the **first** slope. Each step needs a fresh one.")
 def _(guess, measured):
     guess.assign_sub(5 * 0.1 * 2 * (guess - measured))
+
+
+@settle.mistake("That is where **four** steps end. `range(5)` gives five.")
+def _(guess, measured):
+    guess.assign(measured + (guess - measured) * 0.8**4)
+
+
+@settle.mistake("That is where **six** steps end. `range(5)` gives five.")
+def _(guess, measured):
+    guess.assign(measured + (guess - measured) * 0.8**6)
+
+
+@settle.mistake(
+    "Each step is half as long as it should be. Keep the loss as it was, and the rate at 0.1."
+)
+def _(guess, measured):
+    guess.assign(measured + (guess - measured) * 0.9**5)
+
+
+@settle.mistake("That steps by 0.1 × the **loss**. Descent uses the loss's slope.")
+def _(guess, measured):
+    for _ in range(5):
+        guess.assign_sub(0.1 * (guess - measured) ** 2)
 
 
 runaway_loss = choice(
@@ -210,7 +236,10 @@ def best_watering(seeds, water):
         water.assign_add(0.1 * tape.gradient(crop, water))  # add, to climb
 
 
-@best_watering.mistake("That walks downhill, to ever fewer seeds. To climb, **add** the step.")
+@best_watering.mistake(
+    "That walks downhill, to ever fewer seeds. Check your signs: to climb, `water` must move the "
+    "way that the slope of the **seeds** points."
+)
 def _(seeds, water):
     for _ in range(10):
         with tf.GradientTape() as tape:
@@ -273,17 +302,43 @@ def _(seeds, water):
         water.assign_add(0.1 * tf.abs(tape.gradient(crop, water)))
 
 
+def climb(seeds, water, step_for):
+    for _ in range(10):
+        with tf.GradientTape() as tape:
+            crop = seeds(water)
+        water.assign_add(step_for(tape.gradient(crop, water)))
+
+
+@best_watering.mistake("Those steps are whole slopes. Multiply each by the rate, 0.1.")
+def _(seeds, water):
+    climb(seeds, water, lambda slope: slope)
+
+
+@best_watering.mistake("Those steps are at a rate of 0.01. The task's rate is 0.1.")
+def _(seeds, water):
+    climb(seeds, water, lambda slope: 0.01 * slope)
+
+
+@best_watering.mistake(
+    "That never takes water away. Where the slope is negative, uphill means **less** water."
+)
+def _(seeds, water):
+    climb(seeds, water, lambda slope: 0.1 * tf.maximum(slope, 0.0))
+
+
 def a_column_and_a_vector(rng):
-    count = rng.length()
-    return {
-        "predicted": rng.numbers((count, 1), -6, 9, step=0.25),
-        "measured": rng.numbers(count, -6, 9, step=0.25),
-    }
+    count, scale = rng.length(), rng.pick([1, 1, 1, 1, 100, 1])
+    predicted, measured = scale * rng.numbers((2, count), -6, 9, step=0.25)
+    is_perfect = rng.pick([False, False, False, True, False, False, False, False])
+    return {"predicted": predicted[:, None], "measured": predicted if is_perfect else measured}
+
+
+WHOLE_TENSORS = "Use TensorFlow's ops on whole tensors, with no loop."
 
 
 @repair(
     given=a_column_and_a_vector,
-    method=[method.in_tensorflow("Stay in TensorFlow, so that the loss has a gradient.")],
+    method=[method.in_tensorflow(WHOLE_TENSORS), method.no_loop(WHOLE_TENSORS)],
     title="A loss that is never zero",
     prompt="A model built on `tf.matmul` gives its predictions as a column. This loss raises no "
     "error, yet it is large even when every prediction is perfect.",
@@ -343,13 +398,27 @@ def _(predicted, measured):
     return tf.reduce_mean(tf.abs(predicted[:, 0] - measured))
 
 
+@honest_loss.mistake("That is the **root** of the mean squared error. Leave the root off.")
+def _(predicted, measured):
+    return tf.sqrt(tf.reduce_mean(tf.square(predicted[:, 0] - measured)))
+
+
+@honest_loss.mistake(
+    "That sets the **mean** prediction against each measurement. Each has a prediction of its own."
+)
+def _(predicted, measured):
+    return tf.reduce_mean(tf.square(tf.reduce_mean(predicted) - measured))
+
+
 def a_line_and_its_data(rng):
     count = rng.length()
+    x, y = rng.numbers(count, -4, 4, step=0.25), rng.numbers(count, -9, 9, step=0.25)
+    w, b = rng.number(-3, 3, step=0.25), rng.number(-3, 3, step=0.25)
     return {
-        "x": rng.numbers(count, -4, 4, step=0.25),
-        "y": rng.numbers(count, -9, 9, step=0.25),
-        "w": as_variable(rng.number(-3, 3, step=0.25)),
-        "b": as_variable(rng.number(-3, 3, step=0.25)),
+        "x": x,
+        "y": rng.pick([y, y, y, w * x + b, y, y, 64 * abs(y), y]),  # a perfect fit, and a far one
+        "w": as_variable(w),
+        "b": as_variable(b),
         "rate": rng.pick([0.05, 0.02, 0.25, 0.1, 0.01]),
     }
 
@@ -421,7 +490,7 @@ def _(x, y, w, b, rate):
     return loss
 
 
-@train_step.mistake("That climbs. To lower the loss, **subtract** each step.")
+@train_step.mistake("That climbs. Check your signs: each step goes **against** its slope.")
 def _(x, y, w, b, rate):
     with tf.GradientTape() as tape:
         loss = tf.reduce_mean(tf.square(w * x + b - y))
@@ -472,6 +541,51 @@ def _(x, y, w, b, rate):
     return loss
 
 
+@train_step.mistake("`b` took its step, but `w` has not moved. It has a gradient too.")
+def _(x, y, w, b, rate):
+    errors = w * x + b - y
+    b.assign_sub(rate * 2 * tf.reduce_mean(errors))
+    return tf.reduce_mean(errors**2)
+
+
+@train_step.mistake(
+    "Each Variable now holds its step. The step is the amount to take **off** what it held."
+)
+def _(x, y, w, b, rate):
+    errors = w * x + b - y
+    w.assign(rate * 2 * tf.reduce_mean(errors * x))
+    b.assign(rate * 2 * tf.reduce_mean(errors))
+    return tf.reduce_mean(errors**2)
+
+
+@train_step.mistake(
+    "That squares the mean error, in which errors above and below cancel out. Square first."
+)
+def _(x, y, w, b, rate):
+    error = tf.reduce_mean(w * x + b - y)
+    w.assign_sub(rate * 2 * error * tf.reduce_mean(x))
+    b.assign_sub(rate * 2 * error)
+    return error**2
+
+
+@train_step.mistake(
+    "`b` has the wrong sign in your errors. Take the **whole** of `w * x + b` against `y`."
+)
+def _(x, y, w, b, rate):
+    errors = y - w * x + b
+    w.assign_add(rate * 2 * tf.reduce_mean(errors * x))
+    b.assign_sub(rate * 2 * tf.reduce_mean(errors))
+    return tf.reduce_mean(errors**2)
+
+
+@train_step.mistake("`b` moved by the slope for `w`. Each Variable has a gradient of its own.")
+def _(x, y, w, b, rate):
+    errors = w * x + b - y
+    for variable in (w, b):
+        variable.assign_sub(rate * 2 * tf.reduce_mean(errors * x))
+    return tf.reduce_mean(errors**2)
+
+
 def a_summer(rng):
     """The leaves lie on the curve itself, so that every sensible loss has the same best fit."""
     months = np.linspace(0, 2, rng.pick([5, 4, 6]))
@@ -498,10 +612,13 @@ def against_the_best_fit(answer, months, leaves):
     )
     best = np.polyfit(months.numpy() ** 2, leaves.numpy(), 1)
     miss = np.abs(numbers / best - 1).max()
-    assert not 0.01 < miss < 0.25, (
+    mix_ups = [best[::-1], np.polyfit(months.numpy(), leaves.numpy(), 1), best ** [0.5, 1]]
+    is_mixed_up = miss > 0.1 and any(np.allclose(numbers, each, rtol=0.02) for each in mix_ups)
+    assert miss <= 0.01 or is_mixed_up, (
         f"You have [{numbers[0]:.4g}, {numbers[1]:.4g}], and the best fit is [{best[0]:.4g}, "
         f"{best[1]:.4g}]. One is {miss:.2%} out, and 1% is allowed. Print the loss as it trains: "
-        "if it is still falling at the end, take more steps."
+        "if it is still falling at the end, take more steps. If it has settled above 0, check "
+        "the model and the loss, and that both Variables move."
     )
     return {"a": float(numbers[0]), "c": float(numbers[1])}
 
@@ -737,7 +854,7 @@ def _(beds, tap):
         tap.assign_sub(0.1 * tape.gradient(total, tap))
 
 
-@review_tap.mistake("That climbs, to ever more hose. **Subtract** each step.")
+@review_tap.mistake("That climbs. Check your signs: each step goes **against** the slope.")
 def _(beds, tap):
     for _ in range(30):
         with tf.GradientTape() as tape:
@@ -754,3 +871,52 @@ def _(beds, tap):
         with tf.GradientTape() as tape:
             total = tf.reduce_sum(tf.abs(beds - tap))
         tap.assign_sub(0.1 * tape.gradient(total, tap))
+
+
+def walk(beds, tap, steps=30, rate=0.1):
+    """Descent by the formula, which is quicker to try than a tape."""
+    beds, spot = beds.numpy(), tap.numpy()
+    for _ in range(steps):
+        gaps = beds - spot
+        spot = spot + rate * np.sum(gaps / np.linalg.norm(gaps, axis=1, keepdims=True), axis=0)
+    tap.assign(spot)
+
+
+@review_tap.mistake("That is where **29** steps end. `range(30)` gives thirty.")
+def _(beds, tap):
+    walk(beds, tap, steps=29)
+
+
+@review_tap.mistake("That is where **31** steps end. `range(30)` gives thirty.")
+def _(beds, tap):
+    walk(beds, tap, steps=31)
+
+
+@review_tap.mistake(
+    "That is one good step. Take 30, with the update inside the loop and any `return` outside it."
+)
+def _(beds, tap):
+    walk(beds, tap, steps=1)
+
+
+@review_tap.mistake(
+    "That is 30 steps along the **first** slope. Each step needs a fresh one: put the tape inside "
+    "the loop."
+)
+def _(beds, tap):
+    walk(beds, tap, steps=1, rate=3)
+
+
+@review_tap.mistake("Those steps are at a rate of 0.01. The task's rate is 0.1.")
+def _(beds, tap):
+    walk(beds, tap, rate=0.01)
+
+
+@review_tap.mistake("Only the first bed's hose counts. The loss is the total for all the beds.")
+def _(beds, tap):
+    walk(beds[:1], tap)
+
+
+@review_tap.mistake("Only the last bed's hose counts. The loss is the total for all the beds.")
+def _(beds, tap):
+    walk(beds[-1:], tap)
