@@ -32,6 +32,9 @@ visits_shape.mistake(
 )
 
 
+BY_ROWS = "Add up one-hot rows, with TensorFlow's ops and no loop."
+
+
 def book_numbers(rng):
     visits, kinds = rng.length(), rng.length()
     return {"numbers": rng.numbers(visits, 1, kinds), "kinds": kinds}
@@ -40,7 +43,17 @@ def book_numbers(rng):
 @repair(
     given=book_numbers,
     assumes=[assume.that(lambda numbers, kinds: 1 <= numbers.min() <= numbers.max() <= kinds)],
-    method=[method.in_tensorflow()],
+    method=[
+        method.in_tensorflow(BY_ROWS),
+        method.no_loop(BY_ROWS),
+        method.never_calls(
+            "math.bincount",
+            "histogram_fixed_width",
+            "math.confusion_matrix",
+            say=BY_ROWS,
+            seen="A ready-made function did the counting.",
+        ),
+    ],
     title="The neighbour's tally",
     prompt="Adding up one-hot rows counts the visits of each bird. But the neighbour numbers the "
     "birds from 1 to `kinds`, and this tally says that the first bird never came. Mend it.",
@@ -100,6 +113,35 @@ def _(numbers, kinds):
 @count_visits.mistake("That is a 1 for each visit. To count each bird's visits, add along axis 0.")
 def _(numbers, kinds):
     return tf.reduce_sum(tf.one_hot(numbers - 1, kinds), axis=1)
+
+
+@count_visits.mistake(
+    "The last bird's count has gone round to the front. Bird 1 should land in column 0, and the "
+    "last bird in the last column."
+)
+def _(numbers, kinds):
+    return tf.reduce_sum(tf.one_hot(numbers % kinds, kinds), axis=0)
+
+
+@count_visits.mistake(
+    "That starts from the lowest bird that **came**. Column 0 is for bird 1, even if it never came."
+)
+def _(numbers, kinds):
+    return tf.reduce_sum(tf.one_hot(numbers - tf.reduce_min(numbers), kinds), axis=0)
+
+
+@count_visits.mistake(
+    "That takes 1 off the one-hot rows. Take it off the **labels**, before they become rows."
+)
+def _(numbers, kinds):
+    return tf.reduce_sum(tf.one_hot(numbers, kinds) - 1, axis=0)
+
+
+@count_visits.mistake(
+    "That takes 1 off each count. Take it off the **labels**, before they become rows."
+)
+def _(numbers, kinds):
+    return tf.reduce_sum(tf.one_hot(numbers, kinds), axis=0) - 1
 
 
 @predict(
@@ -214,6 +256,21 @@ def _(logits):
     return tf.exp(logits) / tf.reduce_max(tf.exp(logits), axis=1, keepdims=True)
 
 
+@own_softmax.mistake(
+    "That divides each row by its **mean** exponential. Divide by the row's total."
+)
+def _(logits):
+    return tf.exp(logits) / tf.reduce_mean(tf.exp(logits), axis=1, keepdims=True)
+
+
+@own_softmax.mistake(
+    "That divides by the exponential of the total. Take the exponentials first, and then add them "
+    "up."
+)
+def _(logits):
+    return tf.exp(logits) / tf.exp(tf.reduce_sum(logits, axis=1, keepdims=True))
+
+
 def partly_right(rng):
     """Each photo has one highest logit, and its label is that class some of the time."""
     logits = some_logits(rng)
@@ -232,15 +289,25 @@ def has_clear_winners(logits):
 LABELS_ARE_CLASSES = assume.that(
     lambda logits, labels: 0 <= labels.min() <= labels.max() < logits.shape[1]
 )
+OWN_COUNT = "Do the working with TensorFlow's ops, and no ready-made metric."
 
 
 @exercise(
     given=partly_right,
     assumes=[
         assume.that(has_clear_winners, "No photo has a tie for its highest logit."),
+        within(5),
         LABELS_ARE_CLASSES,
     ],
-    method=[method.in_tensorflow()],
+    method=[
+        method.in_tensorflow(OWN_COUNT),
+        method.never_calls(
+            "keras.metrics.sparse_categorical_accuracy",
+            "keras.metrics.categorical_accuracy",
+            say=OWN_COUNT,
+            seen="One of Keras's metrics did the marking.",
+        ),
+    ],
     title="Marking the camera",
     hints=[
         "Find the predictions, and compare them with the labels, as above.",
@@ -409,6 +476,20 @@ def _(logits, labels):
     return tf.reduce_mean(tf.nn.sparse_softmax_cross_entropy_with_logits(labels, tf.exp(logits)))
 
 
+@mean_loss.mistake(
+    "That is the mean probability of the true class. The loss is the mean of its **minus log**."
+)
+def _(logits, labels):
+    return tf.reduce_mean(tf.gather(tf.nn.softmax(logits), labels, batch_dims=1))
+
+
+@mean_loss.mistake(
+    "That takes the log of the mean probability. Take each photo's log first, and then the mean."
+)
+def _(logits, labels):
+    return -tf.math.log(tf.reduce_mean(tf.gather(tf.nn.softmax(logits), labels, batch_dims=1)))
+
+
 def sureness(x, weights, bias):
     """How far above 0.7 each row's best probability is."""
     raised = np.exp(x @ weights + bias)
@@ -430,8 +511,15 @@ def new_visitors(rng):
 
 @exercise(
     given=new_visitors,
-    # Too close to 0.7, rounding would decide.
-    assumes=[assume.that(lambda x, weights, bias: abs(sureness(x, weights, bias)).min() > 0.001)],
+    assumes=[
+        assume.that(
+            lambda x, weights, bias: np.abs(x @ weights + bias).max() <= 40,
+            "The logits lie between −40 and 40.",
+        ),
+        # Too close to 0.7, rounding would decide.
+        assume.that(lambda x, weights, bias: abs(sureness(x, weights, bias)).min() > 0.001),
+    ],
+    method=[method.in_tensorflow()],
     match="values",
     title="Name it or pass",
     hints=[
@@ -508,3 +596,20 @@ def _(x, weights, bias):
 def _(x, weights, bias):
     p = tf.nn.softmax(x @ weights + bias, axis=0)
     return tf.where(tf.reduce_max(p, axis=1) >= 0.7, tf.argmax(p, axis=1), -1)
+
+
+@name_or_pass.mistake(
+    "A bird that is surely of class 0 gets -1 too. Choose by the probability, not by the class."
+)
+def _(x, weights, bias):
+    p = tf.nn.softmax(x @ weights + bias)
+    best = tf.argmax(p, axis=1)
+    return tf.where((tf.reduce_max(p, axis=1) >= 0.7) & (best > 0), best, -1)
+
+
+@name_or_pass.mistake(
+    "That gives the best probability itself. Give its **class**: where in the row it is."
+)
+def _(x, weights, bias):
+    best = tf.reduce_max(tf.nn.softmax(x @ weights + bias), axis=1)
+    return tf.where(best >= 0.7, best, -1.0)
