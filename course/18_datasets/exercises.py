@@ -214,6 +214,24 @@ def _(examples, batch_size, epochs):
     return (examples // batch_size + examples % batch_size) * epochs
 
 
+@count_steps.mistake(
+    "Only the short batch is multiplied by `epochs`. Put brackets around the steps of one whole "
+    "epoch."
+)
+def _(examples, batch_size, epochs):
+    return examples // batch_size + (examples % batch_size > 0) * epochs
+
+
+@count_steps.mistake("The short batch is counted only once. Every epoch has one of its own.")
+def _(examples, batch_size, epochs):
+    return examples // batch_size * epochs + (examples % batch_size > 0)
+
+
+@count_steps.mistake("That is a step for each melon. A step takes a whole batch.")
+def _(examples, batch_size, epochs):
+    return examples * epochs
+
+
 first_out = choice(
     "A thousand melons are numbered from 0, in order, and go through `.shuffle(5)`. Which of them "
     "could come out **first**?",
@@ -229,15 +247,19 @@ first_out = choice(
 )
 
 
+FIRST = 500  # the examples are numbered from here, so that their places do not pass for them
+
+
 def one_epoch_of(dealt, count):
     batches = list(islice(dealt.as_numpy_iterator(), count + 1))  # it might repeat for ever
     assert all(isinstance(batch, np.ndarray) and batch.ndim == 1 for batch in batches), (
         "Each element should be one batch of examples: call `.batch` once."
     )
+    batches = [batch - FIRST for batch in batches]
     order = np.concatenate([np.arange(0), *batches])
     assert len(order) >= count, f"An epoch deals only {len(order)} of the {count} examples."
     assert np.array_equal(np.sort(order), np.arange(count)), (
-        "An epoch should deal every example once, and only once."
+        "An epoch should deal every element of `examples` once, and only once."
     )
     return batches
 
@@ -252,7 +274,7 @@ def flaw_in(epochs, count):
     if (orders == orders[0]).all():
         return "Every epoch has the same order. Each should be shuffled afresh."
     if len(companions) == 1 and 1 < len(companions.pop()) < count:
-        return "Example 0 has the same companions in every epoch: only whole batches move."
+        return "The first example always has the same companions: only whole batches move."
     if count > 1000 and np.corrcoef(orders[0, 1:], orders[0, :-1])[0, 1] > 0.1:
         return (
             f"With {count:,} examples, those that began near each other still come out together. "
@@ -267,7 +289,7 @@ def flaw_in(epochs, count):
 
 
 def how_it_deals(answer, count, size):
-    dealt = answer(tf.data.Dataset.range(count), size)
+    dealt = answer(tf.data.Dataset.range(FIRST, FIRST + count), size)
     assert isinstance(dealt, tf.data.Dataset), "Return a dataset."
     epochs = [one_epoch_of(dealt, count)]
     # A fair shuffle may look flawed at first, but hardly once in a million after this many epochs.
@@ -286,6 +308,13 @@ def examples_to_deal(rng):
 @repair(
     given=examples_to_deal,
     observe=how_it_deals,
+    method=[
+        method.calls(
+            "data.Dataset.shuffle",
+            say="Let the dataset do the shuffling.",
+            seen="No dataset's `.shuffle` was called.",
+        )
+    ],
     trials=6,
     title="A fair deal",
     prompt="`examples` is a dataset, of any length. This is meant to deal it in fully shuffled "
@@ -415,6 +444,30 @@ def _(batches):
     return tf.reduce_mean(list(batches)[-1])
 
 
+@average_weight.mistake("That leaves out the short batch. Its melons count too.")
+def _(batches):
+    sizes = [len(batch) for batch in batches]
+    return tf.reduce_mean([batch for batch in batches if len(batch) == sizes[0]])
+
+
+@average_weight.mistake(
+    "That counts every batch as if it were as long as the **last**. Add up the length of each."
+)
+def _(batches):
+    last = len(list(batches)[-1])
+    return sum(tf.reduce_sum(batch) for batch in batches) / (last * len(batches))
+
+
+@average_weight.mistake(
+    "That divides the batches' **means** by the number of melons. Add up each batch's total."
+)
+def _(batches):
+    return sum(map(tf.reduce_mean, batches)) / sum(map(len, batches))
+
+
+BATCHES_AND_TAPE = "Get the batches from a `tf.data.Dataset`, and the gradients from a tape."
+
+
 def market_day(rng):
     count = rng.length(large=9) + rng.pick([1, 0, 2, 0])
     return {
@@ -429,7 +482,16 @@ def market_day(rng):
     given=market_day,
     trials=12,
     assumes=[assume.positive("weights", "prices", "epochs", say="There is at least one epoch.")],
-    method=[method.tape()],
+    method=[
+        method.tape(BATCHES_AND_TAPE),
+        method.calls(
+            "data.Dataset.batch",
+            "data.Dataset.padded_batch",
+            "data.Dataset.window",
+            say=BATCHES_AND_TAPE,
+            seen="No dataset was asked to make batches.",
+        ),
+    ],
     title="The price of a kilo",
     prompt="Write a whole mini-batch loop. `weights` and `prices` are vectors, with an entry for "
     "each melon. The model's price is `per_kilo` × the melon's weight, and the loss is its mean "
@@ -530,7 +592,7 @@ def _(weights, prices, per_kilo, epochs):
         per_kilo.assign_sub(0.02 * tape.gradient(loss, per_kilo))
 
 
-@fit_price.mistake("Those steps go uphill. Take the gradient **off** `per_kilo`.")
+@fit_price.mistake("Those steps go uphill. Check your signs: each goes **against** its slope.")
 def _(weights, prices, per_kilo, epochs):
     pairs = tf.data.Dataset.from_tensor_slices((weights, prices))
     for x, y in pairs.batch(2).repeat(epochs):
@@ -548,3 +610,55 @@ def _(weights, prices, per_kilo, epochs):
         with tf.GradientTape() as tape:
             loss = tf.reduce_mean(tf.square(per_kilo * x - y))
         per_kilo.assign_sub(0.02 * tape.gradient(loss, per_kilo))
+
+
+def descend(weights, prices, per_kilo, epochs, rate=0.02, mean=np.mean):
+    """Descent by the formula, which is quicker to try than a tape."""
+    price, pairs = float(per_kilo), np.array([weights, prices])
+    for x, y in np.split(pairs, range(2, len(weights), 2), axis=1) * epochs:
+        price -= rate * mean(2 * x * (price * x - y))
+    per_kilo.assign(price)
+
+
+@fit_price.mistake("That is one epoch too many. `range(epochs)` has the right number of turns.")
+def _(weights, prices, per_kilo, epochs):
+    descend(weights, prices, per_kilo, epochs + 1)
+
+
+@fit_price.mistake(
+    "The short batch's step is half as long as it should be. Its mean divides by its own length, "
+    "which is not always 2."
+)
+def _(weights, prices, per_kilo, epochs):
+    descend(weights, prices, per_kilo, epochs, mean=lambda slopes: slopes.sum() / 2)
+
+
+@fit_price.mistake(
+    "Those steps are at a rate of 0.01, or on half the loss. Use 0.02 and the mean squared error."
+)
+def _(weights, prices, per_kilo, epochs):
+    descend(weights, prices, per_kilo, epochs, rate=0.01)
+
+
+@fit_price.mistake("Those steps are ten times too long. The learning rate is 0.02.")
+def _(weights, prices, per_kilo, epochs):
+    descend(weights, prices, per_kilo, epochs, rate=0.2)
+
+
+@fit_price.mistake("Only the first batch is ever used. Each epoch goes through them all.")
+def _(weights, prices, per_kilo, epochs):
+    descend(weights[:2], prices[:2], per_kilo, epochs)
+
+
+@fit_price.mistake(
+    "The weights and the prices have changed places. Unpack each batch in the order that you "
+    "paired them."
+)
+def _(weights, prices, per_kilo, epochs):
+    descend(prices, weights, per_kilo, epochs)
+
+
+@fit_price.mistake("That trains from 0. Start from what `per_kilo` holds when it is handed to you.")
+def _(weights, prices, per_kilo, epochs):
+    per_kilo.assign(0.0)
+    descend(weights, prices, per_kilo, epochs)
