@@ -39,6 +39,9 @@ looked_up_shape.mistake("A lookup adds nothing up. Every word keeps its own row.
 looked_up_shape.mistake("That is the shape of `ids`. Each id becomes a whole row.", answer=(2, 3))
 
 
+ALL_AT_ONCE = "Use TensorFlow's ops on all the reviews and words at once, with no loop."
+
+
 def some_reviews(rng):
     shape, words = rng.shape(2), rng.length(least=2)
     return {
@@ -50,7 +53,7 @@ def some_reviews(rng):
 @exercise(
     given=some_reviews,
     assumes=[assume.not_negative("ids", say="")],
-    method=[method.in_tensorflow()],
+    method=[method.in_tensorflow(ALL_AT_ONCE), method.no_loop(ALL_AT_ONCE)],
     title="The average word",
     prompt="A sum makes a long review louder than a short one. Use the mean. `ids` has "
     "shape (reviews, words).",
@@ -97,10 +100,40 @@ def _(table, ids):
     return tf.nn.embedding_lookup(table, ids)
 
 
+@review_features.mistake(
+    "That divides by the number of **reviews**. Divide by the number of words in one."
+)
+def _(table, ids):
+    return tf.reduce_sum(tf.nn.embedding_lookup(table, ids), axis=1) / len(ids)
+
+
+@review_features.mistake(
+    "That divides by the table's **width**. Divide by the number of words in a review."
+)
+def _(table, ids):
+    return tf.reduce_sum(tf.nn.embedding_lookup(table, ids), axis=1) / table.shape[1]
+
+
+@review_features.mistake(
+    "That divides by the size of the **vocabulary**. Divide by the number of words in a review."
+)
+def _(table, ids):
+    return tf.reduce_sum(tf.nn.embedding_lookup(table, ids), axis=1) / len(table)
+
+
+@review_features.mistake(
+    "A word that comes twice in a review is counted only once. Each time counts."
+)
+def _(table, ids):
+    present = tf.reduce_max(tf.one_hot(ids, len(table)), axis=1)
+    return present @ table / tf.reduce_sum(present, axis=1, keepdims=True)
+
+
 def three_layers(rng):
     sizes = rng.shape(5)
     names = ["x", "w1", "w2", "w3"]
-    return {name: rng.numbers(sizes[n : n + 2], -2, 3, step=0.5) for n, name in enumerate(names)}
+    drawn = {name: rng.numbers(sizes[n : n + 2], -2, 3, step=0.5) for n, name in enumerate(names)}
+    return drawn | {"x": drawn["x"] * rng.pick([1, 1, 1, 1, 256, 1])}
 
 
 @exercise(
@@ -163,6 +196,21 @@ def _(x, w1, w2, w3):
     return tf.nn.relu(tf.nn.relu(tf.nn.relu(x) @ w1) @ w2) @ w3
 
 
+@deeper_network.mistake("That uses tanh between the layers. This network uses relu.")
+def _(x, w1, w2, w3):
+    return tf.tanh(tf.tanh(x @ w1) @ w2) @ w3
+
+
+@deeper_network.mistake("Your hidden values stop at 6. A plain relu has no ceiling.")
+def _(x, w1, w2, w3):
+    return tf.nn.relu6(tf.nn.relu6(x @ w1) @ w2) @ w3
+
+
+@deeper_network.mistake("That makes negative hidden values positive. A relu makes them 0.")
+def _(x, w1, w2, w3):
+    return tf.abs(tf.abs(x @ w1) @ w2) @ w3
+
+
 @predict(
     "value",
     title="The survivors",
@@ -210,7 +258,7 @@ def factors_in(answer, hidden, training):
 def in_both_modes(answer, hidden):
     copies = 1 + 20_000 // int(tf.size(hidden))  # enough to measure a share to the nearest 0.05
     many = tf.tile(hidden, [copies] + [1] * (len(hidden.shape) - 1))
-    seen = {}
+    seen = {"tried on": f"{copies:,} copies of `hidden`, joined along axis 0"}
     for training, when in [(False, "when predicting"), (True, "in training")]:
         factors = factors_in(answer, many, training)
         kept = factors[factors != 0]
@@ -218,9 +266,16 @@ def in_both_modes(answer, hidden):
         assert np.allclose(kept, kept[0]), f"The values kept {when} are not all scaled alike."
         seen[f"share dropped {when}"] = round(20 * float(np.mean(factors == 0))) / 20
         seen[f"scaling of the values kept {when}"] = float(kept[0])
-    assert factors.all() or (factors != factors_in(answer, many, True)).any(), (
-        "The same values are dropped in every call. Dropout chooses afresh each time."
-    )
+    if not factors.all():
+        assert (factors != factors_in(answer, many, True)).any(), (
+            "In two calls on many copies of `hidden`, the same values were dropped. Dropout "
+            "chooses afresh each time."
+        )
+        for axis in np.flatnonzero(np.array(factors.shape) > 1):
+            assert np.diff(factors == 0, axis=axis).any(), (
+                f"On many copies of `hidden`, all the values along axis {axis} were kept or "
+                "dropped together. Dropout chooses for each value by itself."
+            )
     return seen
 
 
@@ -302,6 +357,21 @@ def _(hidden, training):
     return hidden if training else tf.nn.dropout(hidden, rate=0.25)
 
 
+@steady_verdict.mistake(
+    "The values kept are scaled up twice. Dropout divides them by the share kept, so you need not."
+)
+def _(hidden, training):
+    return tf.nn.dropout(hidden, rate=0.25) / 0.75 if training else hidden
+
+
+@steady_verdict.mistake(
+    "The values kept in training are not scaled up. They should be divided by the share kept, as "
+    "`tf.nn.dropout` does by itself."
+)
+def _(hidden, training):
+    return tf.nn.dropout(hidden, rate=0.25) * 0.75 if training else hidden
+
+
 @predict(
     "value",
     title="Three slopes, one limit",
@@ -375,12 +445,18 @@ def after_the_step(answer, variables, gradients, limit):
     # The answer gets a copy of the list, so that replacing an item does not pass for assigning.
     if answer(list(variables), gradients, limit) is ...:
         return ...
+    is_level = not any(np.any(gradient) for gradient in gradients)
+    assert not (is_level and any(np.isnan(variable).any() for variable in variables)), (
+        "Here every gradient is 0, and a variable ends as `nan`, as it does after a division by "
+        "a norm of 0. Gradients that are under the limit should be left as they are."
+    )
     return {"variables afterwards": variables}
 
 
 @exercise(
     given=slopes,
     observe=after_the_step,
+    method=[method.in_tensorflow()],
     title="A careful step",
     hints=[
         "Clip the whole list in one call, and remember that two things come back.",
@@ -471,8 +547,63 @@ def _(variables, gradients, limit):
         variable.assign_sub(step)
 
 
-@careful_step.mistake("That step goes uphill. Take the clipped gradient **off** each variable.")
+@careful_step.mistake("That step goes uphill. Check your signs: it goes **against** the gradient.")
 def _(variables, gradients, limit):
     safe, _ = tf.clip_by_global_norm(gradients, limit)
     for variable, gradient in zip(variables, safe, strict=True):
         variable.assign_add(0.1 * gradient)
+
+
+def step_by(variables, gradients, rate=0.1):
+    for variable, gradient in zip(variables, gradients, strict=False):
+        variable.assign_sub(rate * gradient)
+
+
+@careful_step.mistake("That always clips to a norm of 1. Use the `limit` that you were given.")
+def _(variables, gradients, limit):
+    step_by(variables, tf.clip_by_global_norm(gradients, 1.0)[0])
+
+
+@careful_step.mistake("That step is at a learning rate of 0.01. The task's is 0.1.")
+def _(variables, gradients, limit):
+    step_by(variables, tf.clip_by_global_norm(gradients, limit)[0], rate=0.01)
+
+
+@careful_step.mistake(
+    "Only the first variable moved. Every one takes its step, and any `return` belongs after the "
+    "loop."
+)
+def _(variables, gradients, limit):
+    step_by(variables[:1], tf.clip_by_global_norm(gradients, limit)[0])
+
+
+@careful_step.mistake("Only the last variable moved. The update belongs inside the loop.")
+def _(variables, gradients, limit):
+    step_by(variables[-1:], tf.clip_by_global_norm(gradients, limit)[0][-1:])
+
+
+@careful_step.mistake(
+    "That adds up the gradients' separate norms. The global norm is one root, of all the squares "
+    "together."
+)
+def _(variables, gradients, limit):
+    norm = sum(tf.norm(tf.reshape(each, [-1])) for each in gradients)
+    step_by(variables, gradients, rate=0.1 * limit / tf.maximum(norm, limit))
+
+
+@careful_step.mistake(
+    "That uses the **square** of the global norm. Take the root of the sum of the squares."
+)
+def _(variables, gradients, limit):
+    squared = tf.linalg.global_norm(gradients) ** 2
+    step_by(variables, gradients, rate=0.1 * limit / tf.maximum(squared, limit))
+
+
+@careful_step.mistake(
+    "Each variable now holds its step. The step is the amount to take **off** what it held."
+)
+def _(variables, gradients, limit):
+    for variable, gradient in zip(
+        variables, tf.clip_by_global_norm(gradients, limit)[0], strict=True
+    ):
+        variable.assign(0.1 * gradient)
