@@ -1,3 +1,4 @@
+import inspect
 from itertools import pairwise, permutations, product
 
 import numpy as np
@@ -41,9 +42,12 @@ which_gardener = choice(
 )
 
 
+ALL_AT_ONCE = "Use TensorFlow's ops on all the pictures at once, with no loop."
+
+
 @exercise(
     given=lambda rng: {"scans": rng.numbers(rng.shape(3), 0, 255).astype(np.uint8)},
-    method=[method.in_tensorflow()],
+    method=[method.in_tensorflow(ALL_AT_ONCE), method.no_loop(ALL_AT_ONCE)],
     title="From a scanner",
     prompt="A scanner gives pictures of another size, as `uint8` values from 0 to 255. `scans` is "
     "a tensor of shape (pictures, height, width), and any of the three may vary.",
@@ -102,6 +106,23 @@ def _(scans):
 def _(scans):
     rows = tf.reshape(tf.cast(scans, tf.float32), [len(scans), -1])
     return rows / tf.reduce_max(rows)
+
+
+@as_rows.mistake(
+    "That makes a row for each **line** of a picture. Merge the height and the width, and keep "
+    "axis 0."
+)
+def _(scans):
+    return tf.reshape(tf.cast(scans, tf.float32) / 255, [-1, scans.shape[2]])
+
+
+@as_rows.mistake(
+    "That divides each picture by its own brightest value, so a dim one is made bright. Always "
+    "divide by 255."
+)
+def _(scans):
+    rows = tf.reshape(tf.cast(scans, tf.float32), [len(scans), -1])
+    return rows / tf.reduce_max(rows, axis=1, keepdims=True)
 
 
 @predict(
@@ -307,7 +328,7 @@ def _(forward, weights, pixels, labels, rate):
     return loss
 
 
-@train_step.mistake("That step goes uphill. Take `rate` times the gradient **off** each variable.")
+@train_step.mistake("That step goes uphill. Check your signs: it goes **against** the gradient.")
 def _(forward, weights, pixels, labels, rate):
     entropy = tf.nn.sparse_softmax_cross_entropy_with_logits
     with tf.GradientTape() as tape:
@@ -317,25 +338,64 @@ def _(forward, weights, pixels, labels, rate):
     return loss
 
 
+def step_on(forward, weights, pixels, labels, rate):
+    with tf.GradientTape() as tape:
+        losses = tf.nn.sparse_softmax_cross_entropy_with_logits(labels, forward(pixels))
+    for weight, total in zip(weights, tape.gradient(losses, weights), strict=True):
+        weight.assign_sub(rate * total / len(labels))
+    return tf.reduce_mean(losses)
+
+
+@train_step.mistake("Only the last variable moved. The update belongs inside the loop.")
+def _(forward, weights, pixels, labels, rate):
+    return step_on(forward, weights[-1:], pixels, labels, rate)
+
+
+@train_step.mistake("Only the first two variables moved. `weights` may hold any number.")
+def _(forward, weights, pixels, labels, rate):
+    return step_on(forward, weights[:2], pixels, labels, rate)
+
+
+@train_step.mistake(
+    "Softmax is applied twice. The loss applies it itself, so give it the logits as they are."
+)
+def _(forward, weights, pixels, labels, rate):
+    return step_on(lambda rows: tf.nn.softmax(forward(rows)), weights, pixels, labels, rate)
+
+
+@train_step.mistake(
+    "Each gradient is taken after the variables before it have moved. Ask one tape for them all, "
+    "before you change any."
+)
+def _(forward, weights, pixels, labels, rate):
+    losses = [step_on(forward, [weight], pixels, labels, rate) for weight in weights]
+    return losses[0]
+
+
 def in_a_session(answer, start, pixels, labels, steps):
     tf1 = tf.compat.v1
     x, y = tf1.placeholder(tf.float32, [None, len(start)]), tf1.placeholder(tf.int32, [None])
     w = tf.Variable(start, dtype=tf.float32)
     cost = tf.reduce_mean(tf.nn.sparse_softmax_cross_entropy_with_logits(y, x @ w))
-    descend = tf1.train.GradientDescentOptimizer(0.5).minimize(cost)
+    taken = tf.Variable(0, trainable=False)
+    descend = tf1.train.GradientDescentOptimizer(0.5).minimize(cost, global_step=taken)
     initialise = tf1.global_variables_initializer()
     feed = {x: pixels, y: labels}
     with tf1.Session() as session:
         loss = answer(session, initialise, descend, cost, dict(feed), steps)
         try:
-            true_loss = session.run(cost, feed)
+            true_loss, count = session.run([cost, taken], feed)
         except (RuntimeError, tf.errors.FailedPreconditionError):
             true_loss = None
     assert true_loss is not None, "Train in the `session` that you are given, and leave it open."
     assert loss is not None, "Return what `session.run` gives for `cost`."
     assert not tf.is_tensor(loss), "That is a node. Return what `session.run` gives for it."
     assert isinstance(loss, np.floating | float), "Return one number: fetch `cost` by itself."
-    return {"the loss you returned": float(loss), "the true loss": float(true_loss)}
+    return {
+        "steps since initialise last ran": int(count),
+        "the loss you returned": float(loss),
+        "the true loss": float(true_loss),
+    }
 
 
 def graph_to_train(rng):
@@ -428,10 +488,20 @@ def _(session, initialise, descend, cost, feed, steps):
     return session.run(cost, feed)
 
 
+@never_learns.mistake(
+    "That is one step too many. Every run of `descend` takes one, whatever is fetched with it."
+)
+def _(session, initialise, descend, cost, feed, steps):
+    session.run(initialise)
+    for _ in range(steps + 1):
+        session.run(descend, feed)
+    return session.run(cost, feed)
+
+
 def activations_in(layers, rows, result):
     """The activations with which these kernels and biases turn `rows` into `result`."""
     known = {
-        "none": lambda x: x,
+        "plain": lambda x: x,
         "relu": lambda x: np.maximum(x, 0),
         "softmax": lambda x: np.exp(x) / np.exp(x).sum(axis=1, keepdims=True),
         "sigmoid": lambda x: 1 / (1 + np.exp(-x)),
@@ -442,8 +512,8 @@ def activations_in(layers, rows, result):
         for (kernel, bias), name in zip(layers, names, strict=True):
             values = known[name](values @ kernel + bias)
         if values.shape == result.shape and np.allclose(values, result, atol=1e-3):
-            return ", ".join(names)
-    return "something else"
+            return names
+    return None
 
 
 def in_running_order(layers, measurements):
@@ -460,13 +530,13 @@ def layers_of(answer, measurements, classes):
     if model is ...:
         return model
     assert isinstance(model, tf.keras.Model), "Return the Keras model itself."
-    assert not model.compiled, "The model has been compiled. Leave that to whoever trains it."
     rng = np.random.default_rng(0)
     rows = rng.normal(0, 2, (20, measurements)).astype(np.float32)
     try:
         model(tf.constant(rows))
     except ValueError as error:
         raise AssertionError(f"It fails on rows of {measurements} numbers: {error}") from None
+    assert not model.compiled, "The model that you return is compiled. Leave that to its trainer."
     weights = []
     for variable in model.trainable_variables:  # biases start at zero, and would not show
         weights.append(rng.normal(0, 0.3, tuple(variable.shape)))
@@ -478,14 +548,14 @@ def layers_of(answer, measurements, classes):
     layers = in_running_order(pairs, measurements)
     assert layers, "Each layer should take the result of the one before."
     result = np.asarray(model(tf.constant(rows)))
-    return {
-        "units in each layer": ", ".join(str(len(bias)) for _, bias in layers),
-        "activation of each layer": activations_in(layers, rows, result),
-    }
+    activations = activations_in(layers, rows, result)
+    assert activations, "Its results are not those of three layers with only relu between them."
+    both = zip(layers, activations, strict=True)
+    return {"units and activations": ", ".join(f"{len(b)} {name}" for (_, b), name in both)}
 
 
 @exercise(
-    given=lambda rng: {"measurements": rng.length(), "classes": rng.length(least=2)},
+    given=lambda rng: {"measurements": rng.length(), "classes": rng.pick([3, 2, 10, 5, 21])},
     observe=layers_of,
     trials=5,
     title="A deeper stack",
@@ -533,6 +603,12 @@ def _(measurements, classes):
     return tf.keras.Sequential([tf.keras.layers.Dense(units, "relu") for units in (16, 8)])
 
 
+@keras_layers.mistake("The hidden layers are the wrong way round: 16 units come first, and then 8.")
+def _(measurements, classes):
+    hidden = [tf.keras.layers.Dense(units, "relu") for units in (8, 16)]
+    return tf.keras.Sequential([*hidden, tf.keras.layers.Dense(classes)])
+
+
 logits_or_not = choice(
     'A tutorial ends its model with `Dense(10, activation="softmax")`. You copy that model, and '
     "keep its labels as plain digits. Which loss belongs with it?",
@@ -558,6 +634,68 @@ logits_or_not = choice(
 )
 
 
+def notebook_variables(answer):
+    """Each Variable that the notebook holds, alone or in a model or a list, with that name."""
+    for name, value in list(getattr(inspect.unwrap(answer), "__globals__", {}).items()):
+        held = value.weights if isinstance(value, tf.keras.Model) else value
+        for each in held if isinstance(held, list) else [held]:
+            is_variable = isinstance(each, tf.Variable | tf.keras.Variable)
+            if is_variable and not name.startswith("_") and not is_in_a_graph(each):
+                yield name, each
+
+
+def is_in_a_graph(variable):
+    try:
+        variable.numpy()
+    except (NotImplementedError, RuntimeError, TypeError, AttributeError):
+        return True
+    return False
+
+
+def newly_trained(answer, training):
+    before = [(name, each, each.numpy()) for name, each in notebook_variables(answer)]
+    reader, trained = answer(*training), []
+    for name, variable, values in before:
+        if not np.array_equal(variable.numpy(), values, equal_nan=True):
+            trained.append(name)
+            variable.assign(values)
+    assert not trained, (
+        f"That goes on training `{trained[0]}`, which was made elsewhere in the notebook. Build a "
+        "new network inside your function."
+    )
+    return reader
+
+
+def what_to_try(reader, training, logits):
+    """Advice for a reader that falls short, from what else can be measured of it."""
+    pixels, labels = training
+    if not np.isfinite(logits).all():
+        return "Its scores have run away to `nan` or `inf`. Try a lower learning rate."
+    loss = getattr(reader, "loss", None)
+    wants_probabilities = "crossentropy" in str(loss).lower() and not (
+        hasattr(loss, "get_config") and loss.get_config().get("from_logits")
+    )
+    if wants_probabilities and not inspect.isfunction(loss) and logits.min() < 0:
+        return "The model gives logits, but its loss expects probabilities: say `from_logits=True`."
+    seen = np.mean(np.asarray(reader(pixels)).argmax(axis=1) == labels)
+    if seen < 0.3:
+        return (
+            f"Even on the training set it gets only {seen:.0%}, little better than guessing. Print "
+            "the loss as it trains. If that does not fall, check that the weights are updated, "
+            "that they start random, and that the learning rate is neither tiny nor huge."
+        )
+    if seen < 0.985:
+        return (
+            f"It gets {seen:.1%} of the training set, so it has more to learn there. Train on all "
+            "of it as it comes (the pixels run from 0 to 1 already), and try more epochs, more "
+            "hidden units or another learning rate."
+        )
+    return (
+        f"It gets {seen:.1%} of the training set, so more epochs will do little. Try more hidden "
+        "units, or another learning rate."
+    )
+
+
 def on_unseen_digits(answer):
     from tutorlib import datasets
 
@@ -565,16 +703,21 @@ def on_unseen_digits(answer):
     renumbered = 9 - digits  # or the lesson's own trained model would pass
     training, (pixels, labels) = datasets.split(images.reshape(-1, 64) / 16, renumbered)
     tf.keras.utils.set_random_seed(0)  # so that the same answer always gets the same score
-    reader = answer(*training)
+    reader = newly_trained(answer, [array.copy() for array in training])
     if reader is ...:
         return reader
     assert callable(reader), "What came back cannot be called on pixels."
     logits = np.asarray(reader(pixels))
-    assert logits.shape == (len(labels), 10), "The reader should give 10 scores for each picture."
+    assert logits.shape == (len(labels), 10), (
+        f"For {len(labels)} pictures it gives shape {logits.shape}, not 10 scores for each."
+    )
     accuracy = float(np.mean(logits.argmax(axis=1) == labels))
     as_before = np.mean(logits.argmax(axis=1) == 9 - labels)
     assert as_before < 0.5, "This reader learned the lesson's labels, not the ones it was given."
-    assert accuracy > 0.3, "The reader does little better than guessing."
+    assert accuracy >= 0.95, (
+        f"It gets {accuracy:.2%} of the test set right, and needs 95%. "
+        + what_to_try(reader, training, logits)
+    )
     return {"accuracy on the test set": round(accuracy, 4)}
 
 
@@ -614,10 +757,7 @@ def digit_reader(pixels, labels):
     return reader
 
 
-@digit_reader.mistake(
-    "Is it trained at all? If so, check that the loss has `from_logits=True`, and that the "
-    "learning rate is neither tiny nor huge."
-)
+@digit_reader.mistake("The network has not been trained. Train it before you return it.")
 def _(pixels, labels):
     return tf.keras.Sequential([tf.keras.layers.Dense(32, "relu"), tf.keras.layers.Dense(10)])
 
@@ -691,6 +831,7 @@ def has_clear_winners(logits):
     assumes=[
         assume.that(lambda labels: set(labels) == {0, 1, 2}),
         assume.that(has_clear_winners, "In each row, one logit is larger than the others."),
+        assume.that(lambda logits: np.abs(logits).max() <= 6, "The logits lie between −6 and 6."),
     ],
     method=[method.in_tensorflow()],
     title="Which species is hardest?",
@@ -795,7 +936,9 @@ def one_layer(rng):
 @exercise(
     given=one_layer,
     trials=12,
-    method=[method.tape()],
+    method=[
+        method.tape("Get the gradients from a tape. A Dataset or slices may make the batches.")
+    ],
     points=2,
     title="A careful epoch",
     prompt="Go once through `pixels` and `labels`, unshuffled, in batches of 2. For a batch of "
@@ -927,3 +1070,76 @@ def _(w, b, pixels, labels, limit):
         rate = 0.1 * limit / tf.linalg.global_norm(slopes)
         w.assign_sub(rate * slopes[0])
         b.assign_sub(rate * slopes[1])
+
+
+def epoch(w, b, pixels, labels, limit, chosen=lambda raw, safe: safe, rate=0.1, size=2):
+    """`chosen` makes the gradients to step by, from those before and after clipping."""
+    for first in range(0, len(labels), size):
+        rows, truth = pixels[first : first + size], labels[first : first + size]
+        errors = (tf.nn.softmax(rows @ w + b) - tf.one_hot(truth, b.shape[0])) / len(rows)
+        raw = [tf.transpose(rows) @ errors, tf.reduce_sum(errors, axis=0)]
+        for_w, for_b = chosen(raw, tf.clip_by_global_norm(raw, limit)[0])
+        w.assign_sub(rate * for_w)
+        b.assign_sub(rate * for_b)
+
+
+@careful_epoch.mistake(
+    "`w` steps by its clipped gradient, but `b` by its unclipped one. Use both of the clipped pair."
+)
+def _(w, b, pixels, labels, limit):
+    epoch(w, b, pixels, labels, limit, lambda raw, safe: [safe[0], raw[1]])
+
+
+@careful_epoch.mistake(
+    "`b` steps by its clipped gradient, but `w` by its unclipped one. Use both of the clipped pair."
+)
+def _(w, b, pixels, labels, limit):
+    epoch(w, b, pixels, labels, limit, lambda raw, safe: [raw[0], safe[1]])
+
+
+@careful_epoch.mistake("`w` is trained, but `b` never moves. It has a gradient too.")
+def _(w, b, pixels, labels, limit):
+    epoch(w, b, pixels, labels, limit, lambda raw, safe: [safe[0], 0 * safe[1]])
+
+
+@careful_epoch.mistake(
+    "Those steps go uphill. Check your signs: each goes **against** its gradient."
+)
+def _(w, b, pixels, labels, limit):
+    epoch(w, b, pixels, labels, limit, rate=-0.1)
+
+
+@careful_epoch.mistake("Those steps are at the lesson's rate of 0.5. This one is 0.1.")
+def _(w, b, pixels, labels, limit):
+    epoch(w, b, pixels, labels, limit, rate=0.5)
+
+
+@careful_epoch.mistake("The clipping is right. Now multiply each step by the learning rate.")
+def _(w, b, pixels, labels, limit):
+    epoch(w, b, pixels, labels, limit, rate=1.0)
+
+
+@careful_epoch.mistake(
+    "That limits the step, after the learning rate. Clip the gradients first, and then multiply "
+    "by 0.1."
+)
+def _(w, b, pixels, labels, limit):
+    epoch(w, b, pixels, labels, 10 * limit)
+
+
+@careful_epoch.mistake(
+    "Only the first batch makes a step. Go through them all, with any `return` after the loop."
+)
+def _(w, b, pixels, labels, limit):
+    epoch(w, b, pixels[:2], labels[:2], limit)
+
+
+@careful_epoch.mistake("Only the last batch makes a step. The update belongs inside the loop.")
+def _(w, b, pixels, labels, limit):
+    last = (len(labels) - 1) // 2 * 2
+    epoch(w, b, pixels[last:], labels[last:], limit)
+
+
+@careful_epoch.mistake("That takes a step for each example. Take one for each batch of 2.")
+def _(w, b, pixels, labels, limit):
+    epoch(w, b, pixels, labels, limit, size=1)
