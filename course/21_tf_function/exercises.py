@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 
 from tutorlib import tf
@@ -12,7 +14,7 @@ ONLY_OPS = method.never_calls(
 
 
 def parcels(rng):
-    return rng.numbers(rng.length(), 0.25, 30, step=0.25)
+    return rng.numbers(rng.length(), 0.25, 30, step=0.25) + rng.pick([0, 0, 0, 4900, 0, 0])
 
 
 @predict(
@@ -61,7 +63,12 @@ def traced(answer, kg):
     given=lambda rng: {"kg": parcels(rng)},
     observe=traced,
     trials=12,
-    assumes=[assume.positive("kg", say="`kg` is a vector of one or more weights.")],
+    assumes=[
+        assume.that(
+            lambda kg: 0 < kg.min() <= kg.max() <= 5000,
+            "`kg` is a vector of one or more weights, of up to 5,000.",
+        )
+    ],
     method=[ONLY_OPS],
     title="Lightest to heaviest",
     prompt="This works eagerly, but the check runs it inside a `tf.function`. Mend it.",
@@ -113,6 +120,11 @@ def _(kg):
 )
 def _(kg):
     return kg[-1] - kg[0]
+
+
+@spread_of_weights.mistake("That is the heaviest weight minus the **mean**. Take off the lightest.")
+def _(kg):
+    return tf.reduce_max(kg) - tf.reduce_mean(kg)
 
 
 @predict(
@@ -207,6 +219,20 @@ def _(quote, weights):
 @quote_all.mistake("Get the prices by calling `quote` itself: it is what knows the depot's rates.")
 def _(quote, weights):
     return [3.0 + 1.5 * kg for kg in weights]
+
+
+@quote_all.mistake(
+    "Parcels of the same weight share one entry. Each needs its own price in the list."
+)
+def _(quote, weights):
+    return [quote(tf.constant(kg)) for kg in dict.fromkeys(weights)]
+
+
+@quote_all.mistake(
+    "The weights have lost their fractions on the way to `quote`. Keep them as floats."
+)
+def _(quote, weights):
+    return [quote(tf.constant(float(int(kg)))) for kg in weights]
 
 
 def on_three_loads(answer, boxes):
@@ -318,10 +344,15 @@ def _():
 
 
 def for_any_queue(answer, kg, limit):
-    if answer(kg, limit) is ...:
-        return ...
+    plain = getattr(answer, "python_function", answer)
+    with patch.object(tf, "cond", wraps=tf.cond) as cond:  # eagerly, only the answer could call it
+        if plain(kg, limit) is ...:
+            return ...
+    assert not cond.called, (
+        "That calls `tf.cond` itself. Write an `if`, and leave that to AutoGraph."
+    )
     specs = [tf.TensorSpec([None], tf.float32), tf.TensorSpec([], tf.float32)]
-    return tf.function(answer).get_concrete_function(*specs)(kg, limit)
+    return tf.function(plain).get_concrete_function(*specs)(kg, limit)
 
 
 def queue(rng):
@@ -329,8 +360,11 @@ def queue(rng):
     any_queue = rng.numbers(rng.length() + 4, 0.5, 10, step=0.5)
     telling = [[6, 6, 6, 6], [10], [4, 6, 7, 3], [2, 3], [7, 5, 4, 3, 9], [5, 5.25], [6, 5, 4, 5]]
     tenths = rng.pick([*telling, rng.integers(1, 21, 60) / 2, *[any_queue] * 4])
-    tenth = rng.number(0.25, 4, step=0.25)
+    tenth = rng.number(0.25, 4, step=0.25) * rng.pick([1, 1, 1, 1, 128])
     return {"kg": tenth * np.array(tenths), "limit": as_tensor(10 * tenth)}
+
+
+FOR_AND_IF = "Write it with an ordinary `for` and `if`."
 
 
 @exercise(
@@ -346,9 +380,10 @@ def queue(rng):
             "foldl",
             "py_function",
             "numpy_function",
-            say="Write it with an ordinary `for` and `if`.",
+            say=FOR_AND_IF,
             seen="The loop is handed to one of TensorFlow's functions, not left to AutoGraph.",
-        )
+        ),
+        method.runs("*If", say=FOR_AND_IF, seen="AutoGraph found no `if` to turn into a node."),
     ],
     title="Loading the vans",
     prompt="Parcels come down a belt, and are loaded in that order. If the next one would take the "
@@ -430,6 +465,26 @@ def _(kg, limit):
     return tf.math.ceil(tf.reduce_sum(kg) / limit)
 
 
+@vans_needed.mistake(
+    "The weight in the van starts as an integer tensor, and the parcels are floats. Start it at "
+    "`0.0`."
+)
+def _(kg, limit):
+    vans, aboard = 1, tf.constant(0)
+    for parcel in kg:
+        if aboard + parcel > limit:
+            vans += 1
+    return vans
+
+
+@vans_needed.mistake(
+    "The van is never emptied, so once it is full each parcel gets a van of its own. A new van "
+    "starts with only the parcel that did not fit."
+)
+def _(kg, limit):
+    return 1 + tf.reduce_sum(tf.cast(tf.cumsum(kg) > limit, tf.int32))
+
+
 def three_steps(answer, pace, km, hours):
     step = answer(pace)
     if step is ...:
@@ -447,11 +502,9 @@ def three_steps(answer, pace, km, hours):
 
 def deliveries(rng):
     count = rng.length()
-    return {
-        "pace": as_variable(rng.pick([1.0, 0.5, 0.0, -0.5, 2.0])),
-        "km": rng.numbers(count, 0.5, 6, step=0.1),
-        "hours": rng.numbers(count, 0.1, 3, step=0.1),
-    }
+    km, hours = rng.numbers(count, 0.5, 6, step=0.1), rng.numbers(count, 0.1, 3, step=0.1)
+    pace, hours = rng.pick([*((each, hours) for each in (1.0, 0.5, 0.0, -0.5, 2.0)), (0.5, km / 2)])
+    return {"pace": as_variable(pace), "km": km, "hours": hours}
 
 
 @exercise(
@@ -459,7 +512,7 @@ def deliveries(rng):
     observe=three_steps,
     trials=9,
     assumes=[assume.positive("km", "hours", say="")],
-    method=[method.gradients(say="Let TensorFlow work out the gradient.")],
+    method=[method.gradients(say="Let TensorFlow work out the gradient."), ONLY_OPS],
     points=2,
     title="The depot's old program",
     prompt="""This learns how many hours a delivery takes for each kilometre. Rewrite its step as a
@@ -554,7 +607,7 @@ def _(pace):
     return step
 
 
-@modern_step.mistake("That step goes uphill. `minimize` takes the gradient **off** `pace`.")
+@modern_step.mistake("That step goes uphill. Check your signs: it goes **against** the gradient.")
 def _(pace):
     @tf.function
     def step(km, hours):
@@ -566,10 +619,53 @@ def _(pace):
     return step
 
 
+def step_that(pace, moves_to):
+    def step(km, hours):
+        errors = pace * km - hours
+        pace.assign(moves_to(tf.reduce_mean(2 * errors * km)))
+        return tf.reduce_mean(errors**2)
+
+    return tf.function(step, autograph=False)
+
+
+@modern_step.mistake("Those steps are at a learning rate of 0.1. The old program's is 0.01.")
+def _(pace):
+    return step_that(pace, lambda slope: pace - 0.1 * slope)
+
+
+@modern_step.mistake("Those steps are whole gradients. The old program's learning rate is 0.01.")
+def _(pace):
+    return step_that(pace, lambda slope: pace - slope)
+
+
+@modern_step.mistake(
+    "Every step sets out from the **first** value of `pace`, which the trace took as a constant. "
+    "Read the Variable itself inside `step`."
+)
+def _(pace):
+    start = pace.numpy()
+    return step_that(pace, lambda slope: start - 0.01 * slope)
+
+
+@modern_step.mistake(
+    "`pace` now holds the step. The step is the amount to take **off** what it held."
+)
+def _(pace):
+    return step_that(pace, lambda slope: 0.01 * slope)
+
+
+@modern_step.mistake(
+    "That trains a Variable of its own, from 1.0. Use the `pace` that you are given."
+)
+def _(pace):
+    own = tf.Variable(1.0)
+    return step_that(own, lambda slope: own - 0.01 * slope)
+
+
 @exercise(
     given=lambda rng: {
         "gradients": rng.numbers((3, rng.length()), -4, 4, step=0.25),
-        "counts": rng.numbers(3, 1.0, 12.0),
+        "counts": rng.numbers(3, 1.0, 12.0) * rng.pick([1, 1, 1, 1, 1, 701]),
     },
     assumes=[
         assume.that(lambda counts: len(counts) == 3),
@@ -631,3 +727,18 @@ def _(gradients, counts):
 )
 def _(gradients, counts):
     return tf.reduce_sum(gradients * counts[:, tf.newaxis]) / tf.reduce_sum(counts)
+
+
+@pooled_gradient.mistake(
+    "That is a third of the right gradient. Once each row has its share, **add** the rows."
+)
+def _(gradients, counts):
+    return tf.reduce_mean(gradients * counts[:, tf.newaxis], axis=0) / tf.reduce_sum(counts)
+
+
+@pooled_gradient.mistake(
+    "That divides each row by its count, but the rows are means already. Multiply, to get each "
+    "depot's sum."
+)
+def _(gradients, counts):
+    return tf.reduce_sum(gradients / counts[:, tf.newaxis], axis=0)
