@@ -1,4 +1,7 @@
+import inspect
+from contextlib import contextmanager, suppress
 from copy import deepcopy
+from unittest.mock import patch
 
 import numpy as np
 
@@ -22,12 +25,13 @@ NAMES = [
     *["bill", "floor", "door", "doors", "side", "frame", "vent"],
 ]
 
-BY_HAND = method.never_calls(
-    *method.TAPE_QUESTIONS,
-    "gradients",
-    say="Work out the gradients yourself, without TensorFlow's tape.",
-    seen="TensorFlow was asked for a gradient.",
-)
+
+def no_tape(say):
+    seen = "TensorFlow was asked for a gradient."
+    return method.never_calls(*method.TAPE_QUESTIONS, "gradients", say=say, seen=seen)
+
+
+BY_FORMULA = no_tape("Write the slope as a formula, with no tape and no nudging.")
 EACH_NAME_ONCE = "No two steps have the same output."
 
 
@@ -66,9 +70,27 @@ def outputs_differ(steps):
     return len({step[0] for step in steps}) == len(steps)
 
 
+def refuse_nudging(slope_at):
+    """A formula works at any size, but next to a huge number a nudge is rounded away."""
+    is_lost = False
+    with suppress(Exception):
+        is_lost = slope_at(3.0) != 0 and not abs(slope_at(1e17)) > 0
+    assert not is_lost, (
+        "The check also tried x = 10¹⁷, and there your slope is lost, as a nudge is lost in "
+        "rounding. A rule does not measure: write the slope as a formula."
+    )
+
+
+def by_formula(answer, upstream, x, y):
+    shares = answer(upstream, x, y)
+    refuse_nudging(lambda at: float(answer(1.0, at, 1.0)[0]))
+    return shares
+
+
 @exercise(
     given=lambda rng: numbers_for(rng, ["upstream", "x", "y"]),
-    method=[BY_HAND],
+    observe=by_formula,
+    method=[BY_FORMULA],
     title="A rule for a fourth op",
     prompt="A new op has the kernel `(x - y) ** 2`. Write its rule.",
     hints=[
@@ -114,9 +136,71 @@ def _(upstream, x, y):
     return [upstream * (x - y), upstream * (y - x)]
 
 
+@gap_rule.mistake(
+    "That uses the size of the difference. Keep its sign: when `x` is below `y`, raising `x` "
+    "closes the gap."
+)
+def _(upstream, x, y):
+    return [upstream * 2 * abs(x - y), -upstream * 2 * abs(x - y)]
+
+
+@gap_rule.mistake("The gradient for `y` has no `upstream` in it. Both shares need it.")
+def _(upstream, x, y):
+    return [upstream * 2 * (x - y), -2 * (x - y)]
+
+
+@gap_rule.mistake("Only `x` is multiplied. Put brackets around the difference: `2 * (x - y)`.")
+def _(upstream, x, y):
+    return [upstream * 2 * x - y, -(upstream * 2 * x - y)]
+
+
+@gap_rule.mistake("Those are the slopes of x² − y². What is squared is the whole difference.")
+def _(upstream, x, y):
+    return [upstream * 2 * x, -upstream * 2 * y]
+
+
+@contextmanager
+def using_tables(answer):
+    """Gives a set, which gains the name of each of the notebook's tables as it is used."""
+    notebook = getattr(inspect.unwrap(getattr(answer, "run", answer)), "__globals__", {})
+    kernels, rules, used = notebook.get("KERNELS", {}), notebook.get("RULES", {}), set()
+
+    def noting(name, entry):
+        def call(*arguments):
+            # Tensors mean that TensorFlow does the work, and the rule of method tells of that.
+            used.update(["KERNELS", "RULES"] if any(map(tf.is_tensor, arguments)) else [name])
+            return entry(*arguments)
+
+        return call
+
+    with (
+        patch.dict(kernels, {op: noting("KERNELS", kernel) for op, kernel in kernels.items()}),
+        patch.dict(rules, {op: noting("RULES", rule) for op, rule in rules.items()}),
+    ):
+        yield used
+    if not kernels:  # the answer was written somewhere else, with tables that we cannot see
+        used.update(["KERNELS", "RULES"])
+
+
+def without(table):
+    return (
+        f"Nothing in `{table}` was called. Look each op up there, so that an op which is added to "
+        "the table works too."
+    )
+
+
 def values_afterwards(answer, step, values):
-    if answer(step, values) is ...:
-        return ...
+    before = dict(values)
+    with using_tables(answer) as used:
+        if answer(step, values) is ...:
+            return ...
+    strays = [name for name in values if name not in before and name != step[0]]
+    assert not strays, f"`values` has gained {strays[0]!r}. The output's name is {step[0]!r}."
+    assert step[0] in values, (
+        f"After the call, the `values` that was passed in has no {step[0]!r}. Store the result in "
+        "that very dictionary, with `values[output] = ...`: a new one is lost."
+    )
+    assert "KERNELS" in used or values == before, without("KERNELS")
     return {"values afterwards": values}
 
 
@@ -130,7 +214,8 @@ def step_to_run(rng):
     given=step_to_run,
     observe=values_afterwards,
     title="One step forward",
-    prompt="`step` is a tuple like those in `greenhouse`, and may use any op in `KERNELS`.",
+    prompt="`step` is a tuple like those in `greenhouse`, and may use any op in `KERNELS`. Get "
+    "its kernel from that table.",
     hints=[
         "Unpack it with `output, op, inputs = step`. `inputs` holds names, not numbers.",
         "Make a list of `values[name]` for each input, and call `KERNELS[op](*that_list)`.",
@@ -144,7 +229,7 @@ def run_step(step, values):
     values[output] = KERNELS[op](*arguments)
 
 
-@run_step.mistake("`values` is unchanged. Store the result in it, under the output's name.")
+@run_step.mistake("Returning the result is not enough: the next step will look in `values`.")
 def _(step, values):
     _output, op, inputs = step
     return KERNELS[op](*[values[name] for name in inputs])
@@ -173,9 +258,29 @@ def _(step, values):
     values[output] = KERNELS[op]([values[name] for name in inputs])
 
 
+@run_step.mistake(
+    "An output that is in `values` already keeps its old value. Running the step replaces it."
+)
+def _(step, values):
+    output, op, inputs = step
+    values.setdefault(output, KERNELS[op](*map(values.get, inputs)))
+
+
+@run_step.mistake(
+    "A name that the step uses twice is looked up only once. Go through `inputs`, in order, to "
+    "collect the arguments."
+)
+def _(step, values):
+    output, op, inputs = step
+    values[output] = KERNELS[op](*[values[name] for name in values if name in inputs])
+
+
 def gradients_afterwards(answer, step, values, gradients):
-    if answer(step, values, gradients) is ...:
-        return ...
+    before = dict(gradients)
+    with using_tables(answer) as used:
+        if answer(step, values, gradients) is ...:
+            return ...
+    assert "RULES" in used or gradients == before, without("RULES")
     return {"gradients afterwards": gradients, "values afterwards": values}
 
 
@@ -194,7 +299,7 @@ def step_to_go_back(rng):
 @exercise(
     given=step_to_go_back,
     observe=gradients_afterwards,
-    method=[BY_HAND],
+    method=[no_tape("Get the shares from `RULES`, not from TensorFlow's tape.")],
     title="One step back",
     prompt="`gradients` already holds the gradient of this step's output. An input may be in it "
     "too, if a later step has handed it a share, or it may not be there yet.",
@@ -250,17 +355,66 @@ def _(step, values, gradients):
     gradients |= {x: gradients.get(x, 0) + share for x, share in zip(inputs, shares, strict=True)}
 
 
+@pass_back.mistake(
+    "An input's first share is added to 1. Before any share arrives, an input has 0."
+)
+def _(step, values, gradients):
+    output, op, inputs = step
+    shares = RULES[op](gradients[output], *map(values.get, inputs))
+    for name, share in zip(inputs, shares, strict=True):
+        gradients[name] = gradients.get(name, 1) + share
+
+
+@pass_back.mistake(
+    "That takes the output's **value** for `upstream`. Its gradient is in `gradients`."
+)
+def _(step, values, gradients):
+    output, op, inputs = step
+    shares = RULES[op](values[output], *map(values.get, inputs))
+    for name, share in zip(inputs, shares, strict=True):
+        gradients[name] = gradients.get(name, 0) + share
+
+
+@pass_back.mistake("`upstream` is multiplied in twice. The rule has done that already.")
+def _(step, values, gradients):
+    output, op, inputs = step
+    shares = RULES[op](gradients[output], *map(values.get, inputs))
+    for name, share in zip(inputs, shares, strict=True):
+        gradients[name] = gradients.get(name, 0) + share * gradients[output]
+
+
+@pass_back.mistake("A new share is **multiplied** into an earlier one. Separate routes add.")
+def _(step, values, gradients):
+    output, op, inputs = step
+    shares = RULES[op](gradients[output], *map(values.get, inputs))
+    for name, share in zip(inputs, shares, strict=True):
+        gradients[name] = gradients.get(name, 1) * share
+
+
+@pass_back.mistake("An input that has a share already gets no more. Add the new share to it.")
+def _(step, values, gradients):
+    output, op, inputs = step
+    shares = RULES[op](gradients[output], *map(values.get, inputs))
+    for name, share in zip(inputs, shares, strict=True):
+        gradients[name] = gradients.get(name, share)
+
+
 def taped(answer, values, steps, target):
-    tape, seen = answer(values), {}
-    for step in steps[:-1]:
-        tape.run(step)
-    if steps[:-1]:  # an early question must not spoil the later ones
-        tape.gradient(steps[0][0], steps[0][2][0])
-    tape.run(steps[-1])
     names = [*values, *(step[0] for step in steps)]
-    for asked in [target, names[-1]]:
-        seen |= {f"gradient({asked!r}, {name!r})": tape.gradient(asked, name) for name in names}
-    return seen
+    with using_tables(answer) as used:
+        tape = answer(values)
+        for step in steps[:-1]:
+            tape.run(step)
+        if steps[:-1]:  # an early question must not spoil the later ones
+            tape.gradient(steps[0][0], steps[0][2][0])
+        tape.run(steps[-1])
+        questions = [(asked, name) for asked in [target, names[-1]] for name in names]
+        slopes = {question: tape.gradient(*question) for question in questions}
+    found = [slope for (asked, name), slope in slopes.items() if asked != name]
+    if any(isinstance(slope, int | float) and slope for slope in found):
+        for table in ("KERNELS", "RULES"):
+            assert table in used, without(table)
+    return {f"gradient{question!r}": slope for question, slope in slopes.items()}
 
 
 def recording(rng):
@@ -273,10 +427,11 @@ def recording(rng):
     given=recording,
     observe=taped,
     assumes=[assume.that(lambda steps: outputs_differ(steps), EACH_NAME_ONCE)],
-    method=[BY_HAND],
+    method=[no_tape("Work from `KERNELS` and `RULES`, not with TensorFlow's tape.")],
     title="Your own tape",
     prompt="Fill in the two methods. You may call your `run_step` and `pass_back`, or copy their "
-    "lines. Take care: a tape may hold steps that do not lead to the target.",
+    "lines. Take care: a tape may hold steps that do not lead to the target. The check asks "
+    "one tape many questions, and runs its last step after the first of them.",
     hints=[
         "`run` is `run_step`, and then an `append`. `gradient` starts from `{target: 1}` and loops "
         "over `reversed(self.steps)`.",
@@ -473,6 +628,60 @@ class _:
         return gradients.get(source)
 
 
+class WorkingTape:
+    """The parts that the mistakes below get right."""
+
+    def __init__(self, values):
+        self.values, self.steps, self.kept = dict(values), [], {}
+
+    def run(self, step):
+        self.values[step[0]] = KERNELS[step[1]](*map(self.values.get, step[2]))
+        self.steps.append(step)
+
+    def walk_back(self, gradients):
+        for output, op, inputs in self.steps[::-1]:
+            if output in gradients:
+                shares = RULES[op](gradients[output], *map(self.values.get, inputs))
+                for name, share in zip(inputs, shares, strict=True):
+                    gradients[name] = gradients.get(name, 0) + share
+        return gradients
+
+
+@TinyTape.mistake(
+    "A slope of 0 comes back as `None`. A level route is still a route: `None` is only for a name "
+    "that no share reached."
+)
+class _(WorkingTape):
+    def gradient(self, target, source):
+        return self.walk_back({target: 1}).get(source) or None
+
+
+@TinyTape.mistake("The walk always starts from the last step's output. Start it from `target`.")
+class _(WorkingTape):
+    def gradient(self, target, source):
+        return self.walk_back({self.steps[-1][0]: 1}).get(source)
+
+
+@TinyTape.mistake(
+    "Shares from earlier questions are still there, and are added to again. Start each question "
+    "with a new dictionary."
+)
+class _(WorkingTape):
+    def gradient(self, target, source):
+        self.kept[target] = 1
+        return self.walk_back(self.kept).get(source)
+
+
+@TinyTape.mistake(
+    "A step that does not lead to the target hands 0 to its inputs, so they seem to have a route. "
+    "Skip such a step."
+)
+class _(WorkingTape):
+    def gradient(self, target, source):
+        inputs = {name: 0 for step in self.steps for name in step[2]}
+        return self.walk_back(inputs | {target: 1}).get(source)
+
+
 def two_branches(rng):
     """Their steps take turns, so no walk along the routes meets them in the graph's order."""
     x, y, z, left, right, left_end, right_end, spare, top = rng.permutation(NAMES)[:9].tolist()
@@ -635,20 +844,41 @@ def _(graph, fetch, feeds):
     return needed[::-1]
 
 
-class Untouchable(float):
-    """A fed number that no step should compute with."""
+class Offcut(float):
+    """A fed number that notices if a step squares it."""
+
+    is_used = False
 
     def __mul__(self, other):
-        raise AssertionError("It runs a step that the fetch does not need, if its inputs are fed.")
+        self.is_used = True
+        return 0.0
 
     __pow__ = __mul__
 
 
+def refuse_needless_steps(answer, graph, fetch, feeds):
+    waste, scrap = ("waste", "square", ["offcut"]), ("scrap", "square", ["waste"])
+    answer([waste, *graph]).run(fetch, feeds | {"offcut": (offcut := Offcut())})
+    assert not offcut.is_used, (
+        f"The check also put the step `{waste}` in front of this graph, and fed `offcut`. Your "
+        "session ran that step, which the fetch does not need."
+    )
+    answer([waste, scrap]).run("scrap", {"waste": 3, "offcut": offcut})
+    assert not offcut.is_used, (
+        f"The check also tried the graph `{[waste, scrap]}`, with both `offcut` and `waste` fed. "
+        "Your session ran the first step, though its output was fed."
+    )
+
+
 def run_again(answer, graph, fetch, feeds):
-    session = answer(list(graph))
     given = dict(feeds)
-    seen = {"run(fetch, feeds)": session.run(fetch, given)}
+    with using_tables(answer) as used:
+        session = answer(list(graph))
+        result = session.run(fetch, given)
+    is_computed = fetch not in feeds and isinstance(result, int | float)
+    seen = {"run(fetch, feeds)": result}
     assert given == feeds, "The run changed the dictionary `feeds`."
+    assert "KERNELS" in used or not is_computed, without("KERNELS")
     raised = {name: value + 1 for name, value in feeds.items()}
     seen["a second run, with 1 added to each feed"] = session.run(fetch, raised)
     made = [step[0] for step in graph]
@@ -656,8 +886,7 @@ def run_again(answer, graph, fetch, feeds):
     for name in dict.fromkeys([fetch, made[0]]):
         fed = twos if name in made else {name: 2}
         seen[f"then {name!r}, with only placeholders fed, all 2"] = session.run(name, dict(fed))
-    with_a_dead_end = answer([("waste", "square", ["offcut"]), *graph])
-    with_a_dead_end.run(fetch, feeds | {"offcut": Untouchable()})
+    refuse_needless_steps(answer, graph, fetch, feeds)
     return seen
 
 
@@ -668,7 +897,7 @@ def run_again(answer, graph, fetch, feeds):
     method=[
         method.never_calls(
             method.SESSION_RUN,
-            say="Run the steps yourself, without TensorFlow's session.",
+            say="Run the steps with `KERNELS`, not with TensorFlow's session.",
             seen="It ran one of TensorFlow's sessions.",
         )
     ],
@@ -738,6 +967,37 @@ class _:
         return feeds[fetch]
 
 
+@TinySession.mistake(
+    "Values from one run are still there in the next, so new feeds make no difference to them. "
+    "Start each run with a new dictionary."
+)
+class _:
+    def __init__(self, graph):
+        self.made_by, self.values = {step[0]: step[1:] for step in graph}, {}
+
+    def run(self, fetch, feeds):
+        self.values |= feeds
+        if fetch not in self.values:
+            op, inputs = self.made_by[fetch]
+            self.values[fetch] = KERNELS[op](*[self.run(name, feeds) for name in inputs])
+        return self.values[fetch]
+
+
+@TinySession.mistake(
+    "What was fed in one run still counts as fed in the next. Start each run with a new dictionary."
+)
+class _:
+    def __init__(self, graph):
+        self.made_by, self.fed = {step[0]: step[1:] for step in graph}, {}
+
+    def run(self, fetch, feeds):
+        self.fed |= feeds
+        if fetch in self.fed:
+            return self.fed[fetch]
+        op, inputs = self.made_by[fetch]
+        return KERNELS[op](*[self.run(name, feeds) for name in inputs])
+
+
 FORMULAS = {
     "t**3": lambda t: t**3,
     "2**t": lambda t: 2**t,
@@ -796,6 +1056,31 @@ def _(f, x, nudge):
     return (f(x - nudge) - f(x + nudge)) / (2 * nudge)
 
 
+@two_sided.mistake(
+    "Only the second value is divided by the run. Put brackets around the whole rise."
+)
+def _(f, x, nudge):
+    return f(x + nudge) - f(x - nudge) / (2 * nudge)
+
+
+@two_sided.mistake("That always nudges by 0.001. Use the `nudge` that you were given.")
+def _(f, x, nudge):
+    return (f(x + 0.001) - f(x - 0.001)) / 0.002
+
+
+@two_sided.mistake(
+    "The rise is over one nudge, and the run is two. Start the rise from `x - nudge`."
+)
+def _(f, x, nudge):
+    return (f(x + nudge) - f(x)) / (2 * nudge)
+
+
+def eased(answer, upstream, x):
+    gradient = answer(upstream, x)
+    refuse_nudging(lambda at: float(answer(tf.constant(1.0), tf.constant(at))))
+    return gradient
+
+
 def vent_openings(rng):
     shape = rng.shape(1, 0, 2)
     return {
@@ -807,7 +1092,8 @@ def vent_openings(rng):
 @repair(
     given=vent_openings,
     match="values",
-    method=[BY_HAND],
+    observe=eased,
+    method=[BY_FORMULA],
     title="Mend the hasty rule",
     prompt="It has two faults, and the picture shows both. Remember that the slope of x² is "
     "2x, and that of x³ is 3x².",
@@ -846,6 +1132,28 @@ def _(upstream, x):
     return upstream * 6 * x - 6 * x**2
 
 
+@ease_rule.mistake("The slope of x³ is 3x², so that of 2x³ is **twice** that.")
+def _(upstream, x):
+    return upstream * (6 * x - 3 * x**2)
+
+
+@ease_rule.mistake("`upstream` multiplies only the second piece. Put brackets around the slope.")
+def _(upstream, x):
+    return 6 * x - 6 * x**2 * upstream
+
+
+@ease_rule.mistake(
+    "That is `upstream` times the kernel itself. A rule uses the kernel's **slope**."
+)
+def _(upstream, x):
+    return upstream * (3 * x**2 - 2 * x**3)
+
+
+@ease_rule.mistake("`upstream` is added. Along a chain, slopes **multiply**.")
+def _(upstream, x):
+    return upstream + 6 * x - 6 * x**2
+
+
 def priced(answer, panes, price):
     with tf.GradientTape() as tape:
         tape.watch(panes)
@@ -860,8 +1168,9 @@ def priced(answer, panes, price):
 
 def panes_and_prices(rng):
     shape = rng.shape(1, 0, 2)
+    whole = rng.numbers(shape, *rng.pick([(0, 9), (0, 9), (-9, 9), (0, 9), (40_000, 40_009)]))
     return {
-        "panes": np.array(rng.numbers(shape, 0, 9) + rng.choice([0, 0.2, 0.45, 0.55, 0.8], shape)),
+        "panes": np.array(whole + rng.choice([0, 0.2, 0.45, 0.55, 0.8], shape)),
         "price": rng.numbers(shape, -4, 9, step=0.5),
     }
 
@@ -870,8 +1179,15 @@ def panes_and_prices(rng):
     given=panes_and_prices,
     observe=priced,
     assumes=[
-        assume.not_negative("panes", say=""),
-        assume.that(lambda panes: (panes % 1 != 0.5).all(), "No value ends in exactly a half."),
+        assume.that(lambda panes: (panes % 1 != 0.5).all(), "No value ends in exactly a half.")
+    ],
+    tolerance=1e-6,  # one pane in 40,000 must show
+    method=[
+        method.runs(
+            "Identity*",  # what a custom gradient passes its result through
+            say="Give it a rule of your own, with `tf.custom_gradient`.",
+            seen="No function with a custom gradient was called.",
+        )
     ],
     title="A useful lie",
     prompt="Glass comes in whole panes. But rounding makes a staircase, flat on every tread, so "
@@ -942,6 +1258,45 @@ def _(panes):
 )
 def _(panes):
     return tf.identity(panes)
+
+
+@whole_panes.mistake("That always rounds **up**. Round to the nearest whole number.")
+def _(panes):
+    @tf.custom_gradient
+    def rounded(x):
+        return tf.math.ceil(x), lambda upstream: upstream
+
+    return rounded(panes)
+
+
+@whole_panes.mistake("That always rounds **down**. Round to the nearest whole number.")
+def _(panes):
+    @tf.custom_gradient
+    def rounded(x):
+        return tf.floor(x), lambda upstream: upstream
+
+    return rounded(panes)
+
+
+@whole_panes.mistake(
+    "A negative value comes out one too high: a cast to an integer cuts towards 0. `tf.round` is "
+    "right for either sign."
+)
+def _(panes):
+    @tf.custom_gradient
+    def rounded(x):
+        return tf.cast(tf.cast(x + 0.5, tf.int32), tf.float32), lambda upstream: upstream
+
+    return rounded(panes)
+
+
+@whole_panes.mistake("The rule multiplies by `x`, as if that were the slope. The slope is to be 1.")
+def _(panes):
+    @tf.custom_gradient
+    def rounded(x):
+        return tf.round(x), lambda upstream: upstream * x
+
+    return rounded(panes)
 
 
 @predict(
@@ -1020,14 +1375,21 @@ def traced_and_called(answer, widths, heights):
 
 def greenhouses(rng):
     count = rng.length()
-    return {name: rng.numbers(count, 0.25, 6, step=0.25) for name in ("widths", "heights")}
+    return {name: rng.numbers(count, -2, 6, step=0.25) for name in ("widths", "heights")}
 
 
 @exercise(
     given=greenhouses,
     observe=traced_and_called,
     trials=10,
-    assumes=[assume.positive("widths", "heights", say="")],
+    method=[
+        method.never_calls(
+            "py_function",
+            "numpy_function",
+            say="Make every step an op of the graph.",
+            seen="The graph calls back into Python to do the work.",
+        )
+    ],
     title="From a session to today",
     prompt="""Rewrite this old program as a `tf.function`. Give it an `input_signature`, so that one
 trace serves vectors of any length, as the old graph did.
@@ -1092,3 +1454,20 @@ def _():
 def _():
     vectors = [tf.TensorSpec([None], tf.float32)] * 2
     return tf.function(lambda widths, heights: widths * (heights + widths), vectors)
+
+
+@review_port.mistake(
+    "That squares the heights, or takes the arguments in the other order. `widths` comes first, "
+    "and is the one squared."
+)
+def _():
+    vectors = [tf.TensorSpec([None], tf.float32)] * 2
+    return tf.function(lambda w, h: tf.reduce_sum(w * h + h**2), vectors)
+
+
+@review_port.mistake(
+    "The squares are outside the sum. The old program adds up both parts together."
+)
+def _():
+    vectors = [tf.TensorSpec([None], tf.float32)] * 2
+    return tf.function(lambda w, h: tf.reduce_sum(w * h) + w**2, vectors)
