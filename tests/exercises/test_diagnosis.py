@@ -77,6 +77,7 @@ def test_a_mistake_is_recognised_on_evidence(declare, expression, mistake):
         ),
         ("tf.reduce_sum(x, 1) * min(k, 5)", "just those in which `k` is below 6"),
         ("tf.reduce_sum(x * x / x, 1) * k", "`nan` comes from"),
+        ("tf.stack(x, x, axis=1) * k", "go in one list"),
         (
             "tf.squeeze(tf.reduce_sum(x, 1)) * k",
             "others, the number of entries along axis 0 of `x` is 1",
