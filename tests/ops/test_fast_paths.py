@@ -13,7 +13,7 @@ import pytest
 
 from tutorlib import tf
 from tutorlib.core import arrays, cores
-from tutorlib.ops import sums
+from tutorlib.ops import shortcuts, sums
 
 NEVER = 10**15
 KINDS = ("ordinary", "constant", "cancelling", "special", "strided")
@@ -223,6 +223,36 @@ def test_one_python_number_converts_as_a_list_of_it_does(size, dtype):
     for number in numbers:
         alone, listed = arrays.to_array(number, dtype), arrays.to_array([number], dtype)
         assert (alone.dtype, alone.tobytes()) == (listed.dtype, listed.tobytes())
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_every_denormal_is_cleared_and_nothing_else(dtype):
+    info = np.finfo(dtype)
+    edges = [0, info.smallest_subnormal, info.tiny - info.smallest_subnormal, info.tiny, 1, 2]
+    sizes = np.array([*edges, info.max, np.inf, np.nan], dtype)
+    numbers = [*sizes, *-sizes]
+    pairs = [[a, b] for a in numbers for b in numbers]
+    for given in [[], *numbers, *pairs, np.transpose(pairs)]:
+        x = np.array(given, dtype)
+        plain = np.where(np.abs(x) < info.tiny, np.copysign(dtype(0), x), x)
+        shortcuts.clear_denormals(x)
+        assert x.tobytes() == plain.tobytes()
+
+
+@pytest.mark.parametrize("other", [0.0, np.nan])
+def test_a_denormal_chance_is_zero_whatever_another_row_holds(other):
+    assert tf.nn.softmax([[other, 0.0], [-95.0, 0.0]])[1].numpy().tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("method", ["assign_add", "assign_sub"])
+@pytest.mark.parametrize("name", ["int8", "uint8", "int64", "float16", "bfloat16", "complex64"])
+def test_a_single_number_is_updated_as_a_list_of_it_is(name, method):
+    start, delta = (tf.cast(tf.constant([x]), name) for x in (100.3, 90.7))
+    alone, listed = tf.Variable(start[0]), tf.Variable(start)
+    for _ in range(4):  # far enough for a byte to wrap round
+        getattr(alone, method)(tf.reduce_sum(delta))
+        getattr(listed, method)(delta)
+        np.testing.assert_array_equal(alone.numpy(), listed.numpy()[0], strict=True)
 
 
 @pytest.mark.parametrize("count", [64, 65])

@@ -60,7 +60,8 @@ def _stretched_axes(large: tuple[int, ...], small: tuple[int, ...]) -> tuple[int
 def _sum_to(x: Array, shape: tuple[int, ...]) -> Array:
     if x.shape == shape:
         return x
-    return add_along(x, _stretched_axes(x.shape, shape), False).reshape(shape)
+    total = add_along(x, _stretched_axes(x.shape, shape), False)
+    return total.reshape(shape) if 1 in shape else total
 
 
 # Broadcasting in reverse: a value that was used many times gets the sum of their gradients.

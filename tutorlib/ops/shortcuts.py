@@ -7,6 +7,9 @@ from tutorlib.core.values import Array, Ints
 _SHORT_ROW = 32
 _MANY_CHOICES = 4096
 
+_MINUS_TWO = {np.dtype(f"f{size}"): np.array(-2).astype(f"u{size}") for size in (4, 8)}
+_SMALLEST = {dtype: float(np.finfo(dtype).tiny) for dtype in _MINUS_TWO}
+
 
 def best_along(ufunc: np.ufunc, x: Array, axis: Ints, keepdims: bool) -> Array:
     """A maximum or a minimum. Many short rows are turned into a few long ones first."""
@@ -14,6 +17,16 @@ def best_along(ufunc: np.ufunc, x: Array, axis: Ints, keepdims: bool) -> Array:
         best = ufunc.reduce(x.reshape(-1, x.shape[-1]).T.copy())
         return best.reshape(x.shape[:-1] + (1,) * keepdims)
     return ufunc.reduce(x, axis, keepdims=keepdims)
+
+
+def clear_denormals(x: Array) -> None:
+    """Turn numbers too small for full precision into 0, in place. Mostly there are none."""
+    if x.size and (minus_two := _MINUS_TWO.get(x.dtype)) is not None:
+        # A float's bits, read as a whole number, grow with its size. Times -2, they lose the sign
+        # and wrap round: 0 stays 0, and the smallest of the other numbers comes out highest.
+        nearest_to_zero = x.item((x.view(minus_two.dtype) * minus_two).argmax())
+        if 0 < abs(nearest_to_zero) < _SMALLEST[x.dtype]:
+            x *= np.abs(x) >= _SMALLEST[x.dtype]
 
 
 def choose(condition: Array, x: Array, y: Array) -> Array:

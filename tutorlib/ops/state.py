@@ -4,6 +4,7 @@ An array that has been read is never touched again: a change puts a new one in i
 tensor read earlier, on a tape or in another thread, keeps the value it had.
 """
 
+import operator
 import os
 import threading
 from typing import Any
@@ -137,7 +138,9 @@ def _check_change(held: Dims, delta: Dims) -> list[Spec]:
     return []
 
 
-def _updating(type: str, combine: np.ufunc) -> Op:
+def _updating(type: str, combine: Rule, combine_into: np.ufunc) -> Op:
+    """On single numbers, Python's operator is ten times as quick as NumPy's function."""
+
     def kernel(cell: Cell, delta: Array, out: Array = None) -> None:
         if (old := getattr(cell, "array", None)) is None:
             raise Mistake(
@@ -148,7 +151,7 @@ def _updating(type: str, combine: np.ufunc) -> Op:
             )
         if old.shape != delta.shape:
             _check_change(old.shape, delta.shape)
-        cell.replace(combine(old, delta, out))
+        cell.replace(combine(old, delta) if out is None else combine_into(old, delta, out))
 
     def infer(variable: Any, delta: Spec) -> list[Spec]:
         return _check_change(held_by(variable).dims, delta.dims)
@@ -157,8 +160,8 @@ def _updating(type: str, combine: np.ufunc) -> Op:
 
 
 AssignVariableOp = changing("AssignVariableOp", _assign, fresh=True)
-AssignAddVariableOp = _updating("AssignAddVariableOp", np.add)
-AssignSubVariableOp = _updating("AssignSubVariableOp", np.subtract)
+AssignAddVariableOp = _updating("AssignAddVariableOp", operator.add, np.add)
+AssignSubVariableOp = _updating("AssignSubVariableOp", operator.sub, np.subtract)
 
 
 def _assign_slice(

@@ -37,13 +37,13 @@ def describe(value: Any, inputs: list[Any]) -> Any:
     """All that a trace relies on, except shapes. Tensors and variables are added to `inputs`."""
     if type(value) in _LITERALS:
         return None, value
+    if isinstance(value, list | tuple):
+        return type(value), *[describe(item, inputs) for item in value]
     if _is_array(value):
         value = EagerTensor(to_array(value))
     if isinstance(value, _TENSORS):
         inputs.append(value)
         return value.dtype
-    if isinstance(value, list | tuple):
-        return type(value), *[describe(item, inputs) for item in value]
     if isinstance(value, dict):
         return dict, *[(key, describe(value[key], inputs)) for key in sorted(value)]
     if isinstance(value, Variable):

@@ -134,7 +134,7 @@ class Mean(Metric):
             else:
                 weights = ops.broadcast_to(weights, ops.shape_of(values))
             values, weights = _one_each(values * weights), _one_each(weights)
-        add_to(self.total, ops.reduce_sum(values))
+        add_to(self.total, values if values.dims == () else ops.reduce_sum(values))
         add_to(self.count, ops.size(values) if weights is None else ops.reduce_sum(weights))
 
     def result(self) -> Tensor:

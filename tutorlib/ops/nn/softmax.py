@@ -48,10 +48,11 @@ def totals(x: Array, axis: int = -1) -> Array:
 def exponentials(scores: Array, out: Array = None) -> Array:
     """exp, with 0 for results too small for full precision, which TensorFlow drops too.
 
-    Such "denormal" numbers make every later product many times slower.
+    Such "denormal" numbers make every later product many times slower. A nan hides the lowest
+    score from argmin, so it too leads to a look at them all.
     """
-    if scores.itemsize == 4 and np.count_nonzero(too_low := scores < _SMALLEST_SCORE):
-        scores = np.where(too_low, np.float32(-np.inf), scores)
+    if scores.itemsize == 4 and scores.size and not scores.item(scores.argmin()) >= _SMALLEST_SCORE:
+        scores = np.where(scores < _SMALLEST_SCORE, np.float32(-np.inf), scores)
     return np.exp(scores, out, order="C")
 
 

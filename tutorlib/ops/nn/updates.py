@@ -16,13 +16,10 @@ from tutorlib.core.op import Rule
 from tutorlib.core.shapes import bracketed
 from tutorlib.core.values import Array, Tensor, TensorLike
 from tutorlib.ops.indexing.indexed_slices import IndexedSlices, sum_repeated_rows
+from tutorlib.ops.shortcuts import clear_denormals
 from tutorlib.ops.state import Cell, changing
 
 _BLOCK = 131072  # elements; a larger variable is done a block at a time, to stay in the cache
-
-# An average that only decays would end among the "denormal" numbers, on which processors are many
-# times slower. TensorFlow makes those 0, and so does each step here.
-_SMALLEST = {np.dtype(kind): np.finfo(kind).tiny for kind in (np.float32, np.float64)}
 
 
 class Update:
@@ -73,16 +70,20 @@ class Update:
             raise _other_shape(cell, gradient.shape)
         slots = list(map(Cell.writable, inputs[: self._slots]))
         new = np.empty(old.shape, old.dtype) if out is None else out
+        if new.size <= _BLOCK:
+            np.subtract(old, self._step(gradient, new, slots, settings), new)
+        else:
+            self._in_blocks(old, new, gradient, slots, settings)
+        cell.replace(new)
 
-        def update(at: Any) -> None:
+    def _in_blocks(
+        self, old: Array, new: Array, gradient: Array, slots: Any, settings: Any
+    ) -> None:
+        def update(at: slice) -> None:
             step = self._step(gradient[at], new[at], [slot[at] for slot in slots], settings)
             np.subtract(old[at], step, step)
 
-        if new.size <= _BLOCK:
-            update(...)
-        else:
-            cores.share(update, cores.slices(len(new), -(-new.size // _BLOCK)))
-        cell.replace(new)
+        cores.share(update, cores.slices(len(new), -(-new.size // _BLOCK)))
 
     def _sparse(self, cell: Cell, *inputs: Any, every_row: bool, square_first: bool) -> None:
         *others, values, indices = inputs
@@ -115,8 +116,8 @@ class Update:
         elif self._squares:
             np.square(gradient, step)
         self._rule(gradient, step, *slots, *settings)
-        for slot in slots if step.dtype in _SMALLEST else ():
-            slot *= np.abs(slot) >= _SMALLEST[step.dtype]
+        for slot in slots:  # as in TensorFlow: processors are many times slower on denormals
+            clear_denormals(slot)
         return step
 
 
