@@ -16,13 +16,11 @@ from tutorlib.engine.gradients.clues import ROOM
 from tutorlib.engine.tensor import EagerTensor
 
 
-class _Faded(weakref.ref[EagerTensor]):
-    """A tensor that may have gone, with what it takes to make it again."""
+class _Faded:
+    __slots__ = ("array", "key", "origin", "tensor")
 
-    __slots__ = ("array", "key", "origin")
-    array: Any
-    key: int
-    origin: Any
+    def __init__(self, x: EagerTensor) -> None:
+        self.key, self.tensor, self.array, self.origin = id(x), weakref.ref(x), x._array, x._origin
 
 
 def let_go(tape: Any) -> None:
@@ -32,10 +30,7 @@ def let_go(tape: Any) -> None:
     def fade(x: Any) -> Any:
         if type(x) is not EagerTensor:
             return x
-        if (key := id(x)) not in faded:
-            faded[key] = new = _Faded(x)
-            new.key, new.array, new.origin = key, x._array, x._origin
-        return faded[key]
+        return faded.get(id(x)) or faded.setdefault(id(x), _Faded(x))
 
     room, left = ROOM, {id(x) for _, x in tape._clues.exits}  # why_none needs the values that left
     results = [y for step in tape.steps for y in step.outputs if type(y) is EagerTensor]
@@ -56,7 +51,7 @@ def recalled(tape: Any) -> Any:
 
     def revive(x: Any) -> Any:
         if type(x) is _Faded and x.key not in tensors:
-            if (tensor := x()) is None:
+            if (tensor := x.tensor()) is None:
                 tensor = EagerTensor(x.array)
                 tensor._origin = x.origin
             tensors[x.key] = tensor

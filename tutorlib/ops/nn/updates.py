@@ -70,20 +70,16 @@ class Update:
             raise _other_shape(cell, gradient.shape)
         slots = list(map(Cell.writable, inputs[: self._slots]))
         new = np.empty(old.shape, old.dtype) if out is None else out
-        if new.size <= _BLOCK:
-            np.subtract(old, self._step(gradient, new, slots, settings), new)
-        else:
-            self._in_blocks(old, new, gradient, slots, settings)
-        cell.replace(new)
 
-    def _in_blocks(
-        self, old: Array, new: Array, gradient: Array, slots: Any, settings: Any
-    ) -> None:
         def update(at: slice) -> None:
             step = self._step(gradient[at], new[at], [slot[at] for slot in slots], settings)
             np.subtract(old[at], step, step)
 
-        cores.share(update, cores.slices(len(new), -(-new.size // _BLOCK)))
+        if new.size <= _BLOCK:
+            np.subtract(old, self._step(gradient, new, slots, settings), new)
+        else:
+            cores.share(update, cores.slices(len(new), -(-new.size // _BLOCK)))
+        cell.replace(new)
 
     def _sparse(self, cell: Cell, *inputs: Any, every_row: bool, square_first: bool) -> None:
         *others, values, indices = inputs
