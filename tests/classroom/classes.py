@@ -40,7 +40,20 @@ EXTRAS += ["CS101", "Assignment 1 resubmission", "tensors", "(1)", "lab3", "Oops
 ORIGINALS = ["01_shop.ipynb", "work.ipynb", "hw_1_2_final.ipynb", "Copy of 01_shop (1).ipynb"]
 TYPED = ["folders", "flat", "numbered", "sections", "batches", "zips", "logins", "team folders"]
 DOWNLOADS = ["canvas", "canvas teams", "moodle", "moodle teams", "moodle twice", "blackboard"]
-LAYOUTS = [*TYPED, *DOWNLOADS, "brightspace"]
+ODD = ["section teams", "named teams", "late words", "unknown headings", "moodle team members"]
+LAYOUTS = [*TYPED, *DOWNLOADS, "brightspace", *ODD]
+COLOURS = ["Red", "Blue", "Green", "Gold", "Pink", "Grey", "Teal", "Lime", "Plum", "Rust", "Jade"]
+# How a path may say that work is late, and how it may only seem to.
+LATE = [
+    "{}_LATE",
+    "{}_late",
+    "hw1_late/{}",
+    "{}/late/hw",
+    "{}（补交）",
+    "{} (late)",
+    "Late work/{}",
+]
+ON_TIME = ["{}", "not late/{}", "{}/template", "{} latest", "{}/translate", "未迟交/{}"]
 
 
 @dataclass(eq=False)
@@ -62,6 +75,7 @@ class Class:
     listed: list
     files: dict = field(default_factory=dict)  # path: content
     authors: dict = field(default_factory=dict)  # a notebook's serial number: its true owners
+    late: set = field(default_factory=set)  # the paths of late work
     lists: dict = field(default_factory=dict)  # option: the file's content
 
 
@@ -95,7 +109,13 @@ def _students(rng, size, cultures):
     for at in range(size):
         givens, families, order = rng.choice(cultures)
         given, family = rng.choice(givens.split("|")), rng.choice(families.split("|"))
-        login = rng.choice([given, f"{given}_{family}", given[0] + family]).lower().replace(" ", "")
+        login = (
+            rng.choice(
+                [given, f"{given}_{family}", given[0] + family, f"{given[0]}_{family}", family]
+            )
+            .lower()
+            .replace(" ", "")
+        )
         login = login if login.isascii() and "'" not in login else "u"
         while login in logins or len(login) < 2:
             login += str(rng.randrange(10))
@@ -104,6 +124,22 @@ def _students(rng, size, cultures):
         name = order.format(given, family)
         students.append(Student(given, family, name, *details, f"Team {at // 3 + 1}"))
     return students
+
+
+def _regroup(rng, layout, students):
+    """Teams that are numbered afresh in each section, or that have names."""
+    for at, student in enumerate(students):
+        if layout == "section teams":
+            student.section, student.team = "ABC"[at // 3 % 3], f"Team {at // 9 + 1}"
+        elif layout == "named teams":
+            student.section, student.team = "A", COLOURS[at // 3 % len(COLOURS)]
+        elif layout == "unknown headings":
+            student.login += str(rng.randrange(10, 99)) + "abcdefghij"[at % 10] * (at // 10 + 1)
+
+
+def _teammates(layout, student, students):
+    same = [each for each in students if each.team == student.team]
+    return {each for each in same if layout != "section teams" or each.section == student.section}
 
 
 def _typed(rng, student):
@@ -123,12 +159,22 @@ def _path(rng, layout, student, lesson):
     original, extra, joint = rng.choice(ORIGINALS), rng.choice(EXTRAS), rng.choice("_- ")
     name, account, upload = student.name, student.account, rng.randrange(9000, 99000)
     among = joint.join(rng.sample([_typed(rng, student), extra], 2))
-    team_number = 500 + 3 * int(student.team.split()[1])  # which is somebody's account too
+    team_number = 500 + 3 * int(
+        re.sub(r"\D", "", student.team) or 0
+    )  # which is somebody's account too
     squeezed = re.sub("[ '-]", "", student.family + student.given).lower()
     word = rng.choice(["attempt", "尝试", "Versuch"])
     minute = f"{upload % 60:02}"
     renumbered = account + 3 * (lesson == "02_stock")
+    section = rng.choice(["Section {}/", "{}班/", "Section {} ", "{}/", ""]).format(student.section)
     return {
+        "section teams": f"{section}{student.team}/{original}",
+        "named teams": rng.choice([f"{student.team}/{original}", f"{student.team}_hw1.ipynb"]),
+        "late words": rng.choice(LATE + ON_TIME).format(name) + ".ipynb",
+        "unknown headings": rng.choice(
+            [f"{student.login}/{original}", f"T_{student.login}_{word}_2027-03-01-09-00-00_a.ipynb"]
+        ),
+        "moodle team members": f"{student.team}-{name}_{account}_assignsubmission_file/{original}",
         "folders": f"{name}/{original}",
         "flat": f"{among}.ipynb",
         "numbered": joint.join(rng.sample([student.number, name, extra], 3)) + ".ipynb",
@@ -164,7 +210,8 @@ def _lists(rng, layout, listed):
             for s in rows
         ]
         return {"roster": table([head, *body])}
-    head = ["name", "id", "username", "section", *["team"] * teams]
+    login = "Kennung" if layout == "unknown headings" else "username"
+    head = ["name", "id", login, "section", *["team"] * teams]
     body = [[s.name, s.number, s.login, s.section, *[s.team] * teams] for s in rows]
     return {"roster": table([head, *body])}
 
@@ -173,6 +220,7 @@ def make_class(seed, size=40, layout=None, cultures=None):
     rng = random.Random(seed)
     layout = layout or LAYOUTS[seed % len(LAYOUTS)]
     students = _students(rng, size, cultures or rng.sample(CULTURES, rng.choice([2, 4, 10])))
+    _regroup(rng, layout, students)
     # A few joined after the roster was made. Nothing could tell one from a listed namesake.
     spellings = [spelling(student) for student in students]
     late = [s for s in students[:3] if spellings.count(spelling(s)) == 1 and "team" not in layout]
@@ -180,7 +228,7 @@ def make_class(seed, size=40, layout=None, cultures=None):
     made.lists = _lists(rng, layout, made.listed)
     taken = {}
     for student in students[::3] if "team" in layout else students:
-        owners = {s for s in students if s.team == student.team} if "team" in layout else {student}
+        owners = _teammates(layout, student, students) if "team" in layout else {student}
         lessons = ["01_shop", "02_stock"] if layout == "moodle twice" else ["01_shop"]
         for lesson in lessons * rng.choice([0, 1, 1, 1, 1, 1, 1, 2]):
             path, serial = _path(rng, layout, student, lesson), len(made.authors)
@@ -190,6 +238,12 @@ def make_class(seed, size=40, layout=None, cultures=None):
             content = notebook(serial, lesson)
             made.files[path] = zipped({"a.ipynb": content}) if layout == "zips" else content
             made.authors[serial] = owners
+            if path in (form.format(student.name) + ".ipynb" for form in LATE):
+                made.late.add(path)
+    if layout == "named teams":  # a stranger's file, with a word that is also a team's name
+        serial, word = len(made.authors), rng.choice(COLOURS).lower()
+        made.files[f"extra/{word}_version.ipynb"] = notebook(serial)
+        made.authors[serial] = set(_students(rng, 1, CULTURES))
     return made
 
 

@@ -306,6 +306,40 @@ def test_a_students_own_files_come_with_their_notebook_alone(tmp_path, mine, the
     assert intake.as_handed_in(ada).read_bytes() == bytes(work)
 
 
+@pytest.mark.parametrize(
+    ("code", "paths", "expected"),
+    [
+        (
+            "import k",
+            [
+                "ada_101_93_a-1.ipynb",
+                "ada_101_91_k-1.py",
+                "ada_101_92_k-2.py",
+                "ada_101_94_d-1.csv",
+            ],
+            {"k-1.py": 1, "k-2.py": 2, "k.py": 2, "d-1.csv": 3},
+        ),
+        ("open('d.csv')", ["ada_101_93_a.ipynb", "ada_101_94_d-1.csv"], {"d-1.csv": 1, "d.csv": 1}),
+        ("sys.path.append('..'); import k", ["ada/nb/a.ipynb", "ada/k.py"], {"k.py": 1}),
+        (
+            "sys.path.append('../src'); import k",
+            ["ada/nb/a.ipynb", "ada/src/k.py"],
+            {"k.py": 1, "src/k.py": 1},
+        ),
+        ("sys.path.append('../bob'); import k", ["ada/a.ipynb", "bob/k.py"], {}),
+        ("%run k.ipynb", ["ada/a.ipynb", "ada/k.ipynb"], {"k.ipynb": 1}),
+    ],
+)
+def test_own_files_are_found_where_the_notebook_looks_for_them(tmp_path, code, paths, expected):
+    helper = json.dumps({"cells": [{"cell_type": "code", "source": "k = 2"}]})
+    texts = [helper if path.endswith(".ipynb") else path for path in paths[1:]]
+    contents = [Work().insert(code), *map(str.encode, texts)]
+    intake = classes.collect(tmp_path, dict(zip(paths, contents, strict=True)))
+    found = {name: path.read_bytes() for name, path in intake.files(intake.notebooks[0]).items()}
+    assert found == {name: contents[at] for name, at in expected.items()}
+    assert bool(intake.problems) == (not expected)
+
+
 def test_a_script_that_no_notebook_uses_may_be_the_work(tmp_path):
     intake = classes.collect(tmp_path, {"ada/a.ipynb": WORK, "ada/answers.py": b"bill = 3"})
     assert intake.problems == ["ada/answers.py: it is a Python script, not a notebook"]

@@ -86,6 +86,11 @@ def test_excels_plain_csv(saved, encoding, used, text):
     assert lists.people == expected and lists.encodings["list.csv"].startswith(used)
 
 
+def test_plain_ascii_is_not_taken_for_an_old_code_page(saved):
+    lists = ClassLists(saved(b"name,id\nAda Sample,701\n"), None, ClassOptions())
+    assert (lists.encodings, lists.notices) == ({"list.csv": "utf-8"}, [])
+
+
 @pytest.mark.parametrize("encoding", ["cp1251", "utf-8"])
 def test_a_named_code_page_leaves_unicode_alone(saved, encoding):
     path = saved("name\nИван Петров\n".encode(encoding))

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from tests.classroom import importers
-from tests.classroom.classes import table
+from tests.classroom.classes import collect, notebook, table
 from tests.classroom.helpers import BLANK, MISTAKEN, Work, by_student, grade, rows, write
 from tutorlib.classroom.lms.lateness import LatePolicy, Penalty, Timing, parse_due
 from tutorlib.classroom.options import ClassOptions
@@ -77,6 +77,59 @@ def test_the_best_attempt_is_chosen_after_the_penalty(tmp_path):
     assert scores(out) == {"ada": "6", "Bo Test": "7.2", "Cy Fake": ""}
     comment = by_student(out / "totals.csv")["Bo Test"]["comment"]
     assert comment == "The shop: 7.2 of 8. It is 1 minute late. That costs 0.8."
+
+
+@pytest.mark.parametrize(
+    ("path", "share"),
+    [
+        ("Eva Diaz_LATE", 0.25),
+        ("hw1_late/Eva Diaz", 0.25),
+        ("Eva Diaz/late/hw", 0.25),
+        ("李四（补交）", 0.25),
+        ("Lara Late late", 0.25),
+        ("late/Lara Late", 0.25),
+        ("Zed Stranger_LATE", 0.25),
+        ("Lara Late", 0),
+        ("Late, Lara/hw", 0),
+        ("not late/Eva Diaz", 0),
+        ("Eva Diaz/latest template", 0),
+        ("Lara Late_7_assignsubmission_file/a", 0),
+        ("diazeva_101_9001_late", 0),
+        ("Eva Diaz/late fusion", None),
+        ("Zed Late", None),
+    ],
+)
+def test_a_path_may_say_that_work_is_late(tmp_path, path, share):
+    files = {f"{path}.ipynb": notebook(0)}
+    [book] = collect(tmp_path, files, "Eva Diaz\nLara Late\n李四\n").notebooks
+    assert LatePolicy(penalty=ONCE).judge(book.timing, "", book.lesson).share == share
+
+
+def test_what_moodles_status_says_of_each_download(tmp_path):
+    late = "Submitted for grading - 2 days 1 hour late"
+    statuses = {"Ada": late, "Bo": late, "Cy": "Draft (not submitted)", "Di": "Submitted"}
+    header = ["Identifier", "Full name", "Status", "Grade", "Maximum Grade"]
+    sheet = [[*header, "Last modified (submission)"]]
+    files = {}
+    for number, (name, status) in enumerate(statuses.items(), 5):
+        sheet.append([f"Participant {number}", name, status, "", "8", "-"])
+        path = f"{name}_{number}_assignsubmission_file/a.ipynb"
+        files |= {f"one/{path}": SIX if name in ("Bo", "Di") else Work(), f"two/{path}": Work()}
+    out = graded(tmp_path, files, moodle=table(sheet), late=LatePolicy(penalty=DAILY))
+    assert scores(out) == {"Ada": "5.6", "Bo": "", "Cy": "8", "Di": "8"}
+    found = by_student(out / "grades.csv")
+    assert "different versions" in found["Bo"]["reason"]
+    assert "Draft (not submitted)" in found["Cy"]["reason"]
+
+
+@pytest.mark.parametrize(("when", "score"), [("1 March 2027 9:00", "6"), ("-", "")])
+def test_a_groups_folder_under_one_members_name(tmp_path, when, score):
+    sheet = (
+        "Identifier,Full name,Group,Grade,Maximum Grade,Last modified (submission)\n"
+        f"Participant 43,王五,第2组,,8,1 March 2027 9:00\nParticipant 44,赵六,第2组,,8,{when}\n"
+    )
+    out = graded(tmp_path, {"第2组-王五_43_assignsubmission_file/a.ipynb": SIX}, moodle=sheet)
+    assert scores(out) == {"王五": "6", "赵六": score}
 
 
 def test_a_held_file_leaves_its_likely_owners_without_a_score(tmp_path):

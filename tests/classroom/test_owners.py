@@ -17,6 +17,7 @@ from tests.classroom.classes import (
 )
 
 SEEDS = range(3 * len(LAYOUTS))
+HARD_SEEDS = [5086, 7023, 9264, 11138, 11269, 13421, 15141]  # classes with rare lookalikes
 ROSTER = """\
 name,id,username,section,team
 Ada Sample,2027001,ada,A,Red
@@ -59,6 +60,13 @@ PATHS = {
     "zhangwei_501_9001_2027007.ipynb": "7",
     "Bo Test_hw_final_2027-03-01-09-30-00_a.ipynb": "2",
     "Lab 2_zhang_bo_attempt_2027-03-01-09-30-00_a.ipynb": "?2",
+    "Red/a.ipynb": "12",
+    "Red-Bo Test_7_assignsubmission_file/a.ipynb": "12",
+    "Green-Bo Test_7_assignsubmission_file/a.ipynb": "?2",
+    "red_version.ipynb": "?12",
+    "Zed Stranger/red.ipynb": "?12",
+    "Section B/Team Red/a.ipynb": "?12",
+    "Lab_2_x_ada_attempt_2027-03-01-09-30-00_a.ipynb": "?1",
     "Li Wei.ipynb": "?56",
     "Ada Sample 2027002.ipynb": "?12",
     "Ada Sample 2027999.ipynb": "?1",
@@ -69,6 +77,10 @@ PATHS = {
     "Bo Ann-Lee.ipynb": "?23",
     "Ada Smaple.ipynb": "?1",
     "ada2.ipynb": "?1",
+    "J M.ipynb": "?9",
+    "x_ada/a.ipynb": "?1",
+    "a_best/a.ipynb": "?4",
+    "abest_v2.ipynb": "4",
     "01_shop (2).ipynb": "?",
 }
 
@@ -104,6 +116,8 @@ def test_what_a_path_says(tmp_path, path):
             "Bo Test_8_assignsubmission_file/a.ipynb": "?2",
         },
         {"Section A/Bo Test.ipynb": "2", "Section B/Bo Test.ipynb": "?2"},
+        {"red_hw1.ipynb": "12", "Green final.ipynb": "6789", "Blue.ipynb": "?345"},
+        {"Class 1/Team Red/a.ipynb": "?12", "Class 2/Team Red/a.ipynb": "?12"},
         {"Group Red/a.ipynb": "?12", "Group Red/Bo Test.ipynb": "2"},
         {"Bo Test Stats.ipynb": "2", "Ada Sample Stats.ipynb": "1", "Ann Lee Stats.ipynb": "3"},
     ],
@@ -116,6 +130,54 @@ def test_usernames_that_all_start_alike_are_not_cut_short(tmp_path):
     roster = "id,username\n701,li_wei\n702,wei\n703,li_na\n"
     paths = [f"Lab_li_{name}_attempt_2027-03-01-09-30-00_a.ipynb" for name in ("wei", "na")]
     assert owners_of(tmp_path, paths, roster) == {paths[0]: "?12", paths[1]: "3"}
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        ("1班/第1组/作业.ipynb", "12"),
+        ("2班第1组.ipynb", "34"),
+        ("2班/王五 赵六.ipynb", "34"),
+        ("第1组_903_9001_a.ipynb", "?1234"),
+        ("第1组/作业.ipynb", "?1234"),
+    ],
+)
+def test_each_section_may_have_its_own_first_team(tmp_path, path, expected):
+    roster = "学号,姓名,班级,小组\n701,张三,1班,1\n702,李四,1班,1\n703,王五,2班,1\n704,赵六,2班,1\n"
+    assert owners_of(tmp_path, [path], roster) == {path: expected}
+
+
+@pytest.mark.parametrize("heading", ["username", "Nombre de usuario", "Kennung"])
+def test_a_username_is_matched_whole_under_any_heading(tmp_path, heading):
+    roster = f"id,{heading}\n701,i_pena\n702,pena\n703,ana\n704,best_ana\n"
+    expected = {"i_pena": "1", "pena": "2", "best_ana": "4", "my_ana": "?"}
+    paths = {name: f"Tarea_1_{name}_intento_2027-03-01-09-30-00_a.ipynb" for name in expected}
+    found = owners_of(tmp_path, paths.values(), roster)
+    assert {name: found[path][0] for name, path in paths.items()} == expected
+
+
+def test_an_unknown_column_is_named_and_never_gives_work_to_a_partner(tmp_path):
+    roster = "name,id,Kennung,Partner\nAda Sample,701,xq7,Bo\nBo Test,702,zk9,Ada\n"
+    files = {
+        "xq7_hw1.ipynb": notebook(0),
+        "Bo.ipynb": notebook(1),
+        "xq7/Bo Tset.ipynb": notebook(2),
+    }
+    intake = collect(tmp_path, files, roster)
+    assert owners(intake) == {"xq7_hw1.ipynb": "1", "Bo.ipynb": "?2", "xq7/Bo Tset.ipynb": "?12"}
+    tried, passed = intake.lists.notices
+    assert "exact matches: Kennung." in tried and "passed over: Partner." in passed
+
+
+@pytest.mark.parametrize("name", ["Ase Sondergaard final", "Aase Soendergaard"])
+def test_a_plain_word_is_no_name_because_a_classmate_bears_it(tmp_path, name):
+    roster = "name,id\nÅse Søndergaard,701\nMark Final,702\n"
+    assert owners_of(tmp_path, [f"{name}.ipynb"], roster) == {f"{name}.ipynb": "1"}
+
+
+def test_a_folder_of_emailed_work_is_nobodys_name(tmp_path):
+    files = {"emailed/Ivvy Stranger.ipynb": notebook(0), "testbo_101_1_a.ipynb": notebook(1)}
+    assert [file.listed_as for file in collect(tmp_path, files, ROSTER).held] == ["Ivvy Stranger"]
 
 
 def test_a_decision_holds_while_the_file_is_the_same(tmp_path):
@@ -138,7 +200,7 @@ def test_a_decision_holds_while_the_file_is_the_same(tmp_path):
 
 def test_no_mark_in_a_generated_class_goes_to_a_wrong_person(tmp_path):
     counts = Counter()
-    for seed in SEEDS:
+    for seed in (*SEEDS, *HARD_SEEDS):
         made = make_class(seed)
         intake = collect(tmp_path / str(seed), made.files, **made.lists)
         for serial, members in outcome(made, intake).items():
@@ -146,8 +208,12 @@ def test_no_mark_in_a_generated_class_goes_to_a_wrong_person(tmp_path):
             assert keys in (set(), {each.number for each in true}), (seed, list(made.files)[serial])
             author = next(iter(true))
             namesakes = sum(spelling(each) == spelling(author) for each in made.students)
-            if author in made.listed and namesakes == 1:
+            is_open = made.layout == "section teams" and list(made.files)[serial].startswith("Team")
+            if author in made.listed and namesakes == 1 and seed in SEEDS and not is_open:
                 counts["given" if keys else "held needlessly"] += 1
+        for member in intake.members if made.layout == "late words" else ():
+            for book in member.hand_in.notebooks:
+                assert bool(book.timing.is_late) == (book.path in made.late), (seed, book.path)
         placed = {book.path for book in intake.notebooks} | {file.path for file in intake.held}
         assert len(placed) == len(made.files)
     assert counts["held needlessly"] < 0.02 * counts.total(), counts
@@ -156,8 +222,10 @@ def test_no_mark_in_a_generated_class_goes_to_a_wrong_person(tmp_path):
 def test_with_no_roster_no_two_people_become_one(tmp_path):
     for seed in SEEDS:
         made, authors = make_class(seed), {}
+        if made.layout == "section teams":
+            continue  # only a roster shows that Team 1 is several teams
         # Outside an LMS's own numbering, nothing tells namesakes apart.
-        by_name = made.layout in (*TYPED, "moodle twice")
+        by_name = made.layout in (*TYPED, "moodle twice", "late words")
         for serial, [member] in outcome(made, collect(tmp_path / str(seed), made.files)).items():
             who = sorted(spelling(s) if by_name else s.number for s in made.authors[serial])
             assert authors.setdefault(member.key, who) == who, (seed, member.key)

@@ -180,8 +180,8 @@ class Gradebook:
         for mark in grade.marks:
             self.decided.to_mark(member, key.name, mark)
         grade = self._attempt(member, key, grade.notebook, grade.marked)
-        assert grade.marked
-        reasons, problems = [grade.reason], member.hand_in.problems
+        assert grade.marked and grade.notebook
+        reasons, problems = [grade.reason, grade.notebook.note], member.hand_in.problems
         if len(notebooks) > 1:
             reasons.append(self._attempts_note(notebooks, grade.path))
         reasons += [f"Not graded: {problem}" for problem in problems]
@@ -238,6 +238,8 @@ def _doubts(grade: LessonGrade) -> list[str]:
         return []
     settled = {mark.exercise for mark in grade.marks if mark.given is not None}
     doubts = [each for each in grade.marked.doubts if each.split()[0].rstrip(":") not in settled]
+    if grade.notebook and grade.notebook.note:
+        doubts.append(grade.notebook.note)
     if grade.score is None and not grade.only_awaits_marking:
         state = "is held" if grade.status == Status.HELD else "has no score"
         doubts.append(f"{grade.key.name} {state}. {grade.reason}")

@@ -153,10 +153,15 @@ class Downloads:
         if stated := self.receipts.get(prefix):
             usernames = [stated]
         else:
-            plain = takewhile(lambda piece: not self.vocabulary.label(piece), pieces[1:-1])
-            usernames = endings[: max(assignment.count("_"), 1 + len(list(plain)))]
+            shared = max(assignment.count("_"), 1)
+            plain = takewhile(str.isdecimal if assignment else self._is_plain, pieces[shared:-1])
+            usernames = endings[: shared + len(list(plain))]
         account = Account("blackboard", usernames[-1], usernames[-1])
         return replace(upload, account=account, usernames=tuple(usernames))
+
+    def _is_plain(self, piece: str) -> bool:
+        """A lone letter may well be an initial."""
+        return piece.isdecimal() or (len(piece) > 1 and not self.vocabulary.label(piece))
 
 
 def receipt_username(filename: str, head: bytes) -> tuple[str, str] | None:

@@ -8,9 +8,9 @@ from enum import Enum, auto
 from tutorlib.classroom.intake.accounts import Account, Parts, Upload
 from tutorlib.classroom.intake.directory import Directory, Mention
 from tutorlib.classroom.intake.roster import Person
+from tutorlib.classroom.intake.teams import People, Team, Teams
 from tutorlib.classroom.intake.words import Phrase, bare_names, is_long_number
-
-People = frozenset[Person]
+from tutorlib.classroom.intake.worksheet import Worksheet
 
 
 class Basis(Enum):
@@ -35,10 +35,11 @@ class Claim:
 
 
 class Claims:
-    def __init__(self, directory: Directory, anonymous: str = "") -> None:
-        """`anonymous` is Moodle's word for a participant whose name is hidden."""
+    def __init__(self, directory: Directory, teams: Teams, worksheet: Worksheet | None) -> None:
         self.directory = directory
-        self.anonymous = {Phrase(anonymous).key, "participant"}
+        self.teams = teams
+        self.worksheet = worksheet
+        self.anonymous = {Phrase(worksheet.anonymous if worksheet else "").key, "participant"}
         self.by_canvas = {person.canvas: person for person in directory.people if person.canvas}
         self.by_moodle = {person.moodle: person for person in directory.people if person.moodle}
         self.renumbered: set[Parts] = set()  # downloads of another assignment than the worksheet's
@@ -55,7 +56,7 @@ class Claims:
     def vouch(self, upload: Upload) -> bool | None:
         """Is this name in Canvas's form really Canvas's? None if the roster does not show."""
         account, directory = upload.account, self.directory
-        if directory.exactly(account.name) or directory.team(account.name, whole=True):
+        if directory.exactly(account.name) or self.teams.called(account.name):
             return True
         if is_long_number(upload.number) and directory.exactly(upload.number):
             return None if account.id in self.by_canvas else False
@@ -90,11 +91,16 @@ class Claims:
     def of_upload(self, upload: Upload, path: Parts, depth: int) -> Claim:
         """An LMS knows who uploaded a file, so what the student called it does not count."""
         account, directory = upload.account, self.directory
-        team = directory.team(account.name, whole=True) if account.name else frozenset()
+        team = self.teams.called(account.name)
         person = self._known(account, path[:depth])
         # In Canvas the number beside a group's name is one member's.
         if team and (not person or (account.lms == "canvas" and person in team)):
-            return Claim(team, Basis.TEAM, depth)
+            claim = _of_all(self.teams.in_section(team, bare_names(path)[:depth]), depth)
+            if person and claim.owners and person not in claim.owners:
+                return Claim(doubt=f"{person.name} sent it for another section's team", likely=team)
+            return claim
+        if account.lms == "moodle" and (members := self._moodle_group(account.name, person)):
+            return Claim(members, Basis.TEAM, depth)
         if person:
             return Claim(frozenset([person]), Basis.ID, depth)
         if account.lms == "blackboard":
@@ -115,6 +121,24 @@ class Claims:
         if claim.basis == Basis.TEAM or claim.depth < depth:
             return Claim()
         return claim
+
+    def _moodle_group(self, name: str, known: Person | None) -> People:
+        """Only where a group hands in as one does Moodle write `Group-Member`."""
+        for cut in (at for at, character in enumerate(name) if character == "-"):
+            named = self.directory.exactly(name[cut + 1 :])
+            fits = frozenset([known]) if known else named.people if named else frozenset()
+            if len(fits) == 1 and fits <= self.teams.called(name[:cut]):
+                [sender] = fits
+                team = self.teams.of(sender)
+                return team if all(self._is_alike(sender, each) for each in team) else frozenset()
+        return frozenset()
+
+    def _is_alike(self, one: Person, other: Person) -> bool:
+        """Does the worksheet show both as having handed in, or neither?"""
+        sheet = self.worksheet
+        if not (sheet and one.moodle and other.moodle):
+            return True
+        return sheet.is_absent(one.moodle) == sheet.is_absent(other.moodle)
 
     def _has_number(self, text: str) -> bool:
         return any(each.kind == "number" for each in self.directory.mentions(text))
@@ -156,12 +180,12 @@ class Claims:
         return Claim(people, basis, depth, likely=rivals)
 
     def _of_several(self, mentions: list[Mention], everyone: People, depth: int) -> Claim:
-        teams = {person.team for person in everyone}
         # One's name beside another's number is a slip, even between teammates.
         named = {m.people for m in mentions if m.kind == "name"}
         is_clear = all(m.is_firm and len(m.people) == 1 for m in mentions)
         is_clear = is_clear and len(named) in (0, len(everyone))
-        if is_clear and len(teams) == 1 and self.directory.team(teams.pop(), True) == everyone:
+        one = next(iter(everyone))
+        if is_clear and everyone in (self.teams.of(one), self.teams.called(one.team)):
             return Claim(everyone, Basis.TEAM, depth)
         names = ", ".join(dict.fromkeys(mention.written for mention in mentions))
         return Claim(depth=depth, doubt=f"it names more than one person ({names})", likely=everyone)
@@ -169,14 +193,21 @@ class Claims:
     def _of_team(self, texts: list[str], hints: list[Mention]) -> Claim:
         hinted = frozenset().union(*(mention.people for mention in hints))
         for depth, text in enumerate(texts):
-            if team := self.directory.team(text):
+            team = self.teams.in_path(texts, depth)
+            if team.members:
                 # `Group A/Ada Smaple.ipynb` is one person's work.
-                near = self.directory.likely(texts[depth + 1 :], team)
-                if hinted or team.intersection(near):
-                    doubt = f"it may be the work of all of {text}, or of one member"
-                    return Claim(depth=depth, doubt=doubt, likely=team)
-                return Claim(team, Basis.TEAM, depth)
+                near = self.directory.likely(texts[depth + 1 :], team.members)
+                if hinted or team.members.intersection(near):
+                    team = Team(
+                        team.members, f"it may be the work of all of {text}, or of one member"
+                    )
+                return _of_all(team, depth)
         return Claim(likely=hinted)
+
+
+def _of_all(team: Team, depth: int) -> Claim:
+    claim = Claim(team.members, Basis.TEAM, depth)
+    return claim.doubted(team.doubt) if team.doubt else claim
 
 
 def folder_names(person: Person) -> set[str]:

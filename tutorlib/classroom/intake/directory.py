@@ -2,16 +2,24 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from tutorlib.classroom.intake.roster import Person
-from tutorlib.classroom.intake.words import Phrase, Vocabulary, is_long_number, is_unspaced
+from tutorlib.classroom.intake.words import (
+    Phrase,
+    Vocabulary,
+    is_long_number,
+    is_unspaced,
+    outermost,
+)
 
 OFFERED = 5  # likely owners
 COMMON = 50  # a word in more names than this suggests nobody
-UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue"})
-TEAM_WORDS = ("{}", "team {}", "group {}", "第{}组", "{}组", "小组{}")
+SPELLED_OUT = str.maketrans(
+    dict(zip("äöüøåÄÖÜØÅ", ["ae", "oe", "ue", "oe", "aa"] * 2, strict=True))
+)
+SEPARATOR = re.compile(r"[\W_]+")
 PARTICLES = {"de", "del", "da", "di", "dos", "la", "van", "von", "bin", "binti", "al", "jr"}
 
 
@@ -36,21 +44,23 @@ class _Entry:
 
 
 class Directory:
-    def __init__(self, people: Sequence[Person], vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, people: Sequence[Person], vocabulary: Vocabulary, aliases: Mapping[Person, list[str]]
+    ) -> None:
         self.people = people
         self.vocabulary = vocabulary
         self.entries: dict[str, list[_Entry]] = defaultdict(list)
         self.by_word: dict[str, set[Person]] = defaultdict(set)
-        self.teams: dict[str, set[Person]] = defaultdict(set)
         self._near: dict[str, set[Person]] = defaultdict(set)
         for person in people:
             for key, entry in _entries(person):
                 self.entries[key].append(entry)
             for word in Phrase(person.name).words:
                 self.by_word[word].add(person)
-            for form in TEAM_WORDS if person.team else ():
-                self.teams[Phrase(form.format(person.team)).key].add(person)
-        self.longest = max(map(len, [*self.entries, *self.teams]), default=0)
+            for alias in aliases.get(person, ()):
+                entry = _Entry(person, "number" if alias.isdecimal() else "login", alias.casefold())
+                self.entries[Phrase(alias).key].append(entry)
+        self.longest = max(map(len, self.entries), default=0)
         self.customary: set[str] = set()
 
     def learn_customs(self, names: Iterable[str]) -> None:
@@ -70,13 +80,22 @@ class Directory:
         phrase = Phrase(text)
         found = list(self._found(phrase))
         telling = set(self.vocabulary.telling(phrase))
+        # A lone letter says nothing, but for the O of O'Neil.
+        telling.update(at - 1 for at in range(1, len(phrase.words)) if phrase.gap(at) in ("'", "’"))
+        # Xiao Li and Li Wei overlap in Xiao Li Wei, so neither accounts for its words.
+        covering = defaultdict(set)
+        for start, end, entries in found:
+            for at in range(start, end):
+                covering[at].add(entries[0].person)
+        runs = [range(start, end) for start, end, _ in found if end - start > 1]
+        apart = [run for run in runs if all(len(covering[at]) == 1 for at in run)]
         # The words that might be more of a name. So might a username, as in will_lee.
         spare = {
             at
             for at, word in enumerate(phrase.words)
             if word not in self.customary
             if at in telling or (word in self.by_word and not is_unspaced(word))
-        }.difference(*(range(start, end) for start, end, _ in found if end - start > 1))
+        }.difference(*apart)
         return [
             self._mention(phrase, start, end, entries, spare)
             for start, end, entries in found
@@ -99,22 +118,6 @@ class Directory:
     def with_login(self, username: str) -> set[Person]:
         entries = self.entries.get(Phrase(username).key, [])
         return {e.person for e in entries if e.kind != "name" and e.literal == username.casefold()}
-
-    def team(self, text: str, whole: bool = False) -> frozenset[Person]:
-        """The members of the one team that the text names."""
-        phrase = Phrase(text)
-        if whole or not self.teams:
-            return frozenset(self.teams.get(phrase.key, ()))
-        runs = _outermost(run for run in phrase.runs(self.longest) if run[2] in self.teams)
-        telling = set(self.vocabulary.telling(phrase))
-        teams = {
-            frozenset(self.teams[key])
-            for start, end, key in runs
-            if len(key) > 2
-            and not key.isdecimal()
-            and all(start <= at < end or phrase.words[at] in self.customary for at in telling)
-        }
-        return teams.pop() if len(teams) == 1 else frozenset()
 
     def likely(self, texts: Iterable[str], idle: Collection[Person]) -> list[Person]:
         """Those who share words with the texts, or are one slip away. The idle come first."""
@@ -151,7 +154,7 @@ class Directory:
                 or any(entry.literal == phrase.written(start, end) for entry in self.entries[key])
             )
 
-        for start, end, key in _outermost(r for r in phrase.runs(self.longest) if is_entry(*r)):
+        for start, end, key in outermost(r for r in phrase.runs(self.longest) if is_entry(*r)):
             yield start, end, self.entries[key]
 
     def _mention(
@@ -170,6 +173,12 @@ class Directory:
         else:
             is_shared = len(words) == 1 and not self.by_word.get(key, people) <= people
             is_firm = not is_shared and not self._is_in_longer_name(phrase, start, end, spare)
+        if all(entry.kind == "login" for entry in entries):
+            # A username that is a surname says little beside another given name.
+            beside = [phrase.words[at] for at in spare.intersection((start - 1, end))]
+            if beside and all(word in self.by_word for word in (*words, *beside)):
+                is_firm = False
+            is_firm = is_firm and not _is_another_username(phrase, start, end, entries)
         if len(words) < len(phrase.words) or not written.islower():
             # Li_Wei may be the username li_wei, or how someone else types their name.
             names = [entry for entry in entries if entry.kind == "name"]
@@ -197,7 +206,9 @@ class Directory:
                 continue  # no name is two characters longer than one of three
             elif beside in spare and is_unspaced(word) == is_unspaced(phrase.words[edge]):
                 cases = {phrase.written(at, at + 1)[0].isupper() for at in (beside, edge)}
-                is_alike = len(cases) == 1 or word in PARTICLES or word in self.by_word
+                # Someone may be called Final, but not in `Ann Lee final`.
+                is_a_name = word in self.by_word and word not in self.vocabulary.known
+                is_alike = len(cases) == 1 or word in PARTICLES or is_a_name
                 is_joined = gap in joints or (not is_unspaced(word) and gap in ("", "-", "'", " "))
                 if (is_alike and is_joined) or not joints:
                     return True
@@ -232,7 +243,7 @@ def _entries(person: Person) -> Iterator[tuple[str, _Entry]]:
     family, comma, given = person.name.partition(",")
     spoken = f"{given.strip()} {family}" if comma else person.name
     yield Phrase(person.name).key, _Entry(person, "name", person.name.casefold())
-    for name in {spoken, spoken.translate(UMLAUTS)}:
+    for name in {spoken, spoken.translate(SPELLED_OUT)}:
         words = name.split()
         yield Phrase(name).key, _Entry(person, "name", name.casefold() * (name == spoken))
         for cut in range(1, len(words)):
@@ -249,18 +260,23 @@ def _best_fit(entries: list[_Entry], written: str, is_firm: bool) -> Mention:
     return Mention(people, written, kind, is_firm, is_turned, everyone - people)
 
 
+def _is_another_username(phrase: Phrase, start: int, end: int, entries: list[_Entry]) -> bool:
+    """Neither a_lee nor x_alee need be alee, and Lee Best is a name rather than lee-best."""
+    written = phrase.written(start, end)
+    if " " in written and not any(" " in entry.literal for entry in entries):
+        return True
+    pieces = len(SEPARATOR.split(written))
+    if all(len(SEPARATOR.split(entry.literal)) < pieces for entry in entries):
+        return True
+    before = phrase.text[: phrase.spans[start][0]]
+    after = phrase.text[phrase.spans[end - 1][1] :]
+    return bool(re.search(r"(^|[\W_])[a-z][._]$", before) or re.match(r"[._][a-z]([\W_]|$)", after))
+
+
 def _runs_on(phrase: Phrase, start: int, end: int) -> bool:
     """Is the username s123 here only the end of cs123, or the start of s123b?"""
     edges = [at for at in (start, end) if 0 < at < len(phrase.words) and not phrase.gap(at)]
     return any(phrase.words[at - 1].isascii() and phrase.words[at].isascii() for at in edges)
-
-
-def _outermost(runs: Iterable[tuple[int, int, str]]) -> Iterator[tuple[int, int, str]]:
-    reached = 0
-    for start, end, key in sorted(runs, key=lambda run: (run[0], -run[1])):
-        if end > reached:
-            reached = end
-            yield start, end, key
 
 
 def _slips(key: str) -> set[str]:

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 
-from tutorlib.classroom.intake.roster import Person, Roster
-from tutorlib.classroom.intake.table import TableFile
-from tutorlib.classroom.intake.words import Phrase
+from tutorlib.classroom.intake.roster import Person, Roster, identifier
+from tutorlib.classroom.intake.table import TableFile, tidy
+from tutorlib.classroom.intake.words import Phrase, is_long_number
 from tutorlib.classroom.intake.worksheet import Worksheet
 from tutorlib.classroom.options import ClassOptions
 
@@ -28,12 +28,54 @@ class ClassLists:
         paired = set(pairs.values())
         self.people = [*self.rows, *(each for each in participants if each not in paired)]
         self.keys = _keys(self.people)
+        self.notices: list[str] = []
+        self.aliases: dict[Person, list[str]] = {}  # from columns that were not understood
+        if self.roster:
+            self._try_unknown_columns(self.roster)
+
+    def _try_unknown_columns(self, roster: Roster) -> None:
+        tried, passed = [], []
+        for at in roster.unknown_columns:
+            cells = {person: identifier(tidy(row[at])) for person, row in self.rows.items()}
+            heading = tidy(roster.header[at])[:40] or f"column {at + 1}"
+            if aliases := _aliases(cells):
+                tried.append(heading)
+            else:
+                passed.append(heading)
+            for person, alias in aliases.items():
+                self.aliases.setdefault(person, []).append(alias)
+        for headings, fate in ((tried, "used only for exact matches"), (passed, "passed over")):
+            if headings:
+                self.notices.append(
+                    f"Columns of {roster.path.name} that were not understood, and were {fate}: "
+                    f"{', '.join(headings[:10])}{' and more' * (len(headings) > 10)}. "
+                    "The known headings include name, id, username, email, section and team."
+                )
 
     def _open(self, path: Path) -> TableFile:
         file = TableFile(path, self.options.encoding)
         if file.encoding:
             self.encodings[path.name] = file.encoding
         return file
+
+
+def _aliases(cells: dict[Person, str]) -> dict[Person, str]:
+    """A column's cells, if it tells people apart and does not name their partners."""
+    keys = {
+        person: Phrase(cell).key
+        for person, cell in cells.items()
+        if is_long_number(cell) or (len(cell) > 1 and any(map(str.isalpha, cell)))
+    }
+    if len(set(keys.values())) < 0.8 * len(cells):
+        return {}
+    signs = {
+        person: {*_name(person), *Phrase(person.name).words}
+        | {Phrase(each).key for each in _identifiers(person)}
+        for person in cells
+    }
+    anyones = set().union(*signs.values())
+    borrowed = sum(key in anyones and key not in signs[person] for person, key in keys.items())
+    return {person: cells[person] for person in keys} if borrowed < len(keys) / 2 else {}
 
 
 def _same_people(listed: list[Person], participants: list[Person]) -> dict[Person, Person]:

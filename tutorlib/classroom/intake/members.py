@@ -16,6 +16,7 @@ class Notebook:
     file_digest: str = ""  # of its bytes
     timing: Timing = UNDATED
     upload: Upload | None = None
+    note: str = ""  # for the instructor, if this attempt counts
 
 
 @dataclass(frozen=True, slots=True)

@@ -44,7 +44,7 @@ def doubt_what_clashes(work: Mapping[Parts, Ownership]) -> None:
         doubts = [d for person, files in claimed.items() for d in find(person, files, claimed)]
         for each, doubt in doubts:
             each.claim = each.claim.doubted(doubt)
-    for each, doubt in list(_groups_that_are_sections(work)):
+    for each, doubt in [*_groups_that_are_sections(work), *_teams_in_two_sections(work)]:
         each.claim = each.claim.doubted(doubt)
 
 
@@ -71,12 +71,24 @@ def _second_accounts(person: Person, files: list[Ownership], _: Collection[Perso
 
 
 def _second_sections(person: Person, files: list[Ownership], _: Collection[Person]) -> Doubts:
-    def section(each: Ownership) -> str:
-        return next((Phrase(part).key for part in each.place[::-1] if SECTION.search(part)), "")
-
-    for each in _unsettled([f for f in files if section(f)], lambda f: f.lessons or (), section):
-        if section(each) not in folder_names(person):
+    for each in _unsettled([f for f in files if _section(f)], lambda f: f.lessons or (), _section):
+        if _section(each) not in folder_names(person):
             yield each, f"two sections have a {person.name}, and the roster has one"
+
+
+def _section(each: Ownership) -> str:
+    return next((Phrase(part).key for part in each.place[::-1] if SECTION.search(part)), "")
+
+
+def _teams_in_two_sections(work: Mapping[Parts, Ownership]) -> Doubts:
+    """The folders may show sections that the roster does not."""
+    claimed = defaultdict(list)
+    for each in work.values():
+        if each.claim.basis == Basis.TEAM and each.claim.owners and _section(each):
+            claimed[each.claim.owners].append(each)
+    for files in claimed.values():
+        for each in _unsettled(files, lambda each: each.lessons or (), _section):
+            yield each, "two sections have a team of this name, and the roster has one"
 
 
 def _lookalikes(person: Person, files: list[Ownership], claimed: Collection[Person]) -> Doubts:

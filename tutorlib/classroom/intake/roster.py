@@ -10,15 +10,17 @@ from tutorlib.classroom.intake.table import Table, TableFile, plain, tidy
 
 HEADINGS = {
     "name": "student name fullname studentname 姓名 学生姓名 學生姓名 名字 氏名 vollständigername "
-    "nomcomplet nombrecompleto nomecompleto nom nombre nome naam",
+    "nomcomplet nombrecompleto nomecompleto nom nombre nome naam estudiante alumno aluno étudiant",
     "first": "firstname first givenname forename 名 vorname prénom voornaam",
     "last": "lastname last surname familyname 姓 姓氏 nachname nomdefamille apellido apellidos "
     "cognome sobrenome achternaam",
     "number": "id studentid userid idnumber studentnumber studentno number sisuserid orgdefinedid "
     "学号 學號 学生学号 学籍番号 matrikelnummer matrícula matricola numéroétudiant",
     "login": "username login loginid sisloginid netid 用户名 账号 帳號 benutzername "
+    "nombredeusuario usuario nomdutilisateur nomeutente nomedeusuário gebruikersnaam ユーザー名 "
+    "correoelectrónico direccióndecorreo adressedecourriel メールアドレス "
     "email emailaddress mail 邮箱 电子邮件 电子邮件地址 電子郵件 emailadresse courriel correo",
-    "section": "section sections class 班级 班級 教学班",
+    "section": "section sections class 班级 班級 教学班 sección klasse classe turma クラス",
     "team": "team teamname group groupname 小组 小組 组别 組別 分组 组号 队名 gruppe groupe équipe "
     "grupo equipo gruppo groep",
 }
@@ -71,6 +73,18 @@ class Roster:
         has_id = start[:2] == ["student", "id"] or start[:3] == ["lastname", "firstname", "id"]
         return has_id and "section" in start
 
+    @property
+    def unknown_columns(self) -> list[int]:
+        """Those that hold something and were not understood. A gradebook's are assignments."""
+        headings = [plain(heading) for heading in self.header]
+        if self.is_canvas or "endoflineindicator" in headings:
+            return []
+        return [
+            at
+            for at, heading in enumerate(headings)
+            if heading not in ROLES and any(row[at].strip() for row in self.rows.values())
+        ]
+
     def _one_a_line(self, tables: list[Table]) -> Table:
         if any(sum(bool(cell.strip()) for cell in row) > 1 for table in tables for row in table):
             raise GradingError(
@@ -103,7 +117,7 @@ class Roster:
         for heading, cell in zip(headings, map(tidy, row), strict=False):
             role = "canvas" if canvas and heading == "id" else ROLES.get(heading)
             if plain(cell) and not (role == "number" and plain(cell) in NO_NUMBER):
-                cells[role].append(_identifier(cell) if role in ("number", "login") else cell)
+                cells[role].append(identifier(cell) if role in ("number", "login") else cell)
         if rounded := next(filter(ROUNDED.fullmatch, cells["number"]), None):
             raise GradingError(
                 f"{self.path}: a spreadsheet has rounded the student number {rounded}. "
@@ -118,7 +132,7 @@ class Roster:
         return Person(name, numbers, logins, twin=0, **firsts)
 
 
-def _identifier(cell: str) -> str:
+def identifier(cell: str) -> str:
     """Brightspace puts # before one. A spreadsheet may add ', or group its digits."""
     cell = unicodedata.normalize("NFKC", cell).lstrip("#'")
     return plain(cell) if re.fullmatch(r"\d{1,3}([ ,.]\d{3})+", cell) else cell

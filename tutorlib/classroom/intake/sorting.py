@@ -10,17 +10,14 @@ from pathlib import PurePosixPath
 from tutorlib.classroom.intake.accounts import Parts
 from tutorlib.classroom.intake.claims import Basis
 from tutorlib.classroom.intake.companions import Companions
+from tutorlib.classroom.intake.dating import doubt_versions, timing_of
 from tutorlib.classroom.intake.lists import ClassLists
 from tutorlib.classroom.intake.members import HeldFile, Member, Notebook
 from tutorlib.classroom.intake.ownership import Ownership
 from tutorlib.classroom.intake.reading import Found, Kind
 from tutorlib.classroom.intake.spool import Spool
-from tutorlib.classroom.lms.lateness import UNDATED, Timing
+from tutorlib.classroom.lms.lateness import UNDATED
 from tutorlib.exercises.bundle import MANIFEST
-
-LATE_BATCH = re.compile(
-    r"late[\W_]*(batch|work|submissions?)?[\W_\d]*(\.zip)?|[迟遲补補]交(作[业業])?", re.IGNORECASE
-)
 
 
 class Sorting:
@@ -41,7 +38,8 @@ class Sorting:
         self.keys = lists.keys
         self.members = {key: Member(key, person.name, person) for person, key in self.keys.items()}
         self.companions = Companions(found, owners)
-        self.imported: set[Parts] = set()  # scripts that came with a notebook which uses one
+        self.imported: set[Parts] = set()  # scripts and notebooks that a lesson uses
+        self.dated: dict[str, list[tuple[Parts, Notebook]]] = defaultdict(list)  # by the worksheet
         self.asides: dict[str, list[str]] = defaultdict(list)
         self.decisions = dict(lists.options.owners)
 
@@ -57,6 +55,9 @@ class Sorting:
         for key, causes in self.asides.items():
             if not self.members[key].has_files:
                 self.members[key].hand_in.problems += causes[:5]
+        for key, dated in self.dated.items():
+            hand_in, doubted = self.members[key].hand_in, doubt_versions(dated)
+            hand_in.notebooks = [doubted.get(book, book) for book in hand_in.notebooks]
         self._note_idle_teammates()
         return _named_apart(list(self.members.values()))
 
@@ -104,6 +105,8 @@ class Sorting:
 
     def _claimed(self, path: Parts) -> list[Member]:
         file, owner = self.found[path], self.owners[path]
+        if path in self.imported and file.kind == Kind.FAULTY:
+            return []
         if owner.claim.owners:
             members = [self.members[self.keys[person]] for person in owner.claim.owners]
         elif owner.claim.doubt:
@@ -154,24 +157,20 @@ class Sorting:
 
     def _notebooks(self, path: Parts) -> list[Notebook]:
         file, owner, spool = self.found[path], self.owners[path], self.spool
-        companions = self.companions.of(path)
+        code = "\n".join(source for _, source in spool.record(file.content)["cells"])
+        companions = self.companions.of(path, code)
         digests = {name: self.found[each].digest for name, each in companions.items()}
         scripts = [name for name in companions if name.endswith(".py")]
-        words = set(re.findall(r"\w+", str(spool.record(file.content)["cells"]))) if scripts else ()
+        words = set(re.findall(r"\w+", code)) if scripts else ()
         if any(PurePosixPath(name).stem in words for name in scripts):
             self.imported.update(companions[name] for name in scripts)
+        self.imported.update(each for name, each in companions.items() if name.endswith(".ipynb"))
         digest = spool.put_record({"content": file.content, "files": digests})
-        order, timing = owner.upload.order if owner.upload else 0, self._timing(owner)
+        order = owner.upload.order if owner.upload else 0
         return [
-            Notebook("/".join(path), lesson, order, digest, file.digest, timing, owner.upload)
+            Notebook("/".join(path), lesson, order, digest, file.digest, upload=owner.upload)
             for lesson in file.lessons
         ]
-
-    def _timing(self, owner: Ownership) -> Timing:
-        timing = owner.upload.timing if owner.upload else UNDATED
-        if timing == UNDATED and any(map(LATE_BATCH.fullmatch, owner.place)):
-            return Timing(is_late=True)
-        return timing
 
     def _give(self, member: Member, path: Parts, notebooks: list[Notebook]) -> None:
         file, text = self.found[path], f"{'/'.join(path)}: {self.found[path].cause}"
@@ -187,24 +186,39 @@ class Sorting:
     def _dated(self, member: Member, notebook: Notebook, path: Parts) -> Notebook:
         """The worksheet dates the work that was handed in to its own assignment."""
         worksheet, upload, person = self.lists.worksheet, notebook.upload, member.person
-        if not (worksheet and person and person.moodle and upload):
+        owner = self.owners[path]
+        notebook = replace(notebook, timing=timing_of(path, owner, notebook.lesson, member))
+        if not (worksheet and person and person.moodle and upload and owner.lms == "moodle"):
             return notebook
-        is_teams = self.owners[path].claim.basis == Basis.TEAM
-        if upload.account.lms == "moodle" and (is_teams or upload.account.id == person.moodle):
-            return replace(notebook, timing=worksheet.timing(person.moodle))
+        if owner.claim.basis != Basis.TEAM and upload.account.id != person.moodle:
+            return notebook
+        if status := worksheet.draft_status(person.moodle):
+            notebook = replace(notebook, note=f'Moodle has this work as "{status}".')
+        if (timing := worksheet.timing(person.moodle)) != UNDATED:
+            notebook = replace(notebook, timing=timing)
+            self.dated[member.key].append((owner.place, notebook))
         return notebook
 
     def _note_idle_teammates(self) -> None:
         teams = defaultdict(list)
         for person, key in self.keys.items():
-            teams[person.team].append(self.members[key])
+            teams[person.team].append((person.section, self.members[key]))
+        teams.pop("", None)
         for team, members in teams.items():
-            senders = [member for member in members if member.has_files]
-            for member in members if team and len(senders) == 1 else ():
-                if not member.has_files:
+            senders = [(section, member) for section, member in members if member.has_files]
+            sections = {section for section, _ in senders}
+            for section, member in members if senders else ():
+                if member.has_files:
+                    continue
+                if len(senders) == 1:
                     member.hand_in.notes.append(
-                        f"Of the team {team}, only {senders[0].name} handed in work. "
+                        f"Of the team {team}, only {senders[0][1].name} handed in work. "
                         "It counts for them alone until you say that it is the team's."
+                    )
+                elif section not in sections:
+                    member.hand_in.notes.append(
+                        f"The team {team} of another section handed in work. "
+                        "It is taken to be another team."
                     )
 
 

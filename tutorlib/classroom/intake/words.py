@@ -17,7 +17,8 @@ LONGEST = 300  # characters of a name that are looked at
 GROUPING = """section sections sec class classes cohort batch late extension extensions resit resits
 resubmissions submissions download downloads week wk lab labs tutorial seminar homework hw
 assignment assignments graded ungraded extra extras morning afternoon evening monday tuesday
-wednesday thursday friday saturday sunday 班 班级 班級 迟交 补交 遲交 補交 作业 作業"""
+wednesday thursday friday saturday sunday email emails emailed mailed inbox
+班 班级 班級 迟交 补交 遲交 補交 作业 作業"""
 ORDINARY = """a and the of for to in on by from with my mine me our new old final finals draft
 copy version ver v rev revised fixed fix corrected updated update edited done complete completed
 finished solved solution solutions answer answers attempt try first second third last latest
@@ -126,6 +127,15 @@ def bare_names(path: Sequence[str]) -> list[str]:
     """The parts of a path, with files and zips cut to their stems."""
     folders = [stem(part) if part.lower().endswith(".zip") else part for part in path[:-1]]
     return [*folders, stem(path[-1])]
+
+
+def outermost(runs: Iterable[tuple[int, int, str]]) -> Iterator[tuple[int, int, str]]:
+    """The runs of words that do not lie inside another."""
+    reached = 0
+    for start, end, key in sorted(runs, key=lambda run: (run[0], -run[1])):
+        if end > reached:
+            reached = end
+            yield start, end, key
 
 
 def is_long_number(word: str) -> bool:

@@ -13,6 +13,9 @@ NUMBER = re.compile(r"\s*\d+([.,]\d+)?\s*")
 GRADE = re.compile(rf"{NUMBER.pattern}|\s*")
 DATE = re.compile(r"(?=.{8,70}$).*\d{4}.*\d[:.h]\d\d.*")
 STATUS = {"status", "statut", "estado", "stato", "状态", "狀態", "状態", "ステータス", "статус"}
+DRAFT = re.compile(
+    "draft|entwurf|brouillon|borrador|rascunho|bozza|concept|草稿|下書き|черновик", re.IGNORECASE
+)
 SECONDS = {"year": 365 * 86400, "day": 86400, "hour": 3600, "min": 60, "sec": 1}
 NO_ROWS = "it needs Identifier, Full name, Grade and Maximum Grade, then a row for each student"
 
@@ -34,7 +37,7 @@ class Worksheet:
         self._rows = {
             person.moodle: row for person, row in zip(self.people, self.rows, strict=True)
         }
-        self._flags_lateness = any(self._status_notes(row)[0] for row in self.rows)
+        self._flags_lateness = any(map(self._is_surely_late, self.rows))
         # What stands for everyone's name in a download made under blind marking.
         self.anonymous = tidy(re.sub(r"\d", "", self.rows[0][self.identifier]))
 
@@ -43,6 +46,21 @@ class Worksheet:
         """The feedback columns, which end the row."""
         width = len(self.header)
         return range(width if self.comments is None else self.comments, width)
+
+    @property
+    def has_groups(self) -> bool:
+        return any(person.team for person in self.people)
+
+    def is_absent(self, number: str) -> bool:
+        return self._is_undated(self._rows[number])
+
+    def draft_status(self, number: str) -> str:
+        """Moodle's words, if the participant uploaded work and did not submit it."""
+        status = tidy(self._cell(self._rows[number], self.status))
+        return status if DRAFT.match(status) else ""
+
+    def _is_undated(self, row: list[str]) -> bool:
+        return self._cell(row, self.submitted).strip() == "-"
 
     def timing(self, number: str) -> Timing:
         """Moodle's own view of a participant's lateness, which allows for its extensions."""
@@ -53,15 +71,22 @@ class Worksheet:
         late_by = timedelta(seconds=sum(int(count) * SECONDS[unit] for count, unit in counts))
         # Where it calls nobody late, the assignment may have no due date in Moodle.
         is_late = bool(late) if self._flags_lateness or extended else None
-        return Timing(written if DATE.fullmatch(written) else "", is_late, late_by or None)
+        written = written if DATE.fullmatch(written) else ""
+        if late and not self._is_surely_late(row):
+            return Timing(is_late=True, doubt=f'Moodle says "{late}", and gives no date.')
+        return Timing(written, is_late, late_by or None)
+
+    def _is_surely_late(self, row: list[str]) -> bool:
+        """With no date beside it, a span in another language may be how long work is overdue."""
+        late = self._status_notes(row)[0]
+        return late.endswith(" late") or bool(late and not self._is_undated(row))
 
     def _status_notes(self, row: list[str]) -> tuple[str, bool]:
         """In any language: "Submitted - 2 days 3 hours late - Extension granted until DATE"."""
         notes = [note.strip() for note in re.split(" [-–] ", self._cell(row, self.status))[1:]]
         spans = [note for note in notes if re.search(r"\d", note) and not DATE.fullmatch(note)]
         late = next((span for span in spans if "overdue" not in span), "")
-        is_absent = self.submitted is not None and row[self.submitted].strip() == "-"
-        return "" if is_absent else late, any(map(DATE.fullmatch, notes))
+        return late, any(map(DATE.fullmatch, notes))
 
     def _person(self, row: list[str]) -> Person:
         number = re.findall(r"\d+", row[self.identifier])[-1]

@@ -59,7 +59,8 @@ def _column(roster: Roster, title: str) -> int | None:
 def _feedback_names(grades: Grades) -> set[str]:
     """Canvas takes the first two numbers between underscores for a user and one of their files."""
     names = set()
-    for upload in (grade.notebook.upload for grade in grades.lessons if grade.notebook):
+    counted = [grade.notebook.upload for grade in grades.lessons if grade.notebook]
+    for upload in counted or grades.member.uploads[:1]:  # an unreadable file will do as well
         if not (upload and upload.number and _is_their_account(grades.member, upload)):
             continue
         account = upload.account

@@ -19,6 +19,7 @@ class Timing:
     written: str = ""  # the date and time, in the site's own words
     is_late: bool | None = None
     late_by: timedelta | None = None
+    doubt: str = ""  # why this may not be true of it
 
     @property
     def at(self) -> datetime | None:
@@ -58,6 +59,12 @@ class LatePolicy:
     extensions: Mapping[tuple[str, str], datetime | None] = field(default_factory=dict)
 
     def judge(self, timing: Timing, key: str, lesson: str) -> Lateness:
+        lateness = self._as_stated(timing, key, lesson)
+        if timing.doubt and lateness.words:
+            return Lateness(timing.doubt, None) if self.penalty else Lateness()
+        return lateness
+
+    def _as_stated(self, timing: Timing, key: str, lesson: str) -> Lateness:
         names = (lesson, lesson.partition("_")[0], "")
         due = next((self.due[name] for name in names if name in self.due), None)
         granted = [self.extensions[key, name] for name in names if (key, name) in self.extensions]

@@ -100,6 +100,7 @@ class Summary:
         if old := [f"{name} as {used}" for name, used in encodings if not used.startswith("utf")]:
             listed = ", ".join(old[:3]) + f" and {len(old) - 3} more" * (len(old) > 3)
             notices.append(f"Read {listed}. If names look wrong, pass --encoding.")
+        notices += self.intake.lists.notices
         late = self.book.late
         if (late.due or late.penalty) and (undated := self._undated()):
             notices.append(f"Notebooks with no date to judge by, taken as on time: {undated}.")

@@ -1,0 +1,88 @@
+"""When a notebook was handed in, by the word of its LMS, Moodle's worksheet or its path."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import replace
+
+from tutorlib.classroom.intake.accounts import Parts
+from tutorlib.classroom.intake.members import Member, Notebook
+from tutorlib.classroom.intake.ownership import Ownership
+from tutorlib.classroom.intake.words import Phrase, Vocabulary, bare_names, is_unspaced
+from tutorlib.classroom.lms.lateness import UNDATED, Timing
+
+LATE = re.compile(
+    r"late(batch|work|hw|submissions?)?|verspatet|atrasad[oa]s?|[迟遲补補]交|逾期|遅延|지각"
+)
+DENIALS = {"not", "no", "non", "never", "nicht", "nao", "未", "非", "不", "没", "无"}
+ORDINARY = Vocabulary(["sorry very day days hour hours handed turned"])
+SEVERAL_VERSIONS = (
+    "Moodle dates only the last version, which is late, and the downloads hold different versions. "
+    "Pass over those that do not count, or set the score."
+)
+
+
+def timing_of(path: Parts, owner: Ownership, lesson: str, member: Member) -> Timing:
+    """What the LMS wrote comes before any word in the path."""
+    texts, upload = bare_names(path), owner.upload
+    if upload and upload.timing != UNDATED:
+        return upload.timing
+    if upload:
+        texts[len(owner.place)] = upload.original
+    person = member.person
+    names = [lesson, *((person.name, *person.logins, person.team) if person else ())]
+    signs = {text: _says_late(Phrase(text), names) for text in texts}
+    if True in signs.values():
+        return Timing(is_late=True)
+    for text in (text for text, sign in signs.items() if sign is None):
+        doubt = f'"{text}" may mean that it is late. Rename it, excuse it, or set the score.'
+        return Timing(is_late=True, doubt=doubt)
+    return UNDATED
+
+
+def doubt_versions(dated: Collection[tuple[Parts, Notebook]]) -> dict[Notebook, Notebook]:
+    """Of one person's notebooks, by download, those that the worksheet's date may not be for."""
+    downloads: dict[str, dict[Parts, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for place, book in dated:
+        downloads[book.lesson][place].add(book.file_digest)
+    return {
+        book: replace(book, timing=replace(book.timing, doubt=SEVERAL_VERSIONS))
+        for _, book in dated
+        if any(book.file_digest not in digests for digests in downloads[book.lesson].values())
+    }
+
+
+def _says_late(phrase: Phrase, names: list[str]) -> bool | None:
+    """None if the word may belong to another, as in `late fusion` or a stranger's Lara Late."""
+    marks = [(start, end) for start, end, key in phrase.runs(15) if LATE.fullmatch(key)]
+    if not marks:
+        return False
+    named = _positions_of(names, phrase)
+    telling = set(ORDINARY.telling(phrase)) - named
+    answer: bool | None = False
+    for start, end in marks:
+        if start in named or DENIALS.intersection(phrase.words[max(start - 1, 0) : start]):
+            continue
+        written = phrase.written(start, end)
+        stands_out = is_unspaced(written) or (written.isupper() and not phrase.text.isupper())
+        joined = [
+            beside
+            for beside, edge in ((start - 1, start), (end, end))
+            if beside in telling
+            and len(phrase.gap(edge)) < 2
+            and phrase.gap(edge) not in ("(", "[")
+        ]
+        if stands_out or not joined:
+            return True
+        answer = None
+    return answer
+
+
+def _positions_of(names: list[str], phrase: Phrase) -> set[int]:
+    """Where the names' words stand. Each counts once, so Lara Late can be late too."""
+    positions = set()
+    for words in (Phrase(name).words for name in names):
+        found = {phrase.words.index(word) for word in words if word in phrase.words}
+        if len(found) >= min(len(words), 2):
+            positions |= found
+    return positions
