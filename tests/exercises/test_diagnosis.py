@@ -77,6 +77,7 @@ def test_a_mistake_is_recognised_on_evidence(declare, expression, mistake):
         ),
         ("tf.reduce_sum(x, 1) * min(k, 5)", "just those in which `k` is below 6"),
         ("tf.reduce_sum(x * x / x, 1) * k", "`nan` comes from"),
+        ("tf.reduce_sum(x, 1) * k + 0.003 * tf.sin(x[:, 0])", "very near the right ones"),
         ("tf.stack(x, x, axis=1) * k", "go in one list"),
         (
             "tf.squeeze(tf.reduce_sum(x, 1)) * k",
@@ -113,6 +114,17 @@ def test_what_two_failures_happen_to_share_is_no_pattern(declare):
 def test_a_result_that_is_thrown_away_is_named(declare, real, line, is_named):
     text = card(declare(SHOP), f"def f(x, k):\n    {line}\n    return x[:, 0] * k")
     assert ("Nothing keeps the result" in text) == (is_named and not real)
+
+
+def test_general_advice_gives_way_to_a_stray_variable(declare, real):
+    exercise, code = (
+        declare(SHOP),
+        "wide = tf.ones([99])\ndef f(x, k): return {} + x[0, :1] * [k, k]",
+    )
+    text = card(exercise, code.format("wide"))
+    assert "uses `wide`" in text
+    assert "lined up from the right" not in text
+    assert real or "lined up from the right" in card(exercise, code.format("tf.ones([99])"))
 
 
 def test_the_smallest_failing_input_is_shown(declare):

@@ -7,6 +7,7 @@ from tutorlib.exercises.judge import Outcome, Verdict
 from tutorlib.exercises.running import Question, Result
 from tutorlib.exercises.values import Data, literal, to_python
 
+_EVIDENCE = "Your results match a common mistake. "  # the code behind them may be another
 _LOOKS = {
     Outcome.CORRECT: (cards.GREEN, "✓ Correct"),
     Outcome.WRONG: (cards.AMBER, "✗ Not yet"),
@@ -32,10 +33,11 @@ def verdict_card(
         return box(colour, title, words(verdict.reason, quiet=True), words(why))
     # Once a wrong prediction or choice is explained, saying that it is wrong adds nothing.
     is_explained = verdict.mistake and "parameters" not in question
+    lead = "" if is_explained else _EVIDENCE
     return box(
         colour,
         title,
-        words(verdict.mistake),
+        words(verdict.mistake and lead + verdict.mistake),
         None if is_explained else words(verdict.reason, quiet=bool(verdict.mistake)),
         *(words(line) for clue in verdict.clues for line in clue.split("\n")),
         words(
@@ -64,7 +66,13 @@ def _evidence(question: Question, verdict: Verdict, with_pictures: bool) -> list
     if error := result.get("error"):
         if error["line"]:
             parts.append(columns([("At the line", code(error["line"]))]))
-        parts.append(cards.error_text(f"{error['type']}: {error['message']}"))
+        # An error's general advice would lead away from a stray variable that has been named.
+        headline, _, advice = error["message"].partition("\n  ")
+        is_explained = verdict.has_strays and advice
+        message = headline if is_explained else error["message"]
+        parts.append(cards.error_text(f"{error['type']}: {message}"))
+        if is_explained:
+            parts.append(folded("Other causes of this error", cards.error_text(f"  {advice}")))
     elif "value" in result:
         for label, want, got in _pairs(expected, result):
             pair = [(f"Expected{label}", shown(want)), (f"Yours{label}", shown(got, want))]

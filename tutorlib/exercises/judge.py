@@ -7,7 +7,7 @@ from tutorlib.exercises import method
 from tutorlib.exercises.compare import problem
 from tutorlib.exercises.credit import parts_earned
 from tutorlib.exercises.describe import describe
-from tutorlib.exercises.diagnosis import Case, clues, recognise
+from tutorlib.exercises.diagnosis import Case, clues, recognise, strays
 from tutorlib.exercises.method import Conduct
 from tutorlib.exercises.receiving import receive
 from tutorlib.exercises.running import Question, Result
@@ -63,7 +63,16 @@ def _judge(question: Question, trials: Sequence[Trial], results: Sequence[Result
     conduct = all("value" in result for result in results) and results[0].get("conduct")
     if conduct and (breach := _breach(question, conduct, model={})):
         partial, seen = 0, [*seen, f"The method counts here too. {breach}"]
-    return Verdict(outcome, reason, mistake.get("message"), trial, result, seen, partial=partial)
+    return Verdict(
+        outcome,
+        reason,
+        mistake.get("message"),
+        trial,
+        result,
+        seen,
+        has_strays=bool(strays(cases[0])),
+        partial=partial,
+    )
 
 
 def _breach(question: Question, conduct: Conduct, model: Conduct) -> str | None:

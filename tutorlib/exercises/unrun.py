@@ -33,7 +33,7 @@ def _lookalikes(failure: Failure) -> str | None:
     plain = {
         c: _LOOKALIKES.get(c) or unicodedata.normalize("NFKC", c) for c in code if not c.isascii()
     }
-    swaps = [f"`{p}` in place of `{c}`" if p != " " else "an ordinary space in place of the wide one"
+    swaps = [f"`{p}` in place of `{c}`" if p != " " else "a plain space in place of the wide one"
              for c, p in plain.items() if p.isascii() and not p.isalpha()]  # fmt: skip
     if not swaps:
         return None

@@ -7,7 +7,7 @@ patterns.py     what the inputs that it fails on have in common
 """
 
 from tutorlib.exercises.diagnosis.case import Case
-from tutorlib.exercises.diagnosis.clues import clues
+from tutorlib.exercises.diagnosis.clues import clues, strays
 from tutorlib.exercises.diagnosis.recognising import alike, marks_of, recognise
 
-__all__ = ["Case", "alike", "clues", "marks_of", "recognise"]
+__all__ = ["Case", "alike", "clues", "marks_of", "recognise", "strays"]

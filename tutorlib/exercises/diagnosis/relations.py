@@ -11,6 +11,7 @@ from tutorlib.exercises.values import Data, to_array
 
 Change = Callable[[np.ndarray], np.ndarray]
 
+NEAR = 0.01
 _CHANGES: dict[str, Change] = {
     "the right ones with every sign the wrong way round": np.negative,
     "the right ones with every minus sign dropped": np.abs,
@@ -90,6 +91,8 @@ def _fitting(
     yield from _scaled_by_a_size(question, arrays, cases)
     if all(_equal(question, np.sort(want, None), np.sort(got, None)) for want, got in arrays):
         yield "the right ones in other places"
+    if all(want.shape == got.shape and np.allclose(got, want, NEAR, NEAR) for want, got in arrays):
+        yield "very near the right ones, as if something were rounded or had a tiny amount added"
 
 
 def _scalings(arrays: Sequence[tuple[np.ndarray, np.ndarray]]) -> dict[str, Change]:
