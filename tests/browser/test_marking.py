@@ -140,6 +140,43 @@ def test_regrading_and_editing_by_hand_show_on_the_open_page(out):
         desk.wait_for_the_sheets()
 
 
+def test_a_score_is_read_as_it_was_meant_or_refused(out):
+    with serving(out) as (address, _), lab.chromium() as page:
+        desk = Desk(page, address)
+        desk.press("j", "Return one mean a row.")
+        for typed, score in [("0,2", "0.2"), ("１．５", "1.5"), (".5", "0.5")]:
+            desk.answer("s", typed, shows=f"{score} / 2")
+        for typed in ("1x", "1/2", "3", "-1", "0,1,2"):
+            desk.answer("s", typed)
+            expect(page.get_by_role("dialog")).to_be_visible()
+            desk.press("Escape", "0.5 / 2")
+        desk.answer("r", "Has the idea", "0,75", shows="0.75 / 2")
+        desk.press("u u u u", "Not marked")
+        desk.press("u")
+        expect(page.locator("footer")).to_contain_text("Nothing to undo")
+
+
+def test_an_old_mark_is_shown_beside_the_new_answer(out):
+    with serving(out) as (address, _), lab.chromium() as page:
+        desk = Desk(page, address)
+        desk.answer("/", "cy", shows="Their feedback page")
+        page.locator(".exercise", has_text="Row means").click()
+        desk.shows("Cy Trial, apart from the group")
+        desk.answer("s", "1.5", shows="1.5 / 2")
+        graded(out.parent, FILES | {"103.ipynb": notebook(row_means=essays.COLUMNS)})
+        page.get_by_role("button", name="Held").click()
+        expect(page.locator(".pager")).to_contain_text("of 4")
+        desk.press("j j j", "You gave 1.5 / 2")
+        desk.shows("the grader gives 1 / 2")
+        desk.shows("partly right")
+        desk.shows(essays.COLUMNS)
+        desk.press("m", "Cy Trial, apart from the group")
+        desk.answer("s", "0.5", shows="0.5 / 2")
+        desk.wait_for_the_sheets()
+        scores = [exercise_row(out, it, "row_means")["score"] for it in ("Bo Test", "Cy Trial")]
+        assert scores == ["1", "0.5"]
+
+
 def test_no_name_is_broken_mid_word_on_a_phone(tmp_path):
     name = "Wolfeschlegel Papadopoulos-Featherstonehaugh"
     files = {f"{name}/a.ipynb": notebook(row_means=essays.LACKING)}

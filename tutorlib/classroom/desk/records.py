@@ -1,5 +1,6 @@
 """The class as plain data, for the snapshot."""
 
+import ast
 import json
 from collections.abc import Iterator
 from functools import cache
@@ -16,6 +17,7 @@ from tutorlib.classroom.intake.members import HeldFile
 from tutorlib.classroom.intake.notebook import texts_in
 from tutorlib.classroom.marks import Mark
 from tutorlib.classroom.reports.summary import Summary
+from tutorlib.exercises.declare import CodeExercise, Exercise
 
 SHOWN_TEXT = 3_000  # characters of a cell, or of a held file's opening
 SHOWN_NOTES = 20
@@ -105,10 +107,17 @@ def _question(key: AnswerKey, name: str) -> dict[str, Any]:
         "title": exercise.title,
         "points": exercise.points,
         "isWritten": is_written,
-        "task": _markdown().render(exercise.task()),
+        "task": _markdown().render(_task(exercise)),
         "rubric": list(getattr(exercise, "rubric", {}).items()),
         "model": getattr(exercise, "model_answer", "") if is_written else exercise.solution_code(),
     }
+
+
+def _task(exercise: Exercise) -> str:
+    """A function's task is its docstring, which a student may have deleted."""
+    is_code = isinstance(exercise, CodeExercise)
+    docstring = ast.get_docstring(exercise.place.definition) if is_code else None
+    return f"{docstring or ''}\n\n{exercise.task()}"
 
 
 def _held(file: HeldFile, summary: Summary) -> dict[str, Any]:

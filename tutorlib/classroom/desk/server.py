@@ -102,8 +102,12 @@ class Guarded(web.RequestHandler):
             raise web.HTTPError(403)
 
     def write_error(self, status_code: int, **_: Any) -> None:
-        words = {403: "Use the address that `tutorlib mark` printed, with its token."}
-        self.finish({"problem": words.get(status_code, f"The server said: {self._reason}.")})
+        words = {403: "Use the address that `tutorlib mark` printed. It is new at each start."}
+        self.tell(words.get(status_code, f"The server said: {self._reason}."))
+
+    def tell(self, problem: str) -> None:
+        self.set_header("Content-Type", "text/plain; charset=utf-8")
+        self.finish(problem)
 
 
 class Page(Guarded):
@@ -124,6 +128,9 @@ class Report(Guarded):
 
 
 class Api(Guarded):
+    def tell(self, problem: str) -> None:
+        self.finish({"problem": problem})
+
     def get(self, name: str) -> None:
         desk, argument = self.desk, lambda name: self.get_query_argument(name, strip=False)
         replies: dict[str, Callable[[], dict[str, Any]]] = {
@@ -131,6 +138,7 @@ class Api(Guarded):
             "decisions": desk.decisions,
             "desk": lambda: desk.snapshot.overview(),
             "answers": lambda: desk.snapshot.answers(argument("lesson"), argument("exercise")),
+            "student": lambda: desk.snapshot.student(argument("student")),
             "notebook": lambda: desk.snapshot.notebook(argument("student"), argument("lesson")),
         }
         if name not in replies:
@@ -150,7 +158,7 @@ class Api(Guarded):
             self.write(make())
         except (GradingError, Invalid, OSError) as error:
             self.set_status(409 if isinstance(error, Conflict) else 400)
-            self.write({"problem": str(error)})
+            self.tell(str(error))
 
 
 def application(desk: Desk) -> web.Application:

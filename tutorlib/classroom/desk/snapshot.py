@@ -27,10 +27,14 @@ class Snapshot:
         self.keys = keys_by_name((each["key"], each["name"]) for each in students)
         self.pages = {student["page"] for student in students}
         self.given: dict[tuple[str, str], list[Answer]] = defaultdict(list)
+        self.given_by: dict[str, list[Answer]] = defaultdict(list)
         for student in students:
             for lesson in student["lessons"]:
                 for exercise, answer in lesson.pop("answers").items():
-                    answer["student"] = student["key"]
+                    answer.update(
+                        student=student["key"], lesson=lesson["lesson"], exercise=exercise
+                    )
+                    self.given_by[student["key"]].append(answer)
                     self.given[lesson["lesson"], exercise].append(answer)
 
     def is_replaced(self) -> bool:
@@ -48,6 +52,9 @@ class Snapshot:
 
     def answers(self, lesson: str, exercise: str) -> dict[str, Any]:
         return {"groups": _groups(self.given.get((lesson, exercise), []))}
+
+    def student(self, key: str) -> dict[str, Any]:
+        return {"answers": self.given_by.get(key, [])}
 
     def notebook(self, student: str, lesson: str) -> dict[str, Any]:
         for each in self.students.get(student, {}).get("lessons", []):

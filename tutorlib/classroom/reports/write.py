@@ -61,9 +61,8 @@ def _exercise_rows(grades: Grades) -> Iterator[list[Value]]:
         start = (grades.member.name, grade.key.name)
         for mark in grade.marks:
             decided = " | ".join(filter(None, [*mark.items, mark.comment]))
-            reason = (
-                mark.reason if mark.given is None else decided or "The instructor set this score."
-            )
+            found = " ".join(filter(None, [mark.mistake, mark.reason]))
+            reason = found if mark.given is None else decided or "The instructor set this score."
             yield [*start, mark.exercise, mark.score, mark.points, mark.status, reason]
         if not grade.marked:
             for name, question in grade.key.questions.items():

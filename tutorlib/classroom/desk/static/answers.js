@@ -1,14 +1,16 @@
 // The card for a group of like answers to one question.
 
-import { ask, counted, h, number, pick, prose } from "./dom.js";
-import { askComment, askScore, editor, isScored, isStale, rubricOf, scoreOf } from "./marks.js";
+import { ask, counted, h, number, numberField, pick, prose, typedNumber } from "./dom.js";
+import { askComment, askScore, editor, isScored, isStale, rubricOf, scoreOf, verdict } from "./marks.js";
 import { notebook, notebookAction } from "./notebook.js";
 import { decide, decided, nameOf } from "./store.js";
 
 const NAMES_SHOWN = 24;
-let apart = null; // the card and the student, while one member is being marked apart
+const FILLED = { required: true, pattern: ".*\\S.*" };
+let apart = null; // the answer's id, while one member is being marked apart
 
 const about = ({ lesson, exercise }, student) => ({ kind: "mark", student, lesson, exercise });
+const idOf = ({ lesson, exercise }, student) => `${lesson}/${exercise}/${student}`;
 const gist = (mark) => JSON.stringify([mark.score, mark.rubric, mark.comment]);
 
 export function needsMark(question, { student, work, waits }) {
@@ -16,25 +18,29 @@ export function needsMark(question, { student, work, waits }) {
   return isStale(mark, work) || (waits && !isScored(mark));
 }
 
+/** Where one student's answer is. A mark given on arriving there is for them alone. */
+export function placeOf(question, student) {
+  apart = idOf(question, student);
+  return { section: `${question.lesson}/${question.exercise}`, card: apart };
+}
+
 export function groupCard(question, wordings) {
   const answers = wordings.flatMap((wording) => wording.answers);
-  const prefix = `${question.lesson}/${question.exercise}/`;
-  const id = prefix + answers[0].student;
   return {
-    id,
+    id: idOf(question, answers[0].student),
     students: answers.map(({ student }) => student),
-    alsoCalled: (other) => answers.some(({ student }) => prefix + student === other),
+    alsoCalled: (other) => answers.some(({ student }) => idOf(question, student) === other),
     isOpen: () => answers.some((answer) => needsMark(question, answer)),
-    find: (student) => (apart = answers.length > 1 ? { id, student } : null),
-    draw: () => new Group(id, question, wordings, answers).draw(),
+    find: (student) => (apart = idOf(question, student)),
+    draw: () => new Group(question, wordings, answers).draw(),
   };
 }
 
 class Group {
-  constructor(id, question, wordings, answers) {
-    Object.assign(this, { id, question, wordings, answers, rubric: rubricOf(question) });
-    if (apart?.id !== id) apart = null;
-    this.one = answers.find(({ student }) => student === apart?.student);
+  constructor(question, wordings, answers) {
+    Object.assign(this, { question, wordings, answers, rubric: rubricOf(question) });
+    this.one = answers.find(({ student }) => answers.length > 1 && idOf(question, student) === apart);
+    if (!this.one) apart = null;
     const shared = this.sharedMark();
     const follows = (mark) => !mark || (mark.with_group && gist(mark) === gist(shared));
     this.isApart = (it) => answers.length > 1 && !this.isStale(it) && !follows(this.markOf(it));
@@ -104,9 +110,7 @@ class Group {
     let state = h("span.score.waiting", this.chosen.length ? "Not marked" : "All marked apart");
     if (score != null) state = h("span.score.given", `${number(score)} / ${most}`);
     else if (!shown.waits) state = h("span.score", `${number(shown.score ?? 0)} / ${most}`);
-    const outcome = shown.outcome.replace(" ", "-");
-    const verdict = h("p", h(`span.status.${outcome}`, shown.outcome), " ", prose(shown.reason));
-    return [h(".row", h("h2", who), state), !shown.text && verdict];
+    return [h(".row", h("h2", who), state), verdict(shown)];
   }
 
   notices() {
@@ -140,7 +144,7 @@ class Group {
   }
 
   choose(answer) {
-    apart = answer && { id: this.id, student: answer.student };
+    apart = answer && idOf(this.question, answer.student);
   }
 
   actions() {
@@ -197,17 +201,17 @@ class Group {
 
   itemChange(text, points) {
     const { lesson, exercise } = this.question;
-    const after = { kind: "rubric", lesson, exercise, text, points: Number(points) };
+    const after = { kind: "rubric", lesson, exercise, text, points: typedNumber(points) };
     return { before: decided(after), after };
   }
 
   pointsField(value) {
     const most = this.question.points;
-    return ["Points", "input", { type: "number", min: -most, max: most, step: "any", required: true, value }];
+    return numberField("Points", -most, most, { ...FILLED, value });
   }
 
   async addItem() {
-    const what = ["What the answer does", "input", { required: true, pattern: ".*\\S.*" }];
+    const what = ["What the answer does", "input", FILLED];
     const note = "It is ticked for this answer, and offered for the rest. Points may be negative.";
     const typed = await ask("Add to the rubric", [what, this.pointsField(1)], note);
     if (!typed) return;

@@ -1,12 +1,17 @@
 // The cards for a file, a student, a decision that no longer fits, and a pair of submissions.
 
+import { placeOf } from "./answers.js";
 import { ask, h, number, pick, prose } from "./dom.js";
-import { askComment, askScore, editor, isScored, isStale } from "./marks.js";
+import { askComment, askScore, editor, isScored, isStale, outcome, rubricOf, scoreOf, verdict } from "./marks.js";
 import { notebook, notebookAction } from "./notebook.js";
-import { address, decide, decided, nameOf, store } from "./store.js";
+import { address, decide, decided, lazily, nameOf, store } from "./store.js";
 
 const bullets = (lines) => lines.length > 0 && h("ul", lines.map((line) => h("li", prose(line))));
 const keyOf = (name) => store.desk.students.find((it) => it.name === name)?.key ?? name;
+const answersOf = (student) => lazily(`student?${new URLSearchParams({ student })}`)?.answers ?? [];
+const questionOf = ({ lesson, exercise }) =>
+  store.desk.questions.find((it) => it.lesson === lesson && it.exercise === exercise);
+const outOf = (score, most) => `${number(score)} / ${number(most)}`;
 
 function owning({ file, work }) {
   const before = decided({ kind: "owner", file });
@@ -24,10 +29,14 @@ export function fileCard(held) {
       else if (others.length) give(others);
       else decide([{ before, after: null }]);
     };
+    const remark = (key) => {
+      if (key === held.listedAs) return "not on the roster";
+      return store.students.get(key)?.files.some(({ file }) => file !== held.file) && "has other work";
+    };
     const offered = [...new Set([...held.likely, held.listedAs, ...(owners ?? [])])].filter(Boolean).map((key, index) => ({
       key: index < 9 ? String(index + 1) : "",
       label: nameOf(key),
-      aside: store.students.get(key)?.files.every(({ file }) => file === held.file) ? "" : "has other work",
+      aside: remark(key),
       isOn: Boolean(owners?.includes(key)),
       run: () => toggle(key),
     }));
@@ -60,21 +69,42 @@ export function fileCard(held) {
   return { id: `file/${held.file}`, isOpen: () => !owning(held).owners, draw };
 }
 
+/** What a person must see before they keep an old mark: the mark, and the answer as it is now. */
+function thenAndNow(mark, answer) {
+  const question = answer && questionOf(answer);
+  if (!question) return mark?.score != null && h("p", `You gave ${number(mark.score)}.`);
+  const given = isScored(mark) && outOf(scoreOf(mark, rubricOf(question), question.points), question.points);
+  return [
+    given && h("p", `You gave ${given}.`),
+    h("h3.faint", "The answer now", answer.score != null && `, to which the grader gives ${outOf(answer.score, question.points)}`),
+    verdict(answer),
+    answer.text ? h(".words", answer.text) : answer.code && h("pre.code", answer.code),
+  ];
+}
+
 export function outdatedCard({ about, words, work }) {
   const isOpen = () => Boolean(decided(about)) && (!work || isStale(decided(about), work));
   const draw = () => {
     const before = decided(about);
     const keep = () => decide([{ before, after: { ...before, work } }]);
+    const isAnswer = (it) => it.lesson === about.lesson && it.exercise === about.exercise;
+    const answer = about.kind === "mark" && answersOf(about.student).find(isAnswer);
     const settled = h("span.score.given", before ? "Kept" : "Removed");
     const main = [
       h("h1", "A decision that no longer fits"),
-      h("section.card", h(".row", h("p", prose(words)), !isOpen() && settled), before?.comment && h("p.comment", before.comment)),
+      h(
+        "section.card",
+        h(".row", h("p", prose(words)), !isOpen() && settled),
+        before?.comment && h("p.comment", before.comment),
+        thenAndNow(before, answer),
+      ),
       about.lesson && store.students.has(about.student) && notebook(about.student, about.lesson),
     ];
     const actions = [
       "Decision",
       before && work && { key: "y", label: "Keep it", run: keep },
       before && { key: "x", label: "Remove it", run: () => decide([{ before, after: null }]) },
+      answer && { key: "m", label: "Mark it again", run: () => store.goTo(placeOf(answer, about.student)) },
       about.lesson && notebookAction(),
     ];
     return { main, actions };
@@ -114,9 +144,26 @@ export function studentCard(student) {
     if (owner) owning(file).give([owner.key]);
   }
 
+  async function markOne() {
+    const isTheirs = (question) => lessons.some(({ lesson, path }) => path && lesson === question.lesson);
+    const questions = store.desk.questions.filter(isTheirs).map((each) => ({ ...each, name: each.title }));
+    const one = await pick("Which exercise?", questions);
+    if (one) store.goTo(placeOf(one, student.key));
+  }
+
+  function answerRow(answer) {
+    const question = questionOf(answer);
+    const mark = decided({ ...about(answer.lesson), exercise: answer.exercise });
+    const counts = isScored(mark) && !(question.isWritten && isStale(mark, answer.work));
+    const score = counts ? scoreOf(mark, rubricOf(question), question.points) : answer.score;
+    const onclick = () => store.goTo(placeOf(question, student.key));
+    const state = counts ? h("span.status.marked", "marked") : outcome(answer);
+    return h("button.exercise", { onclick }, h("span", question.title), state, h("span", outOf(score, question.points)));
+  }
+
   function scored(lesson, automatic, most) {
     const own = decided(about(lesson))?.score;
-    const words = `${number(own ?? automatic)} / ${number(most)}`;
+    const words = outOf(own ?? automatic, most);
     return own == null ? h("span.score", words) : h("span.score.given", words, h("small", " by you"));
   }
 
@@ -140,8 +187,9 @@ export function studentCard(student) {
           "section.card",
           h(".row", h("h2", each.title), scored(each.lesson, each.score, each.points)),
           h("p", h(`span.status.${each.status}`, each.status), " ", h("span.faint.path", each.path)),
-          bullets(each.reason.split(" | ").filter(Boolean)),
+          bullets(each.reason.split(" | ").filter((reason) => reason && !student.doubts.includes(reason))),
           extended(each.lesson),
+          answersOf(student.key).filter(({ lesson }) => lesson === each.lesson).map(answerRow),
         ),
         each.path && notebook(student.key, each.lesson),
       ]),
@@ -150,6 +198,7 @@ export function studentCard(student) {
       "Decide",
       { key: "s", label: "Set the total…", run: () => askScore(edit, student.name, store.desk.points, total) },
       lessons.length > 0 && { key: "l", label: "Set a lesson's score…", run: scoreLesson },
+      lessons.some(({ path }) => path) && { key: "m", label: "Mark an exercise…", run: markOne },
       { key: "c", label: "Comment…", run: () => askComment(edit, student.name, total) },
       { key: "e", label: "Extension…", run: extend },
       student.files.length > 0 && { key: "g", label: "Give a file to another…", run: giveAway },

@@ -62,6 +62,22 @@ export function ask(title, fields, note) {
   return dialog(title, [labels, note && h("p.faint", note)], read);
 }
 
+/** Full-width digits and a decimal comma are understood. Anything else gives NaN. */
+export function typedNumber(text) {
+  const digits = text.normalize("NFKC").trim().replace(",", ".").replace("−", "-");
+  return /^[+-]?(\d+\.?\d*|\.\d+)$/.test(digits) ? Number(digits) : NaN;
+}
+
+/** The browser's own number field drops a comma without a word, and reads 0,5 as 5. */
+export function numberField(label, least, most, properties) {
+  const oninput = ({ target }) => {
+    const value = typedNumber(target.value);
+    const fits = !target.value.trim() || (least <= value && value <= most);
+    target.setCustomValidity(fits ? "" : `Type a number from ${number(least)} to ${number(most)}.`);
+  };
+  return [label, "input", { autocomplete: "off", oninput, ...properties }];
+}
+
 const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 /** Finds one of `options`, each with a `name`, as its name is typed. */

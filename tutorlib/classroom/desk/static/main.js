@@ -51,9 +51,11 @@ function draw() {
   const section = all.find(({ id }) => id === place.section) ?? all.find(({ left }) => left) ?? all[0];
   const cards = section.cards();
   let at = cards?.findIndex((card) => card.id === place.card || card.alsoCalled?.(place.card)) ?? -1;
+  // The place stays with the student who was asked for: regrading may move them to another group.
+  const asked = at < 0 ? null : place.card;
   if (at < 0) at = Math.max(0, cards?.findIndex((card) => card.isOpen()) ?? 0);
   const card = cards?.[at];
-  place = { section: section.id, card: card?.id ?? place.card ?? "" };
+  place = { section: section.id, card: asked ?? card?.id ?? place.card ?? "" };
   history.replaceState(null, "", `#${new URLSearchParams(place)}`);
 
   const view = card?.draw() ?? { main: [h("h1", section.title), h("p.faint", cards ? section.empty : "Opening…")], actions: [] };
@@ -73,14 +75,16 @@ function moves(all, section, cards, at) {
     const other = all.find((each) => each !== section && each.left);
     if (next) go(next);
     else if (other) place = { section: other.id };
-    else go(cards[at + 1]);
+    else {
+      go(cards[at + 1]);
+      store.hint = "Nothing is left to decide.";
+    }
   };
   const find = async () => {
     const student = await pick("Find a student", store.desk.students);
     if (!student) return;
     const card = cards.find((each) => each.students?.includes(student.key));
-    card?.find?.(student.key);
-    place = card ? { section: section.id, card: card.id } : { section: "students", card: `student/${student.key}` };
+    place = card ? { section: section.id, card: card.find?.(student.key) ?? card.id } : { section: "students", card: `student/${student.key}` };
   };
   const back = () => {
     const hash = undo();
@@ -137,6 +141,7 @@ function drawCard(content) {
 function drawStatus() {
   const { problem, sheets } = store.status;
   element("#alert").textContent = store.alert || problem || "";
+  element("#hint").textContent = store.hint;
   const words = store.unsaved ? "Saving…" : store.alert || problem ? "" : SHEETS[sheets];
   if (element("#status").textContent !== words) element("#status").textContent = words ?? "";
 }
@@ -149,6 +154,7 @@ function button(action) {
 }
 
 function perform(action) {
+  store.hint = "";
   const asking = action.run();
   if (asking instanceof Promise) asking.then(draw);
   else draw();
@@ -168,6 +174,7 @@ addEventListener("click", (event) => {
   else if (event.detail) event.target.closest("summary, a")?.blur(); // or it would take the next Enter
 });
 
+store.goTo = (to) => perform({ run: () => (place = to) });
 store.onchange = draw;
 store.onstatus = drawStatus;
 keepUp();

@@ -1,6 +1,6 @@
 // Giving a mark, to a group's answers, a lesson or a total. A target is {about, work}.
 
-import { ask, number } from "./dom.js";
+import { ask, h, number, numberField, prose, typedNumber } from "./dom.js";
 import { allOf, decide, decided } from "./store.js";
 
 export const isScored = (mark) => Boolean(mark && (mark.score != null || mark.rubric));
@@ -17,6 +17,14 @@ export function scoreOf(mark, rubric, most) {
   const sum = mark.rubric.reduce((total, text) => total + (rubric.get(text) ?? 0), 0);
   return Math.max(0, Math.min(sum, most));
 }
+
+/** What the grader made of an answer, in a word or two. */
+export function outcome(answer) {
+  const words = answer.outcome === "wrong" && answer.score ? "partly right" : answer.outcome;
+  return h(`span.status.${words.replace(" ", "-")}`, words);
+}
+
+export const verdict = (answer) => !answer.text && h("p", outcome(answer), " ", prose(answer.reason));
 
 /** Returns a function that changes some settings of the targets' marks, as they stand now. */
 export function editor(targets, extra = {}) {
@@ -36,10 +44,9 @@ export function editor(targets, extra = {}) {
 }
 
 export async function askScore(edit, title, most, mark) {
-  const field = { type: "number", min: 0, max: most, step: "any", value: mark?.score ?? "" };
-  const label = `Score, out of ${number(most)}`;
-  const typed = await ask(title, [[label, "input", field]], "Leave it empty to take yours back.");
-  if (typed) edit({ score: typed[0] === "" ? null : Number(typed[0]) });
+  const field = numberField(`Score, out of ${number(most)}`, 0, most, { value: mark?.score ?? "" });
+  const typed = await ask(title, [field], "Leave it empty to take yours back.");
+  if (typed) edit({ score: typed[0] === "" ? null : typedNumber(typed[0]) });
 }
 
 export async function askComment(edit, title, mark) {

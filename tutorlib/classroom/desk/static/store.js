@@ -16,8 +16,10 @@ export const store = {
   revision: null,
   status: {},
   alert: "",
+  hint: "", // why the last key did nothing
   unsaved: 0,
   undoable: [],
+  goTo: () => {},
   onchange: () => {},
   onstatus: () => {},
 };
@@ -104,6 +106,7 @@ export function decide(changes, place = location.hash) {
 export function undo() {
   const step = store.undoable.pop();
   if (step) decide(reversed(step.changes), null);
+  else store.hint = "Nothing to undo since this page was opened.";
   return step?.place;
 }
 
