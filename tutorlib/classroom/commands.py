@@ -76,6 +76,7 @@ def register(subparsers: Any) -> None:
     add("folder", type=Path, metavar="DIR")
     course_option(add)
     add("--students", type=_positive(int), default=12, metavar="N", help="how many (12)")
+    add("--messy", action="store_true", help="as a Canvas download, with cases for you to decide")
 
 
 def _grade(args: argparse.Namespace) -> None:
@@ -150,7 +151,7 @@ def _new_course(args: argparse.Namespace) -> None:
 def _sample_class(args: argparse.Namespace) -> None:
     from tutorlib.classroom.sample import sample_class
 
-    sample_class(args.folder, _course(args), args.lessons, args.students)
+    sample_class(args.folder, _course(args), args.lessons, args.students, args.messy)
     print(f"Wrote {args.folder / 'submissions'} and {args.folder / 'roster.csv'}")
 
 
