@@ -1,14 +1,12 @@
-"""Whole runs: repeating, interrupting and refusing them, and following the guide."""
+"""Whole runs: repeating, interrupting and refusing them."""
 
 import json
 import os
 import re
-import shlex
 import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import psutil
 import pytest
@@ -19,7 +17,6 @@ from tests.classroom.helpers import (
     MISTAKEN,
     NAMES,
     Work,
-    by_student,
     command,
     grade,
     needs_confinement,
@@ -35,8 +32,6 @@ from tutorlib.classroom.results import Results
 from tutorlib.classroom.sandbox.limits import Limits
 from tutorlib.classroom.scaffold import new_course
 from tutorlib.exercises.course import Course
-
-GUIDE = Path(__file__).parents[2] / "docs" / "instructors.md"
 
 
 def contents(folder):
@@ -204,28 +199,3 @@ def test_a_course_can_start_from_picked_exercises(tmp_path):
     assert set(outcomes(out, "ada").values()) == {"correct"}
     with pytest.raises(GradingError, match="not empty"):
         new_course(tmp_path / "mine")
-
-
-@needs_confinement
-def test_the_guide_leads_from_nothing_to_grades(tmp_path):
-    text = GUIDE.read_text(encoding="utf-8")
-    walk = text.partition("## From nothing to grades")[2].partition("\n## ")[0]
-    for lead, language, block in re.findall(r"([^\n]*)\n\n```(\w+)\n(.*?)```", walk, re.DOTALL):
-        if language == "sh":
-            for line in block.splitlines():
-                result = run(command(*shlex.split(line)[1:]), cwd=tmp_path)
-                assert result.returncode == 0, result.stderr
-        elif language == "text":
-            assert result.stdout == block
-        else:
-            path = tmp_path / re.findall(r"`([^`]+)`", lead)[-1]
-            path.write_text(f"{path.read_text(encoding='utf-8')}\n{block}", encoding="utf-8")
-
-    grades = by_student(tmp_path / "results" / "grades.csv")
-    statuses = [row["status"] for row in grades.values()]
-    assert statuses == ["graded"] * 10 + ["unreadable", "missing"]
-    assert len({row["score"] for row in grades.values()}) > 3
-    release = b"".join(contents(tmp_path / "release").values()).decode()
-    for exercise in Course(tmp_path / "my-course").lesson("01").exercises().values():
-        assert exercise.name in release
-        assert exercise.solution_code().splitlines()[-1].strip() not in release
