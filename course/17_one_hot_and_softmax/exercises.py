@@ -110,7 +110,10 @@ def _(numbers, kinds):
     return tf.reduce_sum(tf.one_hot(numbers, kinds), axis=0)
 
 
-@count_visits.mistake("That is a 1 for each visit. To count each bird's visits, add along axis 0.")
+@count_visits.mistake(
+    "That is a 1 for each visit. The tally needs one count for each **bird**: the total of its "
+    "column."
+)
 def _(numbers, kinds):
     return tf.reduce_sum(tf.one_hot(numbers - 1, kinds), axis=1)
 
@@ -131,7 +134,8 @@ def _(numbers, kinds):
 
 
 @count_visits.mistake(
-    "That takes 1 off the one-hot rows. Take it off the **labels**, before they become rows."
+    "Each count is too low, as when 1 is taken off the one-hot rows. It is the **labels** that "
+    "must be 1 lower, before they become rows."
 )
 def _(numbers, kinds):
     return tf.reduce_sum(tf.one_hot(numbers, kinds) - 1, axis=0)
@@ -218,14 +222,16 @@ def own_softmax(logits):
     return raised / tf.reduce_sum(raised, axis=1, keepdims=True)
 
 
-@own_softmax.mistake("The whole table adds up to 1. Each **row** should: give the sum an axis.")
+@own_softmax.mistake(
+    "The whole table adds up to 1. Each **row** should, so each needs a total of its own."
+)
 def _(logits):
     return tf.exp(logits) / tf.reduce_sum(tf.exp(logits))
 
 
 @own_softmax.mistake(
-    "The row totals form a vector, which lines up with the columns. Keep them as a column, with "
-    "`keepdims=True`."
+    "The totals line up with the columns, as a vector of them does. Each row needs its own total, "
+    "so they must form a column: `keepdims=True` keeps them as one."
 )
 def _(logits):
     return tf.exp(logits) / tf.reduce_sum(tf.exp(logits), axis=1)
@@ -236,7 +242,9 @@ def _(logits):
     return tf.exp(logits) / tf.reduce_sum(tf.exp(logits), axis=0, keepdims=True)
 
 
-@own_softmax.mistake("Those are shares of the logits themselves. Take `tf.exp` first.")
+@own_softmax.mistake(
+    "Those are shares of the logits themselves. Softmax gives shares of their **exponentials**."
+)
 def _(logits):
     return logits / tf.reduce_sum(logits, axis=1, keepdims=True)
 
@@ -246,7 +254,7 @@ def _(logits):
     return tf.exp(logits) / tf.reduce_sum(logits, axis=1, keepdims=True)
 
 
-@own_softmax.mistake("Those are the exponentials. Divide each row by its total.")
+@own_softmax.mistake("Those are the exponentials. Each row must end up divided by its total.")
 def _(logits):
     return tf.exp(logits)
 
@@ -325,19 +333,24 @@ def accuracy(logits, labels):
     return tf.reduce_mean(tf.cast(correct, tf.float32))  # True → 1.0
 
 
-@accuracy.mistake("The mean of integers is an integer, so the fraction is lost. Cast to `float32`.")
+@accuracy.mistake(
+    "The result is an integer, so the fraction is lost. The share must be worked out in `float32`."
+)
 def _(logits, labels):
     predicted = tf.cast(tf.argmax(logits, axis=1), tf.int32)
     return tf.reduce_mean(tf.cast(predicted == labels, tf.int32))
 
 
-@accuracy.mistake("That is how many are right. Accuracy is their share: take the mean.")
+@accuracy.mistake("That is how many are right. Accuracy is their share of all the photos.")
 def _(logits, labels):
     predicted = tf.cast(tf.argmax(logits, axis=1), tf.int32)
     return tf.reduce_sum(tf.cast(predicted == labels, tf.float32))
 
 
-@accuracy.mistake("`argmax` gives `int64`. Cast it to `int32` before comparing it with the labels.")
+@accuracy.mistake(
+    "`argmax` gives `int64`, and the labels are `int32`. Cast one, so that they have the same "
+    "dtype when they are compared."
+)
 def _(logits, labels):
     return tf.reduce_mean(tf.cast(tf.equal(tf.argmax(logits, axis=1), labels), tf.float32))
 
@@ -348,14 +361,18 @@ def _(logits, labels):
 
 
 @accuracy.mistake(
-    "Along axis 0, its default, `argmax` picks a photo for each class. Give it `axis=1`."
+    "The predictions do not line up with the labels. This happens when `argmax` works along axis "
+    "0, its default. A photo's classes lie along axis 1."
 )
 def _(logits, labels):
     predicted = tf.cast(tf.argmax(logits), tf.int32)
     return tf.reduce_mean(tf.cast(predicted == labels, tf.float32))
 
 
-@accuracy.mistake("`tf.equal` needs one prediction for each photo. Give `argmax` an `axis=1`.")
+@accuracy.mistake(
+    "`tf.equal` needs one prediction for each photo. `argmax` gives that along axis 1, and its "
+    "default is axis 0."
+)
 def _(logits, labels):
     predicted = tf.cast(tf.argmax(logits), tf.int32)
     return tf.reduce_mean(tf.cast(tf.equal(predicted, labels), tf.float32))
@@ -371,8 +388,8 @@ def _(logits, labels):
 
 
 @accuracy.mistake(
-    "The fraction is lost: that is 1 if all are right, and otherwise 0. Cast the hits to `float32` "
-    "**before** you take their mean."
+    "The fraction is lost: that is 1 if all are right, and otherwise 0. This happens when the mean "
+    "is worked out in integers. The hits must be `float32` **before** that."
 )
 def _(logits, labels):
     predicted = tf.cast(tf.argmax(logits, axis=1), tf.int32)
@@ -471,7 +488,10 @@ def _(logits, labels):
     return tf.reduce_mean(tf.nn.sparse_softmax_cross_entropy_with_logits(labels, p))
 
 
-@mean_loss.mistake("That gives the loss the exponentials. It takes the logits as they are.")
+@mean_loss.mistake(
+    "That is the loss with the exponentials in place of the logits. It takes the logits as they "
+    "are."
+)
 def _(logits, labels):
     return tf.reduce_mean(tf.nn.sparse_softmax_cross_entropy_with_logits(labels, tf.exp(logits)))
 
@@ -541,7 +561,9 @@ def name_or_pass(x, weights, bias):
     return tf.where(sure, tf.argmax(p, axis=1), -1)
 
 
-@name_or_pass.mistake("That compares the **logits** with 0.7. Turn them into probabilities first.")
+@name_or_pass.mistake(
+    "That compares the **logits** with 0.7. It is the best **probability** that must reach 0.7."
+)
 def _(x, weights, bias):
     logits = x @ weights + bias
     return tf.where(tf.reduce_max(logits, axis=1) >= 0.7, tf.argmax(logits, axis=1), -1)
@@ -554,7 +576,7 @@ def _(x, weights, bias):
 
 
 @name_or_pass.mistake(
-    "One sure bird gets them all named. Test each row's **own** best probability, with `axis=1`."
+    "One sure bird gets them all named. Each row must be judged by its **own** best probability."
 )
 def _(x, weights, bias):
     p = tf.nn.softmax(x @ weights + bias)
@@ -568,14 +590,17 @@ def _(x, weights, bias):
 
 
 @name_or_pass.mistake(
-    "That tests every class. Test only the best in each row, with `tf.reduce_max`."
+    "The test and the choices do not line up, as when every class is tested. Each bird needs one "
+    "verdict, from the best probability in its row."
 )
 def _(x, weights, bias):
     p = tf.nn.softmax(x @ weights + bias)
     return tf.where(p >= 0.7, tf.argmax(p, axis=1), -1)
 
 
-@name_or_pass.mistake("That names every bird. Give -1 where the best probability is below 0.7.")
+@name_or_pass.mistake(
+    "That names every bird. One whose best **probability** is below 0.7 should get -1."
+)
 def _(x, weights, bias):
     return tf.argmax(x @ weights + bias, axis=1)
 

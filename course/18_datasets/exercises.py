@@ -72,8 +72,9 @@ def _(weights, prices):
 
 
 @pair_up.mistake(
-    "There are two elements: all the weights, then all the prices. That comes of slicing one "
-    "tensor with two rows, which is what a **list** of the two turns into. Pass a tuple."
+    "There are two elements: all the weights, then all the prices. This happens when a **list** of "
+    "the two is sliced, since it turns into one tensor with two rows. A tuple is sliced member by "
+    "member."
 )
 def _(weights, prices):
     return tf.data.Dataset.from_tensor_slices([weights, prices])
@@ -85,8 +86,8 @@ def _(weights, prices):
 
 
 @pair_up.mistake(
-    "There is one element, which holds all the melons. `from_tensor_slices` cuts a tuple into an "
-    "element for each."
+    "There is one element, which holds all the melons. Each melon should be an element, as when "
+    "`from_tensor_slices` is given a tuple of the two tensors."
 )
 def _(weights, prices):
     return tf.data.Dataset.from_tensors((weights, prices))
@@ -178,14 +179,14 @@ def _(examples, batch_size, epochs):
     return math.ceil(examples / batch_size)
 
 
-@count_steps.mistake("There is no part of a step: a short batch takes a whole one. Round **up**.")
+@count_steps.mistake("There is no part of a step: each epoch's short batch takes a whole one.")
 def _(examples, batch_size, epochs):
     return examples / batch_size * epochs
 
 
 @count_steps.mistake(
-    "That runs the epochs together, but each has a short batch of its own. Round up before you "
-    "multiply."
+    "That runs the epochs together, but each has a short batch of its own. One epoch's steps must "
+    "be a whole number before you multiply."
 )
 def _(examples, batch_size, epochs):
     return math.ceil(examples * epochs / batch_size)
@@ -215,8 +216,8 @@ def _(examples, batch_size, epochs):
 
 
 @count_steps.mistake(
-    "Only the short batch is multiplied by `epochs`. Put brackets around the steps of one whole "
-    "epoch."
+    "The full batches are counted for only one epoch. **All** of an epoch's steps must be "
+    "multiplied by `epochs`: check any brackets."
 )
 def _(examples, batch_size, epochs):
     return examples // batch_size + (examples % batch_size > 0) * epochs
@@ -253,7 +254,7 @@ FIRST = 500  # the examples are numbered from here, so that their places do not 
 def one_epoch_of(dealt, count):
     batches = list(islice(dealt.as_numpy_iterator(), count + 1))  # it might repeat for ever
     assert all(isinstance(batch, np.ndarray) and batch.ndim == 1 for batch in batches), (
-        "Each element should be one batch of examples: call `.batch` once."
+        "Each element should be one batch: a vector of examples, as one call of `.batch` makes."
     )
     batches = [batch - FIRST for batch in batches]
     order = np.concatenate([np.arange(0), *batches])
@@ -274,11 +275,11 @@ def flaw_in(epochs, count):
     if (orders == orders[0]).all():
         return "Every epoch has the same order. Each should be shuffled afresh."
     if len(companions) == 1 and 1 < len(companions.pop()) < count:
-        return "The first example always has the same companions: only whole batches move."
+        return "The first example always has the same companions in its batch."
     if count > 1000 and np.corrcoef(orders[0, 1:], orders[0, :-1])[0, 1] > 0.1:
         return (
             f"With {count:,} examples, those that began near each other still come out together. "
-            "Mix them before you batch, in a buffer as large as the dataset."
+            "A full shuffle mixes single examples, in a buffer as large as the dataset."
         )
     if leap < 0.9 * (count - 1):
         return (
@@ -339,29 +340,33 @@ def _(examples, size):
 
 
 @fair_batches.mistake(
-    "It shuffles now, but only among near neighbours. `len(examples)` is the size that the "
-    "buffer needs."
+    "It shuffles now, but not fully, as when the buffer is too small. The buffer needs room for "
+    "all `len(examples)` examples."
 )
 def _(examples, size):
     return examples.shuffle(size).batch(size)
 
 
 @fair_batches.mistake(
-    "After `.batch`, the elements are batches, and `.shuffle` moves them whole. Shuffle first."
+    "The batches are not mixed afresh. This happens when `.shuffle` comes after `.batch`, and "
+    "moves them whole. Any example should be able to land in any batch."
 )
 def _(examples, size):
     return examples.batch(size).shuffle(len(examples))
 
 
 @fair_batches.mistake(
-    "What you return is not shuffled. `.shuffle` gives a **new** dataset: batch that one."
+    "What you return is not shuffled. This happens when the **new** dataset that `.shuffle` gives "
+    "is not the one that is batched, or when its buffer holds only one example."
 )
 def _(examples, size):
     examples.shuffle(len(examples))
     return examples.batch(size)
 
 
-@fair_batches.mistake("The examples that do not fill a batch are lost. Keep the short batch.")
+@fair_batches.mistake(
+    "Some examples are lost. Those that do not fill a batch should make a short one at the end."
+)
 def _(examples, size):
     return examples.shuffle(len(examples)).batch(size, drop_remainder=True)
 
@@ -418,7 +423,8 @@ def _(batches):
 
 
 @average_weight.mistake(
-    "That counts the last batch as if it were full. Add up the length of each batch."
+    "That counts the last batch as if it were full. Each batch counts for as many melons as it "
+    "really holds."
 )
 def _(batches):
     full = len(next(iter(batches)))
@@ -431,14 +437,16 @@ def _(batches):
 
 
 @average_weight.mistake(
-    "That is the mean of the first batch alone. Go through them all before you return."
+    "That is the mean of the first batch alone. Every batch must count. If you have a `return` "
+    "inside a loop, it ends the loop at once."
 )
 def _(batches):
     return tf.reduce_mean(next(iter(batches)))
 
 
 @average_weight.mistake(
-    "That is the mean of the last batch alone. Keep running totals over them all."
+    "That is the mean of the last batch alone. Every batch must add to the totals, and none may "
+    "replace them."
 )
 def _(batches):
     return tf.reduce_mean(list(batches)[-1])
@@ -451,7 +459,8 @@ def _(batches):
 
 
 @average_weight.mistake(
-    "That counts every batch as if it were as long as the **last**. Add up the length of each."
+    "That counts every batch as if it were as long as the **last**. Each counts for as many melons "
+    "as it really holds."
 )
 def _(batches):
     last = len(list(batches)[-1])
@@ -515,7 +524,10 @@ def fit_price(weights, prices, per_kilo, epochs):
             per_kilo.assign_sub(0.02 * tape.gradient(loss, per_kilo))
 
 
-@fit_price.mistake("That is a single epoch. Put the loop over batches inside a loop over epochs.")
+@fit_price.mistake(
+    "That is a single epoch's training. Every epoch must go through all the batches afresh, and "
+    "carry on from where the last one left `per_kilo`."
+)
 def _(weights, prices, per_kilo, epochs):
     for x, y in tf.data.Dataset.from_tensor_slices((weights, prices)).batch(2):
         with tf.GradientTape() as tape:
@@ -524,7 +536,8 @@ def _(weights, prices, per_kilo, epochs):
 
 
 @fit_price.mistake(
-    "Only each epoch's last batch makes a step. The update belongs inside the loop over batches."
+    "Only each epoch's last batch makes a step. Every batch needs an update of its own: check what "
+    "is inside your loop."
 )
 def _(weights, prices, per_kilo, epochs):
     for _ in range(epochs):
@@ -544,7 +557,7 @@ def _(weights, prices, per_kilo, epochs):
         per_kilo.assign_sub(0.02 * tape.gradient(loss, per_kilo))
 
 
-@fit_price.mistake("That takes a step for each melon. Loop over what `.batch(2)` returns.")
+@fit_price.mistake("That takes a step for each melon. Each step should use a batch of 2.")
 def _(weights, prices, per_kilo, epochs):
     for x, y in tf.data.Dataset.from_tensor_slices((weights, prices)).repeat(epochs):
         with tf.GradientTape() as tape:
@@ -553,8 +566,8 @@ def _(weights, prices, per_kilo, epochs):
 
 
 @fit_price.mistake(
-    "A full batch's step is twice too long, as when the squared errors are added up. Take their "
-    "**mean**."
+    "A full batch's step is twice too long, as when the squared errors are added up. The loss is "
+    "their **mean** over the batch."
 )
 def _(weights, prices, per_kilo, epochs):
     for x, y in tf.data.Dataset.from_tensor_slices((weights, prices)).batch(2).repeat(epochs):
@@ -563,7 +576,9 @@ def _(weights, prices, per_kilo, epochs):
         per_kilo.assign_sub(0.02 * tape.gradient(loss, per_kilo))
 
 
-@fit_price.mistake("That is one epoch short. `range(epochs)` has the right number of turns.")
+@fit_price.mistake(
+    "That is one epoch short. There should be exactly `epochs` passes through the batches."
+)
 def _(weights, prices, per_kilo, epochs):
     for x, y in tf.data.Dataset.from_tensor_slices((weights, prices)).batch(2).repeat(epochs - 1):
         with tf.GradientTape() as tape:
@@ -581,8 +596,8 @@ def _(weights, prices, per_kilo, epochs):
 
 
 @fit_price.mistake(
-    "With an odd number of melons, a batch runs on from one epoch into the next. Batch first, "
-    "and then repeat."
+    "With an odd number of melons, a batch runs on from one epoch into the next, as when the "
+    "melons are repeated before they are batched. Each epoch ends with its own short batch."
 )
 def _(weights, prices, per_kilo, epochs):
     pairs = tf.data.Dataset.from_tensor_slices((weights, prices))
@@ -620,7 +635,9 @@ def descend(weights, prices, per_kilo, epochs, rate=0.02, mean=np.mean):
     per_kilo.assign(price)
 
 
-@fit_price.mistake("That is one epoch too many. `range(epochs)` has the right number of turns.")
+@fit_price.mistake(
+    "That is one epoch too many. There should be exactly `epochs` passes through the batches."
+)
 def _(weights, prices, per_kilo, epochs):
     descend(weights, prices, per_kilo, epochs + 1)
 
@@ -651,8 +668,8 @@ def _(weights, prices, per_kilo, epochs):
 
 
 @fit_price.mistake(
-    "The weights and the prices have changed places. Unpack each batch in the order that you "
-    "paired them."
+    "The weights and the prices have changed places. The model multiplies the **weight** by "
+    "`per_kilo`, and is compared with the price."
 )
 def _(weights, prices, per_kilo, epochs):
     descend(prices, weights, per_kilo, epochs)

@@ -70,7 +70,7 @@ def review_features(table, ids):
 
 
 @review_features.mistake(
-    "That mixes different reviews together, along axis 0. Average over the words."
+    "That averages across the reviews, along axis 0. Each review needs the mean of its own words."
 )
 def _(table, ids):
     return tf.reduce_mean(tf.nn.embedding_lookup(table, ids), axis=0)
@@ -83,13 +83,14 @@ def _(table, ids):
     return tf.reduce_mean(tf.nn.embedding_lookup(table, ids), axis=-1)
 
 
-@review_features.mistake("That is still the sum. Take the mean.")
+@review_features.mistake("That is the sum of each review's words. The task asks for their mean.")
 def _(table, ids):
     return tf.reduce_sum(tf.nn.embedding_lookup(table, ids), axis=1)
 
 
 @review_features.mistake(
-    "Everything has merged into one number. Name an axis, to merge only the words."
+    "Everything has merged into one number. Only the axis of words should go, leaving a row for "
+    "each review."
 )
 def _(table, ids):
     return tf.reduce_mean(tf.nn.embedding_lookup(table, ids))
@@ -155,24 +156,31 @@ def deeper_network(x, w1, w2, w3):
 
 
 @deeper_network.mistake(
-    "A relu on the last layer wipes out negative logits. Leave that layer bare."
+    "The negative logits have become 0, as after a relu. The last layer has no activation."
 )
 def _(x, w1, w2, w3):
     return tf.nn.relu(tf.nn.relu(tf.nn.relu(x @ w1) @ w2) @ w3)
 
 
-@deeper_network.mistake("With nothing between them, `w2` and `w3` act as one layer. Add a relu.")
+@deeper_network.mistake(
+    "Here `w2` and `w3` act as one layer. The second hidden layer must go through a relu before it "
+    "meets `w3`."
+)
 def _(x, w1, w2, w3):
     return tf.nn.relu(x @ w1) @ w2 @ w3
 
 
-@deeper_network.mistake("With no activations, three layers can do no more than one.")
+@deeper_network.mistake(
+    "No relu has any effect on that result, and without them three layers can do no more than one. "
+    "Each hidden layer must go through one."
+)
 def _(x, w1, w2, w3):
     return x @ w1 @ w2 @ w3
 
 
 @deeper_network.mistake(
-    "`w1` and `w2` have no relu between them, so there is only one hidden layer."
+    "Here `w1` and `w2` act as one layer. The first hidden layer must go through a relu before it "
+    "meets `w2`."
 )
 def _(x, w1, w2, w3):
     return tf.nn.relu(x @ w1 @ w2) @ w3
@@ -331,20 +339,23 @@ def _(hidden, training):
     return tf.nn.dropout(hidden, rate=0.25)
 
 
-@steady_verdict.mistake("Don't shrink the values when predicting: dropout has done the scaling.")
+@steady_verdict.mistake(
+    "The values shrink when predicting. They should pass through unchanged: dropout does its "
+    "scaling in training."
+)
 def _(hidden, training):
     return tf.nn.dropout(hidden, rate=0.25) if training else 0.75 * hidden
 
 
-@steady_verdict.mistake("Each case needs a `return`. When not training, return `hidden` itself.")
+@steady_verdict.mistake("Nothing comes back when predicting. In that case, return `hidden` itself.")
 def _(hidden, training):
     if training:
         return tf.nn.dropout(hidden, rate=0.25)
 
 
 @steady_verdict.mistake(
-    "Nothing is dropped in training. Dropout gives a **new** tensor: return that when `training` "
-    "is True."
+    "Nothing is dropped in training. When `training` is True, the result should be the **new** "
+    "tensor that dropout gives, with a quarter of the values dropped."
 )
 def _(hidden, training):
     if training:
@@ -477,8 +488,8 @@ def careful_step(variables, gradients, limit):
 
 
 @careful_step.mistake(
-    "The step uses the gradients unclipped. `tf.clip_by_global_norm` returns **new** ones: use "
-    "those."
+    "The step uses the gradients unclipped. It should use the **new** ones that "
+    "`tf.clip_by_global_norm` returns for this `limit`."
 )
 def _(variables, gradients, limit):
     tf.clip_by_global_norm(gradients, limit)
@@ -487,7 +498,8 @@ def _(variables, gradients, limit):
 
 
 @careful_step.mistake(
-    "Each gradient was clipped by itself, which changes the direction. Clip them in one call."
+    "Each gradient was clipped by itself, which changes the direction. They must all shrink by one "
+    "factor, from the norm of the whole list."
 )
 def _(variables, gradients, limit):
     for variable, gradient in zip(variables, gradients, strict=True):
@@ -495,7 +507,8 @@ def _(variables, gradients, limit):
 
 
 @careful_step.mistake(
-    "Two things come back, the list and the norm. Unpack them: `safe, norm = ...`."
+    "This happens when the result of clipping is taken for the list. It is a pair, the list and "
+    "the norm: `safe, norm = ...`."
 )
 def _(variables, gradients, limit):
     safe = tf.clip_by_global_norm(gradients, limit)
@@ -504,7 +517,7 @@ def _(variables, gradients, limit):
 
 
 @careful_step.mistake(
-    "The variables have not moved. Only an assignment such as `assign_sub` changes one: `=` just "
+    "The variables have not moved. Each needs an assignment such as `assign_sub`: a plain `=` just "
     "moves a name."
 )
 def _(variables, gradients, limit):
@@ -513,7 +526,7 @@ def _(variables, gradients, limit):
         variable = variable - 0.1 * gradient
 
 
-@careful_step.mistake("The clipping is right. Now multiply by the learning rate.")
+@careful_step.mistake("The step is the whole clipped gradient. It should be 0.1 times that.")
 def _(variables, gradients, limit):
     safe, _ = tf.clip_by_global_norm(gradients, limit)
     for variable, gradient in zip(variables, safe, strict=True):
@@ -570,14 +583,17 @@ def _(variables, gradients, limit):
 
 
 @careful_step.mistake(
-    "Only the first variable moved. Every one takes its step, and any `return` belongs after the "
-    "loop."
+    "Only the first variable moves. Every one takes its step. If you have a `return` inside a "
+    "loop, it ends the loop at once."
 )
 def _(variables, gradients, limit):
     step_by(variables[:1], tf.clip_by_global_norm(gradients, limit)[0])
 
 
-@careful_step.mistake("Only the last variable moved. The update belongs inside the loop.")
+@careful_step.mistake(
+    "Only the last variable moves. Every one needs an update of its own: check what is inside your "
+    "loop."
+)
 def _(variables, gradients, limit):
     step_by(variables[-1:], tf.clip_by_global_norm(gradients, limit)[0][-1:])
 

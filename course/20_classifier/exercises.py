@@ -63,7 +63,10 @@ def as_rows(scans):
     return tf.reshape(scaled, [len(scans), -1])  # -1 is height × width
 
 
-@as_rows.mistake("The rows are right, but the values still run up to 255. Divide.")
+@as_rows.mistake(
+    "The rows are right, but the values are not scaled. The brightest possible, 255, should become "
+    "1."
+)
 def _(scans):
     return tf.reshape(tf.cast(scans, tf.float32), [len(scans), -1])
 
@@ -73,7 +76,7 @@ def _(scans):
     return tf.reshape(tf.cast(scans, tf.float32) / 16, [len(scans), -1])
 
 
-@as_rows.mistake("That runs all the pictures together. Keep axis 0, and merge only the other two.")
+@as_rows.mistake("That is one flat vector. The result needs two axes, with a row for each picture.")
 def _(scans):
     return tf.reshape(tf.cast(scans, tf.float32) / 255, [-1])
 
@@ -86,7 +89,10 @@ def _(scans):
     return tf.reshape(tf.cast(scans, tf.float32) / 255, [-1, 64])
 
 
-@as_rows.mistake("The values are right. Now unfold each picture into one row, with `tf.reshape`.")
+@as_rows.mistake(
+    "The values are right, but each picture still has a height and a width. It should be unfolded "
+    "into one row."
+)
 def _(scans):
     return tf.cast(scans, tf.float32) / 255
 
@@ -233,7 +239,7 @@ def train_step(forward, weights, pixels, labels, rate):
 
 
 @train_step.mistake(
-    "Only an assignment such as `assign_sub` changes a Variable: `=` just moves a Python name."
+    "Each Variable needs an assignment such as `assign_sub`. A plain `=` just moves a Python name."
 )
 def _(forward, weights, pixels, labels, rate):
     with tf.GradientTape() as tape:
@@ -246,8 +252,8 @@ def _(forward, weights, pixels, labels, rate):
 
 
 @train_step.mistake(
-    "The tape did not see the weights being used, so their gradients are `None`. Call "
-    "`forward(pixels)` inside the `with` block."
+    "The tape did not see the weights being used, so their gradients are `None`. Everything from "
+    "`forward(pixels)` to the loss must happen inside the `with` block."
 )
 def _(forward, weights, pixels, labels, rate):
     logits = forward(pixels)
@@ -293,7 +299,8 @@ def _(forward, weights, pixels, labels, rate):
 
 
 @train_step.mistake(
-    "Only the first variable moved. Is the `return` inside the loop? It belongs after it."
+    "Only the first variable moves. Every one takes its step. If you have a `return` inside a "
+    "loop, it ends the loop at once."
 )
 def _(forward, weights, pixels, labels, rate):
     with tf.GradientTape() as tape:
@@ -346,7 +353,10 @@ def step_on(forward, weights, pixels, labels, rate):
     return tf.reduce_mean(losses)
 
 
-@train_step.mistake("Only the last variable moved. The update belongs inside the loop.")
+@train_step.mistake(
+    "Only the last variable moves. Every one needs an update of its own: check what is inside your "
+    "loop."
+)
 def _(forward, weights, pixels, labels, rate):
     return step_on(forward, weights[-1:], pixels, labels, rate)
 
@@ -364,8 +374,8 @@ def _(forward, weights, pixels, labels, rate):
 
 
 @train_step.mistake(
-    "Each gradient is taken after the variables before it have moved. Ask one tape for them all, "
-    "before you change any."
+    "Each gradient is taken after the variables before it have moved. Find them all before you "
+    "change any."
 )
 def _(forward, weights, pixels, labels, rate):
     losses = [step_on(forward, [weight], pixels, labels, rate) for weight in weights]
@@ -388,9 +398,11 @@ def in_a_session(answer, start, pixels, labels, steps):
         except (RuntimeError, tf.errors.FailedPreconditionError):
             true_loss = None
     assert true_loss is not None, "Train in the `session` that you are given, and leave it open."
-    assert loss is not None, "Return what `session.run` gives for `cost`."
+    assert loss is not None, "It returns `None`. Return what `session.run` gives for `cost`."
     assert not tf.is_tensor(loss), "That is a node. Return what `session.run` gives for it."
-    assert isinstance(loss, np.floating | float), "Return one number: fetch `cost` by itself."
+    assert isinstance(loss, np.floating | float), (
+        "What it returns is not one float. It should be the value of `cost` alone."
+    )
     return {
         "steps since initialise last ran": int(count),
         "the loss you returned": float(loss),
@@ -438,8 +450,8 @@ def _(session, initialise, descend, cost, feed, steps):
 
 
 @never_learns.mistake(
-    "Only one step counts, however many are asked for. Each run of `initialise` undoes the "
-    "training, so run it just once, before the loop."
+    "Only one step counts, however many are asked for. `descend` must run `steps` times, and "
+    "`initialise` only before the first: each run of it undoes the training."
 )
 def _(session, initialise, descend, cost, feed, steps):
     for _ in range(steps):
@@ -460,7 +472,8 @@ def _(session, initialise, descend, cost, feed, steps):
 
 
 @never_learns.mistake(
-    "The weights have no values yet. Run `initialise` first: once, before the loop."
+    "The weights have no values yet. `initialise` must be run in this session, once, before "
+    "anything uses them."
 )
 def _(session, initialise, descend, cost, feed, steps):
     for _ in range(steps):
@@ -469,8 +482,8 @@ def _(session, initialise, descend, cost, feed, steps):
 
 
 @never_learns.mistake(
-    "The training is right, but that loss is from before the last step. Fetch `cost` again, "
-    "after the loop."
+    "The training is right, but that loss is from before the last step. `cost` needs a run of its "
+    "own, after the last `descend`."
 )
 def _(session, initialise, descend, cost, feed, steps):
     session.run(initialise)
@@ -480,7 +493,7 @@ def _(session, initialise, descend, cost, feed, steps):
     return loss
 
 
-@never_learns.mistake("That is one step short. `range(steps)` has the right number of turns.")
+@never_learns.mistake("That is one step short. `descend` should run exactly `steps` times.")
 def _(session, initialise, descend, cost, feed, steps):
     session.run(initialise)
     for _ in range(1, steps):
@@ -579,7 +592,8 @@ def keras_layers(measurements, classes):
 
 
 @keras_layers.mistake(
-    "No layer has an activation, so these three act as one. `Dense` has none unless you ask."
+    "No layer has an activation, so these three act as one. Each hidden layer needs its relu, and "
+    "`Dense` has none unless you ask."
 )
 def _(measurements, classes):
     return tf.keras.Sequential([tf.keras.layers.Dense(units) for units in (16, 8, classes)])
@@ -597,7 +611,8 @@ def _(measurements, classes):
 
 
 @keras_layers.mistake(
-    "A layer is missing. After the two hidden layers, a third `Dense` must give the logits."
+    "It has only two layers with weights. It needs three: hidden layers of 16 and 8 units, and "
+    "then one that gives the logits."
 )
 def _(measurements, classes):
     return tf.keras.Sequential([tf.keras.layers.Dense(units, "relu") for units in (16, 8)])
@@ -686,9 +701,9 @@ def what_to_try(reader, training, logits):
         )
     if seen < 0.985:
         return (
-            f"It gets {seen:.1%} of the training set, so it has more to learn there. Train on all "
-            "of it as it comes (the pixels run from 0 to 1 already), and try more epochs, more "
-            "hidden units or another learning rate."
+            f"It gets {seen:.1%} of the training set, so it has more to learn there. Try more "
+            "epochs, more hidden units or another learning rate. Check too that it trains on "
+            "every row as it comes: the pixels run from 0 to 1 already."
         )
     return (
         f"It gets {seen:.1%} of the training set, so more epochs will do little. Try more hidden "
@@ -757,13 +772,17 @@ def digit_reader(pixels, labels):
     return reader
 
 
-@digit_reader.mistake("The network has not been trained. Train it before you return it.")
+@digit_reader.mistake(
+    "It does no better than a network that was never trained. The one that you return must be the "
+    "one whose weights have learned."
+)
 def _(pixels, labels):
     return tf.keras.Sequential([tf.keras.layers.Dense(32, "relu"), tf.keras.layers.Dense(10)])
 
 
 @digit_reader.mistake(
-    "Return the model itself, or a function. `fit` returns only a record of the losses."
+    "Return the model itself, or a function. If you return the result of `fit`, that is only a "
+    "record of the losses."
 )
 def _(pixels, labels):
     reader = tf.keras.Sequential([tf.keras.layers.Dense(10, "softmax")])
@@ -772,7 +791,8 @@ def _(pixels, labels):
 
 
 @digit_reader.mistake(
-    "Build a new network inside the function, and train it on the arguments `pixels` and `labels`."
+    "The check numbers the classes differently, so the network must be a new one that learns only "
+    "from the arguments `pixels` and `labels`."
 )
 def _(pixels, labels):
     reader = tf.keras.Sequential([tf.keras.layers.Dense(10, "softmax")])
@@ -966,7 +986,8 @@ def careful_epoch(w, b, pixels, labels, limit):
 
 
 @careful_epoch.mistake(
-    "The steps were not clipped. `tf.clip_by_global_norm` returns new gradients: use those."
+    "The steps use the gradients unclipped. They should use the new ones that "
+    "`tf.clip_by_global_norm` returns for this `limit`."
 )
 def _(w, b, pixels, labels, limit):
     entropy = tf.nn.sparse_softmax_cross_entropy_with_logits
@@ -989,7 +1010,8 @@ def _(w, b, pixels, labels, limit):
 
 
 @careful_epoch.mistake(
-    "Clipping returns a pair, the list and the norm. Unpack it: `clipped, norm = ...`."
+    "This happens when the result of clipping is taken for the list. It is a pair, the list and "
+    "the norm: `clipped, norm = ...`."
 )
 def _(w, b, pixels, labels, limit):
     entropy = tf.nn.sparse_softmax_cross_entropy_with_logits
@@ -1002,7 +1024,8 @@ def _(w, b, pixels, labels, limit):
 
 
 @careful_epoch.mistake(
-    "Each gradient is clipped by itself, which changes the direction. Clip both in one call."
+    "Each gradient is clipped by itself, which changes the direction. Both must shrink by one "
+    "factor, from their global norm."
 )
 def _(w, b, pixels, labels, limit):
     entropy = tf.nn.sparse_softmax_cross_entropy_with_logits
@@ -1044,8 +1067,8 @@ def _(w, b, pixels, labels, limit):
 
 
 @careful_epoch.mistake(
-    "A full batch's gradient is twice too large, as when the losses are added up. Take their "
-    "**mean**."
+    "A full batch's gradient is twice too large, as when the losses are added up. The loss is "
+    "their **mean** over the batch."
 )
 def _(w, b, pixels, labels, limit):
     entropy = tf.nn.sparse_softmax_cross_entropy_with_logits
@@ -1114,7 +1137,7 @@ def _(w, b, pixels, labels, limit):
     epoch(w, b, pixels, labels, limit, rate=0.5)
 
 
-@careful_epoch.mistake("The clipping is right. Now multiply each step by the learning rate.")
+@careful_epoch.mistake("Each step is the whole clipped gradient. It should be 0.1 times that.")
 def _(w, b, pixels, labels, limit):
     epoch(w, b, pixels, labels, limit, rate=1.0)
 
@@ -1128,13 +1151,17 @@ def _(w, b, pixels, labels, limit):
 
 
 @careful_epoch.mistake(
-    "Only the first batch makes a step. Go through them all, with any `return` after the loop."
+    "Only the first batch makes a step, and every batch should. If you have a `return` inside a "
+    "loop, it ends the loop at once."
 )
 def _(w, b, pixels, labels, limit):
     epoch(w, b, pixels[:2], labels[:2], limit)
 
 
-@careful_epoch.mistake("Only the last batch makes a step. The update belongs inside the loop.")
+@careful_epoch.mistake(
+    "Only the last batch makes a step. Every batch needs an update of its own: check what is "
+    "inside your loop."
+)
 def _(w, b, pixels, labels, limit):
     last = (len(labels) - 1) // 2 * 2
     epoch(w, b, pixels[last:], labels[last:], limit)

@@ -104,7 +104,8 @@ def _(kg):
 
 
 @spread_of_weights.mistake(
-    "Python's `max` and `min` need the values too. Use the `tf.reduce_` ops of those names."
+    "Python's own functions, such as `max` and `min`, need the values too. The `tf.reduce_` ops of "
+    "those names do not."
 )
 def _(kg):
     return max(kg) - min(kg)
@@ -210,7 +211,7 @@ def _(quote, weights):
 
 @quote_all.mistake(
     "There is still a trace for each different weight, as when `quote` receives Python numbers. "
-    "Make each a tensor **before** the call."
+    "Each must be a float32 tensor by the time that `quote` receives it."
 )
 def _(quote, weights):
     return [tf.constant(quote(kg)) for kg in weights]
@@ -287,7 +288,10 @@ def _():
     return volumes
 
 
-@box_volumes.mistake("The volumes are right, but each number of boxes is traced. Add a signature.")
+@box_volumes.mistake(
+    "The volumes are right, but each number of boxes is traced. One trace serves them all if "
+    "`volumes` has an `input_signature` that leaves the number of rows open."
+)
 def _():
     return tf.function(lambda boxes: tf.reduce_prod(boxes, axis=1))
 
@@ -307,14 +311,18 @@ def _():
     return tf.function(lambda boxes: tf.reduce_prod(boxes, axis=1), input_signature=spec)
 
 
-@box_volumes.mistake("That multiplies all the boxes together. Merge only the sides, with `axis=1`.")
+@box_volumes.mistake(
+    "That multiplies everything into one number. Each box needs its own volume: the product along "
+    "its row."
+)
 def _():
     spec = tf.TensorSpec([None, 3], tf.float32)
     return tf.function(lambda boxes: tf.reduce_prod(boxes), input_signature=[spec])
 
 
 @box_volumes.mistake(
-    "That multiplies the first three **boxes** together. The lengths are a column: `boxes[:, 0]`."
+    "That takes three **rows** for the three sides, but each row is a box. The lengths are a "
+    "column: `boxes[:, 0]`."
 )
 def _():
     spec = tf.TensorSpec([None, 3], tf.float32)
@@ -322,7 +330,7 @@ def _():
 
 
 @box_volumes.mistake(
-    "That multiplies down the columns, across different boxes. Merge the sides, with `axis=1`."
+    "That multiplies down the columns. A box's three sides lie along its row, which is axis 1."
 )
 def _():
     spec = tf.TensorSpec([None, 3], tf.float32)
@@ -410,7 +418,10 @@ def vans_needed(kg, limit):
     return vans
 
 
-@vans_needed.mistake("That is always one too few. The van that is still being loaded counts too.")
+@vans_needed.mistake(
+    "That is always one too few. The first van and the last both count, even when they are the "
+    "same van."
+)
 def _(kg, limit):
     vans, aboard = 0, 0.0
     for parcel in kg:
@@ -421,7 +432,10 @@ def _(kg, limit):
     return vans
 
 
-@vans_needed.mistake("The parcel that did not fit has been lost. It is the new van's first load.")
+@vans_needed.mistake(
+    "A parcel that does not fit takes up no room in the next van. It should be that van's first "
+    "load."
+)
 def _(kg, limit):
     vans, aboard = 1, 0.0
     for parcel in kg:
@@ -432,7 +446,10 @@ def _(kg, limit):
     return vans
 
 
-@vans_needed.mistake("A van that is exactly at its limit is not over it. Compare with `>`.")
+@vans_needed.mistake(
+    "A parcel that brings the load exactly to the limit still fits. Only going **over** it needs a "
+    "new van."
+)
 def _(kg, limit):
     vans, aboard = 1, 0.0
     for parcel in kg:
@@ -444,8 +461,8 @@ def _(kg, limit):
 
 
 @vans_needed.mistake(
-    "The weight in the van has an integer dtype at some point, and a variable of a graph's loop "
-    "must keep one dtype. Write `0.0`, not `0`."
+    "An integer meets a float here, and a variable of a graph's loop must keep one dtype. The "
+    "weight in the van must be a float throughout: `0.0`, not `0`."
 )
 def _(kg, limit):
     vans, aboard = 1, 0
@@ -466,8 +483,8 @@ def _(kg, limit):
 
 
 @vans_needed.mistake(
-    "The weight in the van starts as an integer tensor, and the parcels are floats. Start it at "
-    "`0.0`."
+    "An integer tensor meets a float here. The parcels are floats, so whatever is added to them or "
+    "compared with them must be too, such as `0.0`."
 )
 def _(kg, limit):
     vans, aboard = 1, tf.constant(0)
@@ -478,8 +495,8 @@ def _(kg, limit):
 
 
 @vans_needed.mistake(
-    "The van is never emptied, so once it is full each parcel gets a van of its own. A new van "
-    "starts with only the parcel that did not fit."
+    "Once the first van is full, each parcel gets a van of its own, as if the load were never "
+    "emptied. A new van starts with only the parcel that did not fit."
 )
 def _(kg, limit):
     return 1 + tf.reduce_sum(tf.cast(tf.cumsum(kg) > limit, tf.int32))
@@ -517,7 +534,8 @@ def deliveries(rng):
     title="The depot's old program",
     prompt="""This learns how many hours a delivery takes for each kilometre. Rewrite its step as a
 `tf.function` that takes `km` and `hours`, updates the Variable `pace`, and returns the loss from
-before the update.
+before the update. Leave `pace` as it comes until the first step: it has its starting value already,
+which may not be 1.0.
 
 ```text
 km = tf.placeholder(tf.float32, [None])
@@ -558,8 +576,8 @@ def _(pace):
 
 
 @modern_step.mistake(
-    "That is not a `tf.function` yet. Put `@tf.function` above the inner `def`, and return that "
-    "function."
+    "What you return is not a `tf.function`. Return the step itself, wrapped in one, and without "
+    "calling it."
 )
 def _(pace):
     def step(km, hours):
@@ -571,7 +589,10 @@ def _(pace):
     return step
 
 
-@modern_step.mistake("The loss is right, but `pace` never moves. Do what `minimize` did, too.")
+@modern_step.mistake(
+    "The loss is right, but `pace` never moves. Each call must also assign to it, as `minimize` "
+    "did."
+)
 def _(pace):
     return tf.function(lambda km, hours: tf.reduce_mean(tf.square(pace * km - hours)))
 
@@ -639,8 +660,8 @@ def _(pace):
 
 
 @modern_step.mistake(
-    "Every step sets out from the **first** value of `pace`, which the trace took as a constant. "
-    "Read the Variable itself inside `step`."
+    "Every step sets out from the **first** value of `pace`, as when a trace takes it as a "
+    "constant. Each call must start from what the Variable holds by then."
 )
 def _(pace):
     start = pace.numpy()
@@ -652,6 +673,15 @@ def _(pace):
 )
 def _(pace):
     return step_that(pace, lambda slope: 0.01 * slope)
+
+
+@modern_step.mistake(
+    "Training starts from 1.0, whatever `pace` held. It needs no initialising: carry on from the "
+    "value that it comes with."
+)
+def _(pace):
+    pace.assign(1.0)
+    return step_that(pace, lambda slope: pace - 0.01 * slope)
 
 
 @modern_step.mistake(
@@ -699,13 +729,17 @@ def _(gradients, counts):
 
 
 @pooled_gradient.mistake(
-    "These rows are means, not shares of the whole, so they cannot just be added. Use `counts`."
+    "That is the plain sum of the rows. They are means, so each must count by its depot's share of "
+    "all the parcels."
 )
 def _(gradients, counts):
     return tf.reduce_sum(gradients, axis=0)
 
 
-@pooled_gradient.mistake("`counts` lines up with the last axis. Make it a column first.")
+@pooled_gradient.mistake(
+    "The counts line up with the last axis, as a vector does. Each belongs with a **row**, so they "
+    "must form a column."
+)
 def _(gradients, counts):
     return tf.reduce_sum(gradients * counts, axis=0) / tf.reduce_sum(counts)
 
@@ -723,14 +757,16 @@ def _(gradients, counts):
 
 
 @pooled_gradient.mistake(
-    "That adds all the weights' gradients into one number. Add only along the axis of depots."
+    "That is one number for all the weights. Each needs its own gradient, so only the axis of "
+    "depots should go."
 )
 def _(gradients, counts):
     return tf.reduce_sum(gradients * counts[:, tf.newaxis]) / tf.reduce_sum(counts)
 
 
 @pooled_gradient.mistake(
-    "That is a third of the right gradient. Once each row has its share, **add** the rows."
+    "That is a third of the right gradient, as when the rows are averaged after each has its "
+    "share. The shares should be **added**."
 )
 def _(gradients, counts):
     return tf.reduce_mean(gradients * counts[:, tf.newaxis], axis=0) / tf.reduce_sum(counts)

@@ -76,8 +76,9 @@ def refuse_nudging(slope_at):
     with suppress(Exception):
         is_lost = slope_at(3.0) != 0 and not abs(slope_at(1e17)) > 0
     assert not is_lost, (
-        "The check also tried x = 10¹⁷, and there your slope is lost, as a nudge is lost in "
-        "rounding. A rule does not measure: write the slope as a formula."
+        "Besides the input below, the check tried x = 10¹⁷, and there your slope is lost. This "
+        "happens when it is measured with a nudge, which rounding wipes out. A rule does not "
+        "measure: write the slope as a formula."
     )
 
 
@@ -149,9 +150,28 @@ def _(upstream, x, y):
     return [upstream * 2 * (x - y), -2 * (x - y)]
 
 
-@gap_rule.mistake("Only `x` is multiplied. Put brackets around the difference: `2 * (x - y)`.")
+@gap_rule.mistake(
+    "Only `x` is multiplied, and `y` is not. The whole difference should be, as in `2 * (x - y)`."
+)
 def _(upstream, x, y):
     return [upstream * 2 * x - y, -(upstream * 2 * x - y)]
+
+
+@gap_rule.mistake(
+    "`upstream` multiplies only one piece of each slope. It should multiply the whole of it: check "
+    "your brackets."
+)
+def _(upstream, x, y):
+    return [upstream * 2 * x - 2 * y, upstream * 2 * y - 2 * x]
+
+
+@gap_rule.mistake(
+    "`upstream` multiplies the piece with `x`, but not the piece with `y`. It should multiply the "
+    "whole slope: check your brackets."
+)
+def _(upstream, x, y):
+    share = upstream * 2 * x - 2 * y
+    return [share, -share]
 
 
 @gap_rule.mistake("Those are the slopes of x² − y². What is squared is the whole difference.")
@@ -229,15 +249,17 @@ def run_step(step, values):
     values[output] = KERNELS[op](*arguments)
 
 
-@run_step.mistake("Returning the result is not enough: the next step will look in `values`.")
+@run_step.mistake(
+    "The result must be in `values` after the call: that is where the next step will look."
+)
 def _(step, values):
     _output, op, inputs = step
     return KERNELS[op](*[values[name] for name in inputs])
 
 
 @run_step.mistake(
-    "That looks for a second input, but `square` has only one. Spread a list of any length out "
-    "with `*`."
+    "That looks for an input that is not there: `square` has only one. A `*` spreads out a list of "
+    "any length."
 )
 def _(step, values):
     output, op, inputs = step
@@ -251,7 +273,8 @@ def _(step, values):
 
 
 @run_step.mistake(
-    "The kernel was given all its inputs as one argument. Put a `*` in front, to spread them out."
+    "The kernel got too few arguments, as when its inputs come as one list. Each must be an "
+    "argument of its own: a `*` in front of a list spreads it out."
 )
 def _(step, values):
     output, op, inputs = step
@@ -267,8 +290,8 @@ def _(step, values):
 
 
 @run_step.mistake(
-    "A name that the step uses twice is looked up only once. Go through `inputs`, in order, to "
-    "collect the arguments."
+    "A name that the step uses twice reaches the kernel only once. The kernel needs one argument "
+    "for each item of `inputs`, in order."
 )
 def _(step, values):
     output, op, inputs = step
@@ -327,7 +350,8 @@ def _(step, values, gradients):
 
 
 @pass_back.mistake(
-    "An input's first share has no entry to be added to. Use `gradients.get(name, 0)`."
+    "An input may have no entry in `gradients` yet, and then it has 0 so far. `gradients.get(name, "
+    "0)` allows for that."
 )
 def _(step, values, gradients):
     output, op, inputs = step
@@ -347,7 +371,8 @@ def _(step, values, gradients):
 
 
 @pass_back.mistake(
-    "When a step uses one name twice, that name gets only one of its two shares. Add each in turn."
+    "When a step uses one name twice, that name gets only one of its two shares. It should get "
+    "their sum."
 )
 def _(step, values, gradients):
     output, op, inputs = step
@@ -430,8 +455,9 @@ def recording(rng):
     method=[no_tape("Work from `KERNELS` and `RULES`, not with TensorFlow's tape.")],
     title="Your own tape",
     prompt="Fill in the two methods. You may call your `run_step` and `pass_back`, or copy their "
-    "lines. Take care: a tape may hold steps that do not lead to the target. The check asks "
-    "one tape many questions, and runs its last step after the first of them.",
+    "lines. Take care: a tape may hold steps that do not lead to the target, and a slope of 0 is "
+    "not the same as no route. The check asks one tape many questions, and runs its last step "
+    "after the first of them.",
     hints=[
         "`run` is `run_step`, and then an `append`. `gradient` starts from `{target: 1}` and loops "
         "over `reversed(self.steps)`.",
@@ -479,8 +505,8 @@ class _:
 
 
 @TinyTape.mistake(
-    "Shares get back through one step, and no further. Walk the steps last to first, with "
-    "`reversed`, so that each has its gradient when its turn comes."
+    "Shares get back through one step, and no further. The walk must meet the steps last to first, "
+    "so that each has its gradient when its turn comes."
 )
 class _:
     def __init__(self, values):
@@ -502,8 +528,8 @@ class _:
 
 
 @TinyTape.mistake(
-    "A step that does not lead to the target has no gradient to hand on: skip it if its output "
-    "is not in `gradients`."
+    "A step that does not lead to the target has no gradient to hand on. The walk must pass over "
+    "it."
 )
 class _:
     def __init__(self, values):
@@ -523,7 +549,10 @@ class _:
         return gradients.get(source)
 
 
-@TinyTape.mistake("A source with no route is not in `gradients`. `.get(source)` gives `None` then.")
+@TinyTape.mistake(
+    "A source with no route never gets a share, and the answer is then `None`. A dictionary's "
+    "`.get(source)` gives that."
+)
 class _:
     def __init__(self, values):
         self.values, self.steps = dict(values), []
@@ -656,6 +685,21 @@ class _(WorkingTape):
         return self.walk_back({target: 1}).get(source) or None
 
 
+@TinyTape.mistake(
+    "The walk stops at a gradient of 0, so the names behind it seem to have no route. A slope of 0 "
+    "is not the same as no route: it must be passed back like any other."
+)
+class _(WorkingTape):
+    def gradient(self, target, source):
+        gradients = {target: 1}
+        for output, op, inputs in reversed(self.steps):
+            if gradients.get(output):
+                shares = RULES[op](gradients[output], *map(self.values.get, inputs))
+                for name, share in zip(inputs, shares, strict=True):
+                    gradients[name] = gradients.get(name, 0) + share
+        return gradients.get(source)
+
+
 @TinyTape.mistake("The walk always starts from the last step's output. Start it from `target`.")
 class _(WorkingTape):
     def gradient(self, target, source):
@@ -663,8 +707,8 @@ class _(WorkingTape):
 
 
 @TinyTape.mistake(
-    "Shares from earlier questions are still there, and are added to again. Start each question "
-    "with a new dictionary."
+    "Shares from earlier questions are still there, and are added to again. Each question must "
+    "start with none."
 )
 class _(WorkingTape):
     def gradient(self, target, source):
@@ -673,8 +717,8 @@ class _(WorkingTape):
 
 
 @TinyTape.mistake(
-    "A step that does not lead to the target hands 0 to its inputs, so they seem to have a route. "
-    "Skip such a step."
+    "A name with no route to the target gets 0, as when a step that leads elsewhere hands 0 to its "
+    "inputs. Such a name should get no share at all, and give `None`."
 )
 class _(WorkingTape):
     def gradient(self, target, source):
@@ -755,7 +799,7 @@ def needed_steps(graph, fetch, feeds):
     return needed[::-1]  # they were found last first
 
 
-@needed_steps.mistake("The right steps, but last first. Turn the list round before you return it.")
+@needed_steps.mistake("The right steps, but last first. They should be in the graph's order.")
 def _(graph, fetch, feeds):
     wanted, needed = {fetch}, []
     for step in reversed(graph):
@@ -775,6 +819,13 @@ def _(graph, fetch, feeds):
     return needed[::-1]
 
 
+@needed_steps.mistake(
+    "The fetch itself is in `feeds` here. Its value is known already, so no step need run."
+)
+def _(graph, fetch, feeds):
+    return [step for step in graph if step in steps_behind(graph, fetch, feeds.keys() - {fetch})]
+
+
 @needed_steps.mistake("Those are the names of the outputs. List the whole steps.")
 def _(graph, fetch, feeds):
     wanted, needed = {fetch}, []
@@ -786,16 +837,16 @@ def _(graph, fetch, feeds):
 
 
 @needed_steps.mistake(
-    "No step is ever listed. Start with the set `{fetch}`, which holds the whole name, and keep "
-    "each wanted step."
+    "No step is ever listed. Unless the fetch is fed, the step that makes it is needed. If you "
+    "start from a set, it should hold the whole name, not its letters: `{fetch}`."
 )
 def _(graph, fetch, feeds):
     return [step for step in graph if step[0] in set(fetch)]
 
 
 @needed_steps.mistake(
-    "That finds only the step that makes the fetch. Walk the graph **backwards**, and add each "
-    "kept step's inputs to what is wanted."
+    "That finds only the step that makes the fetch. The steps that make its inputs are needed too, "
+    "and so on **backwards** through the graph."
 )
 def _(graph, fetch, feeds):
     return [step for step in graph if step[0] == fetch and fetch not in feeds]
@@ -940,7 +991,8 @@ class _:
 
 
 @TinySession.mistake(
-    "Every step is run, even one whose placeholder was not fed. Run only what the fetch needs."
+    "A step is run that the fetch does not need, and one of its inputs has no value. Only the "
+    "needed steps should run."
 )
 class _:
     def __init__(self, graph):
@@ -954,7 +1006,8 @@ class _:
 
 
 @TinySession.mistake(
-    "Results stored in `feeds` would count as fed in the next run. Work on a copy: `dict(feeds)`."
+    "Anything stored in `feeds` would count as fed in the next run. It must be left as it came, so "
+    "keep results in a copy, such as `dict(feeds)`."
 )
 class _:
     def __init__(self, graph):
@@ -969,7 +1022,7 @@ class _:
 
 @TinySession.mistake(
     "Values from one run are still there in the next, so new feeds make no difference to them. "
-    "Start each run with a new dictionary."
+    "Each run must start from its own feeds alone."
 )
 class _:
     def __init__(self, graph):
@@ -984,7 +1037,8 @@ class _:
 
 
 @TinySession.mistake(
-    "What was fed in one run still counts as fed in the next. Start each run with a new dictionary."
+    "What was fed in one run still counts as fed in the next. Each run must start from its own "
+    "feeds alone."
 )
 class _:
     def __init__(self, graph):
@@ -1034,14 +1088,16 @@ def _(f, x, nudge):
 
 
 @two_sided.mistake(
-    "The rise is halved and then **multiplied** by the nudge, as `/ 2 * nudge` would do. Write "
-    "`/ (2 * nudge)`."
+    "The rise is halved and then **multiplied** by the nudge, as `/ 2 * nudge` would do. It should "
+    "be divided by the whole run, `(2 * nudge)`."
 )
 def _(f, x, nudge):
     return (f(x + nudge) - f(x - nudge)) / 2 * nudge
 
 
-@two_sided.mistake("That nudges to one side only. Start from `x - nudge`.")
+@two_sided.mistake(
+    "That nudges to one side only. The slope should run from `x - nudge` to `x + nudge`."
+)
 def _(f, x, nudge):
     return (f(x + nudge) - f(x)) / nudge
 
@@ -1116,7 +1172,8 @@ def _(upstream, x):
 
 
 @ease_rule.mistake(
-    "The slope is right now, but `upstream` is unused. That works only if this op comes last."
+    "The slope is right now, but the result is not multiplied by `upstream`. That works only if "
+    "this op comes last."
 )
 def _(upstream, x):
     return 6 * x - 6 * x**2
@@ -1127,7 +1184,10 @@ def _(upstream, x):
     return upstream * (6 * x - 2 * x**2)
 
 
-@ease_rule.mistake("`upstream` multiplies only the first piece. Put brackets around the slope.")
+@ease_rule.mistake(
+    "`upstream` multiplies only the piece 6x. It should multiply the whole slope: check your "
+    "brackets."
+)
 def _(upstream, x):
     return upstream * 6 * x - 6 * x**2
 
@@ -1137,7 +1197,10 @@ def _(upstream, x):
     return upstream * (6 * x - 3 * x**2)
 
 
-@ease_rule.mistake("`upstream` multiplies only the second piece. Put brackets around the slope.")
+@ease_rule.mistake(
+    "`upstream` multiplies only the piece 6x². It should multiply the whole slope: check your "
+    "brackets."
+)
 def _(upstream, x):
     return 6 * x - 6 * x**2 * upstream
 
@@ -1225,7 +1288,10 @@ def _(panes):
     return rounded(panes)
 
 
-@whole_panes.mistake("The values are right, but no gradient gets through. Give it a rule.")
+@whole_panes.mistake(
+    "The values are right, but no gradient gets through. The result must come from your custom "
+    "function, with a rule that hands `upstream` on."
+)
 def _(panes):
     return tf.round(panes)
 
@@ -1254,7 +1320,8 @@ def _(panes):
 
 
 @whole_panes.mistake(
-    "The slope is 1, but the values are not rounded. Use `tf.round` on the way forward."
+    "The slope is 1, but the values are not rounded. The result that goes forward should be the "
+    "rounded one."
 )
 def _(panes):
     return tf.identity(panes)
@@ -1279,8 +1346,8 @@ def _(panes):
 
 
 @whole_panes.mistake(
-    "A negative value comes out one too high: a cast to an integer cuts towards 0. `tf.round` is "
-    "right for either sign."
+    "A negative value comes out one too high, as when a cast to an integer cuts towards 0. "
+    "`tf.round` is right for either sign."
 )
 def _(panes):
     @tf.custom_gradient
@@ -1419,8 +1486,8 @@ def review_port():
 
 
 @review_port.mistake(
-    "The totals are right, but each new length is traced again. Give it an `input_signature` "
-    "with `None` in the shapes."
+    "The totals are right, but each new length is traced again. The function that you return needs "
+    "an `input_signature`, with `None` in the shapes."
 )
 def _():
     @tf.function
@@ -1431,8 +1498,8 @@ def _():
 
 
 @review_port.mistake(
-    "What you return is not a `tf.function`, so it has no graph. Wrap your function in one, and "
-    "return that."
+    "What you return is not a `tf.function`, so it has no graph. Return your function wrapped in "
+    "one, and without calling it."
 )
 def _():
     def total(widths, heights):
