@@ -78,12 +78,15 @@ def bill(prices, counts):
     return tf.reduce_sum(costs)
 
 
-@bill.mistake("Halfway there: those are the costs of the separate items. Now add them up.")
+@bill.mistake("Halfway there: those are the costs of the separate items. Return their total.")
 def _(prices, counts):
     return prices * counts
 
 
-@bill.mistake("That charges for one of everything. Multiply by `counts` before you add up.")
+@bill.mistake(
+    "That charges for one of everything. The total must include each price as many times as it was "
+    "ordered."
+)
 def _(prices, counts):
     return tf.reduce_sum(prices)
 
@@ -111,7 +114,10 @@ def _(prices, counts):
     return tf.reduce_mean(prices * counts)
 
 
-@bill.mistake("That is how many things were ordered. Multiply by `prices` before you add up.")
+@bill.mistake(
+    "That is how many things were ordered. The bill adds up what they cost: each count times its "
+    "price."
+)
 def _(prices, counts):
     return tf.reduce_sum(counts)
 
@@ -158,7 +164,8 @@ def _(total, tip, friends):
 
 
 @each_pays.mistake(
-    "That rounds each share down, so the café is left short. Divide with a single `/`."
+    "That rounds each share down, so the café is left short. Keep the fraction, as a single `/` "
+    "does."
 )
 def _(total, tip, friends):
     return (total + tip) // friends
@@ -175,7 +182,8 @@ def _(total, tip, friends):
 
 
 @each_pays.mistake(
-    "Only the tip is shared, so each friend still pays the whole total. Add the two first."
+    "Only the tip is shared, so each friend still pays the whole total. It is the **sum** of the "
+    "two that must be divided."
 )
 def _(total, tip, friends):
     return tip / friends + total

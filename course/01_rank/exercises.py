@@ -1,3 +1,5 @@
+import numpy as np
+
 from tutorlib import tf
 from tutorlib.exercises import as_tensor, choice, exercise, predict, repair, right, wrong
 
@@ -159,7 +161,8 @@ def _(first, second):
 
 
 @two_days.mistake(
-    "The rows are right, but they are not yet **one** tensor. Give `tf.constant` a list of both."
+    "The rows are right, but they are not yet **one** tensor. `tf.constant` makes a matrix from a "
+    "list of the two Python lists."
 )
 def _(first, second):
     return [first, second]
@@ -180,7 +183,7 @@ def _(first, second):
     return tf.transpose([first, second])
 
 
-@two_days.mistake("That is only the first day. Put both days into one list.")
+@two_days.mistake("That is only the first day. The matrix needs a row for each of the two days.")
 def _(first, second):
     return tf.constant(first)
 
@@ -188,6 +191,11 @@ def _(first, second):
 def as_a_list(answer, readings):
     result = answer(readings)
     assert not isinstance(result, tuple), "Your answer is a tuple, but it should be a list."
+    # NumPy's numbers print just as Python's do, so showing the two lists would not help.
+    assert not (isinstance(result, list) and any(isinstance(x, np.generic) for x in result)), (
+        "That is a list, but it holds NumPy's own numbers, which only look like Python's. Each "
+        "should be a plain `float`, as an array's `tolist()` gives."
+    )
     return result
 
 
@@ -218,18 +226,11 @@ def _(readings):
 
 
 @for_the_website.mistake(
-    "That is a list, but each item in it is still a tensor. Go by way of NumPy."
+    "That is a list, but each item in it is still a tensor. Each should be a plain Python float, "
+    "as a NumPy array's `tolist()` gives."
 )
 def _(readings):
     return list(readings)
-
-
-@for_the_website.mistake(
-    "That is a list, but the items in it are NumPy's own `float32` numbers. The array's `tolist()` "
-    "converts them too."
-)
-def _(readings):
-    return list(readings.numpy())
 
 
 @for_the_website.mistake(
@@ -366,6 +367,15 @@ def _(tensor):
     return ["scalar", "vector", "matrix", "array"][min(rank, 3)]
 
 
+@kind_of.mistake(
+    "Every tensor with just one value is called a scalar here. Only the number of axes counts: "
+    "`[5.0]` is a vector, and `[[5.0]]` is a matrix."
+)
+def _(tensor):
+    rank = 0 if tensor.numpy().size == 1 else tensor.ndim
+    return ["scalar", "vector", "matrix", "array"][min(rank, 3)]
+
+
 @exercise(
     given=lists_called("roof_mon", "roof_tue", "garden_mon", "garden_tue"),
     match="any dtype",
@@ -391,21 +401,24 @@ def logbook(roof_mon, roof_tue, garden_mon, garden_tue):
 
 
 @logbook.mistake(
-    "The rank is right, but you have made a page for each station. Put the two **Monday** lists "
-    "together, and then the two Tuesday lists."
+    "The rank is right, but you have made a page for each station. The first page should hold the "
+    "two **Monday** lists, and the second the two Tuesday lists."
 )
 def _(roof_mon, roof_tue, garden_mon, garden_tue):
     return tf.constant([[roof_mon, roof_tue], [garden_mon, garden_tue]])
 
 
 @logbook.mistake(
-    "The order is right, but four lists in a row make a matrix. Give each day its own brackets."
+    "The order is right, but four lists in a row make a matrix. Each day needs a page of its own, "
+    "one level deeper."
 )
 def _(roof_mon, roof_tue, garden_mon, garden_tue):
     return tf.constant([roof_mon, garden_mon, roof_tue, garden_tue])
 
 
-@logbook.mistake("That is one table of four rows: rank 2. Group the lists into two pages, by day.")
+@logbook.mistake(
+    "That is one table of four rows: rank 2. The logbook needs two pages, one for each day."
+)
 def _(roof_mon, roof_tue, garden_mon, garden_tue):
     return tf.constant([roof_mon, roof_tue, garden_mon, garden_tue])
 
@@ -418,7 +431,10 @@ def _(roof_mon, roof_tue, garden_mon, garden_tue):
     return tf.constant([roof_mon, garden_mon], [roof_tue, garden_tue])
 
 
-@logbook.mistake("The nesting is right, but it is still a Python list. Give it to `tf.constant`.")
+@logbook.mistake(
+    "The nesting is right, but it is still a Python list. Return one tensor: `tf.constant` makes "
+    "one from nested lists of numbers."
+)
 def _(roof_mon, roof_tue, garden_mon, garden_tue):
     return [[roof_mon, garden_mon], [roof_tue, garden_tue]]
 

@@ -188,7 +188,8 @@ def _(sales):
 
 
 @opening_day.mistake(
-    "That is screen 0, on every day. The screens come first, so start with `:` to keep them all."
+    "That is screen 0, on every day. All the screens, along axis 0, must stay. The day is picked "
+    "along axis 1."
 )
 def _(sales):
     return sales[0, :]
@@ -199,7 +200,10 @@ def _(sales):
     return sales[:, -1]
 
 
-@opening_day.mistake("That is day 0 on screen 0 alone. Use `:` to keep every screen.")
+@opening_day.mistake(
+    "That is day 0 on screen 0 alone. Every screen must stay, so no number should pick along axis "
+    "0."
+)
 def _(sales):
     return sales[0, 0]
 
@@ -270,7 +274,9 @@ def numbers_per_picture(batch):
     return tf.size(batch[0])
 
 
-@numbers_per_picture.mistake("That counts the numbers in the whole batch. Measure one picture.")
+@numbers_per_picture.mistake(
+    "That counts the numbers in the whole batch. Only one picture's should count."
+)
 def _(batch):
     return tf.size(batch)
 
@@ -337,6 +343,30 @@ def _(batch):
     return sum(batch.shape[1:])
 
 
+@numbers_per_picture.mistake(
+    "That takes a batch for grey only when it holds 3 pictures. `len(batch)` counts the pictures: "
+    "the rank is `batch.ndim`."
+)
+def _(batch):
+    return batch.shape[1] * batch.shape[2] * (1 if len(batch) == 3 else 3)
+
+
+@numbers_per_picture.mistake(
+    "That takes a batch for colour only when it holds 4 pictures. `len(batch)` counts the "
+    "pictures: the rank is `batch.ndim`."
+)
+def _(batch):
+    return batch.shape[1] * batch.shape[2] * (3 if len(batch) == 4 else 1)
+
+
+@numbers_per_picture.mistake(
+    "That asks a grey batch for axis 3, which it does not have. `len(batch)` counts the pictures: "
+    "the rank is `batch.ndim`."
+)
+def _(batch):
+    return batch.shape[1] * batch.shape[2] * (1 if len(batch) == 3 else batch.shape[3])
+
+
 def smudged_batch(rng):
     border = rng.pick([1, 2, 3, 1, 2, 1, 6])
     count, rows, columns = (rng.length(large=20) for _ in range(3))
@@ -373,30 +403,35 @@ def trim_border(batch, border):
 
 
 @trim_border.mistake(
-    "That trims axes 0 and 1, so it throws away whole pictures. Start with `:` to keep them all."
+    "That trims axes 0 and 1, so it throws away whole pictures. Every picture must stay: the rows "
+    "and columns are axes 1 and 2."
 )
 def _(batch, border):
     return batch[border:-border, border:-border]
 
 
-@trim_border.mistake("That trims the top and the left. Give each slice a stop, too.")
+@trim_border.mistake(
+    "That trims the top and the left. The bottom and the right must lose `border` pixels too."
+)
 def _(batch, border):
     return batch[:, border:, border:]
 
 
-@trim_border.mistake("That trims the top and the bottom. The columns need a slice of their own.")
+@trim_border.mistake(
+    "That trims the top and the bottom. The left and the right, along axis 2, must be trimmed too."
+)
 def _(batch, border):
     return batch[:, border:-border]
 
 
-@trim_border.mistake("That always trims one pixel. Use `border` in the slices.")
+@trim_border.mistake("That always trims one pixel. Each side must lose `border` pixels.")
 def _(batch, border):
     return batch[:, 1:-1, 1:-1]
 
 
 @trim_border.mistake(
-    "Nothing is left of the pictures. A slice is empty unless it stops after it starts: count "
-    "the stop from the far end."
+    "Nothing is left of the pictures. A slice is empty unless it stops after it starts. Each "
+    "should start `border` from the near end, and stop `border` from the far end."
 )
 def _(batch, border):
     return batch[:, border:border, border:border]
@@ -409,12 +444,16 @@ def _(batch, border):
     return batch[:, border:-1, border:-1]
 
 
-@trim_border.mistake("That trims the left and the right. The rows need a slice of their own.")
+@trim_border.mistake(
+    "That trims the left and the right. The top and the bottom, along axis 1, must be trimmed too."
+)
 def _(batch, border):
     return batch[:, :, border:-border]
 
 
-@trim_border.mistake("That trims the bottom and the right. Give each slice a start, too.")
+@trim_border.mistake(
+    "That trims the bottom and the right. The top and the left must lose `border` pixels too."
+)
 def _(batch, border):
     return batch[:, :-border, :-border]
 
@@ -436,8 +475,8 @@ def _(batch, border):
 
 
 @trim_border.mistake(
-    "That cuts pictures out of the batch, and no pixels. Each new pair of brackets starts again "
-    "at axis 0: put all three slices in one pair."
+    "That cuts pictures out of the batch, and no pixels. The rows and columns are axes 1 and 2. If "
+    "you use several pairs of brackets, each starts again at axis 0."
 )
 def _(batch, border):
     return batch[:][border:-border][border:-border]

@@ -151,13 +151,16 @@ def whole_grams(weights):
 
 
 @whole_grams.mistake(
-    "The fractions have been cut off, so 18.9 would become 18. Round **before** you cast."
+    "The fractions have been cut off, so 18.9 would become 18. Each weight must go to the "
+    "**nearest** gram before a cast to integers drops its fraction."
 )
 def _(weights):
     return tf.cast(weights, tf.int32)
 
 
-@whole_grams.mistake("The values are right, but 19.0 is still a float. Now change the dtype.")
+@whole_grams.mistake(
+    "The values are right, but 19.0 is still a float. The tensor that you return must be `int32`."
+)
 def _(weights):
     return tf.round(weights)
 
@@ -189,8 +192,8 @@ def _(weights):
 
 
 @whole_grams.mistake(
-    "That adds a gram and cuts off the fraction, so 18.1 would become 19. Go to the **nearest** "
-    "gram."
+    "That gives the next whole gram above each weight, so 18.1 would become 19. Go to the "
+    "**nearest** gram."
 )
 def _(weights):
     return tf.cast(weights, tf.int32) + 1
@@ -233,15 +236,15 @@ def _(scale, feeder):
 
 @bird_alone.mistake(
     "The values are right, but they are `float64`, and the next calculation will have the same "
-    "trouble. Make the NumPy side `float32`."
+    "trouble. Both sides should be `float32` when you subtract."
 )
 def _(scale, feeder):
     return tf.constant(scale) - tf.cast(feeder, tf.float64)
 
 
 @bird_alone.mistake(
-    "The values are right, but they are in a NumPy array. Make `scale` a `float32` tensor, then "
-    "subtract."
+    "The values are right, but they are in a NumPy array. Return a `float32` tensor, from a "
+    "subtraction done in TensorFlow."
 )
 def _(scale, feeder):
     return scale - feeder.numpy()
@@ -256,8 +259,8 @@ def _(scale, feeder):
 
 
 @bird_alone.mistake(
-    "`scale` is still `float64` when the subtraction happens. Give it to `tf.cast` first, and "
-    "subtract afterwards."
+    "`scale` is still `float64` when the subtraction happens. `tf.cast` returns a new tensor, and "
+    "that is the one to subtract from."
 )
 def _(scale, feeder):
     return tf.cast(tf.constant(scale) - feeder, tf.float32)
@@ -325,7 +328,9 @@ def _(names, position):
     return names[position]
 
 
-@name_tag.mistake("Those are bytes: see the `b` in front. Decode them to get text.")
+@name_tag.mistake(
+    "Those are bytes: see the `b` in front. Return the text that decoding them gives."
+)
 def _(names, position):
     return names[position].numpy()
 
@@ -341,7 +346,8 @@ def _(names, position):
 
 
 @name_tag.mistake(
-    "Plain letters come out right, but an `é` is left as the codes of its bytes. Use `.decode()`."
+    "Plain letters come out right, but any other, such as `é`, is left as the codes of its bytes. "
+    "Use `.decode()`."
 )
 def _(names, position):
     return str(names[position].numpy())[2:-1]
@@ -353,8 +359,8 @@ def _(names, position):
 
 
 @name_tag.mistake(
-    "An `é` takes two bytes, and each has been read as a letter of its own. Call `.decode()` "
-    "with nothing in the brackets."
+    "A letter such as `é` takes several bytes, and each has been read as a letter of its own. "
+    "`.decode()`, with nothing in the brackets, reads them together."
 )
 def _(names, position):
     return names[position].numpy().decode("latin-1")
@@ -404,14 +410,14 @@ def brighten_safely(photo, amount):
 
 
 @brighten_safely.mistake(
-    "The bright pixels have wrapped round. They must be in a larger dtype when you add, and be "
-    "capped before they return to `uint8`."
+    "The bright pixels have wrapped round. A sum above 255 must never be held in `uint8`: it needs "
+    "a larger dtype until it has been capped."
 )
 def _(photo, amount):
     return tf.minimum(photo + amount, 255)
 
 
-@brighten_safely.mistake("The values are right. Now cast the photo back to `uint8`.")
+@brighten_safely.mistake("The values are right. The photo that you return must be `uint8` again.")
 def _(photo, amount):
     return tf.minimum(tf.cast(photo, tf.int32) + amount, 255)
 
@@ -430,8 +436,8 @@ def _(photo, amount):
 
 
 @brighten_safely.mistake(
-    "Every pixel has been raised to 255 or more before going back to `uint8`. `tf.minimum` is "
-    "the one that caps."
+    "Every pixel has been raised to 255 or more before going back to `uint8`. Only sums **above** "
+    "255 should become 255, which is what `tf.minimum` does."
 )
 def _(photo, amount):
     return tf.cast(tf.maximum(tf.cast(photo, tf.int32) + amount, 255), tf.uint8)

@@ -41,8 +41,9 @@ def empty_trays(trays, rows, columns):
 
 
 @empty_trays.mistake(
-    "The shape is right, but those zeros are `float32`. `tf.zeros` takes `dtype=tf.int32`, and "
-    "`tf.fill` follows the number that it is given: `0`, not `0.0`."
+    "The shape is right, but those zeros are `float32`. They should be `int32`. Most functions "
+    "that make tensors take `dtype=`, but `tf.fill` follows the number that it is given: `0`, not "
+    "`0.0`."
 )
 def _(trays, rows, columns):
     return tf.zeros([trays, rows, columns])
@@ -82,7 +83,9 @@ def _(trays, rows, columns):
     return tf.zeros([rows, columns], dtype=tf.int32)
 
 
-@empty_trays.mistake("Each tray is on its side. `rows` comes before `columns` in the shape.")
+@empty_trays.mistake(
+    "The rows and the columns have changed places. `rows` comes before `columns` in the shape."
+)
 def _(trays, rows, columns):
     return tf.zeros([trays, columns, rows], dtype=tf.int32)
 
@@ -114,7 +117,7 @@ def price_labels(stock, price):
 
 @price_labels.mistake(
     "`ones_like` copies the dtype as well as the shape, and `int32` cannot be multiplied by a "
-    "float. Give it a `dtype=`, or use `tf.fill`."
+    "float. The tensor must be `float32` before it meets `price`. Or use `tf.fill`."
 )
 def _(stock, price):
     return tf.ones_like(stock) * price
@@ -132,7 +135,7 @@ def _(stock, price):
 
 @price_labels.mistake(
     "`zeros_like` copies the dtype as well as the shape, and a float cannot be added to `int32`. "
-    "Give it a `dtype=`, or use `tf.fill`."
+    "The tensor must be `float32` before it meets `price`. Or use `tf.fill`."
 )
 def _(stock, price):
     return tf.zeros_like(stock) + price
@@ -146,7 +149,10 @@ def _(stock, price):
     return stock * price
 
 
-@price_labels.mistake("That is the price just once. `tf.fill` puts it in every place of a shape.")
+@price_labels.mistake(
+    "That is the price just once. It should be in every place of a tensor with the shape of "
+    "`stock`."
+)
 def _(stock, price):
     return tf.constant(price)
 
@@ -219,16 +225,16 @@ def _(cold, hot, minutes):
 
 
 @warm_up.mistake(
-    "The step is right, but `range` stops before its limit, so `hot` can go missing. Which "
-    "function includes both ends?"
+    "The step is right, but the last reading, `hot`, can go missing. `range` stops before its "
+    "limit. Which function includes both ends?"
 )
 def _(cold, hot, minutes):
     return tf.range(cold, hot, (hot - cold) / minutes)
 
 
 @warm_up.mistake(
-    "That goes up by `minutes` degrees at a time. You know **how many** readings you want, so "
-    "use `tf.linspace`."
+    "That goes up by `minutes` degrees at a time. `minutes` is **how many** steps there are. "
+    "`tf.linspace` works out their size from the number of readings."
 )
 def _(cold, hot, minutes):
     return tf.range(cold, hot, minutes)
@@ -272,8 +278,8 @@ def _(cold, hot, minutes):
 
 
 @warm_up.mistake(
-    "That ends a degree past `hot`, and is a reading short. `linspace` includes its end already: "
-    "add the 1 to the **number** of readings."
+    "That ends a degree past `hot`, and is a reading short. The last reading should be `hot` "
+    "itself: it is the **number** of readings that needs 1 more."
 )
 def _(cold, hot, minutes):
     return tf.linspace(cold, hot + 1, minutes)
@@ -361,7 +367,10 @@ def _(days, tickets):
     return tf.random.uniform([days], minval=1, maxval=tickets, dtype=tf.int32) + 1
 
 
-@raffle.mistake("Without `dtype=tf.int32` the draws are floats, and nobody holds ticket 2.7.")
+@raffle.mistake(
+    "The winners are floats, but tickets are whole numbers. `tf.random.uniform` draws floats "
+    "unless it is given `dtype=tf.int32`."
+)
 def _(days, tickets):
     return tf.random.uniform([days], minval=1, maxval=tickets + 1)
 
@@ -372,8 +381,8 @@ def _(days, tickets):
 
 
 @raffle.mistake(
-    "The last ticket still never wins. The upper end of a draw is left out, so it must lie one "
-    "past that ticket."
+    "The last ticket still never wins. The upper end of a draw is left out, and every ticket from "
+    "1 to `tickets` needs its chance."
 )
 def _(days, tickets):
     return tf.random.uniform([days], minval=0, maxval=tickets - 1, dtype=tf.int32) + 1
@@ -441,7 +450,9 @@ def _(count, target, limit):
     return tf.random.truncated_normal([count], mean=target, stddev=limit)
 
 
-@inspected_loaves.mistake("A plain normal has no edge: some loaves always land past the limit.")
+@inspected_loaves.mistake(
+    "Some loaves land past the limit. This happens with a plain normal, which has no edge."
+)
 def _(count, target, limit):
     return tf.random.normal([count], mean=target, stddev=limit / 2)
 
@@ -452,8 +463,7 @@ def _(count, target, limit):
 
 
 @inspected_loaves.mistake(
-    "A plain normal has no edge, and this one is too wide as well. Which function cuts the bell "
-    "off?"
+    "This bell is too wide, and has no edge, like a plain normal. Which function cuts the bell off?"
 )
 def _(count, target, limit):
     return tf.random.normal([count], mean=target, stddev=limit)
@@ -466,13 +476,16 @@ def _(count, target, limit):
     return tf.random.truncated_normal([count], mean=target)
 
 
-@inspected_loaves.mistake("The bell is the right width, but its centre is at 0. Give it a `mean`.")
+@inspected_loaves.mistake(
+    "The bell is the right width, but its centre is at 0. Its `mean` should be `target`."
+)
 def _(count, target, limit):
     return tf.random.truncated_normal([count], stddev=limit / 2)
 
 
 @inspected_loaves.mistake(
-    "Half the limit has been rounded down, so the bell can stop short. Divide with a single `/`."
+    "Half the limit has been rounded down, so the bell can stop short. Keep the fraction, as a "
+    "single `/` does."
 )
 def _(count, target, limit):
     return tf.random.truncated_normal([count], mean=target, stddev=limit // 2)
@@ -547,8 +560,8 @@ def _(seed):
 
 
 @trial_weekend.mistake(
-    "The days differ now, but the weekend can't be replayed. Give `seed` to "
-    "`tf.random.set_seed`, before the **first** draw."
+    "The days differ now, but the weekend can't be replayed. `seed` must decide both days, as it "
+    "does when `tf.random.set_seed` gets it before the **first** draw."
 )
 def _(seed):
     saturday = tf.random.normal([5], mean=800, stddev=10)
@@ -557,7 +570,8 @@ def _(seed):
 
 
 @trial_weekend.mistake(
-    "Another seed gives the very same weekend now. Use the `seed` that is passed in."
+    "Another seed gives the very same weekend now. The `seed` that is passed in must decide the "
+    "draws, with no fixed seed set after it."
 )
 def _(seed):
     tf.random.set_seed(7)
@@ -662,8 +676,8 @@ def look_at_the_grain(answer, photos, grain):
     assert np.ptp(pixels), f"{opening} They all came out alike, but each needs its own draw."
     stuck = np.mean(np.isin(pixels, [0, 1]))
     assert stuck < 0.01, (
-        f"{opening} {stuck:.0%} of them came out as exactly 0 or 1. Add all of the noise, even "
-        "where it takes a pixel below 0 or above 1."
+        f"{opening} {stuck:.0%} of them came out as exactly 0 or 1. Each must keep all of its "
+        "noise, even where that takes it below 0 or above 1."
     )
     for axis, part in enumerate(["photo", "row", "column", "channel"][: len(shape)]):
         shared = np.mean(np.diff(pixels, axis=axis) == 0)
@@ -723,34 +737,40 @@ def grainy_photos(photos, grain):
 
 
 @grainy_photos.mistake(
-    "The pixels still run up to 255. Divide them by 255 before adding the noise."
+    "The pixels still run up to 255. The noise must be added to pixels that have been divided by "
+    "255."
 )
 def _(photos, grain):
     return tf.cast(photos, tf.float32) + tf.random.normal(photos.shape, stddev=grain)
 
 
 @grainy_photos.mistake(
-    "One draw is shared by many pixels, which only makes them lighter or darker together. Give the "
-    "noise the shape of `photos`."
+    "One draw is shared by many pixels, which only makes them lighter or darker together. Each "
+    "pixel needs its own draw, so the noise must have the shape of `photos`."
 )
 def _(photos, grain):
     return tf.cast(photos, tf.float32) / 255 + tf.random.normal([], stddev=grain)
 
 
 @grainy_photos.mistake(
-    "The noise has a `stddev` of 1, whatever `grain` is, and drowns the photo. Pass `stddev=grain`."
+    "The noise has a `stddev` of 1, whatever `grain` is, and drowns the photo. Its `stddev` should "
+    "be `grain`."
 )
 def _(photos, grain):
     return tf.cast(photos, tf.float32) / 255 + tf.random.normal(photos.shape)
 
 
-@grainy_photos.mistake("That divides the noise by 255 as well. Scale first, and add it afterwards.")
+@grainy_photos.mistake(
+    "The noise is 255 times too weak, as when it is scaled along with the pixels. In the result, "
+    "its `stddev` should be `grain`."
+)
 def _(photos, grain):
     return (tf.cast(photos, tf.float32) + tf.random.normal(photos.shape, stddev=grain)) / 255
 
 
 @grainy_photos.mistake(
-    "The photos are still `uint8`, which cannot be added to floats. Cast the photos first."
+    "The photos are still `uint8`, which cannot be added to floats. Add the noise to the `float32` "
+    "tensor that a cast returns."
 )
 def _(photos, grain):
     return (photos + tf.random.normal(photos.shape, stddev=grain)) / 255
@@ -780,14 +800,16 @@ def _(photos, grain):
 
 
 @grainy_photos.mistake(
-    "`grain` has become the noise's mean, and its `stddev` is 1. Pass it by name: `stddev=grain`."
+    "The noise has a mean of `grain` and a `stddev` of 1. It needs a mean of 0, and "
+    "`stddev=grain`: the mean comes first unless you name them."
 )
 def _(photos, grain):
     return tf.cast(photos, tf.float32) / 255 + tf.random.normal(photos.shape, grain)
 
 
 @grainy_photos.mistake(
-    "Every photo gets the same noise. Give the noise the shape of the whole batch."
+    "In a batch of several photos, every one gets the same noise. The noise needs the shape of the "
+    "whole batch."
 )
 def _(photos, grain):
     return tf.cast(photos, tf.float32) / 255 + tf.random.normal(photos.shape[1:], stddev=grain)

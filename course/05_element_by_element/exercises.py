@@ -59,13 +59,14 @@ def drone_flight(east, north):
     return tf.sqrt(tf.square(east) + tf.square(north))
 
 
-@drone_flight.mistake("That is the distance squared. Take its square root.")
+@drone_flight.mistake("That is the distance squared. Return its square root.")
 def _(east, north):
     return tf.square(east) + tf.square(north)
 
 
 @drone_flight.mistake(
-    "That is the way by road, east and then north. Add the squares **before** you take the root."
+    "That is the way by road, east and then north. A straight line is one root, of the **sum** of "
+    "the two squares."
 )
 def _(east, north):
     return tf.sqrt(tf.square(east)) + tf.sqrt(tf.square(north))
@@ -76,7 +77,10 @@ def _(east, north):
     return tf.sqrt((east ^ 2) + (north ^ 2))
 
 
-@drone_flight.mistake("A drone cuts the corner. Square each of the two, add, and take the root.")
+@drone_flight.mistake(
+    "That is `east + north`, but a drone cuts the corner. Its distance is the root of the sum of "
+    "the two squares."
+)
 def _(east, north):
     return east + north
 
@@ -111,7 +115,9 @@ def _(east, north):
     return tf.sqrt(east**2 - north**2)
 
 
-@drone_flight.mistake("That doubles each number. To square it, use two stars: `** 2`.")
+@drone_flight.mistake(
+    "That doubles each number, where it should be squared. A square takes two stars: `** 2`."
+)
 def _(east, north):
     return tf.sqrt(east * 2 + north * 2)
 
@@ -176,8 +182,9 @@ def _(bills, limit, fee):
 
 
 @with_delivery.mistake(
-    "The large orders are paying the fee, and the small ones are not. `tf.where` takes its "
-    "**second** argument where the condition is true."
+    "The large orders are paying the fee, and the small ones are not. Only bills under `limit` "
+    "should pay. If you use `tf.where`, it takes its **second** argument where the condition is "
+    "true."
 )
 def _(bills, limit, fee):
     return tf.where(bills < limit, bills, bills + fee)
@@ -221,13 +228,13 @@ def _(bills, limit, fee):
 
 
 @with_delivery.mistake(
-    "Every bill is paying the fee. Use `tf.where` to leave the large ones alone."
+    "Every bill is paying the fee. A bill of `limit` or more should stay as it is."
 )
 def _(bills, limit, fee):
     return bills + fee
 
 
-@with_delivery.mistake("Those are the fees alone. Add them to the bills.")
+@with_delivery.mistake("Those are the fees alone. Return the whole bills, with the fees included.")
 def _(bills, limit, fee):
     return tf.where(bills < limit, fee, 0)
 
@@ -238,8 +245,8 @@ def _(bills, limit, fee):
 
 
 @with_delivery.mistake(
-    "A bill just under the limit escapes the fee, when the fee would take it to the limit. "
-    "Compare the bill **before** the fee is added."
+    "A bill just under the limit escapes the fee, when the fee would take it to the limit. What "
+    "counts is the bill **before** the fee is added."
 )
 def _(bills, limit, fee):
     return tf.where(bills + fee < limit, bills + fee, bills)
@@ -370,8 +377,8 @@ def _(menu, money_off):
 
 
 @special_offers.mistake(
-    "The offers still run across, so they line up with the sizes. Make them a column: "
-    "`money_off[:, tf.newaxis]`."
+    "The offers still run across, so they line up with the sizes. What you subtract must be a "
+    "column, such as `money_off[:, tf.newaxis]`."
 )
 def _(menu, money_off):
     return menu - money_off[tf.newaxis, :]
@@ -383,7 +390,7 @@ def _(menu, money_off):
 
 
 @special_offers.mistake(
-    "The offers reach the right rows, but they put the prices **up**. Subtract them."
+    "The offers reach the right rows, but they put the prices **up**. They should bring them down."
 )
 def _(menu, money_off):
     return menu + money_off[:, tf.newaxis]
@@ -440,14 +447,17 @@ def _(times, promises):
 
 
 @minutes_late.mistake(
-    "The first delivery's time is used for all of them. `times[0]` is the first **row**, and you "
-    "want the column."
+    "The first delivery's time is used for all of them. Each needs its own. An index such as `[0]` "
+    "takes the first **row**, and you want the column."
 )
 def _(times, promises):
     return times[0] - promises
 
 
-@minutes_late.mistake("That is still a column minus a row. Take the extra axis **off** `times`.")
+@minutes_late.mistake(
+    "That still sets every time against every promise, as a column minus a row does. Both should "
+    "be vectors, of shape `(n,)`, when you subtract."
+)
 def _(times, promises):
     return times - promises[tf.newaxis, :]
 
@@ -516,7 +526,8 @@ def order_board(waiting, slots):
 
 
 @order_board.mistake(
-    "That lights one lamp too many. They count from 0, so 3 orders light lamps 0, 1 and 2."
+    "That lights one lamp too many. 3 orders should light three lamps: counting from 0, those are "
+    "0, 1 and 2."
 )
 def _(waiting, slots):
     return tf.cast(tf.range(slots) <= waiting[:, tf.newaxis], tf.int32)
@@ -535,28 +546,32 @@ def _(waiting, slots):
     return tf.cast(tf.range(slots)[:, tf.newaxis] < waiting, tf.int32)
 
 
-@order_board.mistake("Two vectors both run across, and clash. Make `waiting` a column.")
+@order_board.mistake(
+    "Two vectors both run across, and clash. `waiting` must be a column when the two meet."
+)
 def _(waiting, slots):
     return tf.cast(tf.range(slots) < waiting, tf.int32)
 
 
 @order_board.mistake(
-    "The lamps that should be dark are lit, and the others are dark. Turn the comparison round."
+    "The lamps that should be dark are lit, and the others are dark. Each row should begin with a "
+    "1 for each waiting order, and end with 0s."
 )
 def _(waiting, slots):
     return tf.cast(tf.range(slots) >= waiting[:, tf.newaxis], tf.int32)
 
 
 @order_board.mistake(
-    "That has one column, so nothing runs across. Give each lamp a number: `tf.range(slots)`."
+    "That has one column, so nothing runs across. Each row needs `slots` lamps: their numbers, "
+    "`tf.range(slots)`, should run across."
 )
 def _(waiting, slots):
     return tf.cast(slots < waiting[:, tf.newaxis], tf.int32)
 
 
 @order_board.mistake(
-    "The lamps are lit at the far end of the row. A lamp is lit when its number is **less** than "
-    "the count."
+    "That lights the lamps whose numbers are above the count. A lamp should be lit when its number "
+    "is **less** than the count."
 )
 def _(waiting, slots):
     return tf.cast(tf.range(slots) > waiting[:, tf.newaxis], tf.int32)
@@ -570,7 +585,7 @@ def _(waiting, slots):
 
 
 @order_board.mistake(
-    "That lights one lamp too few. Number the lamps from 0, and light those below the count."
+    "That lights one lamp too few. 3 orders should light three lamps, and 1 order should light one."
 )
 def _(waiting, slots):
     return tf.cast(tf.range(slots) + 1 < waiting[:, tf.newaxis], tf.int32)
@@ -608,7 +623,10 @@ def every_distance(shops, houses):
     return tf.sqrt(east**2 + north**2)
 
 
-@every_distance.mistake("That has a row for each house. The shops run down: make them the column.")
+@every_distance.mistake(
+    "That has a row for each house. It should have a row for each shop, so the shops must run down "
+    "and the houses across."
+)
 def _(shops, houses):
     east = shops[:, 0] - houses[:, 0][:, tf.newaxis]
     north = shops[:, 1] - houses[:, 1][:, tf.newaxis]
@@ -616,8 +634,8 @@ def _(shops, houses):
 
 
 @every_distance.mistake(
-    "That pairs shop 0 with house 0, shop 1 with house 1, and so on. For **every** pair, make "
-    "the shops' values a column and leave the houses' as a row."
+    "That pairs shop 0 with house 0, shop 1 with house 1, and so on. For **every** pair, the "
+    "shops' values must run down, as a column, and the houses' across, as a row."
 )
 def _(shops, houses):
     return tf.sqrt((shops[:, 0] - houses[:, 0]) ** 2 + (shops[:, 1] - houses[:, 1]) ** 2)
@@ -629,8 +647,8 @@ def _(shops, houses):
 
 
 @every_distance.mistake(
-    "You have every pair, but with its east and north gaps still apart, along the last axis. "
-    "Pick them out with `[:, :, 0]` and `[:, :, 1]`, and add their squares before the root."
+    "You have every pair, but with its east and north gaps still apart, along the last axis. The "
+    "two must become one distance: the root of the sum of their squares."
 )
 def _(shops, houses):
     return tf.sqrt((shops[:, tf.newaxis] - houses) ** 2)
@@ -646,8 +664,8 @@ def _(shops, houses):
 
 
 @every_distance.mistake(
-    "Shops and houses both run down, so shop 0 meets only house 0. Leave the houses as a row, to "
-    "run across."
+    "Shops and houses both run down, so shop 0 meets only house 0. The houses must run across, as "
+    "a row."
 )
 def _(shops, houses):
     east = shops[:, 0][:, tf.newaxis] - houses[:, 0][:, tf.newaxis]
@@ -656,7 +674,8 @@ def _(shops, houses):
 
 
 @every_distance.mistake(
-    "The pairs are right, but that is the way by road, east and then north. Use Pythagoras."
+    "The pairs are right, but that is the way by road, east and then north. A straight line is one "
+    "root, of the **sum** of the two squares."
 )
 def _(shops, houses):
     return tf.abs(shops[:, :1] - houses[:, 0]) + tf.abs(shops[:, 1:] - houses[:, 1])

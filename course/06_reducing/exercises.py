@@ -59,20 +59,23 @@ def student_averages(marks):
     return tf.reduce_mean(marks, axis=1)
 
 
-@student_averages.mistake("That averages each test. The axis you name is the one that disappears.")
+@student_averages.mistake(
+    "That averages each test. It is the tests that should disappear, and the axis you name is the "
+    "one that does."
+)
 def _(marks):
     return tf.reduce_mean(marks, axis=0)
 
 
 @student_averages.mistake(
-    "That is one average for the whole class. Only the tests should disappear, so name just their "
-    "axis."
+    "That is one average for the whole class. Only the tests should disappear, leaving a number "
+    "for each student."
 )
 def _(marks):
     return tf.reduce_mean(marks)
 
 
-@student_averages.mistake("The axis is right, but those are totals. An average is a **mean**.")
+@student_averages.mistake("Those are each student's totals. An average is a **mean**.")
 def _(marks):
     return tf.reduce_sum(marks, axis=1)
 
@@ -169,7 +172,10 @@ def drop_lowest(marks):
     return (total - worst) / (marks.shape[1] - 1)
 
 
-@drop_lowest.mistake("The totals are right, but one test has gone, so divide by one fewer.")
+@drop_lowest.mistake(
+    "The totals are right, but they are divided by the number of all the tests. One has gone, so "
+    "the average is over one fewer."
+)
 def _(marks):
     return (tf.reduce_sum(marks, axis=1) - tf.reduce_min(marks, axis=1)) / marks.shape[1]
 
@@ -204,8 +210,8 @@ def _(marks):
 
 
 @drop_lowest.mistake(
-    "Only the worst mark has been divided. Python divides before it subtracts, so put brackets "
-    "around the total minus the worst."
+    "Only the worst mark has been divided. Take it off the total, and divide what is left. Without "
+    "brackets, Python divides before it subtracts."
 )
 def _(marks):
     return tf.reduce_sum(marks, axis=1) - tf.reduce_min(marks, axis=1) / (marks.shape[1] - 1)
@@ -227,8 +233,8 @@ def _(marks):
 
 
 @drop_lowest.mistake(
-    "When a student has their lowest mark twice, that loses both. Only one test is left out: take "
-    "the worst mark off the total once."
+    "When a student has their lowest mark twice, that loses both. Only one test should be left "
+    "out, even in a tie."
 )
 def _(marks):
     is_kept = marks > tf.reduce_min(marks, axis=1, keepdims=True)
@@ -237,7 +243,7 @@ def _(marks):
 
 @drop_lowest.mistake(
     "That averages the marks **above** the lowest, so a lowest mark that comes twice is left out "
-    "twice. Take it off the total just once."
+    "twice. Only one test should go, even in a tie."
 )
 def _(marks):
     kept = tf.cast(marks > tf.reduce_min(marks, axis=1, keepdims=True), tf.float32)
@@ -250,8 +256,8 @@ def _(marks):
 
 
 @drop_lowest.mistake(
-    "That divides by the number of tests, and then takes 1 off the result. Python divides before "
-    "it subtracts, so put brackets around the number of tests minus 1."
+    "That divides by the number of tests, and then takes 1 off the result. The 1 should come off "
+    "the number of tests. Without brackets, Python divides before it subtracts."
 )
 def _(marks):
     return (tf.reduce_sum(marks, axis=1) - tf.reduce_min(marks, axis=1)) / marks.shape[1] - 1
@@ -263,7 +269,8 @@ def _(marks):
 
 
 @drop_lowest.mistake(
-    "That divides by one test fewer, but the worst mark is still in the total. Take it off first."
+    "That divides by one test fewer, but the worst mark is still in the total. Only the other "
+    "marks should count."
 )
 def _(marks):
     return tf.reduce_sum(marks, axis=1) / (marks.shape[1] - 1)
@@ -346,8 +353,8 @@ def _(hours):
 
 
 @revision_shares.mistake(
-    "That divides by the total of each **column**. Each row needs its own total: sum along axis "
-    "1, and keep that axis from vanishing."
+    "That divides by the total of each **column**. Each row needs its own total, and those totals "
+    "must stand in a column, of shape `(students, 1)`."
 )
 def _(hours):
     return hours / tf.reduce_sum(hours, axis=0)
@@ -437,20 +444,24 @@ def _(marks):
 
 
 @hardest_paper.mistake(
-    "That is the test with the lowest single mark, which may be one student's bad day. Average "
-    "first."
+    "That is the test with the lowest single mark, which may be one student's bad day. Compare the "
+    "tests by their averages."
 )
 def _(marks):
     return tf.argmin(tf.reduce_min(marks, axis=0))
 
 
-@hardest_paper.mistake("That is the easiest test. The smallest value is found by `tf.argmin`.")
+@hardest_paper.mistake(
+    "That is the easiest test. The hardest has the **lowest** average, which `tf.argmin` finds "
+    "among the averages."
+)
 def _(marks):
     return tf.argmax(tf.reduce_mean(marks, axis=0))
 
 
 @hardest_paper.mistake(
-    "That is each student's own worst test. First get one average for each test."
+    "That is each student's own worst test. The answer is one position, found among the tests' "
+    "averages."
 )
 def _(marks):
     return tf.argmin(marks, axis=1)
@@ -470,7 +481,10 @@ def _(marks):
     return tf.argmin(tf.reduce_max(marks, axis=0))
 
 
-@hardest_paper.mistake("That is each test's weakest student. First get one average for each test.")
+@hardest_paper.mistake(
+    "That is each test's weakest student. The answer is one position, found among the tests' "
+    "averages."
+)
 def _(marks):
     return tf.argmin(marks, axis=0)
 
@@ -488,6 +502,14 @@ def _(marks):
 )
 def _(marks):
     return tf.argmin(tf.floor(tf.reduce_mean(marks, axis=0)))
+
+
+@hardest_paper.mistake(
+    "That goes by averages of integers, in which the marks and their mean both lose their "
+    "fractions, so close tests tie. The marks should stay `float32`."
+)
+def _(marks):
+    return tf.argmin(tf.reduce_mean(tf.cast(marks, tf.int32), axis=0))
 
 
 def a_quiz(rng):
@@ -522,8 +544,8 @@ def mark_the_quiz(answers, key):
 
 
 @mark_the_quiz.mistake(
-    "Anything short of full marks comes out as 0: integers have no room for a fraction. Cast to "
-    "`float32` before you take the mean."
+    "Anything short of full marks comes out as 0: integers have no room for a fraction. The ones "
+    "and zeros must be `float32` when they are averaged."
 )
 def _(answers, key):
     return tf.reduce_mean(tf.cast(answers == key, tf.int32), axis=1)
@@ -534,14 +556,17 @@ def _(answers, key):
     return tf.reduce_mean(tf.cast(answers == key, tf.float32), axis=0)
 
 
-@mark_the_quiz.mistake("That is how many were right. For the share, take the mean.")
+@mark_the_quiz.mistake(
+    "That is how many were right. The share is that count divided by the number of questions: a "
+    "mean."
+)
 def _(answers, key):
     return tf.reduce_sum(tf.cast(answers == key, tf.float32), axis=1)
 
 
 @mark_the_quiz.mistake(
     "The numbers are right, but they are `float64`, which is also what dividing integers gives. "
-    "Cast the comparison to `float32`."
+    "The result must be `float32`."
 )
 def _(answers, key):
     return tf.reduce_sum(tf.cast(answers == key, tf.int32), axis=1) / len(key)
@@ -575,8 +600,8 @@ def _(answers, key):
 
 
 @mark_the_quiz.mistake(
-    "The result is `float32`, but its fractions had already been lost. Cast the comparison, "
-    "**before** the mean."
+    "The result is `float32`, but its fractions had already been lost. The ones and zeros must be "
+    "`float32` **before** they are averaged."
 )
 def _(answers, key):
     return tf.cast(tf.reduce_mean(tf.cast(answers == key, tf.int32), axis=1), tf.float32)
@@ -622,20 +647,21 @@ def class_places(totals):
     return 1 + tf.reduce_sum(beats_me, axis=1)  # the rivals disappear
 
 
-@class_places.mistake("That counts who beat each student. With nobody ahead of you, you are 1st.")
+@class_places.mistake("Every place is 1 too small. With nobody ahead of you, you are 1st.")
 def _(totals):
     return tf.reduce_sum(tf.cast(totals > totals[:, tf.newaxis], tf.int32), axis=1)
 
 
 @class_places.mistake(
-    "The lowest total has come first. Turn the comparison round, or count along the other axis."
+    "The lowest total has come first. A place is 1, plus the number of **higher** totals."
 )
 def _(totals):
     return 1 + tf.reduce_sum(tf.cast(totals > totals[:, tf.newaxis], tf.int32), axis=0)
 
 
 @class_places.mistake(
-    "Students who tie are pushing each other down. Count only the higher totals, and add 1."
+    "Students who tie are pushing each other down. They should share the better place: 1, plus the "
+    "number of **higher** totals."
 )
 def _(totals):
     return tf.reduce_sum(tf.cast(totals >= totals[:, tf.newaxis], tf.int32), axis=1)
@@ -658,8 +684,8 @@ def _(totals):
 
 
 @class_places.mistake(
-    "Each student is counted as beating themselves, and so is anyone who ties. Count only the "
-    "**higher** totals."
+    "Those places are what you get if each student is beaten by themselves, and by anyone who "
+    "ties. Only **higher** totals should count."
 )
 def _(totals):
     return 1 + tf.reduce_sum(tf.cast(totals >= totals[:, tf.newaxis], tf.int32), axis=1)

@@ -50,7 +50,8 @@ def _(scoops, grams):
 
 
 @sugar_in_a_glass.mistake(
-    "Adding first mixes the fruits up: the banana's scoops meet the mango's sugar. Multiply first."
+    "That is all the scoops times all the grams, so the banana's scoops meet the mango's sugar. "
+    "Each fruit's scoops should meet only its own."
 )
 def _(scoops, grams):
     return tf.reduce_sum(scoops) * tf.reduce_sum(grams)
@@ -77,7 +78,8 @@ def _(scoops, grams):
 
 
 @sugar_in_a_glass.mistake(
-    "The fractions of the scoops and the grams have been cut off. Multiply the two as they come."
+    "The fractions of the scoops and the grams have been cut off. Multiply the two as they come, "
+    "fractions and all."
 )
 def _(scoops, grams):
     return tf.reduce_sum(tf.cast(scoops, tf.int32) * tf.cast(grams, tf.int32))
@@ -99,7 +101,7 @@ def _(scoops, grams):
 
 @sugar_in_a_glass.mistake(
     "That multiplies every fruit's scoops by every fruit's sugar, and keeps the table. Each fruit "
-    "meets only its own: multiply the two vectors, and add up."
+    "should meet only its own, and those products add up to one number."
 )
 def _(scoops, grams):
     return scoops[:, tf.newaxis] * grams
@@ -191,8 +193,8 @@ def _(sold, recipes):
 
 
 @fruit_used.mistake(
-    "That dots each day with a **row** of `recipes`. The drinks already run down its columns, so "
-    "it needs no turning."
+    "That dots each day with a **row** of `recipes`. Each day must meet a **column** of `recipes` "
+    "as it is given: one fruit's scoops in every drink."
 )
 def _(sold, recipes):
     return sold @ tf.transpose(recipes)
@@ -212,8 +214,8 @@ def _(sold, recipes):
 
 
 @fruit_used.mistake(
-    "That sums the **days** away. The drinks already run along the rows of `sold`, so it needs no "
-    "turning."
+    "That sums the **days** away. It is the drinks that should go: each row of `sold`, as it is "
+    "given, meets each column of `recipes`."
 )
 def _(sold, recipes):
     return tf.transpose(sold) @ recipes
@@ -386,7 +388,8 @@ def tasting_loss(scoops, weights, bias, stars):
 
 @tasting_loss.mistake(
     "That compares every prediction with **every** drink's stars. It is the silent trap of lesson "
-    "05: a column minus a vector gives every pair. Make the shapes match first."
+    "05: a column minus a vector, or a row, gives every pair. The two must have the same shape "
+    "when you subtract."
 )
 def _(scoops, weights, bias, stars):
     return tf.reduce_sum(tf.square(scoops @ weights + bias - stars))
@@ -411,8 +414,8 @@ def _(scoops, weights, bias, stars):
 
 
 @tasting_loss.mistake(
-    "That pairs `scoops` with `weights` cell by cell. A prediction is a total over the fruits, so "
-    "it needs `@`."
+    "That pairs `scoops` with `weights` cell by cell. A prediction is a total over the fruits, "
+    "which is what `@` gives."
 )
 def _(scoops, weights, bias, stars):
     return tf.reduce_sum(tf.square(scoops * weights + bias - stars[:, tf.newaxis]))
@@ -424,7 +427,8 @@ def _(scoops, weights, bias, stars):
 
 
 @tasting_loss.mistake(
-    "That adds up the misses as they are, so too high and too low cancel. Square each one first."
+    "That adds up the misses as they are, so too high and too low cancel. This loss adds up their "
+    "**squares**."
 )
 def _(scoops, weights, bias, stars):
     return tf.reduce_sum((scoops @ weights + bias)[:, 0] - stars)
@@ -465,7 +469,8 @@ def _(scoops, weights, bias, stars):
 
 
 @tasting_loss.mistake(
-    "Only the stars have been squared. Put brackets around the whole miss, and square that."
+    "Only the stars have been squared. It is the whole miss, prediction minus stars, that should "
+    "be squared."
 )
 def _(scoops, weights, bias, stars):
     predicted = (scoops @ weights + bias)[:, 0]
@@ -488,16 +493,16 @@ def _(scoops, weights, bias, stars):
 
 
 @tasting_loss.mistake(
-    "The first drink's prediction is used for all of them. `[0]` takes a row: the column is `[:, "
-    "0]`."
+    "The first drink's prediction is used for all of them. Each drink needs its own. If you index, "
+    "`[0]` takes a row, and `[:, 0]` the column."
 )
 def _(scoops, weights, bias, stars):
     return tf.reduce_sum(tf.square((scoops @ weights + bias)[0] - stars))
 
 
 @tasting_loss.mistake(
-    "That averages the miss of every prediction against **every** drink's stars. Make the shapes "
-    "match first, and then take the sum."
+    "That averages the miss of every prediction against **every** drink's stars. The two must have "
+    "the same shape when you subtract, and the loss is a sum."
 )
 def _(scoops, weights, bias, stars):
     return tf.reduce_mean(tf.square(scoops @ weights + bias - stars))
@@ -542,7 +547,9 @@ def home_made(a, b):
     return tf.reduce_sum(products, axis=1)  # the inner axis disappears
 
 
-@home_made.mistake("Those are all the right products. Now add them up along the inner axis.")
+@home_made.mistake(
+    "Those are all the right products. Return their sums along the inner axis, the `M`."
+)
 def _(a, b):
     return a[:, :, tf.newaxis] * b
 

@@ -76,13 +76,17 @@ def unpick_all(pieces):
     return tf.reshape(pieces, [pieces.shape[0], -1])
 
 
-@unpick_all.mistake("That ties all the pieces into one thread. Keep axis 0 as it is.")
+@unpick_all.mistake(
+    "That ties all the pieces into one thread. The result should be a matrix, with a row for each "
+    "piece."
+)
 def _(pieces):
     return tf.reshape(pieces, [-1])
 
 
 @unpick_all.mistake(
-    "That merges the first two axes, so a row is still one row of a piece. Merge the last two."
+    "That merges the first two axes, so a row is still one row of a piece. Each row should hold a "
+    "whole piece."
 )
 def _(pieces):
     return tf.reshape(pieces, [-1, pieces.shape[2]])
@@ -135,38 +139,42 @@ def _(log):
     return tf.reshape(log, [3, -1])
 
 
-@by_colour.mistake("A good first step: that has a row for each day. Now swap the two axes.")
+@by_colour.mistake(
+    "A good first step: that has a row for each day. The result needs the two axes swapped, for a "
+    "row for each colour."
+)
 def _(log):
     return tf.reshape(log, [-1, 3])
 
 
 @by_colour.mistake(
     "The list was cut into three long runs, which mixes the colours, and a transpose cannot part "
-    "them. Fold it into rows of 3 first."
+    "them. It must first be folded into rows of 3, with shape `(days, 3)`."
 )
 def _(log):
     return tf.transpose(tf.reshape(log, [3, -1]))
 
 
 @by_colour.mistake(
-    "That is the list as it came: a vector has no axes to swap. Fold it into a row for each day "
-    "first."
+    "That is the list as it came. A vector has no axes to swap, but a matrix with a row for each "
+    "day has two."
 )
 def _(log):
     return tf.transpose(log)
 
 
 @by_colour.mistake(
-    "That suits two days only. Let the reshape work out the number of days, with `-1`."
+    "That suits two days only. The log may hold any number of days, which `-1` in a reshape can "
+    "work out."
 )
 def _(log):
     return tf.transpose(tf.reshape(log, [2, 3]))
 
 
 @by_colour.mistake(
-    "The shape is right, but each row is still a run of neighbours in the list. Fold the "
-    "list into a row for each day, and then transpose that **matrix**: neither a reshape nor the "
-    "transpose of a vector moves any number."
+    "The shape is right, but each row is still a run of neighbours in the list. Each should hold "
+    "every third number. Transposing a **matrix** with a row for each day does that: neither a "
+    "reshape nor the transpose of a vector moves any number."
 )
 def _(log):
     return tf.reshape(tf.reshape(log, [-1, 3]), [3, -1])
@@ -194,15 +202,16 @@ def colour_layers(picture):
 
 @colour_layers.mistake(
     "The shape is right and the picture is scrambled: red, green and blue still take turns along "
-    "the thread, as after any reshape. Transpose."
+    "the thread, as after any reshape. Each layer should hold one colour, which takes a transpose "
+    "that moves the channels to the front."
 )
 def _(picture):
     return tf.reshape(picture, [3, picture.shape[0], picture.shape[1]])
 
 
 @colour_layers.mistake(
-    "That reverses all the axes, so the rows and columns have swapped too. Give a `perm` that "
-    "keeps them in order."
+    "That reverses all the axes, so the rows and columns have swapped too. The rows should still "
+    "come before the columns: `perm` sets the order."
 )
 def _(picture):
     return tf.transpose(picture)
@@ -268,8 +277,8 @@ def alternate(first, second):
 
 
 @alternate.mistake(
-    "That is all of one thread and then all of the other. Stack them so that each **row** holds a "
-    "bead from each."
+    "That is all of one thread and then all of the other. They should take turns, as they do in a "
+    "matrix whose every **row** holds a bead from each."
 )
 def _(first, second):
     return tf.concat([first, second], axis=0)
@@ -408,15 +417,16 @@ def shuffle_together(designs, prices):
 
 
 @shuffle_together.mistake(
-    "The designs and the prices have moved differently. Shuffle the positions once, and gather "
-    "both with them."
+    "The designs and the prices have moved differently. Both must follow the same order, from "
+    "**one** shuffle of the positions."
 )
 def _(designs, prices):
     return tf.random.shuffle(designs), tf.random.shuffle(prices)
 
 
 @shuffle_together.mistake(
-    "Positions that are drawn one by one can repeat. Shuffle a range, which has each position once."
+    "Each design must come back exactly once. Positions that are drawn one by one can repeat, but "
+    "those of a shuffled range cannot."
 )
 def _(designs, prices):
     order = tf.random.uniform([len(prices)], 0, len(prices), tf.int32)
@@ -424,8 +434,7 @@ def _(designs, prices):
 
 
 @shuffle_together.mistake(
-    "The order has to come from a new random draw in each call. Shuffle the positions with "
-    "`tf.random.shuffle`."
+    "The order has to come from a new random draw in each call, such as `tf.random.shuffle` makes."
 )
 def _(designs, prices):
     return designs, prices
@@ -517,15 +526,18 @@ def sew_on(rows, columns, colours, size):
     return tf.sparse.to_dense(tf.sparse.reorder(pattern))
 
 
-@sew_on.mistake("The beads are not in reading order. Use `tf.sparse.reorder` before `to_dense`.")
+@sew_on.mistake(
+    "The beads are not in reading order. `to_dense` needs the new tensor that `tf.sparse.reorder` "
+    "returns."
+)
 def _(rows, columns, colours, size):
     indices = tf.cast(tf.stack([rows, columns], axis=1), tf.int64)
     return tf.sparse.to_dense(tf.SparseTensor(indices, colours, [size, size]))
 
 
 @sew_on.mistake(
-    "`indices` needs a `[row, column]` pair for each bead, so its shape is `(beads, 2)`. Stack "
-    "the two lists with `axis=1`, and cast to `int64`."
+    "`indices` needs a `[row, column]` pair for each bead, so its shape is `(beads, 2)`. Stacking "
+    "the two lists with `axis=1` gives that. It must be `int64`, too."
 )
 def _(rows, columns, colours, size):
     return tf.sparse.to_dense(tf.SparseTensor([rows, columns], colours, [size, size]))
@@ -537,15 +549,18 @@ def _(rows, columns, colours, size):
     return tf.sparse.to_dense(tf.sparse.reorder(tf.SparseTensor(indices, colours, [size, size])))
 
 
-@sew_on.mistake("That is still the sparse list of beads. Finish with `tf.sparse.to_dense`.")
+@sew_on.mistake(
+    "That is still the sparse list of beads. Return the tensor that `tf.sparse.to_dense` makes of "
+    "it."
+)
 def _(rows, columns, colours, size):
     indices = tf.cast(tf.stack([rows, columns], axis=1), tf.int64)
     return tf.sparse.reorder(tf.SparseTensor(indices, colours, [size, size]))
 
 
 @sew_on.mistake(
-    "The right places have beads, but not the right colours: the places were put in order, and "
-    "the colours were not. `tf.sparse.reorder` moves both."
+    "The right places have beads, but not the right colours: this happens when the places are put "
+    "in order, and the colours are not. `tf.sparse.reorder` moves both."
 )
 def _(rows, columns, colours, size):
     places = sorted(zip(rows, columns, strict=True))
@@ -627,14 +642,17 @@ def _(uses):
 
 
 @beads_in_common.mistake(
-    "The shapes fit, but the second matrix has only been refolded, so its columns are not the "
-    "designs. Transpose it."
+    "The shapes fit, but the second matrix has only been refolded. Its columns must be the "
+    "designs, as they are in the transpose of `uses`."
 )
 def _(uses):
     return uses @ tf.reshape(uses, [uses.shape[1], uses.shape[0]])
 
 
-@beads_in_common.mistake("The inner lengths are kinds and designs. Turn the second matrix round.")
+@beads_in_common.mistake(
+    "The inner lengths are kinds and designs. Both should be kinds: `(designs, kinds)` times "
+    "`(kinds, designs)`."
+)
 def _(uses):
     return uses @ uses
 
@@ -748,8 +766,8 @@ def _(pixels, stock):
 
 
 @closest_bead.mistake(
-    "That goes by the plain sum of the differences, in which too much red cancels too little "
-    "blue. Square each difference before you add."
+    "That goes by the plain sum of the differences, in which too much red cancels too little blue. "
+    "The gap adds up their **squares**."
 )
 def _(pixels, stock):
     return tf.argmin(tf.reduce_sum(pixels[:, tf.newaxis] - stock, axis=2), axis=1)
@@ -764,21 +782,24 @@ def _(pixels, stock):
 
 
 @closest_bead.mistake(
-    "That adds the differences and then squares, so too much red cancels too little blue. Square "
-    "each one first."
+    "That goes by the size of the differences' total, in which too much red cancels too little "
+    "blue. The gap squares each one, and then adds."
 )
 def _(pixels, stock):
     return tf.argmin(tf.square(tf.reduce_sum(pixels[:, tf.newaxis] - stock, axis=2)), axis=1)
 
 
-@closest_bead.mistake("That is the **farthest** bead. The smallest gap is found by `tf.argmin`.")
+@closest_bead.mistake(
+    "That is the **farthest** bead. The closest has the **smallest** gap, which `tf.argmin` finds "
+    "among the gaps."
+)
 def _(pixels, stock):
     return tf.argmax(tf.reduce_sum(tf.square(pixels[:, tf.newaxis] - stock), axis=2), axis=1)
 
 
 @closest_bead.mistake(
-    "That goes by a mean of integers, which loses its fraction, so close beads tie. The gap is "
-    "the **sum**."
+    "Close beads tie, as they do in a mean of integers, which loses its fraction. The gap is the "
+    "**sum**."
 )
 def _(pixels, stock):
     return tf.argmin(tf.reduce_mean(tf.square(pixels[:, tf.newaxis] - stock), axis=2), axis=1)
@@ -851,8 +872,8 @@ def _(photo):
 
 
 @half_size.mistake(
-    "That averages all the blocks together, into one 2 × 2 block. It is the two axes of length 2 "
-    "that should disappear."
+    "That averages all the blocks together, into one 2 × 2 block. Each block needs its own mean: "
+    "it is the two axes **inside** a block that should disappear."
 )
 def _(photo):
     rows, columns = photo.shape
@@ -860,15 +881,17 @@ def _(photo):
 
 
 @half_size.mistake(
-    "That lays the four **quarters** of the photograph on top of each other. In each split, the 2 "
-    "comes second: `rows // 2, 2`."
+    "That lays the four **quarters** of the photograph on top of each other. A block is four "
+    "**neighbours**, so in a split the 2 comes second: `rows // 2, 2`."
 )
 def _(photo):
     rows, columns = photo.shape
     return tf.reduce_mean(tf.reshape(photo, [2, rows // 2, 2, columns // 2]), axis=[0, 2])
 
 
-@half_size.mistake("The blocks are right, but those are their totals. Take the mean.")
+@half_size.mistake(
+    "The blocks are right, but those are their totals. Each should be the mean of its four pixels."
+)
 def _(photo):
     rows, columns = photo.shape
     return tf.reduce_sum(tf.reshape(photo, [rows // 2, 2, columns // 2, 2]), axis=[1, 3])
