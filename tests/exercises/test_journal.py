@@ -137,6 +137,12 @@ def test_a_notebook_variable_is_named_but_not_the_answers_own_constant(card):
     assert "AXIS" not in text
 
 
+@pytest.mark.parametrize("earlier", ["", "whole_mean = ...", "whole_mean = 8"])
+def test_a_misspelt_name_is_pointed_out(card, earlier):
+    assert "set `whole_means`, but" in card(earlier, "whole_means = 7", 'check("whole_mean")')
+    assert "whole_means" not in card("whole_mean = 8", 'check("whole_mean")')
+
+
 def test_an_endless_loop_is_stopped_once(card, monkeypatch):
     monkeypatch.setattr("tutorlib.exercises.checker.SECONDS", 0)
     monkeypatch.setattr("tutorlib.exercises.checker.LEAST_SECONDS", 0.2)

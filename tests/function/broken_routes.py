@@ -10,7 +10,7 @@ from tutorlib import tf
 
 # Words by which a reader knows each cause.
 PHRASES = {
-    "fine": "Nothing is broken",
+    "fine": "The route is whole",
     "outside": "outside the `with` block",
     "gradient outside": "taken outside this tape",
     "late": "watched too late",

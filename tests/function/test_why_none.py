@@ -73,7 +73,7 @@ def test_swapped_arguments_and_a_sound_path():
     with tf.GradientTape() as tape:
         y = x * x + tf.round(x)
     assert "the result first" in said(tape, x, y)
-    assert why_none(tape, y, x).startswith("Nothing is broken")
+    assert why_none(tape, y, x).startswith("The route is whole")
 
 
 @pytest.mark.parametrize("kind", BREAKS)
@@ -96,7 +96,7 @@ def test_each_source_in_a_nest_gets_its_own_reason():
     with tf.GradientTape() as tape:
         y = w * 2 + tf.round(b)
     text = said(tape, y, {"w": w, "rest": [b, spare], "idle": idle})
-    assert "Source 'w': Nothing is broken" in text
+    assert "Source 'w': The route is whole" in text
     assert "Source 'rest'[0]: The route breaks at step 2 of the tape, Round" in text
     assert "Sources 'rest'[1], 'idle': The target does not use the source" in text
     assert "no sources" in said(tape, y, [])
@@ -127,7 +127,7 @@ def test_asking_leaves_recording_tapes_and_graphs_as_they_were():
         with tf.GradientTape() as tape:
             y = x * x
             before = len(tape.steps)
-            assert said(tape, y, x).startswith("Nothing is broken")
+            assert said(tape, y, x).startswith("The route is whole")
             assert len(tape.steps) == before
         return y
 

@@ -59,6 +59,7 @@ def test_solved_lessons_become_todays_and_hold_their_answers(folder, editor):
         ]
         now = [text.replace("\r\n", "\n") for text in texts(folder / name)]
         assert [text for text in now if not text.startswith("*This exercise has")] == expected
+        assert not any(cell.get("execution_count") for cell in load(folder / name)["cells"])
 
 
 def test_a_bundle_restores_into_todays_lessons(folder):

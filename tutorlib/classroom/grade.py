@@ -19,6 +19,7 @@ from tutorlib.classroom.errors import GradingError
 from tutorlib.classroom.gradebook import Gradebook
 from tutorlib.classroom.intake.collect import Intake, Notebook
 from tutorlib.classroom.intake.lists import ClassLists
+from tutorlib.classroom.intake.words import Phrase
 from tutorlib.classroom.marker import Marker, progress
 from tutorlib.classroom.options import ClassOptions
 from tutorlib.classroom.recipe import class_wide, read_recipe, write_recipe
@@ -203,10 +204,11 @@ def _keys_by_name(intake: Intake) -> dict[str, str]:
 
 
 def _notebooks_of(name: str, intake: Intake) -> list[Notebook]:
-    """The student is named as in grades.csv."""
+    """The student is named as in grades.csv, with the words in any order."""
     members = intake.members
     found = [each for each in members if name in (each.name, each.key)]
-    found = found or [each for each in members if each.name.casefold() == name.casefold()]
+    words = sorted(Phrase(name).words)
+    found = found or [each for each in members if sorted(Phrase(each.name).words) == words]
     if len(found) != 1:
         names = [each.name for each in members]
         likely = [each for each in names if name.casefold() in each.casefold()][:5]

@@ -4,6 +4,7 @@ import difflib
 import json
 import os
 from collections import Counter
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -80,6 +81,10 @@ class Checker:
         if mode() == "off" or not (question := self._question(name)):
             return
         verdict, name = self._verdict(question), question["name"]
+        other = None if verdict.is_accepted else self.journal.misspelling(name)
+        if other and other not in (self._released or self._exercises()):
+            note = f"Your last cell set `{other}`, but the check looks at `{name}`."
+            verdict = replace(verdict, clues=[note, *verdict.clues])
         why = "" if self._released else self._exercises()[name].why
         card = feedback.verdict_card(question, verdict, why)
         present(card)

@@ -5,6 +5,7 @@ one that was typed. So the journal reads each cell as it is run.
 """
 
 import ast
+import difflib
 import re
 import traceback
 import unicodedata
@@ -37,12 +38,13 @@ class Journal:
         self.namespace = namespace
         self._bindings: dict[str, _Binding] = {}
         self._failures: dict[str, Failure] = {}
+        self._latest: Sequence[ast.stmt] = ()
 
     def note(self, statement: ast.stmt, cell: Sequence[ast.stmt]) -> None:
         """Take in one statement of a cell."""
         if not (names := names_bound(statement)):
             return
-        origin = origin_of(statement, self._origin)
+        origin, self._latest = origin_of(statement, self._origin), cell
         for name in names:
             self._bindings[name] = _Binding(origin, statement, cell)
             self._failures.pop(name, None)
@@ -72,6 +74,14 @@ class Journal:
             for other, binding in self._bindings.items()
             if binding.cell is cell and binding.origin is Origin.TYPED
         }
+
+    def misspelling(self, name: str) -> str | None:
+        """A name much like this one, which the last cell that set anything set in its place."""
+        latest = [
+            other for other, binding in self._bindings.items() if binding.cell is self._latest
+        ]
+        alike = difflib.get_close_matches(name, latest, n=1, cutoff=0.85)
+        return alike[0] if alike and name not in latest else None
 
     def failure(self, name: str) -> Failure | None:
         """Why the latest cell that was meant to set this name did not."""

@@ -47,7 +47,7 @@ def test_the_start_decides_which_valley():
     widget = explore.descent()
     widget.set(function=widget.controls["function"].examples["several valleys"])
     ends = [widget.set(start=start).picture.caption for start in ("6", "3", "-4")]
-    places = [float(end.split("w = ")[1].split(",")[0]) for end in ends]
+    places = [float(end.split("w ≈ ")[1].split(",")[0]) for end in ends]
     np.testing.assert_allclose(places, [5.3, 1.8, -2], atol=0.1)
 
 
@@ -89,12 +89,12 @@ def test_a_faulty_loss_gets_a_message(loss, said):
 def test_the_line_ends_at_the_least_squares_fit():
     widget = explore.line_fit([0, 1, 2], [1, 3, 5], steps=300)
     assert "w = 0, b = 0, the loss is **11.7**" in widget.set(step=0).picture.caption
-    assert "w = 2, b = 1," in widget.set(step=300).picture.caption
+    assert "w = 2, b = 1," in widget.set(step=300).picture.caption.replace("≈", "=")
 
 
 def test_the_line_diverges_just_past_its_limit():
     widget = explore.line_fit().set(step=100)
-    assert "w = 2, b = 3.1, the loss is **0.14**" in widget.set(rate=0.14).picture.caption
+    assert "w ≈ 2, b ≈ 3.1, the loss is **0.14**" in widget.set(rate=0.14).picture.caption
     assert "**Diverging.**" in widget.set(rate=0.16).picture.caption
     assert "**Diverged.**" in widget.set(rate=1).picture.caption
 

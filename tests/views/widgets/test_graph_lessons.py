@@ -125,3 +125,13 @@ def test_placement_tells_apart_namesakes_in_different_scopes():
             with tf.name_scope(farm):
                 tf.square(tf.placeholder(tf.float32, [9]), name="power")
     assert {"north/power", "south/power"} <= set(words(explore.placement(graph)))
+
+
+def test_a_formula_means_what_it_would_in_python():
+    from tutorlib.views.parse import InputError
+    from tutorlib.views.widgets.graphs.formula_graph import paint, read
+
+    assert "Python gives `5` at once" in paint(read("2 + 3")).caption
+    for text, said in (("a^b", "not a power"), ("9**9**9", "OverflowError")):
+        with pytest.raises(InputError, match=said):
+            paint(read(text))

@@ -25,7 +25,7 @@ def lines(proved: list[Cause], possible: list[Cause]) -> list[str]:
     return ["The tape cannot tell which of these happened. Most likely first:", *listed]
 
 
-NOT_BROKEN = Cause("Nothing is broken: the gradient for this source is not None.")
+NOT_BROKEN = Cause("The route is whole: the gradient for this source is not None.")
 
 # The two ends
 

@@ -90,7 +90,8 @@ def ledger_of(editions: Iterable[Edition]) -> bytes:
 
 
 @cache
-def _first_release() -> list[Edition]:
+def first_release() -> list[Edition]:
+    """Its lessons were handed out looking as if they had been run, so none is ever up to date."""
     return editions_in(Path(__file__).with_name("first_release.json").read_bytes())
 
 
@@ -143,7 +144,7 @@ class Editions:
         if stamp := stamp_in(saved):
             return stamp if stamp.lesson == name else None
         # A tie goes to what was in this folder before, the latest first.
-        candidates = [*self._recorded, *_first_release(), *self._known]
+        candidates = [*self._recorded, *first_release(), *self._known]
         edition = likeliest([each for each in candidates if each.lesson == name], saved)
         shared = len({cell.digest for cell in saved.cells}.intersection(edition.digests))
         opens_it = any(f'open_lesson("{Path(name).stem}")' in cell.text for cell in saved.cells)

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tutorlib.exercises.keeping.editions import Current, Editions, stamp_in
+from tutorlib.exercises.keeping.editions import Current, Editions, first_release, stamp_in
 from tutorlib.exercises.keeping.files import names_like, write_whole
 from tutorlib.exercises.keeping.matching import Copy
 from tutorlib.exercises.keeping.merge import merge
@@ -70,7 +70,7 @@ def _upgrade_one(editions: Editions, name: str, current: Current, done: Upgrades
     elif not copy.typed:
         write_whole(path, current.fresh_copy())
         done.replaced.append(name)
-    elif copy.origin.digests != current.edition.digests:
+    elif copy.origin.digests != current.edition.digests or copy.origin in first_release():
         cells = merge(current.saved.cells, [copy])
         old = keep_old(editions.folder, name, saved)
         write_whole(path, current.saved.rewritten(cells, edition=current.edition.to_json()))

@@ -198,7 +198,10 @@ def survey_or_refuse(function: Landscape, *point: float) -> tuple[float, np.ndar
 
 
 def place(names: Names, point: Any) -> str:
-    return ", ".join(f"{name} = {figure(x)}" for name, x in zip(names, point, strict=True))
+    def sign(x: float) -> str:
+        return "≈" if abs(float(figure(x)) - x) > 1e-6 * abs(x) else "="
+
+    return ", ".join(f"{name} {sign(x)} {figure(x)}" for name, x in zip(names, point, strict=True))
 
 
 def contour_map(chart: draw.Chart, heights: np.ndarray, *, bowl: bool = False) -> draw.Chart:

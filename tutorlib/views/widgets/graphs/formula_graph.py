@@ -9,7 +9,7 @@ from tutorlib import tf
 from tutorlib.views import draw, parse
 from tutorlib.views.draw.graphs import GraphDiagram
 from tutorlib.views.draw.values import written
-from tutorlib.views.parse.syntax import quoted
+from tutorlib.views.parse.syntax import pythonic, quoted
 from tutorlib.views.shell import Text, Widget
 from tutorlib.views.snapshot.folding import outline
 from tutorlib.views.snapshot.graph import ancestors, snapshot_graph
@@ -30,6 +30,8 @@ def formula_graph(formula: str = EXAMPLES[0]) -> Widget:
 
 
 def read(text: str) -> ast.expr:
+    if "^" in pythonic(text):  # other boxes forgive it, but this one shows what Python would build
+        raise parse.InputError("In Python, `^` is not a power. Write `**`.")
     return parse.formula(text, [*INPUTS]).syntax
 
 
@@ -37,7 +39,7 @@ def work_out(part: ast.expr, inputs: dict[str, Any]) -> Any:
     """Do what Python would: a number stays a Python number until it meets a tensor."""
     match part:
         case ast.Constant(value=int() | float() as number):
-            return float(number)
+            return number
         case ast.Name(id=name):
             return inputs[name] if name in inputs else getattr(math, name)
         case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name), args=operands):
@@ -48,6 +50,8 @@ def work_out(part: ast.expr, inputs: dict[str, Any]) -> Any:
             function, operands = python_operator(op), [operand]
     values = [work_out(each, inputs) for each in operands]
     try:
+        if function is operator.pow and all(type(value) is int for value in values):
+            function(*map(float, values))  # too large for a float, it might take Python for ever
         return function(*values)
     except (ArithmeticError, TypeError) as error:
         cause = str(error).splitlines()[0]
