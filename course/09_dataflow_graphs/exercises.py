@@ -145,7 +145,10 @@ def _(outer, inner):
     return outer - tf.square(inner)
 
 
-@border_area.mistake("That doubles each side. To square it, use two stars: `** 2`.")
+@border_area.mistake(
+    "That is twice the difference between the sides. An area is a side squared: `** 2`, with "
+    "two stars."
+)
 def _(outer, inner):
     return outer * 2 - inner * 2
 
@@ -424,8 +427,8 @@ def _(side):
 
 
 @own_graph.mistake(
-    "Ops join whichever graph is the default. Make a new graph, and build inside `with "
-    "graph.as_default():`."
+    "You returned the default graph. Return a separate one, whose nodes were made inside "
+    "`with graph.as_default():`."
 )
 def _(side):
     tf.square(tf.constant(side, name="side"), name="floor")
@@ -451,8 +454,8 @@ def _(side):
 
 
 @own_graph.mistake(
-    "The nodes went into one graph, and you returned another. Each `tf.Graph()` makes a new one, "
-    "so give yours a name."
+    "The graph that you returned is empty. Each `tf.Graph()` makes a new one, so return the "
+    "very graph in which the nodes were made."
 )
 def _(side):
     with tf.Graph().as_default():
@@ -462,7 +465,7 @@ def _(side):
 
 @own_graph.mistake(
     '"floor" has the right value, but it is not worked out from the node "side". Square that '
-    "node's tensor, not the Python number."
+    "node's own tensor, not another copy of the number."
 )
 def _(side):
     with tf.Graph().as_default() as graph:
@@ -534,7 +537,10 @@ def _(graph):
     return {node.type: 1 for node in tf.get_default_graph().get_operations()}
 
 
-@census.mistake("The types are right, but every count stays at 1. Add one for each node.")
+@census.mistake(
+    "The types are right, but every count is 1. A type's count must grow with each node of "
+    "that type."
+)
 def _(graph):
     return {node.type: 1 for node in graph.get_operations()}
 

@@ -57,8 +57,8 @@ def _(tensor):
 
 
 @value_of.mistake(
-    "The value is right, but it is inside a list. Fetch the tensor with no brackets, and you get "
-    "the value alone."
+    "The value is right, but it is inside a list. Return it alone: `run` gives a list only "
+    "for a list of fetches."
 )
 def _(tensor):
     with tf.Session() as session:
@@ -129,8 +129,8 @@ def _(tensor):
 
 
 @three_times.mistake(
-    "The tensor runs three times, but only the last value is kept. Append each value inside the "
-    "loop."
+    "The tensor runs three times, but only the last value is kept. All three must end up in "
+    "the same list."
 )
 def _(tensor):
     with tf.Session() as session:
@@ -140,8 +140,8 @@ def _(tensor):
 
 
 @three_times.mistake(
-    "The tensor ran only once, and its value appears three times. Call `run` on each pass of the "
-    "loop."
+    "The tensor ran only once, and its value appears three times. Each value needs a call to "
+    "`run` of its own."
 )
 def _(tensor):
     with tf.Session() as session:
@@ -158,7 +158,10 @@ def _(tensor):
     return [tensor] * 3
 
 
-@three_times.mistake("That stops after one run. Return the list only when the loop has finished.")
+@three_times.mistake(
+    "That stops after one run, and the task needs three. This can happen when a `return` is "
+    "inside the loop."
+)
 def _(tensor):
     with tf.Session() as session:
         return [session.run(tensor)]
@@ -221,7 +224,7 @@ def itemised_bill(length, width):
 
 
 @itemised_bill.mistake(
-    "That builds a graph, but never runs it. Pass the dict to a session's `run`."
+    "Your dict holds symbolic tensors. Return their values, which a session's `run` gives back."
 )
 def _(length, width):
     paving, edging = length * width, length + width
@@ -412,14 +415,14 @@ def _(sides):
 
 
 @product_plus_sum.mistake(
-    "The number is right, but the task is to build. Use tf ops, and return their tensor unrun."
+    "The number is right, but the task is to build. Return a tensor that tf ops make, unrun."
 )
 def _(sides):
     return np.prod(sides) + sum(sides)
 
 
 @product_plus_sum.mistake(
-    "That is the value, which a session gave. The task is only to build: return the tensor unrun."
+    "That is the value itself. The task is only to build: return the tensor unrun."
 )
 def _(sides):
     with tf.Session() as session:
@@ -506,7 +509,8 @@ def count_doubles(first, second, throws):
 
 
 @count_doubles.mistake(
-    "The first throw is counted over and over. Each throw needs its own `run`, inside the loop."
+    "The dice are thrown only once. Each throw needs a `run` of its own, and the count is "
+    "ready only after the last."
 )
 def _(first, second, throws):
     with tf.Session() as session:
@@ -526,16 +530,16 @@ def _(first, second, throws):
 
 
 @count_doubles.mistake(
-    "No session runs, so the dice are never thrown: symbolic tensors have no values to compare. "
-    "Throw them with `session.run`."
+    "The dice are never thrown. Symbolic tensors have no values to compare until "
+    "`session.run` fetches them."
 )
 def _(first, second, throws):
     return sum(first == second for _ in range(throws))
 
 
 @count_doubles.mistake(
-    "The dice are thrown, but no throw ever counts. Compare the values that `run` gives back: "
-    "between two nodes, `==` only asks whether they are the same object."
+    "The dice are thrown, but no throw ever counts. Each double must add 1. If you compare "
+    "two tensors with `==`, it only asks whether they are the same object."
 )
 def _(first, second, throws):
     doubles = 0
@@ -579,7 +583,8 @@ def _(first, second, throws):
 
 
 @count_doubles.mistake(
-    "That says only whether the **last** throw was a double. Add each throw to the count."
+    "That says only whether the **last** throw was a double. The count must carry on from one "
+    "throw to the next."
 )
 def _(first, second, throws):
     is_double = tf.equal(first, second)
@@ -595,7 +600,8 @@ def _(first, second, throws):
 
 
 @count_doubles.mistake(
-    "Every throw is counted, double or not. Test the value that `run` gives back."
+    "Every throw is counted, double or not. A throw counts only if the two values from that "
+    "`run` are equal."
 )
 def _(first, second, throws):
     is_double = tf.equal(first, second)

@@ -25,7 +25,7 @@ def placeholders_in(graph):
 
 
 def as_numbers(values, each):
-    """An answer's list of values, as an array."""
+    """An answer's list of values, as one array, which the diagnosis can compare whole."""
     assert isinstance(values, list), f"Return a list, with {each}."
     assert not any(map(tf.is_tensor, values)), "Return the values that `run` gives, not tensors."
     for value in values:
@@ -33,7 +33,7 @@ def as_numbers(values, each):
         assert is_number, (
             f"Your list holds `{value}`, which is not a single number. It needs {each}."
         )
-    return np.array(values, float)
+    return {"the list, read as an array": np.array(values, float)}
 
 
 def with_its_placeholder(answer):
@@ -156,7 +156,9 @@ def _(fare, km, journeys):
         return [session.run(fare, {"km": journey}) for journey in journeys]
 
 
-@quote.mistake("`km` is a scalar, so it takes one distance at a time. Loop over the journeys.")
+@quote.mistake(
+    "`km` is a scalar, so it takes one distance at a time. Feed it a single number in each run."
+)
 def _(fare, km, journeys):
     with tf.Session() as session:
         return list(session.run(fare, {km: journeys}))
@@ -178,7 +180,8 @@ def _(fare, km, journeys):
 
 
 @quote.mistake(
-    "That is the first journey's fare alone. Return the list only when the loop has finished."
+    "That never gets past the first journey, as when a `return` is inside the loop. The list "
+    "needs one fare for each journey."
 )
 def _(fare, km, journeys):
     with tf.Session() as session:
@@ -186,14 +189,15 @@ def _(fare, km, journeys):
             return [session.run(fare, {km: journey})]
 
 
-@quote.mistake("Those are the distances again. Feed `km`, but fetch `fare`.")
+@quote.mistake("Those are the distances again. The list should hold what `fare` comes to for each.")
 def _(fare, km, journeys):
     with tf.Session() as session:
         return [session.run(km, {km: journey}) for journey in journeys]
 
 
 @quote.mistake(
-    "Those fares rise evenly with the distance, and this meter's do not. Feed it each journey."
+    "That takes the fare to rise evenly with the distance, and this meter's does not. Feed it "
+    "each journey."
 )
 def _(fare, km, journeys):
     with tf.Session() as session:
@@ -201,7 +205,7 @@ def _(fare, km, journeys):
     return [base + (one_km - base) * journey for journey in journeys]
 
 
-@quote.mistake("That is the last journey's fare alone. Add each fare to the list inside the loop.")
+@quote.mistake("That is the last journey's fare alone. The list must keep every journey's fare.")
 def _(fare, km, journeys):
     with tf.Session() as session:
         return [session.run(fare, {km: journey}) for journey in journeys[-1:]]
@@ -325,7 +329,8 @@ def _(fares, fuel):
 
 
 @split_the_fuel.mistake(
-    "That takes the whole cost off every fare. Divide it by the number of fares first."
+    "That takes the whole cost off every fare. Each pays only its share: the cost divided by "
+    "the number of fares."
 )
 def _(fares, fuel):
     return fares - fuel
@@ -337,7 +342,8 @@ def _(fares, fuel):
 
 
 @split_the_fuel.mistake(
-    "Each share is rounded down to a whole number. Divide with `/`, in float32."
+    "Each share is rounded down to a whole number. A share keeps its fraction, which `//` or "
+    "a cast to int32 would lose."
 )
 def _(fares, fuel):
     return fares - fuel // tf.cast(tf.shape(fares)[0], tf.float32)
@@ -541,7 +547,8 @@ def _(shifts):
 
 
 @shift_takings.mistake(
-    "Each shift gets a placeholder of its own. One of shape `[None, 2]` takes them all."
+    "Each shift gets a placeholder of its own. One of shape `[None, 2]`, made just once, "
+    "takes them all."
 )
 def _(shifts):
     takings = []
@@ -554,8 +561,8 @@ def _(shifts):
 
 
 @shift_takings.mistake(
-    "The 3 is charged twice for each trip, as when it is broadcast to both columns. Sum each row "
-    "first."
+    "The 3 is charged twice for each trip, as when it is broadcast to both columns. Each trip "
+    "pays it once."
 )
 def _(shifts):
     trips = tf.placeholder(tf.float32, shape=[None, 2])
@@ -594,7 +601,7 @@ def _(shifts):
 
 @shift_takings.mistake(
     "The kilometres and minutes have lost their fractions, as they do when fed to an integer "
-    "placeholder. Use `tf.float32`."
+    "placeholder. They must stay floats throughout."
 )
 def _(shifts):
     trips = tf.placeholder(tf.float32, shape=[None, 2])
@@ -622,8 +629,8 @@ def _(shifts):
 
 
 @shift_takings.mistake(
-    "The 3 is charged twice a shift, once for each column, however many trips there were. Sum "
-    "along each **row** to get a trip's fare."
+    "The 3 is charged twice a shift, as when it is added to each column's total. Each trip, "
+    "which is a **row**, pays it once."
 )
 def _(shifts):
     trips = tf.placeholder(tf.float32, shape=[None, 2])

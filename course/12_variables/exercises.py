@@ -120,8 +120,9 @@ def _(coins):
 
 
 @opening_float.mistake(
-    "An initializer ran, yet the variable is empty in the session that reads it. Each session has "
-    "its own values, so initialise that variable in that very session."
+    "An initializer ran, yet the variable is empty in the session that reads it. The "
+    "initializer must be made **after** the variable, and run in that very session: each has "
+    "its own values."
 )
 def _(coins):
     total = tf.reduce_sum(tf.Variable(coins))
@@ -266,7 +267,8 @@ def _(start, amount):
 
 
 @make_till.mistake(
-    "Each sale doubles the till as well. `assign_add` does the adding, so give it only `amount`."
+    "Each sale doubles the till as well. If you use `assign_add`, it does the adding, and "
+    "needs only `amount`."
 )
 def _(start, amount):
     till = tf.Variable(start)
@@ -531,7 +533,10 @@ def _(cups):
         return cups * tf.get_variable("price", [], reuse=tf.AUTO_REUSE)
 
 
-@charge.mistake('The variable is shared, but its name is "price". Keep it inside the scope "menu".')
+@charge.mistake(
+    'The variable is shared, but its name is "price". It should be "menu/price": '
+    "`tf.get_variable` takes its prefix from the **variable** scope that it is called in."
+)
 def _(cups):
     with tf.variable_scope(tf.get_variable_scope(), reuse=tf.AUTO_REUSE):
         return cups * tf.get_variable("price", initializer=2.5)
@@ -565,7 +570,7 @@ def as_estimates(answer, waits):
             "took no notice. So Python is carrying the estimate, and the variable only copies it. "
             "Work out each estimate from what the variable holds."
         )
-    return np.array(estimates, float)
+    return {"the list, read as an array": np.array(estimates, float)}
 
 
 def some_waits(rng):
@@ -612,7 +617,8 @@ def typical_wait(waits):
 
 
 @typical_wait.mistake(
-    "Every update starts from 4 again. Assign the new estimate, and initialise only once."
+    "Every update starts from 4 again. Each must start from the estimate before it, which the "
+    "variable keeps if it is assigned every time and initialised only once."
 )
 def _(waits):
     estimate = tf.Variable(4.0)
@@ -634,8 +640,8 @@ def _(waits):
 
 
 @typical_wait.mistake(
-    "That adds the halfway point on to the old estimate. It **is** the new estimate, so `assign` "
-    "it."
+    "That adds the halfway point on to the old estimate. It **is** the new estimate, and "
+    "should replace the old one."
 )
 def _(waits):
     estimate = tf.Variable(4.0)
@@ -659,7 +665,8 @@ def _(waits):
 
 
 @typical_wait.mistake(
-    "The estimate never moves from 4. An assignment does nothing until a session runs it."
+    "The estimate never moves from 4. Each entry should be the value after an update, and an "
+    "assignment happens only when a session runs it."
 )
 def _(waits):
     estimate = tf.Variable(4.0)
@@ -723,8 +730,8 @@ def _(waits):
 
 
 @typical_wait.mistake(
-    "Each wait moves the estimate twice. Every run of the assignment is another update: run it "
-    "once, and keep what it gives."
+    "Each wait moves the estimate as far as two updates would. It should go just halfway, and "
+    "every run of the assignment is another update."
 )
 def _(waits):
     estimate = tf.Variable(4.0)
@@ -739,8 +746,8 @@ def _(waits):
 
 
 @typical_wait.mistake(
-    "Each estimate is rounded down to a whole number. Keep the variable a float, and divide with "
-    "a single `/`."
+    "Each estimate is rounded down to a whole number. It should keep its fraction, which `//` "
+    "or an integer variable would lose."
 )
 def _(waits):
     estimate = tf.Variable(4.0)

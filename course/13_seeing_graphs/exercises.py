@@ -158,7 +158,7 @@ def reading_the_log(answer, readings):
         answer(readings, folder)
         files = sorted(Path(folder).glob("*tfevents*"))
         events = [event for file in files for event in tf.train.summary_iterator(str(file))]
-    assert files, "There is no event file in `folder`. Give the writer that folder, as it is."
+    assert files, "There is no event file in `folder`. The writer must write to that very folder."
     events.sort(key=lambda event: event.step)
     points = [(event.step, value) for event in events for value in event.summary.value]
     assert points, "The event file holds no summary: no record has reached it."
@@ -222,7 +222,10 @@ def _(readings, folder):
     writer.close()
 
 
-@log_readings.mistake("Every point lands on step 0. Give `add_summary` each record's own step.")
+@log_readings.mistake(
+    "Every point lands on step 0. The step that `add_summary` gets should go up by 1 with "
+    "each reading."
+)
 def _(readings, folder):
     reading = tf.placeholder(tf.float32, shape=[])
     summary = tf.summary.scalar("wind", reading)
@@ -234,7 +237,8 @@ def _(readings, folder):
 
 
 @log_readings.mistake(
-    "Only the last reading is in the file. Call `add_summary` for each, inside the loop."
+    "Only the last reading is in the file. Every reading's record must be added, all to the "
+    "same writer."
 )
 def _(readings, folder):
     reading = tf.placeholder(tf.float32, shape=[])
@@ -340,14 +344,17 @@ def cube_on_the_gpu(wind):
         return tf.reduce_sum(cubes)
 
 
-@cube_on_the_gpu.mistake("The sum is on the GPU too. It needs a block of its own.")
+@cube_on_the_gpu.mistake(
+    'The sum is on the GPU too. Its node must be made inside a block for "/cpu:0".'
+)
 def _(wind):
     with tf.device("/gpu:0"):
         return tf.reduce_sum(wind**3)
 
 
 @cube_on_the_gpu.mistake(
-    'The sum has no preference, which is not the same as the CPU. Ask for "/cpu:0".'
+    "The sum has no preference, which is not the same as the CPU. Its node must be made "
+    'inside a block for "/cpu:0".'
 )
 def _(wind):
     with tf.device("/gpu:0"):
@@ -500,8 +507,8 @@ def _(graph):
 
 
 @crossing.mistake(
-    "Nothing was found, in any graph. Compare each node's device with those of its **inputs**, "
-    "and return only after the last node."
+    "Nothing was found, in any graph. A tensor crosses when it is an **input** of a node on "
+    "another device, and that may be any node in the graph."
 )
 def _(graph):
     nodes = graph.get_operations()
@@ -748,9 +755,9 @@ def ignores_its_variable(answer):
 def kept_in_a_variable(answer, days):
     records = only_values(answer, days=days)
     assert not ignores_its_variable(answer), (
-        "In an extra run, the check set your variable to 100 after the first day, and the later "
-        "records did not notice. So Python is keeping the record. Compare each day with what the "
-        "**variable** holds."
+        "The check also tried three days of its own, and set your variable to 100 after the "
+        "first. Your last record took no notice, so Python is keeping the record. Each new record "
+        "must come from what the **variable** holds."
     )
     return records
 
@@ -844,7 +851,10 @@ def _(days):
         return [session.run(update, {speeds: day}) for day in days][-1]
 
 
-@record_gusts.mistake("That is the record at the **start** of each day. Read it after the update.")
+@record_gusts.mistake(
+    "That is the record at the **start** of each day. Each entry should take in that day's "
+    "own speeds."
+)
 def _(days):
     return np.maximum.accumulate([0.0] + [max(day) for day in days[:-1]]).tolist()
 
@@ -872,7 +882,8 @@ def _(days):
 
 
 @record_gusts.mistake(
-    "Every entry is the final record. Note it after each day's update, inside the loop."
+    "Every entry is the final record. Each should be the record as it stood at the end of its "
+    "own day."
 )
 def _(days):
     return [max(map(max, days))] * len(days)

@@ -45,6 +45,7 @@ CURVES = {
     "7 - 2.25 * x": lambda x: 7 - 2.25 * x,
     "x - x**3 / 9": lambda x: x - x**3 / 9,
     "1 / (1 + x**2)": lambda x: 1 / (1 + x**2),
+    "x / 70": lambda x: x / 70,
 }
 
 
@@ -67,6 +68,14 @@ def on_a_curve(answer, f, x):
         furthest, run = max(map(abs, nudges)), max(nudges) - min(nudges)
         assert np.isclose([furthest, run], 0.001, rtol=0.01).any(), (
             f"You call `f` at a point that is {furthest:.3g} away from `x`. Nudge `x` by 0.001."
+        )
+    # The tolerance, which must allow for a nudge to either side, would hide this rounding.
+    if f == "x / 70" and (tf.is_tensor(slope) or isinstance(slope, float | np.floating)):
+        assert not any(
+            np.array_equal(np.float32(slope), each) for each in np.float32([0.01, 0.014])
+        ), (
+            "This line's slope is about 0.01429, and yours is rounded. Keep all the digits: "
+            "a gentle slope has few to spare."
         )
     return slope
 
@@ -137,8 +146,8 @@ def _(f, x):
 
 
 @slope_at.mistake(
-    "That is twice the slope. From a nudge below `x` to a nudge above it, the run is **two** "
-    "nudges."
+    "That is twice the slope. If you measure from a nudge below `x` to a nudge above it, the "
+    "run is **two** nudges."
 )
 def _(f, x):
     return (f(x + 0.001) - f(x - 0.001)) / 0.001
@@ -348,22 +357,22 @@ def _(f, east, north):
     return [(eastward - here) / 0.001, (f(east, north + 0.001) - eastward) / 0.001]
 
 
-@both_slopes.mistake("Both numbers are the eastward slope. The second must nudge `north`.")
+@both_slopes.mistake("Both numbers are the eastward slope. The second should be the northward one.")
 def _(f, east, north):
     first = (f(east + 0.001, north) - f(east, north)) / 0.001
     return [first, first]
 
 
 @both_slopes.mistake(
-    "Only `here` has been divided by the run. Python divides before it subtracts, so put brackets "
-    "around each rise."
+    "Only the starting height has been divided by the run. Python divides before it "
+    "subtracts, so put brackets around each rise."
 )
 def _(f, east, north):
     here = f(east, north)
     return [f(east + 0.001, north) - here / 0.001, f(east, north + 0.001) - here / 0.001]
 
 
-@both_slopes.mistake("Both numbers are the northward slope. The first must nudge `east`.")
+@both_slopes.mistake("Both numbers are the northward slope. The first should be the eastward one.")
 def _(f, east, north):
     return [(f(east, north + 0.001) - f(east, north)) / 0.001] * 2
 
@@ -430,7 +439,8 @@ def _(gradient, direction):
 
 
 @slope_towards.mistake(
-    "That divides by the length **squared**. The length is the `tf.sqrt` of the sum of the squares."
+    "That divides by the length **squared**. Divide just once by the length, which is the "
+    "`tf.sqrt` of the sum of the squares."
 )
 def _(gradient, direction):
     return tf.reduce_sum(direction * gradient) / tf.reduce_sum(direction**2)
@@ -557,7 +567,8 @@ def _(position, gradient, stride):
 
 
 @step_down.mistake(
-    "The right way, but the wrong distance. Shrink the gradient to length 1 before you multiply."
+    "The right way, but the wrong distance. The step should be `stride` long, whatever the "
+    "gradient's own length."
 )
 def _(position, gradient, stride):
     return position - stride * gradient
@@ -581,8 +592,8 @@ def _(position, gradient, stride):
 
 
 @step_down.mistake(
-    "That divides by the gradient's length **squared**. Take the `tf.sqrt` of the sum of the "
-    "squares."
+    "That divides by the gradient's length **squared**. Divide just once by the length, which "
+    "is the `tf.sqrt` of the sum of the squares."
 )
 def _(position, gradient, stride):
     return position - stride * gradient / tf.reduce_sum(gradient**2)
@@ -610,8 +621,8 @@ def _(position, gradient, stride):
 
 
 @step_down.mistake(
-    "That divides each part of the gradient by its **own** size. The length is one number: add "
-    "the squares up before you take the root."
+    "That divides each part of the gradient by its **own** size. The length is one number for "
+    "the whole arrow: the root of the sum of the squares."
 )
 def _(position, gradient, stride):
     return position - stride * gradient / tf.sqrt(gradient**2)

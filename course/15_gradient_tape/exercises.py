@@ -1,5 +1,5 @@
 import io
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from unittest.mock import patch
 
 import numpy as np
@@ -245,9 +245,7 @@ def _(areas, paid, price, fee):
     return tape.gradient(loss, price, fee)
 
 
-@quote_gradients.mistake(
-    "The two gradients have changed places. They come in the order that you ask."
-)
+@quote_gradients.mistake("The two gradients have changed places. The one for `price` comes first.")
 def _(areas, paid, price, fee):
     with tf.GradientTape() as tape:
         loss = tf.reduce_sum(tf.square(price * areas + fee - paid))
@@ -317,18 +315,22 @@ def _(areas, paid, price, fee):
     return tape.gradient(loss, [price, fee])
 
 
+def noting(question, gradients):
+    """`question`, changed to keep each of its answers in the list `gradients`."""
+
+    def ask(*args, **kwargs):
+        gradients.append(question(*args, **kwargs))
+        return gradients[-1]
+
+    return ask
+
+
 def as_the_tape_gave_it(answer, **inputs):
     """In a second call, see that nothing is done to a gradient after a tape has given it."""
     result, gradients = answer(*inputs.values()), []
-
-    def noting(question):
-        def ask(*args, **kwargs):
-            gradients.append(question(*args, **kwargs))
-            return gradients[-1]
-
-        return ask
-
-    questions = {name: noting(getattr(tf.GradientTape, name)) for name in ("gradient", "jacobian")}
+    questions = {
+        name: noting(getattr(tf.GradientTape, name), gradients) for name in ("gradient", "jacobian")
+    }
     with patch.multiple(tf.GradientTape, **questions), redirect_stdout(io.StringIO()):
         returned = numbers_in(answer(*inputs.values()))
     given = numbers_in(gradients)
@@ -381,8 +383,8 @@ def _(width):
 
 
 @pond_slopes.mistake(
-    "The tape answers twice now, but finds no route to `width`. It must be watched **before** it "
-    "is used."
+    "Both answers are `None`: no route to `width` was recorded. It must be watched **first**, "
+    "and then used inside the block."
 )
 def _(width):
     with tf.GradientTape(persistent=True) as tape:
@@ -599,10 +601,36 @@ def _(f, x):
     return tape.gradient(slope, x)
 
 
+def as_tf_gradients_built_it(answer, sides):
+    """In a second call, see that right slopes are not finished by hand after `tf.gradients`."""
+    result, gradients, tf1 = answer(sides), [], tf.compat.v1
+    with (
+        patch.object(tf, "gradients", noting(tf.gradients, gradients)),
+        patch.object(tf1, "gradients", noting(tf1.gradients, gradients)),
+        redirect_stdout(io.StringIO()),
+    ):
+        returned = answer(sides)
+    built = [each for each in tf.nest.flatten(gradients) if tf.is_tensor(each)]
+    if built and tf.is_tensor(returned):
+        sample = np.array([1.5, 4.0])
+        # A graph that cannot run is reported when the check itself runs it.
+        with tf1.Session(graph=sides.graph) as session, suppress(tf.errors.OpError, ValueError):
+            slopes, given = session.run([returned, built], {sides: sample})
+            is_right = np.shape(slopes) == sample.shape and np.allclose(slopes, 10 * sample + 8)
+            assert not is_right or any(np.allclose(np.ravel(each), slopes) for each in given), (
+                "The slopes are right, but `tf.gradients` gave you only part of them, and the rest "
+                "is done by hand. Build the whole cost first, and return its gradient as it is."
+            )
+    return result
+
+
 @build_graph(
     given=lambda rng: {"sides": as_placeholder(rng.numbers(rng.length(), 0.25, 9, step=0.25))},
     assumes=[assume.positive("sides", say="`sides` is a vector of positive lengths.")],
-    method=[method.graph_gradients("Let `tf.gradients` build the slopes.")],
+    method=[
+        method.graph_gradients("Let `tf.gradients` build the slopes. Work out no part by hand.")
+    ],
+    observe=as_tf_gradients_built_it,
     title="A node for the slope",
     prompt="`sides` is a placeholder for the sides of several patios. Each costs "
     "5 × side² + 8 × side. Build the cost, and then its slopes.",
@@ -628,8 +656,8 @@ def _(sides):
 
 
 @slope_node.mistake(
-    "`None` means no route, or no `return`. Use `tf.gradients`, with the target first and then "
-    "the sources."
+    "`None` means no route, or no `return`. In `tf.gradients` the target comes first, and "
+    "must be built from the source, `sides`."
 )
 def _(sides):
     return tf.gradients(sides, [tf.reduce_sum(5 * tf.square(sides) + 8 * sides)])[0]
@@ -650,13 +678,16 @@ def _(sides):
     return tf.gradients(tf.square(5 * sides) + 8 * sides, [sides])[0]
 
 
-@slope_node.mistake("That is the total cost itself. Give it to `tf.gradients` for its slopes.")
+@slope_node.mistake(
+    "That is the total cost itself. Return its slopes, which `tf.gradients` builds."
+)
 def _(sides):
     return tf.reduce_sum(5 * tf.square(sides) + 8 * sides)
 
 
 @slope_node.mistake(
-    "That adds the slopes into one number. Add up the **costs**, and keep a slope for each side."
+    "That adds the slopes into one number. Keep a slope for each side: only the **costs** are "
+    "added up."
 )
 def _(sides):
     return tf.reduce_sum(tf.gradients(5 * tf.square(sides) + 8 * sides, [sides])[0])

@@ -91,8 +91,8 @@ def _(guess, measured):
 
 
 @settle.mistake(
-    "The error has gone, but the Variable that was passed in has not changed. `assign_sub` changes "
-    "a Variable in place, whereas `=` only moves a name."
+    "The error has gone, but the Variable that was passed in has not changed. Each step must "
+    "change that very Variable, as `assign_sub` does: `=` only moves a name."
 )
 def _(guess, measured):
     for _ in range(5):
@@ -248,8 +248,8 @@ def _(seeds, water):
 
 
 @best_watering.mistake(
-    "That is ten steps along the **first** slope. Each step needs a fresh one: put the tape "
-    "inside the loop."
+    "That is where ten steps along the **first** slope end. Each step needs a fresh slope, "
+    "recorded at the latest `water`."
 )
 def _(seeds, water):
     with tf.GradientTape() as tape:
@@ -260,7 +260,8 @@ def _(seeds, water):
 
 
 @best_watering.mistake(
-    "That is one good step. Take ten, with the update inside the loop and any `return` outside it."
+    "That is one good step, and the task needs ten. This can happen when the update is "
+    "outside the loop, or a `return` is inside it."
 )
 def _(seeds, water):
     with tf.GradientTape() as tape:
@@ -393,7 +394,10 @@ def _(predicted, measured):
     return tf.reduce_mean(tf.square(predicted - measured[0]))
 
 
-@honest_loss.mistake("The pairs are right now, but that is the errors' mean size. Square them.")
+@honest_loss.mistake(
+    "The pairs are right now, but that is the errors' mean size. This loss is the mean of "
+    "their **squares**."
+)
 def _(predicted, measured):
     return tf.reduce_mean(tf.abs(predicted[:, 0] - measured))
 
@@ -449,8 +453,8 @@ def train_step(x, y, w, b, rate):
 
 
 @train_step.mistake(
-    "The loss is right, but the `w` and `b` that were passed in are as they were. Change each in "
-    "place, with `assign_sub`."
+    "The loss is right, but the `w` and `b` that were passed in are as they were. The step "
+    "must change those very Variables, as `assign_sub` does."
 )
 def _(x, y, w, b, rate):
     with tf.GradientTape() as tape:
@@ -683,7 +687,8 @@ def _(months, leaves):
 
 
 @fit_curve.mistake(
-    "`tf.Variable(0)` holds an integer, which descent cannot move. Start from `0.0`."
+    "A Variable such as `tf.Variable(0)` holds an integer, which descent cannot move. Start "
+    "from a float, such as `0.0`."
 )
 def _(months, leaves):
     a, c = tf.Variable(0), tf.Variable(0)
@@ -816,7 +821,8 @@ def review_tap(beds, tap):
 
 
 @review_tap.mistake(
-    "That descends on the **squares** of the lengths. Take each hose's `tf.sqrt` first."
+    "That descends on the **squares** of the lengths. The loss adds up the lengths "
+    "themselves, and each is a square root."
 )
 def _(beds, tap):
     for _ in range(30):
@@ -826,8 +832,8 @@ def _(beds, tap):
 
 
 @review_tap.mistake(
-    "That descends on one square root for all the beds together. Add along `axis=1` first, so "
-    "that each bed has a length of its own."
+    "That descends on one square root for all the beds together. Each bed's hose needs a root "
+    "of its own, and only then are the lengths added."
 )
 def _(beds, tap):
     for _ in range(30):
@@ -893,15 +899,16 @@ def _(beds, tap):
 
 
 @review_tap.mistake(
-    "That is one good step. Take 30, with the update inside the loop and any `return` outside it."
+    "That is one good step, and the task needs 30. This can happen when the update is outside "
+    "the loop, or a `return` is inside it."
 )
 def _(beds, tap):
     walk(beds, tap, steps=1)
 
 
 @review_tap.mistake(
-    "That is 30 steps along the **first** slope. Each step needs a fresh one: put the tape inside "
-    "the loop."
+    "That is where 30 steps along the **first** slope end. Each step needs a fresh slope, "
+    "recorded at the latest `tap`."
 )
 def _(beds, tap):
     walk(beds, tap, steps=1, rate=3)
