@@ -104,7 +104,8 @@ def test_partial_credit(declare, returned, credit):
 
 
 def test_a_wrong_option_may_earn_something(declare):
-    assert verdict_on(declare(CHOICE), "f = 'A'").credit == 0.25
+    exercise = declare(CHOICE.replace("right(", 'wrong("None", "Too few."), right('))
+    assert [verdict_on(exercise, f"f = '{letter}'").credit for letter in "ABC"] == [0.25, 0, 1]
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,7 @@ class Exercise:
     in_graph: bool = False
     self_check: bool = False
     mistakes: list[tuple[str, str]] = field(default_factory=list)
-    credits: dict[str, float] = field(default_factory=dict)  # by a mistake's message
+    credits: dict[str, float] = field(default_factory=dict)  # by a mistake's code
 
     def __post_init__(self) -> None:
         self.title = self.title or self.name.replace("_", " ").capitalize()
@@ -56,7 +56,7 @@ class Exercise:
         if not 0 <= credit < 1:
             raise ValueError(f"{self.name}: credit is a share of the points, from 0 to below 1")
         self.mistakes.append((message, code))
-        self.credits = self.credits | {message: credit}  # a borrowed exercise shares the old dict
+        self.credits = self.credits | {code: credit}  # a borrowed exercise shares the old dict
 
     def starter_code(self) -> str:
         raise NotImplementedError

@@ -71,7 +71,7 @@ def add_mistakes(
         if "conduct" in results[0]:
             results[0]["marks"] = marks_of(message, results, trials[0]["expected"]["conduct"])
             del results[0]["conduct"]
-        credit = exercise.credits.get(message, 0)
+        credit = exercise.credits.get(code, 0)
         for trial, result in zip(found, results, strict=True):
             trial["mistakes"].append({"message": message, "credit": credit, "result": result})
     return found
