@@ -626,7 +626,7 @@ def _(answers, key):
         "totals": rng.numbers(rng.length(), 0, rng.pick([40, 8, 400, 40, 8, 400, 90_000]))
     },
     assumes=[
-        assume.not_negative("totals", say="The totals are an int32 vector, and none is negative.")
+        assume.not_negative("totals", say="The totals are an int32 vector, from 0 to a million.")
     ],
     method=WHOLE_TENSORS,
     title="Places in the class (a puzzle)",

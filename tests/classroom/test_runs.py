@@ -128,6 +128,7 @@ def test_the_grader_and_nbval_agree_on_every_exercise(tmp_path):
     assert [passed[f"check-{name}"] for name in NAMES] == [graded[n] == "correct" for n in NAMES]
 
 
+@pytest.mark.slow
 def test_every_lesson_of_the_course_can_be_graded(tmp_path):
     course = Course.builtin()
     files = {

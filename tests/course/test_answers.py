@@ -78,6 +78,7 @@ def hold(lesson, answers, real):
     assert not stories, "\n\n-----\n".join(stories)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_answers_get_true_cards(path):
     answers = answers_in(path)

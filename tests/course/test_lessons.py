@@ -65,6 +65,7 @@ def test_exercise(name, exercise):
     prove(COURSE.lessons[name].exercises()[exercise])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "exercise"), EXERCISES)
 def test_near_misses_are_caught(name, exercise):
     prove_by_mutation(COURSE.lessons[name].exercises()[exercise])

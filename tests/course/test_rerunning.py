@@ -60,6 +60,7 @@ def differences(name, cells):
     return "\n\n".join(found.values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("real", [False, pytest.param(True, marks=pytest.mark.tensorflow)])
 @every_lesson
 def test_a_rerun_shows_what_the_first_run_did(name, real):

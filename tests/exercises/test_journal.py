@@ -61,7 +61,7 @@ def test_a_typed_prediction_passes(card, code):
         ["whole_mean = tf.reduce_mean(tf.constant([7, 8, 8, 8]))"],
         ["whole_mean = int(tf.reduce_mean([7, 8, 8, 8]).numpy())"],
         ["mean = tf.reduce_mean([7, 8, 8, 8]).numpy().item()", "whole_mean = mean"],
-        ["tf.reduce_mean([7, 8, 8, 8])", "whole_mean = _"],
+        ["globals().update(seen=tf.reduce_mean([7, 8, 8, 8]))", "whole_mean = seen"],
         ["from tutorlib.tf import reduce_mean as mean", "whole_mean = mean([7, 8, 8, 8])"],
         ["def mean(): return tf.reduce_mean([7, 8, 8, 8])", "whole_mean = mean()"],
         ["marks = tf.constant([7, 8])", "whole_mean = marks[0]"],

@@ -76,6 +76,7 @@ def test_a_bundle_restores_into_todays_lessons(folder):
     assert progress.read(folder) == {"00_start_here": {"bill": "solved", "doubled_prices": "tried"}}
 
 
+@pytest.mark.slow
 @needs_confinement
 def test_solved_lessons_get_full_marks_as_they_are(tmp_path):
     fill(tmp_path / "class" / "ada", as_jupyter, solved=True)
@@ -86,6 +87,7 @@ def test_solved_lessons_get_full_marks_as_they_are(tmp_path):
     assert [key for key in answered if marks[key] != "correct"] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lesson", OLD_ANSWERS)
 def test_a_solved_lesson_runs_as_it_is_and_every_check_passes(lesson):
     notebook = nbformat.from_dict(solve(lesson, loads(old_lessons()[f"{lesson}.ipynb"])))

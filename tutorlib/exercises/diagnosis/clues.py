@@ -10,6 +10,15 @@ from tutorlib.exercises.diagnosis.relations import relation
 from tutorlib.exercises.running import FRESH_GRAPH, Question, Result
 
 _OTHER_GRAPH = re.compile("is not an element of this graph|must be from the same graph")
+_PYTHONS_WORDS = {
+    "multiple values for argument 'axis'": (
+        "`axis` was also given by position. Several tensors go in one list: `[a, b]`."
+    ),
+    "list indices must be integers or slices, not tuple": (
+        "A Python list was indexed as if it were a tensor. Two lists with no comma between them "
+        "are read that way too."
+    ),
+}
 
 
 def clues(question: Question, cases: Sequence[Case], shown: Case, is_recognised: bool) -> list[str]:
@@ -19,7 +28,9 @@ def clues(question: Question, cases: Sequence[Case], shown: Case, is_recognised:
     found = [_names_astray(cases[0]), _discarded(cases[0])]
     if not is_recognised:
         cause = _none(cases[0], shown) or _error(shown) or _uncalled(shown) or _not_finite(shown)
-        found += [cause or relation(question, cases, shown), pattern(cases)]
+        found.append(cause or relation(question, cases, shown))
+        if "complaint" not in shown.result:  # an observer has said what the trouble is
+            found.append(pattern(cases))
     return [clue for clue in found if clue]
 
 
@@ -81,8 +92,9 @@ def _error(shown: Case) -> str | None:
     error = shown.result.get("error", {})
     if _OTHER_GRAPH.search(error.get("message", "")):
         return FRESH_GRAPH
-    if "multiple values for argument 'axis'" in error.get("message", ""):
-        return "`axis` was also given by position. Several tensors go in one list: `[a, b]`."
+    for words, meaning in _PYTHONS_WORDS.items():
+        if words in error.get("message", ""):
+            return meaning
     if error.get("type") == "NameError":
         return (
             "Check the name's spelling, that you have run the cell that defines it, and that "

@@ -27,6 +27,7 @@ from tutorlib.exercises.values import encode, leaves, to_python
 
 # How many inputs are drawn, each to be stretched as well. An author who sets `trials` wants fewer.
 WIDE, WIDE_PER_TRIAL = 96, 4
+PATIENT_SECONDS = 120  # a busy machine must not make a right answer look wrong
 
 
 class NearMiss(NamedTuple):
@@ -52,9 +53,9 @@ def near_misses(exercise: Exercise) -> Iterator[NearMiss]:
     bench = _Bench(exercise)
     declared = [code for _, code in exercise.mistake_codes()]
     for code in [*declared, *edits(exercise.solution_code(), bench.probe)]:
-        if bench.first_failure(code, bench.practice):
+        if bench.first_failure(code, bench.practice, bench.seconds):
             yield NearMiss(code, True)
-        elif failure := bench.first_failure(code, bench.wide):
+        elif failure := bench.first_failure(code, bench.wide, PATIENT_SECONDS):
             yield NearMiss(code, False, *failure)
         elif code in declared:
             yield NearMiss(code, False, bench.practice[0], "This is declared as a mistake.")
@@ -88,13 +89,15 @@ class _Bench:
         return values
 
     @random_streams_kept()
-    def first_failure(self, code: str, trials: Sequence[Trial]) -> tuple[Trial, str] | None:
+    def first_failure(
+        self, code: str, trials: Sequence[Trial], seconds: float
+    ) -> tuple[Trial, str] | None:
         try:
             namespace = define(self.exercise, code)
         except Exception as error:
             return self.practice[0], repr(error)
         for trial in trials:
-            result = run_once(self.question, trial["given"], namespace, self.seconds)
+            result = run_once(self.question, trial["given"], namespace, seconds)
             if fault := problem(self.question, trial["expected"], result):
                 return trial, fault
         return None
