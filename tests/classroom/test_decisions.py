@@ -66,6 +66,23 @@ def decided(undecided, tmp_path_factory):
     return out
 
 
+def test_a_lesson_may_be_given_by_number_and_comments_stay_apart(undecided, tmp_path):
+    out = copy_of(undecided, tmp_path)
+    decide(
+        out,
+        mark("101", "why_cast", lesson="01", score=1, comment="Vague"),
+        mark("101", lesson="", comment="See me"),
+        mark("102", lesson="01", score=1),
+        mark("102", score=2),
+    )
+    [twice] = update(out).outdated
+    assert "decides the same thing" in twice.cause
+    assert given_totals(out)["102"] == "2"
+    assert exercise_row(out, "Ada Sample", "why_cast")["score"] == "1"
+    assert by_student(out / "totals.csv")["Ada Sample"]["comment"].startswith("See me. ")
+    assert (out / "decisions.toml").read_text(encoding="utf-8").count("lesson = '01'") == 1
+
+
 def test_written_work_has_no_score_until_it_is_marked(undecided):
     assert not given_totals(undecided)
     assert exercise_row(undecided, "Ada Sample", "why_cast")["score"] == ""
@@ -153,7 +170,7 @@ def test_a_decision_that_fits_nothing_is_pointed_out_and_not_used(undecided, tmp
     out = copy_of(undecided, tmp_path)
     entries = {
         mark("Ada Smaple", score=1): 'Did you mean "Ada Sample"?',
-        mark("101", lesson="01", score=1): "only 01_means",
+        mark("101", lesson="02", score=1): "only 01_means",
         mark("101", "why_cats", score=1): 'Did you mean "why_cast"?',
         mark("101", "why_cast", score=30): "30 is more than the most, 3.",
         mark("102", "why_cast", rubric=["Gone"]): 'no item "Gone"',

@@ -97,12 +97,24 @@ def test_the_best_attempt_is_chosen_after_the_penalty(tmp_path):
         ("diazeva_101_9001_late", 0),
         ("Eva Diaz/late fusion", None),
         ("Zed Late", None),
+        *((f"李四_{word}", 0.25) for word in ("晚交", "逾期", "延迟提交", "超时提交")),
+        *((f"{word}/Eva Diaz", 0.25) for word in ("overdue", "tardy", "en retard")),
+        *((f"{word}/Eva Diaz", None) for word in ("tarde", "retard", "过期", "超时")),
+        *((f"{word}/Eva Diaz", 0) for word in ("pas en retard", "未超时提交")),
     ],
 )
 def test_a_path_may_say_that_work_is_late(tmp_path, path, share):
     files = {f"{path}.ipynb": notebook(0)}
     [book] = collect(tmp_path, files, "Eva Diaz\nLara Late\n李四\n").notebooks
     assert LatePolicy(penalty=ONCE).judge(book.timing, "", book.lesson).share == share
+
+
+def test_nobody_is_plainly_missing_while_work_has_no_owner(tmp_path):
+    out = graded(tmp_path, {"huangrong.ipynb": Work(), "李四.ipynb": SIX}, roster="黄蓉\n李四\n")
+    found = by_student(out / "grades.csv")
+    assert "no known owner: huangrong.ipynb" in found["黄蓉"]["reason"]
+    assert "no known owner" not in found["李四"]["reason"]
+    assert "no known owner: huangrong.ipynb" in (out / "report.html").read_text(encoding="utf-8")
 
 
 def test_what_moodles_status_says_of_each_download(tmp_path):

@@ -49,7 +49,7 @@ PATHS = {
     "Section B/Li Wei.ipynb": "6",
     "Team Red/01_shop.ipynb": "12",
     "Ada Sample and Bo Test.ipynb": "12",
-    "Team Red/Bo Test.ipynb": "2",
+    "Team Red/Bo Test.ipynb": "?12",
     "red_101_9001_a.ipynb": "12",
     "Red_7_assignsubmission_file/a.ipynb": "12",
     "Bo Test_7_assignsubmission_file/Ada Sample.ipynb": "2",
@@ -118,12 +118,50 @@ def test_what_a_path_says(tmp_path, path):
         {"Section A/Bo Test.ipynb": "2", "Section B/Bo Test.ipynb": "?2"},
         {"red_hw1.ipynb": "12", "Green final.ipynb": "6789", "Blue.ipynb": "?345"},
         {"Class 1/Team Red/a.ipynb": "?12", "Class 2/Team Red/a.ipynb": "?12"},
-        {"Group Red/a.ipynb": "?12", "Group Red/Bo Test.ipynb": "2"},
+        {"Group Red/a.ipynb": "?12", "Group Red/Bo Test.ipynb": "?12"},
+        {"Group Red/Ada Sample.ipynb": "1", "Group Red/Bo Test.ipynb": "2"},
         {"Bo Test Stats.ipynb": "2", "Ada Sample Stats.ipynb": "1", "Ann Lee Stats.ipynb": "3"},
     ],
 )
 def test_the_rest_of_the_class_confirms_or_doubts_a_claim(tmp_path, expected):
     assert owners_of(tmp_path, expected) == expected
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        {"to mark/Untitled.ipynb": "?1"},
+        {"to mark/Al Roe.ipynb": "3", "to mark/Mark Hill.ipynb": "1"},
+        {"hw1 may 3.ipynb": "?2", "for aroe/a.ipynb": "?3"},
+        {"mark/a.ipynb": "1", "may@example.org.ipynb": "2", "aroe_hw1.ipynb": "3"},
+        {"mark/a.ipynb": "?1", "mark/Al Roe.ipynb": "?13"},
+        {"Al Roe/a.ipynb": "3", "Al Roe/Mark Hill.ipynb": "?13"},
+        {"Al Roe/a.ipynb": "?3", "Al Roe/Mark Hill.ipynb": "?13", "Al Roe/May.ipynb": "?23"},
+        {"lukasz-wojcik-final-FINAL (2).ipynb": "4"},
+    ],
+)
+def test_a_word_is_not_taken_for_a_person(tmp_path, expected):
+    roster = (
+        "name,id,username\nMark Hill,701,mark\nMay,702,\nAl Roe,703,aroe\n"
+        "Łukasz Wójcik,704,lw\nWill Final,705,final\n"
+    )
+    assert owners_of(tmp_path, expected, roster) == expected
+
+
+@pytest.mark.parametrize("team", ["6", "06", "Group 6", "第6组"])
+def test_a_teams_number_may_be_written_in_any_way(tmp_path, team):
+    roster = f"name,id,group\nIda Roe,701,{team}\nJon Roe,702,{team}\nKay Lam,703,60\n"
+    names = ["Group 06", "Team 6 - HW 3", "G6", "第06组", "Ida Roe & Jon Roe", "Ida Roe_Jon Roe"]
+    expected = dict.fromkeys(names, "12") | {"G6_hw1": "?12", "hw 06": "?", "G6_0": "?12"}
+    for at, (name, owner) in enumerate(expected.items()):
+        path = f"{name}.ipynb"
+        assert owners_of(tmp_path / str(at), [path], roster) == {path: owner}
+
+
+def test_two_teams_with_one_number_stay_apart(tmp_path):
+    roster = "name,id,group\nIda Roe,701,Team 6\nKay Lam,702,Group 6\n"
+    expected = {"Team 6.ipynb": "1", "Group 6.ipynb": "2", "G6.ipynb": "?"}
+    assert owners_of(tmp_path, expected, roster) == expected
 
 
 def test_usernames_that_all_start_alike_are_not_cut_short(tmp_path):

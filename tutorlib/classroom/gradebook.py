@@ -78,7 +78,8 @@ class Grades:
                 sentences.append(f"Look again at: {'; '.join(lost)}.")
             sentences += [f"{mark.title}: {mark.comment}" for mark in grade.marks if mark.comment]
             sentences.append(grade.late)
-        return " ".join(filter(None, sentences))
+        said = [text for text in map(str.strip, sentences) if text]
+        return " ".join([*map(_with_full_stop, said[:-1]), *said[-1:]])
 
 
 @dataclass
@@ -136,6 +137,8 @@ class Gradebook:
             doubts = hand_in.problems[:20] + doubts
         doubts += [doubt for grade in lessons if not grade.is_set for doubt in _doubts(grade)]
         doubts += [f"{file.path} may be theirs: {file.cause}." for file in hand_in.held[:20]]
+        missing = [grade.key for grade in lessons if grade.status == Status.MISSING]
+        doubts += filter(None, (_unowned(member, key) for key in missing if not grades.is_set))
         if self.has_roster and not member.person:
             doubts.append("This name does not match exactly one person on the roster.")
         if grades.total is None and any(grade.needs_a_score for grade in lessons):
@@ -225,11 +228,20 @@ def _without_work(member: Member, key: AnswerKey) -> LessonGrade:
         return LessonGrade(key, Status.HELD, _join(held))
     if member.hand_in.problems:
         return LessonGrade(key, Status.UNREADABLE, _join(member.hand_in.problems))
-    return LessonGrade(key, Status.MISSING, "Nothing was handed in.")
+    return LessonGrade(key, Status.MISSING, _unowned(member, key) or "Nothing was handed in.")
+
+
+def _unowned(member: Member, key: AnswerKey) -> str:
+    """A name in another script, or no name at all, suggests nobody, so it may be anybody's."""
+    paths = [file.path for file in member.hand_in.unowned if file.may_hold(key.name)]
+    if not paths:
+        return ""
+    listed = ", ".join(paths[:3]) + f" and {len(paths) - 3} more" * (len(paths) > 3)
+    return f"Nothing for {key.name} bears their name, but some work has no known owner: {listed}."
 
 
 def _held_files(member: Member, key: AnswerKey) -> list[str]:
-    files = [file for file in member.hand_in.held if key.name in file.lessons or not file.lessons]
+    files = [file for file in member.hand_in.held if file.may_hold(key.name)]
     return [f"{file.path} may be theirs: {file.cause}." for file in files]
 
 
@@ -244,6 +256,10 @@ def _doubts(grade: LessonGrade) -> list[str]:
         state = "is held" if grade.status == Status.HELD else "has no score"
         doubts.append(f"{grade.key.name} {state}. {grade.reason}")
     return doubts
+
+
+def _with_full_stop(text: str) -> str:
+    return text if text.rstrip("\"')”’").endswith(tuple(".!?…:。！？")) else f"{text}."
 
 
 def _join(reasons: list[str]) -> str:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from tutorlib.classroom.answer_key import AnswerKey
-from tutorlib.classroom.decisions.file import NAME, Decisions
+from tutorlib.classroom.decisions.file import NAME, Decisions, Stamp
 from tutorlib.classroom.decisions.records import (
     Decision,
     Extension,
@@ -63,17 +63,33 @@ class Applying:
     def __init__(
         self, decisions: Decisions, members: Sequence[Member], keys: Mapping[str, AnswerKey]
     ) -> None:
-        self.decisions = decisions
         self.members = {member.key: member for member in members}
         self.keys = keys
         self.misfits: dict[Subject, Outdated] = {}
         self.works: dict[Subject, str] = {}  # what each decision has been applied to
+        self.spelled_out: dict[int, str] = {}  # lessons that were given by number, by line
+        self.decisions = decisions = self._with_lessons_named(decisions)
         self.rubrics: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
         for lesson, key in keys.items():
             for name, exercise in key.exercises.items():
                 self.rubrics[lesson, name].update(getattr(exercise, "rubric", {}))
         for item in decisions.of_kind(RubricItem):
             self.rubrics[item.lesson, item.exercise][item.text] = item.points
+
+    def _with_lessons_named(self, decisions: Decisions) -> Decisions:
+        """A person may write a lesson's number, as on the command line."""
+        names = {key.lesson.number: name for name, key in self.keys.items()}
+        found: dict[Subject, Decision] = {}
+        each: Any
+        for each in decisions.all.values():
+            if name := names.get(getattr(each, "lesson", "")):
+                named = replace(each, lesson=name)
+                if (other := decisions.all.get(named.subject, each)) is not each:
+                    self._refuse(each, f"Line {other.line} decides the same thing.")
+                    continue
+                self.spelled_out[each.line], each = name, named
+            found[each.subject] = each
+        return Decisions(decisions.text, found)
 
     def extending(self, late: LatePolicy) -> LatePolicy:
         found = self.decisions.of_kind(Extension)
@@ -112,10 +128,14 @@ class Applying:
                 self._refuse(each, cause)
         return sorted(self.misfits.values(), key=lambda each: each.decision.line)
 
-    def unstamped(self) -> dict[int, str]:
-        """For each entry written by hand, by its line: the work that it turned out to be about."""
+    def unstamped(self) -> dict[int, Stamp]:
+        """For each entry written by hand, by its line: what it turned out to be about."""
         applied = ((self.decisions.all[subject], work) for subject, work in self.works.items())
-        return {each.line: work for each, work in applied if not getattr(each, "work", "")}
+        works = {each.line: work for each, work in applied if not getattr(each, "work", "")}
+        return {
+            line: Stamp(works.get(line, ""), self.spelled_out.get(line, ""))
+            for line in {*works, *self.spelled_out}
+        }
 
     def _given(self, member: Member, lesson: str, exercise: str) -> Any:
         return self.decisions.all.get((Given.kind, member.key, lesson, exercise))

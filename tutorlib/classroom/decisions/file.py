@@ -44,6 +44,7 @@ PIECE = re.compile(
     r"|'''[\s\S]*?'{3,5}|'[^'\n]*'",
     re.MULTILINE,
 )
+LESSON_NUMBER = re.compile(r"""^([ \t]*lesson[ \t]*=[ \t]*)["']\d+["']""", re.MULTILINE)
 
 
 class Conflict(GradingError):
@@ -55,6 +56,13 @@ class Change(NamedTuple):
 
     before: Decision | None
     after: Decision | None
+
+
+class Stamp(NamedTuple):
+    """What is filled in for an entry that was written by hand. Either may be empty."""
+
+    work: str
+    lesson: str  # its full name, by which the marking page knows it
 
 
 @dataclass
@@ -115,15 +123,17 @@ class DecisionsFile:
             self._write(new)
         return _digest(text), _digest(new)
 
-    def stamp(self, revision: str, works: Mapping[int, str]) -> str:
-        """Give a `work` to the entries at these lines, unless the file has changed meanwhile."""
+    def stamp(self, revision: str, stamps: Mapping[int, Stamp]) -> str:
+        """Fill in the entries at these lines, unless the file has changed meanwhile."""
         with self._lock():
             text = self._text()
-            if not works or _digest(text) != revision:
+            if not stamps or _digest(text) != revision:
                 return revision
             entries = _entries(text)
-            for line, work in works.items():
-                if "work" not in _parsed_table(entries[line])[1]:
+            for line, (work, lesson) in stamps.items():
+                if lesson:
+                    entries[line] = LESSON_NUMBER.sub(rf'\1"{lesson}"', entries[line], count=1)
+                if work and "work" not in _parsed_table(entries[line])[1]:
                     entries[line] = entries[line].replace("\n", f'\nwork = "{work}"\n', 1)
             self._write(text := "".join(entries.values()))
         return _digest(text)

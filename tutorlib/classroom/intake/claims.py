@@ -29,6 +29,7 @@ class Claim:
     depth: int = 0  # which part of the path first says so
     doubt: str = ""  # why it is held
     likely: People = frozenset()
+    team: People = frozenset()  # the owner's, if the path names that too
 
     def doubted(self, doubt: str) -> "Claim":
         return replace(self, owners=frozenset(), doubt=doubt, likely=self.owners | self.likely)
@@ -86,6 +87,7 @@ class Claims:
             for text in texts[depth : firm[-1][0] + 1]:
                 if word := self.directory.contradiction(person, text):
                     return claim.doubted(f"it names {person.name}, but {word} is not theirs")
+            claim = replace(claim, team=self.teams.named_beside(person, texts))
         return claim
 
     def of_upload(self, upload: Upload, path: Parts, depth: int) -> Claim:

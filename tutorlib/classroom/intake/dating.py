@@ -8,13 +8,35 @@ from dataclasses import replace
 from tutorlib.classroom.intake.accounts import Parts
 from tutorlib.classroom.intake.members import Member, Notebook
 from tutorlib.classroom.intake.ownership import Ownership
-from tutorlib.classroom.intake.words import Phrase, Vocabulary, bare_names, is_unspaced
+from tutorlib.classroom.intake.words import Phrase, Vocabulary, bare_names, is_unspaced, outermost
 from tutorlib.classroom.lms.lateness import UNDATED, Timing
 
 LATE = re.compile(
-    r"late(batch|work|hw|submissions?)?|verspatet|atrasad[oa]s?|[迟遲补補]交|逾期|遅延|지각"
+    r"late(batch|work|hw|submissions?)?|overdue|pastdue|tardy|belated|verspatet(e[nrs]?)?|zuspat"
+    r"|enretard|atrasad[oa]s?|(com|em)atraso|conretraso|tardi[oa]s?|fueradeplazo|inritardo|telaat"
+    r"|[迟遲补補晚]提?交|(延[迟遲]|[过過]期|超[时時])提?交|[逾超]期|遅延|遅刻|지각"
 )
-DENIALS = {"not", "no", "non", "never", "nicht", "nao", "未", "非", "不", "没", "无"}
+# These also mean afternoon, out of date, a timeout, or an extension.
+PERHAPS_LATE = re.compile(
+    r"delayed|retards?|tarde|retraso|atraso|ritardo|[过過]期|超[时時]|延[迟遲期]|遅れ"
+)
+DENIALS = {
+    "not",
+    "no",
+    "non",
+    "never",
+    "nicht",
+    "nao",
+    "pas",
+    "sin",
+    "sem",
+    "niet",
+    "未",
+    "非",
+    "不",
+    "没",
+    "无",
+}
 ORDINARY = Vocabulary(["sorry very day days hour hours handed turned"])
 SEVERAL_VERSIONS = (
     "Moodle dates only the last version, which is late, and the downloads hold different versions. "
@@ -54,13 +76,15 @@ def doubt_versions(dated: Collection[tuple[Parts, Notebook]]) -> dict[Notebook, 
 
 def _says_late(phrase: Phrase, names: list[str]) -> bool | None:
     """None if the word may belong to another, as in `late fusion` or a stranger's Lara Late."""
-    marks = [(start, end) for start, end, key in phrase.runs(15) if LATE.fullmatch(key)]
+    marks = [
+        run for run in phrase.runs(15) if LATE.fullmatch(run[2]) or PERHAPS_LATE.fullmatch(run[2])
+    ]
     if not marks:
         return False
     named = _positions_of(names, phrase)
     telling = set(ORDINARY.telling(phrase)) - named
     answer: bool | None = False
-    for start, end in marks:
+    for start, end, key in outermost(marks):
         if start in named or DENIALS.intersection(phrase.words[max(start - 1, 0) : start]):
             continue
         written = phrase.written(start, end)
@@ -72,7 +96,7 @@ def _says_late(phrase: Phrase, names: list[str]) -> bool | None:
             and len(phrase.gap(edge)) < 2
             and phrase.gap(edge) not in ("(", "[")
         ]
-        if stands_out or not joined:
+        if LATE.fullmatch(key) and (stands_out or not joined):
             return True
         answer = None
     return answer

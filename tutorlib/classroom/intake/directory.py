@@ -43,6 +43,9 @@ class _Entry:
     is_turned: bool = False
 
 
+_Run = tuple[int, int, list[_Entry]]  # where some words start and end, and whom they fit
+
+
 class Directory:
     def __init__(
         self, people: Sequence[Person], vocabulary: Vocabulary, aliases: Mapping[Person, list[str]]
@@ -94,7 +97,8 @@ class Directory:
             at
             for at, word in enumerate(phrase.words)
             if word not in self.customary
-            if at in telling or (word in self.by_word and not is_unspaced(word))
+            if at in telling
+            or (word in self.by_word and not is_unspaced(word) and phrase.words.count(word) == 1)
         }.difference(*apart)
         return [
             self._mention(phrase, start, end, entries, spare)
@@ -145,7 +149,7 @@ class Directory:
         people = self._near.get(slip, ())
         return people if len(people) <= COMMON else ()
 
-    def _found(self, phrase: Phrase) -> Iterator[tuple[int, int, list[_Entry]]]:
+    def _found(self, phrase: Phrase) -> Iterator[_Run]:
         def is_entry(start: int, end: int, key: str) -> bool:
             # The date 2027-3-1 is not the number 202731.
             return key in self.entries and (
@@ -154,8 +158,11 @@ class Directory:
                 or any(entry.literal == phrase.written(start, end) for entry in self.entries[key])
             )
 
-        for start, end, key in outermost(r for r in phrase.runs(self.longest) if is_entry(*r)):
-            yield start, end, self.entries[key]
+        runs = outermost(run for run in phrase.runs(self.longest) if is_entry(*run))
+        found = [(start, end, self.entries[key]) for start, end, key in runs]
+        for at, run in enumerate(found):
+            if not (0 < at < len(found) - 1 and _straddles(*found[at - 1 : at + 2])):
+                yield run
 
     def _mention(
         self, phrase: Phrase, start: int, end: int, entries: list[_Entry], spare: set[int]
@@ -166,7 +173,11 @@ class Directory:
             is_firm = key not in self.vocabulary.known or any(e.kind == "name" for e in entries)
         elif key.isdecimal():
             is_firm = is_long_number(key)
-        elif key in self.customary or not self._says_something(written, entries):
+        elif (
+            key in self.customary
+            or not self._says_something(written, entries)
+            or (len(words) == 1 and self.vocabulary.may_be_only_a_word(phrase, start))
+        ):
             is_firm = False
         elif any(word.isdecimal() for word in words):
             is_firm = not _runs_on(phrase, start, end)
@@ -258,6 +269,12 @@ def _best_fit(entries: list[_Entry], written: str, is_firm: bool) -> Mention:
     kind = "name" if any(entry.kind == "name" for entry in fits) else fits[0].kind
     is_turned = "," not in written and all(entry.is_turned for entry in fits)
     return Mention(people, written, kind, is_firm, is_turned, everyone - people)
+
+
+def _straddles(before: _Run, run: _Run, after: _Run) -> bool:
+    """The `Roe & Jon` of `Ida Roe & Jon Roe` is no third name."""
+    beside = {entry.person for entry in before[2] + after[2]}
+    return before[1] == after[0] and all(entry.person in beside for entry in run[2])
 
 
 def _is_another_username(phrase: Phrase, start: int, end: int, entries: list[_Entry]) -> bool:

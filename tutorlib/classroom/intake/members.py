@@ -1,5 +1,6 @@
 """The class once its files are sorted: who handed in what, and what is held."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tutorlib.classroom.intake.accounts import Upload
@@ -30,6 +31,9 @@ class HeldFile:
     lessons: tuple[str, ...] = ()
     listed_as: str = ""  # the key that it is graded under meanwhile, if it names nobody
 
+    def may_hold(self, lesson: str) -> bool:
+        return lesson in self.lessons or not self.lessons
+
 
 @dataclass
 class HandIn:
@@ -37,6 +41,7 @@ class HandIn:
     problems: list[str] = field(default_factory=list)  # "file name: cause"
     notes: list[str] = field(default_factory=list)  # for the instructor
     held: list[HeldFile] = field(default_factory=list)  # which may be theirs
+    unowned: Sequence[HeldFile] = ()  # the class's files that name nobody on the roster
 
 
 @dataclass

@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tutorlib.classroom.intake.accounts import Parts, Upload
 from tutorlib.classroom.intake.claims import Basis, Claim, folder_names
 from tutorlib.classroom.intake.layout import Pile
 from tutorlib.classroom.intake.roster import Person
-from tutorlib.classroom.intake.words import Phrase
+from tutorlib.classroom.intake.words import Phrase, stem
 
 SECTION = re.compile(r"\b(sec(tion)?|class|cohort|group)(?![a-z])|班", re.IGNORECASE)
 
@@ -44,8 +44,39 @@ def doubt_what_clashes(work: Mapping[Parts, Ownership]) -> None:
         doubts = [d for person, files in claimed.items() for d in find(person, files, claimed)]
         for each, doubt in doubts:
             each.claim = each.claim.doubted(doubt)
-    for each, doubt in [*_groups_that_are_sections(work), *_teams_in_two_sections(work)]:
+    for each, doubt in [
+        *_groups_that_are_sections(work),
+        *_teams_in_two_sections(work),
+        *_shared_folders(work),
+    ]:
         each.claim = each.claim.doubted(doubt)
+    _doubt_one_for_a_team(work.values())
+
+
+def _doubt_one_for_a_team(work: Collection[Ownership]) -> None:
+    """`Group 5/Kay Lam` may be the team's work, unless teammates hand in their own."""
+    busy = {person for each in work for person in each.claim.owners}
+    for each in work:
+        teammates = each.claim.team - each.claim.owners
+        if each.claim.owners and teammates and not teammates & busy:
+            doubt = "it names a team and one member, and the others have no work of their own"
+            each.claim = replace(each.claim, likely=each.claim.team).doubted(doubt)
+
+
+def _shared_folders(work: Mapping[Parts, Ownership]) -> Doubts:
+    """A folder that holds other people's work may be a marker's, or its name only a word."""
+    named: dict[Parts, set[Person]] = defaultdict(set)
+    for path, each in work.items():
+        if each.claim.doubt and not each.upload:
+            named[path[: each.claim.depth + 1]] |= each.claim.likely
+    for path, each in work.items():
+        folder = path[: each.claim.depth + 1]
+        if each.upload or len(each.claim.owners) != 1 or folder == path:
+            continue
+        # A full name's own folder may well mention one partner.
+        allowed = len(Phrase(stem(folder[-1])).words) > 1
+        if len(named[folder] - each.claim.owners) > allowed:
+            yield each, f"other work in {folder[-1]} names other people"
 
 
 def _turned_names(person: Person, files: list[Ownership], _: Collection[Person]) -> Doubts:

@@ -59,6 +59,9 @@ class Sorting:
             hand_in, doubted = self.members[key].hand_in, doubt_versions(dated)
             hand_in.notebooks = [doubted.get(book, book) for book in hand_in.notebooks]
         self._note_idle_teammates()
+        unowned = [file for file in self.held if file.listed_as]
+        for key in self.keys.values():
+            self.members[key].hand_in.unowned = unowned
         return _named_apart(list(self.members.values()))
 
     def _decided(self, path: Parts) -> list[Member] | None:

@@ -1,5 +1,6 @@
 """The teams on the roster, and which of them a path names."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,10 @@ from tutorlib.classroom.intake.words import Phrase, Vocabulary, outermost
 
 TEAM_WORDS = ("{}", "team {}", "group {}", "第{}组", "{}组", "小组{}")
 SECTION_WORDS = ("{}", "section {}", "sec {}", "class {}", "{}班")
+NUMBERED = re.compile(
+    r"(?:team|group|groupe|gruppe|grupo|gruppo|equipo|equipe|grp|gr|g|第|小组|组)?0*(\d+)(?:小?组)?"
+)
+LONGEST_NUMBERED = 10  # characters
 People = frozenset[Person]
 
 
@@ -32,6 +37,10 @@ class Teams:
                 self.members[Phrase(form.format(person.team)).key].add(person)
             for form in SECTION_WORDS if person.section and not are_course_wide else ():
                 self.sections[Phrase(form.format(person.section)).key].add(person.section)
+        self.numbered: dict[str, set[str]] = defaultdict(set)
+        for name in {person.team for person in players}:
+            if number := _number(Phrase(name).words):
+                self.numbered[number].add(Phrase(name).key)
         self.count = len({person.team for person in players})
         self.longest = max(map(len, [*self.members, *self.sections]), default=0)
         self.cross_sections = are_course_wide or _cross_sections(players)
@@ -54,6 +63,11 @@ class Teams:
     def of(self, person: Person) -> People:
         everyone = self.called(person.team)
         return everyone if self.cross_sections else _in(everyone, {person.section})
+
+    def named_beside(self, person: Person, texts: Sequence[str]) -> People:
+        """The person's own team, if the path names it."""
+        named = (team for text in texts if person.team for *_, team in self._teams_in(Phrase(text)))
+        return self.of(person) if any(person in team for team in named) else frozenset()
 
     def in_path(self, texts: Sequence[str], depth: int) -> Team:
         """The team that one part of a path names."""
@@ -87,13 +101,25 @@ class Teams:
         telling = {
             at for at in self.vocabulary.telling(phrase) if phrase.words[at] not in self.customary
         }.difference(*(range(start, end) for start, end, _ in self._sections_in(phrase)))
-        runs = outermost(run for run in phrase.runs(self.longest) if run[2] in self.members)
         teams = {
-            frozenset(self.members[key]): phrase.written(start, end)
-            for start, end, key in runs
-            if len(key) > 2 and not key.isdecimal() and all(start <= at < end for at in telling)
+            team: phrase.written(start, end)
+            for start, end, team in self._teams_in(phrase)
+            if all(start <= at < end for at in telling)
         }
         return teams.popitem() if len(teams) == 1 else (frozenset(), "")
+
+    def _teams_in(self, phrase: Phrase) -> Iterator[tuple[int, int, People]]:
+        """`Team 06` and `G6` are the roster's `Group 6`, if no other team has that number."""
+        runs = []
+        for start, end, key in phrase.runs(max(self.longest, LONGEST_NUMBERED)):
+            if key.isdecimal():
+                continue
+            if key in self.members and len(key) > 2:
+                runs.append((start, end, key))
+            elif len(names := self.numbered.get(_number(phrase.words[start:end]), ())) == 1:
+                runs.append((start, end, min(names)))
+        for start, end, key in outermost(runs):
+            yield start, end, frozenset(self.members[key])
 
     def _sections_in(self, phrase: Phrase) -> Iterator[tuple[int, int, str]]:
         """A section called A or 1 needs a word beside it, or a folder to itself."""
@@ -104,11 +130,19 @@ class Teams:
 
     def _may_be_only_a_word(self, written: str, texts: Sequence[str], depth: int) -> bool:
         """As red may be in `red_version`, or in somebody's own folder. `Team Red` is not."""
-        is_marked = len(Phrase(written).words) > 1 or written.lower().startswith(("team", "group"))
+        is_initial = re.fullmatch(r"[a-z]\W?\d+", written.lower())  # G6 may be a room
+        is_marked = len(Phrase(written).words) > 1 and not is_initial
+        is_marked = is_marked or written.lower().startswith(("team", "group"))
         if is_marked or (*texts[:depth],) in self.team_folders:
             return False
         above = [text for text in texts[:depth] if not any(self._sections_in(Phrase(text)))]
         return written != texts[depth] or any(map(self.vocabulary.label, above))
+
+
+def _number(words: Sequence[str]) -> str:
+    """Of a team that is known only by one."""
+    match = sum(map(str.isdecimal, words)) == 1 and NUMBERED.fullmatch("".join(words))
+    return match[1] if match else ""
 
 
 def _in(people: People, sections: Collection[str]) -> People:

@@ -34,6 +34,19 @@ trabalho compito opdracht 第 次 課 课 組 组 的 版 实验 實驗
 报告 報告 练习 練習 习题 最终 最終 终稿 修改 修订 提交 副本 答案 代码 课程 课后 课堂 上机 小组
 学号 姓名 同学
 深度 机器 学习 神经 网络 人工 智能 計算機 计算机 软件 课题 課題 宿題 提出 과제 숙제"""
+# People are called these, and so are folders and files that have nothing to do with them.
+NAME_OR_WORD = """january february march april may june july august september october
+november december jan
+feb mar apr jun jul aug sep sept oct nov dec mon tue wed thu fri sat sun day night dawn eve
+mark marks marked marker grade check review read pass fail score rank grant page will can do so an
+as at be go he hi is it no or up us all any more most very just early soon long short little
+small large young low high max min sum mean norm log sin tan dot add bias loss cost rate step
+layer model net train val dev demo temp tmp admin user guest home box drive cloud share print
+post mail case key lock list line link match map chart graph art bill bob chase drew frank hope
+joy lane ray rich rob rose pat sue guy brown gray grey green black white red blue gold north south
+east west hall hill park field wood stone bell book cook price power strong love"""
+# What follows one of these is seldom an author: `to sign`, `for ana`.
+NOT_BEFORE_AN_AUTHOR = "to for the not please need needs must with ask zu fur pour para"
 # By themselves, Chinese numerals are common in names.
 COUNTED = [
     form.format(numeral)
@@ -83,6 +96,8 @@ class Vocabulary:
     def __init__(self, course_names: Iterable[str] = ()) -> None:
         self.grouping = {Phrase(word).key for word in GROUPING.split()}
         self.known = self.grouping | {Phrase(word).key for word in ORDINARY.split() + COUNTED}
+        self.common = set(NAME_OR_WORD.split())
+        self.leading = set(NOT_BEFORE_AN_AUTHOR.split())
         for phrase in map(Phrase, course_names):
             self.known.update(word for word in phrase.words if not is_unspaced(word))
             self.known.update(key for a, b, key in phrase.runs(6) if b - a > 1)
@@ -112,6 +127,12 @@ class Vocabulary:
             if at and word.isdecimal() and not phrase.gap(at) and before not in self.known:
                 telling += [at] * (at - 1 in telling or len(word) > 1)
         return " ".join(phrase.words[at] for at in sorted(set(telling)))
+
+    def may_be_only_a_word(self, phrase: Phrase, at: int) -> bool:
+        """As mark is in `to mark`, but not in an address."""
+        if phrase.text[phrase.spans[at][1] :].startswith("@"):
+            return False
+        return phrase.words[at] in self.common or (at > 0 and phrase.words[at - 1] in self.leading)
 
     def is_grouping(self, text: str) -> bool:
         return any(key in self.grouping for _, _, key in Phrase(text).runs(20))
