@@ -721,7 +721,7 @@ def on_unseen_digits(answer):
     reader = newly_trained(answer, [array.copy() for array in training])
     if reader is ...:
         return reader
-    assert callable(reader), "What came back cannot be called on pixels."
+    assert callable(reader), "What came back is no model or function. (`fit` gives only a History.)"
     logits = np.asarray(reader(pixels))
     assert logits.shape == (len(labels), 10), (
         f"For {len(labels)} pictures it gives shape {logits.shape}, not 10 scores for each."

@@ -52,7 +52,7 @@ def relation(question: Question, cases: Sequence[Case], shown: Case) -> str | No
     with np.errstate(all="ignore"):
         words = _an_input(question, cases, arrays) or next(_fitting(question, arrays, cases), None)
     whose = "your numbers" if len(values[0]) == 1 else "your numbers in that part"
-    return words and f"On every input, {whose} are {words}."
+    return words and f"On every input tried, {whose} are {words}."
 
 
 def _is_numeric(data: Data) -> bool:
