@@ -121,9 +121,10 @@ NOISE = [
 ]
 WRAPPERS = [*[""] * 12, "%%time\n", "%%capture\n"]
 # The grader cannot know whether most of these work on the student's computer, so it takes the
-# better reading. The last leaves a function's name holding its result.
+# better reading. `double = double` leaves a function's name holding its result.
 RESCUED = re.compile(
     r"(?m)^import no_such_package|no such file|%no_such_magic|subprocess|double = double"
+    r"|plot\(\[1\], \[1, 2"
 )
 CARD = re.compile(r"(✓|✗|◐|⚠|○)[^:\n]*: (\w+)")
 

@@ -109,6 +109,23 @@ def test_a_file_opened_for_reading_cannot_be_emptied(confined, unconfined):
     assert error_of(unconfined, code) == ""
 
 
+def test_its_record_locks_bind_nobody(confined, unconfined):
+    """A lock that belongs to an open file would show them, so that kind is refused."""
+    code = """
+import fcntl, struct
+file = open("a", "w")
+fcntl.lockf(file, fcntl.LOCK_EX)
+"""
+    look = "fcntl.fcntl(file, fcntl.F_OFD_SETLK, struct.pack('hhqqi4x', fcntl.F_WRLCK, 0, 0, 0, 0))"
+    assert error_of(confined, code) == ""
+    assert error_of(confined, code + look).startswith("PermissionError")
+    assert error_of(unconfined, code + look).startswith("BlockingIOError")
+    # A real write lock needs a file that is open for writing.
+    pretended = "import fcntl; fcntl.lockf(open(os.__file__), fcntl.LOCK_EX)"
+    assert error_of(confined, pretended) == ""
+    assert "Bad file descriptor" in error_of(unconfined, pretended)
+
+
 def needing(probe):
     """A notebook with an answer that is right only if the probe succeeds."""
     return Work(doubled=f"def doubled(prices):\n    {probe}\n    return prices * 2")

@@ -5,6 +5,7 @@ import pytest
 from tests.classroom import messy
 from tests.classroom.helpers import (
     BLANK,
+    COURSE,
     FULL_MARKS,
     MISTAKEN,
     NAMES,
@@ -59,7 +60,34 @@ EARNED = {
     ),
     "an error keeps it safe": then(Work(doubled=f"by = 2\n{BY}"), "import absent\nby = 3", CHECK),
     "it hung and was mended": then(Work(doubled=inside("while 1: pass")), RIGHT["doubled"], CHECK),
-    "mended among others": then(Work(**MISTAKEN), "\n".join(RIGHT.values())),
+    "mended among others": then(
+        Work(doubled=MISTAKEN["doubled"], bill=MISTAKEN["bill"]), "\n".join(RIGHT.values())
+    ),
+    "a choice made below its check": then(
+        Work(which_axis=BLANK["which_axis"]), RIGHT["which_axis"]
+    ),
+    "a choice put in form": then(Work(which_axis="which_axis = 0"), RIGHT["which_axis"]),
+    "a choice spelt again": then(Work(), "which_axis = 'b'"),
+    "a choice changed and checked": then(
+        Work(which_axis=MISTAKEN["which_axis"]), RIGHT["which_axis"], 'check("which_axis")'
+    ),
+    "a choice's name is reused": then(Work(), "for which_axis in range(2): pass"),
+    "a database": Work(
+        doubled="import sqlite3\ndb = sqlite3.connect('a.db')\n"
+        "db.executescript('create table t(k); pragma journal_mode=wal; insert into t values(2)')\n"
+        f"[(by,)] = sqlite3.connect('a.db').execute('select k from t')\n{BY}"
+    ),
+    "a user name": Work(
+        doubled=f"import getpass, os\nby = 1 + (getpass.getuser() == os.environ['USERNAME'])\n{BY}"
+    ),
+    "a workbook": Work(
+        doubled="import openpyxl\nbook = openpyxl.Workbook()\nbook.active['A1'] = 2\n"
+        f"book.save('a.xlsx')\nby = openpyxl.load_workbook('a.xlsx').active['A1'].value\n{BY}"
+    ),
+    "libraries fail above": Work(
+        doubled="import os, sqlite3, time\nos.environ['CONDA_PREFIX']\ntime.clock()\n"
+        f"sqlite3.connect('/no/such/a.db')\n{RIGHT['doubled']}"
+    ),
     "mended on Colab": then(
         Work(doubled=f"by = 3\n{BY}"),
         "%tensorflow_version 2.x\nfrom google.colab import drive\ndrive.mount('x')\nby = 2",
@@ -101,6 +129,9 @@ WRONG = {
         doubled="import os\nis_colab = os.path.exists('/content')\nhere = !ls\nme = input()\n"
         "%tensorflow_version 2.x\nimport absent\nabsent.set_option(1)\n" + MISTAKEN["doubled"]
     ),
+    "wrong, below a library's failure": Work(
+        doubled=f"import os\nos.environ['CONDA_PREFIX']\n{MISTAKEN['doubled']}"
+    ),
     "wrong, below a slow statement": Work(doubled=f"while 1: pass\n{MISTAKEN['doubled']}"),
     "wrong, and catches its own error": Work(
         doubled=inside("try: 1 / 0", "except Exception: return prices")
@@ -110,6 +141,11 @@ WRONG = {
 }
 CRASHED = {
     "a misspelt op": Work(doubled=inside("return tf.multipy(prices, 2)")),
+    "the engine's error above": Work(doubled=f"tf.ones(2) + tf.ones(3)\n{RIGHT['doubled']}"),
+    "a misspelt op above": Work(doubled=f"tf.multipy\n{RIGHT['doubled']}"),
+    "its own error, through a library": Work(
+        doubled=f"import re\nre.sub('a', lambda _: 1 / 0, 'a')\n{RIGHT['doubled']}"
+    ),
     "an error of its own": Work(doubled=inside("return 1 / 0")),
 }
 HELD = {
@@ -158,6 +194,10 @@ HELD = {
         "mine",
     ),
     "what a program prints": (Work(doubled=f"said = !echo 2\nby = int(said[0])\n{BY}"), "!echo"),
+    "a variable of the environment": (
+        Work(doubled=f"import os\nby = int(os.environ['FACTOR'])\n{BY}"),
+        "FACTOR",
+    ),
     "what is typed": (Work(doubled=f"by = int(input())\n{BY}"), "keyboard"),
     "what a magic sets": (Work(doubled=f"%store -r by\n{BY}"), "%store"),
     "text in a code page": (
@@ -183,11 +223,19 @@ HELD = {
         "more than 2 seconds",
     ),
 }
+A, B = "which_axis = 'A'", "which_axis = 'B'"
+HEDGED = {
+    "right, then wrong": then(Work(which_axis=B), A),
+    "wrong, then right": then(Work(which_axis=A), B),
+    "in the cell of its check": Work().set("check-which_axis", f'check("which_axis")\n{A}'),
+    "behind a missing package": Work(which_axis=A).insert(f"import absent\n{B}", "answer-bill"),
+    "never checked": then(Work().remove("check-which_axis"), f"{A}\n{RIGHT['bill']}"),
+}
 
 
 @pytest.fixture(scope="module")
 def out(tmp_path_factory):
-    works = EARNED | WRONG | CRASHED | {name: work for name, (work, _) in HELD.items()}
+    works = EARNED | WRONG | CRASHED | HEDGED | {name: work for name, (work, _) in HELD.items()}
     files = {f"{n}/a.{'zip' if isinstance(w, bytes) else 'ipynb'}": w for n, w in works.items()}
     return grade(tmp_path_factory.mktemp("run all"), files, limits=Limits(2, 2), jobs=2)
 
@@ -212,8 +260,26 @@ def test_a_fault_that_may_be_ours_holds_the_score(out, student):
     assert HELD[student][1] in row["reason"]
 
 
+@pytest.mark.parametrize("student", HEDGED)
+def test_two_answers_that_no_check_judged_are_held_with_both_values(out, student):
+    assert outcomes(out, student) == dict.fromkeys(NAMES, "correct") | {"which_axis": "held"}
+    reason = by_student(out / "grades.csv")[student]["reason"]
+    assert "'A'" in reason and "'B'" in reason
+
+
+@pytest.mark.parametrize(
+    ("lesson", "name", "outcome"),
+    [(COURSE.lesson("01"), "prices_rank", "held"), (messy.LESSON, "width", "correct")],
+)
+def test_a_changed_prediction_is_held_unless_its_check_judges_it(confined, lesson, name, outcome):
+    key = AnswerKey(lesson, "")
+    cells = [key.setup, f"{name} = 5", f'check("{name}")', f"{name} = 2"]
+    marks = Marking(list(enumerate(cells, 1)), key, confined, {}, ()).run().marks
+    assert [mark.outcome for mark in marks if mark.exercise == name] == [outcome]
+
+
 def test_messy_notebooks_get_what_a_real_kernel_shows(tmp_path):
-    faults, counts = messy.compare(range(6, 11), tmp_path)
+    faults, counts = messy.compare(range(12, 17), tmp_path)
     assert faults == []
     assert counts["✓", "correct", True] and counts["✗", "wrong", True]
 

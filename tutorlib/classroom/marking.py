@@ -1,6 +1,7 @@
 """Mark one notebook. An answer is what the student's own last check of it sees on Run All.
 
-If that is not right, the answer may still be rescued from an accident. A rescue never takes away.
+If that is not right, the answer may still be rescued from an accident. A rescue never takes away,
+and never gives a second try at an answer that the student's check did not judge.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -44,6 +45,7 @@ class Marking:
         self.seen = self.replay.checks(self.plan.as_handed_in, self.key.questions)
         self._run_all_forgivingly()
         self._try_where_written()
+        self._look_for_second_answers()
         marks = [self._mark(name) for name in self.key.questions]
         errors = {cell.position: (cell, error) for cell, error in self.replay.errors.items()}
         cell_errors = [
@@ -93,6 +95,16 @@ class Marking:
         ]
         self._keep_the_better(found, replay.tries(plan.steps_ending_with(early, again=too_soon)))
         self._keep_the_better(self.seen, found)
+
+    def _look_for_second_answers(self) -> None:
+        """Even a right answer is in doubt if the student, not told so, went on to change it."""
+        names = [
+            name
+            for name, seen in self.seen.items()
+            if len(self.replay.unjudged.answers[name]) == 1
+            and self.plan.may_change(name, seen.step)
+        ]
+        self.replay.tries(self.plan.steps_to_the_end(names))
 
     def _keep_the_better(self, kept: dict[str, Sighting], others: dict[str, Sighting]) -> None:
         def merit(name: str, seen: Sighting) -> tuple:
@@ -156,6 +168,8 @@ class Marking:
             mark.outcome, mark.card = Outcome.RECEIVED, ""
             mark.text = f"{mark.text}\n\n{outside}".strip()
             mark.reason = "A person will read this, with what was written outside the quotes."
+        elif conflict := self.replay.unjudged.conflict(name):
+            mark.hold(conflict)
         elif not (seen and seen.verdict.is_accepted) and (cause := self._our_fault(mark, seen)):
             mark.hold(f"The fault may be the grader's: {cause.removesuffix('.')}.")
         return mark

@@ -102,6 +102,18 @@ class Plan:
         self.overwritten.add(name)
         return True
 
+    def may_change(self, name: str, checked_in: Step) -> bool:
+        """Might the notebook end with another value than the one that was seen at this step?"""
+        cells = [cell for cell, names in self.answered.items() if name in names]
+        return len(cells) > 1 or (
+            isinstance(checked_in, Cell) and any(c.position >= checked_in.position for c in cells)
+        )
+
+    def steps_to_the_end(self, names: Collection[str]) -> list[Step]:
+        """Try these answers as the student's last cell leaves them."""
+        last = max((cell.position for cell in self.answered), default=0)
+        return [*(cell for cell in self.cells if cell.position <= last), *names]
+
     def steps_ending_with(self, names: Collection[str], again: Collection[Cell]) -> list[Step]:
         """Run everything, then some cells once more, and only then try these answers."""
         answers = [self.answer(name) for name in self.overwritten.intersection(names)]

@@ -10,6 +10,7 @@ from tutorlib.classroom.answer_key import AnswerKey
 from tutorlib.classroom.plan import Cell, Step
 from tutorlib.classroom.sandbox.lacks import our_lack, tells_of_a_full_disk
 from tutorlib.classroom.sandbox.runner import Job, Run, Sandbox
+from tutorlib.classroom.unjudged import Unjudged
 from tutorlib.exercises.judge import judge
 from tutorlib.exercises.library import on_tensorflow
 from tutorlib.exercises.verdict import Outcome, Verdict
@@ -40,6 +41,7 @@ class Replay:
         self.errors: dict[Cell, str] = {}
         self.outputs: dict[int, str] = {}  # by position
         self.stopped: dict[Cell, str] = {}
+        self.unjudged = Unjudged(key)
         self.met_a_lack = False
         self.our_trouble = ""  # something that may have spoiled any answer
         self._cut_at: dict[Cell, int] = {}
@@ -152,6 +154,7 @@ class Replay:
         results = report.get("results")
         try:
             verdict = judge(self.key.questions[name], self.key.trials[name], results)
+            self.unjudged.note(name, step, results, verdict)
         except Exception as error:  # no one student's results may stop the class
             return crashed("", lack=f"tutorlib could not judge it ({type(error).__name__})")
         errors = _errors_in(results)

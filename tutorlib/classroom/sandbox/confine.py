@@ -167,6 +167,11 @@ def _call_rules() -> Any:
         allow_if(call, flags, os.O_RDWR, mask=os.O_ACCMODE)
     for name in ("F_DUPFD", "F_DUPFD_CLOEXEC", "F_GETFD", "F_SETFD", "F_GETFL", "F_SETFL"):
         allow_if("fcntl", 1, getattr(fcntl, name))
+    # SQLite needs record locks. They never bind their own process, and no other shares its folder,
+    # so taking one does nothing: a real one could be put on a library's file, for others to meet.
+    allow_if("fcntl", 1, fcntl.F_GETLK)
+    for command in (fcntl.F_SETLK, fcntl.F_SETLKW):
+        add(seccomp.ERRNO(0), "fcntl", seccomp.Arg(1, seccomp.EQ, command))
     for name in ("TCGETS", "TIOCGWINSZ", "FIOCLEX", "FIONCLEX", "FIONBIO"):
         allow_if("ioctl", 1, getattr(termios, name))
     return rules

@@ -1,20 +1,24 @@
-"""Notice the lacks that raise no error: what a student's code asked for, and went on without."""
+"""Notice the lacks that no error names: what a student's code went without, or a library met."""
 
 import ast
 import builtins
 import glob
 import os
 import sys
-from collections.abc import Callable, Iterator
+import traceback
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import wraps
+from itertools import dropwhile
 from pathlib import Path
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any
 
-from tutorlib.classroom.sandbox.lacks import describe, our_lack
+from tutorlib.classroom.sandbox.lacks import describe, lack_in, our_lack
 
 CAUGHT = "_grader_caught"
+# Python and the engine fail here just as they do for the student.
+ALIKE_EVERYWHERE = ("builtins", "__main__", "tutorlib", "tensorflow", "keras")
 # These say "there is no such file" by finding nothing.
 FILE_QUESTIONS = {
     os.path: ("exists", "isfile", "isdir"),
@@ -53,6 +57,29 @@ class Lookout(ast.NodeTransformer):
             yield self._noted
         finally:
             self._noted = outer
+
+    def lack_behind(self, error: BaseException) -> str:
+        """Why a statement that failed with this may have worked for the student, or ""."""
+        if not (lack := lack_in(error)) and self._comes_from_a_library(error):
+            return f"a library may behave otherwise on the student's computer ({describe(error)})"
+        return lack
+
+    def _comes_from_a_library(self, error: BaseException) -> bool:
+        """Was it raised in one, or of a kind that one defines, or for a name that one lacks?"""
+        if not isinstance(error, Exception) or isinstance(error, SyntaxError | RecursionError):
+            return False
+        every_frame = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
+        frames = list(dropwhile(lambda frame: not self._is_own(frame), every_frame))
+        if called := [frame.f_globals for frame in frames if not self._is_own(frame)]:
+            return not self._is_own(frames[-1]) and all(map(self._is_library, called))
+        lacking = error.obj if isinstance(error, AttributeError) else None
+        sources = (lacking, sys.modules.get(type(error).__module__))
+        return any(isinstance(it, ModuleType) and self._is_library(vars(it)) for it in sources)
+
+    def _is_library(self, module: Mapping[str, Any]) -> bool:
+        package = str(module.get("__name__")).partition(".")[0]
+        is_own_script = str(module.get("__file__")).startswith(self.home)
+        return package not in ALIKE_EVERYWHERE and not is_own_script
 
     def visit_Module(self, node: ast.Module) -> ast.AST:
         """Have each `except` say what it caught."""

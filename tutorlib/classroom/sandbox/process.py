@@ -101,6 +101,7 @@ def _environment(folder: Path) -> dict[str, str]:
         **{name: os.environ[name] for name in needed if name in os.environ},
         **dict.fromkeys(HOME_VARIABLES, str(folder)),
         **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MALLOC_ARENA_MAX"), "1"),
+        **dict.fromkeys(("USER", "USERNAME", "LOGNAME"), "student"),
         "PATH": os.defpath,
         "IPYTHONDIR": str(folder / "ipython"),
         "MPLCONFIGDIR": str(folder / "matplotlib"),

@@ -15,7 +15,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
 from traitlets.config import Config
 
-from tutorlib.classroom.sandbox.lacks import Losses, describe, lack_in
+from tutorlib.classroom.sandbox.lacks import Losses, describe
 from tutorlib.classroom.sandbox.lookout import Lookout
 from tutorlib.exercises.cards import Card
 from tutorlib.exercises.running import _Printed
@@ -89,7 +89,7 @@ class GradingShell(InteractiveShell):
         for error in self._errors:
             if isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.EFBIG:
                 raise OverLimit from error
-        self.lookout.has_noted |= any(map(lack_in, errors))
+        self.lookout.has_noted |= any(map(self.lookout.lack_behind, errors))
         return describe(errors[0]) if errors else ""
 
     async def run_ast_nodes(
@@ -125,7 +125,9 @@ class GradingShell(InteractiveShell):
         if (error := result.error_in_exec) is None:  # it could not be compiled
             return True
         self._errors.append(error)
-        if self.losses and self.losses.passes_over(statement, lack_in(error) or lack):
+        if self.losses and self.losses.passes_over(
+            statement, self.lookout.lack_behind(error) or lack
+        ):
             result.error_in_exec = None
         return result.error_in_exec is not None
 

@@ -10,6 +10,7 @@ standard input starts a fork; standard output gives the fork's id, then its exit
 import gc
 import importlib
 import json
+import mimetypes
 import os
 import pkgutil
 import random
@@ -177,6 +178,7 @@ def _warm_up(shell: GradingShell) -> None:
     for name in (*WARM_MODULES, *(module.name for module in every_widget)):
         with suppress(Exception):  # a notebook that needs it will say what is wrong
             importlib.import_module(name)
+    mimetypes.knownfiles.clear()  # they are out of reach, and Python has a table of its own
     cores.count()  # finding this out reads /proc, which a confined process may not
     # The first figure loads its backend, and the first cell much of IPython.
     importlib.import_module("matplotlib.pyplot").subplots()
