@@ -210,6 +210,18 @@ HELD = {
         ),
         "tf.experimental",
     ),
+    "a setting that only the inputs feel": (
+        Work(doubled=inside("return prices.T * 2")).insert(
+            "from tensorflow.python.ops.numpy_ops import np_config\n"
+            "np_config.enable_numpy_behavior()",
+            before="answer-doubled",
+        ),
+        "tensorflow.python",
+    ),
+    "a rare method of a tensor": (
+        Work(doubled=inside("return prices.cpu() * 2")),
+        "EagerTensor.cpu",
+    ),
     "the work of a slow statement": (
         Work(
             doubled="import time\nseen = []\ndef train():\n    time.sleep(99)\n    seen.append(1)\n"

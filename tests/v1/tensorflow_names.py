@@ -8,6 +8,7 @@ Run this with a Python that has both, whenever a module or a function is added t
 import inspect
 import json
 import re
+from contextlib import suppress
 from functools import cache, reduce
 from pathlib import Path
 from types import ModuleType
@@ -70,16 +71,16 @@ def lacking_keywords(real, modules):
 
 def lacking_attributes(real, modules):
     """The attributes of TensorFlow's classes that ours lack, under the full name of our class."""
-    lacking = {}
+    pairs = [(type(modules["tf"].constant(0)), type(real.constant(0)))]  # no module names this one
     for path, module in modules.items():
         for name in public_names(module):
-            try:
-                mine, theirs = getattr(module, name), resolve(real, f"{path}.{name}")
-            except (AttributeError, ImportError):
-                continue
-            if isinstance(mine, type) and mine.__module__.startswith("tutorlib"):
-                gaps = set(public_names(theirs)) - set(dir(mine)) - set_on_instances(mine)
-                lacking.setdefault(mine, set()).update(gaps)
+            with suppress(AttributeError, ImportError):
+                pairs.append((getattr(module, name), resolve(real, f"{path}.{name}")))
+    lacking = {}
+    for mine, theirs in pairs:
+        if isinstance(mine, type) and mine.__module__.startswith("tutorlib"):
+            gaps = set(public_names(theirs)) - set(dir(mine)) - set_on_instances(mine)
+            lacking.setdefault(mine, set()).update(gaps)
     own = {
         f"{cls.__module__}.{cls.__qualname__}": gaps.difference(
             *(lacking.get(base, ()) for base in cls.__mro__[1:])

@@ -12,6 +12,7 @@ from tutorlib.exercises.course import Course
 from tutorlib.exercises.describe import describe
 from tutorlib.exercises.judge import judge
 from tutorlib.exercises.stated import digests
+from tutorlib.exercises.trials import has_a_secret_key
 from tutorlib.exercises.verdict import Outcome, Verdict
 
 SHOWN_VALUE = 100  # characters
@@ -24,9 +25,7 @@ class Unjudged:
         self.names = {
             name
             for name, exercise in key.exercises.items()
-            if is_private
-            and name not in key.written
-            and not (exercise.self_check or getattr(exercise, "given", None))
+            if is_private and name not in key.written and has_a_secret_key(exercise)
         }
         # Each exercise's different answers, in words. Two spellings of one answer share a key.
         self.answers: dict[str, dict[str, str]] = defaultdict(dict)

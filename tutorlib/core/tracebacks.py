@@ -23,10 +23,15 @@ _LEFT_ALONE = ("__del__", "__getattribute__", "__setattr__", "__init_subclass__"
 advisers: list[Callable[[BaseException], None]] = []
 
 
-def hide_engine(error: BaseException) -> None:
-    """Take the engine's frames out of an error's traceback. Follow this with a bare `raise`."""
+def advised(error: BaseException) -> BaseException:
     for advise in advisers:
         advise(error)
+    return error
+
+
+def hide_engine(error: BaseException) -> None:
+    """Take the engine's frames out of an error's traceback. Follow this with a bare `raise`."""
+    advised(error)
     if os.environ.get("TUTORLIB_FULL_TRACEBACK"):
         return
     kept: list[TracebackType] = []

@@ -16,6 +16,7 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext, redirect_stderr, redirect_stdout
 from typing import Any
 
+from tutorlib.core.tracebacks import advised
 from tutorlib.exercises import source
 from tutorlib.exercises.inputs import build_input
 from tutorlib.exercises.library import isolated, load_tf, on_tensorflow, uses_tensorflow
@@ -159,7 +160,8 @@ def evaluate(function: Callable[[], Any], namespace: Mapping[str, Any], in_graph
 
 
 def _describe_error(error: BaseException, namespace: Mapping[str, Any]) -> Result:
-    message = _TERMINAL_CODE.sub("", str(error)).strip()[:MAX_TEXT]
+    # Python raises for a tensor's missing method by itself, so no advice has been added yet.
+    message = _TERMINAL_CODE.sub("", str(advised(error))).strip()[:MAX_TEXT]
     *_, (raiser, _) = traceback.walk_tb(error.__traceback__)
     if isinstance(error, AssertionError) and raiser.f_code.co_filename.startswith(OBSERVER_FILE):
         return {"complaint": message}

@@ -126,11 +126,16 @@ def _allowed_inputs(exercise: CodeExercise, make: Given, bits: Any, turn: int) -
     raise CourseError(f"{exercise.name}: `given` seldom or never meets what the exercise assumes")
 
 
+def has_a_secret_key(exercise: Exercise) -> bool:
+    """Whether a private release's `check` says only that an answer is well formed."""
+    has_inputs = isinstance(exercise, CodeExercise) and exercise.given
+    return exercise.kind == "written" or not (exercise.self_check or has_inputs)
+
+
 def practice(exercise: Exercise) -> dict[str, Any]:
     """What lets a student check an answer without being handed the solution."""
     question = exercise.question()
-    has_inputs = isinstance(exercise, CodeExercise) and exercise.given
-    if exercise.kind == "written" or not (exercise.self_check or has_inputs):
+    if has_a_secret_key(exercise):
         return _kept_secret(exercise)
     # A choice's wrong options would give away the right one.
     trials = make_trials(exercise, PRACTICE_SEED, with_mistakes=exercise.kind != "choice")

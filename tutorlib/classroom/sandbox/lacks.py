@@ -10,6 +10,7 @@ from typing import Any
 from IPython.core.error import UsageError
 
 from tutorlib.classroom.names import names_used
+from tutorlib.core.tracebacks import advised
 from tutorlib.exercises.origins import names_bound
 
 ANY_NAME = "*"  # what `from x import *` and `%run` may set
@@ -36,7 +37,7 @@ _DISK_FULL = re.compile("No space left on device|Disk quota exceeded|not enough 
 
 def describe(error: BaseException) -> str:
     try:
-        message = str(error)
+        message = str(advised(error))
     except BaseException:
         message = ""
     if isinstance(error, SyntaxError):
@@ -105,7 +106,10 @@ class Losses:
     def lack_behind(self, name: str) -> str:
         """A lack of ours that has spoiled this name, or something that it is made from."""
         modules = (self.namespace.get(each) for each in self._made_of({name}))
-        uses_tf = any(_is_tensorflow(each) for each in modules)
+        # A function is given tensors, so it uses TensorFlow without naming it.
+        uses_tf = callable(self.namespace.get(name)) or any(
+            _is_tensorflow(each) for each in modules
+        )
         return self._cause({name}) or (self._lost_setting if uses_tf else "")
 
     def _read(self, statement: ast.stmt) -> set[str]:

@@ -80,14 +80,20 @@ class Watch:
         return self
 
     def report(self) -> method.Conduct:
-        from tutorlib.engine.why_none import why_none
-
         return self._events() | {
             "discarded": self.discarded,
             "complete": self.complete,
             "left TensorFlow": self.lineage.is_broken,
-            "why none": str(why_none(*self.missing_gradient)) if self.missing_gradient else "",
+            "why none": self._why_none(),
         }
+
+    def _why_none(self) -> str:
+        if self.missing_gradient:
+            from tutorlib.engine.why_none import why_none
+
+            with suppress(Exception):  # it only explains, so it must not cost a verdict
+                return str(why_none(*self.missing_gradient))
+        return ""
 
     def _events(self) -> dict[str, list[str]]:
         kinds = "ops", "taped", "fetched", "calls", "nested"
