@@ -19,6 +19,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
@@ -88,7 +89,10 @@ def for_nbgrader(notebook, lesson, path):
 def with_nbgrader(folder, lesson, nbgrader):
     name = f"{lesson.name}.ipynb"
     for_nbgrader(assemble(lesson), lesson, folder / "source" / "work" / name)
-    exercises = {key: practice(item) for key, item in lesson.exercises().items()}
+    # nbgrader's tests must know the answers, which a release would keep secret.
+    exercises = {
+        key: practice(replace(item, self_check=True)) for key, item in lesson.exercises().items()
+    }
     (folder / "source" / "work" / f"{lesson.name}.practice.json").write_text(
         json.dumps({"version": PRACTICE_VERSION, "exercises": exercises}), encoding="utf-8"
     )
