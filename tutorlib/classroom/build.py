@@ -15,9 +15,9 @@ from tutorlib.classroom.build_run import execute
 from tutorlib.classroom.course_data import beside_data, data_files
 from tutorlib.classroom.solutions import require_own_names
 from tutorlib.exercises.bundle import write_whole
-from tutorlib.exercises.course import EXERCISE_LINE, Course, CourseError, Lesson
+from tutorlib.exercises.course import EXERCISE_LINE, PRACTICE_SUFFIX, Course, CourseError, Lesson
 from tutorlib.exercises.declare import Exercise
-from tutorlib.exercises.keeping.assignment import PRACTICE, release
+from tutorlib.exercises.keeping.assignment import release
 from tutorlib.exercises.outputs import ADDRESS
 from tutorlib.exercises.trials import PRACTICE_VERSION, practice
 
@@ -151,7 +151,7 @@ def _practice_files(lesson: Lesson, notebook: NotebookNode, path: Path) -> dict[
         "exercises": exercises,
         "notebook": release(path, notebook),
     }
-    return {lesson.name + PRACTICE: json.dumps(content).encode("utf-8")}
+    return {lesson.name + PRACTICE_SUFFIX: json.dumps(content).encode("utf-8")}
 
 
 def _steady(notebook: NotebookNode) -> str:

@@ -15,7 +15,7 @@ from typing import BinaryIO
 from markupsafe import Markup
 
 from tutorlib.exercises import cards, progress
-from tutorlib.exercises.course import CourseError
+from tutorlib.exercises.course import PRACTICE_SUFFIX, CourseError
 from tutorlib.exercises.keeping.editions import LEDGER, Editions
 from tutorlib.exercises.keeping.files import NOT_IN_ZIPS, escaped, names_like, write_whole
 from tutorlib.exercises.keeping.saved import last_saved, load_json, parse
@@ -32,7 +32,7 @@ Contents = list[tuple[PurePosixPath, bytes]]
 
 def _is_work(name: str) -> bool:
     is_scrap = name.startswith((".~", "._"))  # left by an autosave, or by macOS
-    return name.endswith((".ipynb", ".practice.json")) and not is_scrap
+    return name.endswith((".ipynb", PRACTICE_SUFFIX)) and not is_scrap
 
 
 def _folders_in(folder: Path) -> Iterator[tuple[Path, list[str]]]:

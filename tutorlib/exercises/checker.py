@@ -12,7 +12,7 @@ from typing import Any
 from tutorlib.exercises import cards, feedback, progress
 from tutorlib.exercises.attempt import attempt
 from tutorlib.exercises.blank import why_blank
-from tutorlib.exercises.course import Course, CourseError
+from tutorlib.exercises.course import PRACTICE_SUFFIX, Course, CourseError
 from tutorlib.exercises.declare import Exercise
 from tutorlib.exercises.diagnosis import alike
 from tutorlib.exercises.journal import Journal, journal_of
@@ -115,7 +115,7 @@ class Checker:
     @cached_property
     def _released(self) -> dict[str, Any] | None:
         """An instructor's lesson is checked from the practice file beside the notebook."""
-        path = self.folder / f"{self.lesson}.practice.json"
+        path = self.folder / (self.lesson + PRACTICE_SUFFIX)
         if not path.exists() and self.lesson in Course.builtin().lessons:
             return None
         try:

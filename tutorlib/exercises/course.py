@@ -17,6 +17,7 @@ from tutorlib.exercises.library import on_tensorflow
 # In lesson.md, a line like this stands for an exercise's task, starter and check.
 EXERCISE_LINE = re.compile(r"^\{\{ *exercise +(\w+) *\}\} *$", re.MULTILINE)
 _declaring_for_real = ContextVar("declaring for real TensorFlow", default=False)
+PRACTICE_SUFFIX = ".practice.json"  # of the file beside each notebook of an instructor's release
 
 
 class CourseError(Exception):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tutorlib.exercises import cards
 from tutorlib.exercises.checker import Checker, mode, present
+from tutorlib.exercises.course import PRACTICE_SUFFIX
 
 Command = Callable[[str], None]
 
@@ -17,7 +18,7 @@ NO_ERROR = "No error this time"
 def open_lesson(name: str) -> tuple[Command, Command, Command]:
     """The lesson's `check`, `hint` and `solution`. Each takes an exercise's name."""
     checker = Checker(name, sys._getframe(1).f_globals)
-    if not mode() and Path(f"{name}.practice.json").exists():
+    if not mode() and Path(name + PRACTICE_SUFFIX).exists():
         _point_to_the_newest_copy(Path(f"{name}.ipynb"))
     return checker.check, checker.hint, checker.solution
 

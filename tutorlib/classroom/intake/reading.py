@@ -14,7 +14,7 @@ from tutorlib.classroom.intake.files import File, Unreadable
 from tutorlib.classroom.intake.notebook import lessons_in, read_notebook, texts_in
 from tutorlib.classroom.intake.spool import Spool
 from tutorlib.exercises.bundle import MANIFEST
-from tutorlib.exercises.course import Course, lessons_opened
+from tutorlib.exercises.course import PRACTICE_SUFFIX, Course, lessons_opened
 from tutorlib.exercises.progress import FILE_NAME as PROGRESS_FILE
 
 # What people hand in by mistake.
@@ -25,7 +25,7 @@ NOT_NOTEBOOKS = {
     **dict.fromkeys([".rar", ".7z", ".tar", ".gz", ".tgz"], "an archive other than a zip"),
 }
 PACKED_DATA = (".csv.gz", ".txt.gz", ".json.gz")
-BOOKKEEPING = ("onlinetext.html", ".practice.json", PROGRESS_FILE)
+BOOKKEEPING = ("onlinetext.html", PRACTICE_SUFFIX, PROGRESS_FILE)
 ZIP_DEPTH = 2  # a bundle zipped once more still opens
 OWN_FILE_LIMIT = 20 * files.MB
 Progress = Callable[[Sequence[File]], Iterable[File]]

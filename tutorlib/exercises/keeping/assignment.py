@@ -7,28 +7,31 @@ always wins whole. The new cells reach them in the practice file, which they nev
 
 import json
 import os
+from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
 from tutorlib import __version__
+from tutorlib.exercises.course import PRACTICE_SUFFIX
 from tutorlib.exercises.keeping.editions import Edition, editions_in, likeliest, stamp_in
 from tutorlib.exercises.keeping.files import names_like, write_whole
 from tutorlib.exercises.keeping.matching import Copy
 from tutorlib.exercises.keeping.merge import merge
 from tutorlib.exercises.keeping.saved import Json, Saved, last_saved, load_json, parse
 
-PRACTICE = ".practice.json"
-
 
 def assignments_in(folder: Path) -> list[str]:
     """The notebooks of an instructor's release, if this folder holds one."""
-    names = (path.name.removesuffix(PRACTICE) + ".ipynb" for path in folder.glob(f"*{PRACTICE}"))
+    names = (
+        path.name.removesuffix(PRACTICE_SUFFIX) + ".ipynb"
+        for path in folder.glob(f"*{PRACTICE_SUFFIX}")
+    )
     return sorted(name for name in names if (folder / name).is_file())
 
 
 def _edition(path: Path, saved: Saved) -> Edition:
-    marks = Edition.of(path.name, saved, __version__).marks
-    return Edition(path.name, __version__, saved.digest, marks)  # outputs make no new edition
+    """Outputs make no new edition of an assignment."""
+    return replace(Edition.of(path.name, saved, __version__), build=saved.digest)
 
 
 def _read(path: Path) -> Saved | None:
@@ -36,7 +39,7 @@ def _read(path: Path) -> Saved | None:
 
 
 def _history(path: Path) -> Json:
-    practice = path.with_suffix(PRACTICE)
+    practice = path.with_suffix(PRACTICE_SUFFIX)
     content = load_json(practice.read_bytes()) if practice.is_file() else None
     return content.get("notebook", {}) if isinstance(content, dict) else {}
 
@@ -57,7 +60,6 @@ def release(path: Path, notebook: Json) -> Json:
 
 def newest_copy(path: Path) -> Path:
     """The student's copy of the assignment as it now stands, made beside their own if need be."""
-    names = names_like(path, "updated ")
     copies = list(takewhile(os.path.lexists, names_like(path, "updated ")))
     history = _history(path)
     editions = editions_in(json.dumps(history).encode())
@@ -68,6 +70,6 @@ def newest_copy(path: Path) -> Path:
     if origin.digests == editions[-1].digests:
         return copies[-1]
     cells = merge(now.cells, [Copy(mine, origin, now.cells)])
-    updated = next(name for name in names if name not in copies)
+    updated = next(name for name in names_like(path, "updated ") if name not in copies)
     write_whole(updated, now.rewritten(cells, edition=editions[-1].to_json()))
     return updated

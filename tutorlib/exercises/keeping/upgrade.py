@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tutorlib.exercises.course import PRACTICE_SUFFIX
 from tutorlib.exercises.keeping.editions import Current, Editions, first_release, stamp_in
 from tutorlib.exercises.keeping.files import names_like, write_whole
 from tutorlib.exercises.keeping.matching import Copy
@@ -38,7 +39,7 @@ def is_kept_unchanged(path: Path, saved: Saved) -> bool:
 
 def copy_of(editions: Editions, name: str, saved: Saved | None) -> Copy | None:
     """None for a notebook that is not our lesson `name`."""
-    is_instructors = (editions.folder / name).with_suffix(".practice.json").exists()
+    is_instructors = (editions.folder / name).with_suffix(PRACTICE_SUFFIX).exists()
     if saved is None or is_instructors or not (origin := editions.origin(name, saved)):
         return None
     return Copy(saved, origin, editions.current[name].saved.cells)
