@@ -199,7 +199,7 @@ def survey_or_refuse(function: Landscape, *point: float) -> tuple[float, np.ndar
 
 def place(names: Names, point: Any) -> str:
     def sign(x: float) -> str:
-        return "≈" if abs(float(figure(x)) - x) > 1e-6 * abs(x) else "="
+        return "≈" if np.isfinite(x) and abs(float(figure(x)) - x) > 1e-6 * abs(x) else "="
 
     return ", ".join(f"{name} {sign(x)} {figure(x)}" for name, x in zip(names, point, strict=True))
 
