@@ -23,7 +23,7 @@ class Cell:
         return f"Cell {self.position} (`{start[:40]}{'…' * (len(start) > 40)}`)"
 
 
-Step = Cell | str  # run a cell, or try the exercise of that name
+Action = Cell | str  # run a cell, or try the exercise of that name
 
 
 class Plan:
@@ -73,7 +73,7 @@ class Plan:
     def starter(self, name: str) -> Cell | None:
         return next((cell for cell in self.cells if cell.code == self.key.starters[name]), None)
 
-    def steps(self, names: Collection[str]) -> list[Step]:
+    def steps(self, names: Collection[str]) -> list[Action]:
         """Each answer is tried where its check would be, out of reach of accidents further down."""
         cells = self.cells
         due: dict[int, list[str]] = {}
@@ -88,7 +88,7 @@ class Plan:
                     index = later
                     break
             due.setdefault(index, []).append(name)
-        steps: list[Step] = []
+        steps: list[Action] = []
         for index, cell in enumerate(cells):
             steps += [cell, *due.get(index, [])]
         return steps
@@ -102,19 +102,19 @@ class Plan:
         self.overwritten.add(name)
         return True
 
-    def may_change(self, name: str, checked_in: Step) -> bool:
+    def may_change(self, name: str, checked_in: Action) -> bool:
         """Might the notebook end with another value than the one that was seen at this step?"""
         cells = [cell for cell, names in self.answered.items() if name in names]
         return len(cells) > 1 or (
             isinstance(checked_in, Cell) and any(c.position >= checked_in.position for c in cells)
         )
 
-    def steps_to_the_end(self, names: Collection[str]) -> list[Step]:
+    def steps_to_the_end(self, names: Collection[str]) -> list[Action]:
         """Try these answers as the student's last cell leaves them."""
         last = max((cell.position for cell in self.answered), default=0)
         return [*(cell for cell in self.cells if cell.position <= last), *names]
 
-    def steps_ending_with(self, names: Collection[str], again: Collection[Cell]) -> list[Step]:
+    def steps_ending_with(self, names: Collection[str], again: Collection[Cell]) -> list[Action]:
         """Run everything, then some cells once more, and only then try these answers."""
         answers = [self.answer(name) for name in self.overwritten.intersection(names)]
         twice = {*again, *answers}

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tutorlib.classroom.answer_key import AnswerKey
-from tutorlib.classroom.plan import Cell, Step
+from tutorlib.classroom.plan import Action, Cell
 from tutorlib.classroom.sandbox.lacks import our_lack, tells_of_a_full_disk
 from tutorlib.classroom.sandbox.runner import Job, Run, Sandbox
 from tutorlib.classroom.unjudged import Unjudged
@@ -24,7 +24,7 @@ class Sighting:
     """What one check or try of an answer saw."""
 
     verdict: Verdict
-    step: Step
+    step: Action
     error: str = ""  # what the answer raised
     lack: str = ""  # why the fault may be ours
     is_unrun: bool = False  # its cell failed, so there was nothing new to try
@@ -46,7 +46,7 @@ class Replay:
         self.our_trouble = ""  # something that may have spoiled any answer
         self._cut_at: dict[Cell, int] = {}
         self._past_limits: dict[Cell, dict[int, str]] = defaultdict(dict)  # by statement
-        self._lost_checks: dict[Step, dict[str, str]] = defaultdict(dict)
+        self._lost_checks: dict[Action, dict[str, str]] = defaultdict(dict)
 
     def checks(
         self, cells: Sequence[Cell], names: Collection[str], forgiving: bool = False
@@ -55,7 +55,7 @@ class Replay:
         job = Job(self.key.name, self._exercises(names), self.files, forgiving)
         return self._complete(cells, job)
 
-    def tries(self, steps: Sequence[Step]) -> dict[str, Sighting]:
+    def tries(self, steps: Sequence[Action]) -> dict[str, Sighting]:
         """Try the answers that are named among the steps, taking no notice of any check."""
         names = [step for step in steps if isinstance(step, str)]
         for name in names:
@@ -72,7 +72,7 @@ class Replay:
             for name in names
         }
 
-    def _complete(self, steps: Sequence[Step], job: Job) -> dict[str, Sighting]:
+    def _complete(self, steps: Sequence[Action], job: Job) -> dict[str, Sighting]:
         reports: dict[str, tuple[int, dict]] = {}
         while job.exercises and steps and self.seconds_left > 0 and self.our_trouble != DISK_FULL:
             messages = [self._message(step, job.forgiving) for step in steps]
@@ -92,7 +92,7 @@ class Replay:
             if name in job.exercises
         }
 
-    def _message(self, step: Step, forgiving: bool) -> dict[str, Any]:
+    def _message(self, step: Action, forgiving: bool) -> dict[str, Any]:
         if isinstance(step, str):
             return {"try": step, "skip": list(self._lost_checks[step])}
         code = on_tensorflow(step.code) if self.sandbox.python.has_tensorflow else step.code
@@ -106,7 +106,7 @@ class Replay:
             "own": step.code not in self.key.released,
         }
 
-    def _take_in(self, steps: Sequence[Step], run: Run) -> None:
+    def _take_in(self, steps: Sequence[Action], run: Run) -> None:
         self.seconds_left -= run.seconds
         self.met_a_lack |= run.met_a_lack
         if run.disk_was_full or any(map(tells_of_a_full_disk, run.done)):
@@ -121,7 +121,7 @@ class Replay:
                 elif step not in self.stopped:
                     self.errors.pop(step, None)
 
-    def _leave_out(self, step: Step, run: Run) -> bool:
+    def _leave_out(self, step: Action, run: Run) -> bool:
         """Drop whatever stopped this run. False if the next run would be no different."""
         if isinstance(step, str):
             run.checking = step
@@ -139,7 +139,7 @@ class Replay:
             self.met_a_lack = True
         return True
 
-    def _sighting(self, name: str, step: Step, report: dict) -> Sighting:
+    def _sighting(self, name: str, step: Action, report: dict) -> Sighting:
         def crashed(reason: str, **details: Any) -> Sighting:
             return Sighting(Verdict(Outcome.CRASHED, reason[:500]), step, **details)
 

@@ -7,7 +7,7 @@ from collections import defaultdict
 from typing import Any
 
 from tutorlib.classroom.answer_key import AnswerKey
-from tutorlib.classroom.plan import Cell, Step
+from tutorlib.classroom.plan import Action, Cell
 from tutorlib.exercises.course import Course
 from tutorlib.exercises.describe import describe
 from tutorlib.exercises.judge import judge
@@ -30,7 +30,7 @@ class Unjudged:
         # Each exercise's different answers, in words. Two spellings of one answer share a key.
         self.answers: dict[str, dict[str, str]] = defaultdict(dict)
 
-    def note(self, name: str, step: Step, results: Any, verdict: Verdict) -> None:
+    def note(self, name: str, step: Action, results: Any, verdict: Verdict) -> None:
         """Keep what a check or a try saw, if the student's own check would have received it."""
         if name not in self.names:
             return

@@ -209,7 +209,7 @@ class Option(NamedTuple):
 
 
 @dataclass(kw_only=True)
-class Choice(Exercise):
+class MultipleChoice(Exercise):
     """The learner picks a letter, and hears the reason for whichever was picked."""
 
     options: dict[str, Option]
@@ -299,11 +299,11 @@ def predict(asks: str, **settings: Any) -> Callable[[Callable[[], Any]], Predict
     return lambda function: Prediction(function=function, **settings)
 
 
-def choice(prompt: str, *options: Option, **settings: Any) -> Choice:
+def choice(prompt: str, *options: Option, **settings: Any) -> MultipleChoice:
     """Multiple choice. The options are lettered in the order given."""
     place = Place.of_caller()
     settings |= {"place": place, "name": place.assigned_name(), "kind": "choice", "prompt": prompt}
-    return Choice(options=dict(zip(ascii_uppercase, options, strict=False)), **settings)
+    return MultipleChoice(options=dict(zip(ascii_uppercase, options, strict=False)), **settings)
 
 
 def written(prompt: str, **settings: Any) -> Written:

@@ -6,7 +6,7 @@ from pathlib import Path
 from tutorlib.classroom.intake.lists import ClassLists
 from tutorlib.classroom.intake.members import HeldFile, Member, Notebook
 from tutorlib.classroom.intake.owners import find_owners
-from tutorlib.classroom.intake.reading import Found, Kind, Progress, Reader
+from tutorlib.classroom.intake.reading import Found, Kind, ProgressBar, Reader
 from tutorlib.classroom.intake.sorting import Sorting
 from tutorlib.classroom.intake.spool import Spool
 from tutorlib.exercises.course import Course
@@ -28,7 +28,9 @@ class Intake:
         self.digests: dict[str, str] = {}  # of every file, by its path
         self.encodings = dict(lists.encodings)
 
-    def collect(self, source: Path, skip: Collection[Path] = (), progress: Progress = iter) -> None:
+    def collect(
+        self, source: Path, skip: Collection[Path] = (), progress: ProgressBar = iter
+    ) -> None:
         reader = Reader(self.course, self.spool, self.lists.options.encoding)
         reader.read(source, skip, progress)
         self.encodings |= reader.encodings

@@ -28,7 +28,7 @@ PACKED_DATA = (".csv.gz", ".txt.gz", ".json.gz")
 BOOKKEEPING = ("onlinetext.html", PRACTICE_SUFFIX, PROGRESS_FILE)
 ZIP_DEPTH = 2  # a bundle zipped once more still opens
 OWN_FILE_LIMIT = 20 * files.MB
-Progress = Callable[[Sequence[File]], Iterable[File]]
+ProgressBar = Callable[[Sequence[File]], Iterable[File]]
 
 
 class Kind(Enum):
@@ -60,7 +60,7 @@ class Reader:
         self.encodings: dict[str, str] = {}  # of the names in each zip that does not say
         self.receipts: dict[str, str] = {}  # Blackboard's usernames, by the start of a file's name
 
-    def read(self, source: Path, skip: Collection[Path], progress: Progress) -> None:
+    def read(self, source: Path, skip: Collection[Path], progress: ProgressBar) -> None:
         if source.is_dir():
             self._read_all(progress(list(files.folder_files(source, skip))), (), 0)
         elif not source.is_file():

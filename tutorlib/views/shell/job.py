@@ -29,7 +29,7 @@ class Job(Control):
         return [0, 2]
 
 
-class Progress:
+class JobRun:
     """How far one run of a job's generator has got."""
 
     def __init__(self, states: Iterator[Any], settings: list[Any]) -> None:

@@ -11,7 +11,7 @@ from tutorlib.views.draw import Picture, prose, shorten
 from tutorlib.views.parse import InputError
 from tutorlib.views.shell import live
 from tutorlib.views.shell.controls import Control
-from tutorlib.views.shell.job import Job, Progress, Ticker
+from tutorlib.views.shell.job import Job, JobRun, Ticker
 
 if TYPE_CHECKING:
     from tutorlib.views.shell.panel import Panel
@@ -51,7 +51,7 @@ class Widget:
         self._settings: dict[str, Any] = {}
         self._picture: Picture | None = None
         self._error: Exception | None = None
-        self.progress: Progress | None = None
+        self.progress: JobRun | None = None
         self.ticker: Ticker | None = None
         self._listeners: list[Callable[[], None]] = []
         self.lock = threading.RLock()  # clicks, cells and a job each come on their own thread
@@ -140,7 +140,7 @@ class Widget:
         progress = self.progress
         rewound = progress and steps is not None and (steps == 0 or steps < progress.steps)
         if progress is None or rewound or progress.settings != settings:
-            progress = self.progress = Progress(job.generator(**arguments), settings)
+            progress = self.progress = JobRun(job.generator(**arguments), settings)
         progress.advance_to(steps or 0)
         self._settings[name] = progress.steps
         return progress.state
