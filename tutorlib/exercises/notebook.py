@@ -57,11 +57,11 @@ def expect_error(kind: type[Exception] = Exception) -> Iterator[None]:
 
 
 def drill(*topics: str) -> None:
-    """Endless quick questions on "rank", "shape", "broadcasting", "axis" or "dtype"."""
+    """Endless quick questions on topics such as "shape" or "chain"; on all, if none is named."""
     if mode() != "off":
-        from tutorlib.exercises.drills.drill import Drill
+        from tutorlib.exercises.drills.drill import drill_view
 
-        present(Drill(topics).view())
+        present(drill_view(topics))
 
 
 def course_map() -> None:

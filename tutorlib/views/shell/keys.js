@@ -13,3 +13,9 @@ widget.onkeydown = (event) => {
 widget.onpointerup = widget.onpointerdown = (event) => {
   event.target.closest(".noUi-target")?.querySelector(".noUi-handle").focus({ preventScroll: true });
 };
+
+// A box reports Enter before its new text. Sending the text first lets the kernel act on Enter at once.
+widget.addEventListener("keydown", ({ key, target, isComposing }) => {
+  if (key === "Enter" && !isComposing && target.matches("input[type=text]"))
+    target.dispatchEvent(new Event("change", { bubbles: true }));
+}, true);

@@ -1,0 +1,181 @@
+"""The kinds of answer: how each is taken from a result, read from typing, compared and written."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from enum import StrEnum
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from tutorlib.views import parse
+from tutorlib.views.parse.syntax import pythonic
+
+FAILS = "error"  # the answer when the code raises
+
+
+class Kind(StrEnum):
+    RANK = "rank"
+    SHAPE = "shape"
+    DTYPE = "dtype"
+    NUMBER = "number"
+    NUMBERS = "numbers"
+    TEXT = "text"
+    ONE = "one"  # of the options
+    SOME = "some"
+
+
+EXAMPLES = {
+    Kind.RANK: "2",
+    Kind.SHAPE: "(2, 3)",
+    Kind.DTYPE: "int16",
+    Kind.NUMBER: "2.5",
+    Kind.NUMBERS: "[4, 7]",
+    Kind.TEXT: "abc",
+}
+
+
+@dataclass(frozen=True)
+class Form:
+    """What an answer looks like. Answers are plain data, so that a quiz can store them."""
+
+    kind: Kind
+    may_fail: bool = False
+    options: dict[str, str] = field(default_factory=dict)  # each answer, and its button's label
+    places: int | None = None  # the decimal places that are enough, if the answer may be rounded
+
+    def of(self, result: Any) -> Any:
+        """The answer, given what the question's code came to."""
+        match self.kind:
+            case Kind.RANK:
+                return len(result.shape)
+            case Kind.SHAPE:
+                return list(result.shape)
+            case Kind.DTYPE:
+                return result.dtype.name
+            case Kind.NUMBER | Kind.NUMBERS:
+                return np.asarray(result, float).round(5).tolist()
+            case Kind.SOME:
+                return [option for option in self.options if option in result]
+        return str(result)
+
+    def read(self, typed: str) -> Any:
+        """What the learner typed, as an answer. It is parsed, never run."""
+        typed = unicodedata.normalize("NFKC", pythonic(typed))
+        word = typed.strip(" \"'`")
+        if word.lower() == FAILS and self.kind is not Kind.SOME:
+            return FAILS
+        if self.options:
+            return self._chosen(word)
+        if not word:
+            raise parse.InputError(f"Type an answer first, such as `{EXAMPLES[self.kind]}`.")
+        match self.kind:
+            case Kind.RANK if re.fullmatch(r"[0-9]{1,9}(\.0*)?", word):
+                return int(float(word))
+            case Kind.RANK:
+                raise parse.InputError("A rank is one whole number, such as `2`.")
+            case Kind.SHAPE:
+                return _shape(word)
+            case Kind.DTYPE:
+                return _dtype(word)
+            case Kind.NUMBER:
+                return _number(word)
+            case Kind.NUMBERS:
+                return _numbers(word)
+        return word
+
+    def _chosen(self, typed: str) -> str | list[str]:
+        known = {option.lower(): option for option in self.options}
+        named = set(re.findall(r"\w+", typed.lower())) - {"and"}
+        choices = ", ".join(f"`{option}`" for option in self.options)
+        if self.kind is Kind.ONE:
+            if typed.lower() not in known:
+                raise parse.InputError(f"Choose one of these: {choices}.")
+            return known[typed.lower()]
+        if not named or not named <= known.keys():
+            raise parse.InputError(f"Choose one or more of these: {choices}.")
+        return [option for option in self.options if option.lower() in named]
+
+    def agree(self, given: Any, answer: Any) -> bool:
+        if self.kind not in (Kind.NUMBER, Kind.NUMBERS) or FAILS in (given, answer):
+            return bool(given == answer)
+        rounding = 0 if self.places is None else 0.5 * 10.0**-self.places
+        if np.shape(given) != np.shape(answer):
+            return False
+        return bool(np.allclose(given, answer, rtol=1e-6, atol=rounding + 2e-5))
+
+    def write(self, answer: Any) -> str:
+        """An answer as a person would type it."""
+        if answer == FAILS:
+            return FAILS
+        match self.kind:
+            case Kind.SHAPE:
+                return str(tuple(answer))
+            case Kind.NUMBER | Kind.NUMBERS:
+                return figures(answer)
+            case Kind.SOME:
+                return ", ".join(answer)
+        return str(answer)
+
+
+def figures(value: Any) -> str:
+    """A number or nested lists of them, with no needless zeros."""
+    if np.ndim(value):
+        return f"[{', '.join(map(figures, value))}]"
+    return np.format_float_positional(round(float(value), 5) + 0.0, trim="-")
+
+
+def _shape(typed: str) -> list[int | None]:
+    typed = re.sub(r"(?i)^shape\s*=?\s*", "", typed)
+    typed = re.sub(r"(?i)none|\?", "None", typed)
+    typed = re.sub(r"(?<=[\de])(?:\s*(?:[xX×*]|by)\s*|\s+)(?=[\dN])", ", ", typed)
+    typed = re.sub(r"(?<=\d)\.0*(?!\d)", "", typed)
+    return list(parse.shape(typed, most_rank=9, most_elements=10**18, unknown=None))
+
+
+def _dtype(typed: str) -> str:
+    from tutorlib import tf
+
+    try:
+        return tf.as_dtype(re.sub(r"^(tf|np)\.| ", "", typed.lower())).name
+    except TypeError:
+        raise parse.InputError("Type the name of a dtype, such as `int16`.") from None
+
+
+def _without_fractions(typed: str) -> str:
+    def divided(found: re.Match[str]) -> str:
+        if not Fraction(found[2]):
+            raise parse.InputError("A fraction cannot have 0 underneath.")
+        return repr(float(Fraction(found[1]) / Fraction(found[2])))
+
+    digits = r"(\d{1,12}(?:\.\d{1,12})?)"
+    typed = re.sub(rf"(?<![\d.]){digits}\s*%", r"\1/100", typed)
+    return re.sub(rf"(?<![\d.]){digits}\s*/\s*{digits}(?![\d.])", divided, typed)
+
+
+def _finite(value: Any) -> Any:
+    try:
+        numbers = np.asarray(value, float)
+    except (ValueError, TypeError, OverflowError):
+        raise parse.InputError("Type ordinary numbers, with the same count in each row.") from None
+    if not np.isfinite(numbers).all():
+        raise parse.InputError("Type ordinary numbers, such as `3` or `-0.5`.")
+    return numbers.tolist()
+
+
+def _number(typed: str) -> float:
+    return _finite(parse.number(_without_fractions(typed)))
+
+
+def _numbers(typed: str) -> list[Any]:
+    typed = re.sub(r"(?<=[\d.\]])\s+(?=-?[\d.]|\[)|(?<=\])(?=\[)", ", ", _without_fractions(typed))
+    if typed.count("[") > 1:
+        return _finite(parse.nested(typed if re.match(r"\[\s*\[", typed) else f"[{typed}]"))
+    return _finite(parse.numbers(typed, most=30))
+
+
+RANK, SHAPE, NUMBER, NUMBERS, TEXT = map(
+    Form, (Kind.RANK, Kind.SHAPE, Kind.NUMBER, Kind.NUMBERS, Kind.TEXT)
+)
+SHAPE_OR_FAILS = Form(Kind.SHAPE, may_fail=True)

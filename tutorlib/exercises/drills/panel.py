@@ -1,0 +1,102 @@
+"""A round on the page: the question, a box or buttons to answer with, and the reply."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import ipywidgets
+
+from tutorlib.exercises.drills.answers import EXAMPLES, FAILS, Kind
+
+if TYPE_CHECKING:
+    from tutorlib.exercises.drills.asking import Round
+
+_TOUCH = {"width": "auto", "min_width": "64px", "height": "36px"}
+_MOST_OPTIONS = 8
+
+
+def _button(label: str, action: Any, style: str = "") -> Any:
+    button = ipywidgets.Button(description=label, button_style=style, layout=_TOUCH)
+    button.on_click(lambda _: action())
+    return button
+
+
+def _show(widget: Any, is_wanted: Any) -> None:
+    widget.layout.display = None if is_wanted else "none"
+
+
+class Panel:
+    """Every control is made once, and hidden when a question has no use for it."""
+
+    def __init__(self, round: "Round") -> None:
+        self.round = round
+        self.asked, self.reply = ipywidgets.HTML(), ipywidgets.HTML()
+        self.field = ipywidgets.Text(description="Answer", style={"description_width": "auto"})
+        # The text is sent whole: keys.js makes it leave the browser just before its Enter does.
+        self.field.continuous_update = False
+        self.field.on_msg(self._on_key)
+        self.options = [_button("", partial(self._tap, at)) for at in range(_MOST_OPTIONS)]
+        self.check = _button("Check", self._check, "primary")
+        self.fails = _button("It fails", partial(self._submit, FAILS))
+        self.give_up = _button("Show me", self._give_up)
+        self._ticked: set[int] = set()
+        controls = [self.field, *self.options, self.check, self.fails, self.give_up]
+        self.controls = ipywidgets.Box(
+            controls, layout={"flex_flow": "row wrap", "align_items": "center"}
+        )
+        self.root = ipywidgets.VBox(
+            [self.asked, self.controls, self.reply], layout={"max_width": "724px"}
+        )
+        self._refresh()
+
+    def _on_key(self, _field: Any, message: dict[str, Any], _buffers: Any) -> None:
+        if message.get("event") == "submit":
+            self._submit(self.field.value)
+
+    def _keys(self) -> list[str]:
+        return list(self.round.question.form.options) if self.round.question else []
+
+    def _tap(self, at: int) -> None:
+        if not self.round.question or at >= len(self._keys()):  # tapped as the question changed
+            return
+        if self.round.question.form.kind is Kind.ONE:
+            self._submit(self._keys()[at])
+        else:
+            self._ticked ^= {at}
+            self._show_options()
+
+    def _check(self) -> None:
+        keys = self._keys()
+        self._submit(", ".join(keys[at] for at in self._ticked) if keys else self.field.value)
+
+    def _submit(self, typed: str) -> None:
+        self._refresh(has_moved_on=self.round.submit(typed))
+
+    def _give_up(self) -> None:
+        self.round.give_up()
+        self._refresh()
+
+    def _refresh(self, has_moved_on: bool = True) -> None:
+        question, reply = self.round.question, self.round.reply
+        if has_moved_on:
+            self.field.value, self._ticked = "", set()
+        self.asked.value = str(self.round.card().html)
+        self.reply.value = str(reply.html) if reply else ""
+        _show(self.controls, question)
+        if question:
+            form = question.form
+            self.field.placeholder = f"such as {EXAMPLES[form.kind]}" if not form.options else ""
+            _show(self.field, not form.options)
+            _show(self.check, form.kind is not Kind.ONE)
+            _show(self.fails, form.may_fail)
+            self._show_options()
+
+    def _show_options(self) -> None:
+        assert self.round.question
+        form = self.round.question.form
+        labels = list(form.options.values())
+        for at, button in enumerate(self.options):
+            _show(button, at < len(labels))
+            if at < len(labels):
+                tick = "☑ " if at in self._ticked else "☐ "
+                button.description = tick * (form.kind is Kind.SOME) + labels[at]
+                button.button_style = "info" if at in self._ticked else ""

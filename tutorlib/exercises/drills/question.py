@@ -1,0 +1,67 @@
+"""A question: a few lines of generated code, whose answer comes from running them."""
+
+import ast
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from tutorlib.exercises.drills.answers import FAILS, Form
+from tutorlib.views.draw.canvas import Drawable
+
+Shape = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Question:
+    wording: str
+    code: str
+    form: Form
+    why: str
+    reasoned: Any  # where `why` leads, with no engine. Tests hold it equal to the answer.
+    picture: Callable[[], Drawable] = field(compare=False)
+    given: dict[str, Shape] = field(default_factory=dict)  # tensors known only by their shape
+    setup: str = ""  # unseen code that runs first
+    probe: str = ""  # unseen code that runs last, where the code's last line is not the answer
+    in_graph: bool = False  # `tf` is tf.compat.v1, with a new default graph and a `sess`
+    topic: str = ""
+
+    @property
+    def shown(self) -> str:
+        notes = [f"# {name} has shape {shape}" for name, shape in self.given.items()]
+        return "\n".join([*notes, self.code]).strip()
+
+    def answer(self, library: Any = None) -> Any:
+        """Run the code, which is ours: nothing that a learner types comes here."""
+        from tutorlib import tf
+        from tutorlib.engine.modes import sandbox
+
+        library = library or tf
+        old = library.compat.v1
+        with (
+            sandbox(seed=0),
+            library.Graph().as_default() if self.in_graph else nullcontext(),
+            old.Session() if self.in_graph else nullcontext() as sess,
+        ):
+            names = {"tf": old if self.in_graph else library, "np": np, "sess": sess}
+            names |= {name: library.zeros(shape) for name, shape in self.given.items()}
+            try:
+                result = run("\n".join([self.setup, self.code, self.probe]), names)
+            except (library.errors.OpError, TypeError, ValueError):
+                if not self.form.may_fail:
+                    raise
+                return FAILS
+            return self.form.of(result)
+
+
+def run(code: str, names: dict[str, Any]) -> Any:
+    """Run code as a notebook's cell does, and return the value of its last line, if it has one."""
+    *steps, last = ast.parse(code).body
+    if not isinstance(last, ast.Expr):
+        steps.append(last)
+    exec(compile(ast.Module(steps, []), "<drill>", "exec"), names)
+    if isinstance(last, ast.Expr):
+        return eval(compile(ast.Expression(last.value), "<drill>", "eval"), names)
+    return None
