@@ -92,7 +92,7 @@ def _build(args: argparse.Namespace) -> None:
 
 
 def _run(args: argparse.Namespace) -> int | None:
-    from tutorlib.tf.runner import run_file
+    from tutorlib.runner.files import run_file
 
     return run_file(args.file, v1=args.v1, argv=args.arguments)
 

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from tutorlib import tf
-from tutorlib.tf.runner import run_file
+from tutorlib.runner.files import run_file
 
 OLD_PROGRAM = """
 import tensorflow as tf

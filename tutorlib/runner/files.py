@@ -14,7 +14,7 @@ from pathlib import Path
 from tutorlib.core.tracebacks import hide_engine
 from tutorlib.tf.importing import stand_in
 
-_PLUMBING = ("runpy", "IPython.", "importlib.")
+_PLUMBING = ("tutorlib.runner", "runpy", "IPython.", "importlib.")
 
 
 class UnreadableFile(Exception):
@@ -55,13 +55,13 @@ def _run(path: Path) -> None:
     except OSError as error:
         raise UnreadableFile(error.strerror) from None
     if path.suffix.lower() == ".ipynb":
-        from tutorlib.tf.notebook_shell import run_cells
+        from tutorlib.runner.notebook_shell import run_cells
 
         cells = _code_cells(content)
         with chdir(path.parent):  # Jupyter runs a notebook in its own folder
             run_cells({f"<{path.name}, cell {number}>": code for number, code in cells}, echo=True)
     elif _needs_ipython(code := _decoded(content)):
-        from tutorlib.tf.notebook_shell import run_cells
+        from tutorlib.runner.notebook_shell import run_cells
 
         run_cells({f"<{path.name}>": code}, echo=False, names={"__file__": str(path)})
     else:
