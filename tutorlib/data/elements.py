@@ -12,11 +12,11 @@ from tutorlib.core.shapes import as_dims
 from tutorlib.core.values import Array, Tensor
 from tutorlib.engine.autograph import converted
 from tutorlib.engine.control.subgraph import Subgraph
-from tutorlib.engine.tape import as_step_input
 from tutorlib.engine.tensor import EagerTensor
 from tutorlib.engine.tracing.bundles import Bundle, is_sparse
 from tutorlib.engine.tracing.func_graph import FuncGraph
 from tutorlib.engine.tracing.tensor_spec import TensorSpec
+from tutorlib.engine.variable import as_step_input
 from tutorlib.ops.convert import convert_to_tensor
 
 

@@ -1,7 +1,6 @@
 """The gradient tape: it records steps on the way forward, to walk them backwards later."""
 
 from contextlib import AbstractContextManager
-from enum import Enum
 from typing import Any, Self
 
 from tutorlib.core import nest
@@ -13,18 +12,14 @@ from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine.backprop import backpropagate, follow
 from tutorlib.engine.gradients.clues import Clues, note_gradients
+from tutorlib.engine.gradients.ends import (
+    UnconnectedGradients,
+    fill_unconnected,
+    starting_gradients,
+)
+from tutorlib.engine.gradients.jacobian import Walk, batch_jacobian, check_batches, jacobian
 from tutorlib.engine.gradients.remains import let_go
-from tutorlib.engine.variable import Variable
-from tutorlib.ops.convert import convert_to_tensor
-from tutorlib.ops.elementwise.complex_numbers import conj
-from tutorlib.ops.fill import ones_like, zeros_like
-
-
-class UnconnectedGradients(Enum):
-    """What to give for a source that the target does not depend on: None, or zeros."""
-
-    NONE = "none"
-    ZERO = "zero"
+from tutorlib.engine.variable import Variable, as_step_input
 
 
 @public_methods
@@ -114,9 +109,8 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
         experimental_use_pfor: bool = True,
     ) -> Any:
         """The gradient of each element of the target on its own, in place of their sum."""
-        from tutorlib.engine.gradients.jacobian import jacobian  # it is built on top of the tape
-
-        return self._finish(jacobian(self, target, sources, unconnected_gradients))
+        walk = self._walk_from(target, nest.flatten(sources))
+        return self._finish(jacobian(walk, target, sources, unconnected_gradients))
 
     def batch_jacobian(
         self,
@@ -127,9 +121,16 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
         experimental_use_pfor: bool = True,
     ) -> Tensor:
         """One `jacobian` for each example: that row of the target, by that row of the source."""
-        from tutorlib.engine.gradients.jacobian import batch_jacobian
+        check_batches(target, source)
+        walk = self._walk_from(target, [source])
+        return self._finish(batch_jacobian(walk, target, source, unconnected_gradients))
 
-        return self._finish(batch_jacobian(self, target, source, unconnected_gradients))
+    def _walk_from(self, target: Tensor, sources: list[Any]) -> Walk:
+        self._use()
+        end, keys = self._recorded_as(target), list(map(self._recorded_as, sources))
+        keys = [x if id(x) in self._followed else _NEVER_FOLLOWED for x in keys]
+        steps = list(self.steps)
+        return lambda seed: backpropagate(steps, [(end, seed)], keys)
 
     def _recorded_as(self, x: Any) -> Any:
         """Inside a traced branch or loop, x has a stand-in. The steps know only the original."""
@@ -190,41 +191,6 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
 
 
 _NEVER_FOLLOWED = object()
-
-
-def as_step_input(x: Any) -> Any:
-    """The object that stands for a tensor or a variable among the inputs of a step."""
-    return current.mode.handle(x) if isinstance(x, Variable) else current.mode.adopt(x)
-
-
-def starting_gradients(
-    targets: Any, given: Any, known_as: Any = as_step_input
-) -> list[tuple[Any, Tensor]]:
-    """Pair each target with its gradient with respect to itself: ones, unless another is given."""
-    targets = nest.flatten(targets)
-    given = [None] * len(targets) if given is None else nest.flatten(given)
-    if len(given) != len(targets):
-        raise ValueError(f"Expected {len(targets)} output gradients, but got {len(given)}.")
-    return [
-        (
-            known_as(y),
-            ones_like(y) if seed is None else _conjugate(convert_to_tensor(seed, y.dtype)),
-        )
-        for y, seed in zip(targets, given, strict=True)
-        if y.dtype.differentiable
-    ]
-
-
-def fill_unconnected(gradients: list[Any], sources: list[Any], choice: Any) -> list[Any]:
-    gradients = list(map(_conjugate, gradients))
-    if choice is UnconnectedGradients.NONE or UnconnectedGradients(choice).value == "none":
-        return gradients
-    return [zeros_like(x) if g is None else g for g, x in zip(gradients, sources, strict=True)]
-
-
-def _conjugate(gradient: Tensor | None) -> Tensor | None:
-    """For complex numbers, TensorFlow's gradient is the conjugate of the derivative."""
-    return conj(gradient) if gradient is not None and gradient.dtype.is_complex else gradient
 
 
 def _check_arguments(target: Any, sources: list[Any]) -> None:

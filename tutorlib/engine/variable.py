@@ -287,3 +287,8 @@ class _UnreadVariable(ResourceVariable):
             return super()._as_tensor()
         with self._assignment.graph.control_dependencies([self._assignment]):
             return super()._as_tensor()
+
+
+def as_step_input(x: Any) -> Any:
+    """The object that stands for a tensor or a variable among the inputs of a step."""
+    return current.mode.handle(x) if isinstance(x, Variable) else current.mode.adopt(x)

@@ -5,6 +5,7 @@ from tutorlib.engine.control.loops import while_loop
 from tutorlib.engine.control.rows import foldl, foldr, map_fn, scan, vectorized_map
 from tutorlib.engine.control.tensor_array import TensorArray
 from tutorlib.engine.gradients.custom_gradient import custom_gradient
+from tutorlib.engine.gradients.ends import UnconnectedGradients
 from tutorlib.engine.graph import Graph
 from tutorlib.engine.graphs.functions import gradients, group, hessians, no_op
 from tutorlib.engine.initializers import Constant as constant_initializer
@@ -16,7 +17,7 @@ from tutorlib.engine.modes import control_dependencies, device, executing_eagerl
 from tutorlib.engine.module import Module
 from tutorlib.engine.node import Operation
 from tutorlib.engine.py_function import numpy_function, py_function
-from tutorlib.engine.tape import GradientTape, UnconnectedGradients
+from tutorlib.engine.tape import GradientTape
 from tutorlib.engine.tensor import Tensor
 from tutorlib.engine.tensor_print import print_tensors as print
 from tutorlib.engine.tensor_print import timestamp

@@ -17,10 +17,10 @@ from tutorlib.core.values import Array, Spec, Tensor
 from tutorlib.engine.control.tensor_list import LIST_OPS, EmptyTensorList, TensorList
 from tutorlib.engine.node import Operation
 from tutorlib.engine.plan import Plan
-from tutorlib.engine.tape import as_step_input
 from tutorlib.engine.tensor import SymbolicTensor
 from tutorlib.engine.tracing.func_graph import FuncGraph
 from tutorlib.engine.tracing.replay import replay
+from tutorlib.engine.variable import as_step_input
 from tutorlib.ops.fill import zeros, zeros_like
 from tutorlib.ops.sources import Const
 from tutorlib.ops.state import Cell, ReadVariableOp

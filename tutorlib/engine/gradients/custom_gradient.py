@@ -13,11 +13,11 @@ from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine.autograph import converted
 from tutorlib.engine.control.subgraph import Subgraph, first_inputs, like_first_inputs
 from tutorlib.engine.node import Operation
-from tutorlib.engine.tape import GradientTape, as_step_input
+from tutorlib.engine.tape import GradientTape
 from tutorlib.engine.tracing.bundles import with_tensors
 from tutorlib.engine.tracing.func_graph import FuncGraph
 from tutorlib.engine.tracing.replay import SPECIAL_REPLAYS, Values, call_again
-from tutorlib.engine.variable import Variable
+from tutorlib.engine.variable import Variable, as_step_input
 from tutorlib.ops.convert import convert_to_tensor
 
 # The inputs are the function's results, its arguments, and the variables that it read. The results

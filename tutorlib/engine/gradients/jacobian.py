@@ -1,14 +1,13 @@
 """A Jacobian is many gradients: one for each element of the target."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tutorlib.core import nest
 from tutorlib.core.shapes import compatible, element_count
 from tutorlib.core.values import Tensor
-from tutorlib.engine.backprop import backpropagate
 from tutorlib.engine.control.rows import stacked
-from tutorlib.engine.tape import UnconnectedGradients
+from tutorlib.engine.gradients.ends import UnconnectedGradients
 from tutorlib.ops.arrange.joining import concat
 from tutorlib.ops.arrange.order import transpose
 from tutorlib.ops.broadcasting import broadcast_to
@@ -19,18 +18,16 @@ from tutorlib.ops.identity import cast
 from tutorlib.ops.sequences import range as tf_range
 from tutorlib.ops.shape import reshape, shape, size
 
-if TYPE_CHECKING:
-    from tutorlib.engine.tape import GradientTape
+# From a gradient for the target, the gradient of each source.
+Walk = Callable[[Tensor], list[Tensor | None]]
 
 
-def jacobian(
-    tape: "GradientTape", target: Tensor, sources: Any, unconnected_gradients: Any = "none"
-) -> Any:
+def jacobian(walk: Walk, target: Tensor, sources: Any, unconnected_gradients: Any) -> Any:
     """For each source, a tensor whose shape is the target's followed by the source's."""
     count = element_count(target.dims)
     count = size(target) if count is None else count
     flat = nest.flatten(sources)
-    rows = _gradients(tape, target, flat, count, lambda picks: reshape(picks, shape(target)))
+    rows = _gradients(walk, target, flat, count, lambda picks: reshape(picks, shape(target)))
     results = [
         _shaped(found, concat([shape(target), shape(x)], 0), x, unconnected_gradients)
         for found, x in zip(rows, flat, strict=True)
@@ -38,10 +35,7 @@ def jacobian(
     return nest.refill(sources, iter(results))
 
 
-def batch_jacobian(
-    tape: "GradientTape", target: Tensor, source: Tensor, unconnected_gradients: Any = "none"
-) -> Tensor | None:
-    """One Jacobian for each example, where each row of the target depends on its own row alone."""
+def check_batches(target: Tensor, source: Tensor) -> None:
     for x in (target, source):
         if x.dims is not None and len(x.dims) < 2:
             raise ValueError(f"Shape {x.shape} must have rank at least 2")
@@ -50,6 +44,12 @@ def batch_jacobian(
             f"Need first dimension of target shape ({target.shape}) and source shape "
             f"({source.shape}) to match."
         )
+
+
+def batch_jacobian(
+    walk: Walk, target: Tensor, source: Tensor, unconnected_gradients: Any
+) -> Tensor | None:
+    """One Jacobian for each example, where each row of the target depends on its own row alone."""
     sizes = shape(target)
     count = element_count(target.dims and target.dims[1:])
     count = size(target) // sizes[0] if count is None else count
@@ -57,30 +57,27 @@ def batch_jacobian(
     def in_every_row(picks: Tensor) -> Tensor:
         return broadcast_to(reshape(picks, sizes[1:]), sizes)
 
-    (rows,) = _gradients(tape, target, [source], count, in_every_row)
+    (rows,) = _gradients(walk, target, [source], count, in_every_row)
     if rows is not None:
         rows = transpose(reshape(rows, [count, sizes[0], size(source) // sizes[0]]), [1, 0, 2])
     return _shaped(rows, concat([sizes, shape(source)[1:]], 0), source, unconnected_gradients)
 
 
 def _gradients(
-    tape: "GradientTape",
+    walk: Walk,
     target: Tensor,
     sources: list[Any],
     count: Any,
     as_seed: Callable[[Tensor], Tensor],
 ) -> list[Tensor | None]:
     """Walk the tape once for each element, starting from a 1 there and 0 elsewhere."""
-    tape._use()
     if not target.dtype.differentiable:
         return [None] * len(sources)
-    end, keys = tape._recorded_as(target), list(map(tape._recorded_as, sources))
-    keys = [key if id(key) in tape._followed else object() for key in keys]
-    steps, positions = list(tape.steps), tf_range(count)
+    positions = tf_range(count)
 
     def row(index: Any) -> list[Tensor | None]:
         seed = as_seed(cast(equal(positions, index), target.dtype))
-        gradients = backpropagate(steps, [(end, seed)], keys)
+        gradients = walk(seed)
         return [None if found is None else convert_to_tensor(found) for found in gradients]
 
     return stacked(count, row, "jacobian")

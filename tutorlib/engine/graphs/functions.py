@@ -9,14 +9,13 @@ from tutorlib.core.errors import explained, unsupported
 from tutorlib.core.shapes import as_dims, element_count
 from tutorlib.core.values import Tensor
 from tutorlib.engine.backprop import backpropagate
-from tutorlib.engine.modes import control_dependencies, get_default_graph
-from tutorlib.engine.tape import (
+from tutorlib.engine.gradients.ends import (
     UnconnectedGradients,
-    as_step_input,
     fill_unconnected,
     starting_gradients,
 )
-from tutorlib.engine.variable import Variable
+from tutorlib.engine.modes import control_dependencies, get_default_graph
+from tutorlib.engine.variable import Variable, as_step_input
 from tutorlib.engine.wording.graph_errors import TO_BUILD_A_GRAPH
 from tutorlib.ops.arrange.joining import stack
 from tutorlib.ops.convert import convert_to_tensor

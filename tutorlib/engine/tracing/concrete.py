@@ -15,14 +15,13 @@ from tutorlib.engine.compiler import Program
 from tutorlib.engine.eager import EAGER
 from tutorlib.engine.graphs.functions import group
 from tutorlib.engine.plan import Plan
-from tutorlib.engine.tape import as_step_input
 from tutorlib.engine.tensor import EagerTensor, SymbolicTensor
 from tutorlib.engine.tracing import signatures
 from tutorlib.engine.tracing.arguments import Call, describe, strongly, weakly
 from tutorlib.engine.tracing.bundles import with_tensors
 from tutorlib.engine.tracing.func_graph import FuncGraph
 from tutorlib.engine.tracing.replay import replay
-from tutorlib.engine.variable import Variable
+from tutorlib.engine.variable import Variable, as_step_input
 from tutorlib.ops.identity import Identity
 
 

@@ -13,11 +13,10 @@ from tutorlib.core.values import Spec, Tensor
 from tutorlib.engine.graph import Graph
 from tutorlib.engine.node import Operation
 from tutorlib.engine.plan import needed_nodes
-from tutorlib.engine.tape import as_step_input
 from tutorlib.engine.tensor import EagerTensor, SymbolicTensor
 from tutorlib.engine.tracing.bundles import is_sparse, parts_of, tensors_in, with_parts
 from tutorlib.engine.tracing.replay import replay
-from tutorlib.engine.variable import Variable
+from tutorlib.engine.variable import Variable, as_step_input
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.identity import Identity
 from tutorlib.ops.random.seeds import eager_seeds

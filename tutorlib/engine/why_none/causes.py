@@ -7,8 +7,9 @@ from tutorlib.core.dtypes import DType
 from tutorlib.core.values import TensorBase
 from tutorlib.engine.backprop import backpropagate
 from tutorlib.engine.gradients.clues import GRADIENT
+from tutorlib.engine.gradients.ends import starting_gradients
 from tutorlib.engine.modes import sandbox
-from tutorlib.engine.tape import GradientTape, starting_gradients
+from tutorlib.engine.tape import GradientTape
 from tutorlib.engine.tracing.func_graph import FuncGraph
 from tutorlib.engine.variable import Variable
 from tutorlib.engine.why_none import wording

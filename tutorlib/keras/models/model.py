@@ -33,6 +33,7 @@ class Model(Trainer):
         "predict_generator": "It is gone: model.predict takes a generator too.",
     }
     _wiring: Wiring | None = None
+    _is_stack = False  # a Sequential is
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
         kind = Functional if cls is Model and _is_wired(args, kwargs) else cls

@@ -24,6 +24,8 @@ class Sequential(Model):
 
     _locks = False
 
+    _is_stack = True
+
     def __init__(self, layers: Any = None, trainable: bool = True, name: str | None = None) -> None:
         if isinstance(layers, Layer | KerasTensor):
             words = f"'{type(layers).__name__}' object is not iterable"
