@@ -91,6 +91,22 @@ def _build(args: argparse.Namespace) -> None:
             print(f"\n{finding}", flush=True)
 
 
+def _site(args: argparse.Namespace) -> None:
+    from contextlib import nullcontext
+
+    from tutorlib.exercises.course import Course
+    from tutorlib.site.build import build_site
+    from tutorlib.site.preview import listen
+
+    course = Course(args.course) if args.course else Course.builtin()
+    with listen(args.folder, args.port) if args.serve else nullcontext() as server:
+        build_site(course, args.folder, args.pyodide)
+        print(f"The site is in {args.folder.resolve()}. Any static host with HTTPS can serve it.")
+        if server:
+            print(f"See it at {server.address} (Ctrl + C stops this).", flush=True)
+            server.serve_forever()
+
+
 def _run(args: argparse.Namespace) -> int | None:
     from tutorlib.runner.files import run_file
 
@@ -143,6 +159,26 @@ def _parser() -> argparse.ArgumentParser:
     build.add_argument("--solved", action="store_true", help="fill in the solutions")
     build.add_argument("--out", type=Path, metavar="DIR", help="where the notebooks go")
     build.set_defaults(run=_build)
+
+    site = subparsers.add_parser("site", help="build the course as a site that needs no server")
+    site.add_argument(
+        "folder",
+        nargs="?",
+        type=Path,
+        default=Path("tutorlib-site"),
+        metavar="DIR",
+        help="a new folder, or a site built earlier (default: tutorlib-site)",
+    )
+    site.add_argument("--course", type=Path, metavar="DIR", help="your own course, not ours")
+    site.add_argument(
+        "--pyodide",
+        type=Path,
+        metavar="DIR",
+        help="a Pyodide distribution, for matplotlib and h5py",
+    )
+    site.add_argument("--serve", action="store_true", help="then preview it on this computer")
+    site.add_argument("--port", type=int, default=8000, help="for --serve (default: 8000)")
+    site.set_defaults(run=_site)
 
     commands.register(subparsers)
     return parser

@@ -5,6 +5,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from tutorlib.core.platform import IN_BROWSER
+
 
 class OutOfTime(BaseException):
     """Not an Exception, so that an answer's own `except Exception` lets it through."""
@@ -13,7 +15,7 @@ class OutOfTime(BaseException):
 @contextmanager
 def time_limit(seconds: float | None) -> Iterator[None]:
     """Raise OutOfTime inside the block. Unlike a signal, this works on any system and thread."""
-    if seconds is None:
+    if seconds is None or IN_BROWSER:  # it has no threads, and its page offers to stop Python
         yield
         return
     thread, ending = ctypes.c_ulong(threading.get_ident()), threading.Lock()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from tutorlib.core import platform
 from tutorlib.views.draw.canvas import Area, Point
 from tutorlib.views.draw.style import WIDTH
 
@@ -88,6 +89,8 @@ def _room(size: Size) -> str:
 
 
 def _run(source: str) -> dict[str, Any]:
+    if platform.graphviz:
+        return json.loads(platform.graphviz(source))
     import pygraphviz
 
     with _graphviz:

@@ -1,0 +1,65 @@
+"""The jobs that a page asks of tutorlib. web/keeper-worker.js gives each a copy of the folder.
+
+They run apart from any notebook's Python, so they work when that is stuck.
+"""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from tutorlib.exercises import bundle
+from tutorlib.exercises.course import CourseError
+from tutorlib.exercises.keeping.assignment import assignments_in, newest_copy
+from tutorlib.exercises.keeping.restore import restore, settle_for_good
+from tutorlib.site.inside.front import front_of
+from tutorlib.workspace.folder import prepare
+
+
+def _front(folder: Path, _zip: Path, _name: str) -> Any:
+    return front_of(folder)
+
+
+def _upgrade(folder: Path, _zip: Path, _name: str) -> Any:
+    _, *notes = prepare(folder)  # the first line only says where the folder is
+    return {"notes": [note.strip() for note in notes], "moved": _moved(folder)}
+
+
+def _bundle(folder: Path, zip_file: Path, _name: str) -> Any:
+    content, summary = bundle.pack(folder)
+    zip_file.write_bytes(content)
+    return {"notes": [summary], "name": bundle.FILE_NAME}
+
+
+def _restore(folder: Path, zip_file: Path, name: str) -> Any:
+    done = restore(bundle.unpack(zip_file, name), folder)
+    settle_for_good(folder)  # every page was stopped first, so none can save over this
+    written = [path.relative_to(folder).as_posix() for path in done.written]
+    return {
+        "notes": [*done.failures, *done.notes],
+        "written": [name for name in written if name.endswith(".ipynb")],
+        "isWhole": not done.failures,
+        "moved": _moved(folder),
+    }
+
+
+def _moved(folder: Path) -> dict[str, str]:
+    """Each assignment that has changed, and the copy in which to carry on."""
+    newest = {name: newest_copy(folder / name).name for name in assignments_in(folder)}
+    return {name: copy for name, copy in newest.items() if copy != name}
+
+
+_JOBS: dict[str, Callable[[Path, Path, str], Any]] = {
+    "front": _front,
+    "upgrade": _upgrade,
+    "bundle": _bundle,
+    "restore": _restore,
+}
+
+
+def run(job: str, folder: str, zip_file: str, zip_name: str = "") -> str:
+    """The answer, as JSON."""
+    try:
+        return json.dumps(_JOBS[job](Path(folder), Path(zip_file), zip_name))
+    except CourseError as error:
+        return json.dumps({"error": str(error)})

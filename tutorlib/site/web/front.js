@@ -1,0 +1,59 @@
+// The front page: Continue, the map, and how safe the work is.
+
+import { keeper } from "./keeper.js";
+import { status } from "./notices.js";
+import { isWhole, keepAll } from "./offline.js";
+import { openPage } from "./page.js";
+import { addressOf, pause, remember, remembered, site } from "./site.js";
+import { words } from "./words.js";
+import { upgrade } from "./work.js";
+
+const SECONDS_BEFORE_KEEPING = 20; // someone who goes straight to a lesson needs the connection
+const byId = (id) => document.getElementById(id);
+
+function showMap(html) {
+  if (html) byId("map").innerHTML = html; // made by tutorlib, which escapes all text
+  for (const link of byId("map").querySelectorAll("a[href*='.ipynb']:not([href*='?path='])")) {
+    const [path] = link.getAttribute("href").split("#");
+    link.href = addressOf(decodeURIComponent(path), link.hash);
+  }
+}
+
+function showContinue() {
+  const last = remembered("last");
+  if (!last) return;
+  const name = last.replace(/\.ipynb$/, "").replaceAll("_", " ");
+  Object.assign(byId("continue"), { href: addressOf(last), hidden: false, textContent: words.continueWith(name) });
+  byId("start").classList.remove("tl-main");
+}
+
+// The last map shows at once. Drawing a new one takes Python, and so a few seconds.
+async function refreshMap(page) {
+  const saved = await page.store.all();
+  if (!saved.length) return;
+  byId("map").ariaBusy = "true";
+  const { map, first } = await keeper("front", saved).finally(() => (byId("map").ariaBusy = "false"));
+  remember("map", { map, edition: site.edition });
+  byId("start").href = addressOf(first);
+  showMap(map);
+}
+
+async function showSafety() {
+  byId("lasting").textContent = (await navigator.storage.persisted()) ? words.lasting : words.notLasting;
+  if (!(await isWhole())) await pause(SECONDS_BEFORE_KEEPING);
+  byId("offline").textContent = words.offlineSoon;
+  await keepAll();
+  byId("offline").textContent = words.offlineReady;
+}
+
+showMap();
+openPage(async (page) => {
+  const last = remembered("map");
+  showMap(last?.edition === site.edition && last.map);
+  showContinue();
+  await upgrade(page);
+  status("");
+  showContinue();
+  showSafety();
+  await refreshMap(page);
+});

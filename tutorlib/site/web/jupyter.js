@@ -1,0 +1,108 @@
+// A page of Jupyter: a notebook, another file, or the list of files.
+
+import { openLinksHere } from "./links.js";
+import { block, status } from "./notices.js";
+import { keepAll } from "./offline.js";
+import { openPage } from "./page.js";
+import { addRunButtons } from "./run-buttons.js";
+import { channel, watchPython } from "./running.js";
+import { saveEveryChange } from "./saving.js";
+import { addressOf, pause, remember, root, site } from "./site.js";
+import { databaseOf } from "./store.js";
+import { takeFile, withFolder } from "./tabs.js";
+import { words } from "./words.js";
+import { upgrade } from "./work.js";
+
+const SECONDS_BEFORE_KEEPING = 20; // until then the connection is the lesson's
+const kind = document.body.dataset.notebook;
+const at = (path) => root.pathname + path;
+
+function configuration(page) {
+  const kernel = {
+    pyodideUrl: at("runtime/kernel.js"),
+    disablePyPIFallback: true,
+    loadPyodideOptions: {
+      packages: ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"],
+      env: { JPY_SESSION_NAME: `/drive/${page.path}` },
+      channel,
+    },
+  };
+  return {
+    ...site.jupyter,
+    appName: site.title,
+    appUrl: `/${kind}`,
+    notebookPage: kind,
+    baseUrl: at(""),
+    fullStaticUrl: at("build"),
+    fullLabextensionsUrl: at("extensions"),
+    settingsUrl: at("build/schemas"),
+    contentsStorageName: databaseOf(root),
+    litePluginSettings: { "@jupyterlite/pyodide-kernel-extension:kernel": kernel },
+    federated_extensions: [...site.jupyter.federated_extensions, OURS],
+  };
+}
+
+// Jupyter takes us for one of its extensions, and so hands us the app and its shared modules.
+const OURS = { name: "tutorlib", load: "../../tutorlib/extension.js", extension: "./extension" };
+
+function startJupyter(page) {
+  document.getElementById("jupyter-config-data").textContent = JSON.stringify(configuration(page));
+  return new Promise((resolve, onerror) => {
+    window.tutorlibJoined = resolve;
+    document.head.append(Object.assign(document.createElement("script"), { src: at(`build/${kind}/bundle.js`), onerror }));
+  });
+}
+
+// When a request of Python's fails, JupyterLite never answers it, and Python waits for ever.
+async function answerFailedRequests(shared) {
+  const [services] = Object.values(shared["@jupyterlite/services"]);
+  const { prototype } = (await services.get())().DriveContentsProcessor;
+  const process = prototype.processDriveRequest;
+  prototype.processDriveRequest = function (request) {
+    return process.call(this, request).catch(() => ({ failed: true }));
+  };
+}
+
+// `commands` maps some of Jupyter's commands to what is done in their place.
+function replaceCommands(app, commands) {
+  const execute = app.commands.execute.bind(app.commands);
+  app.commands.execute = async (id, args) => (commands[id] ? commands[id](args) : execute(id, args));
+}
+
+async function openedDocument(app) {
+  while (!app.shell.currentWidget?.context) await pause(0.02);
+  await app.shell.currentWidget.context.ready;
+  return app.shell.currentWidget;
+}
+
+async function exists(page) {
+  return site.files.includes(page.path) || (await page.store.paths()).includes(page.path);
+}
+
+openPage(async (page) => {
+  status(words.loading);
+  const moved = (await upgrade(page))[page.path];
+  if (moved) return location.replace(addressOf(moved));
+  if (kind !== "tree") {
+    if (!(await exists(page))) {
+      return block(words.noSuchFile, [page.path ?? ""], { [words.allLessons]: () => location.assign(root) });
+    }
+    const giveWay = () => page.stop(words.elsewhere, words.elsewhereAdvice, words.carryOnHere);
+    await withFolder(() => takeFile(page.path, giveWay));
+  }
+  const hash = location.hash;
+  const { app, shared } = await startJupyter(page);
+  await answerFailedRequests(shared);
+  if (kind === "tree") return status("");
+  const panel = await openedDocument(app);
+  saveEveryChange(page, panel.context);
+  navigator.storage.persist();
+  if (kind === "edit") return status(words.saved);
+  remember("last", page.path);
+  const python = watchPython(page, panel);
+  replaceCommands(app, { ...openLinksHere(page, panel, hash), ...python.commands });
+  addRunButtons(app, panel.content);
+  await python.ready;
+  await pause(SECONDS_BEFORE_KEEPING);
+  keepAll();
+});
