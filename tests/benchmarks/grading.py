@@ -24,7 +24,7 @@ from pathlib import Path
 
 import psutil
 
-from tutorlib.classroom.build import assemble
+from tutorlib.classroom.assembly import assemble
 from tutorlib.classroom.sample import sample_class
 from tutorlib.exercises.course import Course
 from tutorlib.exercises.trials import PRACTICE_VERSION, practice

@@ -8,7 +8,7 @@ import time
 
 from nbformat.v4 import new_code_cell
 
-from tutorlib.classroom.build import assemble
+from tutorlib.classroom.assembly import assemble
 from tutorlib.classroom.build_run import execute
 from tutorlib.exercises.course import Course
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tests.classroom.helpers import by_student, command, rows, write
-from tutorlib.classroom.build import assemble
+from tutorlib.classroom.assembly import assemble
 from tutorlib.classroom.grade import Grading
 from tutorlib.exercises.course import Course
 

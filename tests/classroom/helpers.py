@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tutorlib.classroom.build import assemble
+from tutorlib.classroom.assembly import assemble
 from tutorlib.classroom.grade import Grading
 from tutorlib.classroom.sandbox import confine
 from tutorlib.exercises.course import Course

@@ -18,7 +18,8 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
 from tests.classroom.helpers import grade, rows, write
-from tutorlib.classroom.build import assemble, build
+from tutorlib.classroom.assembly import assemble
+from tutorlib.classroom.build import build
 from tutorlib.exercises.course import Course
 
 COURSE = Course(Path(__file__).parent / "messy_course")

@@ -22,7 +22,7 @@ from tests.classroom.helpers import (
     write,
     zipped,
 )
-from tutorlib.classroom.build import assemble
+from tutorlib.classroom.assembly import assemble
 from tutorlib.classroom.errors import GradingError
 from tutorlib.classroom.sandbox.limits import TENSORFLOW_LIMITS
 from tutorlib.classroom.sandbox.python import Python

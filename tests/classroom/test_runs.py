@@ -25,7 +25,8 @@ from tests.classroom.helpers import (
     run,
     write,
 )
-from tutorlib.classroom.build import assemble, build
+from tutorlib.classroom.assembly import assemble
+from tutorlib.classroom.build import build
 from tutorlib.classroom.errors import GradingError
 from tutorlib.classroom.grade import Grading
 from tutorlib.classroom.results import Results

@@ -6,7 +6,7 @@ import pytest
 
 from tests.classroom.essays import COURSE, KEEPS, LESSON, exercise_row
 from tests.classroom.helpers import Work, grade
-from tutorlib.classroom.build import assemble
+from tutorlib.classroom.assembly import assemble
 from tutorlib.classroom.results import SNAPSHOT
 from tutorlib.exercises.values import encode
 

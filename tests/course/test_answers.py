@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 from nbformat.v4 import new_code_cell
 
-from tutorlib.classroom.build import ENGINE_TAG, assemble
+from tutorlib.classroom.assembly import ENGINE_TAG, assemble
 from tutorlib.classroom.build_run import execute
 from tutorlib.exercises.course import Course
 from tutorlib.exercises.library import on_tensorflow

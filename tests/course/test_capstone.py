@@ -5,7 +5,7 @@ import json
 import nbformat
 import pytest
 
-from tutorlib.classroom.build import assemble
+from tutorlib.classroom.assembly import assemble
 from tutorlib.classroom.build_run import execute
 from tutorlib.exercises.course import Course
 from tutorlib.exercises.library import on_tensorflow

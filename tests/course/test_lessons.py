@@ -8,12 +8,14 @@ import pytest
 from IPython.core.inputtransformer2 import TransformerManager
 
 from tests.course.proof import prove, prove_by_mutation
-from tutorlib.classroom.build import ENGINE_TAG, VARIES_TAG, assemble, withhold_guesses
+from tutorlib.classroom.assembly import ENGINE_TAG, VARIES_TAG, assemble
+from tutorlib.classroom.build import require_true_guesses
 from tutorlib.classroom.build_run import execute
 from tutorlib.exercises.course import Course, shipped_lessons
 from tutorlib.exercises.library import on_tensorflow
 from tutorlib.exercises.notebook import NO_ERROR
 from tutorlib.exercises.outputs import alike
+from tutorlib.exercises.script import Stop
 
 COURSE = Course.builtin()
 EXERCISES = [
@@ -52,6 +54,7 @@ def shown(cell):
 
 def run_solved(notebook, name):
     execute(notebook, name, strict=True)
+    require_true_guesses(notebook, COURSE.lessons[name])
     for cell in notebook.cells:
         assert NO_ERROR not in shown(cell), f"this was meant to fail:\n{cell.source}"
         if cell.id.startswith("check-"):
@@ -87,9 +90,39 @@ def test_exercise_names_are_left_to_the_learner(name):
 
 @every_lesson
 def test_a_lesson_asks_for_guesses_but_keeps_its_widgets_stills(name):
-    guesses = [cell for cell in assemble(COURSE.lessons[name]).cells if "guess" in tags(cell)]
-    assert guesses
-    assert [cell.source for cell in guesses if "explore." in cell.source] == []
+    lesson = COURSE.lessons[name]
+    assert lesson.guesses or name[:2] in {"27", "28", "29"}  # the projects and the final
+    assert [guess.name for guess in lesson.guesses.values() if "explore." in guess.code] == []
+    assert [cell.source for cell in assemble(lesson).cells if "guess" in tags(cell)] == []
+
+
+@every_lesson
+def test_a_lesson_gives_its_time_its_prerequisites_and_places_to_stop(name):
+    lesson = COURSE.lessons[name]
+    stops = sum(isinstance(piece, Stop) for piece in lesson.script.pieces)
+    assert lesson.minutes / (stops + 1) <= 45
+    assert lesson.needs or name.startswith("00")
+    assert all(COURSE.lesson(number).name < name for number in lesson.needs)
+
+
+@pytest.mark.parametrize("route", COURSE.routes)
+def test_a_route_holds_all_that_its_lessons_build_on(route):
+    numbers = {lesson.number for lesson in COURSE.routes[route]}
+    assert [each.name for each in COURSE.routes[route] if not numbers >= set(each.needs)] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [lesson.name for lesson in COURSE.routes["short"]])
+def test_the_short_route_runs_without_the_sections_that_it_skips(name):
+    notebook, kept, is_skipping = assemble(COURSE.lessons[name], True, COURSE), [], False
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown" and cell.source.startswith(("## ", "> ↪")):
+            is_skipping = cell.source.startswith("> ↪")
+        if not is_skipping:
+            kept.append(cell)
+    notebook.cells = kept
+    assert [c.source for c in kept if c.cell_type == "code" and "Session(" in c.source] == []
+    execute(notebook, name, strict=True)
 
 
 @every_lesson
@@ -103,7 +136,6 @@ def test_a_review_comes_after_the_recap(name):
 def test_blank_lesson_runs_and_is_what_lessons_holds(name):
     fresh = assemble(COURSE.lessons[name], course=COURSE)
     execute(fresh, name, strict=False)
-    withhold_guesses(fresh)
     stored = nbformat.read(shipped_lessons() / f"{name}.ipynb", as_version=4)
     stale = f"lessons/{name}.ipynb is stale: run `tutorlib build {name}`"
     assert [(c.source, tags(c)) for c in stored.cells] == [

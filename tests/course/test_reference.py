@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from tutorlib import datasets
-from tutorlib.classroom.build import assemble, reference_notebooks
+from tutorlib.classroom.assembly import assemble, reference_notebooks
 from tutorlib.exercises.course import Course, shipped_lessons
 
 COURSE = Course.builtin()

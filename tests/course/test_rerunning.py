@@ -8,7 +8,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from tests.course.test_lessons import COURSE, every_lesson, shown, tags
-from tutorlib.classroom.build import ENGINE_TAG, VARIES_TAG, assemble
+from tutorlib.classroom.assembly import ENGINE_TAG, VARIES_TAG, assemble
 from tutorlib.classroom.build_run import execute
 from tutorlib.exercises.library import on_tensorflow
 from tutorlib.exercises.outputs import ADDRESS, CELL_FILE

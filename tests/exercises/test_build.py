@@ -8,7 +8,8 @@ import nbformat
 import pytest
 
 from tests.exercises.sample import write_course
-from tutorlib.classroom.build import assemble, build
+from tutorlib.classroom.assembly import assemble
+from tutorlib.classroom.build import build
 from tutorlib.classroom.build_run import execute
 from tutorlib.exercises.course import Course, CourseError, shipped_lessons
 from tutorlib.exercises.outputs import alike

@@ -4,7 +4,7 @@ import hashlib
 import json
 from typing import Any
 
-from tutorlib.classroom.build import assemble
+from tutorlib.classroom.assembly import assemble
 from tutorlib.classroom.course_data import beside_data
 from tutorlib.classroom.intake.notebook import normalise
 from tutorlib.classroom.solutions import require_own_names

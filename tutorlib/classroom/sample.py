@@ -11,7 +11,7 @@ from pathlib import Path
 
 import nbformat
 
-from tutorlib.classroom.build import assemble
+from tutorlib.classroom.assembly import assemble
 from tutorlib.classroom.course_data import beside_data
 from tutorlib.classroom.reports.sheets import sheet
 from tutorlib.classroom.scaffold import require_empty

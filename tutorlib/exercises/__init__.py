@@ -25,6 +25,7 @@ from tutorlib.exercises.notebook import (
     download_link,
     drill,
     expect_error,
+    guess_first,
     open_lesson,
     restore_button,
 )
@@ -44,6 +45,7 @@ __all__ = [
     "drill",
     "exercise",
     "expect_error",
+    "guess_first",
     "method",
     "open_lesson",
     "predict",

@@ -112,15 +112,19 @@ class Checker:
             exercise = self._exercises()[question["name"]]
             present(feedback.solution_card(question, exercise.solution_code(), exercise.why))
 
-    @cached_property
+    @property
     def _released(self) -> dict[str, Any] | None:
+        return self.release["exercises"] if self.release else None
+
+    @cached_property
+    def release(self) -> dict[str, Any] | None:
         """An instructor's lesson is checked from the practice file beside the notebook."""
         path = self.folder / (self.lesson + PRACTICE_SUFFIX)
         if not path.exists() and self.lesson in Course.builtin().lessons:
             return None
         try:
             content = json.loads(path.read_bytes())
-            version, exercises = content["version"], content["exercises"]
+            version, _ = content["version"], content["exercises"]
         except (OSError, ValueError, LookupError, TypeError):
             raise CourseError(
                 f"{path.name} is missing or damaged. The checks need it in the same folder as "
@@ -128,7 +132,7 @@ class Checker:
             ) from None
         if version not in range(1, PRACTICE_VERSION + 1):
             raise CourseError(f"{path.name} was made by a later tutorlib: upgrade yours.")
-        return exercises
+        return content
 
     def _exercises(self) -> dict[str, Exercise]:
         return Course.builtin().lesson(self.lesson).exercises(uses_tensorflow(self.namespace))

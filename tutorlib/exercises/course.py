@@ -13,9 +13,9 @@ from typing import Any
 
 from tutorlib.exercises.declare import Exercise
 from tutorlib.exercises.library import on_tensorflow
+from tutorlib.exercises.script import ExerciseSlot, Guess, Needs, Script, ScriptError, read_script
 
-# In lesson.md, a line like this stands for an exercise's task, starter and check.
-EXERCISE_LINE = re.compile(r"^\{\{ *exercise +(\w+) *\}\} *$", re.MULTILINE)
+SECTION = re.compile(r"^## +(.+)", re.MULTILINE)
 _declaring_for_real = ContextVar("declaring for real TensorFlow", default=False)
 PRACTICE_SUFFIX = ".practice.json"  # of the file beside each notebook of an instructor's release
 
@@ -46,19 +46,52 @@ class Lesson:
     def text(self) -> str:
         return _read(self.folder / "lesson.md")
 
+    @cached_property
+    def script(self) -> Script:
+        try:
+            return read_script(self.text)
+        except ScriptError as error:
+            raise CourseError(f"{self.folder / 'lesson.md'}: {error}") from None
+
     @property
     def number(self) -> str:
         return self.name.partition("_")[0]
 
     @property
     def title(self) -> str:
-        if heading := re.search(r"^# +(.+)", self.text, re.MULTILINE):
+        prose = "".join(piece for piece in self.script.pieces if isinstance(piece, str))
+        if heading := re.search(r"^# +(.+)", prose, re.MULTILINE):
             return heading[1].strip()
         raise CourseError(f"{self.folder / 'lesson.md'} should begin with a title: # Like this")
 
     @property
+    def minutes(self) -> int | None:
+        return self.script.minutes
+
+    @property
+    def needs(self) -> list[str]:
+        """The numbers of the lessons that this one builds on directly."""
+        return self.script.needs
+
+    def needs_of(self, exercise: str) -> list[str]:
+        """The numbers of the further lessons that an exercise's section builds on."""
+        needed: list[str] = []
+        for piece in self.script.pieces:
+            if isinstance(piece, Needs):
+                needed = piece.lessons
+            elif isinstance(piece, str) and SECTION.search(piece):
+                needed = []
+            elif isinstance(piece, ExerciseSlot) and piece.name == exercise:
+                return needed
+        raise CourseError(f"{self.name} has no exercise {exercise!r}")
+
+    @property
+    def guesses(self) -> dict[str, Guess]:
+        return {piece.name: piece for piece in self.script.pieces if isinstance(piece, Guess)}
+
+    @property
     def exercise_names(self) -> list[str]:
-        return EXERCISE_LINE.findall(self.text)
+        return [piece.name for piece in self.script.pieces if isinstance(piece, ExerciseSlot)]
 
     def exercises(self, real: bool = False) -> dict[str, Exercise]:
         """The exercises in the lesson's order, written for our `tf` or for the real one."""
@@ -139,6 +172,17 @@ class Course:
             titles = [title for first, title in starts if first <= lesson.number]
             parts.setdefault(titles[-1] if titles else self.title, []).append(lesson)
         return parts
+
+    @property
+    def routes(self) -> dict[str, list[Lesson]]:
+        """Ways through the course: "full", and those that course.toml lists by lesson number."""
+        listed = self._settings.get("routes", {})
+        routes = {name: [self.lesson(each) for each in route] for name, route in listed.items()}
+        return {"full": list(self.lessons.values())} | routes
+
+    @property
+    def reference_pages(self) -> list[Path]:
+        return sorted(self.folder.glob("reference/*.md"))
 
     def recognise(self, code: str) -> Lesson | None:
         """Which lesson a notebook holds: the one it opens, or else the one whose names it uses."""

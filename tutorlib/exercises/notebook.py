@@ -2,22 +2,29 @@
 
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from tutorlib.exercises import cards
 from tutorlib.exercises.checker import Checker, mode, present
-from tutorlib.exercises.course import PRACTICE_SUFFIX
+from tutorlib.exercises.course import PRACTICE_SUFFIX, Course
+from tutorlib.exercises.script import Guess
 
 Command = Callable[[str], None]
 
 NO_ERROR = "No error this time"
 
+_opened: Checker | None = None  # this notebook's lesson
+_guesses_made: dict[str, dict[str, Any]] = defaultdict(dict)  # by lesson
+
 
 def open_lesson(name: str) -> tuple[Command, Command, Command]:
     """The lesson's `check`, `hint` and `solution`. Each takes an exercise's name."""
-    checker = Checker(name, sys._getframe(1).f_globals)
+    global _opened
+    _opened = checker = Checker(name, sys._getframe(1).f_globals)
     if not mode() and Path(name + PRACTICE_SUFFIX).exists():
         _point_to_the_newest_copy(Path(f"{name}.ipynb"))
     return checker.check, checker.hint, checker.solution
@@ -34,6 +41,25 @@ def _point_to_the_newest_copy(path: Path) -> None:
                 "saved were copied into it. Carry on in that notebook, and hand that one in."
             )
             present(cards.box(cards.AMBER, "This assignment has changed", cards.words(advice)))
+
+
+def guess_first(name: str) -> None:
+    """Ask for your guess before showing what the rest of this cell gives."""
+    from IPython import get_ipython
+
+    if mode() == "off" or not _opened or not (shell := get_ipython()):
+        return
+    from tutorlib.exercises.guessing.asking import Asking
+    from tutorlib.exercises.guessing.holding import hold_cell
+
+    if _opened.release:
+        guesses = {each["name"]: Guess.of(each) for each in _opened.release.get("guesses", [])}
+    else:
+        guesses = Course.builtin().lesson(_opened.lesson).guesses
+    # A copy of an older edition may name a guess that has gone: its cell just runs.
+    if guess := guesses.get(name):
+        made = _guesses_made[_opened.lesson]
+        hold_cell(shell, lambda held: Asking(guess, made, held).present())
 
 
 @contextmanager
@@ -68,7 +94,6 @@ def course_map() -> None:
     """Every lesson, with how many of its exercises you have solved."""
     if mode() != "off":
         from tutorlib.exercises import overview, progress
-        from tutorlib.exercises.course import Course
 
         present(overview.course_map(Course.builtin(), {} if mode() else progress.read(Path.cwd())))
         if not mode() and (trouble := progress.trouble(Path.cwd())):

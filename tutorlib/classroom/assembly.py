@@ -1,0 +1,146 @@
+"""Lay a lesson's source out as a notebook's cells."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import count
+
+import jupytext
+import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from tutorlib.classroom import signposts
+from tutorlib.exercises.course import Course, CourseError, Lesson
+from tutorlib.exercises.declare import Exercise
+from tutorlib.exercises.script import ExerciseSlot, Guess, Needs, Note, Stop
+
+ENGINE_TAG = "engine"  # the cell looks inside our engine, so it cannot run on real TensorFlow
+VARIES_TAG = "varies"  # the cell prints something different on every run
+GUESS_TAG = "guess"  # a guess with no question: a blank notebook holds none of its output
+_UNCOMPARED_TAG = "nbval-ignore-output"
+
+_VERBS = {
+    "function": "Write",
+    "graph": "Build",
+    "repair": "Repair",
+    "predict": "Predict",
+    "choice": "Choose",
+    "written": "Explain",
+}
+_METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+    "tutorlib": {"version": 1},
+}
+
+
+def _cells_of(text: str) -> list[NotebookNode]:
+    cells = jupytext.reads(text, {"extension": ".md", "split_at_heading": True}).cells
+    for cell in cells:
+        tags = cell.metadata.get("tags", [])
+        tags += [_UNCOMPARED_TAG] * (VARIES_TAG in tags)
+        if GUESS_TAG in tags:
+            cell.source += "\n\n# Guess first, then run this cell."
+        cell.metadata = NotebookNode({"tags": tags} if tags else {})
+        del cell["id"]
+    return cells
+
+
+def _notebook(cells: list[NotebookNode]) -> NotebookNode:
+    for number, cell in enumerate(cells):
+        if not cell.get("id", "").startswith(("task-", "answer-", "check-")):
+            cell.id = f"cell-{number}"
+    return new_notebook(cells=cells, metadata=nbformat.from_dict(_METADATA))
+
+
+def _exercise_cells(
+    exercise: Exercise, label: str, solved: bool, is_set: bool
+) -> list[NotebookNode]:
+    heading = f"#### ✏️ Exercise {label} · {_VERBS[exercise.kind]}: {exercise.title}"
+    if is_set:  # as an assignment
+        heading += f" ({exercise.points:g} point{'s' * (exercise.points != 1)})"
+    cells = {
+        "task": new_markdown_cell(f"{heading}\n\n{exercise.task()}".strip()),
+        "answer": new_code_cell(exercise.solution_code() if solved else exercise.starter_code()),
+        "check": new_code_cell(f'check("{exercise.name}")'),
+    }
+    for role, cell in cells.items():
+        cell.id = f"{role}-{re.sub(r'[^A-Za-z0-9]', '_', ascii(exercise.name)[1:-1])}"[:64]
+        if exercise.engine_only:
+            cell.metadata.tags = [ENGINE_TAG]
+    return list(cells.values())
+
+
+def _body(lesson: Lesson, solved: bool, course: Course | None) -> Iterator[NotebookNode]:
+    exercises, numbers = lesson.exercises(), count(1)
+    is_set = course is not None and not course.is_builtin
+    pieces = lesson.script.pieces
+    for at, piece in enumerate(pieces):
+        match piece:
+            case str():
+                yield from _cells_of(piece.strip("\n"))
+            case ExerciseSlot(name):
+                label = f"{lesson.number.removeprefix('0')}.{next(numbers)}"
+                yield from _exercise_cells(exercises[name], label, solved, is_set)
+            case Guess():
+                (cell,) = _cells_of(piece.cell)
+                cell.source = f"{guess_line(piece)}\n\n{cell.source}"
+                yield cell
+            case Note():
+                yield _text_cell(signposts.folded(piece))
+            case Stop():
+                yield _text_cell(signposts.STOP)
+            case Needs(lessons) if course:
+                yield _text_cell(signposts.detour(lessons, pieces[at:], course))
+
+
+def guess_line(guess: Guess) -> str:
+    return f'guess_first("{guess.name}")'
+
+
+def _text_cell(text: str) -> NotebookNode:
+    cell = new_markdown_cell(text)
+    del cell["id"]
+    return cell
+
+
+def assemble(lesson: Lesson, solved: bool = False, course: Course | None = None) -> NotebookNode:
+    """The lesson's notebook, not yet run. Given its course, it links to other lessons."""
+    cells = list(_body(lesson, solved, course))
+    first = next((cell for cell in cells if cell.cell_type == "code"), None)
+    if first is None or "id" in first or first.source.startswith("guess_first("):
+        raise CourseError(f"{lesson.folder}: lesson.md needs a code cell that imports tf, first")
+    is_ours = False
+    looks_back = is_ours and bool(lesson.needs)
+    used = ["guess_first"] * bool(lesson.guesses) + ["look_back"] * looks_back
+    used += ["open_lesson"] + ["review"] * is_ours
+    first.source += (
+        f"\nfrom tutorlib.exercises import {', '.join(used)}\n\n"
+        f"check, hint, solution = open_lesson({json.dumps(lesson.name, ensure_ascii=False)})"
+    )
+    if looks_back:
+        cells.insert(cells.index(first) + 1, new_code_cell("look_back()"))
+    if course and (outlook := signposts.outlook(lesson, course)):
+        cells[0].source = re.sub(
+            r"(?m)^# .+", lambda title: f"{title[0]}\n\n{outlook}", cells[0].source, count=1
+        )
+    if course and (links := signposts.links(lesson, course)):
+        cells.append(_text_cell(links))
+    return _notebook(cells)
+
+
+def withhold_guesses(notebook: NotebookNode) -> None:
+    """Leave each cell that the learner predicts as if it had not been run."""
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and GUESS_TAG in cell.metadata.get("tags", []):
+            cell.outputs, cell.execution_count = [], None
+            cell.metadata.tags = list(dict.fromkeys([*cell.metadata.tags, _UNCOMPARED_TAG]))
+
+
+def reference_notebooks(course: Course) -> dict[str, NotebookNode]:
+    """Pages such as the glossary become notebooks too, so that a double click shows them."""
+    return {
+        f"reference/{page.stem}.ipynb": _notebook(_cells_of(page.read_text(encoding="utf-8-sig")))
+        for page in course.reference_pages
+    }

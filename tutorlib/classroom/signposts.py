@@ -1,0 +1,73 @@
+"""The Markdown that the build adds to a lesson, to say where the learner is and where to go."""
+
+import re
+from collections.abc import Sequence
+from urllib.parse import quote
+
+from tutorlib.exercises.cards import GREY, inline
+from tutorlib.exercises.course import SECTION, Course, Lesson
+from tutorlib.exercises.script import Note, Piece
+
+STOP = (
+    "> ☕ **A good place to stop.** Save first. When you come back, click the next code cell and "
+    "choose *Run ▸ Run All Above Selected Cell*."
+)
+_NOTE_TITLES = {"symbols": "∑ In symbols", "python": "🐍 Python", "note": "✎ Note"}
+
+
+def folded(note: Note) -> str:
+    title = f"<b>{_NOTE_TITLES[note.kind]}</b>" + f" · {inline(note.title)}" * bool(note.title)
+    style = f"border-left:4px solid rgba({GREY},0.5);padding:2px 12px"
+    summary = f'<summary style="cursor:pointer">{title}</summary>'
+    return f'<details style="{style}">{summary}\n\n{note.text}\n\n</details>'
+
+
+def _link(label: str, lesson: Lesson) -> str:
+    return f"[{label}]({quote(lesson.name)}.ipynb)"
+
+
+def _listed(numbers: Sequence[str], course: Course) -> str:
+    lessons = [course.lesson(number) for number in numbers]
+    return ", ".join(_link(f"{lesson.number} {lesson.title}", lesson) for lesson in lessons)
+
+
+def outlook(lesson: Lesson, course: Course) -> str:
+    """How long the lesson takes, and what it builds on."""
+    parts = []
+    if lesson.minutes:
+        parts.append(f"⏱ About {lesson.minutes} minutes")
+    if lesson.needs:
+        parts.append(f"Builds on {_listed(lesson.needs, course)}")
+    return " · ".join(parts)
+
+
+def detour(needs: Sequence[str], rest: Sequence[Piece], course: Course) -> str:
+    """For a section that not everyone is ready for: what it needs, and the way past it."""
+    text = f"> ↪ This section builds on {_listed(needs, course)}."
+    prose = "".join(piece for piece in rest if isinstance(piece, str))
+    if not (section := SECTION.search(prose)):
+        return f"{text} If you are on the short route, this lesson is done."
+    anchor = quote(re.sub(r"[`*]", "", section[1]).strip().replace(" ", "-"))
+    return f"{text} If you are on the short route, go on to [{section[1].strip()}](#{anchor})."
+
+
+def links(lesson: Lesson, course: Course) -> str:
+    """The foot of a lesson."""
+    lessons = list(course.lessons.values())
+    at = list(course.lessons).index(lesson.name)
+    found = [_link(f"← {before.title}", before) for before in lessons[max(at - 1, 0) : at]]
+    if course.is_builtin and at > 0:
+        found.append(f"[Course map]({lessons[0].name}.ipynb#The-course-map)")
+        found.append(f"[Save your work]({lessons[0].name}.ipynb#Keep-your-work)")
+    for page in course.reference_pages:
+        title = page.stem.replace("_", " ").capitalize()
+        found.append(f"[{title}](reference/{quote(page.stem)}.ipynb)")
+    following = lessons[at + 1 : at + 2]
+    found += [f"**{_link(f'Next: {after.title} →', after)}**" for after in following]
+    for name, route in course.routes.items():
+        onward = [each for each in route if each.name > lesson.name][:1]
+        if lesson.name in [each.name for each in route] and onward and onward != following:
+            found.append(
+                f"**{_link(f'Next on the {name} route: {onward[0].title} →', onward[0])}**"
+            )
+    return "---\n\n" + " · ".join(found) if found else ""
