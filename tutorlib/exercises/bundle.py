@@ -14,6 +14,7 @@ from typing import BinaryIO
 
 from markupsafe import Markup
 
+from tutorlib.core.platform import IN_BROWSER
 from tutorlib.exercises import cards, progress
 from tutorlib.exercises.course import PRACTICE_SUFFIX, CourseError
 from tutorlib.exercises.keeping.editions import LEDGER, Editions
@@ -124,6 +125,8 @@ def link(folder: Path | None) -> cards.Card | cards.Live:
     still = card(cards.words("Run this cell to get a link."))
     if folder is None:
         return still
+    if IN_BROWSER:
+        return card(cards.link("⬇ Download my work", "#download-my-work"))
     try:
         content, summary = pack(folder)
     except (CourseError, OSError) as error:

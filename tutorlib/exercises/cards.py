@@ -83,6 +83,11 @@ def words(text: str | None, quiet: bool = False) -> Card | None:
     return Card(Markup('<div style="{}">{}</div>').format(style, inline(text)), text)
 
 
+def link(label: str, address: str) -> Card:
+    html = Markup('<div style="margin-top:4px"><a href="{}"><u>{}</u></a></div>')
+    return Card(html.format(address, label), label)
+
+
 def code(text: str) -> Card:
     html = Markup(
         '<pre style="margin:4px 0;padding:6px 10px;border-radius:4px;text-align:left;'

@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 
 from markupsafe import Markup
 
+from tutorlib.core.platform import IN_BROWSER
 from tutorlib.exercises import bundle, cards
 from tutorlib.exercises.course import CourseError
 from tutorlib.exercises.keeping.restore import Restored, restore, settle
@@ -31,6 +32,9 @@ _FILE_CHANGED = (
 def chooser(folder: Path | None) -> cards.Card | cards.Live:
     """With no folder, only what a lesson shows before it is run."""
     still = cards.box(cards.BLUE, _TITLE, cards.words("Run this cell to choose your zip."))
+    if folder and IN_BROWSER:  # the site's page does it, and can stop other tabs meanwhile
+        ask = cards.words(_ASK), cards.link("Choose your zip", "#restore-my-work")
+        return cards.box(cards.BLUE, _TITLE, *ask)
     return still if folder is None else cards.Live(Chooser(folder).widget, still)
 
 
