@@ -6,7 +6,6 @@ have files of their own: engine/test_single_numbers.py, and engine/test_compiler
 """
 
 import math
-from importlib import import_module
 
 import numpy as np
 import pytest
@@ -125,7 +124,7 @@ THRESHOLDS = [
     ("ops.random.philox._FEW_BLOCKS", 0, drawn, (768, 769)),
     ("ops.random.philox._BLOCKS_AT_ONCE", NEVER, drawn, (32768, 32769)),
     ("data.shuffling._MOST_BLOCKS", NEVER, drawn, (16380, 16390)),
-    ("ops.fill._LARGEST_CONSTANT", 0,
+    ("engine.graph.Graph.constant_limit", 0,
      lambda kind, n: tf.function(lambda x: [x * tf.zeros([n])])(values(kind, n)), (999, 1000)),
     ("engine.compiler._WORTH_REUSING", NEVER, compiled, (2047, 2048)),
     ("engine.simplifier._LARGEST_FOLDED", 0, folded, (4096, 4097)),
@@ -154,8 +153,8 @@ def test_a_threshold_changes_no_result(constant, other, program, sizes, kind, mo
 
     monkeypatch.setattr(cores, "count", lambda: 3)
     usual = results()
-    module, _, name = constant.rpartition(".")
-    monkeypatch.setattr(import_module(f"tutorlib.{module}"), name, other)
+    name = constant.rpartition(".")[2]
+    monkeypatch.setattr(f"tutorlib.{constant}", other)
     for ours, plain in zip(usual, results(), strict=True):
         if name in ADD_UP:
             largest = np.abs(plain[np.isfinite(plain)]).max(initial=1)

@@ -10,7 +10,7 @@ import numpy as np
 from tutorlib.core import dtypes
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import BY_NUMPY, DType
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import Mistake, explained
 from tutorlib.core.shapes import TensorShape
 from tutorlib.core.values import Array, TensorBase
 
@@ -21,6 +21,7 @@ QUIET.run(np.seterr, all="ignore")
 
 _TEXT = (str, bytes)
 _PLAIN = (int, float, complex, str, bytes, np.generic)
+_WHENCE_NONE = "None often comes from a missing `return`, or from a gradient that does not exist."
 
 # For a Python number and the dtype asked for: NumPy's code for it, and a size that surely fits.
 _Codes = dict[DType | None, tuple[str, int]]
@@ -102,29 +103,30 @@ def _read_python(value: Any, dtype: DType | None) -> tuple[Array, DType]:
     kinds = _leaf_kinds(value)
     if any(issubclass(kind, TensorBase) for kind in kinds):
         raise HoldsTensors
-    if type(None) in kinds and not current.mode.eager:
-        raise _none_in_graph(value, dtype)
+    in_graph = _none_in_graph(value, dtype) if type(None) in kinds else {}
     text = [issubclass(kind, _TEXT) for kind in kinds]
     strange = [kind for kind in kinds if not issubclass(kind, _PLAIN)]
     if strange and len(strange) == len(kinds):
-        raise ValueError(
-            explained(
-                f"Attempt to convert a value ({reprlib.repr(value)}) with an unsupported type "
-                f"({strange[0]}) to a Tensor.",
-                "None often comes from a missing `return`, or from a gradient that does not exist."
-                if type(None) in strange
-                else "A tensor is made from numbers, booleans or text, alone or in lists.",
-            )
+        mistake = Mistake(
+            f"Attempt to convert a value ({reprlib.repr(value)}) with an unsupported type "
+            f"({strange[0]}) to a Tensor.",
+            _WHENCE_NONE
+            if type(None) in kinds
+            else "A tensor is made from numbers, booleans or text, alone or in lists.",
+            running=ValueError,
+            **in_graph,
         )
+        raise current.mode.error(mistake)
     muddled = dtype is None and len(kinds) > 1 and _is_muddled(_first_leaf(value), kinds)
     if strange or any(text) != all(text or [False]) or muddled:
         names = " and ".join(sorted(kind.__name__ for kind in kinds))
-        raise ValueError(
-            explained(
-                "Can't convert Python sequence with mixed types to Tensor.",
-                f"Every element of a tensor has the same dtype, and this list mixes {names}.",
-            )
+        mistake = Mistake(
+            "Can't convert Python sequence with mixed types to Tensor.",
+            f"Every element of a tensor has the same dtype, and this list mixes {names}.",
+            running=ValueError,
+            **in_graph,
         )
+        raise current.mode.error(mistake)
     try:
         array = np.array(value)
     except ValueError:
@@ -197,29 +199,47 @@ def _fits(natural: DType, dtype: DType) -> bool:
     return natural.is_bool or not dtype.is_bool
 
 
-def _none_in_graph(value: Any, dtype: DType | None) -> Exception:
+def _none_in_graph(value: Any, dtype: DType | None) -> dict[str, Any]:
+    """The graph's half of a Mistake about None."""
     advice = (
         "x.shape has None for a size that is known only when the graph runs. To use that size,",
         "ask for it as a tensor: tf.shape(x)[0]. In tf.reshape, write -1.",
     )
     if value is None:
         other = "None also comes from a missing `return`, or from a gradient that does not exist."
-        return ValueError(explained("None values not supported.", *advice, other))
+        return {"graph_words": "None values not supported.", "graph_advice": (*advice, other)}
     words = f"Failed to convert elements of {reprlib.repr(value)} to Tensor."
     if dtype is not None:
         words = f"Expected {dtype.name}, but got None of type 'NoneType'."
-    return TypeError(explained(words, *advice))
+    return {"graph_words": words, "graph_advice": advice, "building": TypeError}
 
 
-def _wrong_kind(value: Any, natural: DType, dtype: DType) -> TypeError:
+def refuse_gaps(shape: Any) -> None:
+    """A list of sizes may not have None in it."""
+    if isinstance(shape, list | tuple) and any(size is None for size in shape):
+        mistake = Mistake(
+            "Attempt to convert a value (None) with an unsupported type (<class 'NoneType'>) "
+            "to a Tensor.",
+            "A real tensor has every size. In tf.reshape, write -1 to have one worked out.",
+            running=ValueError,
+            **_none_in_graph(shape, dtypes.int32),
+        )
+        raise current.mode.error(mistake)
+
+
+def _wrong_kind(value: Any, natural: DType, dtype: DType) -> Exception:
     advice = f"The value is of the {natural.name} kind, and TensorFlow never converts by itself."
     if natural.is_floating and dtype.is_integer:
         advice = (
             f"{dtype.name} takes no floats, not even 2.0. Make the tensor float: create it from "
             "floats, or use tf.cast(tensor, tf.float32)."
         )
-    words = f"Cannot convert {reprlib.repr(value)} to EagerTensor of dtype {dtype.name}"
-    if not current.mode.eager:
-        first = next(iter(np.array(value, object).flat), value)
-        words = f"Expected {dtype.name}, but got {first} of type '{type(first).__name__}'."
-    return TypeError(explained(words, advice))
+    first = next(iter(np.array(value, object).flat), value)
+    mistake = Mistake(
+        f"Cannot convert {reprlib.repr(value)} to EagerTensor of dtype {dtype.name}",
+        advice,
+        graph_words=f"Expected {dtype.name}, but got {first} of type '{type(first).__name__}'.",
+        running=TypeError,
+        building=TypeError,
+    )
+    return current.mode.error(mistake)

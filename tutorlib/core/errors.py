@@ -1,20 +1,52 @@
-"""TensorFlow's exception classes, and the Mistake that an op's rules raise."""
+"""An error is data: TensorFlow's class, TensorFlow's words, and our advice."""
 
+from enum import StrEnum, auto
 from textwrap import indent
 from typing import Any
 
-from tutorlib.core.context import current
 from tutorlib.core.printing import PrintsAsTensorFlow
 
 
-def explained(words: str, *advice: str) -> str:
+class Reason(StrEnum):
+    """What went wrong, where code needs to know more than an error's class says."""
+
+    NOT_IN_TUTORLIB = auto()  # TensorFlow has it
+    NOT_IN_TENSORFLOW = auto()  # it works only with tutorlib's own engine
+    SHAPES_CLASH = auto()
+    OTHER_GRAPH = auto()
+    BRANCH_WITHOUT_RETURN = auto()
+
+
+class Message(str):
+    """The text of an error. It is a str, as programs expect, and keeps its parts for our code."""
+
+    words: str
+    advice: tuple[str, ...]
+    reason: Reason | None
+
+
+def explained(words: str, *advice: str, reason: Reason | None = None) -> Message:
     """TensorFlow's searchable words, and under them what a tutor would add."""
-    return "\n".join([words, *(indent(lines, "  ") for lines in advice if lines)])
+    advice = tuple(filter(None, advice))
+    message = Message("\n".join([words, *(indent(lines, "  ") for lines in advice)]))
+    message.words, message.advice = words, advice
+    message.reason = reason or next((x.reason for x in advice if isinstance(x, Message)), None)
+    return message
+
+
+def message_of(error: BaseException) -> Message:
+    """The parts of any error. One that somebody else raised has only words."""
+    return next((x for x in error.args if isinstance(x, Message)), None) or explained(str(error))
+
+
+def lacking(what: str, advice: str = "") -> Message:
+    """Say that TensorFlow can do something and this engine cannot."""
+    words = f"TensorFlow has {what}, but tutorlib does not."
+    return explained(words, advice, reason=Reason.NOT_IN_TUTORLIB)
 
 
 def unsupported(what: str, advice: str = "") -> NotImplementedError:
-    """The error for something that TensorFlow can do and this engine cannot."""
-    return NotImplementedError(explained(f"TensorFlow has {what}, but tutorlib does not.", advice))
+    return NotImplementedError(lacking(what, advice))
 
 
 class OpError(Exception, metaclass=PrintsAsTensorFlow):
@@ -102,24 +134,24 @@ class Mistake(Exception):
         words: str,
         *advice: str,
         graph_words: str | None = None,
+        graph_advice: tuple[str, ...] = (),
         running: type[Exception] = InvalidArgumentError,
         building: type[Exception] = ValueError,
+        reason: Reason | None = None,
     ) -> None:
         super().__init__(words)
-        self.words, self.graph_words, self.advice = words, graph_words or words, advice
-        self.running, self.building = running, building
+        self.words, self.advice, self.running = words, advice, running
+        self.graph_words, self.graph_advice = graph_words or words, graph_advice or advice
+        self.building, self.reason = building, reason
 
     def while_running(self, where: str, node: Any = None) -> Exception:
-        message = explained(f"{self.words} {where}", *self.advice)
-        if issubclass(self.running, OpError):
-            return self.running(None, node, message)
-        return self.running(message)
-
-    def raised_now(self, op_type: str) -> Exception:
-        """The error for the current mode, for a function that checks its inputs itself."""
-        if current.mode.eager:
-            return self.while_running(f"[Op:{op_type}]")
-        return self.while_building(f"for {op_type}.")
+        return self._error(self.running, f"{self.words} {where}", self.advice, node)
 
     def while_building(self, where: str) -> Exception:
-        return self.building(explained(f"{self.graph_words} {where}".strip(), *self.advice))
+        return self._error(self.building, f"{self.graph_words} {where}", self.graph_advice, None)
+
+    def _error(
+        self, kind: type[Exception], words: str, advice: tuple[str, ...], node: Any
+    ) -> Exception:
+        message = explained(words.rstrip(), *advice, reason=self.reason)
+        return kind(None, node, message) if issubclass(kind, OpError) else kind(message)

@@ -2,6 +2,7 @@
 
 import math
 import sys
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -38,3 +39,8 @@ def new_array(shape: Ints, dtype: np.dtype) -> Array:
 def new_zeros(shape: Ints, dtype: np.dtype) -> Array:
     check_room(shape, dtype.itemsize)
     return np.full(shape, b"", object) if dtype.hasobject else np.zeros(shape, dtype)
+
+
+def may_not_fit(arrays: Sequence[Array]) -> bool:
+    """Given two arrays, could a result with an element for each pair of theirs be too large?"""
+    return len(arrays) == 2 and arrays[0].nbytes * arrays[1].size > LIMIT

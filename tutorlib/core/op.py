@@ -37,6 +37,7 @@ class Op:
     outputs: int | None = 1  # any other number, or None for "it varies", means a list
     stateful: bool = False  # running it twice is not the same as running it once
     broadcasts: bool = False  # its gradients must be summed back to the shapes of its inputs
+    graph_check: Rule | None = None  # it raises a Mistake that a graph objects to and a kernel not
 
     # The rest are promises that let the engine save time. All may be left out.
     checks_shapes: bool = False  # the kernel fails on bad shapes, so `infer` need not run first
@@ -55,6 +56,7 @@ class Op:
         self.broadcasts |= self.infer is broadcast
         if isinstance(self.kernel, np.ufunc) and self.kernel.signature is None:
             self.checks_shapes = self.fresh = self.writes_out = True
+        self.may_outgrow = self.fresh and self.signature.all_shared  # as a column + a row does
 
     def gradient(self, *rules: Rule | None) -> Self:
         """Give each input a rule, or None: `rule(upstream, out, *inputs)` is its gradient.

@@ -1,6 +1,6 @@
 """A graph: the mode in which calling an op adds a node and computes nothing."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import count
@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from tutorlib.core.arrays import read_only
 from tutorlib.core.context import current, switched_to
+from tutorlib.core.dtypes import DType
 from tutorlib.core.errors import Mistake
 from tutorlib.core.inference import infer
 from tutorlib.core.op import Op
@@ -15,14 +16,14 @@ from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import bracketed
 from tutorlib.core.signature import AXES, OWN_DTYPES, SHARED, VARIABLE, shared_dtype
 from tutorlib.core.tracebacks import public_methods
-from tutorlib.core.values import Array, Spec, TensorBase
+from tutorlib.core.values import Array, Spec, TensorBase, TensorLike
 from tutorlib.engine.graphs.settings import GraphKeys, GraphSettings
 from tutorlib.engine.node import Operation
 from tutorlib.engine.tensor import SymbolicTensor
 from tutorlib.engine.variable import Variable
 from tutorlib.engine.wording import dtype_errors, graph_errors
 from tutorlib.ops import state
-from tutorlib.ops.convert import convert_to_tensor, convert_within
+from tutorlib.ops.convert import Converted, convert_to_tensor, convert_within
 from tutorlib.ops.sources import Const
 
 
@@ -45,8 +46,9 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
     """
 
     _tensorflow_module = "tensorflow.python.framework.ops"
-    _called_by_engine = ("run", "constant", "adopt", "handle", "read")
+    _called_by_engine = ("run", "constant", "adopt", "handle", "read", "owns", "compose")
     eager = False
+    constant_limit = 1000
     building_function = False
     compares_elements = False
 
@@ -69,7 +71,7 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
 
     # Adding nodes
 
-    def run(self, op: Op, given: tuple[Any, ...], name: str | None, attrs: dict[str, Any]) -> Any:
+    def run(self, op: Op, given: Sequence[Any], name: str | None, attrs: dict[str, Any]) -> Any:
         """Add a node. A mode's method is called `run`, but here nothing runs."""
         home = self._home_of(given)
         if home is not self:
@@ -79,12 +81,7 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
             raise graph_errors.finalized_graph()
         name = self.names.unique(name or op.type)
         inputs = self._convert_inputs(op, given, name) if given else []
-        try:
-            specs = infer(op, inputs, attrs)
-        except Mistake as mistake:
-            shapes = ", ".join(bracketed(x.dims) for x in inputs)
-            where = f"for '{{{{node {name}}}}} = {op.type}' with input shapes: {shapes}."
-            raise mistake.while_building(where) from None
+        specs = _output_specs(op, inputs, attrs, name)
         node = self._by_name[name] = Operation(self, name, op, inputs, attrs, specs)
         self.nodes.append(node)
         for tape in current.tapes:
@@ -93,14 +90,14 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
             return node.outputs[0]
         return node if op.outputs == 0 else list(node.outputs)
 
-    def _home_of(self, given: tuple[Any, ...]) -> "Graph":
+    def _home_of(self, given: Sequence[Any]) -> "Graph":
         """A node joins the graph of its inputs, even if that is not the default."""
         for value in given:
             if isinstance(value, SymbolicTensor | Variable) and value.graph is not None:
                 return self if value.graph.building_function else value.graph
         return self
 
-    def _convert_inputs(self, op: Op, given: tuple[Any, ...], name: str) -> list[SymbolicTensor]:
+    def _convert_inputs(self, op: Op, given: Sequence[Any], name: str) -> list[SymbolicTensor]:
         kinds, names = op.signature.kinds(len(given)), op.signature.names(len(given))
         dtype, leader = shared_dtype(given, kinds), None
         inputs = []
@@ -146,13 +143,31 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
             raise graph_errors.stranger(tensor)
         return tensor
 
-    def name_after_scope(self, result: Any, scope: str) -> None:
-        """Give the last node of a function the name of the scope that its nodes are in."""
-        name = scope[:-1]
-        ours = isinstance(result, SymbolicTensor) and result.graph is self
-        if ours and result.op.name.startswith(scope) and name not in self._by_name:
-            self._by_name[name] = self._by_name.pop(result.op.name)
-            result.op.name = name
+    def owns(self, value: object) -> bool:
+        return isinstance(value, SymbolicTensor) and value.graph is self
+
+    def settle(
+        self, value: TensorLike, dtype: DType | None = None, name: str | None = None
+    ) -> TensorLike:
+        if name is None and not isinstance(value, TensorBase):
+            return Converted.of(value, None, dtype)  # the node that takes it will name it
+        return convert_to_tensor(value, dtype, name=name)
+
+    def all_axes(self, x: Any) -> list[int] | None:
+        return None if x.dims is None else list(range(len(x.dims)))
+
+    def compose(self, build: Callable[[], Any], name: str, names_result: bool) -> Any:
+        """Build in a scope. The last node takes the scope's own name, if `names_result`."""
+        with self.name_scope(name) as scope:
+            result = build()
+        is_inside = names_result and self.owns(result) and result.op.name.startswith(scope)
+        if is_inside and scope[:-1] not in self._by_name:
+            self._by_name[scope[:-1]] = self._by_name.pop(result.op.name)
+            result.op.name = scope[:-1]
+        return result
+
+    def error(self, mistake: Mistake, op_type: str = "") -> Exception:
+        return mistake.while_building(op_type and f"for {op_type}.")
 
     # Variables and other state
 
@@ -162,6 +177,9 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
     def next_op_seed(self) -> int:
         """Under a graph's seed, random nodes without their own are seeded 0, 1, 2 and so on."""
         return next(self._op_seeds)
+
+    def random_source(self, start: Callable[[], Any], key: Hashable | None) -> Any:
+        return self.state(start)
 
     def handle(self, variable: Variable) -> SymbolicTensor:
         handle = self.adopt(variable._handle)
@@ -229,3 +247,17 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
     def _as_node(self, element: Any) -> Operation:
         element = self.as_graph_element(element.op if isinstance(element, Variable) else element)
         return element if isinstance(element, Operation) else element.op
+
+
+def _output_specs(
+    op: Op, inputs: Sequence[SymbolicTensor], attrs: dict[str, Any], name: str
+) -> list[Spec]:
+    try:
+        specs = infer(op, inputs, attrs)
+        if op.graph_check:
+            op.graph_check(*inputs, **attrs)
+    except Mistake as mistake:
+        shapes = ", ".join(bracketed(x.dims) for x in inputs)
+        where = f"for '{{{{node {name}}}}} = {op.type}' with input shapes: {shapes}."
+        raise mistake.while_building(where) from None
+    return specs

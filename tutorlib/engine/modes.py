@@ -4,7 +4,13 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
-from tutorlib.core.context import Context, current, switched_to
+from tutorlib.core.context import (
+    current,
+    default_mode,
+    set_default_mode,
+    switched_mode,
+    switched_to,
+)
 from tutorlib.engine.eager import EAGER
 from tutorlib.engine.graph import Graph
 from tutorlib.engine.graphs.devices import device_parts
@@ -24,12 +30,12 @@ def executing_eagerly() -> bool:
 
 def disable_eager_execution() -> None:
     """From now on, build a graph instead of computing, as TensorFlow 1 did."""
-    Context.mode = _global_graph
+    set_default_mode(_global_graph)
 
 
 def enable_eager_execution() -> None:
     """Run ops as soon as they are called, which is how TensorFlow 2 starts."""
-    Context.mode = EAGER
+    set_default_mode(EAGER)
 
 
 def eager_mode() -> AbstractContextManager[None]:
@@ -57,28 +63,29 @@ def get_default_graph() -> Graph:
 def reset_default_graph() -> None:
     """Start again with an empty default graph. Tensors of the old one cannot join it."""
     global _global_graph
-    if not vars(current).get("mode", EAGER).eager:
+    if isinstance(switched_mode(), Graph):
         raise AssertionError(
             "Do not use tf.reset_default_graph() to clear nested graphs. "
             "If you need a cleared graph, exit the nesting and create a new graph."
         )
     _global_graph = Graph()
-    if not Context.mode.eager:
-        Context.mode = _global_graph
+    if not default_mode().eager:
+        set_default_mode(_global_graph)
 
 
 @contextmanager
 def fresh_default_graph() -> Iterator[None]:
     """Build in a new graph inside the block. It is not a nested one, so it can be reset."""
     global _global_graph
-    outer = _global_graph, Context.mode
+    outer_graph, outer_mode = _global_graph, default_mode()
     try:
-        with switched_to(EAGER):
-            del current.mode  # this thread follows the default again
-            Context.mode = _global_graph = Graph()
+        _global_graph = Graph()
+        set_default_mode(_global_graph)
+        with switched_to(None):
             yield
     finally:
-        _global_graph, Context.mode = outer
+        _global_graph = outer_graph
+        set_default_mode(outer_mode)
 
 
 def name_scope(name: str) -> AbstractContextManager[str]:

@@ -208,7 +208,7 @@ class Variable(Scattering, Operand):
     def _change(self, op: Op, value: TensorLike, name: str | None, read_value: bool) -> Any:
         if type(value) is not EagerTensor or value.dtype is not self.dtype:
             value = self._converted(value)
-        node = current.mode.run(op, (self, value), name, {})
+        node = op(self, value, name=name)
         return _UnreadVariable(self, node) if read_value else node
 
     def _converted(self, value: TensorLike) -> Tensor:

@@ -1,6 +1,7 @@
 """Stop with a clear error when a tensor is not what the program expects."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -63,10 +64,12 @@ def Assert(
 
     >>> tf.Assert(tf.constant(2) > 1, ["two should be more than one"])
     """
-    words = "assertion failed:"
-    if current.mode.eager:
-        words = f"Expected '{condition!s}' to be true. Summarized data:"
-    return Check(condition, *data, words=words, summarize=summarize or 3, name=name)
+    check = partial(Check, condition, *data, summarize=summarize or 3, name=name)
+    try:
+        return check(words="assertion failed:")
+    except InvalidArgumentError:  # it has failed already, for which TensorFlow has other words
+        pass
+    return check(words=f"Expected '{condition!s}' to be true. Summarized data:")
 
 
 def _compared(
@@ -74,13 +77,17 @@ def _compared(
 ) -> Any:
     x = convert_to_tensor(x)
     y = convert_to_tensor(y, dtype_hint=x.dtype)
-    ending = "." if current.mode.eager and claim.endswith("y") else " element-wise:"
-    words = f"{message or ''}\nCondition {claim} did not hold{ending}".strip()
-    holds = op(x, y)
-    settled = not current.mode.eager and is_certain(x) and is_certain(y)
-    if settled and not op.kernel(x.known, y.known).all():  # with constants, a graph can tell now
-        raise InvalidArgumentError(None, None, words)
-    return Check(holds, x, y, words=words, summarize=summarize or 3, name=name)
+    words = f"{message or ''}\nCondition {claim} did not hold".strip()
+    holds, summarize = op(x, y), summarize or 3
+    if is_certain(x) and is_certain(y) and not op.kernel(x.known, y.known).all():
+        ending = "." if claim.endswith("y") else " element-wise:"
+        mistake = Mistake(
+            f"{words}{ending} {_shown(x.known, summarize)} {_shown(y.known, summarize)}",
+            graph_words=f"{words} element-wise:",
+            building=InvalidArgumentError,
+        )
+        raise current.mode.error(mistake)
+    return Check(holds, x, y, words=f"{words} element-wise:", summarize=summarize, name=name)
 
 
 def assert_equal(

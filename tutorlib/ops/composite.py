@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 from tutorlib.core.context import current
@@ -23,15 +23,9 @@ def composite(default_name: str, names_result: bool = True) -> Callable[[Callee]
 
         @wraps(function)
         def build(*args: Any, **kwargs: Any) -> Any:
-            mode: Any = current.mode
-            if mode.eager:
-                return function(*args, **kwargs)
             name = args[position] if len(args) > position else kwargs.get("name")
-            with mode.name_scope(name or default_name) as scope:
-                result = function(*args, **kwargs)
-            if names_result:
-                mode.name_after_scope(result, scope)
-            return result
+            call = partial(function, *args, **kwargs)
+            return current.mode.compose(call, name or default_name, names_result)
 
         return build  # type: ignore[return-value]
 

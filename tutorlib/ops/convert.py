@@ -84,9 +84,7 @@ def in_order(first: TensorLike, second: TensorLike) -> tuple[TensorLike, TensorL
 
     So `tf.maximum(0, x)` on floats works eagerly but not in a graph, where 0 is an int32.
     """
-    if isinstance(first, TensorBase) or current.mode.eager:
-        return first, second
-    return Converted.of(first, None), second
+    return first if isinstance(first, TensorBase) else current.mode.settle(first), second
 
 
 class Converted(TensorBase):
@@ -122,8 +120,8 @@ def constant(value: Any, dtype: Any = None, shape: Any = None, name: str = "Cons
         if dtype is not None and value.dtype is not dtype:
             words = f"Expected tensor with dtype {dtype!r}, but got dtype {value.dtype!r}."
             raise TypeError(explained(words, f"To change a dtype, use tf.cast(tensor, {dtype!r})."))
-        if shape is None and current.mode.eager:
-            return convert_to_tensor(value)
+        if shape is None and current.mode.owns(value):
+            return value._as_tensor()
     try:
         array = to_array(value, dtype)
     except HoldsTensors:
@@ -143,15 +141,15 @@ def _folded(array: Array, dims: tuple[int, ...]) -> Array:
         return array.reshape(dims)
     if array.size == 1:
         return np.full(dims, array.reshape(()))
-    raise TypeError(
-        explained(
-            f"Eager execution of tf.constant with unsupported shape. Tensor has {array.size} "
-            f"elements, but got `shape` {dims} with {math.prod(dims)} elements."
-            if current.mode.eager
-            else f"Expected Tensor's shape: {dims}, but got {array.shape}.",
-            "Give one value, which is repeated, or exactly enough values to fill the shape.",
-        )
+    mistake = Mistake(
+        f"Eager execution of tf.constant with unsupported shape. Tensor has {array.size} "
+        f"elements, but got `shape` {dims} with {math.prod(dims)} elements.",
+        "Give one value, which is repeated, or exactly enough values to fill the shape.",
+        graph_words=f"Expected Tensor's shape: {dims}, but got {array.shape}.",
+        running=TypeError,
+        building=TypeError,
     )
+    raise current.mode.error(mistake)
 
 
 def is_tensor(x: Any) -> bool:

@@ -1,11 +1,12 @@
 """Make tensors that hold one value throughout."""
 
+import math
 from typing import Any
 
 import numpy as np
 
 from tutorlib.core import dtypes
-from tutorlib.core.arrays import to_array
+from tutorlib.core.arrays import refuse_gaps, to_array
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import DType, as_dtype
 from tutorlib.core.errors import Mistake
@@ -17,8 +18,6 @@ from tutorlib.ops.axes import whole_numbers
 from tutorlib.ops.broadcasting import SumTo
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.shape import dims_from, shape_of
-
-_LARGEST_CONSTANT = 1000  # TensorFlow builds larger zeros and ones with a Fill node
 
 
 def _infer_fill(dims: Ints, value: Spec) -> Spec:
@@ -59,12 +58,11 @@ def _one(dtype: DType) -> Array:
 
 
 def _filled(shape: Ints, value: Array, name: str) -> Tensor:
-    mode = current.mode
-    plain = not mode.eager and isinstance(shape, list | tuple) and set(map(type, shape)) <= {int}
-    if plain and min(shape, default=0) >= 0 and np.prod(shape, dtype=float) < _LARGEST_CONSTANT:
-        return mode.constant(_fill(shape, value), name)
-    if not mode.eager and isinstance(shape, list | tuple) and any(size is None for size in shape):
-        to_array(shape, dtypes.int32)  # it says what is wrong
+    if isinstance(shape, list | tuple) and all(type(size) is int and size >= 0 for size in shape):
+        if math.prod(shape) < current.mode.constant_limit:
+            return current.mode.constant(_fill(shape, value), name)
+    else:
+        refuse_gaps(shape)
     return Fill(whole_numbers(shape), value, name=name)
 
 
@@ -111,7 +109,12 @@ def ones_like(input: TensorLike, dtype: Any = None, name: str | None = None) -> 
     array([1., 1.], dtype=float32)
     """
     x = convert_to_tensor(input)
-    if dtype is None and x.dtype is dtypes.string and current.mode.eager:
-        words = "Value for attr 'T' of string is not in the list of allowed values"
-        raise Mistake(words, "Text has no 1. Ask for a dtype.").raised_now("OnesLike")
+    if dtype is None and x.dtype is dtypes.string:
+        mistake = Mistake(
+            "Value for attr 'T' of string is not in the list of allowed values",
+            "Text has no 1. Ask for a dtype.",
+            graph_words="Expected string, but got 1 of type 'int'",
+            building=TypeError,
+        )
+        raise current.mode.error(mistake, "OnesLike")
     return _filled_like(x, _one(as_dtype(dtype) if dtype else x.dtype), name or "ones_like")

@@ -122,7 +122,7 @@ def _write(name: str, data: TensorLike, step: Any, make: Callable[[str, Array], 
                 "The step is where the point goes along the chart, such as step=epoch.",
             )
         )
-    tag = f"{current.mode.get_name_scope()}/{name}".lstrip("/")  # type: ignore[attr-defined]
+    tag = f"{current.mode.get_name_scope()}/{name}".lstrip("/")
     return WriteSummary(
         step, data, should_record_summaries(),
         file=_defaults.writer._file, make=lambda array: make(tag, array),

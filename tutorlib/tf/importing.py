@@ -12,7 +12,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
-from tutorlib.core.context import Context
+from tutorlib.core.context import default_mode, set_default_mode
 from tutorlib.core.dimension import with_value
 from tutorlib.core.errors import explained
 from tutorlib.core.shapes import TensorShape
@@ -93,7 +93,7 @@ def stand_in(v1: bool = False) -> Callable[[], None]:
     _undoing.callback(_take_modules)
     sys.meta_path.insert(0, finder)
     _undoing.callback(sys.meta_path.remove, finder)
-    _undoing.callback(setattr, Context, "mode", Context.mode)
+    _undoing.callback(set_default_mode, default_mode())
     _undoing.callback(setattr, TensorShape, "_hand_out", TensorShape._hand_out)
     _undoing.callback(setattr, VariableScope, "use_resource", VariableScope.use_resource)
     if v1:

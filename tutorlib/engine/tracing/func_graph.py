@@ -1,8 +1,9 @@
 """The graph of one function. What it uses from outside, it captures as extra inputs."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any, Self
 
 from tutorlib.core import dtypes, nest
@@ -19,7 +20,7 @@ from tutorlib.engine.tracing.replay import replay
 from tutorlib.engine.variable import Variable, as_step_input
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.identity import Identity
-from tutorlib.ops.random.seeds import eager_seeds
+from tutorlib.ops.random.seeds import Restarting
 from tutorlib.ops.sources import NoOp
 from tutorlib.ops.state import Handle, ReadVariableOp
 
@@ -45,10 +46,9 @@ class FuncGraph(Graph):
     def __init__(self, name: str, *, is_function: bool = False) -> None:
         super().__init__()
         self.name, self.is_function = name, is_function
-        outer: Any = current.mode
-        self.outer = outer
+        self.outer = current.mode
         self.root: Any = getattr(self.outer, "root", self.outer)
-        self.seed = eager_seeds().seed if outer.eager else outer.seed
+        self.seed = self.outer.seed
         self.compares_elements = is_function or getattr(self.outer, "compares_elements", True)
         # In a TensorFlow 1 graph, even a branch runs only the nodes that its results need.
         self.keeps_effects: bool = is_function or getattr(self.outer, "keeps_effects", False)
@@ -105,7 +105,7 @@ class FuncGraph(Graph):
         finally:
             self.current_control_inputs = waits
 
-    def _home_of(self, given: tuple[Any, ...]) -> Graph:
+    def _home_of(self, given: Sequence[Any]) -> Graph:
         return self
 
     def adopt(self, tensor: Any) -> SymbolicTensor:
@@ -144,6 +144,9 @@ class FuncGraph(Graph):
 
     def state(self, make: Callable[[], Any]) -> Any:
         return self.root.state(make)
+
+    def random_source(self, start: Callable[[], Any], key: Hashable | None) -> Any:
+        return self.state(partial(Restarting, start))
 
     def handle(self, variable: Variable) -> SymbolicTensor:
         key = id(storage_of(variable))

@@ -170,3 +170,13 @@ def wrong_shape_assigned(variable: Any, value: Any) -> ValueError:
             "A variable keeps the shape it was made with. For another shape, make a new variable.",
         )
     )
+
+
+def out_of_scope(tensor: Any) -> TypeError:
+    return TypeError(
+        explained(
+            f"{tensor!r} is out of scope and cannot be used here.",
+            "It belongs to a graph, or was made while a tf.function was traced, so it has",
+            "no value. Return it from the function, or run it in a Session.",
+        )
+    )

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.core.context import current
 from tutorlib.core.errors import Mistake, explained
 from tutorlib.core.op import Op
 from tutorlib.core.rules import axes_advice, unequal_shapes
@@ -121,7 +122,7 @@ def concat(values: Any, axis: Ints, name: str = "concat") -> Tensor:
         mistake = Mistake(
             "Value for attr 'N' of 0 must be at least minimum 2", "The list is empty."
         )
-        raise mistake.raised_now("ConcatV2")
+        raise current.mode.error(mistake, "ConcatV2")
     return ConcatV2(*values, axis, name=name)
 
 

@@ -10,7 +10,6 @@ from tutorlib.core.op import Op
 from tutorlib.core.shapes import Dims
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike, known_ints
 from tutorlib.ops.axes import from_the_front
-from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.elementwise.complex_numbers import conj
 from tutorlib.ops.shape import as_tuple
 
@@ -74,9 +73,9 @@ def transpose(
     >>> tf.transpose([[1, 2, 3]]).numpy().tolist()
     [[1], [2], [3]]
     """
-    if perm is None and not current.mode.eager:
-        a = convert_to_tensor(a, name=f"{name}/a")
-        perm = None if a.dims is None else list(range(len(a.dims)))[::-1]
+    if perm is None:
+        a = current.mode.settle(a, name=f"{name}/a")
+        perm = (axes := current.mode.all_axes(a)) and axes[::-1]
     return Transpose(conj(a) if conjugate else a, perm, name=name)
 
 

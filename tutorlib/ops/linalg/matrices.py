@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.core.context import current
 from tutorlib.core.errors import Mistake, explained, unsupported
 from tutorlib.core.memory import new_zeros
 from tutorlib.core.op import Op
@@ -117,7 +118,7 @@ def diag(
     rank = known_rank(x, "diag")
     if not rank:
         mistake = Mistake("diagonal must be at least 1-dim, received shape: []", "Give a vector.")
-        raise mistake.raised_now("MatrixDiagV3")
+        raise current.mode.error(mistake, "MatrixDiagV3")
     *batch, length = (size_along(x, axis) for axis in range(rank))
     if num_rows == num_cols == -1:
         sides = [length + abs(k)] * 2
@@ -172,7 +173,7 @@ def tensor_diag_part(input: TensorLike, name: str | None = None) -> Tensor:
     half = known_rank(x, "tensor_diag_part") // 2
     if not half or not compatible(x.dims[:half], x.dims[half:]):
         mistake = Mistake(f"Invalid shape {bracketed(x.dims)}: its two halves must be equal")
-        raise mistake.raised_now("DiagPart")
+        raise current.mode.error(mistake, "DiagPart")
     sizes = shape(x)[:half]
     return reshape(diag_part(reshape(x, [reduce_prod(sizes)] * 2)), sizes)
 

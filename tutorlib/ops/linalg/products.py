@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core import cores
+from tutorlib.core.context import current
 from tutorlib.core.dtypes import NUMBERS
 from tutorlib.core.errors import Mistake, explained
 from tutorlib.core.memory import check_room
@@ -190,5 +191,5 @@ def cross(a: TensorLike, b: TensorLike, name: str | None = None) -> Tensor:
     a, b = map(convert_to_tensor, led_by_first(a, b))
     if not compatible(a.dims, b.dims) or not compatible(a.shape[-1:].as_list(), (3,)):
         words = f"Both inputs must be of same shape, ending in 3: {a.shape} vs. {b.shape}"
-        raise Mistake(words).raised_now("Cross")
+        raise current.mode.error(Mistake(words), "Cross")
     return roll(a * roll(b, -1, -1) - roll(a, -1, -1) * b, -1, -1)

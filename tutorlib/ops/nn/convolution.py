@@ -46,6 +46,11 @@ def _infer_conv(images: Spec, filters: Spec, *, sliding: Sliding) -> Spec:
     return Spec((batch, *sliding.output_size(size, window), features), images.dtype)
 
 
+def _window_fits(images: Spec, filters: Spec, *, sliding: Sliding) -> None:
+    if filters.dims is not None:
+        sliding.output_size(image_dims(images.dims)[1:3], filters.dims[:2], may_be_empty=False)
+
+
 def _patches(images: Array, window: Pair, size: Pair, sliding: Sliding) -> Array:
     """A matrix with a row for each place of the window, holding all that it covers there."""
     padded = sliding.padded(images, window)
@@ -121,7 +126,13 @@ def _infer_to_images(upstream: Spec, filters: Spec, shape: Ints, *, sliding: Sli
 
 # Each of the three is linear in both of its inputs, so their gradients are made of one another.
 Conv2D: Op = Op(
-    "Conv2D", _conv, infer=_infer_conv, takes="input filter", dtypes=FLOATS | {int32}, fresh=True
+    "Conv2D",
+    _conv,
+    infer=_infer_conv,
+    graph_check=_window_fits,
+    takes="input filter",
+    dtypes=FLOATS | {int32},
+    fresh=True,
 ).gradient(
     lambda upstream, out, x, w, sliding: ToImages(upstream, w, shape_of(x), sliding=sliding),
     lambda upstream, out, x, w, sliding: ToFilters(x, upstream, shape_of(w), sliding=sliding),

@@ -22,6 +22,10 @@ def _infer_pool(images: Spec, *, window: Pair, sliding: Sliding) -> Spec:
     return Spec((batch, *sliding.output_size(size, window), channels), images.dtype)
 
 
+def _window_fits(images: Spec, *, window: Pair, sliding: Sliding) -> None:
+    sliding.output_size(image_dims(images.dims)[1:3], window, may_be_empty=False)
+
+
 def _views(images: Array, window: Pair, sliding: Sliding, fill: Any = 0) -> Iterator[Array]:
     size = sliding.output_size(images.shape[1:3], window)
     return sliding.views(sliding.padded(images, window, fill), window, size)
@@ -76,7 +80,13 @@ def _from_winners(
 
 
 MaxPool = Op(
-    "MaxPool", _max_pool, infer=_infer_pool, takes="input", dtypes=REALS, fresh=True
+    "MaxPool",
+    _max_pool,
+    infer=_infer_pool,
+    graph_check=_window_fits,
+    takes="input",
+    dtypes=REALS,
+    fresh=True,
 ).gradient(lambda upstream, out, x, **attrs: MaxPoolGrad(upstream, x, out, **attrs))
 
 MaxPoolGrad: Op = Op(
@@ -149,7 +159,13 @@ def _share_out(upstream: Array, shape: Ints, *, window: Pair, sliding: Sliding) 
 
 
 AvgPool: Op = Op(
-    "AvgPool", _avg_pool, infer=_infer_pool, takes="value", dtypes=FLOATS, fresh=True
+    "AvgPool",
+    _avg_pool,
+    infer=_infer_pool,
+    graph_check=_window_fits,
+    takes="value",
+    dtypes=FLOATS,
+    fresh=True,
 ).gradient(lambda upstream, out, x, **attrs: AvgPoolGrad(upstream, shape_of(x), **attrs))
 
 AvgPoolGrad: Op = Op(

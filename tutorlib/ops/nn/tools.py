@@ -9,8 +9,8 @@ from tutorlib.core import dtypes
 from tutorlib.core.context import current
 from tutorlib.core.errors import Mistake, explained, unsupported
 from tutorlib.core.op import Op
-from tutorlib.core.shapes import bracketed, compatible, merged
-from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
+from tutorlib.core.shapes import bracketed, compatible, fully_known, merged
+from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorBase, TensorLike
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.elementwise.arithmetic import AddV2, Sqrt, Square
@@ -68,9 +68,8 @@ def bias_add(
     [[11, 22], [13, 24]]
     """
     channels_last_only(data_format)
-    if not current.mode.eager:
-        value = convert_to_tensor(value)
-        bias = convert_to_tensor(bias, value.dtype)
+    value = current.mode.settle(value)
+    bias = current.mode.settle(bias, value.dtype if isinstance(value, TensorBase) else None)
     return BiasAdd(value, bias, name=name)
 
 
@@ -111,7 +110,7 @@ def dropout(
         scaled = x / (1 - rate)
     chance = uniform(_noise_shape(x, noise_shape), dtype=x.dtype, seed=seed)
     result = SelectV2(chance >= rate, scaled, 0)
-    if not current.mode.eager:
+    if not fully_known(result.dims):
         result.set_shape(x.dims)  # a fed rate has no known shape, which would hide this one
     return result
 
@@ -154,12 +153,13 @@ def l2_loss(t: TensorLike, name: str | None = None) -> Tensor:
     """
     t = convert_to_tensor(t, name="t")
     if not t.dtype.is_floating:
-        raise Mistake(
+        mistake = Mistake(
             f"Value for attr 'T' of {t.dtype.kernel_name} is not in the list of allowed values: "
             "half, bfloat16, float, double",
             "Convert it first: tf.cast(x, tf.float32).",
             building=TypeError,
-        ).raised_now("L2Loss")
+        )
+        raise current.mode.error(mistake, "L2Loss")
     return reduce_sum(Square(t)) * 0.5
 
 

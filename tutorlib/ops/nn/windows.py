@@ -27,7 +27,7 @@ def height_and_width(value: Any, what: str) -> Pair:
     if float in map(type, sizes):
         raise TypeError(f"Expected int for argument '{what}' not {value}.")
     if min(sizes) < 1:
-        raise Mistake(f"{what} must be > 0, but got {value}").raised_now("Conv2D")
+        raise current.mode.error(Mistake(f"{what} must be > 0, but got {value}"), "Conv2D")
     return sizes[0], sizes[-1]
 
 
@@ -55,11 +55,12 @@ class Sliding:
         if not isinstance(padding, str):
             padding = tuple(map(tuple, padding[1:3]))
         elif padding not in ("SAME", "VALID"):
-            raise Mistake(
+            mistake = Mistake(
                 f"Value for attr 'padding' of \"{padding}\" is not in the list of allowed values: "
                 '"SAME", "VALID", "EXPLICIT"',
                 "Outside Keras, padding is written in capitals.",
-            ).raised_now("Conv2D")
+            )
+            raise current.mode.error(mistake, "Conv2D")
         gaps = height_and_width(dilations, "dilations")
         return cls(height_and_width(strides, "strides"), gaps, padding)
 
@@ -74,7 +75,7 @@ class Sliding:
     def _reach(self, axis: int, window: int) -> int:
         return (window - 1) * self.dilations[axis] + 1
 
-    def output_size(self, sizes: Dims, window: Dims) -> Dims:
+    def output_size(self, sizes: Dims, window: Dims, may_be_empty: bool = True) -> Dims:
         result: list[int | None] = []
         for axis, (size, length) in enumerate(zip(sizes, window, strict=True)):
             if self.padding == "SAME":
@@ -83,7 +84,7 @@ class Sliding:
                 result.append(None)
                 continue
             room = size + sum(self.margins(axis, size, length)) - self._reach(axis, length)
-            if room < (-self.strides[axis] if current.mode.eager else 0):
+            if room < (-self.strides[axis] if may_be_empty else 0):
                 raise Mistake(
                     f"Computed output size would be negative: window {length}, input {size}",
                     'The window is larger than the image. Use a smaller one, or padding "SAME".',

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,10 @@ from tutorlib.core.context import current
 from tutorlib.core.dtypes import DType, as_dtype
 from tutorlib.core.errors import Mistake, explained
 from tutorlib.core.op import Op
-from tutorlib.core.shapes import bracketed
+from tutorlib.core.shapes import TensorShape, bracketed
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
 from tutorlib.ops.composite import composite
-from tutorlib.ops.convert import convert_to_tensor, convert_within
+from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.random.philox import Philox
 from tutorlib.ops.random.seeds import source_for
 from tutorlib.ops.shape import as_tuple, dims_from
@@ -81,7 +82,16 @@ def by_op_seed(seed: int | None) -> Origin:
 
 def _shape_input(shape: Ints) -> Ints:
     """In a graph the shape's node comes first, as it does in TensorFlow's."""
-    return shape if current.mode.eager else convert_within(shape, dtypes.INDICES, "shape")
+    is_empty = isinstance(shape, list | tuple | TensorShape) and not len(shape)
+    return current.mode.settle(shape, dtypes.int32 if is_empty else None, "shape")
+
+
+def _is_int(value: Any, number: int) -> bool:
+    return type(value) is int and value == number
+
+
+def _is_unscaled(minval: Any, maxval: Any, dtype: DType) -> bool:
+    return _is_int(minval, 0) and (maxval is None or _is_int(maxval, 1)) and not dtype.is_integer
 
 
 def draw_uniform(origin: Origin, shape: Ints, minval: Any, maxval: Any, dtype: Any) -> Tensor:
@@ -94,8 +104,7 @@ def draw_uniform(origin: Origin, shape: Ints, minval: Any, maxval: Any, dtype: A
         raise ValueError(explained(words, "Say where the numbers end, such as maxval=10."))
     maxval = 1 if maxval is None else maxval
     shape = _shape_input(shape)
-    from_zero = type(minval) is int and minval == 0
-    standard = from_zero and type(maxval) is int and maxval == 1 and not dtype.is_integer
+    from_zero, standard = _is_int(minval, 0), _is_unscaled(minval, maxval, dtype)
     if not standard:
         minval = convert_to_tensor(minval, dtype, name="min")
         maxval = convert_to_tensor(maxval, dtype, name="max")
@@ -115,12 +124,13 @@ def draw_bell(op: Op, origin: Origin, shape: Ints, mean: Any, stddev: Any, dtype
     mean = convert_to_tensor(mean, dtype, name="mean")
     stddev = convert_to_tensor(stddev, dtype, name="stddev")
     if not dtype.is_floating:
-        raise Mistake(
+        mistake = Mistake(
             f"Value for attr 'dtype' of {dtype.kernel_name} is not in the list of allowed values: "
             "half, bfloat16, float, double",
             "A bell curve gives fractions. Draw floats, then round them and use tf.cast.",
             building=TypeError,
-        ).raised_now(op.type)
+        )
+        raise current.mode.error(mistake, op.type)
     seed, source = origin(op, dtype)
     return op(shape, *seed, dtype=dtype, source=source) * stddev + mean
 
@@ -139,14 +149,9 @@ def uniform(
     >>> set(dice.numpy()) <= {1, 2, 3, 4, 5, 6}
     True
     """
-    if current.mode.eager:
-        return draw_uniform(by_op_seed(seed), shape, minval, maxval, dtype)
-    graph: Any = current.mode
-    with graph.name_scope(name or "random_uniform") as scope:
-        drawn = draw_uniform(by_op_seed(seed), shape, minval, maxval, dtype)
-    if drawn.op.type != "RandomUniform":  # an unscaled draw keeps its own name
-        graph.name_after_scope(drawn, scope)
-    return drawn
+    draw = partial(draw_uniform, by_op_seed(seed), shape, minval, maxval, dtype)
+    keeps_its_name = _is_unscaled(minval, maxval, as_dtype(dtype))
+    return current.mode.compose(draw, name or "random_uniform", not keeps_its_name)
 
 
 @composite("random_normal")

@@ -65,8 +65,11 @@ class Seeds:
         self.op_seeds = random.Random(seed)
         self.sequences: dict[Any, Philox] = {}
 
+    def next_op_seed(self) -> int:
+        return self.op_seeds.randint(0, _LARGEST_SEED)
 
-class _Restarting:
+
+class Restarting:
     """A sequence of a traced function. Like an eager one, it starts again at every `set_seed`."""
 
     def __init__(self, start: Any) -> None:
@@ -94,10 +97,7 @@ def set_seed(seed: int | None) -> None:
     if isinstance(seed, float) and seed.is_integer():
         seed = int(seed)
     seed = None if seed is None else operator.index(seed)
-    if current.mode.eager:
-        eager_seeds().reset(seed)
-    else:
-        current.mode.seed = seed  # type: ignore[attr-defined]
+    current.mode.seed = seed
 
 
 @contextmanager
@@ -112,15 +112,11 @@ def private_randomness(seed: int | None = None) -> Iterator[None]:
 
 def seed_pair(op_seed: int | None) -> tuple[int, int] | None:
     """The two seeds that TensorFlow would give the next random op, or None if it has none."""
-    mode: Any = current.mode
-    seed = eager_seeds().seed if mode.eager else mode.seed
+    seed = current.mode.seed
     if op_seed is None:
         if seed is None:
             return None
-        if mode.eager:
-            op_seed = eager_seeds().op_seeds.randint(0, _LARGEST_SEED)
-        else:
-            op_seed = mode.next_op_seed()
+        op_seed = current.mode.next_op_seed()
     seed = _DEFAULT_GLOBAL_SEED if seed is None else seed
     pair = seed % _LARGEST_SEED, operator.index(op_seed) % _LARGEST_SEED
     return pair if any(pair) else (0, _LARGEST_SEED)
@@ -132,9 +128,4 @@ def source_for(op_seed: int | None, *kernel: Any) -> Any:
     if pair is None:
         return _UNSEEDED
     start = partial(Philox, pair[0], pair[1] << 64)
-    if current.mode.eager:
-        if op_seed is None:
-            return start()
-        return eager_seeds().sequences.setdefault((pair, kernel), start())
-    traced = current.mode.building_function  # type: ignore[attr-defined]
-    return current.mode.state(partial(_Restarting, start) if traced else start)
+    return current.mode.random_source(start, None if op_seed is None else (pair, kernel))

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core import dtypes
+from tutorlib.core.context import current
 from tutorlib.core.dtypes import BOOL, BY_NUMPY, REALS, DType, as_dtype
 from tutorlib.core.errors import Mistake, explained
 from tutorlib.core.op import Op
@@ -136,7 +137,7 @@ def _find(op: Op, x: TensorLike, axis: Ints, output_type: Any, name: str | None)
         words = (
             f"Value for attr 'output_type' of {dtype.kernel_name} is not in the list of allowed "
         )
-        raise Mistake(f"{words}values: int16, uint16, int32, int64").raised_now(op.type)
+        raise current.mode.error(Mistake(f"{words}values: int16, uint16, int32, int64"), op.type)
     return op(x, 0 if axis is None else axis, output_type=dtype, name=name)
 
 

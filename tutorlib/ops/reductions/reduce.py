@@ -12,7 +12,6 @@ from tutorlib.core.op import Op, Rule
 from tutorlib.core.rules import axes_advice
 from tutorlib.core.shapes import Dims
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike
-from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.elementwise.elementary import DivNoNan
 from tutorlib.ops.shape import as_tuple, dims_from, shape_of
 from tutorlib.ops.sums import add_along
@@ -61,11 +60,12 @@ def reduction(type: str, kernel: Rule, **options: Any) -> Op:
 
 
 def apply_reduction(op: Op, x: TensorLike, axis: Ints, keepdims: Any, name: str | None) -> Tensor:
-    if axis is None and not current.mode.eager:
-        x = convert_to_tensor(x, name=f"{name or op.type}/input")
-        if x.dims is not None:  # TensorFlow's graph spells out the axes in a Const node
-            axis = current.mode.constant(np.arange(len(x.dims), dtype=np.int32))
-    return current.mode.run(op, (x, axis), name, {"keepdims": bool(keepdims)})
+    if axis is None:
+        mode = current.mode
+        x = mode.settle(x, name=f"{name or op.type}/input")
+        if (axes := mode.all_axes(x)) is not None:
+            axis = mode.constant(np.array(axes, np.int32))
+    return op(x, axis, keepdims=bool(keepdims), name=name)
 
 
 def _mean(x: Array, axis: Ints = None, *, keepdims: bool) -> Array:

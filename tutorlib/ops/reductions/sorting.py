@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tutorlib.core import dtypes
+from tutorlib.core.context import current
 from tutorlib.core.dtypes import REALS, DType, as_dtype
 from tutorlib.core.errors import Mistake
 from tutorlib.core.op import Op
@@ -68,7 +69,7 @@ def _sorting(op: Op, values: TensorLike, axis: Ints, direction: str, name: str) 
     x, axis = convert_to_tensor(values), plain_int(axis, "axis")
     if x.dims is not None and not -len(x.dims) <= axis < len(x.dims):
         words = f"slice index {axis} of dimension 0 out of bounds."
-        raise Mistake(words, axes_advice(x.dims)).raised_now(op.type)
+        raise current.mode.error(Mistake(words, axes_advice(x.dims)), op.type)
     return op(x, axis=axis, descending=direction == "DESCENDING", name=name)
 
 
