@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.v1.tensorflow_names import LISTING, parameters, resolve
+from tests.v1.tensorflow_names import LISTING, our_modules, parameters, public_names, resolve
 from tutorlib import tf
 
 MISSING = object()
@@ -56,3 +56,28 @@ def test_the_old_functions_take_their_arguments_in_tensorflows_order(real_functi
                 if name in theirs and name != "name" and theirs.index(name) != position:
                     wrong.append((path, name))
     assert wrong == []
+
+
+# Names of ours in a module of TensorFlow's. Anything else there is a helper that has leaked out.
+BEYOND_TENSORFLOW = """Any IO NamedTuple eig eigvals gelu inside_function load_ipython_extension
+    map_values pack set_seed"""
+
+
+def test_a_module_offers_no_name_that_tensorflow_lacks():
+    theirs = json.loads(LISTING.read_bytes())["modules"]
+    for path in theirs.keys() & (modules := our_modules()).keys():
+        extra = set(public_names(modules[path])) - set(theirs[path].split())
+        assert extra <= set(BEYOND_TENSORFLOW.split()), path
+
+
+def test_an_adapted_function_behaves_as_a_written_one():
+    squeeze = tf.compat.v1.squeeze
+    assert parameters(squeeze) == ["input", "axis", "name", "squeeze_dims"]
+    assert "`squeeze_dims` is the old name for `axis`." in squeeze.__doc__
+    assert squeeze([[[1]]], squeeze_dims=[0]).shape == (1, 1)
+    with pytest.raises(ValueError, match="Cannot specify both 'squeeze_dims' and 'axis'"):
+        squeeze([[[1]]], [1], squeeze_dims=[0])
+    with pytest.raises(TypeError, match=r"^squeeze\(\) missing 1 required positional argument"):
+        squeeze()
+    with pytest.raises(TypeError, match="Did you mean `axis`"):
+        squeeze([[1]], axes=0)

@@ -6,7 +6,7 @@ from tutorlib.tf._operations import *
 
 __version__ = "2.21.0"  # the TensorFlow whose behaviour this follows
 
-publish(
+__getattr__ = publish(
     globals(),
     submodules="""
         autograph bitwise compat config data debugging dtypes errors initializers keras linalg

@@ -1,34 +1,5 @@
 """The dtypes and the functions on tensors that stand at the top of `tf`."""
 
-from tutorlib.core.dtypes import (
-    DType,
-    as_dtype,
-    bfloat16,
-    bool,
-    complex64,
-    complex128,
-    double,
-    float16,
-    float32,
-    float64,
-    half,
-    int8,
-    int16,
-    int32,
-    int64,
-    qint8,
-    qint16,
-    qint32,
-    quint8,
-    quint16,
-    resource,
-    string,
-    uint8,
-    uint16,
-    uint32,
-    uint64,
-    variant,
-)
 from tutorlib.core.shapes import TensorShape
 from tutorlib.ops.arrange.joining import concat, split, stack, unstack
 from tutorlib.ops.arrange.order import reverse, roll, transpose
@@ -45,53 +16,11 @@ from tutorlib.ops.checks import (
     ensure_shape,
 )
 from tutorlib.ops.convert import constant, convert_to_tensor, is_tensor
-from tutorlib.ops.elementwise.arithmetic import (
-    abs,
-    add,
-    divide,
-    exp,
-    multiply,
-    negative,
-    pow,
-    sign,
-    sqrt,
-    square,
-    subtract,
-    truediv,
-)
 from tutorlib.ops.elementwise.clip import clip_by_global_norm, clip_by_norm, clip_by_value
-from tutorlib.ops.elementwise.compare import (
-    equal,
-    greater,
-    greater_equal,
-    less,
-    less_equal,
-    logical_and,
-    logical_not,
-    logical_or,
-    not_equal,
-    where,
-)
-from tutorlib.ops.elementwise.complex_numbers import complex
-from tutorlib.ops.elementwise.elementary import add_n, scalar_mul
-from tutorlib.ops.elementwise.rounding import floor, round
-from tutorlib.ops.elementwise.trigonometry import (
-    acos,
-    acosh,
-    asin,
-    asinh,
-    atan,
-    atan2,
-    atanh,
-    cos,
-    cosh,
-    sin,
-    sinh,
-    tan,
-)
+from tutorlib.ops.elementwise.compare import where
 from tutorlib.ops.elementwise.truncating import realdiv, truncatediv, truncatemod
 from tutorlib.ops.fill import fill, ones, ones_like, zeros, zeros_like
-from tutorlib.ops.identity import cast, identity, saturate_cast, stop_gradient
+from tutorlib.ops.identity import identity, stop_gradient
 from tutorlib.ops.indexing.gather import gather
 from tutorlib.ops.indexing.indexed_slices import IndexedSlices
 from tutorlib.ops.indexing.masks import boolean_mask
@@ -108,25 +37,8 @@ from tutorlib.ops.indexing.slicing import strided_slice
 from tutorlib.ops.linalg.factors import eig, eigvals
 from tutorlib.ops.linalg.matmul import matmul
 from tutorlib.ops.linalg.products import einsum, tensordot
-from tutorlib.ops.nn.activations import sigmoid, tanh
 from tutorlib.ops.reductions.counting import histogram_fixed_width, repeat
-from tutorlib.ops.reductions.cumulative import cumsum
 from tutorlib.ops.reductions.distinct import unique, unique_with_counts
-from tutorlib.ops.reductions.extremes import (
-    argmax,
-    argmin,
-    maximum,
-    minimum,
-    reduce_max,
-    reduce_min,
-)
-from tutorlib.ops.reductions.reduce import (
-    reduce_all,
-    reduce_any,
-    reduce_mean,
-    reduce_prod,
-    reduce_sum,
-)
 from tutorlib.ops.reductions.sorting import argsort, sort
 from tutorlib.ops.reductions.statistics import norm, reduce_logsumexp
 from tutorlib.ops.sequences import eye, linspace, meshgrid, one_hot, range, sequence_mask
@@ -134,5 +46,7 @@ from tutorlib.ops.shape import expand_dims, rank, reshape, shape, size, squeeze
 from tutorlib.ops.sparse.tensor import SparseTensor
 from tutorlib.ops.static import get_static_value
 from tutorlib.ops.strings.numbers import as_string
+from tutorlib.tf._arithmetic import *
+from tutorlib.tf.dtypes import *
 
 newaxis = None

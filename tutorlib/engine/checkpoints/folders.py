@@ -176,3 +176,12 @@ def list_variables(ckpt_dir_or_file: PathLike) -> list[tuple[str, list[int]]]:
 def load_variable(ckpt_dir_or_file: PathLike, name: str) -> Array:
     """One value from a checkpoint."""
     return load_checkpoint(ckpt_dir_or_file).get_tensor(name.removesuffix(":0"))
+
+
+def write_graph(graph_or_graph_def: Any, logdir: str, name: str, as_text: bool = True) -> str:
+    """Save the list of a graph's nodes in a file, and give the file's path."""
+    graph, path = graph_or_graph_def, os.path.join(logdir, name)
+    proto = graph.as_graph_def() if hasattr(graph, "as_graph_def") else graph
+    with replacing(path) as file:
+        file.write(str(proto).encode() if as_text else proto.SerializeToString())
+    return path

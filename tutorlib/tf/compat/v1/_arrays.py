@@ -12,16 +12,38 @@ import numpy as np
 from tutorlib import tf as v2
 from tutorlib.core.arrays import HoldsTensors, to_array
 from tutorlib.core.context import current
-from tutorlib.core.dtypes import DType, as_dtype
+from tutorlib.core.dtypes import DType, as_dtype, int64
 from tutorlib.core.errors import Mistake, explained
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import as_dims, bracketed, compatible, merged
 from tutorlib.core.values import Array, Spec, Tensor, TensorBase, TensorLike
+from tutorlib.ops.convert import led_by_first
+from tutorlib.ops.elementwise.arithmetic import floordiv
+from tutorlib.ops.random.draws import categorical
 from tutorlib.ops.sparse.tensor import SparseToDense
-from tutorlib.tf.compat.v1._arguments import either
+from tutorlib.tf.compat.v1._arguments import adapted, either
 from tutorlib.tf.compat.v1._settings import dimension_value
 
 Name = str | None
+
+shape = adapted(v2.shape, "input, name=None, out_type=None")
+size = adapted(v2.size, "input, name=None, out_type=None")
+zeros_like = adapted(v2.zeros_like, "tensor, dtype=None, name=None, optimize=True")
+ones_like = adapted(v2.ones_like, "tensor, dtype=None, name=None, optimize=True")
+squeeze = adapted(v2.squeeze, "input, axis=None, name=None, squeeze_dims=None")
+transpose = adapted(v2.transpose, "a, perm=None, name='transpose', conjugate=False")
+pad = adapted(v2.pad, "tensor, paddings, mode='CONSTANT', name=None, constant_values=0")
+boolean_mask = adapted(v2.boolean_mask, "tensor, mask, name='boolean_mask', axis=None")
+gather_nd = adapted(v2.gather_nd, "params, indices, name=None, batch_dims=0")
+gather = adapted(
+    v2.gather, "params, indices, validate_indices=None, name=None, axis=None, batch_dims=0"
+)
+norm = adapted(
+    v2.norm, "tensor, ord='euclidean', axis=None, keepdims=None, name=None, keep_dims=None"
+)
+convert_to_tensor = adapted(
+    v2.convert_to_tensor, "value, dtype=None, name=None, preferred_dtype=None, dtype_hint=None"
+)
 
 
 def constant(
@@ -108,18 +130,6 @@ def where(condition: TensorLike, x: Any = None, y: Any = None, name: Name = None
     return Select(condition, x, y, name=name)
 
 
-def convert_to_tensor(
-    value: TensorLike,
-    dtype: Any = None,
-    name: Name = None,
-    preferred_dtype: Any = None,
-    dtype_hint: Any = None,
-) -> Tensor:
-    """Turn a number, a list, an array or a variable into a tensor."""
-    hint = either("dtype_hint", dtype_hint, "preferred_dtype", preferred_dtype)
-    return v2.convert_to_tensor(value, dtype, hint, name)
-
-
 def _converter(dtype: DType, default_name: str) -> Callable[..., Tensor]:
     def convert(x: TensorLike, name: str = default_name) -> Tensor:
         return v2.cast(x, dtype, name)
@@ -133,30 +143,6 @@ to_float, to_double = _converter(v2.float32, "ToFloat"), _converter(v2.float64, 
 to_int32, to_int64 = _converter(v2.int32, "ToInt32"), _converter(v2.int64, "ToInt64")
 
 
-def shape(input: TensorLike, name: Name = None, out_type: Any = None) -> Tensor:
-    """The size of each axis, as a tensor: unlike `x.shape`, it is exact when the graph runs."""
-    return v2.shape(input, out_type, name)
-
-
-def size(input: TensorLike, name: Name = None, out_type: Any = None) -> Tensor:
-    """How many elements there are, as a tensor."""
-    return v2.size(input, out_type, name)
-
-
-def zeros_like(
-    tensor: TensorLike, dtype: Any = None, name: Name = None, optimize: bool = True
-) -> Tensor:
-    """Zeros, in the shape of another tensor."""
-    return v2.zeros_like(tensor, dtype, name)
-
-
-def ones_like(
-    tensor: TensorLike, dtype: Any = None, name: Name = None, optimize: bool = True
-) -> Tensor:
-    """Ones, in the shape of another tensor."""
-    return v2.ones_like(tensor, dtype, name)
-
-
 def expand_dims(input: TensorLike, axis: Any = None, name: Name = None, dim: Any = None) -> Tensor:
     """Add an axis of size 1. `dim` is the old name for `axis`.
 
@@ -167,57 +153,6 @@ def expand_dims(input: TensorLike, axis: Any = None, name: Name = None, dim: Any
     if axis is None:
         raise ValueError("Must specify an axis argument to tf.expand_dims()")
     return v2.expand_dims(input, axis, name)
-
-
-def squeeze(
-    input: TensorLike, axis: Any = None, name: Name = None, squeeze_dims: Any = None
-) -> Tensor:
-    """Remove axes of size 1. `squeeze_dims` is the old name for `axis`."""
-    return v2.squeeze(input, either("axis", axis, "squeeze_dims", squeeze_dims), name)
-
-
-def transpose(
-    a: TensorLike, perm: Any = None, name: str = "transpose", conjugate: bool = False
-) -> Tensor:
-    """Reverse the axes, or put them in the order `perm`."""
-    return v2.transpose(a, perm, conjugate, name)
-
-
-def pad(
-    tensor: TensorLike,
-    paddings: Any,
-    mode: str = "CONSTANT",
-    name: Name = None,
-    constant_values: Any = 0,
-) -> Tensor:
-    """Add a border: `paddings` has the number of elements before and after, for each axis."""
-    return v2.pad(tensor, paddings, mode, constant_values, name)
-
-
-def gather(
-    params: TensorLike,
-    indices: TensorLike,
-    validate_indices: Any = None,
-    name: Name = None,
-    axis: Any = None,
-    batch_dims: int = 0,
-) -> Tensor:
-    """Pick rows, or slices along another axis, by their positions."""
-    return v2.gather(params, indices, axis=axis, batch_dims=batch_dims, name=name)
-
-
-def gather_nd(
-    params: TensorLike, indices: TensorLike, name: Name = None, batch_dims: int = 0
-) -> Tensor:
-    """Pick elements by their coordinates."""
-    return v2.gather_nd(params, indices, batch_dims=batch_dims, name=name)
-
-
-def boolean_mask(
-    tensor: TensorLike, mask: TensorLike, name: str = "boolean_mask", axis: Any = None
-) -> Tensor:
-    """Keep the elements, or the rows, where the mask is true."""
-    return v2.boolean_mask(tensor, mask, axis, name)
 
 
 def split(
@@ -242,6 +177,38 @@ def sparse_to_dense(
     """
     parts = sparse_indices, output_shape, sparse_values, default_value
     return SparseToDense(*parts, validate_indices=validate_indices, name=name)
+
+
+def arg_max(input: TensorLike, dimension: Any, output_type: Any = int64, name: Name = None) -> Any:
+    """The oldest name for tf.argmax."""
+    return v2.argmax(input, dimension, output_type, name)
+
+
+def arg_min(input: TensorLike, dimension: Any, output_type: Any = int64, name: Name = None) -> Any:
+    """The oldest name for tf.argmin."""
+    return v2.argmin(input, dimension, output_type, name)
+
+
+def div(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
+    """Divide as Python 2 did: integers give an integer, rounded down.
+
+    >>> tf.compat.v1.div(7, 2).numpy(), tf.compat.v1.div(7.0, 2.0).numpy()
+    (np.int32(3), np.float32(3.5))
+    """
+    x, y = led_by_first(x, y)
+    divide = floordiv if x.dtype.is_integer else v2.truediv
+    return divide(x, y, name or "div")
+
+
+def multinomial(
+    logits: TensorLike,
+    num_samples: TensorLike,
+    seed: int | None = None,
+    name: Name = None,
+    output_dtype: Any = None,
+) -> Tensor:
+    """The old name for tf.random.categorical."""
+    return categorical(logits, num_samples, output_dtype, seed, name)
 
 
 def _dropped(old: str, new: str) -> None:

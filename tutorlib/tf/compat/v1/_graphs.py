@@ -1,6 +1,5 @@
 """Functions that work on the default graph: its collections, its initializers and its scopes."""
 
-import os
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from typing import Any
@@ -10,12 +9,10 @@ import numpy as np
 from tutorlib.core import dtypes
 from tutorlib.core.context import current
 from tutorlib.core.errors import Mistake
-from tutorlib.core.files import replacing
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import Dims, as_dims, bracketed, compatible, fully_known
 from tutorlib.core.values import Spec, Tensor, TensorLike
 from tutorlib.engine import modes
-from tutorlib.engine.graph import Graph
 from tutorlib.engine.graphs import functions as graph_functions
 from tutorlib.engine.graphs.settings import GraphKeys
 from tutorlib.engine.modes import get_default_graph
@@ -23,6 +20,7 @@ from tutorlib.ops.convert import constant
 from tutorlib.ops.indexing.masks import boolean_mask
 from tutorlib.ops.sparse.tensor import SparseTensor
 from tutorlib.ops.state import VarIsInitializedOp
+from tutorlib.tf.compat.v1._arguments import adapted
 
 
 def get_default_session() -> Any:
@@ -61,28 +59,12 @@ def device(device_name_or_function: str | None) -> AbstractContextManager[None]:
     return modes.device(device_name_or_function)
 
 
-def gradients(
-    ys: Any,
-    xs: Any,
-    grad_ys: Any = None,
-    name: str = "gradients",
-    colocate_gradients_with_ops: bool = False,
-    gate_gradients: bool = False,
-    aggregation_method: Any = None,
-    stop_gradients: Any = None,
-    unconnected_gradients: Any = "none",
-) -> list[Tensor | None]:
-    """Add nodes that compute the gradient of the sum of `ys` with respect to each of `xs`.
-
-    >>> with tf.Graph().as_default():
-    ...     side = tf.constant(3.0)
-    ...     tf.compat.v1.Session().run(tf.compat.v1.gradients(side * side, [side]))
-    [np.float32(6.0)]
-    """
-    return graph_functions.gradients(
-        ys, xs, grad_ys, name,
-        stop_gradients=stop_gradients, unconnected_gradients=unconnected_gradients,
-    )  # fmt: skip
+gradients = adapted(
+    graph_functions.gradients,
+    "ys, xs, grad_ys=None, name='gradients', colocate_gradients_with_ops=False, "
+    "gate_gradients=False, aggregation_method=None, stop_gradients=None, "
+    "unconnected_gradients='none'",
+)
 
 
 def _infer_default(default: Spec, *, shape: Dims) -> Spec:
@@ -128,15 +110,6 @@ def placeholder_with_default(input: TensorLike, shape: Any, name: str | None = N
     (np.float32(0.5), array(2., dtype=float32))
     """
     return PlaceholderWithDefault(input, shape=as_dims(shape), name=name)
-
-
-def write_graph(graph_or_graph_def: Any, logdir: str, name: str, as_text: bool = True) -> str:
-    """Save the list of a graph's nodes in a file, and give the file's path."""
-    graph, path = graph_or_graph_def, os.path.join(logdir, name)
-    proto = graph.as_graph_def() if isinstance(graph, Graph) else graph
-    with replacing(path) as file:
-        file.write(str(proto).encode() if as_text else proto.SerializeToString())
-    return path
 
 
 # Collections

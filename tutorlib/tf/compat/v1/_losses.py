@@ -1,6 +1,7 @@
 """TensorFlow 1's losses. Each is one number for a batch, and joins the graph's list of losses."""
 
 from collections.abc import Callable
+from inspect import signature
 from typing import Any
 
 from tutorlib import tf as v2
@@ -9,6 +10,7 @@ from tutorlib.core.errors import explained
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.engine.graphs.settings import GraphKeys
 from tutorlib.tf import math, nn
+from tutorlib.tf.compat.v1._arguments import taking
 from tutorlib.tf.compat.v1._graphs import add_to_collection, get_collection
 
 Name = str | None
@@ -62,6 +64,24 @@ def compute_weighted_loss(
     return loss
 
 
+def _weighted(usual_scope: str) -> Callable[[Callable[..., Tensor]], Any]:
+    """Make a loss for a batch, from a function that gives the loss of each example."""
+
+    def decorate(each: Callable[..., Tensor]) -> Any:
+        def loss(
+            weights: Any, scope: Name, loss_collection: Name, reduction: str, **given: Any
+        ) -> Any:
+            with current.mode.name_scope(scope or usual_scope) as scope:
+                losses = each(**given)
+            return compute_weighted_loss(losses, weights, scope, loss_collection, reduction)
+
+        own = [str(x.replace(annotation=x.empty)) for x in signature(each).parameters.values()]
+        shared = f"scope=None, loss_collection={_LOSSES!r}, reduction={_USUAL!r}"
+        return taking(", ".join([*own[:2], "weights=1.0", *own[2:], shared]), each, loss)
+
+    return decorate
+
+
 def _alike(labels: TensorLike, predictions: TensorLike, dtype: Any = None) -> tuple[Tensor, Tensor]:
     if labels is None or predictions is None:
         raise ValueError("Arguments `labels` and `predictions` must not be None.")
@@ -75,127 +95,69 @@ def _alike(labels: TensorLike, predictions: TensorLike, dtype: Any = None) -> tu
     return labels, predictions
 
 
-def mean_squared_error(
-    labels: TensorLike,
-    predictions: TensorLike,
-    weights: TensorLike = 1.0,
-    scope: Name = None,
-    loss_collection: Name = _LOSSES,
-    reduction: str = _USUAL,
-) -> Tensor:
+@_weighted("mean_squared_error")
+def mean_squared_error(labels: TensorLike, predictions: TensorLike) -> Tensor:
     """The mean of the squares of the errors.
 
     >>> tf.compat.v1.losses.mean_squared_error([1.0, 2.0], [1.0, 4.0]).numpy()
     np.float32(2.0)
     """
-    with current.mode.name_scope(scope or "mean_squared_error") as scope:
-        each = math.squared_difference(*_alike(labels, predictions, v2.float32))
-    return compute_weighted_loss(each, weights, scope, loss_collection, reduction)
+    return math.squared_difference(*_alike(labels, predictions, v2.float32))
 
 
-def absolute_difference(
-    labels: TensorLike,
-    predictions: TensorLike,
-    weights: TensorLike = 1.0,
-    scope: Name = None,
-    loss_collection: Name = _LOSSES,
-    reduction: str = _USUAL,
-) -> Tensor:
+@_weighted("absolute_difference")
+def absolute_difference(labels: TensorLike, predictions: TensorLike) -> Tensor:
     """The mean size of the errors."""
-    with current.mode.name_scope(scope or "absolute_difference") as scope:
-        each = v2.abs(v2.subtract(*_alike(labels, predictions, v2.float32)))
-    return compute_weighted_loss(each, weights, scope, loss_collection, reduction)
+    return v2.abs(v2.subtract(*_alike(labels, predictions, v2.float32)))
 
 
-def huber_loss(
-    labels: TensorLike,
-    predictions: TensorLike,
-    weights: TensorLike = 1.0,
-    delta: float = 1.0,
-    scope: Name = None,
-    loss_collection: Name = _LOSSES,
-    reduction: str = _USUAL,
-) -> Tensor:
+@_weighted("huber_loss")
+def huber_loss(labels: TensorLike, predictions: TensorLike, delta: float = 1.0) -> Tensor:
     """Half the square of an error up to `delta`, and beyond that a straight line."""
-    with current.mode.name_scope(scope or "huber_loss") as scope:
-        error = v2.abs(v2.subtract(*_alike(labels, predictions, v2.float32)))
-        near = v2.minimum(error, delta)
-        each = near * (error - near / 2)
-    return compute_weighted_loss(each, weights, scope, loss_collection, reduction)
+    error = v2.abs(v2.subtract(*_alike(labels, predictions, v2.float32)))
+    near = v2.minimum(error, delta)
+    return near * (error - near / 2)
 
 
-def log_loss(
-    labels: TensorLike,
-    predictions: TensorLike,
-    weights: TensorLike = 1.0,
-    epsilon: float = 1e-7,
-    scope: Name = None,
-    loss_collection: Name = _LOSSES,
-    reduction: str = _USUAL,
-) -> Tensor:
+@_weighted("log_loss")
+def log_loss(labels: TensorLike, predictions: TensorLike, epsilon: float = 1e-7) -> Tensor:
     """The cross-entropy of yes-or-no labels and predicted chances."""
-    with current.mode.name_scope(scope or "log_loss") as scope:
-        yes, chance = _alike(labels, predictions, v2.float32)
-        each = -yes * math.log(chance + epsilon) - (1 - yes) * math.log(1 - chance + epsilon)
-    return compute_weighted_loss(each, weights, scope, loss_collection, reduction)
+    yes, chance = _alike(labels, predictions, v2.float32)
+    return -yes * math.log(chance + epsilon) - (1 - yes) * math.log(1 - chance + epsilon)
 
 
-def hinge_loss(
-    labels: TensorLike,
-    logits: TensorLike,
-    weights: TensorLike = 1.0,
-    scope: Name = None,
-    loss_collection: Name = _LOSSES,
-    reduction: str = _USUAL,
-) -> Tensor:
+@_weighted("hinge_loss")
+def hinge_loss(labels: TensorLike, logits: TensorLike) -> Tensor:
     """How far each logit falls short of 1 for a label of 1, or of -1 for a label of 0."""
-    with current.mode.name_scope(scope or "hinge_loss") as scope:
-        labels, logits = _alike(labels, logits, v2.float32)
-        each = nn.relu(1 - (2 * labels - 1) * logits)
-    return compute_weighted_loss(each, weights, scope, loss_collection, reduction)
+    labels, logits = _alike(labels, logits, v2.float32)
+    return nn.relu(1 - (2 * labels - 1) * logits)
 
 
+@_weighted("sigmoid_cross_entropy_loss")
 def sigmoid_cross_entropy(
-    multi_class_labels: TensorLike,
-    logits: TensorLike,
-    weights: TensorLike = 1.0,
-    label_smoothing: float = 0,
-    scope: Name = None,
-    loss_collection: Name = _LOSSES,
-    reduction: str = _USUAL,
+    multi_class_labels: TensorLike, logits: TensorLike, label_smoothing: float = 0
 ) -> Tensor:
     """The mean cross-entropy of logits that each answer their own yes-or-no question."""
-    with current.mode.name_scope(scope or "sigmoid_cross_entropy_loss") as scope:
-        labels, logits = _alike(multi_class_labels, logits)
-        if label_smoothing:
-            labels = labels * (1 - label_smoothing) + label_smoothing / 2
-        each = nn.sigmoid_cross_entropy_with_logits(labels, logits, "xentropy")
-    return compute_weighted_loss(each, weights, scope, loss_collection, reduction)
+    labels, logits = _alike(multi_class_labels, logits)
+    if label_smoothing:
+        labels = labels * (1 - label_smoothing) + label_smoothing / 2
+    return nn.sigmoid_cross_entropy_with_logits(labels, logits, "xentropy")
 
 
+@_weighted("softmax_cross_entropy_loss")
 def softmax_cross_entropy(
-    onehot_labels: TensorLike,
-    logits: TensorLike,
-    weights: TensorLike = 1.0,
-    label_smoothing: float = 0,
-    scope: Name = None,
-    loss_collection: Name = _LOSSES,
-    reduction: str = _USUAL,
+    onehot_labels: TensorLike, logits: TensorLike, label_smoothing: float = 0
 ) -> Tensor:
     """The mean cross-entropy of rows of logits, given one-hot labels.
 
     >>> tf.compat.v1.losses.softmax_cross_entropy([[0, 1], [1, 0]], [[90.0, 0.0]] * 2).numpy()
     np.float32(45.0)
     """
-    with current.mode.name_scope(scope or "softmax_cross_entropy_loss") as scope:
-        labels, logits = _alike(onehot_labels, logits)
-        if label_smoothing:
-            classes = v2.cast(v2.shape(labels)[-1], labels.dtype)
-            labels = labels * (1 - label_smoothing) + label_smoothing / classes
-        each = nn.softmax_cross_entropy_with_logits(
-            v2.stop_gradient(labels), logits, -1, "xentropy"
-        )
-    return compute_weighted_loss(each, weights, scope, loss_collection, reduction)
+    labels, logits = _alike(onehot_labels, logits)
+    if label_smoothing:
+        classes = v2.cast(v2.shape(labels)[-1], labels.dtype)
+        labels = labels * (1 - label_smoothing) + label_smoothing / classes
+    return nn.softmax_cross_entropy_with_logits(v2.stop_gradient(labels), logits, -1, "xentropy")
 
 
 def sparse_softmax_cross_entropy(
@@ -214,12 +176,12 @@ def sparse_softmax_cross_entropy(
     with current.mode.name_scope(scope or "sparse_softmax_cross_entropy_loss") as scope:
         logits = v2.convert_to_tensor(logits)
         rank = None if logits.dims is None else len(logits.dims) - 1
-        labels, weights = without_last_one(labels, rank), without_last_one(weights, rank)
+        labels, weights = _without_last_one(labels, rank), _without_last_one(weights, rank)
         each = nn.sparse_softmax_cross_entropy_with_logits(labels, logits, "xentropy")
     return compute_weighted_loss(each, weights, scope, loss_collection, reduction)
 
 
-def without_last_one(x: TensorLike, rank: int | None) -> Tensor:
+def _without_last_one(x: TensorLike, rank: int | None) -> Tensor:
     """A column, where a tensor of one axis fewer is wanted, loses its last axis."""
     x = v2.convert_to_tensor(x)
     is_column = x.dims and len(x.dims) - 1 == rank and x.dims[-1] in (1, None)

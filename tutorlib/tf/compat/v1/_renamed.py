@@ -6,8 +6,10 @@ from tutorlib.tf import math as _math
 from tutorlib.tf import random as _random
 from tutorlib.tf import sparse as _sparse
 from tutorlib.tf import strings as _strings
-from tutorlib.tf.compat.v1 import _assertions, _graphs, _initializers
-from tutorlib.tf.compat.v1._strings import to_number as string_to_number
+from tutorlib.tf.compat.v1 import _graphs, _initializers
+from tutorlib.tf.compat.v1.debugging import assert_all_finite as verify_tensor_all_finite
+from tutorlib.tf.compat.v1.strings import reduce_join, substr
+from tutorlib.tf.compat.v1.strings import to_number as string_to_number
 from tutorlib.tf.debugging import assert_type, check_numerics
 from tutorlib.tf.linalg import (
     cholesky,
@@ -61,7 +63,6 @@ reverse_v2 = _today.reverse
 tensor_scatter_add = _today.tensor_scatter_nd_add
 tensor_scatter_sub = _today.tensor_scatter_nd_sub
 tensor_scatter_update = _today.tensor_scatter_nd_update
-verify_tensor_all_finite = _assertions.assert_all_finite
 where_v2 = _today.where
 
 diag = _linalg.tensor_diag
