@@ -24,7 +24,7 @@ def resolve(root, path):
 
 
 def public_names(module):
-    return sorted(name for name in dir(module) if not name.startswith("_"))
+    return sorted(name for name in dir(module) if name[0].isalpha())
 
 
 def our_modules():
