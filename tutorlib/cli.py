@@ -25,7 +25,9 @@ def _start(args: argparse.Namespace) -> None:
 
 def _progress(args: argparse.Namespace) -> None:
     from tutorlib.exercises import overview, progress
-    from tutorlib.exercises.course import Course, CourseError
+    from tutorlib.exercises.course import CourseError
+    from tutorlib.exercises.memory.plan import choose_route, make_plan
+    from tutorlib.exercises.progress import clock
     from tutorlib.workspace.folder import find_folder
 
     folder = find_folder(args.folder)
@@ -36,7 +38,12 @@ def _progress(args: argparse.Namespace) -> None:
             f"there are no lessons in {folder.resolve()}: name your folder, as in "
             'tutorlib progress "my lessons", or begin with tutorlib start'
         )
-    print(overview.course_map(Course.builtin(), progress.read(folder)).text)
+    record = progress.read(folder)
+    if args.route is not None:
+        record = choose_route(record, args.route, clock.now())
+        if unsaved := progress.save(folder, record):
+            raise CourseError(unsaved)
+    print(overview.course_map(make_plan(record, clock.now())).text)
     if trouble := progress.trouble(folder):
         print(f"\n{trouble}", file=sys.stderr)
 
@@ -134,7 +141,8 @@ def _parser() -> argparse.ArgumentParser:
     start.add_argument("rest", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
     start.set_defaults(run=_start, parser=start)
 
-    progress = subparsers.add_parser("progress", help="show which exercises you have solved")
+    progress = subparsers.add_parser("progress", help="show your map, and what to do next")
+    progress.add_argument("--route", metavar="NAME", help="take the short route, or the full one")
     progress.set_defaults(run=_progress)
 
     bundle = subparsers.add_parser("bundle", help="save your notebooks and progress as one zip")

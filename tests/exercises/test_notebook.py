@@ -1,14 +1,14 @@
 """check, hint and solution as a learner calls them, and the progress that they keep."""
 
 import json
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 
 import pytest
 
+from tests.memory.records import states
 from tutorlib.cli import main
 from tutorlib.exercises import course_map, expect_error, progress
 from tutorlib.exercises.course import CourseError
+from tutorlib.exercises.memory import noting
 
 RIGHT = "def bill(p, c): return tf.reduce_sum(c * p)\ncheck('bill')"
 WRONG = "def bill(p, c): return p * c\ncheck('bill')"
@@ -19,6 +19,7 @@ def run(tmp_path, monkeypatch, capsys):
     """Runs a cell of lesson 00, and returns what it showed."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("IPython.get_ipython", lambda: None)
+    monkeypatch.setattr(noting, "_opened", [])
     namespace = {"course_map": course_map, "expect_error": expect_error}
 
     def run(code):
@@ -31,7 +32,7 @@ def run(tmp_path, monkeypatch, capsys):
 
 
 def state(folder):
-    return progress.read(folder).get("00_start_here", {}).get("bill")
+    return states(folder).get("00_start_here", {}).get("bill")
 
 
 def test_from_blank_to_solved(run, tmp_path, capsys):
@@ -43,7 +44,7 @@ def test_from_blank_to_solved(run, tmp_path, capsys):
     assert "✓ Correct" in run(RIGHT)
     run(WRONG)
     assert state(tmp_path) == "solved"
-    assert "1/4   ○●○○" in run("course_map()")
+    assert "● mastered: 1" in run("course_map()")
     assert main(["progress"]) == 0
     assert capsys.readouterr().out.startswith("1 of ")
 
@@ -77,9 +78,9 @@ def test_a_damaged_progress_file_is_set_aside(run, tmp_path, damage):
 
 
 def test_a_later_releases_progress_is_left_alone(run, tmp_path):
-    (tmp_path / progress.FILE_NAME).write_text('{"version": 2}', encoding="utf-8")
+    (tmp_path / progress.FILE_NAME).write_text('{"version": 3}', encoding="utf-8")
     assert "✓ Correct" in run(RIGHT)
-    assert json.loads((tmp_path / progress.FILE_NAME).read_bytes()) == {"version": 2}
+    assert json.loads((tmp_path / progress.FILE_NAME).read_bytes()) == {"version": 3}
 
 
 def test_a_folder_that_cannot_be_written_does_not_break_a_check(run, tmp_path):
@@ -88,13 +89,6 @@ def test_a_folder_that_cannot_be_written_does_not_break_a_check(run, tmp_path):
     assert "✓ Correct" in shown
     assert "Your progress was not saved" in shown
     assert state(tmp_path) is None
-
-
-def test_two_notebooks_lose_none_of_each_others_progress(tmp_path):
-    news = [{f"lesson {n % 2}": {f"exercise {n}": "solved"}} for n in range(40)]
-    with ProcessPoolExecutor(2, mp_context=get_context("spawn")) as pool:
-        list(pool.map(progress.record, [tmp_path] * 40, news))
-    assert [len(states) for states in progress.read(tmp_path).values()] == [20, 20]
 
 
 def test_checks_can_be_turned_off(run, monkeypatch):

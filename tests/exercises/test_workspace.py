@@ -7,6 +7,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from tests.memory.records import states, version_1
 from tutorlib.cli import main
 from tutorlib.exercises import bundle, progress
 from tutorlib.exercises.keeping import editions
@@ -63,14 +64,14 @@ def test_work_travels_in_a_bundle_and_nothing_is_lost():
     main(["start"])
     old, new = Path("tutorlib-lessons"), Path("new")
     type_into(old / FIRST, "first = '答案'")
-    progress.record(old, {"a": {"x": "solved", "y": "tried"}})
+    progress.save(old, version_1({"a": {"x": "solved", "y": "tried"}}))
     assert main(["bundle"]) == 0
     assert not zipfile.Path("tutorlib-work.zip", "reference/glossary.ipynb").exists()
     main(["start", "new"])
-    progress.record(new, {"a": {"y": "solved"}})
+    progress.save(new, version_1({"a": {"y": "solved"}}))
     assert main(["restore", "tutorlib-work.zip", "new"]) == 0
     assert nbformat.read(new / FIRST, 4).cells == nbformat.read(old / FIRST, 4).cells
-    assert progress.read(new) == {"a": {"x": "solved", "y": "solved"}}
+    assert states(new) == {"a": {"x": "solved", "y": "solved"}}
 
     type_into(new / FIRST, "second = 2")
     for _ in range(2):

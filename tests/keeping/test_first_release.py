@@ -19,9 +19,9 @@ from tests.keeping.notebooks import (
     old_lessons,
     texts,
 )
+from tests.memory.records import states
 from tutorlib.classroom.build_run import execute
 from tutorlib.cli import main
-from tutorlib.exercises import progress
 from tutorlib.exercises.course import shipped_lessons
 from tutorlib.workspace.folder import prepare
 
@@ -73,7 +73,7 @@ def test_a_bundle_restores_into_todays_lessons(folder):
     assert texts(shipped_lessons() / FIRST)[0] == now[0]
     assert texts(folder / "01_rank.ipynb") == texts(shipped_lessons() / "01_rank.ipynb")
     assert [texts(path) for path in folder.glob("A* notes.ipynb")] == [["mine = 1"]]
-    assert progress.read(folder) == {"00_start_here": {"bill": "solved", "doubled_prices": "tried"}}
+    assert states(folder) == {"00_start_here": {"bill": "solved", "doubled_prices": "tried"}}
 
 
 @pytest.mark.slow

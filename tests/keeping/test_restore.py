@@ -21,6 +21,7 @@ from tests.keeping.notebooks import (
     snapshot,
     texts,
 )
+from tests.memory.records import version_1
 from tutorlib.cli import main
 from tutorlib.exercises import bundle, progress
 from tutorlib.exercises.keeping import restore
@@ -97,7 +98,8 @@ def test_a_bundle_made_in_the_middle_of_an_autosave_is_whole(yesterday, folder):
 @pytest.mark.parametrize("solved_yesterday", [False, True])
 def test_work_on_both_sides_is_joined(yesterday, folder, solved_yesterday):
     answer(yesterday / FIRST, what_flows="what_flows = 'C'")
-    progress.record(yesterday, {"00_start_here": {"bill": ["tried", "solved"][solved_yesterday]}})
+    state = ["tried", "solved"][solved_yesterday]
+    progress.save(yesterday, version_1({"00_start_here": {"bill": state}}))
     prepare(folder)
     answer(folder / FIRST, bill="bill = 'today'", doubled_prices="doubled_prices = 19")
     carry(yesterday, folder)

@@ -26,8 +26,10 @@ from tutorlib.exercises.notebook import (
     drill,
     expect_error,
     guess_first,
+    look_back,
     open_lesson,
     restore_button,
+    review,
 )
 
 __all__ = [
@@ -46,11 +48,13 @@ __all__ = [
     "exercise",
     "expect_error",
     "guess_first",
+    "look_back",
     "method",
     "open_lesson",
     "predict",
     "repair",
     "restore_button",
+    "review",
     "right",
     "written",
     "wrong",

@@ -5,19 +5,20 @@ import json
 import os
 from collections import Counter
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from tutorlib.exercises import cards, feedback, progress
+from tutorlib.exercises import cards, feedback
 from tutorlib.exercises.attempt import attempt
-from tutorlib.exercises.blank import why_blank
+from tutorlib.exercises.blank import is_starter, why_blank
 from tutorlib.exercises.course import PRACTICE_SUFFIX, Course, CourseError
 from tutorlib.exercises.declare import Exercise
 from tutorlib.exercises.diagnosis import alike
 from tutorlib.exercises.journal import Journal, journal_of
 from tutorlib.exercises.judge import Outcome, Verdict, judge
 from tutorlib.exercises.library import uses_tensorflow
+from tutorlib.exercises.progress import Fact, Standing
 from tutorlib.exercises.running import Question, run_once
 from tutorlib.exercises.trials import (
     PRACTICE_SEED,
@@ -28,6 +29,9 @@ from tutorlib.exercises.trials import (
     make_trials,
 )
 from tutorlib.exercises.unrun import unrun_verdict
+
+if TYPE_CHECKING:
+    from tutorlib.exercises.memory.logbook import Logbook
 
 # Unset for a learner. Otherwise no progress is read or kept, and it is one of:
 #   unrecorded  nothing else changes (building lessons, nbval)
@@ -47,10 +51,19 @@ def present(card: Any) -> None:
     from IPython import get_ipython
     from IPython.display import display
 
+    if card is None:
+        return
     if get_ipython():
         display(card)
     else:
         print(card.text)
+
+
+def has_a_page() -> bool:
+    """Whether a learner is at a notebook, where they can tap a button."""
+    from IPython import get_ipython
+
+    return not mode() and hasattr(get_ipython(), "kernel")
 
 
 def _journal(namespace: dict[str, Any]) -> Journal:
@@ -85,22 +98,42 @@ class Checker:
         if other and other not in (self._released or self._exercises()):
             note = f"Your last cell set `{other}`, but the check looks at `{name}`."
             verdict = replace(verdict, clues=[note, *verdict.clues])
-        why = "" if self._released else self._exercises()[name].why
-        card = feedback.verdict_card(question, verdict, why)
-        present(card)
-        is_correct = verdict.outcome is Outcome.CORRECT
+        unsaved = self._note(question, verdict)
+        card = self._show(question, verdict)
+        present(unsaved)
         if mode() == "strict" and not verdict.is_accepted:
             raise NotSolved(card.text)
-        if not mode() and verdict.outcome is not Outcome.NOT_ATTEMPTED:
-            state = progress.SOLVED if is_correct else progress.TRIED
-            if trouble := progress.record(self.folder, {self.lesson: {name: state}}):
-                present(cards.box(cards.AMBER, "Your progress was not saved", cards.words(trouble)))
+
+    def _note(self, question: Question, verdict: Verdict) -> cards.Card | None:
+        name = question["name"]
+        answer = self.namespace.get(name)
+        if answer is ... or is_starter(question, answer):
+            return self._logbook.note_starter(name)
+        return self._logbook.note_verdict(question, verdict, bool(self._released))
+
+    def _show(self, question: Question, verdict: Verdict) -> cards.Card:
+        """Help is on the card only where taking it can no longer change the record."""
+        name, history = question["name"], self._logbook.history(question["name"])
+        offers = feedback.help_on_offer(question, verdict)
+        offers = {fact: card for fact, card in offers.items() if history.would_count(fact)}
+        why = "" if self._released else self._exercises()[name].why
+        card = feedback.verdict_card(question, verdict, why, held_back=offers)
+        if verdict.is_accepted and history.standing is Standing.SHAKY and not self._released:
+            card = cards.together([card, self._logbook.how_to_master(name)])
+        present(cards.together([card, feedback.HOW_TO_ASK]) if offers and mode() else card)
+        if offers and has_a_page():
+            from tutorlib.exercises.asking_for_help import HelpButtons
+
+            present(HelpButtons(offers, partial(self._logbook.note, name)))
+        return card
 
     def hint(self, name: Any) -> None:
         """Show one more hint for an exercise each time you ask: `hint("its_name")`."""
         if mode() != "off" and (question := self._question(name)):
             self.hints_asked[question["name"]] += 1
             present(feedback.hint_card(question, self.hints_asked[question["name"]]))
+            if question["hints"]:
+                present(self._logbook.note(question["name"], Fact.HINT))
 
     def solution(self, name: Any) -> None:
         """Show one way to solve an exercise, and why it works: `solution("its_name")`."""
@@ -111,6 +144,13 @@ class Checker:
         else:
             exercise = self._exercises()[question["name"]]
             present(feedback.solution_card(question, exercise.solution_code(), exercise.why))
+            present(self._logbook.note(question["name"], Fact.ANSWER))
+
+    @cached_property
+    def _logbook(self) -> "Logbook":
+        from tutorlib.exercises.memory.logbook import Logbook
+
+        return Logbook(self.folder, self.lesson)
 
     @property
     def _released(self) -> dict[str, Any] | None:

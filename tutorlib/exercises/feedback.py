@@ -1,13 +1,17 @@
 """What a learner reads after asking for a check, a hint or a solution."""
 
+from collections.abc import Collection
+
 from tutorlib.exercises import cards
 from tutorlib.exercises.cards import Card, box, code, columns, folded, words
 from tutorlib.exercises.describe import describe
 from tutorlib.exercises.judge import Outcome, Verdict
+from tutorlib.exercises.progress import Fact
 from tutorlib.exercises.running import Question, Result
 from tutorlib.exercises.values import Data, literal, to_python
 
 _EVIDENCE = "Your results match a common mistake. "  # the code behind them may be another
+HOW_TO_ASK = words("To get help with this exercise, run this cell.", quiet=True)
 _LOOKS = {
     Outcome.CORRECT: (cards.GREEN, "✓ Correct"),
     Outcome.WRONG: (cards.AMBER, "✗ Not yet"),
@@ -18,9 +22,16 @@ _LOOKS = {
 
 
 def verdict_card(
-    question: Question, verdict: Verdict, why: str = "", interactive: bool = True
+    question: Question,
+    verdict: Verdict,
+    why: str = "",
+    interactive: bool = True,
+    held_back: Collection[Fact] = (),
 ) -> Card:
-    """`why` is shown with a correct answer. An `interactive` card has hints and pictures."""
+    """`why` is shown with a correct answer. An `interactive` card has hints and pictures.
+
+    Of `help_on_offer`, what is `held_back` is left out.
+    """
     colour, label = _LOOKS[verdict.outcome]
     if verdict.is_shortcut:
         label = "◐ Right result, now for the method"
@@ -43,15 +54,36 @@ def verdict_card(
         words(
             f"As it is, it earns {verdict.partial:.0%} of the points." if verdict.partial else ""
         ),
-        *(_evidence(question, verdict, interactive) if verdict.result else ()),
-        _hints(question) if interactive else None,
+        *(_evidence(question, verdict, interactive, held_back) if verdict.result else ()),
+        _hints(question) if interactive and Fact.HINT not in held_back else None,
     )
 
 
-def _evidence(question: Question, verdict: Verdict, with_pictures: bool) -> list[Card | None]:
+def help_on_offer(question: Question, verdict: Verdict) -> dict[Fact, Card]:
+    """The help that goes with a verdict, as it is shown to a learner who asks for it."""
+    offers = {}
+    if not verdict.is_accepted and question["hints"]:
+        first = words(question["hints"][0])
+        offers[Fact.HINT] = box(cards.BLUE, "Hint 1", first, _hints(question, start=2))
+    is_predicted = question["kind"] == "predict" and "value" in verdict.result
+    if is_predicted and (answer := _answer(question, verdict.trial["expected"]["value"])):
+        offers[Fact.ANSWER] = box(cards.BLUE, "The answer", answer)
+    return offers
+
+
+def _answer(question: Question, expected: Data) -> Card | None:
+    if expected["kind"] == "sealed":
+        return None
+    return code(literal(to_python(expected), question["decimals"] + 2))
+
+
+def _evidence(
+    question: Question, verdict: Verdict, with_pictures: bool, held_back: Collection[Fact]
+) -> list[Card | None]:
     result, expected = verdict.result, verdict.trial.get("expected", {})
     if "parameters" not in question and "value" in result:
-        return [_stated(question, expected["value"], result["value"], with_pictures)]
+        answer = None if Fact.ANSWER in held_back else expected["value"]
+        return [_stated(question, answer, result["value"], with_pictures)]
 
     def shown(data: Data, against: Data | None = None) -> Card:
         if not with_pictures:
@@ -94,27 +126,26 @@ def _pairs(expected: Result, result: Result) -> list[tuple[str, Data, Data]]:
     return pairs
 
 
-def _stated(question: Question, expected: Data, yours: Data, can_retry: bool) -> Card | None:
+def _stated(question: Question, expected: Data | None, yours: Data, can_retry: bool) -> Card | None:
     """A prediction's answer stays folded while the learner can have another go."""
     if question["kind"] == "choice":
         return None
     cells = [("Yours", code(describe(yours)))]
-    if expected["kind"] != "sealed":
-        answer = code(literal(to_python(expected), question["decimals"] + 2))
+    if expected and (answer := _answer(question, expected)):
         if can_retry:
             answer = folded("Try again first, or click to see it", answer)
         cells.append(("Expected", answer))
     return columns([(label, Card(part.html, part.text or "    (hidden)")) for label, part in cells])
 
 
-def _hints(question: Question) -> Card | None:
+def _hints(question: Question, start: int = 1) -> Card | None:
     """Each hint folded inside the one before, so that they come one at a time."""
     nested = words(
         f'That was the last hint. To see an answer, run `solution("{question["name"]}")`.'
     )
     if question.get("withheld"):
         nested = None
-    for number, hint in reversed(list(enumerate(question["hints"], start=1))):
+    for number, hint in reversed(list(enumerate(question["hints"][start - 1 :], start))):
         nested = folded(f"Hint {number}", words(hint), nested)
     return nested if question["hints"] else None
 

@@ -11,6 +11,7 @@ from typing import Any
 from tutorlib.exercises import cards
 from tutorlib.exercises.checker import Checker, mode, present
 from tutorlib.exercises.course import PRACTICE_SUFFIX, Course
+from tutorlib.exercises.memory.noting import enter
 from tutorlib.exercises.script import Guess
 
 Command = Callable[[str], None]
@@ -25,6 +26,7 @@ def open_lesson(name: str) -> tuple[Command, Command, Command]:
     """The lesson's `check`, `hint` and `solution`. Each takes an exercise's name."""
     global _opened
     _opened = checker = Checker(name, sys._getframe(1).f_globals)
+    enter(name)
     if not mode() and Path(name + PRACTICE_SUFFIX).exists():
         _point_to_the_newest_copy(Path(f"{name}.ipynb"))
     return checker.check, checker.hint, checker.solution
@@ -90,14 +92,28 @@ def drill(*topics: str) -> None:
         present(drill_view(topics))
 
 
-def course_map() -> None:
-    """Every lesson, with how many of its exercises you have solved."""
+def review() -> None:
+    """Five minutes of fresh questions on what you missed, or may soon forget."""
     if mode() != "off":
-        from tutorlib.exercises import overview, progress
+        from tutorlib.exercises.memory.views import review_view
 
-        present(overview.course_map(Course.builtin(), {} if mode() else progress.read(Path.cwd())))
-        if not mode() and (trouble := progress.trouble(Path.cwd())):
-            present(cards.box(cards.AMBER, "Some progress may be missing", cards.code(trouble)))
+        present(review_view())
+
+
+def look_back() -> None:
+    """Two questions from earlier lessons, to begin this one with."""
+    if mode() != "off":
+        from tutorlib.exercises.memory.views import warm_up_view
+
+        present(warm_up_view())
+
+
+def course_map(route: str | None = None) -> None:
+    """What you have mastered, and what to do next. Name a route to take it: "short" or "full"."""
+    if mode() != "off":
+        from tutorlib.exercises.memory.views import show_map
+
+        show_map(route)
 
 
 def download_link() -> None:

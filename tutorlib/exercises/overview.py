@@ -1,66 +1,224 @@
-"""The course map: every lesson, and how far the learner has come."""
+"""The course map, drawn from a `Plan`. With only links and inline styles, it needs no trust."""
 
-from urllib.parse import quote
+from collections import Counter
+from itertools import groupby
 
 from markupsafe import Markup
 
-from tutorlib.exercises.cards import GREEN, GREY, Card
-from tutorlib.exercises.course import Course, Lesson
-from tutorlib.exercises.progress import SOLVED, TRIED, Progress
+from tutorlib.exercises import cards
+from tutorlib.exercises.cards import AMBER, BLUE, GREEN, GREY, Card, words
+from tutorlib.exercises.memory.plan import Action, ExerciseRow, LessonRow, Plan, RouteRow, Step
+from tutorlib.exercises.progress import How, Standing
 
-_MARKS = {SOLVED: "●", TRIED: "◐"}
-_KEY = "● solved   ◐ tried   ○ still to do"
+_MARKS = {
+    Standing.MASTERED: ("●", GREEN, "mastered"),
+    Standing.SOLVED: ("✓", GREEN, "solved"),
+    Standing.SHAKY: ("◐", AMBER, "shaky"),
+    Standing.TRIED: ("◎", BLUE, "tried"),
+    Standing.NEW: ("○", GREY, "to do"),
+}
+_SKIPPED = "·"
+_WHY_SHAKY = {
+    How.RETRIED: "right at the second try",
+    How.HINTED: "solved with a hint",
+    How.GUESSED: "found by trying answers",
+    How.REVEALED: "solved after the answer was seen",
+}
+_ROUTES = {"short": "The short route, to a trained classifier", "full": "The full route"}
+_BY_REVIEW = "Two right answers in a row on *{topic}*, in `review()`, will make it mastered."
+_BY_REDOING = (
+    "To master it, come back on another day, put `...` in place of your answer, run the check, "
+    "and then solve it with no help."
+)
+_SHAKY_SHOWN = 5
 
 
-def _marks(lesson: Lesson, progress: Progress) -> str:
-    states = progress.get(lesson.name, {})
-    return "".join(_MARKS.get(str(states.get(name)), "○") for name in lesson.exercise_names)
+def link(text: str, address: str) -> Card:
+    html = Markup('<a href="{}" style="display:inline-block;padding:4px 0"><u>{}</u></a>')
+    return Card(html.format(address, text), text)
 
 
-def _title(lesson: Lesson) -> str:
-    return lesson.title.replace("`", "")
+def line(*parts: Card | str) -> Card:
+    pieces = [Card(cards.inline(p), p.replace("*", "")) if isinstance(p, str) else p for p in parts]
+    html = Markup("<div>{}</div>").format(Markup(" ").join(piece.html for piece in pieces))
+    return Card(html, " ".join(piece.text for piece in pieces))
 
 
-def _tile(lesson: Lesson, marks: str, is_next: bool) -> Markup:
-    is_done = set(marks) == {"●"}
-    colour = GREEN if is_done else GREY
-    return Markup(
-        '<div style="display:inline-block;vertical-align:top;width:172px;min-height:62px;'
-        "margin:0 6px 6px 0;padding:6px 10px;border-radius:6px;line-height:1.4;"
-        'border:1px solid rgba({colour},0.45);background-color:rgba({colour},0.08)">'
-        '<div style="font-size:85%;opacity:0.8">{number} · {solved} of {total}{note}</div>'
-        '<a href="{link}.ipynb"><b>{title}</b></a>'
-        '<div style="color:rgb({green});letter-spacing:1px">{marks}</div></div>'
-    ).format(
-        colour=colour,
-        green=GREEN,
-        number=lesson.number,
-        solved=marks.count("●"),
-        total=len(marks),
-        note=" ✓" if is_done else " · next ➜" * is_next,
-        link=quote(lesson.name),
-        title=_title(lesson),
-        marks=marks,
+def _duration(minutes: int) -> str:
+    return f"{minutes} minutes" if minutes < 100 else f"{round(minutes / 60)} hours"
+
+
+def step_line(step: Step, plan: Plan) -> Card:
+    lesson, exercise = step.lesson, step.exercise
+    if step.action is Action.REVIEW:
+        review = link("Take a five-minute review.", plan.review_link)
+        return line(review, f"Run `review()` in any lesson. Due now: {_some(plan.due)}.")
+    if not lesson:
+        return line("You have solved every exercise.")
+    where = f"lesson {lesson.number}, {lesson.title}"
+    if step.action is Action.REST:
+        return line("You have solved every exercise.", link(f"End with {where}.", lesson.link))
+    if not exercise:
+        time = f"It takes about {lesson.minutes} minutes." if lesson.minutes else ""
+        return line(link(f"Begin {where}.", lesson.link), time)
+    if step.action is Action.REDO:
+        return line(link(f"Exercise {exercise.label} is shaky.", exercise.link), _BY_REDOING)
+    return line(link(f"Go on with exercise {exercise.label}, in {where}.", exercise.link))
+
+
+def _some(titles: list[str]) -> str:
+    return " · ".join([*titles[:4], "…"] if len(titles) > 5 else titles)
+
+
+def _next(plan: Plan) -> Card:
+    after = None
+    if plan.next_step.action is Action.REVIEW:
+        after = line("After that:", step_line(plan.onward, plan))
+    elif plan.next_review and not plan.due:
+        after = words(f"Your next review is due on {plan.next_review}.", quiet=True)
+    return cards.box(BLUE, "➜ Next", step_line(plan.next_step, plan), after)
+
+
+def _route(route: RouteRow, plan: Plan) -> Card:
+    title = _ROUTES.get(route.name, route.name)
+    size = f"{title}: {route.lessons} lessons, about {_duration(route.minutes)}."
+    if route.name != plan.route:
+        return line(f'○ {size} In a cell, `course_map("{route.name}")` takes it.')
+    if not route.minutes_left and route.minutes:
+        return line(f"◉ **{size}** You have finished it.")
+    return line(f"◉ **{size}** You are on it, with about {_duration(route.minutes_left)} to go.")
+
+
+def _shaky_line(exercise: ExerciseRow) -> Card:
+    assert exercise.how
+    name = link(f"{exercise.label} {exercise.name}", exercise.link)
+    why = f"({_WHY_SHAKY[exercise.how]})"
+    return line("◐", name, why, f"➜ review *{exercise.topic}*" if exercise.topic else "➜ redo")
+
+
+def _shaky(plan: Plan) -> Card | None:
+    shaky = [
+        exercise
+        for lesson in plan.lessons
+        for exercise in lesson.exercises
+        if exercise.standing is Standing.SHAKY
+    ]
+    if not shaky:
+        return None
+    lines = [_shaky_line(exercise) for exercise in shaky]
+    if rest := lines[_SHAKY_SHOWN:]:
+        more = cards.folded(f"{len(rest)} more", *rest)
+        lines[_SHAKY_SHOWN:] = [Card(more.html, cards.together(rest).text)]
+    review = "**Review:** two right answers in a row on its topic, in `review()`, master it."
+    return cards.box(
+        AMBER,
+        "Shaky: solved, but not yet on your own",
+        *lines,
+        words(review if any(each.topic for each in shaky) else None, quiet=True),
+        words(
+            None if all(each.topic for each in shaky) else f"**Redo:** {_BY_REDOING}", quiet=True
+        ),
     )
 
 
-def course_map(course: Course, progress: Progress) -> Card:
-    marks = {lesson: _marks(lesson, progress) for lesson in course.lessons.values()}
-    upcoming = next((lesson for lesson, row in marks.items() if row.strip("●")), None)
-    everything = "".join(marks.values())
-    summary = f"{everything.count('●')} of {len(everything)} exercises solved"
-    html = Markup('<div><b>{}</b> <span style="opacity:0.8;margin-left:16px">{}</span></div>')
-    html = html.format(summary, _KEY)
-    lines = [f"{summary}   ({_KEY})"]
-    width = max(len(_title(lesson)) for lesson in marks)
-    for part, lessons in course.parts().items():
-        tiles = Markup("").join(_tile(each, marks[each], each is upcoming) for each in lessons)
-        html += Markup('<div style="margin:8px 0 4px">{}</div><div>{}</div>').format(part, tiles)
-        lines += ["", part]
-        for lesson in lessons:
-            count = f"{marks[lesson].count('●'):>2}/{len(marks[lesson]):<2}"
-            lines.append(f"  {lesson.number}  {_title(lesson):<{width}}  {count}  {marks[lesson]}")
-    # Progress in an instructor's lessons shares the file, but their titles are not known here.
-    for name in sorted(progress.keys() - course.lessons.keys()):
-        lines.append(f"\n{name}: {list(progress[name].values()).count(SOLVED)} solved")
-    return Card(Markup('<div style="max-width:1010px">{}</div>').format(html), "\n".join(lines))
+def _mark(symbol: str, colour: str) -> Card:
+    return Card(Markup('<span style="color:rgb({})">{}</span>').format(colour, symbol), symbol)
+
+
+def _marks(lesson: LessonRow) -> Card:
+    marks = [
+        _mark(_SKIPPED, GREY)
+        if each.standing is Standing.NEW and each not in lesson.counted
+        else _mark(*_MARKS[each.standing][:2])
+        for each in lesson.exercises
+    ]
+    return Card(Markup("").join(mark.html for mark in marks), "".join(mark.text for mark in marks))
+
+
+def _solved(lesson: LessonRow) -> int:
+    return len(lesson.counted) - len(lesson.to_do)
+
+
+def _note(lesson: LessonRow, plan: Plan) -> str:
+    if lesson is plan.onward.lesson:
+        return "➜ next"
+    if lesson.counted and not lesson.to_do:
+        return "done"
+    return "" if lesson.is_on_route else "not on your route"
+
+
+def _tile(lesson: LessonRow, plan: Plan) -> Markup:
+    is_next, is_done = lesson is plan.onward.lesson, lesson.counted and not lesson.to_do
+    count = lesson.counted and f"{_solved(lesson)} of {len(lesson.counted)}"
+    facts = [lesson.number, count, lesson.minutes and f"{lesson.minutes} min"]
+    # The whole tile is the link, so that a finger cannot miss it.
+    return Markup(
+        '<a href="{link}" style="display:inline-block;vertical-align:top;width:172px;'
+        "min-height:76px;margin:0 6px 6px 0;padding:6px 10px;border-radius:6px;line-height:1.4;"
+        "color:inherit;text-decoration:none;border:1px {border} rgba({colour},0.7);"
+        'background-color:rgba({colour},{fill})"><div style="font-size:85%;opacity:0.8">{facts}'
+        '</div><div><b>{title}</b></div><div><span style="letter-spacing:1px">{marks}</span> '
+        '<span style="font-size:85%;white-space:nowrap">{note}</span></div></a>'
+    ).format(
+        link=lesson.link,
+        border="solid" if lesson.is_on_route else "dashed",
+        colour=BLUE if is_next else GREEN if is_done else GREY,
+        fill=0.08 if lesson.is_on_route else 0,
+        facts=" · ".join(map(str, filter(None, facts))),
+        title=lesson.title,
+        marks=_marks(lesson).html,
+        note=_note(lesson, plan),
+    )
+
+
+def _text_row(lesson: LessonRow, plan: Plan) -> str:
+    width = max(len(each.title) for each in plan.lessons)
+    time = f"{lesson.minutes} min" if lesson.minutes else ""
+    count = f"{_solved(lesson):>2}/{len(lesson.counted):<2}" if lesson.counted else ""
+    cells = [lesson.number, lesson.title.ljust(width), time.rjust(7), count.ljust(5)]
+    return "  ".join(["", *cells, _marks(lesson).text, _note(lesson, plan)]).rstrip()
+
+
+def _part(title: str, lessons: list[LessonRow], plan: Plan) -> Card:
+    tiles = Markup("").join(_tile(lesson, plan) for lesson in lessons)
+    html = Markup('<div style="margin:8px 0 4px">{}</div><div>{}</div>').format(title, tiles)
+    return Card(html, "\n".join(["", title, *(_text_row(lesson, plan) for lesson in lessons)]))
+
+
+def _summary(plan: Plan) -> Card:
+    exercises = [each for lesson in plan.lessons for each in lesson.exercises]
+    counts = Counter(each.standing for each in exercises)
+    solved = f"{sum(bool(each.how) for each in exercises)} of {len(exercises)} exercises solved"
+    key: list[Card | str] = [Card(Markup("<b>{}</b>").format(solved), solved)]
+    for standing, (symbol, colour, label) in _MARKS.items():
+        if counts[standing] or standing is not Standing.SOLVED:
+            count = f"{label}: {counts[standing]}"
+            html = Markup('<span style="margin-left:12px;white-space:nowrap">{} {}</span>')
+            key.append(Card(html.format(_mark(symbol, colour).html, count), f"  {symbol} {count}"))
+    return line(*key)
+
+
+def heading(plan: Plan) -> Card:
+    """The totals, the next step and the routes."""
+    routes = [_route(route, plan) for route in plan.routes]
+    return cards.together([_summary(plan), _next(plan), *routes])
+
+
+def details(plan: Plan) -> Card:
+    """What is shaky, and every lesson."""
+    parts = groupby(plan.lessons, key=lambda lesson: lesson.part)
+    body = cards.together([_shaky(plan), *(_part(t, list(rows), plan) for t, rows in parts)])
+    # An instructor's lessons share the file, but their titles are not known here.
+    others = "".join(f"\n\n{name}: {count} solved" for name, count in plan.elsewhere.items())
+    html = Markup('<div style="max-width:1010px">{}</div>').format(body.html)
+    return Card(html, body.text + others)
+
+
+def course_map(plan: Plan) -> Card:
+    return cards.together([heading(plan), details(plan)])
+
+
+def how_to_master(topic: str | None) -> Card | None:
+    """For the card that says that a shaky exercise is correct."""
+    how = _BY_REVIEW.format(topic=topic) if topic else _BY_REDOING
+    return words(f"◐ The map shows this as shaky, since it took help or another try. {how}", True)

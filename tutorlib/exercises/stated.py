@@ -68,6 +68,15 @@ def misformed(question: Question, yours: Data) -> str | None:
     return None
 
 
+def is_only_misspelt(question: Question, yours: Data) -> bool:
+    """Whether an answer is in a form that no right answer has, and so tests no idea."""
+    got = _stated(question, yours)
+    if isinstance(got, str) and question.get("asks") and got.strip().lower() == "error":
+        return False
+    is_quoted = isinstance(got, str) and re.fullmatch(_NUMBERS, got)
+    return bool(is_quoted or misformed(question, yours))
+
+
 def stated_difference(question: Question, expected: Data, yours: Data) -> str | None:
     got, asks = _stated(question, yours), question.get("asks")
     margin = 0.5001 * 10 ** -question.get("decimals", 0)

@@ -50,9 +50,7 @@ def restore(contents: Contents, folder: Path) -> Restored:
                 done.failures += _restore_progress(_parent_for(folder, relative), content)
             elif pair := _copies_to_join(editions, name, content):
                 lesson = relative.stem
-                solved = progress.solved(solved_there, lesson) - progress.solved(
-                    solved_here, lesson
-                )
+                solved = solved_there.solved(lesson) - solved_here.solved(lesson)
                 _join(editions, *pair, solved, done)
             elif place := _place_for(
                 _parent_for(folder, relative) / _local(relative.name), content
@@ -72,7 +70,7 @@ def restore(contents: Contents, folder: Path) -> Restored:
 
 def _restore_progress(folder: Path, content: bytes) -> list[str]:
     try:
-        trouble = progress.record(folder, progress.parse(content))
+        trouble = progress.save(folder, progress.parse(content))
     except (ValueError, progress.NewerFormatError):
         trouble = "The record of progress cannot be read. Run your checks again to rebuild it."
     return [trouble] if trouble else []

@@ -7,8 +7,9 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from tutorlib.exercises import overview, progress
-from tutorlib.exercises.course import Course
 from tutorlib.exercises.keeping.assignment import assignments_in, newest_copy
+from tutorlib.exercises.memory.plan import make_plan
+from tutorlib.exercises.progress import clock
 from tutorlib.workspace.folder import first_notebook
 
 
@@ -25,11 +26,11 @@ def front_of(folder: Path) -> Front:
             row.format(
                 quote((copy := newest_copy(folder / name)).name),
                 copy.stem.replace("_", " "),
-                len(progress.solved(record, Path(name).stem)),
+                len(record.solved(Path(name).stem)),
             )
             for name in names
         ]
         html = Markup('<ul class="assignments">{}</ul>').format(Markup("").join(rows))
     else:
-        html = overview.course_map(Course.builtin(), record).html
+        html = overview.course_map(make_plan(record, clock.now())).html
     return {"first": first_notebook(folder), "map": str(html)}

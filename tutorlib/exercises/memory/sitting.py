@@ -1,0 +1,105 @@
+"""Which questions a review or a warm-up asks."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from itertools import cycle, islice
+from random import Random
+
+from tutorlib.exercises.course import Course, Lesson
+from tutorlib.exercises.drills.question import Question
+from tutorlib.exercises.drills.topics import TOPICS, Topic
+from tutorlib.exercises.memory.schedule import recalls
+from tutorlib.exercises.progress import Progress
+
+PLANNED, MOST = 8, 12  # questions in a review, at about half a minute each
+WARM_UP = 2
+_MOST_PLANNED_ON_A_TOPIC, _MOST_ON_A_TOPIC = 3, 5
+_GAP = 2  # other questions between a miss and its return
+_DRAWS = 20
+
+
+def review_topics(record: Progress, now: datetime) -> list[Topic]:
+    """A topic for each question, mixed. A weak one comes twice, since two in a row mend it."""
+    first: list[Topic] = []
+    second: list[Topic] = []
+    for each in recalls(record, now):
+        if each.is_wanted(now.date()) and len(first + second) + 1 + each.is_weak <= PLANNED:
+            first.append(each.topic)
+            second += [each.topic] * each.is_weak
+    spare = [topic for topic in first if topic not in second]
+    return (first + second + spare + first * (_MOST_PLANNED_ON_A_TOPIC - 2))[:PLANNED]
+
+
+def warm_up_topics(lesson: Lesson | None, record: Progress, now: datetime) -> list[Topic]:
+    """Earlier topics that are weak or due, or else those on which the lesson builds."""
+    course, today = Course.builtin(), now.date()
+    met = [e for e in recalls(record, now) if not lesson or e.topic.lesson < lesson.number]
+    wanted = [each.topic for each in met if each.is_wanted(today)]
+    # What some route leaves out, such as sessions, is asked only of those who have met it.
+    skippable = {
+        each.number
+        for route in course.routes.values()
+        for each in course.lessons.values()
+        if each not in route
+    }
+    known = {each.topic for each in met}
+    basics = [
+        topic
+        for number in (_foundations(lesson, course) if lesson else ())
+        for topic in TOPICS.values()
+        if topic.lesson == number and (topic in known or number not in skippable)
+    ]
+    return list(islice(cycle(dict.fromkeys(wanted + basics)), WARM_UP))
+
+
+def _foundations(lesson: Lesson, course: Course) -> list[str]:
+    """The lessons that this one needs, latest first, and then those that they need."""
+    numbers = sorted(lesson.needs, reverse=True)
+    for number in numbers:  # which grows
+        numbers += sorted(set(course.lesson(number).needs) - set(numbers), reverse=True)
+    return numbers
+
+
+def _form(question: Question) -> tuple[str, str]:
+    """What is left of a question without its numbers."""
+    wording, code = (re.sub(r"[\W\d]", "", text) for text in (question.wording, question.shown))
+    return wording, code
+
+
+class Sitting:
+    """Fresh questions on the planned topics, in which a miss comes back in another form."""
+
+    def __init__(self, planned: Sequence[Topic], rng: Random, repeats_misses: bool = True) -> None:
+        self._waiting, self._rng, self._repeats_misses = list(planned), rng, repeats_misses
+        self.asked: dict[Topic, list[Question]] = defaultdict(list)
+
+    def __len__(self) -> int:
+        return min(MOST, self._count + len(self._waiting))
+
+    @property
+    def _count(self) -> int:
+        return sum(map(len, self.asked.values()))
+
+    def __iter__(self) -> Iterator[Question]:
+        while self._count < len(self):
+            topic = self._waiting.pop(0)
+            self.asked[topic].append(self._fresh(topic))
+            yield self.asked[topic][-1]
+
+    def missed(self, topic: Topic) -> None:
+        times = len(self.asked[topic]) + self._waiting.count(topic)
+        if self._repeats_misses and times < _MOST_ON_A_TOPIC:
+            # Near the end it comes sooner, since the sitting may stop before the gap has passed.
+            self._waiting.insert(min(_GAP, MOST - self._count - 1), topic)
+
+    def _fresh(self, topic: Topic) -> Question:
+        earlier = self.asked[topic]
+        if not earlier:
+            return topic.question(self._rng)
+        last = _form(earlier[-1])
+        return min(
+            (topic.question(self._rng) for _ in range(_DRAWS)),
+            key=lambda new: (new in earlier, _form(new)[0] == last[0], _form(new) == last),
+        )

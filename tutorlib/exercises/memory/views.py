@@ -1,0 +1,144 @@
+"""What the map, a review and a warm-up show in a notebook."""
+
+from collections.abc import Callable
+from datetime import date
+from random import Random
+
+from tutorlib.exercises import cards, overview, progress
+from tutorlib.exercises.cards import BLUE, GREEN, Card, Live, box, words
+from tutorlib.exercises.checker import has_a_page, mode, present
+from tutorlib.exercises.course import Course
+from tutorlib.exercises.drills.asking import Result, Round
+from tutorlib.exercises.drills.topics import TOPICS
+from tutorlib.exercises.memory.noting import here, keep, recorded, remember
+from tutorlib.exercises.memory.plan import Plan, choose_route, make_plan
+from tutorlib.exercises.memory.schedule import recalls
+from tutorlib.exercises.memory.sitting import Sitting, review_topics, warm_up_topics
+from tutorlib.exercises.progress import Progress, Standing, clock
+
+_REVIEW, _WARM_UP = "Review", "Warm-up"
+_ABOUT_REVIEW = "Five minutes of fresh questions on what you missed, or may soon forget."
+_ABOUT_WARM_UP = "Two quick questions from earlier lessons."
+
+
+def show_map(route: str | None) -> None:
+    if route is not None:
+        present(keep(choose_route(recorded(), route, clock.now())))
+    plan = make_plan(recorded(), clock.now())
+    if has_a_page():
+        from tutorlib.exercises.memory.route_buttons import MapWithButtons
+
+        MapWithButtons(plan)
+    else:
+        present(overview.course_map(plan))
+    if not mode() and (trouble := progress.trouble(here().folder)):
+        present(box(cards.AMBER, "Some progress may be missing", cards.code(trouble)))
+
+
+def _round(title: str, sitting: Sitting, closing: Callable[[Round], Card | None]) -> Round:
+    def report(topic: str, result: Result) -> Card | None:
+        if result is not Result.RIGHT:
+            sitting.missed(TOPICS[topic])
+            asking.total = len(sitting)
+        return remember(topic, result)
+
+    asking: Round = Round(
+        title, sitting, report, total=len(sitting), closing=lambda: closing(asking)
+    )
+    return asking
+
+
+def review_round(rng: Random) -> Round:
+    before = recorded()
+    sitting = Sitting(review_topics(before, clock.now()), rng)
+    return _round(_REVIEW, sitting, lambda asking: _review_ending(asking, before))
+
+
+def warm_up_round(rng: Random) -> Round:
+    before, lesson = recorded(), Course.builtin().lessons.get(here().lesson)
+    sitting = Sitting(warm_up_topics(lesson, before, clock.now()), rng, repeats_misses=False)
+    return _round(_WARM_UP, sitting, lambda asking: _warm_up_ending(asking, before))
+
+
+def review_view() -> Card | Live:
+    asking = review_round(Random())
+    return asking.view(words(_ABOUT_REVIEW)) if asking.question or mode() else _nothing_due()
+
+
+def warm_up_view() -> Live | None:
+    asking = warm_up_round(Random())
+    return asking.view(words(_ABOUT_WARM_UP)) if asking.question else None
+
+
+def _nothing_due() -> Card:
+    record, now = recorded(), clock.now()
+    plan, topics = make_plan(record, now), recalls(record, now)
+    onward = overview.step_line(plan.onward, plan)
+    if not topics:
+        about = (
+            "A review brings back the ideas of the exercises that you have solved, from lesson 01 "
+            "on. If your work is on another computer, bring it back first: lesson 00 shows how."
+        )
+        return box(BLUE, "There is nothing to review yet", words(about), onward)
+    weakest = min(topics, key=lambda each: each.due).topic.name
+    anyway = words(f'To practise anyway, run `drill("{weakest}")` in its lesson.', quiet=True)
+    return box(GREEN, "✓ Nothing is due", _when_to_return(plan, now.date()), onward, anyway)
+
+
+def _when_to_return(plan: Plan, today: date) -> Card | None:
+    if plan.due:
+        return words("More topics are due. Run this cell again for them, now or tomorrow.")
+    if not plan.next_review:
+        return None
+    days = (plan.next_review - today).days
+    if days == 1:
+        return words(f"**Come back tomorrow**, {plan.next_review}, for your next review.")
+    return words(f"**Come back in {days} days**, on {plan.next_review}, for your next review.")
+
+
+def _newly_mastered(before: Progress, plan: Plan) -> Card | None:
+    labels = [
+        exercise.label
+        for lesson in plan.lessons
+        for exercise in lesson.exercises
+        if exercise.standing is Standing.MASTERED
+        and before.history(lesson.name, exercise.name).standing in (Standing.SHAKY, Standing.SOLVED)
+    ]
+    return words(f"● Exercises that you have now mastered: {', '.join(labels)}" if labels else None)
+
+
+def _to_read_again(asking: Round, plan: Plan) -> list[Card]:
+    lessons = {lesson.number: lesson for lesson in plan.lessons}
+    missed = [TOPICS[name] for name, last in dict(asking.results).items() if last != Result.RIGHT]
+    return [
+        overview.line(
+            f"◐ *{topic.title}* needs more practice.",
+            overview.link(f"Lesson {topic.lesson} explains it.", lessons[topic.lesson].link),
+        )
+        for topic in missed
+    ]
+
+
+def _review_ending(asking: Round, before: Progress) -> Card:
+    now = clock.now()
+    plan = make_plan(recorded(), now)
+    missed = {name for name, result in asking.results if result is not Result.RIGHT}
+    right = [name for name, last in dict(asking.results).items() if last is Result.RIGHT]
+    kept = " · ".join(TOPICS[name].title for name in right if name not in missed)
+    regained = " · ".join(TOPICS[name].title for name in right if name in missed)
+    return cards.together(
+        [
+            words(f"✓ Right every time: {kept}" if kept else None),
+            words(f"✓ Missed, and then put right: {regained}" if regained else None),
+            _newly_mastered(before, plan),
+            *_to_read_again(asking, plan),
+            _when_to_return(plan, now.date()),
+            overview.step_line(plan.onward, plan),
+        ]
+    )
+
+
+def _warm_up_ending(asking: Round, before: Progress) -> Card:
+    plan = make_plan(recorded(), clock.now())
+    onward = words("That was the warm-up. The lesson begins below.")
+    return cards.together([_newly_mastered(before, plan), *_to_read_again(asking, plan), onward])
