@@ -127,16 +127,6 @@ class RandomNormal(RandomInitializer):
         return self._draw(self._kind, shape, self.mean, self.stddev, dtype)
 
 
-class TruncatedNormal(RandomNormal):
-    """As RandomNormal, but never more than two standard deviations from the mean.
-
-    >>> bool(tf.reduce_max(tf.keras.initializers.TruncatedNormal(stddev=1.0)([100])) <= 2)
-    True
-    """
-
-    _kind = "truncated_normal"
-
-
 class VarianceScaling(RandomInitializer):
     """Start at random values that are smaller for a wider layer, so that signals keep their size.
 

@@ -1,6 +1,7 @@
 """The functions that bend a layer's output, by the names that Keras gives them."""
 
 import inspect
+from collections.abc import Callable
 from typing import Any
 
 from tutorlib.core.values import Tensor, TensorLike
@@ -46,16 +47,6 @@ def leaky_relu(x: TensorLike, negative_slope: float = 0.2) -> Tensor:
 
 
 @symbolic_too
-def relu6(x: TensorLike) -> Tensor:
-    """Keep values between 0 and 6.
-
-    >>> tf.keras.activations.relu6(tf.constant([-1.0, 9.0])).numpy()
-    array([0., 6.], dtype=float32)
-    """
-    return ops.relu6(x)
-
-
-@symbolic_too
 def elu(x: TensorLike, alpha: float = 1.0) -> Tensor:
     """Keep positive values, and curve negative ones towards -alpha.
 
@@ -67,16 +58,6 @@ def elu(x: TensorLike, alpha: float = 1.0) -> Tensor:
 
 
 @symbolic_too
-def selu(x: TensorLike) -> Tensor:
-    """An elu scaled to keep the mean near 0 and the spread near 1.
-
-    >>> tf.keras.activations.selu(tf.constant(1.0)).numpy()
-    np.float32(1.050701)
-    """
-    return ops.selu(x)
-
-
-@symbolic_too
 def gelu(x: TensorLike, approximate: bool = False) -> Tensor:
     """A smooth relu: each value times the chance that a bell curve falls below it.
 
@@ -84,16 +65,6 @@ def gelu(x: TensorLike, approximate: bool = False) -> Tensor:
     array([ 0., 10.], dtype=float32)
     """
     return ops.gelu(x, approximate)
-
-
-@symbolic_too
-def silu(x: TensorLike) -> Tensor:
-    """Each value times its sigmoid, also called swish.
-
-    >>> tf.keras.activations.silu(tf.constant([0.0, 50.0])).numpy()
-    array([ 0., 50.], dtype=float32)
-    """
-    return ops.silu(x)
 
 
 @symbolic_too
@@ -149,26 +120,6 @@ def tanh(x: TensorLike) -> Tensor:
 
 
 @symbolic_too
-def softplus(x: TensorLike) -> Tensor:
-    """A smooth relu: log(1 + exp(x)).
-
-    >>> tf.keras.activations.softplus(tf.constant(50.0)).numpy()
-    np.float32(50.0)
-    """
-    return ops.softplus(x)
-
-
-@symbolic_too
-def softsign(x: TensorLike) -> Tensor:
-    """Squash each value between -1 and 1, as x / (1 + |x|).
-
-    >>> tf.keras.activations.softsign(tf.constant(1.0)).numpy()
-    np.float32(0.5)
-    """
-    return ops.softsign(x)
-
-
-@symbolic_too
 def exponential(x: TensorLike) -> Tensor:
     """e to the power of each value.
 
@@ -176,6 +127,21 @@ def exponential(x: TensorLike) -> Tensor:
     np.float32(1.0)
     """
     return ops.exp(to_floats(x))
+
+
+def _same_as(op: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    """A function of tf.nn that Keras offers just as it is, with no options."""
+
+    def activation(x: TensorLike) -> Tensor:
+        return op(x)
+
+    activation.__name__ = activation.__qualname__ = op.__name__
+    activation.__doc__ = (op.__doc__ or "").replace("tf.nn.", "tf.keras.activations.")
+    return symbolic_too(activation)
+
+
+relu6, selu, silu = _same_as(ops.relu6), _same_as(ops.selu), _same_as(ops.silu)
+softplus, softsign = _same_as(ops.softplus), _same_as(ops.softsign)
 
 
 def _remembering(chances: Tensor, logits: Tensor) -> Tensor:

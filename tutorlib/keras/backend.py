@@ -87,12 +87,6 @@ def to_floats(x: TensorLike) -> Tensor:
     return x if x.dtype.is_floating else ops.cast(x, floatx())
 
 
-def size_of(x: Tensor, axis: int) -> Any:
-    """The size of one axis: a number if it is known, or else a tensor."""
-    size = x.dims[axis]
-    return ops.shape(x)[axis] if size is None else size
-
-
 def same_rank(first: Tensor, second: Tensor) -> tuple[Tensor, Tensor]:
     """Line up (n,) with (n, 1), which would otherwise broadcast to a square."""
     if first.dims is None or second.dims is None:

@@ -55,12 +55,14 @@ class RandomNormal(_Seeded, engine.RandomNormal):
     """
 
 
-class TruncatedNormal(_Seeded, engine.TruncatedNormal):
+class TruncatedNormal(_Seeded, engine.RandomNormal):
     """As RandomNormal, but never more than two standard deviations from the mean.
 
     >>> bool(tf.reduce_max(tf.keras.initializers.TruncatedNormal()((100,))) <= 0.1)
     True
     """
+
+    _kind = "truncated_normal"
 
 
 class RandomUniform(_Seeded, engine.RandomUniform):
@@ -190,9 +192,12 @@ _CLASSES: tuple[Any, ...] = (
     *(Zeros, Ones, Constant, Identity, Orthogonal, RandomNormal, RandomUniform, TruncatedNormal),
     *(VarianceScaling, *_Recipe.__subclasses__()),
 )
-_BY_NAME = {
-    **{name: cls for cls in _CLASSES for name in (cls.__name__, snake_case(cls.__name__))},
-    **{"zero": Zeros, "one": Ones, "normal": RandomNormal, "uniform": RandomUniform},
+SPELLINGS = {name: cls for cls in _CLASSES for name in (cls.__name__, snake_case(cls.__name__))}
+_BY_NAME = SPELLINGS | {
+    "zero": Zeros,
+    "one": Ones,
+    "normal": RandomNormal,
+    "uniform": RandomUniform,
 }
 
 

@@ -44,4 +44,4 @@ from tutorlib.ops.reductions.reduce import reduce_all, reduce_mean, reduce_sum
 from tutorlib.ops.reductions.sorting import in_top_k
 from tutorlib.ops.reductions.statistics import l2_normalize
 from tutorlib.ops.sequences import one_hot
-from tutorlib.ops.shape import expand_dims, reshape, shape, shape_of, size, squeeze
+from tutorlib.ops.shape import expand_dims, reshape, shape, shape_of, size, size_along, squeeze

@@ -12,13 +12,13 @@ from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine.checkpoints.restoring import catch_up
 from tutorlib.keras import constraints, initializers, regularizers
 from tutorlib.keras import primitives as ops
-from tutorlib.keras.backend import dtype_name, size_of, to_tensor
+from tutorlib.keras.backend import dtype_name, to_tensor
 from tutorlib.keras.layers import mistakes
 from tutorlib.keras.layers.calls import calls, marks_built
 from tutorlib.keras.layers.connecting import Connectable, dims_of
 from tutorlib.keras.lookup import Configurable, warn
 from tutorlib.keras.state import auto_name
-from tutorlib.keras.symbolic import any_symbolic
+from tutorlib.keras.symbolic import KerasTensor, any_symbolic
 from tutorlib.keras.variable import Variable
 
 
@@ -215,7 +215,7 @@ class Layer(Connectable, Configurable):
             self._finish_building(args, kwargs)
         if self.activity_regularizer is not None:
             for y in nest.flatten(outputs):
-                examples = to_tensor(size_of(y, 0) if y.dims else 1, y.dtype)
+                examples = to_tensor(ops.size_along(y, 0) if y.dims else 1, y.dtype)
                 self.add_loss(self.activity_regularizer(y) / examples)
         return outputs
 
@@ -264,6 +264,14 @@ class Weightless(Layer):
     """A layer with nothing to build."""
 
     _built_at_once = True
+
+
+class Preprocessing(Layer):
+    """A layer that prepares data takes plain lists and numbers too."""
+
+    def __call__(self, inputs: Any, **kwargs: Any) -> Any:
+        inputs = inputs if type(inputs) is KerasTensor else to_tensor(inputs, self.dtype)
+        return super().__call__(inputs, **kwargs)
 
 
 def _overrides(layer: Layer, method: str) -> bool:

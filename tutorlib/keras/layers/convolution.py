@@ -5,7 +5,6 @@ from typing import Any
 from tutorlib.core.errors import explained
 from tutorlib.core.values import Tensor
 from tutorlib.keras import primitives as ops
-from tutorlib.keras.backend import size_of
 from tutorlib.keras.layers import mistakes
 from tutorlib.keras.layers.dense import KernelAndBias
 from tutorlib.keras.layers.input_spec import InputSpec
@@ -107,9 +106,10 @@ class Conv2DTranspose(_Convolution):
         for axis, stride in enumerate(self.strides):
             span = (self.kernel_size[axis] - 1) * self.dilation_rate[axis] + 1
             overhang = max(span - stride, 0) if self.padding == "valid" else 0
-            sizes.append(size_of(inputs, axis + 1) * stride + overhang)
+            sizes.append(ops.size_along(inputs, axis + 1) * stride + overhang)
+        shape = [ops.size_along(inputs, 0), *sizes, self.filters]
         spread = ops.conv2d_transpose(
-            ops.cast(inputs, self._dtype), self.kernel, [size_of(inputs, 0), *sizes, self.filters],
+            ops.cast(inputs, self._dtype), self.kernel, shape,
             self.strides, self.padding.upper(), dilations=self.dilation_rate,
         )  # fmt: skip
         return self._finish(spread)

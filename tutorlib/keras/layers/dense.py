@@ -6,7 +6,6 @@ from tutorlib.core import dtypes
 from tutorlib.core.values import Tensor
 from tutorlib.keras import activations
 from tutorlib.keras import primitives as ops
-from tutorlib.keras.backend import size_of
 from tutorlib.keras.layers.base import Layer
 from tutorlib.keras.layers.input_spec import InputSpec
 from tutorlib.keras.layers.mistakes import positive_int
@@ -91,7 +90,7 @@ class Dense(KernelAndBias):
             return self._finish(ops.matmul(inputs, self.kernel))
         # One large product is much quicker than a stack of small ones.
         product = ops.matmul(ops.reshape(inputs, (-1, self.kernel.dims[0])), self.kernel)
-        leading = [size_of(inputs, axis) for axis in range(len(inputs.dims) - 1)]
+        leading = [ops.size_along(inputs, axis) for axis in range(len(inputs.dims) - 1)]
         return self._finish(ops.reshape(product, [*leading, self.units]))
 
 

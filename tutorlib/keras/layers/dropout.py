@@ -7,7 +7,6 @@ import numpy as np
 from tutorlib.core.dtypes import DType
 from tutorlib.core.values import Array, Ints, Tensor
 from tutorlib.keras import primitives as ops
-from tutorlib.keras.backend import size_of
 from tutorlib.keras.layers.base import Weightless
 from tutorlib.keras.state import auto_name, is_seeded, new_seed
 from tutorlib.keras.variable import Variable, add_to
@@ -71,6 +70,9 @@ class Dropout(Weightless):
             )
         shape = ops.shape_of(inputs)
         if self.noise_shape is not None:
-            shape = [size_of(inputs, i) if n is None else n for i, n in enumerate(self.noise_shape)]
+            shape = [
+                ops.size_along(inputs, i) if n is None else n
+                for i, n in enumerate(self.noise_shape)
+            ]
         kept = ops.cast(self._noise.draw(shape, inputs.dtype) >= self.rate, inputs.dtype)
         return inputs * (kept * (1 / (1 - self.rate)))

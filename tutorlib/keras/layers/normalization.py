@@ -9,9 +9,8 @@ from tutorlib.core.values import Tensor
 from tutorlib.keras import initializers
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import EPSILON, to_tensor
-from tutorlib.keras.layers.base import Layer
+from tutorlib.keras.layers.base import Layer, Preprocessing
 from tutorlib.keras.layers.input_spec import InputSpec
-from tutorlib.keras.layers.simple import Preprocessing
 from tutorlib.keras.variable import Variable
 
 

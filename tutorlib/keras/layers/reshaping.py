@@ -7,14 +7,13 @@ from tutorlib.core.errors import explained, unsupported
 from tutorlib.core.shapes import element_count
 from tutorlib.core.values import Tensor
 from tutorlib.keras import primitives as ops
-from tutorlib.keras.backend import size_of
 from tutorlib.keras.layers.base import Layer, Weightless
 from tutorlib.keras.layers.input_spec import InputSpec
 from tutorlib.keras.layers.mistakes import channels_last_only, per_axis
 
 
 def _reshape_examples(x: Tensor, shape: tuple[int, ...]) -> Tensor:
-    leading = -1 if -1 not in shape and 0 not in shape else size_of(x, 0)
+    leading = -1 if -1 not in shape and 0 not in shape else ops.size_along(x, 0)
     return ops.reshape(x, [leading, *shape])
 
 
@@ -52,7 +51,7 @@ class Reshape(Weightless):
     def call(self, inputs: Tensor) -> Tensor:
         shape, count = self.target_shape, element_count(inputs.dims[1:])
         if count is None:
-            return ops.reshape(inputs, [size_of(inputs, 0), *shape])
+            return ops.reshape(inputs, [ops.size_along(inputs, 0), *shape])
         given = abs(math.prod(shape))
         shape = tuple(count // max(given, 1) if size == -1 else size for size in shape)
         if math.prod(shape) != count:
@@ -107,7 +106,7 @@ class UpSampling2D(Layer):
 
     def call(self, inputs: Tensor) -> Tensor:
         down, across = self.size
-        count, rows, columns, channels = (size_of(inputs, axis) for axis in range(4))
+        count, rows, columns, channels = (ops.size_along(inputs, axis) for axis in range(4))
         repeated = ops.tile(inputs[:, :, None, :, None], (1, 1, down, 1, across, 1))
         return ops.reshape(repeated, [count, rows * down, columns * across, channels])
 

@@ -8,9 +8,8 @@ from tutorlib.core.values import Tensor
 from tutorlib.keras import activations
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import to_tensor
-from tutorlib.keras.layers.base import Layer, Weightless
+from tutorlib.keras.layers.base import Layer, Preprocessing, Weightless
 from tutorlib.keras.lookup import refuse
-from tutorlib.keras.symbolic import KerasTensor
 
 
 class Activation(Weightless):
@@ -146,14 +145,6 @@ class Lambda(Layer):
         if isinstance(self._output_shape, tuple) and getattr(outputs, "dims", ()) is None:
             outputs.set_shape((None, *self._output_shape))  # its own ops could not tell
         return outputs
-
-
-class Preprocessing(Layer):
-    """A layer that prepares data takes plain lists and numbers too."""
-
-    def __call__(self, inputs: Any, **kwargs: Any) -> Any:
-        inputs = inputs if type(inputs) is KerasTensor else to_tensor(inputs, self.dtype)
-        return super().__call__(inputs, **kwargs)
 
 
 class Rescaling(Preprocessing):

@@ -5,7 +5,7 @@ from tutorlib.core.errors import explained
 from tutorlib.core.shapes import compatible
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.keras import primitives as ops
-from tutorlib.keras.backend import EPSILON, size_of, to_floats, to_tensor
+from tutorlib.keras.backend import EPSILON, to_floats, to_tensor
 from tutorlib.keras.lookup import warn
 
 
@@ -63,7 +63,7 @@ def categorical_crossentropy(
         words += "num_classes) with num_classes > 1. For one output, use 'binary_crossentropy'."
         warn(words, SyntaxWarning)
     if label_smoothing:
-        classes = to_tensor(size_of(y_pred, axis), y_pred.dtype)
+        classes = to_tensor(ops.size_along(y_pred, axis), y_pred.dtype)
         y_true = y_true * (1 - label_smoothing) + label_smoothing / classes
     logits = _logits_of(y_pred, from_logits, "Softmax")
     if logits is not None:

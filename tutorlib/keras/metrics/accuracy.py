@@ -14,7 +14,7 @@ def _matches(y_true: TensorLike, guesses: Tensor) -> Tensor:
     return ops.cast(ops.equal(y_true, guesses), dtypes.float32)
 
 
-def accuracy(y_true: TensorLike, y_pred: TensorLike) -> Tensor:
+def _equal(y_true: TensorLike, y_pred: TensorLike) -> Tensor:
     return _matches(y_true, ops.convert_to_tensor(y_pred))
 
 
@@ -87,7 +87,7 @@ class Accuracy(_Accuracy):
     """
 
     def __init__(self, name: str = "accuracy", dtype: Any = None) -> None:
-        super().__init__(accuracy, name, dtype)
+        super().__init__(_equal, name, dtype)
 
 
 class BinaryAccuracy(_Accuracy):

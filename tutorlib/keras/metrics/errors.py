@@ -6,7 +6,7 @@ from typing import Any
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import same_rank, to_tensor
-from tutorlib.keras.losses import cross_entropy, functions
+from tutorlib.keras.losses import classes, functions
 from tutorlib.keras.metrics.base import Mean, MeanMetricWrapper
 
 
@@ -19,74 +19,19 @@ class _OfLoss(MeanMetricWrapper):
         super().__init__(function, name or function.__name__, dtype, **options)
 
 
-class MeanSquaredError(_OfLoss):
-    """The average of the squared errors.
-
-    >>> tf.keras.metrics.MeanSquaredError()([1.0, 2.0], [1.0, 4.0]).numpy()
-    np.float32(2.0)
-    """
-
-    _function = functions.mean_squared_error
+def _as_metric(loss: Any) -> type[_OfLoss]:
+    """The metric that has a loss's name and function. On one batch, the two give the same."""
+    help = (loss.__doc__ or "").replace("tf.keras.losses.", "tf.keras.metrics.")
+    return type(loss.__name__, (_OfLoss,), {"__doc__": help, "_function": loss().fn})
 
 
-class MeanAbsoluteError(_OfLoss):
-    """The average size of the errors.
-
-    >>> tf.keras.metrics.MeanAbsoluteError()([1.0, 2.0], [1.0, 4.0]).numpy()
-    np.float32(1.0)
-    """
-
-    _function = functions.mean_absolute_error
-
-
-class MeanAbsolutePercentageError(_OfLoss):
-    """The average size of the errors, as a percentage of the right answers.
-
-    >>> tf.keras.metrics.MeanAbsolutePercentageError()([4.0], [5.0]).numpy()
-    np.float32(25.0)
-    """
-
-    _function = functions.mean_absolute_percentage_error
-
-
-class MeanSquaredLogarithmicError(_OfLoss):
-    """The mean squared error between log(1 + y_true) and log(1 + y_pred).
-
-    >>> tf.keras.metrics.MeanSquaredLogarithmicError()([3.0], [3.0]).numpy()
-    np.float32(0.0)
-    """
-
-    _function = functions.mean_squared_logarithmic_error
-
-
-class BinaryCrossentropy(_OfLoss):
-    """The average cross entropy of yes-or-no answers. It takes `from_logits`, as the loss does.
-
-    >>> tf.keras.metrics.BinaryCrossentropy()([[1]], [[0.5]]).numpy()
-    np.float32(0.6931472)
-    """
-
-    _function = cross_entropy.binary_crossentropy
-
-
-class CategoricalCrossentropy(_OfLoss):
-    """The average cross entropy for one-hot labels. It takes `from_logits`, as the loss does.
-
-    >>> tf.keras.metrics.CategoricalCrossentropy()([[0, 1]], [[0.5, 0.5]]).numpy()
-    np.float32(0.6931472)
-    """
-
-    _function = cross_entropy.categorical_crossentropy
-
-
-class SparseCategoricalCrossentropy(_OfLoss):
-    """The average cross entropy for class numbers. It takes `from_logits`, as the loss does.
-
-    >>> tf.keras.metrics.SparseCategoricalCrossentropy()(tf.constant([1]), tf.ones([1, 2])).numpy()
-    np.float32(0.6931472)
-    """
-
-    _function = cross_entropy.sparse_categorical_crossentropy
+MeanSquaredError = _as_metric(classes.MeanSquaredError)
+MeanAbsoluteError = _as_metric(classes.MeanAbsoluteError)
+MeanAbsolutePercentageError = _as_metric(classes.MeanAbsolutePercentageError)
+MeanSquaredLogarithmicError = _as_metric(classes.MeanSquaredLogarithmicError)
+BinaryCrossentropy = _as_metric(classes.BinaryCrossentropy)
+CategoricalCrossentropy = _as_metric(classes.CategoricalCrossentropy)
+SparseCategoricalCrossentropy = _as_metric(classes.SparseCategoricalCrossentropy)
 
 
 class CosineSimilarity(MeanMetricWrapper):

@@ -1,6 +1,6 @@
 """Two relatives of Adam, written in ordinary ops as an optimizer of your own would be."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from tutorlib.core.values import Tensor
@@ -8,9 +8,19 @@ from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import to_tensor
 from tutorlib.keras.optimizers.base import Optimizer
 from tutorlib.keras.variable import Variable
+from tutorlib.ops.indexing.indexed_slices import IndexedSlices
+
+
+def _each(function: Callable[[Tensor], Tensor], gradient: Any) -> Tensor:
+    """In Keras, the rows for an id that comes twice go through the function before they add up."""
+    if isinstance(gradient, IndexedSlices):
+        return ops.convert_to_tensor(gradient.with_values(function(gradient.values)))
+    return function(gradient)
 
 
 class _AdamLike(Optimizer):
+    _takes_sparse = True
+
     def __init__(
         self,
         learning_rate: Any = 0.001,
@@ -37,8 +47,8 @@ class Adamax(_AdamLike):
     def update_step(self, gradient: Tensor, variable: Any, learning_rate: Any) -> None:
         average, largest = self._slots[self._get_variable_index(variable)]
         step = ops.cast(self.iterations + 1, variable.dtype)
-        average.assign_add((1 - self.beta_1) * (gradient - average))
-        largest.assign(ops.maximum(largest * self.beta_2, ops.abs(gradient)))
+        average.assign_add((1 - self.beta_1) * (ops.convert_to_tensor(gradient) - average))
+        largest.assign(ops.maximum(largest * self.beta_2, _each(ops.abs, gradient)))
         rate = to_tensor(learning_rate, variable.dtype) / (1 - self.beta_1**step)
         self.assign_sub(variable, rate * average / (largest + self.epsilon))
 
@@ -71,8 +81,9 @@ class Nadam(_AdamLike):
 
     def update_step(self, gradient: Tensor, variable: Any, learning_rate: Any) -> None:
         average, squares = self._slots[self._get_variable_index(variable)]
+        squares.assign_add((1 - self.beta_2) * (_each(ops.square, gradient) - squares))
+        gradient = ops.convert_to_tensor(gradient)
         average.assign_add((1 - self.beta_1) * (gradient - average))
-        squares.assign_add((1 - self.beta_2) * (gradient * gradient - squares))
         dtype = variable.dtype
         now, soon = self._momentum(1, dtype), self._momentum(2, dtype)
         unfilled, step = ops.cast(self._unfilled, dtype), ops.cast(self.iterations + 1, dtype)

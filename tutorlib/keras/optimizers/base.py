@@ -34,6 +34,7 @@ class Optimizer(Configurable, ExplainsOldNames):
     _old_names = mistakes.OLD_NAMES
     _slot_names: tuple[str, ...] = ()  # the state that it keeps beside each variable
     _slot_start: Any = "zeros"
+    _takes_sparse = False  # can its `update_step` work with the IndexedSlices of a lookup?
 
     def __init__(
         self,
@@ -170,7 +171,7 @@ class Optimizer(Configurable, ExplainsOldNames):
 
     def _clipped(self, grads: list[Tensor]) -> list[Tensor]:
         if self.clipnorm:
-            return [ops.clip_by_norm(ops.convert_to_tensor(g), self.clipnorm) for g in grads]
+            return [ops.clip_by_norm(g, self.clipnorm) for g in grads]
         if self.global_clipnorm:
             return list(ops.clip_by_global_norm(grads, self.global_clipnorm)[0])
         if self.clipvalue:
@@ -180,7 +181,8 @@ class Optimizer(Configurable, ExplainsOldNames):
 
     def _update_all(self, grads: Sequence[Tensor], variables: Sequence[Any], rate: Any) -> None:
         for gradient, variable in zip(grads, variables, strict=True):
-            self.update_step(ops.convert_to_tensor(gradient), variable, rate)
+            gradient = gradient if self._takes_sparse else ops.convert_to_tensor(gradient)
+            self.update_step(gradient, variable, rate)
 
     def update_step(self, gradient: Tensor, variable: Any, learning_rate: Any) -> None:
         """Change one variable."""

@@ -11,7 +11,7 @@ from tutorlib.core.values import Tensor
 from tutorlib.engine.tape import GradientTape
 from tutorlib.engine.tracing.function import function
 from tutorlib.keras import primitives as ops
-from tutorlib.keras.backend import size_of, to_tensor
+from tutorlib.keras.backend import to_tensor
 from tutorlib.keras.layers.base import Layer
 from tutorlib.keras.lookup import warn
 from tutorlib.keras.metrics.base import Mean, Metric
@@ -121,7 +121,7 @@ class Objective(Layer):
         takes_training = "training" in inspect.signature(self.compute_loss).parameters
         loss = self.compute_loss(x, y, y_pred, weights, *([training] if takes_training else []))
         first = nest.flatten(x)[0]
-        self._compilation.tracker.update_state(loss, size_of(first, 0) if first.dims else 1)
+        self._compilation.tracker.update_state(loss, ops.size_along(first, 0) if first.dims else 1)
         return loss
 
     def compute_loss(

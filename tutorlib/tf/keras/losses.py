@@ -1,38 +1,9 @@
 """The numbers that training makes smaller."""
 
+from tutorlib.keras.losses import classes
 from tutorlib.keras.losses.base import Loss, Reduction
-from tutorlib.keras.losses.classes import (
-    BinaryCrossentropy,
-    CategoricalCrossentropy,
-    CosineSimilarity,
-    Hinge,
-    Huber,
-    KLDivergence,
-    LogCosh,
-    MeanAbsoluteError,
-    MeanAbsolutePercentageError,
-    MeanSquaredError,
-    MeanSquaredLogarithmicError,
-    Poisson,
-    SparseCategoricalCrossentropy,
-    SquaredHinge,
-    get,
-)
-from tutorlib.keras.losses.cross_entropy import (
-    binary_crossentropy,
-    categorical_crossentropy,
-    sparse_categorical_crossentropy,
-)
-from tutorlib.keras.losses.functions import cosine_similarity, hinge, huber, poisson, squared_hinge
-from tutorlib.keras.losses.functions import kl_divergence as kld
-from tutorlib.keras.losses.functions import log_cosh as logcosh
-from tutorlib.keras.losses.functions import mean_absolute_error as mae
-from tutorlib.keras.losses.functions import mean_absolute_percentage_error as mape
-from tutorlib.keras.losses.functions import mean_squared_error as mse
-from tutorlib.keras.losses.functions import mean_squared_logarithmic_error as msle
+from tutorlib.keras.losses.functions import cosine_similarity
 from tutorlib.tf._namespace import publish
+from tutorlib.tf.keras._loss_functions import *
 
-KLD, MAE, MAPE, MSE, MSLE = kld, mae, mape, mse, msle
-kullback_leibler_divergence = kld
-
-publish(globals())
+publish(globals(), [classes])

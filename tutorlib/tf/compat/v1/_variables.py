@@ -20,12 +20,14 @@ from tutorlib.engine.tracing.func_graph import init_scope
 from tutorlib.tf.compat.v1._initializers import GlorotUniform, Zeros
 
 
-class _AnyVariable(PrintsAsTensorFlow):
+class _OlderKind(PrintsAsTensorFlow):
     def __instancecheck__(cls, instance: Any) -> bool:
-        return isinstance(instance, variable.Variable)
+        """In TensorFlow, only a variable made with `use_resource=False` is of this class."""
+        in_graph = isinstance(instance, variable.Variable) and instance.graph is not None
+        return in_graph and instance._fetched.op.runs_last
 
 
-class Variable(variable.Variable, metaclass=_AnyVariable):
+class Variable(variable.Variable, metaclass=_OlderKind):
     """A tensor that can be given a new value. `collections` names the graph's lists for it.
 
     >>> with tf.Graph().as_default():
