@@ -40,7 +40,7 @@ def infer(op: Op, inputs: Sequence[Any], attrs: dict[str, Any], fold: int = 0) -
 
 def _value(
     op: Op, inputs: Sequence[Spec], plain: list[bool], attrs: dict[str, Any], result: Spec
-) -> Array:
+) -> Array | None:
     arrays = []
     for spec, ints in zip(inputs, plain, strict=True):
         if is_certain(spec):

@@ -54,7 +54,7 @@ def _replay(node: Any, inputs: list[Any], values: Any) -> Any:
     """A traced function needs the variables that it captured, and not their values now."""
 
     def as_handle(cell: Cell) -> EagerTensor:
-        handle = EagerTensor(Box())
+        handle = EagerTensor(Box())  # type: ignore[arg-type]
         handle._array = cell
         return handle
 

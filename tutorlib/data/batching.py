@@ -60,7 +60,7 @@ def _padded(arrays: Sequence[Array], dims: Dims, filler: Array) -> Array:
     if any(size < most for size, most in zip(sizes, longest, strict=True)):
         words = "Attempted to pad to a smaller size than the input element."
         raise Mistake(words, running=DataLossError)
-    result: Array = np.empty((len(arrays), *sizes), filler.dtype)
+    result: Any = np.empty((len(arrays), *sizes), filler.dtype)
     result[...] = filler
     for row, array in enumerate(arrays):
         result[row, *map(slice, array.shape), ...] = array
@@ -86,7 +86,7 @@ def window(stream: Stream, size: Array, shift: Array, stride: Array, *, drops: b
         raise Mistake("Window size, shift and stride must be greater than zero.")
     span = int((size - 1) * stride + 1)
 
-    def as_stream(arrays: Sequence[Array]) -> Stream:
+    def as_stream(arrays: Sequence[Array]) -> Any:
         return Stream(len(arrays), lambda: zip(arrays, strict=True))
 
     def items() -> Iterator[Element]:

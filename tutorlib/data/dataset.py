@@ -44,7 +44,7 @@ class Dataset(DatasetStarts, DatasetMapping, DatasetGrouping):
         options = {"seeds": seed_pair(seed), "reshuffles": reshuffle_each_iteration is not False}
         return self._then("Shuffle", shuffling.shuffle, whole(buffer_size), **options)
 
-    def repeat(self, count: TensorLike = None, name: str | None = None) -> "Dataset":
+    def repeat(self, count: TensorLike | None = None, name: str | None = None) -> "Dataset":
         """Go through the elements `count` times, or for ever.
 
         >>> [int(n) for n in tf.data.Dataset.range(2).repeat(2)]

@@ -73,7 +73,7 @@ def make_one_shot_iterator(dataset: Any) -> Any:
     """
     if current.mode.eager:
         return OwnedIterator(dataset)
-    source = current.mode.adopt(dataset._tensor)
+    source: Any = current.mode.adopt(dataset._tensor)
     for node in Plan([source]).nodes:
         if node.type in ("Placeholder", "VarHandleOp"):
             kind = "a placeholder" if node.type == "Placeholder" else "a stateful node"

@@ -84,7 +84,7 @@ class DatasetGrouping(DatasetBase):
     def window(
         self,
         size: TensorLike,
-        shift: TensorLike = None,
+        shift: TensorLike | None = None,
         stride: TensorLike = 1,
         drop_remainder: bool = False,
         name: str | None = None,

@@ -86,8 +86,8 @@ class DatasetMapping(DatasetBase):
     def interleave(
         self,
         map_func: Function,
-        cycle_length: TensorLike = None,
-        block_length: TensorLike = None,
+        cycle_length: TensorLike | None = None,
+        block_length: TensorLike | None = None,
         num_parallel_calls: Any = None,
         deterministic: bool | None = None,
         name: str | None = None,
@@ -99,7 +99,7 @@ class DatasetMapping(DatasetBase):
         [0, 1, 0, 1]
         """
         function = self._dataset_maker(map_func)
-        cycle = os.cpu_count() if cycle_length in (None, AUTOTUNE) else cycle_length
+        cycle: Any = os.cpu_count() if cycle_length in (None, AUTOTUNE) else cycle_length
         lengths = whole(cycle), whole(1 if block_length is None else block_length)
         kind = "Interleave" if num_parallel_calls is None else "ParallelInterleave"
         spec = function.result.element_spec

@@ -53,7 +53,7 @@ def slices(*columns: Array) -> Stream:
     return Stream(len(columns[0]), lambda: iter(range(len(columns[0]))), table)
 
 
-def numbers(start: Array, stop: Array, step: Array, *, dtype: np.dtype) -> Stream:
+def numbers(start: int, stop: int, step: int, *, dtype: np.dtype) -> Stream:
     if step == 0:
         raise Mistake("step must be a non-zero integer.")
     values = range(start, stop, step)
@@ -82,14 +82,14 @@ def repeat(stream: Stream, times: Array) -> Stream:
     return stream.picking(count, lambda: itertools.chain.from_iterable(passes()))
 
 
-def take(stream: Stream, most: Array) -> Stream:
+def take(stream: Stream, most: int) -> Stream:
     if most < 0:
         return stream
     count = int(most) if stream.count == INFINITE else min(stream.count, int(most))
     return stream.picking(count, lambda: itertools.islice(stream.items(), most))
 
 
-def skip(stream: Stream, first: Array) -> Stream:
+def skip(stream: Stream, first: int) -> Stream:
     count = stream.count
     if count >= 0:
         count = 0 if first < 0 else max(count - int(first), 0)
@@ -98,7 +98,7 @@ def skip(stream: Stream, first: Array) -> Stream:
     return stream.picking(count, lambda: itertools.islice(stream.items(), first, None))
 
 
-def shard(stream: Stream, shards: Array, index: Array) -> Stream:
+def shard(stream: Stream, shards: int, index: int) -> Stream:
     if not 0 <= index < shards:
         words = f"Index must be between 0 and {shards - 1} (currently index = {index})."
         raise Mistake(words)
@@ -165,7 +165,7 @@ def flat_mapped(stream: Stream, function: Compiled) -> Stream:
     return Stream(UNKNOWN, lambda: (x for element in stream for x in function(*element)[0]))
 
 
-def interleaved(stream: Stream, function: Compiled, cycle: Array, block: Array) -> Stream:
+def interleaved(stream: Stream, function: Compiled, cycle: int, block: int) -> Stream:
     if cycle <= 0 or block <= 0:
         raise Mistake("cycle_length and block_length must be > 0")
 

@@ -115,7 +115,7 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
                 elif kind is AXES and value is None:
                     continue
                 else:
-                    x = convert_within(value, OWN_DTYPES[kind], label)
+                    x = self.adopt(convert_within(value, OWN_DTYPES[kind], label))
                 if x.graph is not self:
                     raise graph_errors.stranger(x)
                 allowed = op.dtypes if kind is SHARED else OWN_DTYPES.get(kind)
@@ -130,7 +130,7 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
         if isinstance(value, TensorBase):
             return self.adopt(value._as_tensor(label))
         try:
-            return convert_to_tensor(value, dtype, name=label)
+            return self.adopt(convert_to_tensor(value, dtype, name=label))
         except TypeError as error:
             raise graph_errors.wrong_kind(error, op, label, value, dtype) from None
 

@@ -173,7 +173,7 @@ class Reference:
     def __init__(self, wrapped: Operand) -> None:
         self._wrapped = wrapped
 
-    def deref(self) -> Tensor:
+    def deref(self) -> Operand:
         return self._wrapped
 
     def __eq__(self, other: object) -> bool:

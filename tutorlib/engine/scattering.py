@@ -6,6 +6,7 @@ from typing import Any
 from tutorlib.core.errors import explained
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorLike
+from tutorlib.engine.operators import Operand
 from tutorlib.ops.broadcasting import broadcast_to
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.indexing.gather import gather
@@ -21,7 +22,7 @@ Name = str | None
 
 
 @public_methods
-class Scattering:
+class Scattering(Operand):
     assign: Callable[..., Any]
 
     def scatter_nd_update(self, indices: TensorLike, updates: TensorLike, name: Name = None) -> Any:

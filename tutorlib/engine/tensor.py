@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.core import values
 from tutorlib.core.arrays import read_only
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import BY_NUMPY
@@ -18,7 +19,7 @@ CPU = "/job:localhost/replica:0/task:0/device:CPU:0"
 
 
 @public_methods
-class Tensor(Operand):
+class Tensor(Operand, values.Tensor):
     """A block of values of one dtype, with a shape. It never changes once it is made.
 
     >>> isinstance(tf.constant([1, 2]) + 1, tf.Tensor)
@@ -93,7 +94,7 @@ class EagerTensor(Tensor):
             raise refusals.scalar("Scalar tensor has no `len()`")
         return self.dims[0]
 
-    def __iter__(self) -> Iterator["EagerTensor"]:
+    def __iter__(self) -> Iterator[values.Tensor]:
         if not self.dims:
             raise refusals.scalar("Cannot iterate over a scalar tensor.")
         return (self[row] for row in range(self.dims[0]))

@@ -2,7 +2,7 @@
 
 import copy
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, Self
 
 from tutorlib.core.context import current
@@ -11,7 +11,6 @@ from tutorlib.core.op import Op
 from tutorlib.core.shapes import as_dims, compatible
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorLike
-from tutorlib.engine.operators import Operand
 from tutorlib.engine.scattering import Scattering
 from tutorlib.engine.tensor import CPU, EagerTensor
 from tutorlib.engine.wording import refusals
@@ -28,7 +27,7 @@ class _SameAsValue:
 
 
 @public_methods
-class Variable(Scattering, Operand):
+class Variable(Scattering):
     """A tensor that can be given a new value, such as a weight that training adjusts.
 
     >>> weight = tf.Variable(3.0)
@@ -51,7 +50,7 @@ class Variable(Scattering, Operand):
 
     def __init__(
         self,
-        initial_value: TensorLike = None,
+        initial_value: TensorLike | Callable[[], TensorLike] | None = None,
         trainable: bool | None = None,
         validate_shape: bool = True,
         caching_device: Any = None,
@@ -170,7 +169,7 @@ class Variable(Scattering, Operand):
         return iter(self._as_tensor())
 
     def __getitem__(self, index: Any) -> Tensor:
-        part = super().__getitem__(index)
+        part: Any = super().__getitem__(index)
         if not is_mask(index):
             part.assign = lambda value, name=None: self._assign_part(index, value, name)
         return part
@@ -227,16 +226,16 @@ class Variable(Scattering, Operand):
     def __setitem__(self, index: Any, value: Any) -> None:
         raise refusals.item_assignment(self)
 
-    def __iadd__(self, other: Any) -> Any:
+    def __iadd__(self, other: TensorLike) -> Tensor:
         raise refusals.in_place("+", "assign_add(value)")
 
-    def __isub__(self, other: Any) -> Any:
+    def __isub__(self, other: TensorLike) -> Tensor:
         raise refusals.in_place("-", "assign_sub(value)")
 
-    def __imul__(self, other: Any) -> Any:
+    def __imul__(self, other: TensorLike) -> Tensor:
         raise refusals.in_place("*", "assign(variable * value)")
 
-    def __itruediv__(self, other: Any) -> Any:
+    def __itruediv__(self, other: TensorLike) -> Tensor:
         raise refusals.in_place("/", "assign(variable / value)")
 
     def _compares_elements(self) -> bool:

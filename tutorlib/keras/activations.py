@@ -11,7 +11,7 @@ from tutorlib.keras.lookup import find
 from tutorlib.keras.symbolic import symbolic_too
 
 
-def linear(x: TensorLike) -> Tensor:
+def linear(x: Tensor) -> Tensor:
     """No activation: the values stay as they are.
 
     >>> tf.keras.activations.linear(3)
@@ -144,7 +144,7 @@ relu6, selu, silu = _same_as(ops.relu6), _same_as(ops.selu), _same_as(ops.silu)
 softplus, softsign = _same_as(ops.softplus), _same_as(ops.softsign)
 
 
-def _remembering(chances: Tensor, logits: Tensor) -> Tensor:
+def _remembering(chances: Any, logits: Tensor) -> Tensor:
     """A cross entropy is more exact if it can go back to the scores behind the chances."""
     chances._keras_logits = logits
     return chances

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tutorlib.core.values import Ints, Tensor, TensorLike
+from tutorlib.core.values import Ints, Tensor
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import EPSILON
 from tutorlib.keras.lookup import Configurable, find
@@ -15,7 +15,7 @@ class Constraint(Configurable):
     3
     """
 
-    def __call__(self, w: TensorLike) -> Tensor:
+    def __call__(self, w: Tensor) -> Tensor:
         return w
 
 
@@ -26,7 +26,7 @@ class NonNeg(Constraint):
     array([0., 2.], dtype=float32)
     """
 
-    def __call__(self, w: TensorLike) -> Tensor:
+    def __call__(self, w: Tensor) -> Tensor:
         return ops.maximum(w, 0)
 
 
@@ -40,7 +40,7 @@ class MaxNorm(Constraint):
     def __init__(self, max_value: float = 2, axis: Ints = 0) -> None:
         self.max_value, self.axis = max_value, axis
 
-    def __call__(self, w: TensorLike) -> Tensor:
+    def __call__(self, w: Tensor) -> Tensor:
         length = _length(w, self.axis)
         return w * (ops.minimum(length, self.max_value) / (length + EPSILON))
 
@@ -55,11 +55,11 @@ class UnitNorm(Constraint):
     def __init__(self, axis: Ints = 0) -> None:
         self.axis = axis
 
-    def __call__(self, w: TensorLike) -> Tensor:
+    def __call__(self, w: Tensor) -> Tensor:
         return w / (_length(w, self.axis) + EPSILON)
 
 
-def _length(w: TensorLike, axis: Ints) -> Tensor:
+def _length(w: Tensor, axis: Ints) -> Tensor:
     return ops.sqrt(ops.reduce_sum(ops.square(w), axis, keepdims=True))
 
 

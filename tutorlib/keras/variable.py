@@ -109,10 +109,10 @@ class Variable(engine.ResourceVariable):
         """Subtract from the value, and give the result."""
         return self.assign(self - to_tensor(value, self.dtype))
 
-    def __iadd__(self, other: Any) -> Tensor:
+    def __iadd__(self, other: TensorLike) -> Tensor:
         return self + other
 
-    def __isub__(self, other: Any) -> Tensor:
+    def __isub__(self, other: TensorLike) -> Tensor:
         return self - other
 
     def __repr__(self) -> str:

@@ -183,8 +183,8 @@ def assert_negative(
 def assert_near(
     x: TensorLike,
     y: TensorLike,
-    rtol: TensorLike = None,
-    atol: TensorLike = None,
+    rtol: TensorLike | None = None,
+    atol: TensorLike | None = None,
     message: Any = None,
     summarize: Any = None,
     name: Any = None,

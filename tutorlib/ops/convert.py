@@ -1,7 +1,7 @@
 """Make tensors out of Python values, NumPy arrays, variables and lists of tensors."""
 
 import math
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -41,6 +41,10 @@ def convert_to_tensor(
         return current.mode.constant(_array_of(value, dtype, dtype_hint), name)
     except HoldsTensors:
         pass
+    return _packed(value, dtype, name)
+
+
+def _packed(value: Any, dtype: DType | None, name: str | None) -> Tensor:
     leading = next(leaf for leaf in flatten(list(value)) if isinstance(leaf, TensorBase))
     if dtype is not None:
         value = [
@@ -70,7 +74,7 @@ def convert_within(value: TensorLike, allowed: frozenset[DType], name: str | Non
     return convert_to_tensor(value, dtype_hint=hint, name=name)
 
 
-def led_by_first(first: TensorLike, second: TensorLike) -> tuple[TensorLike, TensorLike]:
+def led_by_first(first: TensorLike, second: TensorLike) -> tuple[TensorBase, TensorBase]:
     """Prepare two inputs for the few functions in which the first sets the dtype, tensor or not."""
     if not isinstance(first, TensorBase):
         first = Converted.of(first, None)
@@ -161,8 +165,13 @@ def is_tensor(x: Any) -> bool:
     return isinstance(x, TensorBase)
 
 
-def is_variable(x: Any) -> bool:
+def is_variable(x: Any) -> TypeGuard[TensorBase]:
     return hasattr(type(x), "assign")
+
+
+def is_in_parts(x: Any) -> TypeGuard[Any]:
+    """Is this a sparse tensor or a sparse gradient, which has `values` and `with_values`?"""
+    return hasattr(type(x), "with_values")
 
 
 # Cast and Pack live here because converting a list of tensors casts and stacks them.

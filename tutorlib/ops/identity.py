@@ -7,7 +7,7 @@ import numpy as np
 from tutorlib.core.dtypes import as_dtype
 from tutorlib.core.op import Op
 from tutorlib.core.values import Tensor, TensorBase, TensorLike
-from tutorlib.ops.convert import Cast, convert_to_tensor
+from tutorlib.ops.convert import Cast, convert_to_tensor, is_in_parts
 from tutorlib.ops.elementwise.compare import Greater, Less, SelectV2
 
 
@@ -45,12 +45,12 @@ def cast(x: TensorLike, dtype: Any, name: str | None = None) -> Tensor:
     >>> tf.cast([1.8, -1.8], tf.int32).numpy()
     array([ 1, -1], dtype=int32)
     """
-    if hasattr(type(x), "with_values"):  # a sparse tensor stays sparse
+    if is_in_parts(x):  # a sparse tensor stays sparse
         return x.with_values(cast(x.values, dtype, name))
     dtype = as_dtype(dtype)
     if not isinstance(x, TensorBase):
         x = convert_to_tensor(x)
-    return x if x.dtype is dtype else Cast(x, dtype=dtype, name=name)
+    return x if x.dtype is dtype else Cast(x, dtype=dtype, name=name)  # type: ignore[return-value]  # a variable stays one
 
 
 def saturate_cast(value: TensorLike, dtype: Any, name: str | None = None) -> Tensor:

@@ -66,7 +66,7 @@ Range = Op(
 
 def range(
     start: TensorLike,
-    limit: TensorLike = None,
+    limit: TensorLike | None = None,
     delta: TensorLike = 1,
     dtype: Any = None,
     name: str = "range",
@@ -188,8 +188,8 @@ OneHot = Op(
 def one_hot(
     indices: TensorLike,
     depth: Ints,
-    on_value: TensorLike = None,
-    off_value: TensorLike = None,
+    on_value: TensorLike | None = None,
+    off_value: TensorLike | None = None,
     axis: int | None = None,
     dtype: Any = None,
     name: str | None = None,

@@ -12,7 +12,16 @@ from tutorlib.core.errors import Mistake
 from tutorlib.core.op import Op
 from tutorlib.core.rules import axes_advice
 from tutorlib.core.shapes import Dims, bracketed, element_count, fully_known
-from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike, known_ints
+from tutorlib.core.values import (
+    UNKNOWN,
+    Array,
+    Ints,
+    Spec,
+    Tensor,
+    TensorBase,
+    TensorLike,
+    known_ints,
+)
 from tutorlib.ops.convert import convert_to_tensor
 
 
@@ -77,7 +86,8 @@ Rank = Op(
 def _measure(op: Op, x: TensorLike, out_type: Any, name: str | None) -> Tensor:
     """A measurement that is certain already is a constant, and needs no feed in a graph."""
     out_type = as_dtype(out_type or dtypes.int32)
-    if hasattr(x, "dense_shape") and x.dims is not None and fully_known(x.dims):
+    spec: Spec | Tensor
+    if isinstance(x, TensorBase) and hasattr(x, "dense_shape") and fully_known(x.dims):
         spec = Spec(x.dims, x.dtype)
     else:
         spec = x = convert_to_tensor(x)

@@ -141,7 +141,7 @@ def _check_change(held: Dims, delta: Dims) -> list[Spec]:
 def _updating(type: str, combine: Rule, combine_into: np.ufunc) -> Op:
     """On single numbers, Python's operator is ten times as quick as NumPy's function."""
 
-    def kernel(cell: Cell, delta: Array, out: Array = None) -> None:
+    def kernel(cell: Cell, delta: Array, out: Array | None = None) -> None:
         if (old := getattr(cell, "array", None)) is None:
             raise Mistake(
                 "Container localhost does not exist. "

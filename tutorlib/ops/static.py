@@ -1,11 +1,13 @@
 """Ask what is known about tensors before anything runs."""
 
+from typing import Any
+
 import numpy as np
 
-from tutorlib.core.values import Array, Spec, TensorBase, TensorLike, is_certain
+from tutorlib.core.values import Spec, TensorBase, TensorLike, is_certain
 
 
-def get_static_value(tensor: TensorLike, partial: bool = False) -> Array:
+def get_static_value(tensor: TensorLike, partial: bool = False) -> Any:
     """A tensor's value if that is known without running a graph, or else None.
 
     With `partial`, a shape that is partly known has None in its gaps.

@@ -96,7 +96,7 @@ def create_file_writer(
 
 def _write_kernel(
     step: Array, data: Array, wanted: Array, *, file: EventFile, make: Callable[[Array], Any]
-) -> Array:
+) -> np.bool_:
     if wanted:
         if file.closed:
             raise Mistake("SummaryWriter is already closed", running=NotFoundError)

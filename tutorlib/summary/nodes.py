@@ -14,6 +14,7 @@ from tutorlib.core.op import Op
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.engine.graphs.settings import GraphKeys
 from tutorlib.engine.modes import get_default_graph
+from tutorlib.engine.tensor import SymbolicTensor
 from tutorlib.summary import values
 
 Collections = Iterable[str] | None
@@ -66,7 +67,7 @@ def _clean(name: str) -> str:
 
 
 def _collected(summary: Tensor, collections: Collections) -> Tensor:
-    if not current.mode.eager:
+    if isinstance(summary, SymbolicTensor):
         for key in collections or ():
             summary.graph.add_to_collection(key, summary)
     return summary

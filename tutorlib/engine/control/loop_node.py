@@ -13,7 +13,7 @@ import numpy as np
 from tutorlib.core import dtypes
 from tutorlib.core.context import current
 from tutorlib.core.op import Op
-from tutorlib.core.values import Array, Spec, Tensor
+from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.engine.backprop import backpropagate
 from tutorlib.engine.control import tensor_list as lists
 from tutorlib.engine.control.subgraph import (
@@ -40,7 +40,7 @@ def _parts(inputs: Sequence[Any], test: Subgraph) -> tuple[Any, Any, Any]:
     return inputs[:count], inputs[count:end], inputs[end:]
 
 
-def _run(*inputs: Array, graphs: Any, specs: list[Spec], resources: Any) -> list[Array]:
+def _run(*inputs: Array, graphs: Any, specs: list[Spec], resources: Any) -> list[Any]:
     state, for_test, for_body = _parts(inputs, graphs[0])
     test, body = graphs[0].compiled(resources), graphs[1].compiled(resources)
     count, rounds = len(state), 0
@@ -120,7 +120,7 @@ SPECIAL_REPLAYS.update(dict.fromkeys(_KINDS, _replay))
 
 
 def add_loop(
-    test: Callable[..., Any], body: FuncGraph, first: Sequence[Tensor], name: str
+    test: Callable[..., Any], body: FuncGraph, first: Sequence[TensorLike], name: str
 ) -> list[Tensor]:
     """Add a loop around a finished body. `test` takes one tensor for each of its arguments."""
     with FuncGraph("while_cond").as_default() as graph:

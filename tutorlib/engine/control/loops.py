@@ -7,7 +7,7 @@ from tutorlib.core import dtypes, nest
 from tutorlib.core.context import current
 from tutorlib.core.errors import explained
 from tutorlib.core.shapes import TensorShape, as_dims, covers
-from tutorlib.core.values import Spec, Tensor, TensorBase, TensorLike
+from tutorlib.core.values import Spec, Tensor, TensorBase
 from tutorlib.engine.autograph import converted
 from tutorlib.engine.control.loop_node import add_loop
 from tutorlib.engine.tracing.bundles import parts_of, tensors_in, with_parts, with_tensors
@@ -88,7 +88,7 @@ def while_loop(
     parallel_iterations: int = 10,
     back_prop: bool = True,
     swap_memory: bool = False,
-    maximum_iterations: TensorLike = None,
+    maximum_iterations: Any = None,
     name: str | None = None,
 ) -> Any:
     """Replace `loop_vars` by `body(*loop_vars)` for as long as `cond(*loop_vars)` is true.

@@ -128,7 +128,7 @@ class Backward(FuncGraph):
     ) -> None:
         super().__init__(f"{forward.graph.name}_grad")
         self._forward, self._outside, self._fetch = forward.graph, outside, fetch
-        self._found: dict[int, Tensor] = {}
+        self._found: dict[int, SymbolicTensor] = {}
 
     def can_see(self, graph: Any) -> bool:
         return graph is self._forward or super().can_see(graph)
@@ -147,7 +147,7 @@ class Backward(FuncGraph):
         return self._found[id(tensor)]
 
 
-def zeros_for(x: Tensor) -> Tensor:
+def zeros_for(x: Any) -> Tensor:
     """The gradient of a tensor, a variable or a list on which nothing depended."""
     if x.dtype is dtypes.variant:
         return EmptyTensorList()
@@ -157,7 +157,7 @@ def zeros_for(x: Tensor) -> Tensor:
     return zeros_like(ReadVariableOp(x) if x.holds else x)
 
 
-def blank(spec: Any) -> Array:
+def blank(spec: Any) -> Any:
     """A value to stand where one is needed and will never be looked at."""
     if spec.dtype is dtypes.variant:
         return TensorList({}, 0)

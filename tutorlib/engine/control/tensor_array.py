@@ -34,7 +34,7 @@ class TensorArray(Bundle, metaclass=PrintsAsTensorFlow):
     def __init__(
         self,
         dtype: Any,
-        size: TensorLike = None,
+        size: TensorLike | None = None,
         dynamic_size: bool | None = None,
         clear_after_read: bool | None = None,
         tensor_array_name: str | None = None,
@@ -67,7 +67,7 @@ class TensorArray(Bundle, metaclass=PrintsAsTensorFlow):
             return convert_to_tensor(self._length)
         return lists.TensorListLength(self._tensor, name=name)
 
-    def write(self, index: TensorLike, value: TensorLike, name: str | None = None) -> Self:
+    def write(self, index: Tensor | int, value: TensorLike, name: str | None = None) -> Self:
         """The array with a value at one place. Keep the result: `array = array.write(i, x)`."""
         value = self._checked(value)
         self._learn_shape(value.dims)
@@ -78,7 +78,7 @@ class TensorArray(Bundle, metaclass=PrintsAsTensorFlow):
             lists.TensorListSetItem(self._tensor, index, value, grows=grows, name=name)
         )
 
-    def read(self, index: TensorLike, name: str | None = None) -> Tensor:
+    def read(self, index: Tensor | int, name: str | None = None) -> Tensor:
         """The value at one place."""
         if current.mode.eager:
             self._check_index(index, "read from", "array size is")
@@ -148,7 +148,7 @@ class TensorArray(Bundle, metaclass=PrintsAsTensorFlow):
         if self._infers_shape:
             self._dims = merged(self._dims, dims)
 
-    def _check_index(self, index: TensorLike, verb: str, but: str) -> None:
+    def _check_index(self, index: Tensor | int, verb: str, but: str) -> None:
         size = self._tensor._array.length
         if not 0 <= int(index) < size:
             raise OutOfRangeError(None, None, f"Tried to {verb} index {index} but {but}: {size}")

@@ -101,7 +101,7 @@ def _get_item(values: TensorList, index: int, *, element: Spec) -> Array:
     return values.filled(index, element)
 
 
-def _get_or_zeros(values: TensorList, index: int, like: Array) -> Array:
+def _get_or_zeros(values: TensorList, index: int, like: Any) -> Any:
     if index in values.items:
         return values.items[index]
     return TensorList({}, 0) if isinstance(like, Box) else np.zeros_like(like)

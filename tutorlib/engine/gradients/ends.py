@@ -43,6 +43,6 @@ def fill_unconnected(gradients: list[Any], sources: list[Any], choice: Any) -> l
     return [zeros_like(x) if g is None else g for g, x in zip(gradients, sources, strict=True)]
 
 
-def _conjugate(gradient: Tensor | None) -> Tensor | None:
+def _conjugate(gradient: Any) -> Any:
     """For complex numbers, TensorFlow's gradient is the conjugate of the derivative."""
     return conj(gradient) if gradient is not None and gradient.dtype.is_complex else gradient

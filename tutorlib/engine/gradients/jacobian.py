@@ -24,7 +24,7 @@ Walk = Callable[[Tensor], list[Tensor | None]]
 
 def jacobian(walk: Walk, target: Tensor, sources: Any, unconnected_gradients: Any) -> Any:
     """For each source, a tensor whose shape is the target's followed by the source's."""
-    count = element_count(target.dims)
+    count: Any = element_count(target.dims)
     count = size(target) if count is None else count
     flat = nest.flatten(sources)
     rows = _gradients(walk, target, flat, count, lambda picks: reshape(picks, shape(target)))
@@ -51,7 +51,7 @@ def batch_jacobian(
 ) -> Tensor | None:
     """One Jacobian for each example, where each row of the target depends on its own row alone."""
     sizes = shape(target)
-    count = element_count(target.dims and target.dims[1:])
+    count: Any = element_count(target.dims and target.dims[1:])
     count = size(target) // sizes[0] if count is None else count
 
     def in_every_row(picks: Tensor) -> Tensor:

@@ -69,7 +69,7 @@ def gradients(
     aggregation_method: Any = None,
     stop_gradients: Any = None,
     unconnected_gradients: Any = UnconnectedGradients.NONE,
-) -> list[Tensor | None]:
+) -> list[Any]:
     """Add nodes that compute the gradient of the sum of `ys` with respect to each of `xs`.
 
     >>> with tf.Graph().as_default():

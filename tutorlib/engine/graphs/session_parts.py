@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple
 
 from tutorlib.core import nest
-from tutorlib.core.values import Array
 from tutorlib.ops.indexing.indexed_slices import IndexedSlices
 from tutorlib.ops.sparse.tensor import SparseTensor, SparseTensorValue
 
@@ -11,9 +10,9 @@ from tutorlib.ops.sparse.tensor import SparseTensor, SparseTensorValue
 class IndexedSlicesValue(NamedTuple):
     """What a session gives for IndexedSlices: its three parts, as NumPy arrays."""
 
-    values: Array
-    indices: Array
-    dense_shape: Array
+    values: Any
+    indices: Any
+    dense_shape: Any
 
 
 def has_parts(fetches: Any, feed_dict: Any) -> bool:

@@ -61,7 +61,7 @@ def with_parts(leaf: Any, tensors: Iterator[Tensor]) -> Any:
     return None if leaf is None else next(tensors)
 
 
-def tensors_in(structure: Any) -> list[Tensor]:
+def tensors_in(structure: Any) -> list[Any]:
     """Every tensor in a nest, including those inside bundles."""
     return [x for leaf in nest.flatten(structure) for x in parts_of(leaf)]
 

@@ -138,7 +138,7 @@ def inlined(graph: FuncGraph, inputs: Sequence[Any]) -> list[Tensor]:
     return [values[id(y)] for y in graph.outputs]
 
 
-def array_of(x: Any) -> Array:
+def array_of(x: Any) -> Any:
     """What a compiled program is given for a tensor or a variable."""
     if type(x) is EagerTensor:
         return x._array

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core import nest
-from tutorlib.core.values import Tensor
+from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.keras import initializers
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import EPSILON, to_tensor
@@ -107,7 +107,8 @@ class BatchNormalization(_Scaled):
 
     def call(self, inputs: Tensor, training: Any = None) -> Tensor:
         inputs = ops.cast(inputs, self._dtype)
-        mean, variance = self.moving_mean, self.moving_variance
+        mean: TensorLike = self.moving_mean
+        variance: TensorLike = self.moving_variance
         if training and self.trainable:
             mean, variance = ops.moments(inputs, self._axes.others)
             for average, now in ((self.moving_mean, mean), (self.moving_variance, variance)):
@@ -171,7 +172,7 @@ class Normalization(Preprocessing):
     def variance(self) -> Tensor:
         return self._statistic(self.input_variance, "adapt_variance")
 
-    def _statistic(self, given: Any, learnt: str) -> Tensor:
+    def _statistic(self, given: Any, learnt: str) -> Any:
         if not self.built:
             return None
         value = to_tensor(getattr(self, learnt) if given is None else given, self._dtype)

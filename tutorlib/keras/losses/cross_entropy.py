@@ -101,7 +101,7 @@ def sparse_categorical_crossentropy(
     counted = ops.not_equal(y_true, ignore_class)
     losses = ops.sparse_softmax_cross_entropy_with_logits(ops.where(counted, y_true, 0), logits)
     losses = ops.where(counted, losses, 0)
-    losses._keras_mask = counted  # so that an average leaves the others out
+    losses._keras_mask = counted  # type: ignore[attr-defined]  # so that an average leaves the others out
     return losses
 
 

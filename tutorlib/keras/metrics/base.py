@@ -89,7 +89,7 @@ class Sum(Metric):
         super().__init__(dtype, name)
         self.total = self.add_variable((), "zeros", self.dtype, "total")
 
-    def update_state(self, values: TensorLike, sample_weight: TensorLike = None) -> None:
+    def update_state(self, values: TensorLike, sample_weight: TensorLike | None = None) -> None:
         values = to_tensor(values, self.total.dtype)
         if sample_weight is not None:
             values = values * lined_up(sample_weight, values)
@@ -123,7 +123,7 @@ class Mean(Metric):
         self.total = self.add_variable((), "zeros", self.dtype, "total")
         self.count = self.add_variable((), "zeros", self.dtype, "count")
 
-    def update_state(self, values: TensorLike, sample_weight: TensorLike = None) -> None:
+    def update_state(self, values: TensorLike, sample_weight: TensorLike | None = None) -> None:
         values = to_tensor(values, self.total.dtype)
         if sample_weight is None:
             weights, values = None, _one_each(values)
@@ -165,6 +165,6 @@ class MeanMetricWrapper(Mean):
         vars(self).update(options)
 
     def update_state(  # type: ignore[override]
-        self, y_true: TensorLike, y_pred: TensorLike, sample_weight: TensorLike = None
+        self, y_true: TensorLike, y_pred: TensorLike, sample_weight: TensorLike | None = None
     ) -> None:
         super().update_state(self._fn(y_true, y_pred, **self._options), sample_weight)

@@ -38,7 +38,7 @@ class _Counts(Metric):
             setattr(self, case, self.add_variable((len(self.thresholds),), "zeros", name=case))
 
     def update_state(
-        self, y_true: TensorLike, y_pred: TensorLike, sample_weight: TensorLike = None
+        self, y_true: TensorLike, y_pred: TensorLike, sample_weight: TensorLike | None = None
     ) -> None:
         y_true, y_pred = same_rank(to_tensor(y_true, "float32"), to_tensor(y_pred, "float32"))
         weights = ops.ones_like(y_pred)
@@ -176,7 +176,7 @@ class AUC(_Counts):
         self.num_thresholds, self.from_logits = num_thresholds, from_logits
 
     def update_state(
-        self, y_true: TensorLike, y_pred: TensorLike, sample_weight: TensorLike = None
+        self, y_true: TensorLike, y_pred: TensorLike, sample_weight: TensorLike | None = None
     ) -> None:
         y_pred = ops.sigmoid(to_tensor(y_pred, "float32")) if self.from_logits else y_pred
         super().update_state(y_true, y_pred, sample_weight)

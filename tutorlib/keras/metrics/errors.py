@@ -61,7 +61,7 @@ class RootMeanSquaredError(Mean):
         super().__init__(name, dtype)
 
     def update_state(  # type: ignore[override]
-        self, y_true: TensorLike, y_pred: TensorLike, sample_weight: TensorLike = None
+        self, y_true: TensorLike, y_pred: TensorLike, sample_weight: TensorLike | None = None
     ) -> None:
         y_true, y_pred = same_rank(to_tensor(y_true, self.dtype), to_tensor(y_pred, self.dtype))
         super().update_state(ops.square(y_pred - y_true), sample_weight)

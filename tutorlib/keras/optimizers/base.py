@@ -210,7 +210,7 @@ class Optimizer(Configurable, ExplainsOldNames):
         return config | {"learning_rate": rate if callable(rate) else float(rate)}
 
 
-def _like(variable: Any, gradient: TensorLike) -> Tensor:
+def _like(variable: Any, gradient: Any) -> Any:
     """A gradient in its variable's dtype. A sparse one stays sparse."""
     if getattr(gradient, "dtype", None) is variable.dtype:
         return gradient

@@ -1,7 +1,9 @@
 """The part of a Model that says what one step of training, testing or predicting does."""
 
 import inspect
+import operator
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 from tutorlib.core import nest
@@ -139,7 +141,7 @@ class Objective(Layer):
         terms += [ops.reduce_sum(to_tensor(term, floatx())) for term in self.losses]
         if not terms:
             raise ValueError("No loss to compute. Provide a `loss` argument in `compile()`.")
-        return sum(terms[1:], terms[0])
+        return reduce(operator.add, terms)
 
     def compute_metrics(
         self, x: Any, y: Any, y_pred: Any, sample_weight: Any = None

@@ -99,7 +99,7 @@ def _infer_reverse(x: Spec, axes: Ints) -> Spec:
 
 def _reverse(x: Array, axes: Ints) -> Array:
     axes = _reversed_axes(x.shape, axes) if x.ndim else ()
-    return x[(*(slice(None, None, -1 if i in axes else 1) for i in range(x.ndim)), ...)]
+    return np.flip(x, axes) if axes else x[...]
 
 
 ReverseV2: Op = Op(

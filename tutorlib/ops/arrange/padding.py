@@ -104,7 +104,7 @@ def _infer_pad(x: Spec, paddings: Ints, value: Spec | None = None) -> Spec:
     return Spec(_padded_dims(x.dims, paddings), x.dtype)
 
 
-def _pad(x: Array, paddings: Ints, value: Array = 0) -> Array:
+def _pad(x: Array, paddings: Ints, value: Array | int = 0) -> Array:
     shape = [size + sum(pair) for size, pair in zip(x.shape, paddings, strict=True)]
     result = new_array(shape, x.dtype)
     result[...] = value

@@ -74,8 +74,8 @@ def divide(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     array([0.25, 0.5 ])
     """
     leading = x if isinstance(x, TensorBase) else y
-    floats = isinstance(leading, TensorBase) and leading.dtype.is_floating
-    if floats and (not isinstance(y, TensorBase) or y.dtype is leading.dtype):
+    dtype = leading.dtype if isinstance(leading, TensorBase) else None
+    if dtype and dtype.is_floating and (not isinstance(y, TensorBase) or y.dtype is dtype):
         return RealDiv(x, y, name=name or "truediv")
     return _divide_as_floats(x, y, name)
 
@@ -94,7 +94,7 @@ def _divide_as_floats(x: TensorLike, y: TensorLike, name: str | None) -> Tensor:
     return RealDiv(*as_floats(x, y))
 
 
-def as_floats(x: TensorLike, y: TensorLike) -> tuple[Tensor, Tensor]:
+def as_floats(x: TensorLike, y: TensorLike) -> tuple[TensorBase, TensorBase]:
     """Prepare two values of one dtype for a division."""
     if not isinstance(x, TensorBase):
         x = convert_to_tensor(x, y.dtype if isinstance(y, TensorBase) else None, name="x")

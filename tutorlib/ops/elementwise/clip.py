@@ -21,7 +21,7 @@ def _values(t: TensorLike) -> Tensor:
     return convert_to_tensor(t.values if isinstance(t, IndexedSlices) else t)
 
 
-def _changed(t: TensorLike, change: Callable[[Tensor], Tensor]) -> Tensor:
+def _changed(t: TensorLike, change: Callable[[Tensor], Tensor]) -> Any:
     """Change a tensor's values but not its shape. A sparse gradient stays sparse."""
     old = _values(t)
     new = change(old)
@@ -82,7 +82,7 @@ def global_norm(t_list: Sequence[TensorLike], name: str | None = None) -> Tensor
 def clip_by_global_norm(
     t_list: Sequence[TensorLike],
     clip_norm: TensorLike,
-    use_norm: TensorLike = None,
+    use_norm: TensorLike | None = None,
     name: str | None = None,
 ) -> tuple[list[Any], Tensor]:
     """Shrink several tensors by one factor, until together they are no longer than `clip_norm`.

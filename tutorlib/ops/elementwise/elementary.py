@@ -10,9 +10,9 @@ from tutorlib.core.errors import Mistake, explained
 from tutorlib.core.op import Op
 from tutorlib.core.rules import broadcast, unequal_shapes
 from tutorlib.core.shapes import bracketed, compatible, merged
-from tutorlib.core.values import Array, Spec, Tensor, TensorLike
+from tutorlib.core.values import Array, Spec, Tensor, TensorBase, TensorLike
 from tutorlib.ops.composite import composite
-from tutorlib.ops.convert import convert_to_tensor, in_order
+from tutorlib.ops.convert import convert_to_tensor, in_order, is_in_parts
 from tutorlib.ops.elementwise.arithmetic import Exp, Log, Mul, MulNoNan, as_floats, zero_where_zero
 from tutorlib.ops.elementwise.compare import NotEqual
 from tutorlib.ops.elementwise.complex_numbers import conj
@@ -72,7 +72,7 @@ def rsqrt(x: TensorLike, name: str | None = None) -> Tensor:
     return Rsqrt(x, name=name)
 
 
-def _squared_difference(x: Array, y: Array, out: Array = None) -> Array:
+def _squared_difference(x: Array, y: Array, out: Array | None = None) -> Array:
     gap = np.subtract(x, y, out)
     gap *= gap.conj() if gap.dtype.kind == "c" else gap
     return gap
@@ -135,7 +135,7 @@ def xlogy(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     return Xlogy(*in_order(x, y), name=name)
 
 
-def scalar_mul(scalar: TensorLike, x: TensorLike, name: str | None = None) -> Tensor:
+def scalar_mul(scalar: TensorLike, x: TensorBase, name: str | None = None) -> Tensor:
     """Multiply a tensor by one number.
 
     >>> tf.scalar_mul(2, tf.constant([1, 2])).numpy()
@@ -144,7 +144,7 @@ def scalar_mul(scalar: TensorLike, x: TensorLike, name: str | None = None) -> Te
     scalar = convert_to_tensor(scalar, x.dtype, name="scalar")
     if scalar.dims != ():
         raise ValueError(f"The input scalar must be a 0-D value. Received shape {scalar.shape}.")
-    if hasattr(type(x), "with_values"):  # a sparse gradient stays sparse
+    if is_in_parts(x):  # a sparse gradient stays sparse
         return x.with_values(scalar * x.values)
     return Mul(scalar, x, name=name or "scalar_mul")
 

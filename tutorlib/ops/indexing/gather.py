@@ -86,7 +86,7 @@ def _ungather(x: Array, indices: Array, shape: Ints, axis: int, *, batch_dims: i
 
 def _gather_gradient(
     upstream: Tensor, out: Tensor, x: Tensor, indices: Tensor, axis: Ints, *, batch_dims: int
-) -> Tensor:
+) -> Tensor | IndexedSlices:
     if known_ints(axis) != 0 or x.dims is None:
         return GatherGrad(upstream, indices, shape_of(x), axis, batch_dims=batch_dims)
     return _used_rows(upstream, indices, x.dims, shape(x))
@@ -121,7 +121,9 @@ def _look_up(cell: Cell, indices: Array) -> Array:
         return _gather(cell.peek(), indices, 0, batch_dims=0)
 
 
-def _resource_gradient(upstream: Tensor, out: Tensor, variable: Any, indices: Tensor) -> Tensor:
+def _resource_gradient(
+    upstream: Tensor, out: Tensor, variable: Any, indices: Tensor
+) -> Tensor | IndexedSlices:
     dims = held_by(variable).dims
     return _used_rows(upstream, indices, dims, convert_to_tensor(np.array(dims, np.int32)))
 

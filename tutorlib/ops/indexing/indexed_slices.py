@@ -76,7 +76,7 @@ class IndexedSlices(TensorBase, metaclass=PrintsAsTensorFlow):
 
     _tensorflow_module = "tensorflow.python.framework.indexed_slices"
 
-    def __init__(self, values: Tensor, indices: Tensor, dense_shape: Tensor = None) -> None:
+    def __init__(self, values: Tensor, indices: Tensor, dense_shape: Tensor | None = None) -> None:
         self.values, self.indices, self.dense_shape = values, indices, dense_shape
         self.dtype: Any = getattr(values, "dtype", None)  # `scatter_update` takes plain lists too
 

@@ -66,7 +66,7 @@ def _gather_nd(x: Array, indices: Array, *, batch_dims: int) -> Array:
 
 def _gather_nd_gradient(
     upstream: Tensor, out: Tensor, x: Tensor, indices: Tensor, *, batch_dims: int
-) -> Tensor:
+) -> Tensor | IndexedSlices:
     if indices.dims and indices.dims[1:] == (1,) and not batch_dims:  # whole rows were picked
         return IndexedSlices(upstream, indices[:, 0], shape(x, indices.dtype))
     return ScatterNd(indices, upstream, shape_of(x), batch_dims=batch_dims)

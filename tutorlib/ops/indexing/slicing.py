@@ -156,7 +156,7 @@ def is_mask(index: Any) -> bool:
     return isinstance(index, bool) or (isinstance(index, np.ndarray) and index.dtype == bool)
 
 
-def slice_by(x: Tensor, index: Any) -> Tensor:
+def slice_by(x: TensorBase, index: Any) -> Tensor:
     begin, end, strides, pattern = take_apart(index)
     return StridedSlice(x, begin, end, strides, pattern=pattern, name="strided_slice")
 

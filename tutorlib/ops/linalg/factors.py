@@ -185,7 +185,7 @@ def svd(
 
 
 @composite("matrix_rank")
-def matrix_rank(a: TensorLike, tol: TensorLike = None, name: str | None = None) -> Tensor:
+def matrix_rank(a: TensorLike, tol: TensorLike | None = None, name: str | None = None) -> Tensor:
     """How many of a matrix's rows are independent. It is not `tf.rank`, the number of axes.
 
     >>> tf.linalg.matrix_rank([[1.0, 2.0], [2.0, 4.0]]).numpy()

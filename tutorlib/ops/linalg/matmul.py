@@ -97,7 +97,7 @@ MatMul = Op(
 BatchMatMulV2 = replace(MatMul, type="BatchMatMulV2", broadcasts=True).gradient(*MatMul.rules)
 
 
-def _product(a: Tensor, b: Tensor, flip_a: bool, flip_b: bool, name: str | None = None) -> Tensor:
+def _product(a: Any, b: Any, flip_a: bool, flip_b: bool, name: str | None = None) -> Tensor:
     left, right = a.dims, b.dims
     stacks = left is None or right is None or len(left) > 2 or len(right) > 2
     op = BatchMatMulV2 if stacks else MatMul

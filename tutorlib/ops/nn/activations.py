@@ -15,7 +15,7 @@ from tutorlib.ops.identity import cast
 from tutorlib.ops.shortcuts import choose
 
 
-def _relu(x: Array, out: Array = None) -> Array:
+def _relu(x: Array, out: Array | None = None) -> Array:
     return np.maximum(x, x.dtype.type(0), out=out)
 
 

@@ -69,7 +69,7 @@ def _sparse(logits: Array, labels: Array) -> tuple[Array, Array]:
 
 def _logits_gradient(
     upstreams: list[Any], outs: list[Tensor], logits: Tensor, labels: Tensor, axis: int = -1
-) -> Tensor:
+) -> Tensor | None:
     of_losses, of_slopes = upstreams
     first = None if of_losses is None else ExpandDims(of_losses, axis) * outs[1]
     if of_slopes is None:
@@ -167,7 +167,7 @@ def softmax_cross_entropy_with_logits(
 
 @composite("logistic_loss")
 def sigmoid_cross_entropy_with_logits(
-    labels: TensorLike = None, logits: TensorLike = None, name: str | None = None
+    labels: Any = None, logits: Any = None, name: str | None = None
 ) -> Tensor:
     """One loss for each logit, when each answers its own yes-or-no question.
 
@@ -191,7 +191,10 @@ def sigmoid_cross_entropy_with_logits(
 
 @composite("logistic_loss")
 def weighted_cross_entropy_with_logits(
-    labels: TensorLike, logits: TensorLike, pos_weight: TensorLike, name: str | None = None
+    labels: TensorLike,
+    logits: TensorLike,
+    pos_weight: Tensor | Array | float,
+    name: str | None = None,
 ) -> Tensor:
     """`sigmoid_cross_entropy_with_logits`, in which a missed "yes" costs `pos_weight` times more.
 

@@ -34,7 +34,7 @@ def _infer_softmax(x: Spec, *, axis: int) -> Spec:
     return Spec(x.dims, x.dtype)
 
 
-def shifted(x: Array, axis: int = -1, out: Array = None) -> Array:
+def shifted(x: Array, axis: int = -1, out: Array | None = None) -> Array:
     """Lower each row until its largest score is 0. The chances stay, and exp cannot overflow."""
     if not x.ndim:
         raise ValueError("no axis")
@@ -45,7 +45,7 @@ def totals(x: Array, axis: int = -1) -> Array:
     return add_along(x, axis, True)
 
 
-def exponentials(scores: Array, out: Array = None) -> Array:
+def exponentials(scores: Array, out: Array | None = None) -> Array:
     """exp, with 0 for results too small for full precision, which TensorFlow drops too.
 
     Such "denormal" numbers make every later product many times slower. A nan hides the lowest
@@ -56,13 +56,13 @@ def exponentials(scores: Array, out: Array = None) -> Array:
     return np.exp(scores, out, order="C")
 
 
-def _chances(x: Array, axis: int, out: Array) -> Array:
+def _chances(x: Array, axis: int, out: Array | None) -> Array:
     result = shifted(x, axis, out)
     exponentials(result, result)
     return np.divide(result, totals(result, axis), result)
 
 
-def _softmax(x: Array, *, axis: int, out: Array = None) -> Array:
+def _softmax(x: Array, *, axis: int, out: Array | None = None) -> Array:
     if x.size < _LARGE or x.ndim < 2 or axis in (0, -x.ndim):
         return _chances(x, axis, out)
     result = np.empty(x.shape, x.dtype) if out is None else out
@@ -70,7 +70,7 @@ def _softmax(x: Array, *, axis: int, out: Array = None) -> Array:
     return result
 
 
-def _log_softmax(x: Array, *, axis: int, out: Array = None) -> Array:
+def _log_softmax(x: Array, *, axis: int, out: Array | None = None) -> Array:
     result = shifted(x, axis, out)
     return np.subtract(result, np.log(totals(np.exp(result), axis)), result)
 

@@ -47,7 +47,7 @@ def _infer_bias_add(x: Spec, bias: Spec) -> Spec:
     return Spec(x.dims and x.dims[:-1] + merged(last, bias.dims), x.dtype)
 
 
-def _bias_add(x: Array, bias: Array, out: Array = None) -> Array:
+def _bias_add(x: Array, bias: Array, out: Array | None = None) -> Array:
     if x.ndim < 2 or bias.shape != x.shape[-1:]:
         raise ValueError("shapes differ")
     return np.add(x, bias, out)
@@ -76,7 +76,7 @@ def bias_add(
 @composite("dropout", names_result=False)
 def dropout(
     x: TensorLike,
-    rate: TensorLike,
+    rate: Any,
     noise_shape: Ints = None,
     seed: int | None = None,
     name: str | None = None,
@@ -215,7 +215,7 @@ def local_response_normalization(
     array([0.6, 0.8], dtype=float32)
     """
     x = convert_to_tensor(input, name="input")
-    neighbours = band_part(
-        ones([size_along(x, 3)] * 2, x.dtype), *[minimum(depth_radius, size_along(x, 3))] * 2
-    )
+    square = ones([size_along(x, 3)] * 2, x.dtype)
+    reach = minimum(depth_radius, size_along(x, 3))
+    neighbours = band_part(square, reach, reach)
     return x / (bias + alpha * (Square(x) @ neighbours)) ** beta

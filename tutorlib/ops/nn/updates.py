@@ -63,7 +63,7 @@ class Update:
             every_row=every_row, square_first=square_first, name=name,
         )  # fmt: skip
 
-    def _dense(self, cell: Cell, *inputs: Any, out: Array = None) -> None:
+    def _dense(self, cell: Cell, *inputs: Any, out: Array | None = None) -> None:
         gradient, settings = inputs[-1], inputs[self._slots : -1]
         old = cell.peek()
         if old.shape != gradient.shape:
@@ -104,7 +104,7 @@ class Update:
             one.writable()[rows] = part
 
     def _step(
-        self, gradient: Array, step: Array, slots: Any, settings: Any, squared: Array = None
+        self, gradient: Array, step: Array, slots: Any, settings: Any, squared: Array | None = None
     ) -> Array:
         """Update the slots, and fill `step`."""
         if squared is not None:

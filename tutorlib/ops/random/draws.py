@@ -24,7 +24,7 @@ from tutorlib.ops.shape import as_tuple, dims_from
 Origin = Callable[[Op, DType], tuple[tuple[Any, ...], Any]]
 
 
-def _source(source: Any, seed: Array) -> Any:
+def _source(source: Any, seed: Array | None) -> Any:
     if seed is None:
         return source
     if seed.shape != (2,):
@@ -44,7 +44,7 @@ def _infer_draw(shape: Ints, *others: Spec, dtype: DType, source: Any) -> Spec:
 
 
 def _drawing(type: str, draw: str) -> Op:
-    def kernel(shape: Ints, seed: Array = None, *, dtype: DType, source: Any) -> Array:
+    def kernel(shape: Ints, seed: Array | None = None, *, dtype: DType, source: Any) -> Array:
         count = math.prod(shape)
         return getattr(_source(source, seed), draw)(count, dtype.numpy).reshape(shape)
 
@@ -54,7 +54,7 @@ def _drawing(type: str, draw: str) -> Op:
 
 
 def _integers(
-    shape: Ints, low: Array, high: Array, seed: Array = None, *, dtype: DType, source: Any
+    shape: Ints, low: Array, high: Array, seed: Array | None = None, *, dtype: DType, source: Any
 ) -> Array:
     if low.ndim or high.ndim:
         raise Mistake("minval and maxval must be 0-D for integers")
@@ -138,7 +138,7 @@ def draw_bell(op: Op, origin: Origin, shape: Ints, mean: Any, stddev: Any, dtype
 def uniform(
     shape: Ints,
     minval: TensorLike = 0,
-    maxval: TensorLike = None,
+    maxval: TensorLike | None = None,
     dtype: Any = dtypes.float32,
     seed: int | None = None,
     name: str | None = None,

@@ -28,7 +28,7 @@ def stateless_uniform(
     shape: Ints,
     seed: TensorLike,
     minval: TensorLike = 0,
-    maxval: TensorLike = None,
+    maxval: TensorLike | None = None,
     dtype: Any = dtypes.float32,
     name: str | None = None,
 ) -> Tensor:

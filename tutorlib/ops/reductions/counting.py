@@ -29,7 +29,7 @@ from tutorlib.ops.shape import reshape, shape_of, size_along
 @composite("bincount")
 def bincount(
     arr: TensorLike,
-    weights: TensorLike = None,
+    weights: TensorLike | None = None,
     minlength: Ints = None,
     maxlength: Ints = None,
     dtype: Any = dtypes.int32,
@@ -62,7 +62,7 @@ def confusion_matrix(
     labels: TensorLike,
     predictions: TensorLike,
     num_classes: Ints = None,
-    weights: TensorLike = None,
+    weights: TensorLike | None = None,
     dtype: Any = dtypes.int32,
     name: str | None = None,
 ) -> Tensor:

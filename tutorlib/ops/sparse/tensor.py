@@ -35,9 +35,9 @@ from tutorlib.ops.shape import dims_from, shape
 class SparseTensorValue(NamedTuple):
     """What a session gives for a SparseTensor: its three parts, as NumPy arrays."""
 
-    indices: Array
-    values: Array
-    dense_shape: Array
+    indices: Any
+    values: Any
+    dense_shape: Any
 
 
 @public_methods
@@ -164,7 +164,7 @@ SparseToDense = Op(
 
 def to_dense(
     sp_input: SparseTensor,
-    default_value: TensorLike = None,
+    default_value: TensorLike | None = None,
     validate_indices: bool = True,
     name: str | None = None,
 ) -> Tensor:

@@ -49,7 +49,7 @@ def assign_sub(
 def _scattering(method: str, by_row: bool) -> Callable[..., Any]:
     def change(
         ref: Any,
-        indices: TensorLike,
+        indices: Any,
         updates: TensorLike,
         use_locking: bool = False,
         name: str | None = None,

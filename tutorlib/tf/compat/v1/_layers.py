@@ -248,7 +248,7 @@ def batch_normalization(
         ) -> Any:
             return get_variable(name, [size], x.dtype, initializer, regularizer, learned)
 
-        def aligned(values: Any) -> Tensor | None:
+        def aligned(values: Any) -> Any:
             shape = [1 if other in others else size for other in range(rank)]
             return None if values is None else v2.reshape(values, shape)
 

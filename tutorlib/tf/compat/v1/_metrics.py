@@ -18,7 +18,7 @@ _COLLECTIONS = [GraphKeys.LOCAL_VARIABLES, "metric_variables"]
 
 def mean(
     values: TensorLike,
-    weights: TensorLike = None,
+    weights: TensorLike | None = None,
     metrics_collections: Any = None,
     updates_collections: Any = None,
     name: str | None = None,
@@ -59,7 +59,7 @@ def _alike(labels: TensorLike, predictions: TensorLike) -> tuple[Tensor, Tensor]
 def mean_squared_error(
     labels: TensorLike,
     predictions: TensorLike,
-    weights: TensorLike = None,
+    weights: TensorLike | None = None,
     metrics_collections: Any = None,
     updates_collections: Any = None,
     name: str | None = None,
@@ -73,7 +73,7 @@ def mean_squared_error(
 def accuracy(
     labels: TensorLike,
     predictions: TensorLike,
-    weights: TensorLike = None,
+    weights: TensorLike | None = None,
     metrics_collections: Any = None,
     updates_collections: Any = None,
     name: str | None = None,

@@ -44,11 +44,11 @@ avg_pool = avg_pool2d = adapted(nn.avg_pool, _POOLING)
 
 def dropout(
     x: TensorLike,
-    keep_prob: TensorLike = None,
+    keep_prob: TensorLike | None = None,
     noise_shape: Any = None,
     seed: int | None = None,
     name: Name = None,
-    rate: TensorLike = None,
+    rate: TensorLike | None = None,
 ) -> Tensor:
     """Keep each value with chance `keep_prob`, and scale those up. Today's `rate` is the opposite.
 
@@ -78,8 +78,8 @@ def softmax_cross_entropy_with_logits_v2(
 
 
 def softmax_cross_entropy_with_logits(
-    labels: TensorLike = None,
-    logits: TensorLike = None,
+    labels: TensorLike | None = None,
+    logits: TensorLike | None = None,
     dim: int = -1,
     name: Name = None,
     axis: int | None = None,
