@@ -44,7 +44,7 @@ avg_pool = avg_pool2d = adapted(nn.avg_pool, _POOLING)
 
 def dropout(
     x: TensorLike,
-    keep_prob: TensorLike | None = None,
+    keep_prob: Tensor | float | None = None,
     noise_shape: Any = None,
     seed: int | None = None,
     name: Name = None,
@@ -79,7 +79,7 @@ def softmax_cross_entropy_with_logits_v2(
 
 def softmax_cross_entropy_with_logits(
     labels: TensorLike | None = None,
-    logits: TensorLike | None = None,
+    logits: Any = None,
     dim: int = -1,
     name: Name = None,
     axis: int | None = None,
@@ -89,7 +89,7 @@ def softmax_cross_entropy_with_logits(
     >>> tf.compat.v1.nn.softmax_cross_entropy_with_logits(labels=[0, 1.0], logits=[90, 0.0]).numpy()
     np.float32(90.0)
     """
-    fixed = None if labels is None else v2.stop_gradient(labels, "labels_stop_gradient")
+    fixed: Any = None if labels is None else v2.stop_gradient(labels, "labels_stop_gradient")
     name = name or "softmax_cross_entropy_with_logits_sg"
     return nn.softmax_cross_entropy_with_logits(fixed, logits, dim if axis is None else axis, name)
 
