@@ -111,7 +111,7 @@ def assemble(lesson: Lesson, solved: bool = False, course: Course | None = None)
     first = next((cell for cell in cells if cell.cell_type == "code"), None)
     if first is None or "id" in first or first.source.startswith("guess_first("):
         raise CourseError(f"{lesson.folder}: lesson.md needs a code cell that imports tf, first")
-    is_ours = False
+    is_ours = lesson.folder.parent == Course.builtin().folder
     looks_back = is_ours and bool(lesson.needs)
     used = ["guess_first"] * bool(lesson.guesses) + ["look_back"] * looks_back
     used += ["open_lesson"] + ["review"] * is_ours
