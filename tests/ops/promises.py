@@ -67,6 +67,8 @@ def _checked(op, kernel, *inputs, **attrs):
         assert not any(shared), f"{op} is not fresh"
     if op.idle_if_alike and _alike(inputs[0], result):
         assert np.array_equal(inputs[0], result), f"{op} is not idle"
+    if op.by_rows and _holds_numbers(result):
+        _check_rows(op, kernel, inputs, attrs, result)
     for position, x in enumerate(inputs if op.writes_out else ()):
         if _alike(x, result) and x.ndim:
             spare = x.copy()
@@ -74,6 +76,16 @@ def _checked(op, kernel, *inputs, **attrs):
             assert again is spare, f"{op} ignored out="
             assert np.allclose(spare, result, equal_nan=True), f"{op} cannot overwrite its input"
     return result if op.outputs == 1 else results
+
+
+def _check_rows(op, kernel, inputs, attrs, result):
+    axes, rank = attrs.get("axis", ()), max(x.ndim for x in inputs if isinstance(x, ARRAYS))
+    if "keepdims" in attrs:
+        axes = 0 if len(inputs) == 1 or inputs[1] is None else inputs[1]
+    if rank and 0 not in np.ravel(axes) % rank:
+        last = [x[-1:] if isinstance(x, ARRAYS) and x.ndim == rank else x for x in inputs]
+        alone = kernel(*last, **attrs)
+        assert np.allclose(alone, result[-1:], equal_nan=True), f"{op} mixes its rows"
 
 
 def _alike(x, y):

@@ -1,8 +1,8 @@
 """Every fast path gives what the plain one gives, on both sides of the size at which it starts.
 
 A row of THRESHOLDS names the constant that switches a path on, a value that switches it off, and a
-program to run at sizes around the switch. Paths that no constant switches have tests below. Two
-have files of their own: engine/test_single_numbers.py, and engine/test_compiler.py.
+program to run at sizes around the switch. Paths that no constant switches have tests below. Three
+have files of their own in engine/: test_single_numbers.py, test_compiler.py and test_fusion.py.
 """
 
 import math
@@ -106,7 +106,20 @@ def many_plans(kind, n):
 
 
 def product(kind, n):
-    return [values(kind, n, 64) @ values("constant", 64, 64)]
+    x, square = values(kind, n, 64), values("constant", 64, 64)
+    return [x @ square, tf.matmul(square, x, transpose_b=True)]
+
+
+def totals(kind, n):
+    x = values(kind, n, 4, 8)
+    axes = (0, 1, -1, [2, 0], [], [0, 1, 2])
+    return [tf.reduce_sum(y, axis, keep) for y in (x, x * -0.0) for axis in axes for keep in (0, 1)]
+
+
+def best_few(kind, n):
+    x = values(kind, n, 64)
+    kinds = x, tf.round(x), tf.cast(x * 999, tf.int32), tf.cast(x, tf.bfloat16), x[None, ::-1]
+    return [y for one in kinds for k in (0, 1, 5, 31, 32) for y in tf.math.top_k(one, k)]
 
 
 # The constant, a value for it that turns the path off (or on), the program, and sizes to give it.
@@ -114,13 +127,20 @@ THRESHOLDS = [
     ("ops.shortcuts._SHORT_ROW", 0, extremes, (1, 31, 32)),
     ("ops.shortcuts._MANY_CHOICES", NEVER, choices, (4095, 4096)),
     ("ops.sums._FEW_TERMS", 0, lambda kind, n: [tf.reduce_sum(values(kind, n, 50), 0)], (7, 8)),
-    ("ops.nn.softmax._LARGE", NEVER,
-     lambda kind, n: [tf.nn.softmax(values(kind, n, 512))], (1023, 1024)),
-    ("ops.nn.updates._BLOCK", NEVER, trained, (1024, 1025)),
-    ("core.cores._VALUES_AT_ONCE", NEVER, images, (6, 7, 57)),
+    ("ops.sums._MANY_TERMS", NEVER, totals, (511, 512)),
+    ("ops.nn.activations._MANY", NEVER,
+     lambda kind, n: [tf.nn.relu(values(kind, n, 1)), tf.nn.elu(values(kind, n))], (16383, 16384)),
+    ("ops.reductions.sorting._MANY", NEVER, best_few, (63, 64)),
+    ("core.cores.BLOCK", NEVER, lambda kind, n: [tf.nn.softmax(values(kind, n, 512))], (512, 513)),
+    ("core.cores.BLOCK", NEVER, trained, (2048, 2049)),
+    ("core.cores.BLOCK", NEVER, images, (6, 7, 57)),
+    ("core.cores.BLOCK", NEVER, compiled, (2**18, 2**18 + 1)),
+    ("engine.fusion._WORTH_FUSING", NEVER,
+     lambda kind, n: [tf.function(tf.tanh)(values(kind, n, 1024))], (1023, 1024)),
+    ("core.memory.WORTH_KEEPING", NEVER, compiled, (65535, 65536)),
     ("ops.nn.convolution._SHARES_AT_ONCE", 1, images, (13,)),
-    ("ops.linalg.matmul.SMALL", NEVER, product, (64, 65)),
-    ("ops.linalg.large_products._WORTH_A_CORE", NEVER, product, (5859, 5860)),
+    ("ops.linalg.matmul._SMALL", NEVER, product, (64, 65)),
+    ("ops.linalg.matmul._WORTH_A_CORE", NEVER, product, (976, 977, 1953, 1954)),
     ("ops.random.philox._FEW_BLOCKS", 0, drawn, (768, 769)),
     ("ops.random.philox._BLOCKS_AT_ONCE", NEVER, drawn, (32768, 32769)),
     ("data.shuffling._MOST_BLOCKS", NEVER, drawn, (16380, 16390)),
@@ -137,7 +157,7 @@ THRESHOLDS = [
 ]  # fmt: skip
 
 # These add in another order, so they are held to the last digits of their largest value.
-ADD_UP = ("_FEW_TERMS", "_VALUES_AT_ONCE", "_WORTH_A_CORE")
+ADD_UP = ("_FEW_TERMS", "_WORTH_A_CORE")
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -156,7 +176,7 @@ def test_a_threshold_changes_no_result(constant, other, program, sizes, kind, mo
     name = constant.rpartition(".")[2]
     monkeypatch.setattr(f"tutorlib.{constant}", other)
     for ours, plain in zip(usual, results(), strict=True):
-        if name in ADD_UP:
+        if name in ADD_UP or (name, program) == ("BLOCK", images):
             largest = np.abs(plain[np.isfinite(plain)]).max(initial=1)
             np.testing.assert_allclose(ours, plain, 0, 2e-6 * largest, strict=True)
         else:

@@ -18,6 +18,7 @@ from tutorlib.core.values import Array, TensorBase
 # does the same, several times more cheaply than np.errstate.
 QUIET = Context()
 QUIET.run(np.seterr, all="ignore")
+QUIET.run(np.setbufsize, 1024)  # NumPy broadcasts rows shorter than its buffer by copying them
 
 _TEXT = (str, bytes)
 _PLAIN = (int, float, complex, str, bytes, np.generic)

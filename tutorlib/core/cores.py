@@ -1,4 +1,4 @@
-"""Share large matrix work among the processor's cores, in a way that suits a busy computer.
+"""Share large work among the processor's cores, in a way that suits a busy computer.
 
 Left alone, the BLAS library behind NumPy gives even a small product to one thread for each core
 that it can see, and its threads wait for each other by spinning. When the cores are busy, or a
@@ -8,14 +8,14 @@ So BLAS keeps to one thread while a kernel runs, and large work goes to threads 
 
 import os
 from collections.abc import Callable, Sequence
+from contextvars import copy_context
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from tutorlib.core.arrays import QUIET
-
 _MOST_CORES = 8
-_VALUES_AT_ONCE = 2**18  # what stays in one core's cache
+# Values that stay in the cache. With fewer, threads would mostly wait for Python's lock.
+BLOCK = 2**18
 
 
 def _container_cores() -> int:
@@ -73,26 +73,34 @@ def on_one(work: Callable[..., Any], *arguments: Any, **settings: Any) -> Any:
             library.set_num_threads(threads)
 
 
-def share(work: Callable[[Any], Any], parts: Sequence[Any]) -> list[Any]:
+def _take_turns(work: Callable[[Any], Any], parts: Sequence[Any], threads: int) -> list[Any]:
     """`work(part)` for each part. The caller works too, and does all that no helper has begun."""
-    if len(parts) == 1:
-        return [on_one(work, parts[0])]
     results: list[Any] = [None] * len(parts)
     waiting = enumerate(parts)
 
-    def take_turns() -> None:
+    def take() -> None:
         for position, part in waiting:
             results[position] = work(part)
 
-    def lead(others: int) -> None:
-        jobs = [_helpers().submit(QUIET.copy().run, take_turns) for _ in range(others)]
-        take_turns()
+    jobs = [_helpers().submit(copy_context().run, take) for _ in parts[1:threads]]
+    try:
+        take()
+    finally:  # even after an error, no helper is left writing
         for job in jobs:
             if not job.cancel():
                 job.result()
-
-    on_one(lead, min(len(parts), count()) - 1)
     return results
+
+
+def share(work: Callable[[Any], Any], parts: Sequence[Any]) -> list[Any]:
+    """`work(part)` for each part, on every core, for work that uses BLAS."""
+    return on_one(_take_turns, work, parts, count())
+
+
+def in_blocks(work: Callable[[slice], Any], rows: int, values: int) -> None:
+    """`work(some rows)` for all the rows, which hold so many values, in blocks on every core."""
+    each = -(-values // (BLOCK * count()))
+    _take_turns(work, slices(rows, each * count() if values > BLOCK else 1), count())
 
 
 def slices(length: int, most: int) -> list[slice]:
@@ -103,4 +111,4 @@ def slices(length: int, most: int) -> list[slice]:
 
 def cache_sized(rows: int, values: int) -> list[slice]:
     """Cut rows, which need so many values in all, into pieces that each stay in the cache."""
-    return slices(rows, -(-values // _VALUES_AT_ONCE))
+    return slices(rows, -(-values // BLOCK))

@@ -43,6 +43,7 @@ class Op:
     checks_shapes: bool = False  # the kernel fails on bad shapes, so `infer` need not run first
     fresh: bool = False  # the result is new memory, and the kernel holds on to no input
     writes_out: bool = False  # the kernel can put its result in `out=`, which may be an input
+    by_rows: bool = False  # the first two hold, and values meet only along its axis, if it has one
     moves_values: bool = False  # it only rearranges, so it works on a partly known shape too
     skips_unused: bool = False  # for an output that nobody used, its rules take None, not zeros
     idle_if_alike: bool = False  # a result of the first input's shape and dtype is that input
@@ -55,7 +56,9 @@ class Op:
         self.only_dtype = next(iter(self.dtypes)) if len(self.dtypes) == 1 else None
         self.broadcasts |= self.infer is broadcast
         if isinstance(self.kernel, np.ufunc) and self.kernel.signature is None:
-            self.checks_shapes = self.fresh = self.writes_out = True
+            self.writes_out = self.by_rows = True
+        if self.by_rows:
+            self.checks_shapes = self.fresh = True
         self.may_outgrow = self.fresh and self.signature.all_shared  # as a column + a row does
 
     def gradient(self, *rules: Rule | None) -> Self:

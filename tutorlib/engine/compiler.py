@@ -5,6 +5,7 @@ here: a node's name, a string and any other value reach it as objects, never as 
 """
 
 import keyword
+import math
 import weakref
 from collections.abc import Callable, Sequence
 from types import TracebackType
@@ -16,6 +17,7 @@ from tutorlib.core import dtypes
 from tutorlib.core.arrays import QUIET, as_array
 from tutorlib.core.errors import InternalError, Mistake
 from tutorlib.core.inference import check_arrays, diagnose
+from tutorlib.core.memory import SPARES, WORTH_KEEPING, Spares, new_array
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import element_count, fully_known
 from tutorlib.core.signature import AXES, INTS
@@ -31,18 +33,27 @@ _OPERATORS: dict[Any, str] = {
     np.less: "<", np.less_equal: "<=", np.greater: ">", np.greater_equal: ">=",
     np.equal: "==", np.not_equal: "!=",
 }  # fmt: skip
+_HELPERS = {"ints": plain_ints, "text": as_array, "new": new_array}
 _PLAIN_NUMBERS = (dtypes.float32, dtypes.float64, dtypes.int32, dtypes.int64)
 
 
 class Program:
-    """Compiled instructions. `source` is the Python, and `run(*arrays)` gives a tuple of arrays."""
+    """Compiled instructions. `source` is the Python, and `run(*arrays)` gives a tuple of arrays.
+
+    One that `takes_places` is also given an array for each result, to fill if its kernel can.
+    """
 
     def __init__(
-        self, arguments: list[Spec], instructions: list[Instruction], results: list[Spec]
+        self,
+        arguments: list[Spec],
+        instructions: list[Instruction],
+        results: list[Spec],
+        takes_places: bool = False,
     ) -> None:
         self._instructions = instructions
         self._names: dict[Spec, str] = {spec: f"feed{i}" for i, spec in enumerate(arguments)}
-        self._globals: dict[str, Any] = {"ints": plain_ints, "text": as_array, "__name__": __name__}
+        self._places = {spec: f"place{i}" for i, spec in enumerate(results) if takes_places}
+        self._globals: dict[str, Any] = {"__name__": __name__, **_HELPERS}
         self._bound: dict[int, str] = {}
         self._last_use = {x: step for step in instructions for x in step.inputs}
         self._kept = set(results)
@@ -51,17 +62,19 @@ class Program:
 
         lines = [self._line(instruction) for instruction in instructions]
         lines.append(f"return ({''.join(self._name(spec) + ', ' for spec in results).strip()})")
-        header = f"def run({', '.join(self._names[spec] for spec in arguments)}):"
+        header = f"def run({', '.join([*map(self._name, arguments), *self._places.values()])}):"
         self.source = "\n    ".join([header, *lines]) + "\n"
         exec(compile(self.source, "<compiled graph>", "exec"), self._globals)
         self.function = self._globals.pop("run")  # for use inside the run of another program
         self._globals["__program__"] = weakref.ref(self)
         # A result that is new memory, and is returned once, can be handed out without a copy.
         self.is_private = [x in self._owned and results.count(x) == 1 for x in results]
+        self._context = QUIET.copy()
+        self._context.run(SPARES.set, Spares())
 
     def run(self, *arrays: Any) -> tuple[Any, ...]:
         try:
-            return QUIET.copy().run(self.function, *arrays)
+            return self._context.copy().run(self.function, *arrays)
         except Exception as error:
             explained = _explain(error)
             if explained is None:
@@ -69,9 +82,9 @@ class Program:
             raise explained from error if isinstance(explained, InternalError) else None
 
     @property
-    def nodes(self) -> list[Any]:
-        """The node behind each line of `source`, between its `def` and its `return`."""
-        return [instruction.node for instruction in self._instructions]
+    def nodes(self) -> list[list[Any]]:
+        """The nodes behind each line of `source`, between its `def` and its `return`."""
+        return [instruction.nodes for instruction in self._instructions]
 
     def value_of(self, name: str) -> Any:
         """The constant or kernel that a name in `source` stands for."""
@@ -98,9 +111,8 @@ class Program:
             )
 
         dying = [x for x in dict.fromkeys(inputs) if self._dies(x, instruction)]
-        spare = [x for x in dying if x in self._owned and _can_hold_result(x, instruction)]
-        if spare and settled:
-            arguments.append(f"out={self._names[spare[0]]}")
+        if op.writes_out and settled and (place := self._place_for(instruction, dying)):
+            arguments.append(f"out={place}")
 
         call = f"{self._bind(kernel, op.type)}({', '.join(arguments)})"
         if any(spec.dtype is dtypes.string for spec in outputs):
@@ -111,6 +123,19 @@ class Program:
             targets = ", ".join(self._names[spec] for spec in outputs)
             call = f"{targets if op.outputs == 1 else f'[{targets}]'} = {call}"
         return f"{call}; del {', '.join(self._names[x] for x in dying)}" if dying else call
+
+    def _place_for(self, step: Instruction, dying: list[Spec]) -> str | None:
+        """Where the last result can go: in the caller's array, over an input, or in a spare one."""
+        result = step.outputs[-1] if step.outputs else step.inputs[-1]  # a variable's new value
+        if result in self._places or not result.dtype.is_numeric:
+            return self._places.get(result)
+        alike = [x for x in step.inputs if x.dims == result.dims]
+        for x in alike:
+            if x in dying and x in self._owned and x.dtype is result.dtype:
+                return self._names[x]
+        if alike and math.prod(result.dims) * result.dtype.size >= WORTH_KEEPING:
+            return f"new({self._name(alike[0])}.shape, {self._bind(result.dtype.numpy)})"
+        return None
 
     def _operator_line(self, instruction: Instruction) -> str:
         left, right = (
@@ -125,7 +150,7 @@ class Program:
         return x in self._large and self._last_use[x] is instruction and x not in self._kept
 
     def _name(self, spec: Spec) -> str:
-        return self._bind(spec.value) if type(spec) is Constant else self._names[spec]
+        return self._names.get(spec) or self._bind(spec.value)
 
     def _ints(self, spec: Spec) -> str:
         if is_certain(spec):
@@ -148,15 +173,15 @@ class Program:
     def _failure(self, error: Exception, entry: TracebackType) -> Exception | None:
         """Find the node that failed from the line that raised, and say what was wrong there."""
         step = self._instructions[entry.tb_lineno - 2]
+        names = list(map(self._name, step.inputs))
         values = {**self._globals, **entry.tb_frame.f_locals}
         kinds = step.op.signature.kinds(len(step.inputs))
-        arrays = [x.value if type(x) is Constant else values[self._names[x]] for x in step.inputs]
         arrays = [
-            plain_ints(array) if kind is INTS or kind is AXES else array
-            for array, kind in zip(arrays, kinds, strict=True)
+            plain_ints(values[name]) if kind is INTS or kind is AXES else values[name]
+            for name, kind in zip(names, kinds, strict=True)
         ]
         mistake: Mistake | None = diagnose(error, step.op, arrays, step.attrs)
-        return mistake and graph_errors.failed_at(step.node, mistake)
+        return mistake and graph_errors.failed_at(step.nodes[-1], mistake)
 
 
 def _explain(error: Exception) -> Exception | None:
@@ -204,8 +229,3 @@ def _large_values(instructions: Sequence[Instruction]) -> set[Spec]:
             if is_view or count is None or count >= _WORTH_REUSING:
                 large.add(x)
     return large
-
-
-def _can_hold_result(x: Spec, instruction: Instruction) -> bool:
-    alike = all(x.dims == y.dims and x.dtype is y.dtype for y in instruction.outputs)
-    return instruction.op.writes_out and alike and fully_known(x.dims) and x.dtype.is_numeric

@@ -5,6 +5,7 @@ from typing import Any
 
 from tutorlib.core.shapes import compatible
 from tutorlib.engine.compiler import Program
+from tutorlib.engine.fusion import fuse
 from tutorlib.engine.graph import PerSession
 from tutorlib.engine.node import Operation
 from tutorlib.engine.simplifier import simplify
@@ -70,6 +71,6 @@ class Plan:
             shapes = tuple([tensor.dims for tensor in self.feeds])
         if shapes not in self._programs:
             feeds = zip(self.feeds, shapes, strict=True)
-            parts = simplify(self.nodes, feeds, self.fetches, self._resources)
-            self._programs[shapes] = Program(*parts)
+            arguments, steps, results = simplify(self.nodes, feeds, self.fetches, self._resources)
+            self._programs[shapes] = Program(arguments, fuse(steps, results), results)
         return self._programs[shapes]

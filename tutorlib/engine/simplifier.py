@@ -18,10 +18,10 @@ _LARGEST_FOLDED = 4096  # elements; larger constants are cheaper to recompute th
 
 
 class Instruction(Step):
-    """A node that is left to run. Its inputs and outputs are Specs, as exact as they can be."""
+    """A node that is left to run, or a chain of them. Its inputs and outputs are exact Specs."""
 
-    __slots__ = ("node",)
-    node: Operation
+    __slots__ = ("nodes",)
+    nodes: list[Operation]
 
 
 class Constant(Spec):
@@ -68,7 +68,7 @@ def simplify(
                 outputs = [inputs[0]]
         if op.stateful or any(_is_new(spec, inputs) for spec in outputs):
             instructions.append(Instruction(op, inputs, attrs, outputs))
-            instructions[-1].node = node
+            instructions[-1].nodes = [node]
         for spec, tensor in zip(outputs, node.outputs, strict=True):
             specs.setdefault(id(tensor), spec)  # a fed output keeps what it was fed
 

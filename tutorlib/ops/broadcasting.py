@@ -59,7 +59,7 @@ def _stretched_axes(large: tuple[int, ...], small: tuple[int, ...]) -> tuple[int
 
 def _sum_to(x: Array, shape: tuple[int, ...]) -> Array:
     if x.shape == shape:
-        return x
+        return x.copy()
     total = add_along(x, _stretched_axes(x.shape, shape), False)
     return total.reshape(shape) if 1 in shape else total
 
@@ -67,5 +67,5 @@ def _sum_to(x: Array, shape: tuple[int, ...]) -> Array:
 # Broadcasting in reverse: a value that was used many times gets the sum of their gradients.
 SumTo = Op(
     "SumTo", _sum_to, infer=lambda x, shape: Spec(dims_from(shape), x.dtype),
-    takes="input shape:ints", checks_shapes=True, idle_if_alike=True,
+    takes="input shape:ints", checks_shapes=True, fresh=True, idle_if_alike=True,
 ).gradient(lambda upstream, out, x, shape: BroadcastTo(upstream, shape_of(x)))  # fmt: skip

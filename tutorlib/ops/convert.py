@@ -190,7 +190,7 @@ def _cast(x: Array, *, dtype: DType) -> Array:
 
 Cast: Op = Op(
     "Cast", _cast, infer=lambda x, dtype: Spec(x.dims, dtype),
-    checks_shapes=True, fresh=True, idle_if_alike=True,
+    by_rows=True, idle_if_alike=True,
 ).gradient(lambda upstream, out, x, dtype: Cast(upstream, dtype=x.dtype))  # fmt: skip
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tutorlib.core.memory import new_array
 from tutorlib.core.values import Array, Ints
 
 _SHORT_ROW = 32
@@ -34,6 +35,8 @@ def choose(condition: Array, x: Array, y: Array) -> Array:
     if condition.size < _MANY_CHOICES or x.dtype.char not in "fi":
         return np.where(condition, x, y)
     first, second = x.view(np.int32), y.view(np.int32)
-    bits = (first ^ second) * condition
+    bits = new_array(np.broadcast(condition, x, y).shape, first.dtype)
+    np.bitwise_xor(first, second, bits)
+    bits *= condition
     bits ^= second
     return bits.view(x.dtype)

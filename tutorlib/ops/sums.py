@@ -8,10 +8,12 @@ import math
 from functools import lru_cache
 
 import numpy as np
+from numpy.lib.array_utils import normalize_axis_tuple
 
 from tutorlib.core.values import Array, Ints
 
 _FEW_TERMS = 8  # TensorFlow adds fewer from left to right, so its very digits can be had
+_MANY_TERMS = 2**14  # on more, einsum is quicker than a reduction, above all on short rows
 
 _WIDER = {"f": np.dtype(np.float64), "V": np.dtype(np.float64), "c": np.dtype(np.complex128)}
 
@@ -28,5 +30,12 @@ def _total_dtype(dtype: np.dtype, shape: Ints, axis: Ints) -> np.dtype:
 
 
 def add_along(x: Array, axis: Ints, keepdims: bool) -> Array:
-    total = np.add.reduce(x, axis, _total_dtype(x.dtype, x.shape, axis), None, keepdims)  # type: ignore[call-overload]
+    dtype = _total_dtype(x.dtype, x.shape, axis)
+    if x.size >= _MANY_TERMS and axis is not None and (x.dtype.char, dtype.char) == ("f", "d"):
+        gone = normalize_axis_tuple(axis, x.ndim)
+        kept = [one for one in range(x.ndim) if one not in gone]
+        total = np.einsum(x, range(x.ndim), kept, dtype=dtype)
+        total = np.expand_dims(total, gone) if keepdims else total
+    else:
+        total = np.add.reduce(x, axis, dtype, None, keepdims)  # type: ignore[call-overload]
     return total.astype(x.dtype, copy=False) if total.ndim else x.dtype.type(total)

@@ -124,7 +124,7 @@ def dividing(type: str, formula: Rule) -> Op:
             raise Mistake("Integer division by zero", "Only floats have inf and nan to give.")
         return result
 
-    return Op(type, kernel, infer=broadcast, dtypes=REALS, checks_shapes=True, fresh=True)
+    return Op(type, kernel, infer=broadcast, dtypes=REALS, by_rows=True)
 
 
 # For floats, TensorFlow rounds the quotient as it comes out: 1 // 0.1 is 10, where Python says 9.
@@ -170,7 +170,7 @@ def _exponent_gradient(upstream: Tensor, out: Tensor, x: Tensor, y: Tensor) -> T
 
 
 Pow = Op(
-    "Pow", _power, infer=broadcast, dtypes=SIGNED, checks_shapes=True, fresh=True
+    "Pow", _power, infer=broadcast, dtypes=SIGNED, by_rows=True
 ).gradient(lambda upstream, out, x, y: upstream * y * x ** (y - 1), _exponent_gradient)  # fmt: skip
 
 
@@ -247,7 +247,7 @@ def zero_where_zero(type: str, formula: Rule, guard: int) -> Op:
         result = formula(*pair)
         return choose(pair[guard] == 0, result.dtype.type(0), result)
 
-    return Op(type, kernel, infer=broadcast, dtypes=dtypes.INEXACT, checks_shapes=True, fresh=True)
+    return Op(type, kernel, infer=broadcast, dtypes=dtypes.INEXACT, by_rows=True)
 
 
 MulNoNan: Op = zero_where_zero("MulNoNan", np.multiply, guard=1).gradient(

@@ -133,7 +133,7 @@ def _infer_select(condition: Spec, x: Spec, y: Spec) -> Spec:
 
 SelectV2: Op = Op(
     "SelectV2", choose, infer=_infer_select, takes="condition:bool t e",
-    broadcasts=True, checks_shapes=True, fresh=True,
+    broadcasts=True, by_rows=True,
 ).gradient(
     None,
     lambda upstream, out, condition, x, y: SelectV2(condition, upstream, 0),

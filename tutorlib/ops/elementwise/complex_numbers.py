@@ -30,7 +30,7 @@ def _infer_part(x: Spec) -> Spec:
 
 Complex: Op = Op(
     "Complex", _complex, infer=lambda x, y: Spec(broadcast_dims(x.dims, y.dims), _MADE_OF[x.dtype]),
-    takes="real imag", dtypes=frozenset(_MADE_OF), broadcasts=True, checks_shapes=True, fresh=True,
+    takes="real imag", dtypes=frozenset(_MADE_OF), broadcasts=True, by_rows=True,
 ).gradient(
     lambda upstream, out, real, imag: Real(upstream),
     lambda upstream, out, real, imag: -Imag(upstream),

@@ -7,6 +7,7 @@ import numpy as np
 
 from tutorlib.core.dtypes import FLOATS, INEXACT, NUMBERS, SIGNED
 from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.memory import new_array
 from tutorlib.core.op import Op
 from tutorlib.core.rules import broadcast, unequal_shapes
 from tutorlib.core.shapes import bracketed, compatible, merged
@@ -59,7 +60,7 @@ def reciprocal(x: TensorLike, name: str | None = None) -> Tensor:
 
 Rsqrt = Op(
     "Rsqrt", lambda x, out=None: np.reciprocal(np.sqrt(x, out), out),
-    dtypes=INEXACT, checks_shapes=True, fresh=True, writes_out=True,
+    dtypes=INEXACT, by_rows=True, writes_out=True,
 ).gradient(lambda upstream, out, x: MulNoNan(-0.5 * out * out * out, upstream))  # fmt: skip
 
 
@@ -80,7 +81,7 @@ def _squared_difference(x: Array, y: Array, out: Array | None = None) -> Array:
 
 SquaredDifference = Op(
     "SquaredDifference", _squared_difference, infer=broadcast, dtypes=SIGNED,
-    checks_shapes=True, fresh=True, writes_out=True,
+    by_rows=True, writes_out=True,
 ).gradient(
     lambda upstream, out, x, y: 2 * upstream * conj(x - y),
     lambda upstream, out, x, y: 2 * upstream * conj(y - x),
@@ -159,11 +160,17 @@ _ERF_FIT = (
 def _erf(x: Array) -> Array:
     if x.itemsize == 8:  # NumPy has no erf, and Python's takes one at a time
         return np.array(list(map(math.erf, x.ravel().tolist())), x.dtype).reshape(x.shape)
-    near = x.astype(np.float64).clip(-5, 5)
-    return np.tanh(near * np.polyval(_ERF_FIT, near * near)).astype(x.dtype)
+    near, square, total = new_array((3, x.size), np.dtype(np.float64))
+    np.square(x.ravel().clip(-5, 5, near), square)
+    total[...] = _ERF_FIT[0]
+    for term in _ERF_FIT[1:]:
+        total *= square
+        total += term
+    total *= near
+    return np.tanh(total, total).astype(x.dtype).reshape(x.shape)
 
 
-Erf = Op("Erf", _erf, dtypes=FLOATS, checks_shapes=True, fresh=True).gradient(
+Erf = Op("Erf", _erf, dtypes=FLOATS, by_rows=True).gradient(
     lambda upstream, out, x: upstream * (2 / math.sqrt(math.pi)) * Exp(-x * x)
 )
 
@@ -202,7 +209,7 @@ def _add_n(first: Array, *others: Array) -> Array:
 
 AddN = Op(
     "AddN", _add_n, infer=_infer_add_n, takes="*inputs", dtypes=NUMBERS,
-    checks_shapes=True, fresh=True,
+    by_rows=True,
 ).joint_gradient(lambda upstream, out, *inputs: [upstream] * len(inputs))  # fmt: skip
 
 

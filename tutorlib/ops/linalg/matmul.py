@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.core import cores
 from tutorlib.core.dtypes import NUMBERS, float32
 from tutorlib.core.errors import Mistake
+from tutorlib.core.memory import new_array
 from tutorlib.core.op import Op
 from tutorlib.core.rules import broadcast_dims
 from tutorlib.core.shapes import bracketed
@@ -14,7 +16,10 @@ from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.ops.convert import led_by_first
 from tutorlib.ops.elementwise.complex_numbers import conj
 from tutorlib.ops.identity import cast
-from tutorlib.ops.linalg.large_products import SMALL, large_product
+
+# Both count multiplications.
+_SMALL = 2**18  # BLAS does a product up to this size on one thread by itself
+_WORTH_A_CORE = 4 * 10**6  # this takes about as long as waking a thread
 
 
 def _ways_to_fit(a: tuple[Any, Any], b: tuple[Any, Any]) -> list[str]:
@@ -63,13 +68,26 @@ def _infer_matmul(a: Spec, b: Spec, *, transpose_a: bool, transpose_b: bool) -> 
         raise Mistake(words, advice, graph_words=clash.graph_words) from None
 
 
+def _large_product(a: Array, b: Array) -> Array:
+    """Each core takes a part of the larger matrix, since it must read all of the other."""
+    most = min(a.size * b.shape[-1] // _WORTH_A_CORE, cores.count())
+    if b.ndim > 2 or not most:
+        return cores.on_one(np.matmul, a, b)
+    out = new_array((*a.shape[:-1], b.shape[-1]), a.dtype)
+    if b.size < a.size:
+        cores.share(lambda at: np.matmul(a[at], b, out[at]), cores.slices(len(a), most))
+    else:
+        cores.share(lambda at: np.matmul(a, b[:, at], out[..., at]), cores.slices(len(b.T), most))
+    return out
+
+
 def _matmul(a: Array, b: Array, *, transpose_a: bool, transpose_b: bool) -> Array:
     if a.ndim < 2 or b.ndim < 2:
         raise ValueError("not matrices")
     a, b = a.mT if transpose_a else a, b.mT if transpose_b else b
     if a.itemsize == 2 and a.dtype.kind not in "iu":  # BLAS has no half floats
-        return large_product(a.astype(np.float32), b.astype(np.float32)).astype(a.dtype)
-    return large_product(a, b) if a.size * b.shape[-1] > SMALL else np.matmul(a, b)
+        return _large_product(a.astype(np.float32), b.astype(np.float32)).astype(a.dtype)
+    return _large_product(a, b) if a.size * b.shape[-1] > _SMALL else np.matmul(a, b)
 
 
 def _gradient_a(

@@ -14,19 +14,24 @@ from tutorlib.ops.elementwise.elementary import Erf
 from tutorlib.ops.identity import cast
 from tutorlib.ops.shortcuts import choose
 
+_MANY = 2**14  # values; on more, NumPy's clip is quicker than its maximum
+
 
 def _relu(x: Array, out: Array | None = None) -> Array:
-    return np.maximum(x, x.dtype.type(0), out=out)
+    if x.size < _MANY or x.dtype.char not in "fd":
+        return np.maximum(x, x.dtype.type(0), out=out)
+    result = x.clip(0, np.inf, out)
+    return np.add(result, 0, result)  # -0 becomes 0
 
 
 Relu = Op(
     "Relu", _relu,
-    takes="features", dtypes=REALS, checks_shapes=True, fresh=True, writes_out=True,
+    takes="features", dtypes=REALS, by_rows=True, writes_out=True,
 ).gradient(lambda upstream, out, x: ReluGrad(upstream, out))  # fmt: skip
 
 ReluGrad: Op = Op(
     "ReluGrad", lambda upstream, x, out=None: np.multiply(upstream, x > x.dtype.type(0), out),
-    takes="gradients features", checks_shapes=True, fresh=True, writes_out=True,
+    takes="gradients features", by_rows=True, writes_out=True,
 ).gradient(
     lambda upstream, out, inner, x: ReluGrad(upstream, x),
     lambda upstream, out, inner, x: upstream * 0,
@@ -44,7 +49,7 @@ def relu(features: TensorLike, name: str | None = None) -> Tensor:
 
 Relu6 = Op(
     "Relu6", lambda x: x.clip(0, 6).astype(x.dtype, copy=False),
-    takes="features", dtypes=REALS, checks_shapes=True, fresh=True,
+    takes="features", dtypes=REALS, by_rows=True,
 ).gradient(lambda upstream, out, x: ReluGrad(ReluGrad(upstream, x), 6 - x))  # fmt: skip
 
 
@@ -72,12 +77,12 @@ def leaky_relu(features: TensorLike, alpha: float = 0.2, name: str | None = None
 
 LeakyRelu = Op(
     "LeakyRelu", lambda x, alpha: choose(x > 0, x, x * alpha).astype(x.dtype, copy=False),
-    takes="features", dtypes=FLOATS, checks_shapes=True, fresh=True,
+    takes="features", dtypes=FLOATS, by_rows=True,
 ).gradient(lambda upstream, out, x, alpha: SelectV2(x > 0, upstream, upstream * alpha))  # fmt: skip
 
 Elu = Op(
     "Elu", lambda x: _relu(x) + np.expm1(np.minimum(x, 0)),
-    takes="features", dtypes=FLOATS, checks_shapes=True, fresh=True,
+    takes="features", dtypes=FLOATS, by_rows=True,
 ).gradient(lambda upstream, out, x: upstream * SelectV2(out < 0, out + 1, 1))  # fmt: skip
 
 
@@ -101,9 +106,15 @@ def selu(features: TensorLike, name: str | None = None) -> Tensor:
     return LeakyRelu(-Elu(features), alpha=above / below) * -below
 
 
-Sigmoid = Op(
-    "Sigmoid", lambda x: 1 / (1 + np.exp(-x)), dtypes=INEXACT, checks_shapes=True, fresh=True
-).gradient(lambda upstream, out, x: upstream * out * (1 - out))
+def _sigmoid(x: Array, out: Array | None = None) -> Array:
+    below = np.exp(np.negative(x, out), out)
+    below += 1
+    return np.divide(1, below, out)
+
+
+Sigmoid = Op("Sigmoid", _sigmoid, dtypes=INEXACT, by_rows=True, writes_out=True).gradient(
+    lambda upstream, out, x: upstream * out * (1 - out)
+)
 
 
 def sigmoid(x: TensorLike, name: str | None = None) -> Tensor:
@@ -131,7 +142,7 @@ def tanh(x: TensorLike, name: str | None = None) -> Tensor:
 
 Softplus = Op(
     "Softplus", lambda x: _relu(x) + np.log1p(np.exp(-np.abs(x))),
-    takes="features", dtypes=FLOATS, checks_shapes=True, fresh=True,
+    takes="features", dtypes=FLOATS, by_rows=True,
 ).gradient(lambda upstream, out, x: upstream * Sigmoid(x))  # fmt: skip
 
 

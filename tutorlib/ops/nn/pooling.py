@@ -68,7 +68,7 @@ def _to_winners(
         for view, wins in zip(views, winners, strict=True):
             view += (upstream[few].view(bits) * wins).view(view.dtype)
 
-    cores.share(hand_back, cores.cache_sized(len(images), images.size))
+    cores.in_blocks(hand_back, len(images), images.size)
     return np.ascontiguousarray(inside)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from tutorlib.core import cores
 from tutorlib.core.dtypes import FLOATS
 from tutorlib.core.errors import Mistake
+from tutorlib.core.memory import new_array
 from tutorlib.core.op import Op
 from tutorlib.core.rules import axes_advice
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
@@ -16,7 +17,6 @@ from tutorlib.ops.shortcuts import best_along
 from tutorlib.ops.sums import add_along
 
 _SMALLEST_SCORE = -87.33  # the logarithm of the smallest ordinary float32
-_LARGE = 2**19  # elements; more than this are done a few rows at a time
 
 
 def _infer_softmax(x: Spec, *, axis: int) -> Spec:
@@ -63,10 +63,10 @@ def _chances(x: Array, axis: int, out: Array | None) -> Array:
 
 
 def _softmax(x: Array, *, axis: int, out: Array | None = None) -> Array:
-    if x.size < _LARGE or x.ndim < 2 or axis in (0, -x.ndim):
+    if x.size <= cores.BLOCK or x.ndim < 2 or axis in (0, -x.ndim):
         return _chances(x, axis, out)
-    result = np.empty(x.shape, x.dtype) if out is None else out
-    cores.share(lambda few: _chances(x[few], axis, result[few]), cores.cache_sized(len(x), x.size))
+    result = new_array(x.shape, x.dtype) if out is None else out
+    cores.in_blocks(lambda few: _chances(x[few], axis, result[few]), len(x), x.size)
     return result
 
 
@@ -76,10 +76,8 @@ def _log_softmax(x: Array, *, axis: int, out: Array | None = None) -> Array:
 
 
 def _along_axis(type: str, kernel: Any) -> Op:
-    return Op(
-        type, kernel, infer=_infer_softmax, takes="logits", dtypes=FLOATS,
-        checks_shapes=True, fresh=True, writes_out=True,
-    )  # fmt: skip
+    promises: Any = {"by_rows": True, "writes_out": True}
+    return Op(type, kernel, infer=_infer_softmax, takes="logits", dtypes=FLOATS, **promises)
 
 
 def through_softmax(upstream: Tensor, chances: Tensor, axis: int = -1) -> Tensor:

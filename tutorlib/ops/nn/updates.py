@@ -12,14 +12,13 @@ import numpy as np
 
 from tutorlib.core import cores, dtypes
 from tutorlib.core.errors import Mistake
+from tutorlib.core.memory import new_array
 from tutorlib.core.op import Rule
 from tutorlib.core.shapes import bracketed
 from tutorlib.core.values import Array, Tensor, TensorLike
 from tutorlib.ops.indexing.indexed_slices import IndexedSlices, sum_repeated_rows
 from tutorlib.ops.shortcuts import clear_denormals
 from tutorlib.ops.state import Cell, changing
-
-_BLOCK = 131072  # elements; a larger variable is done a block at a time, to stay in the cache
 
 
 class Update:
@@ -69,16 +68,16 @@ class Update:
         if old.shape != gradient.shape:
             raise _other_shape(cell, gradient.shape)
         slots = list(map(Cell.writable, inputs[: self._slots]))
-        new = np.empty(old.shape, old.dtype) if out is None else out
+        new = new_array(old.shape, old.dtype) if out is None else out
 
         def update(at: slice) -> None:
             step = self._step(gradient[at], new[at], [slot[at] for slot in slots], settings)
             np.subtract(old[at], step, step)
 
-        if new.size <= _BLOCK:
+        if new.size <= cores.BLOCK:
             np.subtract(old, self._step(gradient, new, slots, settings), new)
         else:
-            cores.share(update, cores.slices(len(new), -(-new.size // _BLOCK)))
+            cores.in_blocks(update, len(new), new.size)
         cell.replace(new)
 
     def _sparse(self, cell: Cell, *inputs: Any, every_row: bool, square_first: bool) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import BOOL, NUMBERS
 from tutorlib.core.errors import Mistake
+from tutorlib.core.memory import new_array
 from tutorlib.core.op import Op, Rule
 from tutorlib.core.rules import axes_advice
 from tutorlib.core.shapes import Dims
@@ -53,10 +54,8 @@ def reduction(type: str, kernel: Rule, **options: Any) -> Op:
             reduced_dims((), axis, keepdims)  # NumPy lets a scalar have an axis 0
         return kernel(x, axis, keepdims=keepdims)
 
-    return Op(
-        type, checked, infer=infer_reduction, takes="input reduction_indices:axes",
-        checks_shapes=True, fresh=True, **options,
-    )  # fmt: skip
+    takes = "input reduction_indices:axes"
+    return Op(type, checked, infer=infer_reduction, takes=takes, by_rows=True, **options)
 
 
 def apply_reduction(op: Op, x: TensorLike, axis: Ints, keepdims: Any, name: str | None) -> Tensor:
@@ -80,7 +79,7 @@ def _mean(x: Array, axis: Ints = None, *, keepdims: bool) -> Array:
 
 
 def _spread(x: Array, shape: Ints, axis: Ints = None, *, average: bool, keepdims: bool) -> Array:
-    result = np.empty(shape, x.dtype)
+    result = new_array(shape, x.dtype)
     if average and result.size:
         x = x[()] / (result.size // x.size)  # a scalar divides more quickly outside its array
     result[...] = x if keepdims or axis is None else x.reshape(reduced_dims(shape, axis, True))

@@ -16,6 +16,8 @@ from tutorlib.ops.axes import plain_int
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.shape import dims_from, shape_of
 
+_MANY = 4096  # values; fewer are quicker to sort than to select from
+
 
 def _put_back(x: Array, order: Array, shape: Ints, *, axis: int) -> Array:
     result = np.zeros(shape, x.dtype)
@@ -115,8 +117,19 @@ def _infer_top_k(x: Spec, k: Ints, *, index_type: DType) -> list[Spec]:
     return [Spec(dims, x.dtype), Spec(dims, index_type)]
 
 
+def _largest(x: Array, k: int) -> Array:
+    """Where the k largest of each row are. In long rows, only they are put in order."""
+    if x.size >= _MANY and 0 < 2 * k < x.shape[-1]:
+        chosen = x >= np.partition(x, -k)[..., -k, None]
+        if (chosen.sum(-1) == k).all():  # a tie or a nan upsets the count
+            places = np.flatnonzero(chosen).reshape(*x.shape[:-1], k) % x.shape[-1]
+            order = _order(np.take_along_axis(x, places, -1), axis=-1, descending=True)
+            return np.take_along_axis(places, order, -1)
+    return _order(x, axis=-1, descending=True)[..., :k]
+
+
 def _top_k(x: Array, k: int, *, index_type: DType) -> list[Array]:
-    order = _order(x, axis=-1, descending=True)[..., :k]
+    order = _largest(x, k)
     return [np.take_along_axis(x, order, -1), order.astype(index_type.numpy)]
 
 

@@ -37,7 +37,7 @@ def compiled(function: Any = None, *arguments: Any) -> Widget:
     running = program.nodes
     nodes_of_line = [
         [feed.op for feed in feeds],
-        *([node] for node in running),
+        *running,
         [output.op for output in trace.outputs],
     ]
     graph = GraphDiagram(outline(snapshot_graph(trace.graph)))
@@ -51,7 +51,7 @@ def compiled(function: Any = None, *arguments: Any) -> Widget:
     ]
     summary = (
         f"The graph has {draw.count(len(graph.nodes), 'node')}, and "
-        f"**{draw.count(len(running), 'op')}** must run in each call."
+        f"**{draw.count(sum(map(len, running)), 'op')}** must run in each call."
     )
     if any(box.key not in needed and box.kind != "end" for box in graph.boxes):
         summary += " The result does not need the faded nodes."
@@ -73,6 +73,8 @@ def compiled(function: Any = None, *arguments: Any) -> Widget:
             meaning = f"The tensor arguments arrive, one for each placeholder: {names}."
         elif line == len(lines) - 1:
             meaning = f"The results are handed back: {names}."
+        elif len(nodes_of_line[line]) > 1:
+            meaning = f"This line runs these nodes on a few rows at a time: {names}."
         else:
             meaning = f"This line is the node {names}."
         return draw.Picture(both, f"{meaning}\n{summary}")
