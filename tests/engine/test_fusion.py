@@ -159,23 +159,27 @@ def test_threads_can_call_one_function_and_keep_views_of_its_results():
     assert [set(y.numpy()) for y in results] == [{n * n - 1} for n in range(200)]
 
 
+def megabytes_in_arrays():
+    traces = tracemalloc.take_snapshot().traces
+    return round(sum(x.size for x in traces if x.domain == np.lib.tracemalloc_domain) / 2**20, 1)
+
+
 def test_spare_memory_is_reused_and_bounded_and_goes_with_its_function(monkeypatch):
-    megabyte = 2**20
     monkeypatch.setattr(cores, "BLOCK", 2**16)
-    monkeypatch.setattr(memory, "_MOST_KEPT", 4 * megabyte)
+    monkeypatch.setattr(memory, "_MOST_KEPT", 4 * 2**20)
     function, x = tf.function(lambda x: x * 2 + 1, autograph=False), tf.ones([512, 512])
     tracemalloc.start()
     try:
         results = [function(x) for _ in range(20)]
-        assert tracemalloc.get_traced_memory()[0] > 20 * megabyte
+        assert megabytes_in_arrays() >= 20
         del results
-        kept = tracemalloc.get_traced_memory()[0]
-        assert 3 * megabyte < kept < 5 * megabyte
+        kept = megabytes_in_arrays()
+        assert 3 < kept <= 4
         result = function(x)
-        assert tracemalloc.get_traced_memory()[0] < kept + megabyte
+        assert megabytes_in_arrays() <= kept
         del function
         gc.collect()
-        assert tracemalloc.get_traced_memory()[0] < 2 * megabyte
+        assert megabytes_in_arrays() < 2
         assert (result.numpy() == 3).all()
     finally:
         tracemalloc.stop()
