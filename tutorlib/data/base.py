@@ -12,7 +12,7 @@ import numpy as np
 
 from tutorlib.core import dtypes, nest
 from tutorlib.core.context import current
-from tutorlib.core.errors import Mistake, explained, unsupported
+from tutorlib.core.errors import Mistake, explained
 from tutorlib.core.op import Op
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import common
@@ -28,11 +28,6 @@ from tutorlib.engine.tracing.replay import SPECIAL_REPLAYS, call_again
 from tutorlib.engine.tracing.tensor_spec import TensorSpec
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.state import Cell
-
-_LACKING = (
-    "bucket_by_sequence_length", "group_by_window", "ignore_errors", "options", "ragged_batch",
-    "rebatch", "rejection_resample", "save", "snapshot", "sparse_batch", "with_options",
-)  # fmt: skip
 
 
 def _work(*inputs: Any, work: Callable[..., Any], specs: Any = None, **attrs: Any) -> Any:
@@ -175,13 +170,11 @@ class DatasetBase(Bundle, metaclass=PrintsAsTensorFlow):
         return count
 
     def __getattr__(self, name: str) -> Any:
-        advice = ""
-        if name in _LACKING:
-            advice = str(unsupported(f"Dataset.{name}"))
-        elif name in ("shape", "dtype", "numpy"):
+        if name in ("shape", "dtype", "numpy"):
+            words = f"'{type(self).__name__}' object has no attribute '{name}'"
             advice = "A dataset is not a tensor. See element_spec, or look at next(iter(dataset))."
-        words = f"'{type(self).__name__}' object has no attribute '{name}'"
-        raise AttributeError(explained(words, advice))
+            raise AttributeError(explained(words, advice))
+        return object.__getattribute__(self, name)  # `tf` adds a word if TensorFlow has the name
 
     def __bool__(self) -> bool:
         return True

@@ -88,64 +88,40 @@ class _Recipe(VarianceScaling):
         super().__init__(*self._recipe, seed)
 
 
-class GlorotUniform(_Recipe):
-    """Keras's default for weights: even between ±√(6 / (inputs + outputs)).
-
-    >>> bool(tf.reduce_max(tf.keras.initializers.GlorotUniform()((3, 3))) <= 1)
-    True
-    """
-
-    _recipe = 1.0, "fan_avg", "uniform"
+def _named(name: str, scale: float, mode: str, distribution: str, sentence: str) -> type[_Recipe]:
+    """The class for one well-known choice of VarianceScaling's settings."""
+    help = f"{sentence}\n\n>>> tf.keras.initializers.{name}()((3, 2)).shape\nTensorShape([3, 2])"
+    return type(name, (_Recipe,), {"__doc__": help, "_recipe": (scale, mode, distribution)})
 
 
-class GlorotNormal(_Recipe):
-    """A bell curve with variance 2 / (inputs + outputs).
-
-    >>> tf.keras.initializers.GlorotNormal()((3, 2)).shape
-    TensorShape([3, 2])
-    """
-
-    _recipe = 1.0, "fan_avg", "truncated_normal"
-
-
-class HeUniform(_Recipe):
-    """Even between ±√(6 / inputs), which suits ReLU.
-
-    >>> bool(tf.reduce_max(tf.keras.initializers.HeUniform()((6, 3))) <= 1)
-    True
-    """
-
-    _recipe = 2.0, "fan_in", "uniform"
-
-
-class HeNormal(_Recipe):
-    """A bell curve with variance 2 / inputs, which suits ReLU.
-
-    >>> tf.keras.initializers.HeNormal()((3, 2)).shape
-    TensorShape([3, 2])
-    """
-
-    _recipe = 2.0, "fan_in", "truncated_normal"
-
-
-class LecunUniform(_Recipe):
-    """Even between ±√(3 / inputs).
-
-    >>> bool(tf.reduce_max(tf.keras.initializers.LecunUniform()((3, 3))) <= 1)
-    True
-    """
-
-    _recipe = 1.0, "fan_in", "uniform"
-
-
-class LecunNormal(_Recipe):
-    """A bell curve with variance 1 / inputs.
-
-    >>> tf.keras.initializers.LecunNormal()((3, 2)).shape
-    TensorShape([3, 2])
-    """
-
-    _recipe = 1.0, "fan_in", "truncated_normal"
+GlorotUniform = _named(
+    "GlorotUniform",
+    1.0,
+    "fan_avg",
+    "uniform",
+    "Keras's default for weights: even between ±√(6 / (inputs + outputs)).",
+)
+GlorotNormal = _named(
+    "GlorotNormal",
+    1.0,
+    "fan_avg",
+    "truncated_normal",
+    "A bell curve with variance 2 / (inputs + outputs).",
+)
+HeUniform = _named(
+    "HeUniform", 2.0, "fan_in", "uniform", "Even between ±√(6 / inputs), which suits ReLU."
+)
+HeNormal = _named(
+    "HeNormal",
+    2.0,
+    "fan_in",
+    "truncated_normal",
+    "A bell curve with variance 2 / inputs, which suits ReLU.",
+)
+LecunUniform = _named("LecunUniform", 1.0, "fan_in", "uniform", "Even between ±√(3 / inputs).")
+LecunNormal = _named(
+    "LecunNormal", 1.0, "fan_in", "truncated_normal", "A bell curve with variance 1 / inputs."
+)
 
 
 class Identity(Initializer):

@@ -1,6 +1,6 @@
 """Stop with a clear error when a tensor is not what the program expects."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -90,14 +90,31 @@ def _compared(
     return Check(holds, x, y, words=f"{words} element-wise:", summarize=summarize, name=name)
 
 
-def assert_equal(
-    x: TensorLike, y: TensorLike, message: Any = None, summarize: Any = None, name: Any = None
-) -> Any:
-    """Fail unless x == y everywhere.
+def _assertion(name: str, op: Op, claim: str, example: str) -> Callable[..., Any]:
+    """The function that checks a claim about x and y, or about x and 0."""
 
-    >>> tf.debugging.assert_equal([2, 2], 2)
-    """
-    return _compared(Equal, "x == y", x, y, message, summarize, name)
+    def of_two(
+        x: TensorLike, y: TensorLike, message: Any = None, summarize: Any = None, name: Any = None
+    ) -> Any:
+        return _compared(op, claim, x, y, message, summarize, name)
+
+    def of_one(x: TensorLike, message: Any = None, summarize: Any = None, name: Any = None) -> Any:
+        return _compared(op, claim, x, 0, message, summarize, name)
+
+    check = of_two if claim.endswith("y") else of_one
+    check.__name__ = check.__qualname__ = name
+    check.__doc__ = f"Fail unless {claim} everywhere.\n\n>>> tf.debugging.{name}({example})"
+    return check
+
+
+assert_equal = _assertion("assert_equal", Equal, "x == y", "[2, 2], 2")
+assert_less = _assertion("assert_less", Less, "x < y", "[1, 2], 3")
+assert_less_equal = _assertion("assert_less_equal", LessEqual, "x <= y", "[1, 2], 2")
+assert_greater = _assertion("assert_greater", Greater, "x > y", "[1, 2], 0")
+assert_greater_equal = _assertion("assert_greater_equal", GreaterEqual, "x >= y", "[1, 2], 1")
+assert_positive = _assertion("assert_positive", Greater, "x > 0", "[1, 2]")
+assert_non_negative = _assertion("assert_non_negative", GreaterEqual, "x >= 0", "[0, 2]")
+assert_negative = _assertion("assert_negative", Less, "x < 0", "[-1, -2]")
 
 
 def assert_none_equal(
@@ -108,76 +125,6 @@ def assert_none_equal(
     >>> tf.debugging.assert_none_equal([1, 3], 2)
     """
     return _compared(NotEqual, "x != y", x, y, message, summarize, name)
-
-
-def assert_less(
-    x: TensorLike, y: TensorLike, message: Any = None, summarize: Any = None, name: Any = None
-) -> Any:
-    """Fail unless x < y everywhere.
-
-    >>> tf.debugging.assert_less([1, 2], 3)
-    """
-    return _compared(Less, "x < y", x, y, message, summarize, name)
-
-
-def assert_less_equal(
-    x: TensorLike, y: TensorLike, message: Any = None, summarize: Any = None, name: Any = None
-) -> Any:
-    """Fail unless x <= y everywhere.
-
-    >>> tf.debugging.assert_less_equal([1, 2], 2)
-    """
-    return _compared(LessEqual, "x <= y", x, y, message, summarize, name)
-
-
-def assert_greater(
-    x: TensorLike, y: TensorLike, message: Any = None, summarize: Any = None, name: Any = None
-) -> Any:
-    """Fail unless x > y everywhere.
-
-    >>> tf.debugging.assert_greater([1, 2], 0)
-    """
-    return _compared(Greater, "x > y", x, y, message, summarize, name)
-
-
-def assert_greater_equal(
-    x: TensorLike, y: TensorLike, message: Any = None, summarize: Any = None, name: Any = None
-) -> Any:
-    """Fail unless x >= y everywhere.
-
-    >>> tf.debugging.assert_greater_equal([1, 2], 1)
-    """
-    return _compared(GreaterEqual, "x >= y", x, y, message, summarize, name)
-
-
-def assert_positive(
-    x: TensorLike, message: Any = None, summarize: Any = None, name: Any = None
-) -> Any:
-    """Fail unless x > 0 everywhere.
-
-    >>> tf.debugging.assert_positive([1, 2])
-    """
-    return _compared(Greater, "x > 0", x, 0, message, summarize, name)
-
-
-def assert_non_negative(
-    x: TensorLike, message: Any = None, summarize: Any = None, name: Any = None
-) -> Any:
-    """Fail unless x >= 0 everywhere.
-
-    >>> tf.debugging.assert_non_negative([0, 2])
-    """
-    return _compared(GreaterEqual, "x >= 0", x, 0, message, summarize, name)
-
-
-def assert_negative(
-    x: TensorLike, message: Any = None, summarize: Any = None, name: Any = None
-) -> Any:
-    """Fail unless x < 0 everywhere.
-
-    >>> tf.debugging.assert_negative([-1, -2])
-    """
-    return _compared(Less, "x < 0", x, 0, message, summarize, name)
 
 
 def assert_near(

@@ -1,8 +1,9 @@
 """TensorFlow's names for tutorlib's engine. Import it with `from tutorlib import tf`."""
 
+from tutorlib.ops.names.top import *
 from tutorlib.tf._machinery import *
 from tutorlib.tf._namespace import publish
-from tutorlib.tf._operations import *
+from tutorlib.tf.dtypes import *
 
 __version__ = "2.21.0"  # the TensorFlow whose behaviour this follows
 

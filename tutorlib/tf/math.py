@@ -15,6 +15,7 @@ from tutorlib.ops.elementwise.elementary import (
     xlogy,
 )
 from tutorlib.ops.elementwise.rounding import ceil, is_finite, is_inf, is_nan, rint
+from tutorlib.ops.names.arithmetic import *
 from tutorlib.ops.nn.activations import log_sigmoid, softplus, softsign
 from tutorlib.ops.nn.softmax import log_softmax, softmax
 from tutorlib.ops.reductions.counting import bincount, confusion_matrix
@@ -38,7 +39,6 @@ from tutorlib.ops.reductions.statistics import (
     reduce_variance,
     zero_fraction,
 )
-from tutorlib.tf._arithmetic import *
 from tutorlib.tf._namespace import publish
 
 mod = floormod

@@ -1,6 +1,7 @@
 """Layers that take a list of tensors and give one."""
 
 import operator
+from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
@@ -113,31 +114,18 @@ class Concatenate(_Merge):
         return ops.concat(inputs, self.axis)
 
 
-def add(inputs: Any, **kwargs: Any) -> Any:
-    """Make an Add layer and call it.
+def _shortcut(layer: type[_Merge]) -> Callable[..., Any]:
+    """A function that makes a layer and calls it."""
 
-    >>> tf.keras.layers.add([tf.ones([1, 1]), tf.ones([1, 1])]).numpy()
-    array([[2.]], dtype=float32)
-    """
-    return Add(**kwargs)(inputs)
+    def merge(inputs: Any, **kwargs: Any) -> Any:
+        return layer(**kwargs)(inputs)
 
-
-def multiply(inputs: Any, **kwargs: Any) -> Any:
-    """Make a Multiply layer and call it.
-
-    >>> tf.keras.layers.multiply([tf.ones([1, 1]), tf.zeros([1, 1])]).numpy()
-    array([[0.]], dtype=float32)
-    """
-    return Multiply(**kwargs)(inputs)
+    merge.__name__ = merge.__qualname__ = layer.__name__.lower()
+    merge.__doc__ = (layer.__doc__ or "").replace(f"{layer.__name__}()", merge.__name__)
+    return merge
 
 
-def average(inputs: Any, **kwargs: Any) -> Any:
-    """Make an Average layer and call it.
-
-    >>> tf.keras.layers.average([tf.ones([1, 1]), tf.zeros([1, 1])]).numpy()
-    array([[0.5]], dtype=float32)
-    """
-    return Average(**kwargs)(inputs)
+add, multiply, average = _shortcut(Add), _shortcut(Multiply), _shortcut(Average)
 
 
 def concatenate(inputs: Any, axis: int = -1, **kwargs: Any) -> Any:

@@ -13,12 +13,12 @@ from tutorlib.engine.graphs.variable_scopes import (
 )
 from tutorlib.engine.modes import disable_eager_execution, get_default_graph, reset_default_graph
 from tutorlib.engine.session import InteractiveSession, Session
+from tutorlib.ops.names.top import *
 from tutorlib.ops.sparse.tensor import SparseTensorValue
 from tutorlib.tf import __version__
 from tutorlib.tf import __version__ as VERSION
 from tutorlib.tf._machinery import *
 from tutorlib.tf._namespace import publish
-from tutorlib.tf._operations import *
 from tutorlib.tf.compat.v1 import (
     _arrays,
     _assertions,
@@ -30,6 +30,7 @@ from tutorlib.tf.compat.v1 import (
     _variables,
 )
 from tutorlib.tf.compat.v1._renamed import *
+from tutorlib.tf.dtypes import *
 
 __getattr__ = publish(
     globals(),

@@ -11,9 +11,11 @@ from tutorlib.core.errors import unsupported
 _RENAMED = {
     **dict.fromkeys(["dim", "dimension", "reduction_indices", "squeeze_dims"], "axis"),
     **dict.fromkeys(["input_tensor", "string_tensor", "tensor", "value"], "input"),
+    "device_name_or_function": "device_name",
     "filter": "filters",
     "keep_dims": "keepdims",
     "msg": "message",
+    "output_dtype": "dtype",
     "preferred_dtype": "dtype_hint",
     "t": "x",
 }
@@ -28,7 +30,7 @@ def either(new_name: str, new: Any, old_name: str, old: Any) -> Any:
     return old
 
 
-def taking(parameters: str, like: Any, body: Callable[..., Any]) -> Any:
+def taking(parameters: str, like: Any, body: Callable[..., Any], name: str = "") -> Any:
     """A function with the name and help of `like`, which gives `body` each parameter by name."""
     # Python itself matches arguments to parameters, so a wrong call fails in Python's own words.
     matched = eval(f"lambda {parameters}: locals()", {"tf": tf})
@@ -36,15 +38,15 @@ def taking(parameters: str, like: Any, body: Callable[..., Any]) -> Any:
     def function(*args: Any, **kwargs: Any) -> Any:
         return body(**matched(*args, **kwargs))
 
-    matched.__qualname__ = function.__qualname__ = function.__name__ = like.__name__
+    matched.__qualname__ = function.__qualname__ = function.__name__ = name or like.__name__
     matched.__annotations__ = like.__annotations__
     function.__signature__ = signature(matched)  # type: ignore[attr-defined]
     function.__doc__, function.__module__ = like.__doc__, like.__module__
     return function
 
 
-def adapted(today: Callable[..., Any], parameters: str) -> Any:
-    """Today's function, with TensorFlow 1's parameters.
+def adapted(today: Callable[..., Any], parameters: str, name: str = "") -> Any:
+    """Today's function, with TensorFlow 1's parameters, and its `name` if that was another.
 
     Those that it no longer has, under either name, steered only TensorFlow's speed or devices.
     """
@@ -59,11 +61,12 @@ def adapted(today: Callable[..., Any], parameters: str) -> Any:
         left_out = [x for x in optional if given[x] is None and olds[x].default is None]
         return today(**{x: given[x] for x in todays if x in given and x not in left_out})
 
-    function = taking(parameters, today, forward)
+    function = taking(parameters, today, forward, name)
     olds = signature(function).parameters
     renamed = {x: _RENAMED[x] for x in olds if x in _RENAMED and x not in todays}
     optional = [x for x in olds if x in todays and todays[x].default is not todays[x].empty]
-    notes = [f"`{old}` is the old name for `{new}`." for old, new in renamed.items()]
+    old_names = {name: today.__name__, **renamed} if name else renamed
+    notes = [f"`{old}` is the old name for `{new}`." for old, new in old_names.items()]
     function.__doc__ = "\n\n".join([cleandoc(today.__doc__ or ""), *notes])
     function.__module__ = sys._getframe(1).f_globals["__name__"]
     return function

@@ -12,7 +12,7 @@ import numpy as np
 from tutorlib import tf as v2
 from tutorlib.core.arrays import HoldsTensors, to_array
 from tutorlib.core.context import current
-from tutorlib.core.dtypes import DType, as_dtype, int64
+from tutorlib.core.dtypes import DType, as_dtype
 from tutorlib.core.errors import Mistake, explained
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import as_dims, bracketed, compatible, merged
@@ -43,6 +43,11 @@ norm = adapted(
 )
 convert_to_tensor = adapted(
     v2.convert_to_tensor, "value, dtype=None, name=None, preferred_dtype=None, dtype_hint=None"
+)
+arg_max = adapted(v2.argmax, "input, dimension, output_type=tf.int64, name=None", "arg_max")
+arg_min = adapted(v2.argmin, "input, dimension, output_type=tf.int64, name=None", "arg_min")
+multinomial = adapted(
+    categorical, "logits, num_samples, seed=None, name=None, output_dtype=None", "multinomial"
 )
 
 
@@ -179,16 +184,6 @@ def sparse_to_dense(
     return SparseToDense(*parts, validate_indices=validate_indices, name=name)
 
 
-def arg_max(input: TensorLike, dimension: Any, output_type: Any = int64, name: Name = None) -> Any:
-    """The oldest name for tf.argmax."""
-    return v2.argmax(input, dimension, output_type, name)
-
-
-def arg_min(input: TensorLike, dimension: Any, output_type: Any = int64, name: Name = None) -> Any:
-    """The oldest name for tf.argmin."""
-    return v2.argmin(input, dimension, output_type, name)
-
-
 def div(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Divide as Python 2 did: integers give an integer, rounded down.
 
@@ -198,17 +193,6 @@ def div(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     x, y = led_by_first(x, y)
     divide = floordiv if x.dtype.is_integer else v2.truediv
     return divide(x, y, name or "div")
-
-
-def multinomial(
-    logits: TensorLike,
-    num_samples: TensorLike,
-    seed: int | None = None,
-    name: Name = None,
-    output_dtype: Any = None,
-) -> Tensor:
-    """The old name for tf.random.categorical."""
-    return categorical(logits, num_samples, output_dtype, seed, name)
 
 
 def _dropped(old: str, new: str) -> None:

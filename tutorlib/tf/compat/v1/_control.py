@@ -11,9 +11,11 @@ from tutorlib.core.context import current
 from tutorlib.core.op import Op
 from tutorlib.core.values import Array, Tensor, TensorLike
 from tutorlib.ops.checks import _shown as shown
-from tutorlib.tf.compat.v1._arguments import either
+from tutorlib.tf.compat.v1._arguments import adapted, either
 
 Name = str | None
+
+py_func = adapted(v2.numpy_function, "func, inp, Tout, stateful=True, name=None", "py_func")
 
 
 def _unwrapped(result: Any) -> Any:
@@ -68,17 +70,6 @@ def while_loop(
         back_prop=back_prop, maximum_iterations=maximum_iterations, name=name,
     )  # fmt: skip
     return result if return_same_structure else _unwrapped(result)
-
-
-def py_func(
-    func: Callable[..., Any],
-    inp: Sequence[Any],
-    Tout: Any,
-    stateful: bool = True,
-    name: Name = None,
-) -> Any:
-    """The old name for tf.numpy_function."""
-    return v2.numpy_function(func, inp, Tout, stateful, name)
 
 
 def _print(value: Array, *data: Array, message: str, runs: Any, most: float, limit: int) -> Array:

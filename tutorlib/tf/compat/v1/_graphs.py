@@ -49,16 +49,7 @@ def name_scope(
     return current.mode.name_scope(default_name if name is None else name)
 
 
-def device(device_name_or_function: str | None) -> AbstractContextManager[None]:
-    """Mark the nodes made inside the block with a device. Here, all of them run on this CPU.
-
-    >>> with tf.Graph().as_default(), tf.compat.v1.device("/cpu:0"):
-    ...     tf.constant(1).device
-    '/device:CPU:0'
-    """
-    return modes.device(device_name_or_function)
-
-
+device = adapted(modes.device, "device_name_or_function")
 gradients = adapted(
     graph_functions.gradients,
     "ys, xs, grad_ys=None, name='gradients', colocate_gradients_with_ops=False, "

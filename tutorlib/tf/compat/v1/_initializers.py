@@ -3,10 +3,11 @@
 from typing import Any
 
 from tutorlib.core.dtypes import DType, float32
-from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.tracebacks import public, public_methods
 from tutorlib.core.values import Ints, Tensor
 from tutorlib.engine import initializers
 from tutorlib.ops.random import draws
+from tutorlib.tf.compat.v1._arguments import taking
 from tutorlib.tf.compat.v1._arrays import constant
 
 
@@ -22,28 +23,26 @@ class _Initializer(initializers.Initializer):
         return getattr(draws, kind)(shape, first, second, dtype, self.seed)
 
 
-@public_methods
-class Zeros(_Initializer, initializers.Zeros):
-    """Start at zero, as biases do.
+def _with_dtype(today: Any, *parameters: str) -> Any:
+    """Today's initializer, with TensorFlow 1's defaults and a last argument, `dtype`."""
 
-    >>> tf.compat.v1.zeros_initializer()([2]).numpy()
-    array([0., 0.], dtype=float32)
-    """
-
-    def __init__(self, dtype: Any = float32) -> None:
+    def start(self: Any, dtype: Any, **settings: Any) -> None:
+        today.__init__(self, **settings)
         self.dtype = dtype
 
+    name, parameters = today.__name__, ("self", *parameters, "dtype=tf.float32")
+    __init__ = public(taking(", ".join(parameters), start, start, f"{name}.__init__"))
+    help = (today.__doc__ or "").replace(">>> tf.", ">>> tf.compat.v1.")
+    return type(name, (_Initializer, today), {"__init__": __init__, "__doc__": help})
 
-@public_methods
-class Ones(_Initializer, initializers.Ones):
-    """Start at one.
 
-    >>> tf.compat.v1.ones_initializer()([2]).numpy()
-    array([1., 1.], dtype=float32)
-    """
-
-    def __init__(self, dtype: Any = float32) -> None:
-        self.dtype = dtype
+Zeros, Ones = _with_dtype(initializers.Zeros), _with_dtype(initializers.Ones)
+RandomUniform = _with_dtype(initializers.RandomUniform, "minval=0.0, maxval=None, seed=None")
+RandomNormal: Any = _with_dtype(initializers.RandomNormal, "mean=0.0, stddev=1.0, seed=None")
+VarianceScaling: Any = _with_dtype(
+    initializers.VarianceScaling,
+    "scale=1.0, mode='fan_in', distribution='truncated_normal', seed=None",
+)
 
 
 @public_methods
@@ -61,37 +60,6 @@ class Constant(_Initializer):
         return constant(self.value, dtype, shape, verify_shape=self.verify_shape)
 
 
-@public_methods
-class RandomUniform(_Initializer, initializers.RandomUniform):
-    """Start at random values, spread evenly from `minval` up to `maxval`, which is 1 if left out.
-
-    >>> tf.compat.v1.random_uniform_initializer(-1, 1)([2, 3]).shape
-    TensorShape([2, 3])
-    """
-
-    def __init__(
-        self, minval: Any = 0.0, maxval: Any = None, seed: Any = None, dtype: Any = float32
-    ) -> None:
-        super().__init__(minval, maxval, seed)
-        self.dtype = dtype
-
-
-@public_methods
-class RandomNormal(_Initializer, initializers.RandomNormal):
-    """Start at random values from a bell curve.
-
-    >>> tf.compat.v1.random_normal_initializer(stddev=0.1)([2, 3]).shape
-    TensorShape([2, 3])
-    """
-
-    def __init__(
-        self, mean: Any = 0.0, stddev: Any = 1.0, seed: Any = None, dtype: Any = float32
-    ) -> None:
-        super().__init__(mean, stddev, seed)
-        self.dtype = dtype
-
-
-@public_methods
 class TruncatedNormal(RandomNormal):
     """As RandomNormal, but never more than two standard deviations from the mean.
 
@@ -100,22 +68,6 @@ class TruncatedNormal(RandomNormal):
     """
 
     _kind = "truncated_normal"
-
-
-@public_methods
-class VarianceScaling(_Initializer, initializers.VarianceScaling):
-    """Start at random values that are smaller for a wider layer."""
-
-    def __init__(
-        self,
-        scale: float = 1.0,
-        mode: str = "fan_in",
-        distribution: str = "truncated_normal",
-        seed: Any = None,
-        dtype: Any = float32,
-    ) -> None:
-        super().__init__(scale, mode, distribution, seed)
-        self.dtype = dtype
 
 
 @public_methods
@@ -134,11 +86,11 @@ class GlorotNormal(VarianceScaling):
         super().__init__(1.0, "fan_avg", "truncated_normal", seed, dtype)
 
 
-def he_normal(seed: Any = None) -> VarianceScaling:
+def he_normal(seed: Any = None) -> Any:
     """Random values that suit a layer followed by ReLU."""
     return VarianceScaling(2.0, seed=seed)
 
 
-def he_uniform(seed: Any = None) -> VarianceScaling:
+def he_uniform(seed: Any = None) -> Any:
     """As `he_normal`, spread evenly."""
     return VarianceScaling(2.0, distribution="uniform", seed=seed)

@@ -13,6 +13,11 @@ Name = str | None
 
 softmax = adapted(nn.softmax, "logits, axis=None, name=None, dim=None")
 log_softmax = adapted(nn.log_softmax, "logits, axis=None, name=None, dim=None")
+softmax_cross_entropy_with_logits_v2 = adapted(
+    nn.softmax_cross_entropy_with_logits,
+    "labels, logits, axis=None, name=None, dim=None",
+    "softmax_cross_entropy_with_logits_v2",
+)
 sparse_softmax_cross_entropy_with_logits = adapted(
     nn.sparse_softmax_cross_entropy_with_logits, "labels=None, logits=None, name=None"
 )
@@ -63,18 +68,6 @@ def dropout(
         advice = f"keep_prob is the share that is kept: above 0, and at most 1. It is {keep_prob}."
         raise ValueError(explained(words, advice))
     return nn.dropout(x, rate, noise_shape, seed, name)
-
-
-def softmax_cross_entropy_with_logits_v2(
-    labels: TensorLike, logits: TensorLike, axis: Any = None, name: Name = None, dim: Any = None
-) -> Tensor:
-    """One loss for each row of logits, given a one-hot row, or a row of chances, as its label.
-
-    >>> tf.compat.v1.nn.softmax_cross_entropy_with_logits_v2([[0.0, 1.0]], [[90.0, 0.0]]).numpy()
-    array([90.], dtype=float32)
-    """
-    axis = either("axis", axis, "dim", dim)
-    return nn.softmax_cross_entropy_with_logits(labels, logits, -1 if axis is None else axis, name)
 
 
 def softmax_cross_entropy_with_logits(

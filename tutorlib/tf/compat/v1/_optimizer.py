@@ -1,6 +1,6 @@
 """What all of TensorFlow 1's optimizers do: find the gradients, then add nodes that apply them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from tutorlib.core import nest
@@ -38,6 +38,9 @@ class Optimizer(ExplainsMissing, metaclass=PrintsAsTensorFlow):
     """Adjusts variables to make a loss smaller. Each subclass has its own rule for one step."""
 
     GATE_NONE, GATE_OP, GATE_GRAPH = range(3)
+
+    _rule: Callable[..., Any]  # one of ops/nn/updates.py
+    _first_slots: Mapping[str, float] = {}  # what the rule remembers of a variable, and its start
 
     def __init__(self, use_locking: bool, name: str) -> None:
         self._name = name
@@ -127,7 +130,8 @@ class Optimizer(ExplainsMissing, metaclass=PrintsAsTensorFlow):
     def _step(self, gradient: Tensor, variable: Variable, settings: list[Tensor]) -> Any:
         if type(gradient) is not IndexedSlices:
             gradient = convert_to_tensor(gradient, variable.dtype)
-        step = self._update(gradient, variable, settings)
+        slots = [self._slots[name][variable.ref()] for name in self._slot_order()]
+        step = self._rule(variable, gradient, slots, settings)
         if variable.constraint is None:
             return step
         with control_dependencies([step]):
@@ -137,27 +141,23 @@ class Optimizer(ExplainsMissing, metaclass=PrintsAsTensorFlow):
 
     def _create_slots(self, variables: list[Variable]) -> None:
         """Make the variables in which the rule remembers earlier steps."""
+        for variable in variables:
+            for name, value in self._first_slots.items():
+                slots = self._slots.setdefault(name, {})
+                if variable.ref() not in slots:
+                    slots[variable.ref()] = companion(variable, self._name, _like(variable, value))
 
     def _settings(self, variable: Variable) -> list[Tensor]:
         raise NotImplementedError
 
-    def _update(self, gradient: Tensor, variable: Variable, settings: list[Tensor]) -> Any:
-        raise NotImplementedError
+    def _slot_order(self) -> Iterable[str]:
+        """The order in which the rule takes the slots."""
+        return self._first_slots
 
     def _finish(self, variable: Variable) -> list[Any]:
         return []
 
     # Slots
-
-    def _add_slots(self, variables: list[Variable], **first_values: float) -> None:
-        for variable in variables:
-            for name, value in first_values.items():
-                slots = self._slots.setdefault(name, {})
-                if variable.ref() not in slots:
-                    slots[variable.ref()] = companion(variable, self._name, _like(variable, value))
-
-    def _slots_of(self, variable: Variable, names: str) -> list[Variable]:
-        return [self._slots[name][variable.ref()] for name in names.split()]
 
     def get_name(self) -> str:
         return self._name

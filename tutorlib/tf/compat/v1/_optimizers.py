@@ -1,5 +1,6 @@
 """TensorFlow 1's optimizers. The arithmetic is in ops/nn/updates.py, which Keras's use too."""
 
+from functools import partial
 from typing import Any
 
 from tutorlib.core.tracebacks import public_methods
@@ -27,13 +28,10 @@ class GradientDescentOptimizer(Optimizer):
         self, learning_rate: Any, use_locking: bool = False, name: str = "GradientDescent"
     ) -> None:
         super().__init__(use_locking, name)
-        self._learning_rate = learning_rate
+        self._learning_rate, self._rule = learning_rate, updates.descent
 
     def _settings(self, variable: Variable) -> list[Tensor]:
         return [setting(self._learning_rate, variable, "learning_rate")]
-
-    def _update(self, gradient: Tensor, variable: Variable, settings: list[Tensor]) -> Any:
-        return updates.descent(variable, gradient, [], settings)
 
 
 @public_methods
@@ -59,17 +57,12 @@ class MomentumOptimizer(Optimizer):
         super().__init__(use_locking, name)
         self._learning_rate, self._momentum = learning_rate, momentum
         self._rule = updates.nesterov if use_nesterov else updates.momentum
-
-    def _create_slots(self, variables: list[Variable]) -> None:
-        self._add_slots(variables, momentum=0)
+        self._first_slots = {"momentum": 0}
 
     def _settings(self, variable: Variable) -> list[Tensor]:
         return _tensors(
             variable, learning_rate=self._learning_rate, momentum=self._momentum, push=1
         )
-
-    def _update(self, gradient: Tensor, variable: Variable, settings: list[Tensor]) -> Any:
-        return self._rule(variable, gradient, self._slots_of(variable, "momentum"), settings)
 
 
 @public_methods
@@ -96,12 +89,13 @@ class AdamOptimizer(Optimizer):
         super().__init__(use_locking, name)
         self._lr, self._epsilon = learning_rate, epsilon
         self._betas = {"beta1_power": beta1, "beta2_power": beta2}
+        self._rule, self._first_slots = partial(updates.adam, every_row=True), {"m": 0, "v": 0}
 
     def _create_slots(self, variables: list[Variable]) -> None:
         for name, beta in self._betas.items():
             if (key := (name, variables[0].graph)) not in self._others:
                 self._others[key] = Variable(beta, trainable=False, name=name)
-        self._add_slots(variables, m=0, v=0)
+        super()._create_slots(variables)
 
     def _settings(self, variable: Variable) -> list[Tensor]:
         rate, epsilon = _tensors(variable, learning_rate=self._lr, epsilon=self._epsilon)
@@ -111,10 +105,6 @@ class AdamOptimizer(Optimizer):
         ]
         # The averages start at zero, so at first they are too small. This makes up for that.
         return [rate * sqrt(1 - power2) / (1 - power1), 1 - beta1, 1 - beta2, epsilon]
-
-    def _update(self, gradient: Tensor, variable: Variable, settings: list[Tensor]) -> Any:
-        slots = self._slots_of(variable, "m v")
-        return updates.adam(variable, gradient, slots, settings, every_row=True)
 
     def _finish(self, variable: Variable) -> list[Any]:
         powers = [(self._others[name, variable.graph], beta) for name, beta in self._betas.items()]
@@ -144,20 +134,17 @@ class RMSPropOptimizer(Optimizer):
         name: str = "RMSProp",
     ) -> None:
         super().__init__(use_locking, name)
-        self._learning_rate, self._centered = learning_rate, centered
+        self._learning_rate = learning_rate
         self._rest = {"decay": decay, "epsilon": epsilon, "momentum": momentum}
+        self._rule = updates.centered_rmsprop_momentum if centered else updates.rmsprop_momentum
+        self._first_slots = {"rms": 1, **({"mg": 0} if centered else {}), "momentum": 0}
 
-    def _create_slots(self, variables: list[Variable]) -> None:
-        self._add_slots(variables, rms=1, **({"mg": 0} if self._centered else {}), momentum=0)
+    def _slot_order(self) -> list[str]:
+        return [name for name in ("momentum", "rms", "mg") if name in self._first_slots]
 
     def _settings(self, variable: Variable) -> list[Tensor]:
         rate, decay, *rest = _tensors(variable, learning_rate=self._learning_rate, **self._rest)
         return [rate, 1 - decay, *rest]
-
-    def _update(self, gradient: Tensor, variable: Variable, settings: list[Tensor]) -> Any:
-        rule = updates.centered_rmsprop_momentum if self._centered else updates.rmsprop_momentum
-        slots = self._slots_of(variable, "momentum rms mg" if self._centered else "momentum rms")
-        return rule(variable, gradient, slots, settings)
 
 
 @public_methods
@@ -178,17 +165,11 @@ class AdagradOptimizer(Optimizer):
                 f"initial_accumulator_value must be positive: {initial_accumulator_value}"
             )
         super().__init__(use_locking, name)
-        self._learning_rate, self._start = learning_rate, initial_accumulator_value
-
-    def _create_slots(self, variables: list[Variable]) -> None:
-        self._add_slots(variables, accumulator=self._start)
+        self._learning_rate, self._rule = learning_rate, updates.adagrad
+        self._first_slots = {"accumulator": initial_accumulator_value}
 
     def _settings(self, variable: Variable) -> list[Tensor]:
         return _tensors(variable, learning_rate=self._learning_rate, epsilon=0)
-
-    def _update(self, gradient: Tensor, variable: Variable, settings: list[Tensor]) -> Any:
-        slots = self._slots_of(variable, "accumulator")
-        return updates.adagrad(variable, gradient, slots, settings)
 
 
 @public_methods
@@ -207,17 +188,11 @@ class AdadeltaOptimizer(Optimizer):
     ) -> None:
         super().__init__(use_locking, name)
         self._lr, self._rho, self._epsilon = learning_rate, rho, epsilon
-
-    def _create_slots(self, variables: list[Variable]) -> None:
-        self._add_slots(variables, accum=0, accum_update=0)
+        self._rule, self._first_slots = updates.adadelta, {"accum": 0, "accum_update": 0}
 
     def _settings(self, variable: Variable) -> list[Tensor]:
         rate, rho, epsilon = _tensors(variable, lr=self._lr, rho=self._rho, epsilon=self._epsilon)
         return [rate, 1 - rho, epsilon]
-
-    def _update(self, gradient: Tensor, variable: Variable, settings: list[Tensor]) -> Any:
-        slots = self._slots_of(variable, "accum accum_update")
-        return updates.adadelta(variable, gradient, slots, settings)
 
 
 def _tensors(variable: Variable, **settings: Any) -> list[Tensor]:

@@ -1,4 +1,4 @@
-"""The dtypes and the functions on tensors that stand at the top of `tf`."""
+"""The functions on tensors that stand at the top of `tf`."""
 
 from tutorlib.core.shapes import TensorShape
 from tutorlib.ops.arrange.joining import concat, split, stack, unstack
@@ -37,6 +37,7 @@ from tutorlib.ops.indexing.slicing import strided_slice
 from tutorlib.ops.linalg.factors import eig, eigvals
 from tutorlib.ops.linalg.matmul import matmul
 from tutorlib.ops.linalg.products import einsum, tensordot
+from tutorlib.ops.names.arithmetic import *
 from tutorlib.ops.reductions.counting import histogram_fixed_width, repeat
 from tutorlib.ops.reductions.distinct import unique, unique_with_counts
 from tutorlib.ops.reductions.sorting import argsort, sort
@@ -46,7 +47,5 @@ from tutorlib.ops.shape import expand_dims, rank, reshape, shape, size, squeeze
 from tutorlib.ops.sparse.tensor import SparseTensor
 from tutorlib.ops.static import get_static_value
 from tutorlib.ops.strings.numbers import as_string
-from tutorlib.tf._arithmetic import *
-from tutorlib.tf.dtypes import *
 
 newaxis = None
