@@ -28,6 +28,8 @@ def verdict_on(exercise, code, trials=None):
 def prove(exercise):
     assert len(exercise.hints) >= 2, "give at least two hints"
     assert exercise.why, "say why the solution works, with why="
+    if exercise.kind == "written":
+        return _prove_written(exercise)
     messages = [message for message, _ in exercise.mistake_codes()]
     assert messages, "declare at least one mistake"
     assert len(set(messages)) == len(messages), "two mistakes share a message"
@@ -43,6 +45,13 @@ def prove(exercise):
             assert verdict.outcome is Outcome.WRONG, "a pasted answer passes: vary the inputs more"
 
 
+def _prove_written(exercise):
+    assert sum(exercise.rubric.values()) == exercise.points, "the rubric shares out the points"
+    assert exercise.model_answer, "a learner who is alone needs one to compare with"
+    assert verdict_on(exercise, exercise.solution_code()).outcome is Outcome.RECEIVED
+    assert verdict_on(exercise, exercise.starter_code()).outcome is Outcome.NOT_ATTEMPTED
+
+
 def prove_by_mutation(exercise):
     misses = list(near_misses(exercise))
     assert any(miss.is_caught for miss in misses)
@@ -52,7 +61,8 @@ def prove_by_mutation(exercise):
         [trial["given"] for trial in trials]
         for trials in (make_trials(exercise, PRACTICE_SEED, False), grading_trials(exercise, "any"))
     )
-    assert grading[: len(practice)] == practice, "the grader could pass what practice catches"
+    is_same = json.dumps(grading[: len(practice)]) == json.dumps(practice)  # nan != nan
+    assert is_same, "the grader could pass what practice catches"
 
 
 def _prove_on(exercise, trials, when):

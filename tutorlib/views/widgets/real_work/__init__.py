@@ -1,0 +1,1 @@
+"""The widgets of lessons 23 to 28."""

@@ -1,0 +1,144 @@
+"""Lesson 25: a confusion matrix, read by cell, by row and by column."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from tutorlib import tf
+from tutorlib.views import draw
+from tutorlib.views.shell import Choice, Widget
+from tutorlib.views.widgets.real_work._penguins import measured
+
+_MOST_CLASSES = 10
+_ROOM = 440  # pixels across, for the columns of all the classes
+
+
+def confusion(
+    labels: Any = None, answers: Any = None, classes: Sequence[str] | None = None
+) -> Widget:
+    """Count how often each true class gets each answer.
+
+    `labels` and `answers` hold a class number for each example. `classes` names up to ten classes.
+
+    explore.confusion([0, 0, 1, 1], [0, 1, 1, 1], classes=["cat", "dog"])
+    explore.confusion(labels, model.predict(rows).argmax(axis=1))
+    """
+    if labels is None:
+        labels, answers, classes = _by_flipper_alone()
+    labels, answers = np.asarray(labels), np.asarray(answers)
+    if labels.ndim != 1 or answers.shape != labels.shape or not labels.size:
+        raise ValueError(
+            "Give one label and one answer for each example, each a class number. Their shapes "
+            f"are {labels.shape} and {answers.shape}. `argmax(axis=1)` turns rows of scores "
+            "into class numbers."
+        )
+    both = np.stack([labels, answers])
+    if (
+        both.dtype.kind not in "biuf"
+        or not (np.isfinite(both) & (both >= 0) & (both % 1 == 0)).all()
+    ):
+        raise ValueError("Labels and answers are class numbers: whole numbers, counted from 0.")
+    count = max(2, int(both.max()) + 1) if classes is None else len(classes)
+    if count > _MOST_CLASSES:
+        raise ValueError(f"There is room for {_MOST_CLASSES} classes, and this has {count}.")
+    names = [str(name) for name in (range(count) if classes is None else classes)]
+    if len(set(names)) < count:
+        raise ValueError("Give each class a different name.")
+    if both.max() >= count:
+        raise ValueError(f"With {count} classes, labels and answers run from 0 to {count - 1}.")
+    labels, answers = both.astype(np.int32)
+    counts = tf.math.confusion_matrix(labels, answers, count).numpy()
+    mistakes = counts * (1 - np.eye(count, dtype=int))
+    truth, answer = divmod(int(mistakes.argmax()), count)
+    options = {name: at for at, name in enumerate(names)}
+    return Widget(
+        "Which classes does it confuse?",
+        partial(paint, counts, names),
+        truth=Choice("Really", options, truth),
+        answer=Choice("The model says", options, answer),
+    )
+
+
+def _by_flipper_alone() -> tuple[np.ndarray, np.ndarray, list[str]]:
+    """Take each penguin for the species whose mean flipper length is nearest to its own."""
+    names, labels = np.unique(measured()["species"], return_inverse=True)
+    flippers = measured()["flipper_length_mm"]
+    means = np.bincount(labels, flippers) / np.bincount(labels)
+    return labels, np.abs(flippers[:, None] - means).argmin(axis=1), names.tolist()
+
+
+def paint(counts: np.ndarray, names: list[str], truth: int, answer: int) -> draw.Picture:
+    hits, really, said = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)
+    words = {"truth": names[truth], "answer": names[answer], "count": counts[truth, answer]}
+    lines = [
+        "Really {truth}, and called {answer}: **{count}**.",
+        "Along the row: it finds {found} of the {really} that really are {truth}. "
+        "That is a **recall** of {recall}."
+        if really[truth]
+        else "No example really is {truth}, so that class has no recall.",
+        "Down the column: it says {answer} for {said}, and is right for {right}. "
+        "That is a **precision** of {precision}."
+        if said[answer]
+        else "It never says {answer}, so that class has no precision.",
+        "The diagonal holds {hits} of {total}: an accuracy of {accuracy}.",
+    ]
+    caption = "\n".join(lines).format(
+        **words,
+        found=hits[truth],
+        really=really[truth],
+        recall=_share(hits[truth], really[truth]),
+        right=hits[answer],
+        said=said[answer],
+        precision=_share(hits[answer], said[answer]),
+        hits=hits.sum(),
+        total=counts.sum(),
+        accuracy=_share(hits.sum(), counts.sum()),
+    )
+    return draw.Picture(
+        draw.titled("the model says", _table(counts, names, truth, answer)), caption
+    )
+
+
+def _share(part: int, whole: int) -> str:
+    """A percentage that is 0% only for none, and 100% only for all."""
+    if not whole:
+        return "–"
+    percent = 100 * part / whole
+    if 0 < percent < 1:
+        return "<1%"
+    return ">99%" if 99 < percent < 100 else f"{percent:.0f}%"
+
+
+def _table(counts: np.ndarray, names: list[str], truth: int, answer: int) -> draw.Drawing:
+    width = min(96, _ROOM // len(names))
+    classes = range(len(names))
+
+    def label(words: str, chosen: bool = False) -> draw.Drawing:
+        return draw.text(words, size=12, bold=chosen, colour=draw.INK if chosen else draw.MUTED)
+
+    def cell(row: int, column: int) -> draw.Drawing:
+        count, is_right = counts[row, column], row == column
+        mark = draw.Mark(
+            (draw.GOOD if is_right else draw.BAD) if count else None,
+            tint=0.08 + 0.2 * count / counts.max(),
+            strong=(row, column) == (truth, answer),
+            faded=row != truth and column != answer,
+            badge=("✓" if is_right else "✗") if count else "",
+        )
+        return draw.cell(str(count), mark, width=width, height=40 if len(names) < 6 else 28)
+
+    heads = [label(draw.shorten(names[at], width // 9), at == answer) for at in classes]
+    rows = [
+        [
+            label(draw.shorten(names[row], 10), row == truth),
+            *(cell(row, column) for column in classes),
+            label(_share(counts[row, row], counts[row].sum()), row == truth),
+        ]
+        for row in classes
+    ]
+    feet = [label(_share(counts[at, at], counts[:, at].sum()), at == answer) for at in classes]
+    corner = draw.text("really", size=13, bold=True)
+    table = [[corner, *heads, label("recall")], *rows, [label("precision"), *feet, None]]
+    return draw.grid(table, gap=4)
