@@ -58,7 +58,7 @@ def run_solved(notebook, name):
     for cell in notebook.cells:
         assert NO_ERROR not in shown(cell), f"this was meant to fail:\n{cell.source}"
         if cell.id.startswith("check-"):
-            assert "✓ Correct" in shown(cell)
+            assert re.search("✓ Correct|✎ Now mark it yourself", shown(cell))
     printed = "\n".join(map(shown, notebook.cells))
     assert [figure for figure in FIGURES.get(name, []) if figure not in printed] == []
 
@@ -71,7 +71,10 @@ def test_exercise(name, exercise):
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "exercise"), EXERCISES)
 def test_near_misses_are_caught(name, exercise):
-    prove_by_mutation(COURSE.lessons[name].exercises()[exercise])
+    declared = COURSE.lessons[name].exercises()[exercise]
+    if declared.kind == "written":
+        pytest.skip("a person marks it")
+    prove_by_mutation(declared)
 
 
 @every_lesson

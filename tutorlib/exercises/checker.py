@@ -13,7 +13,7 @@ from tutorlib.exercises import cards, feedback
 from tutorlib.exercises.attempt import attempt
 from tutorlib.exercises.blank import is_starter, why_blank
 from tutorlib.exercises.course import PRACTICE_SUFFIX, Course, CourseError
-from tutorlib.exercises.declare import Exercise
+from tutorlib.exercises.declare import Exercise, Written
 from tutorlib.exercises.diagnosis import alike
 from tutorlib.exercises.journal import Journal, journal_of
 from tutorlib.exercises.judge import Outcome, Verdict, judge
@@ -118,6 +118,9 @@ class Checker:
         offers = {fact: card for fact, card in offers.items() if history.would_count(fact)}
         why = "" if self._released else self._exercises()[name].why
         card = feedback.verdict_card(question, verdict, why, held_back=offers)
+        exercise = None if self._released else self._exercises()[name]
+        if isinstance(exercise, Written) and verdict.is_accepted:
+            card = feedback.rubric_card(question, exercise.rubric)
         if verdict.is_accepted and history.standing is Standing.SHAKY and not self._released:
             card = cards.together([card, self._logbook.how_to_master(name)])
         present(cards.together([card, feedback.HOW_TO_ASK]) if offers and mode() else card)

@@ -244,9 +244,10 @@ class MultipleChoice(Exercise):
 
 @dataclass(kw_only=True)
 class Written(Exercise):
-    """The learner answers in words, and a person marks them. The rubric stays with the author."""
+    """The learner answers in words, and a person marks them against the rubric."""
 
     model_answer: str = ""
+    shows_rubric: bool = False  # in the task; otherwise a release does not have it
     rubric: Mapping[str, float] = field(
         default_factory=dict
     )  # what an answer may do, and its points
@@ -258,6 +259,12 @@ class Written(Exercise):
             and all(isinstance(points, int | float) for points in self.rubric.values())
         ):
             raise TypeError(f'{self.name}: rubric is a dict, such as {{"Names the cause": 2}}')
+
+    def task(self) -> str:
+        if not self.shows_rubric:
+            return self.prompt
+        rows = [f"| {what} | {points:g} |" for what, points in self.rubric.items()]
+        return "\n".join([self.prompt, "", "| A good answer | Points |", "|:--|--:|", *rows])
 
     def _cell(self, text: str) -> str:
         return f'{self.name} = r"""\n{text}\n"""'

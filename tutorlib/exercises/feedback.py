@@ -1,6 +1,6 @@
 """What a learner reads after asking for a check, a hint or a solution."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from tutorlib.exercises import cards
 from tutorlib.exercises.cards import Card, box, code, columns, folded, words
@@ -32,6 +32,10 @@ def verdict_card(
 
     Of `help_on_offer`, what is `held_back` is left out.
     """
+    if question["kind"] == "quiz" and verdict.result:
+        from tutorlib.exercises.quizzes.judging import quiz_card
+
+        return quiz_card(question, verdict)
     colour, label = _LOOKS[verdict.outcome]
     if verdict.is_shortcut:
         label = "◐ Right result, now for the method"
@@ -163,6 +167,19 @@ def hint_card(question: Question, asked: int) -> Card:
         after = f'Still stuck? Run `solution("{question["name"]}")`.'
     title = f"Hint {len(given)} of {len(hints)}: {question['title']}"
     return box(cards.BLUE, title, *given, words(after, quiet=True))
+
+
+def rubric_card(question: Question, rubric: Mapping[str, float]) -> Card:
+    """For a written answer outside an assignment, where the learner may be its only reader."""
+    return box(
+        cards.BLUE,
+        f"✎ Now mark it yourself: {question['title']}",
+        words(
+            "No program can judge your words. Find each of these in them, and add what is missing."
+        ),
+        *(words(f"☐ {what} (points: {points:g})") for what, points in rubric.items()),
+        words(f'Then run `solution("{question["name"]}")` to compare it with ours.', quiet=True),
+    )
 
 
 def solution_card(question: Question, solution: str, why: str) -> Card:
