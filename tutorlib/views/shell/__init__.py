@@ -2,6 +2,18 @@
 
 from tutorlib.views.shell.controls import Buttons, Choice, Several, Slider, Stepper, Text, Toggle
 from tutorlib.views.shell.job import Job
+from tutorlib.views.shell.pad import Pad
 from tutorlib.views.shell.widget import Widget
 
-__all__ = ["Buttons", "Choice", "Job", "Several", "Slider", "Stepper", "Text", "Toggle", "Widget"]
+__all__ = [
+    "Buttons",
+    "Choice",
+    "Job",
+    "Pad",
+    "Several",
+    "Slider",
+    "Stepper",
+    "Text",
+    "Toggle",
+    "Widget",
+]

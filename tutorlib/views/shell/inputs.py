@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
+from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets
 
+from tutorlib.views.draw import escape
 from tutorlib.views.shell.controls import Buttons, Choice, Several, Slider, Stepper, Text, Toggle
 from tutorlib.views.shell.job import Job
+from tutorlib.views.shell.pad import Pad
 
 if TYPE_CHECKING:
     from tutorlib.views.shell.panel import Panel
@@ -159,6 +162,31 @@ class TextInput(Input):
         self.menu.index = chosen.index(setting) if setting in chosen else 0
 
 
+class PadInput(TextInput):
+    """Two layers: the strokes that Python knows of, and over them the wet ink of pad.js."""
+
+    def build(self, control: Text) -> list[Any]:
+        field, *menu = super().build(control)
+        script = files(__package__).joinpath("pad.js").read_text(encoding="utf-8")
+        self.dry = ipywidgets.HTML()
+        wet = ipywidgets.HTML(
+            f'<svg class="tl-wet" viewBox="0 0 100 100" role="img" '
+            f'aria-label="{escape(control.label)}"></svg><style onload="{escape(script)}"></style>'
+        )
+        pad = styled(ipywidgets.Box([self.dry, wet, field]), "tl-pad")
+        return [pad, _button("Clear", lambda: self.move("")), *menu]
+
+    def show(self, control: Text, setting: Any) -> None:
+        super().show(control, setting)
+        # The first point is given twice, so that a single tap shows as a dot.
+        lines = "".join(
+            f'<polyline points="{escape(stroke.partition(" ")[0])} {escape(stroke)}"/>'
+            for stroke in filter(None, setting.split(";"))
+        )
+        kind = "tl-example" if setting in control.examples.values() else "tl-dry"
+        self.dry.value = f'<svg viewBox="0 0 100 100"><g class="{kind}">{lines}</g></svg>'
+
+
 class JobInput(Input):
     def build(self, control: Job) -> list[Any]:
         self.go = styled(_button("", self._start_or_pause), "tl-main", "tl-go")
@@ -182,6 +210,7 @@ _INPUTS: dict[type, type[Input]] = {
     Buttons: ButtonsInput,
     Choice: ChoiceInput,
     Job: JobInput,
+    Pad: PadInput,
     Several: SeveralInput,
     Slider: SliderInput,
     Stepper: StepperInput,

@@ -80,8 +80,21 @@ def refuse_if_diverged(scores: np.ndarray) -> None:
         raise ValueError("The model's scores are nan or infinite. Train it again at a lower rate.")
 
 
-def belief_chart(probabilities: np.ndarray, label: int, width: float = 230) -> draw.Chart:
-    """One bar for each class, with the true one and a wrong favourite marked."""
+def beliefs_of(model: Any, pictures: np.ndarray) -> np.ndarray:
+    """Each class's probability for each picture, whether the model gives those or logits."""
+    scores = np.asarray(model(pictures), np.float32)
+    if scores.ndim != 2 or len(scores) != len(pictures):
+        raise ValueError(
+            f"The model should give a row of scores for each of the {len(pictures)} pictures, "
+            f"but its result has shape {scores.shape}."
+        )
+    refuse_if_diverged(scores)
+    ends_in_softmax = (scores >= 0).all() and np.allclose(scores.sum(axis=1), 1, atol=1e-4)
+    return scores if ends_in_softmax else tf.nn.softmax(scores).numpy()
+
+
+def belief_chart(probabilities: np.ndarray, label: int | None, width: float = 230) -> draw.Chart:
+    """One bar for each class, with the true one and a wrong favourite marked if `label` is known."""
     classes, favourite = range(len(probabilities)), int(np.argmax(probabilities))
     chart = draw.Chart(
         (-0.6, len(classes) - 0.4),
@@ -92,8 +105,9 @@ def belief_chart(probabilities: np.ndarray, label: int, width: float = 230) -> d
         x_ticks={each: str(each) for each in classes},
         y_ticks=[0, 0.5, 1],
     )
-    colours = {favourite: draw.BAD, label: draw.GOOD}
+    colours = {favourite: draw.BLUE} if label is None else {favourite: draw.BAD, label: draw.GOOD}
     chart.bars(classes, probabilities, colour=[colours.get(each, draw.MUTED) for each in classes])
     for each, colour in colours.items():
-        chart.text(each, probabilities[each], "✓" if each == label else "✗", colour=colour, dy=-9)
+        sign = str(each) if label is None else "✓" if each == label else "✗"
+        chart.text(each, probabilities[each], sign, colour=colour, dy=-9)
     return chart

@@ -4,14 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from tutorlib import tf
 from tutorlib.views import draw
 from tutorlib.views.shell import Choice, Slider, Widget
 from tutorlib.views.widgets._figures import apart, hundredths
 from tutorlib.views.widgets.learning._classifying import (
     belief_chart,
+    beliefs_of,
     class_numbers,
-    refuse_if_diverged,
     sample_reader,
     square_pictures,
 )
@@ -32,7 +31,9 @@ def misread(model: Any = None, pixels: Any = None, labels: Any = None) -> Widget
         model, pixels, labels = sample_reader()
     originals = square_pictures(pixels)
     pictures = {name: _moved(originals, *move) for name, move in MOVES.items()}
-    beliefs = {name: _beliefs(model, each) for name, each in pictures.items()}
+    beliefs = {
+        name: beliefs_of(model, each.reshape(len(each), -1)) for name, each in pictures.items()
+    }
     labels = class_numbers(labels, *beliefs["not at all"].shape)
 
     def mistakes(moved: str) -> list[int]:
@@ -73,18 +74,6 @@ def misread(model: Any = None, pixels: Any = None, labels: Any = None) -> Widget
 def _moved(pictures: np.ndarray, down: int, right: int) -> np.ndarray:
     side, framed = pictures.shape[1], np.pad(pictures, [(0, 0), (1, 1), (1, 1)])
     return framed[:, 1 - down : 1 - down + side, 1 - right : 1 - right + side]
-
-
-def _beliefs(model: Any, pictures: np.ndarray) -> np.ndarray:
-    scores = np.asarray(model(pictures.reshape(len(pictures), -1)), np.float32)
-    if scores.ndim != 2 or len(scores) != len(pictures):
-        raise ValueError(
-            f"The model should give a row of scores for each of the {len(pictures)} pictures, "
-            f"but its result has shape {scores.shape}."
-        )
-    refuse_if_diverged(scores)
-    ends_in_softmax = (scores >= 0).all() and np.allclose(scores.sum(axis=1), 1, atol=1e-4)
-    return scores if ends_in_softmax else tf.nn.softmax(scores).numpy()
 
 
 def _card(picture: np.ndarray, label: int, answer: int, chosen: bool) -> draw.Drawing:

@@ -1,0 +1,128 @@
+"""Lesson 24: draw a digit, and see what a dense and a convolutional network make of it."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from tutorlib import datasets, tf
+from tutorlib.engine.modes import sandbox
+from tutorlib.views import draw
+from tutorlib.views.shell import Pad, Toggle, Widget
+from tutorlib.views.widgets._figures import hundredths
+from tutorlib.views.widgets.learning._classifying import belief_chart, beliefs_of
+from tutorlib.views.widgets.real_work._boxes import DIGIT, SIDE, in_boxes, movers
+
+EXAMPLES = {
+    "a 0": "50,22 39,28 35,48 38,70 50,78 62,70 65,48 61,28 50,22",
+    "a 2 on the right": "50,30 58,22 69,24 72,36 64,56 53,76 82,77",
+    "a 3 on the left": "19,26 34,21 44,27 33,47 47,56 49,68 38,78 19,75",
+    "a 4, low down": "50,40 34,76 68,74;62,58 52,96",
+    "a 6, high up": "54,6 42,18 37,42 43,60 58,62 66,50 57,38 39,42",
+    "a 7 on the right": "50,22 82,21 65,78;58,50 85,49",
+}
+# In pixels of the box. The training digits were written with a thick pen, and are narrow.
+_PEN, _WIDEST = 1.45, 6
+_FINE = 4  # a pixel's ink is the share of its 4 × 4 dots that the pen covers, as in the data set
+
+
+def two_readers(dense: Any = None, convolutional: Any = None) -> Widget:
+    """Draw a digit with a mouse, pen or finger, and have two models read it.
+
+    Each model turns pictures of shape (batch, 12, 12, 1) into ten logits or probabilities.
+
+    explore.two_readers(dense_model, convolutional_model)
+    """
+    if (dense is None) != (convolutional is None):
+        raise ValueError("Give two models, or none to use the widget's own.")
+    if dense is None:
+        dense, convolutional = sample_readers()
+    readers = {"dense": dense, "convolutional": convolutional}
+    _beliefs(readers, np.zeros((SIDE, SIDE), np.float32))  # so that a wrong model fails at once
+
+    def paint(strokes: list[np.ndarray], resize: bool, right: int, down: int) -> draw.Picture:
+        box = scanned(strokes, resize, right, down)
+        scan = draw.titled("what they see", draw.image(box, size=120, low=0, high=1))
+        if not strokes:
+            return draw.Picture(scan, "Draw a digit in the square, or choose an example.")
+        beliefs = _beliefs(readers, box)
+        charts = [
+            draw.titled(name, belief_chart(each, None, 200)) for name, each in beliefs.items()
+        ]
+        first, second = beliefs.values()
+        return draw.Picture(
+            draw.row(scan, *charts, align="start"),
+            f"The dense network reads **{first.argmax()}**, with probability "
+            f"{hundredths(first.max(), 1)}. The convolutional network reads **{second.argmax()}**, "
+            f"with probability {hundredths(second.max(), 1)}.",
+        )
+
+    return Widget(
+        "Draw a digit",
+        paint,
+        strokes=Pad("Your digit", EXAMPLES["a 3 on the left"], examples=EXAMPLES),
+        resize=Toggle("Make it the usual size", True),
+        **movers(),
+    )
+
+
+def _beliefs(readers: dict[str, Callable[..., Any]], box: np.ndarray) -> dict[str, np.ndarray]:
+    batch = box[np.newaxis, :, :, np.newaxis]
+    return {name: beliefs_of(reader, batch)[0] for name, reader in readers.items()}
+
+
+def scanned(strokes: list[np.ndarray], resize: bool, right: int, down: int) -> np.ndarray:
+    """The ink in each pixel of the box, from 0 to 1."""
+    from PIL import Image, ImageDraw
+
+    strokes = [SIDE * stroke for stroke in strokes]
+    if resize and strokes:
+        strokes = _usual_size(strokes)
+    page = Image.new("L", (SIDE * _FINE,) * 2)
+    pen, width = ImageDraw.Draw(page), round(_PEN * _FINE)
+    for stroke in strokes:
+        dots = ((stroke + (right, down)) * _FINE - 0.5).round().tolist()
+        pen.line([tuple(dot) for dot in dots], 255, width)
+        for dot in dots:  # round ends and corners
+            pen.circle(dot, (width - 1) / 2, 255)
+    return np.asarray(page.reduce(_FINE), np.float32) / 255
+
+
+def _usual_size(strokes: list[np.ndarray]) -> list[np.ndarray]:
+    """As tall as a training digit and no wider, as near to where it was drawn as the box allows."""
+    points = np.concatenate(strokes)
+    extent = np.maximum(np.ptp(points, axis=0), 0.1)
+    room = np.array([_WIDEST, DIGIT]) - _PEN
+    scale = np.minimum(room / extent, room[1] / extent[1])
+    middle, half = (points.min(axis=0) + points.max(axis=0)) / 2, (scale * extent + _PEN) / 2
+    return [(stroke - middle) * scale + np.clip(middle, half, SIDE - half) for stroke in strokes]
+
+
+@cache
+def sample_readers() -> tuple[Any, ...]:
+    """The lesson's two networks, trained on centred digits."""
+    images, digits = datasets.digits()
+    boxes, layers = in_boxes(images / 16)[..., np.newaxis], tf.keras.layers
+    training, _ = datasets.split(boxes, digits)
+
+    def settings(name: str) -> dict[str, Any]:
+        """With no name or seed, a layer would take them from those that the learner's layers use."""
+        return {"name": name, "kernel_initializer": tf.keras.initializers.GlorotUniform(seed=1)}
+
+    def trained(*hidden: Any) -> Any:
+        model = tf.keras.Sequential(
+            [*hidden, layers.Dense(10, **settings("logits"))], name="reader"
+        )
+        loss = tf.keras.losses.SparseCategoricalCrossentropy(from_logits=True)
+        model.compile(tf.keras.optimizers.Adam(0.01), loss)
+        model.fit(*training, epochs=6, shuffle=False, verbose=0)
+        return model
+
+    with sandbox(0):
+        units = layers.Dense(100, "relu", **settings("units"))
+        filters = layers.Conv2D(32, 7, padding="same", activation="relu", **settings("filters"))
+        return (
+            trained(layers.Flatten(name="unfold"), units),
+            trained(filters, layers.GlobalMaxPooling2D(name="pool")),
+        )
