@@ -28,6 +28,7 @@ class AnswerKey:
             name: exercise.question() for name, exercise in exercises.items()
         }
         self.written = [name for name, each in exercises.items() if each.kind == "written"]
+        self.has_a_quiz = any(each.kind == "quiz" for each in exercises.values())
         self.starters = {
             name: normalise(exercise.starter_code()) for name, exercise in exercises.items()
         }

@@ -27,6 +27,7 @@ _VERBS = {
     "predict": "Predict",
     "choice": "Choose",
     "written": "Explain",
+    "quiz": "Answer",
 }
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},

@@ -20,10 +20,11 @@ from tutorlib.classroom.course_data import beside_data, data_files
 from tutorlib.classroom.solutions import require_own_names
 from tutorlib.exercises.bundle import write_whole
 from tutorlib.exercises.course import PRACTICE_SUFFIX, Course, CourseError, Lesson
+from tutorlib.exercises.declare_quiz import Quiz
 from tutorlib.exercises.guessing.cards import DIFFERS
 from tutorlib.exercises.keeping.assignment import release
 from tutorlib.exercises.outputs import ADDRESS
-from tutorlib.exercises.trials import PRACTICE_VERSION, practice
+from tutorlib.exercises.trials import BEFORE_QUIZZES, PRACTICE_VERSION, practice
 
 
 def _clear_counts(notebook: NotebookNode) -> None:
@@ -48,9 +49,12 @@ def require_true_guesses(notebook: NotebookNode, lesson: Lesson) -> None:
 
 
 def _practice_files(lesson: Lesson, notebook: NotebookNode, path: Path) -> dict[str, bytes]:
+    quizzes = [each for each in lesson.exercises().values() if isinstance(each, Quiz)]
+    for quiz in quizzes:
+        quiz.keep()
     exercises = {name: practice(exercise) for name, exercise in lesson.exercises().items()}
     content = {
-        "version": PRACTICE_VERSION,
+        "version": PRACTICE_VERSION if quizzes else BEFORE_QUIZZES,
         "exercises": exercises,
         "guesses": [asdict(guess) for guess in lesson.guesses.values()],
         "notebook": release(path, notebook),

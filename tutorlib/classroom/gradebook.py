@@ -10,6 +10,7 @@ from tutorlib.classroom.decisions.applying import Applying
 from tutorlib.classroom.intake.members import Member, Notebook
 from tutorlib.classroom.lms.lateness import LatePolicy
 from tutorlib.classroom.marks import Mark, Marked
+from tutorlib.classroom.quiz_ids import QuizIds
 from tutorlib.classroom.reports.sheets import number
 
 
@@ -99,6 +100,8 @@ class Gradebook:
         self.assigned = self.assigned or self._lessons_most_did()
         self.max_total = sum(self.keys[lesson].max_score for lesson in self.assigned)
         self.has_roster = any(member.person for member in self.members)
+        with_quizzes = [name for name, key in self.keys.items() if key.has_a_quiz]
+        self.quiz_ids = QuizIds(self.members, with_quizzes, self.marked)
 
     def __iter__(self) -> Iterator[Grades]:
         return map(self._grades, self.members)
@@ -177,7 +180,10 @@ class Gradebook:
             return grade.marked.attempted, choice
 
         # Decisions come after the choice, or marking one attempt would bring up the other.
-        attempts = (self._attempt(member, key, book, self.marked(book)) for book in notebooks)
+        attempts = (
+            self._attempt(member, key, book, self.quiz_ids.vetted(book, self.marked(book)))
+            for book in notebooks
+        )
         grade = max(attempts, key=rank)
         assert grade.marked and grade.notebook
         for mark in grade.marks:

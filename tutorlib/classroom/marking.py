@@ -15,6 +15,7 @@ from tutorlib.classroom.replay import Replay, Sighting
 from tutorlib.classroom.sandbox.runner import Sandbox
 from tutorlib.classroom.written import Writing
 from tutorlib.exercises.feedback import verdict_card
+from tutorlib.exercises.quizzes.judging import Sheet
 from tutorlib.exercises.verdict import Outcome, Verdict
 
 SHOWN_CODE = 3_000  # characters
@@ -231,10 +232,19 @@ def _fill_in(mark: Mark, question: dict[str, Any], seen: Sighting) -> None:
     mark.reason = " ".join([verdict.reason, *verdict.clues])[:500]
     if verdict.outcome == Outcome.WRONG or (verdict.outcome == Outcome.CRASHED and verdict.result):
         mark.card = _card(question, verdict)
+    if question["kind"] == "quiz" and verdict.outcome != Outcome.NOT_ATTEMPTED:
+        _fill_in_quiz(mark, question, verdict)
     if verdict.mistake:  # it may raise, but the author foresaw it: no accident
         mark.outcome = Outcome.WRONG
     elif verdict.outcome == Outcome.CRASHED and seen.error:
         mark.reason = f"It raised {_headline(seen.error)}"  # the card advises; this is the cause
+
+
+def _fill_in_quiz(mark: Mark, question: dict[str, Any], verdict: Verdict) -> None:
+    if sheet := Sheet.of(question, verdict.result):
+        if verdict.outcome == Outcome.RECEIVED:
+            mark.hold(verdict.reason)
+        mark.quiz_id, mark.card = sheet.student, _card(question, verdict)
 
 
 def _headline(error: str) -> str:

@@ -23,6 +23,7 @@ class Mark:
     text: str = ""  # a written answer
     held: str = ""  # why the grader cannot say
     is_shortcut: bool = False  # the results are right, and the method is not
+    quiz_id: str = ""  # the student ID that chose a quiz's questions
     # The instructor's part, which comes from their decisions afresh on every run.
     given: float | None = None
     items: dict[str, float] = field(default_factory=dict)  # of the rubric

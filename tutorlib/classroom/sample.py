@@ -17,6 +17,7 @@ from tutorlib.classroom.reports.sheets import sheet
 from tutorlib.classroom.scaffold import require_empty
 from tutorlib.exercises.course import Course, Lesson
 from tutorlib.exercises.declare import CodeExercise, Exercise, Written
+from tutorlib.exercises.declare_quiz import Quiz
 
 
 class Mishap(Enum):
@@ -108,6 +109,10 @@ class Assignment:
             if isinstance(each, Written):
                 wordings = _wordings(each)
                 answers[each.starter_code()] = wordings[student.canvas_id % len(wordings)]
+            elif isinstance(each, Quiz):
+                given = each.right_answers(student.name)
+                given = [text if chance.random() < skill else "0" for text in given]
+                answers[each.starter_code()] = each.cell(student.name, given)
         coded = next((each for each in self.exercises if isinstance(each, CodeExercise)), None)
         if coded and student.mishap == Mishap.LEFT_OUT_A_FILE:
             name = coded.name

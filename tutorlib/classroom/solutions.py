@@ -7,6 +7,7 @@ import re
 from tutorlib.classroom.names import names_defined, names_used
 from tutorlib.exercises.course import CourseError, Lesson
 from tutorlib.exercises.declare import MultipleChoice, Written
+from tutorlib.exercises.declare_quiz import Quiz
 
 CODE_CELL = re.compile(r"(?ms)^```python[^\n]*\n(.*?)^```")
 
@@ -15,7 +16,7 @@ def require_own_names(lesson: Lesson) -> None:
     """Refuse a solution that leans on a name which only a cell of the lesson sets."""
     in_cells = {name for cell in CODE_CELL.findall(lesson.text) for name in names_defined(cell)}
     for exercise in lesson.exercises().values():
-        if isinstance(exercise, MultipleChoice | Written):
+        if isinstance(exercise, MultipleChoice | Written | Quiz):
             continue
         used = names_used(ast.unparse(exercise.place.definition))
         if borrowed := (used & in_cells) - {*exercise.place.namespace, *vars(builtins)}:

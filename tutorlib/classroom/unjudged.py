@@ -11,6 +11,7 @@ from tutorlib.classroom.plan import Action, Cell
 from tutorlib.exercises.course import Course
 from tutorlib.exercises.describe import describe
 from tutorlib.exercises.judge import judge
+from tutorlib.exercises.quizzes.judging import Sheet
 from tutorlib.exercises.stated import digests
 from tutorlib.exercises.trials import has_a_secret_key
 from tutorlib.exercises.verdict import Outcome, Verdict
@@ -41,6 +42,8 @@ class Unjudged:
         words = " ".join(describe(value).replace("`", "'").split())
         if verdict.outcome == Outcome.CORRECT:
             meaning = verdict.outcome.value
+        elif question["kind"] == "quiz":
+            meaning = repr(Sheet.of(question, results[0]))
         else:
             meaning = repr(words if "parameters" in question else digests(question, value))
         where = f"at its check in cell {step.position}" if isinstance(step, Cell) else "unchecked"

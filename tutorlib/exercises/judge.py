@@ -35,6 +35,10 @@ def _judge(question: Question, trials: Sequence[Trial], results: Sequence[Result
         return Verdict(Outcome.NOT_ATTEMPTED, str(results[0]["blank"]))
     if results[0].get("computed"):
         return Verdict(Outcome.WRONG, NOT_A_PREDICTION)
+    if question["kind"] == "quiz":
+        from tutorlib.exercises.quizzes.judging import judge_quiz
+
+        return judge_quiz(question, trials[0], results[0])
     if question["kind"] == "written" or question.get("secret"):
         return receive(question, trials[0], results[0])
     was_stopped = any("stopped" in result for result in results)

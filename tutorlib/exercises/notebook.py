@@ -92,6 +92,22 @@ def drill(*topics: str) -> None:
         present(drill_view(topics))
 
 
+def check_up() -> None:
+    """About five minutes of questions, to find where to start and what Python to practise."""
+    if mode() != "off":
+        from tutorlib.exercises.drills.placing import check_up_view
+
+        present(check_up_view())
+
+
+def final(route: str = "full") -> None:
+    """A mixed exam on every topic of a route, "full" or "short", with a score for each part."""
+    if mode() != "off":
+        from tutorlib.exercises.drills.exam import final_view
+
+        present(final_view(route))
+
+
 def review() -> None:
     """Five minutes of fresh questions on what you missed, or may soon forget."""
     if mode() != "off":

@@ -11,6 +11,7 @@ from tutorlib.exercises.attempt import attempt
 from tutorlib.exercises.course import CourseError
 from tutorlib.exercises.credit import part_of
 from tutorlib.exercises.declare import CodeExercise, Exercise, Given
+from tutorlib.exercises.declare_quiz import Quiz
 from tutorlib.exercises.diagnosis import marks_of
 from tutorlib.exercises.draws import TURNS, Draws
 from tutorlib.exercises.inputs import describe_input
@@ -20,7 +21,8 @@ from tutorlib.exercises.values import Data
 from tutorlib.exercises.verdict import Trial
 
 PRACTICE_SEED = "practice"
-PRACTICE_VERSION = 2  # version 1 has no conduct and no rules of method, and is read in the same way
+PRACTICE_VERSION = 3  # version 1 has no conduct and no rules of method, and is read in the same way
+BEFORE_QUIZZES = 2  # a release with no quiz keeps this version, so that an older tutorlib opens it
 PLAIN_TRIALS = 4  # for a `given` that seeks no edges
 FRESH_TRIALS = 8
 MOST_DRAWS = 200
@@ -78,7 +80,9 @@ def add_mistakes(
 
 
 def as_expected(exercise: Exercise, result: Result) -> Result:
-    """The solution's result, with each bounded measurement replaced by its range."""
+    """The solution's result, with a range for each bounded measurement, or a quiz's answers."""
+    if isinstance(exercise, Quiz):
+        return result | {"bank": exercise.bank}
     if not (isinstance(exercise, CodeExercise) and exercise.bounds):
         return result
     ranges = {

@@ -7,11 +7,12 @@ from tutorlib.exercises import cards
 from tutorlib.exercises.drills import replies
 from tutorlib.exercises.drills.asking import Round, endless
 from tutorlib.exercises.drills.topics import named
+from tutorlib.exercises.memory import remember
 
 
 def drill_view(names: Sequence[str]) -> cards.Live:
-    topics = named(list(names))
+    topics = named(names)
     title = f"Drill: {', '.join(names)}" if names else "Drill: every topic"
     sample = next(endless(topics, Random(1)))
     still = replies.asked(sample.wording, sample.shown, sample.form)
-    return Round(title, endless(topics, Random())).view(still)
+    return Round(title, endless(topics, Random()), remember).view(still)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import ipywidgets
 
+from tutorlib.exercises.cards import Card
 from tutorlib.exercises.drills.answers import EXAMPLES, FAILS, Kind
 
 if TYPE_CHECKING:
@@ -18,6 +19,12 @@ def _button(label: str, action: Any, style: str = "") -> Any:
     button = ipywidgets.Button(description=label, button_style=style, layout=_TOUCH)
     button.on_click(lambda _: action())
     return button
+
+
+def _with_live_links(card: Card) -> Any:
+    """Jupyter opens a link to a lesson from an output, but not from an HTML widget."""
+    shown = {"output_type": "display_data", "data": card._repr_mimebundle_(), "metadata": {}}
+    return ipywidgets.Output(outputs=(shown,))
 
 
 def _show(widget: Any, is_wanted: Any) -> None:
@@ -40,12 +47,8 @@ class Panel:
         self.give_up = _button("Show me", self._give_up)
         self._ticked: set[int] = set()
         controls = [self.field, *self.options, self.check, self.fails, self.give_up]
-        self.controls = ipywidgets.Box(
-            controls, layout={"flex_flow": "row wrap", "align_items": "center"}
-        )
-        self.root = ipywidgets.VBox(
-            [self.asked, self.controls, self.reply], layout={"max_width": "724px"}
-        )
+        line = ipywidgets.Box(controls, layout={"flex_flow": "row wrap", "align_items": "center"})
+        self.root = ipywidgets.VBox([self.asked, line, self.reply], layout={"max_width": "724px"})
         self._refresh()
 
     def _on_key(self, _field: Any, message: dict[str, Any], _buffers: Any) -> None:
@@ -79,11 +82,11 @@ class Panel:
         question, reply = self.round.question, self.round.reply
         if has_moved_on:
             self.field.value, self._ticked = "", set()
-        self.asked.value = str(self.round.card().html)
         self.reply.value = str(reply.html) if reply else ""
-        _show(self.controls, question)
-        if question:
-            form = question.form
+        if not question:
+            self.root.children = [_with_live_links(self.round.card()), self.reply]
+        else:
+            self.asked.value, form = str(self.round.card().html), question.form
             self.field.placeholder = f"such as {EXAMPLES[form.kind]}" if not form.options else ""
             _show(self.field, not form.options)
             _show(self.check, form.kind is not Kind.ONE)

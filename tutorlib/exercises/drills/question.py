@@ -12,6 +12,7 @@ from tutorlib.exercises.drills.answers import FAILS, Form
 from tutorlib.views.draw.canvas import Drawable
 
 Shape = tuple[int, ...]
+Names = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,8 @@ class Question:
     picture: Callable[[], Drawable] = field(compare=False)
     given: dict[str, Shape] = field(default_factory=dict)  # tensors known only by their shape
     setup: str = ""  # unseen code that runs first
-    probe: str = ""  # unseen code that runs last, where the code's last line is not the answer
-    in_graph: bool = False  # `tf` is tf.compat.v1, with a new default graph and a `sess`
+    observe: Callable[[Names], Any] | None = None  # finds the answer; `_` is the last line
+    in_graph: bool = False  # `tf` is tf.compat.v1, with a new default graph and a `session`
     topic: str = ""
 
     @property
@@ -43,12 +44,13 @@ class Question:
         with (
             sandbox(seed=0),
             library.Graph().as_default() if self.in_graph else nullcontext(),
-            old.Session() if self.in_graph else nullcontext() as sess,
+            old.Session() if self.in_graph else nullcontext() as session,
         ):
-            names = {"tf": old if self.in_graph else library, "np": np, "sess": sess}
+            names = {"tf": old if self.in_graph else library, "np": np, "session": session}
             names |= {name: library.zeros(shape) for name, shape in self.given.items()}
             try:
-                result = run("\n".join([self.setup, self.code, self.probe]), names)
+                result = run(f"{self.setup}\n{self.code}", names)
+                result = self.observe(names | {"_": result}) if self.observe else result
             except (library.errors.OpError, TypeError, ValueError):
                 if not self.form.may_fail:
                     raise
@@ -56,7 +58,7 @@ class Question:
             return self.form.of(result)
 
 
-def run(code: str, names: dict[str, Any]) -> Any:
+def run(code: str, names: Names) -> Any:
     """Run code as a notebook's cell does, and return the value of its last line, if it has one."""
     *steps, last = ast.parse(code).body
     if not isinstance(last, ast.Expr):

@@ -7,6 +7,7 @@ from markupsafe import Markup
 from tutorlib.engine.modes import sandbox
 from tutorlib.exercises import cards
 from tutorlib.exercises.cards import Card, box, code, words
+from tutorlib.exercises.course import Lesson
 from tutorlib.exercises.drills.answers import FAILS, Form, Kind
 from tutorlib.exercises.drills.question import Question
 from tutorlib.views import draw
@@ -32,7 +33,10 @@ def marked(question: Question, given: Any, answer: Any) -> Card:
     """The mark for an answer, which is None if the learner asked to be shown."""
     form = question.form
     truth = "The code fails." if answer == FAILS else f"The answer is {spoken(form, answer)}."
-    recalled = [words(question.wording, quiet=True), code(question.shown) if question.shown else None]
+    recalled = [
+        words(question.wording, quiet=True),
+        code(question.shown) if question.shown else None,
+    ]
     if given is not None and form.agree(given, answer):
         why = cards.folded("See why", *recalled, words(question.why), picture(question))
         return box(cards.GREEN, f"✓ Right. {truth}", why)
@@ -42,7 +46,13 @@ def marked(question: Question, given: Any, answer: Any) -> Card:
     return box(cards.AMBER, f"✗ You said {spoken(form, given)}. {truth}", *explained)
 
 
+def lesson_link(lesson: Lesson) -> Card:
+    return cards.link(f"{lesson.number} · {lesson.title}", f"{lesson.name}.ipynb")
+
+
 def picture(question: Question) -> Card:
     with sandbox(seed=0):
         image = draw.Picture(question.picture(), question.why).img()
-    return Card(Markup('<div style="margin-top:6px;overflow-x:auto">{}</div>').format(Markup(image)), "")
+    return Card(
+        Markup('<div style="margin-top:6px;overflow-x:auto">{}</div>').format(Markup(image)), ""
+    )

@@ -1,5 +1,6 @@
 """The topics that can be drilled, in the order of the course."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from importlib import import_module
 from random import Random
@@ -17,10 +18,13 @@ class Topic:
     exercises: tuple[str, ...]  # those of that lesson which practise it
     part: str  # the module in parts/ that has its questions
 
+    @property
+    def forms(self) -> "list[Callable[[Random], Question]]":
+        """The ways to ask. One that is listed twice is asked twice as often."""
+        return import_module(f"{__package__}.parts.{self.part}").FORMS[self.name]
+
     def question(self, rng: Random) -> "Question":
-        """A fresh question, in one of the topic's forms."""
-        forms = import_module(f"{__package__}.parts.{self.part}").FORMS[self.name]
-        return replace(rng.choice(forms)(rng), topic=self.name)
+        return replace(rng.choice(self.forms)(rng), topic=self.name)
 
 
 _PARTS = {
@@ -72,7 +76,7 @@ TOPICS = {
 }
 
 
-def named(names: "tuple[str, ...] | list[str]") -> list[Topic]:
+def named(names: Sequence[str]) -> list[Topic]:
     """The topics with these names, or all of them if there are no names."""
     if unknown := [name for name in names if name not in TOPICS]:
         raise ValueError(f"There are drills on {', '.join(TOPICS)}, but not {unknown[0]!r}.")

@@ -48,7 +48,7 @@ def survivors(exercise: Exercise) -> list[NearMiss]:
 
 
 def near_misses(exercise: Exercise) -> Iterator[NearMiss]:
-    if exercise.kind == "written":
+    if exercise.kind in ("written", "quiz"):
         return
     bench = _Bench(exercise)
     declared = [code for _, code in exercise.mistake_codes()]

@@ -1,0 +1,150 @@
+"""Read a quiz's answer cell, judge it, and show the student their own paper."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from tutorlib.exercises import cards
+from tutorlib.exercises.cards import Card, box, code, words
+from tutorlib.exercises.drills import replies
+from tutorlib.exercises.drills.answers import EXAMPLES, Form, Kind
+from tutorlib.exercises.quizzes.bank import Item
+from tutorlib.exercises.quizzes.papers import paper, paper_code, plain_id
+from tutorlib.exercises.running import Question, Result
+from tutorlib.exercises.values import Data, to_python
+from tutorlib.exercises.verdict import Outcome, Trial, Verdict
+from tutorlib.views.parse import InputError
+
+LONGEST = 300  # characters of an ID or an answer that are read
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """What the student wrote."""
+
+    student: str
+    code: str
+    answers: list[str]
+
+    @classmethod
+    def of(cls, question: Question, result: Result) -> "Sheet | None":
+        if result.get("value", {}).get("kind") != "dict":
+            return None
+        items = result["value"]["items"]
+        keys = ["id", "paper", *map(str, range(1, len(question["bank"]) + 1))]
+        student, code, *answers = (_as_typed(items[key]) if key in items else "" for key in keys)
+        return cls(student, plain_id(code).upper(), answers)
+
+
+def _as_typed(data: Data) -> str:
+    """An answer counts with or without its quotes."""
+    return "" if data["kind"] == "other" else str(to_python(data)).strip()[:LONGEST]
+
+
+def form_of(item: Item) -> Form:
+    return Form(**item["form"] | {"kind": Kind(item["form"]["kind"])})
+
+
+def _read(item: Item, typed: str) -> tuple[Any, str]:
+    """The answer, or else None and why it cannot be read."""
+    try:
+        return form_of(item).read(typed), ""
+    except InputError as error:
+        return None, str(error)
+
+
+def _is_right(item: Item, typed: str) -> bool:
+    given, _ = _read(item, typed)
+    return given is not None and form_of(item).agree(given, item["answer"])
+
+
+def judge_quiz(question: Question, trial: Trial, result: Result) -> Verdict:
+    if not (sheet := Sheet.of(question, result)):
+        reason = f'`{question["name"]}` should be a dict with an `"id"`, as it is in the starter.'
+        return Verdict(Outcome.WRONG, reason)
+    if not any(sheet.answers):
+        return Verdict(Outcome.NOT_ATTEMPTED, "No question is answered yet.", None, trial, result)
+    if question.get("secret"):
+        return Verdict(Outcome.RECEIVED, "", None, trial, result)
+    bank, total = trial["expected"]["bank"], len(sheet.answers)
+    due = paper_code(bank, sheet.student)
+    right, by_code = (
+        sum(map(_is_right, paper(bank, code), sheet.answers)) for code in (due, sheet.code)
+    )
+    if not plain_id(sheet.student) or sheet.code != due:
+        reason = (
+            "The quiz's paper code does not go with its ID, so it is not certain which questions "
+            f"were answered. By the code, {by_code} of {total} answers are right. By the ID, "
+            f"{right} of {total} are."
+        )
+        return Verdict(Outcome.RECEIVED, reason, None, trial, result)
+    outcome = Outcome.CORRECT if right == total else Outcome.WRONG
+    reason = f"{right} of {total} answers are right."
+    return Verdict(outcome, reason, None, trial, result, partial=right / total % 1)
+
+
+def quiz_card(question: Question, verdict: Verdict) -> Card:
+    sheet = Sheet.of(question, verdict.result)
+    assert sheet
+    if question.get("secret"):
+        return _to_answer(question, sheet)
+    bank = verdict.trial["expected"]["bank"]
+    items = paper(bank, sheet.code or paper_code(bank, sheet.student))
+    marked = map(_marked, range(1, len(items) + 1), items, sheet.answers)
+    return cards.together([words(verdict.reason), *marked])
+
+
+def _asked(item: Item) -> Card:
+    return replies.asked(item["wording"], item["code"], form_of(item))
+
+
+def _marked(number: int, item: Item, typed: str) -> Card:
+    yours = ("Yours", code(typed or " "))
+    if _is_right(item, typed):
+        return box(cards.GREEN, f"✓ Question {number}", _asked(item), cards.columns([yours]))
+    both = cards.columns([yours, ("Expected", code(form_of(item).write(item["answer"])))])
+    trouble = words(typed and _read(item, typed)[1], quiet=True)
+    return box(cards.AMBER, f"✗ Question {number}", _asked(item), both, trouble, words(item["why"]))
+
+
+def _to_answer(question: Question, sheet: Sheet) -> Card:
+    """The next thing to do. It says nothing of whether an answer is right."""
+    title, again = question["title"], words("Then run that cell, and this one again.")
+    if not plain_id(sheet.student):
+        first = words('In the cell above, type your student ID between the quotes after `"id"`.')
+        return box(cards.GREY, f"○ Step 1 of 3: {title}", first, again)
+    if sheet.code != (due := paper_code(question["bank"], sheet.student)):
+        changed = (
+            "**Your paper code does not go with this ID.** Each ID has its own questions. To keep "
+            "the answers that you have, put the ID and the code back as they were: a small slip in "
+            "an ID costs no marks. If you take the new code, answer every question again."
+        )
+        return box(
+            cards.AMBER if any(sheet.answers) else cards.GREY,
+            f"○ Step 2 of 3: {title}",
+            words(changed) if any(sheet.answers) else None,
+            cards.columns([("Make sure that this is your ID", code(sheet.student))]),
+            words('Copy this code into the cell above, between the quotes after `"paper"`.'),
+            code(due),
+            again,
+        )
+    items = paper(question["bank"], due)
+    listed = map(_unmarked, range(1, len(items) + 1), items, sheet.answers)
+    is_ready = all(not _read(*pair)[1] for pair in zip(items, sheet.answers, strict=True))
+    if is_ready:
+        heading = f"✎ Ready to hand in: {title}"
+        advice = "Every answer can be read. They are marked after you hand them in."
+    else:
+        heading = f"○ Step 3 of 3: {title}"
+        advice = "Type each answer after its number in the cell above. Run that cell, and this one again."
+    return cards.together(
+        [box(cards.BLUE if is_ready else cards.GREY, heading, words(advice)), *listed]
+    )
+
+
+def _unmarked(number: int, item: Item, typed: str) -> Card:
+    form, (_, trouble) = form_of(item), _read(item, typed)
+    if not typed and not form.options:
+        trouble = f"Write it in the style of `{EXAMPLES[form.kind]}`."
+    colour = cards.GREY if not typed else cards.AMBER if trouble else cards.BLUE
+    yours = cards.columns([("Yours", code(typed))]) if typed else None
+    return box(colour, f"Question {number}", _asked(item), yours, words(trouble, quiet=not typed))
