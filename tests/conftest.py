@@ -3,9 +3,8 @@ import sys
 import pytest
 
 from tutorlib.core.context import current
-from tutorlib.core.shapes import TensorShape
+from tutorlib.core.settings import v1_settings
 from tutorlib.engine import modes
-from tutorlib.engine.graphs.variable_scopes import VariableScope
 from tutorlib.ops.random.seeds import set_seed
 
 
@@ -17,6 +16,6 @@ def fresh_engine():
     modes.enable_eager_execution()
     modes.reset_default_graph()
     set_seed(None)
-    TensorShape._hand_out, VariableScope.use_resource = None, True
+    v1_settings.wrap_size, v1_settings.use_resource = None, True
     if keras := sys.modules.get("tutorlib.tf.keras"):
         keras.backend.clear_session()

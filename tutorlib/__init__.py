@@ -16,7 +16,7 @@ _HOMES = {"show": "views", "explore": "views", "why_none": "engine.why_none"}
 
 def load_ipython_extension(shell: Any) -> None:
     """After `%load_ext tutorlib`, `import tensorflow` in a notebook gives tutorlib's engine."""
-    import_module("tutorlib.tf.importing").stand_in()
+    import_module("tutorlib.tf._importing").stand_in()
 
 
 def __getattr__(name: str) -> Any:

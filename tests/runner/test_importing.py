@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from tutorlib import tf
-from tutorlib.tf.importing import stand_in
+from tutorlib.tf._importing import stand_in
 
 MNIST = "from tensorflow.examples.tutorials.mnist import input_data as found"
 

@@ -14,8 +14,9 @@ from pathlib import Path
 from types import ModuleType
 
 from tutorlib import tf as ours
+from tutorlib.core import advice
 
-LISTING = Path(ours.__file__).with_name("tensorflow_names.json")
+LISTING = Path(advice.__file__).with_name("tensorflow_names.json")
 
 
 def resolve(root, path):

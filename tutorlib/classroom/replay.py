@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -160,14 +161,17 @@ class Replay:
         errors = _errors_in(results)
         if any(map(tells_of_a_full_disk, errors)):
             self.our_trouble = DISK_FULL
-        lack = next(filter(None, map(our_lack, errors)), str(report.get("lack", ""))[:400])
+        lack = next(
+            filter(None, starmap(our_lack, errors.items())), str(report.get("lack", ""))[:400]
+        )
         return Sighting(verdict, step, "".join(_errors_in([verdict.result])), lack)
 
 
-def _errors_in(results: Any) -> list[str]:
-    found = []
+def _errors_in(results: Any) -> dict[str, str]:
+    """Each error, with its reason if it gave one."""
+    found = {}
     for result in results if isinstance(results, list) else ():
         match result:
-            case {"error": {"type": str(kind), "message": str(message)}}:
-                found.append(f"{kind}: {message}")
+            case {"error": {"type": str(kind), "message": str(message), **rest}}:
+                found[f"{kind}: {message}"] = str(rest.get("reason", ""))
     return found

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.core.errors import explained
+
 
 def as_size(size: Any) -> int | None:
     """Read one size as a user writes it."""
@@ -21,7 +23,9 @@ def as_size(size: Any) -> int | None:
             f"got value '{size!r}' with type '{type(size)!r}'"
         ) from None
     if number < 0:
-        raise ValueError(f"Dimension {number} must be >= 0\n  Write None for a size that varies.")
+        raise ValueError(
+            explained(f"Dimension {number} must be >= 0", "Write None for a size that varies.")
+        )
     return number
 
 

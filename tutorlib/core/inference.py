@@ -82,7 +82,7 @@ def diagnose(
     """Why a kernel failed, in TensorFlow's words. None means that the error can stand as it is."""
     if isinstance(error, Mistake):
         return error
-    if isinstance(error, MemoryError) or "array is too big" in str(error):
+    if isinstance(error, MemoryError):
         return Mistake(
             "OOM when allocating tensor",
             f"The result is too large for this computer's memory. {error}",

@@ -4,7 +4,7 @@ from itertools import zip_longest
 from typing import Any
 
 from tutorlib.core import dtypes
-from tutorlib.core.errors import Mistake
+from tutorlib.core.errors import Mistake, Reason
 from tutorlib.core.shapes import Dims, bracketed
 from tutorlib.core.values import Spec
 
@@ -64,6 +64,7 @@ def _clash(first: Dims, second: Dims, back: int) -> Mistake:
         "Shapes are lined up from the right, and each pair must be equal or 1:",
         *(lined_up(first), lined_up(second), pointer, fix),
         graph_words=f"Dimensions must be equal, but are {a} and {b}",
+        reason=Reason.SHAPES_CLASH,
     )
 
 

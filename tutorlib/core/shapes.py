@@ -6,10 +6,11 @@ the rank is unknown too. `TensorShape` is the object that learners see.
 
 import math
 from collections.abc import Iterator
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, TypeAlias
 
 from tutorlib.core.dimension import Dimension, as_size
 from tutorlib.core.printing import PrintsAsTensorFlow
+from tutorlib.core.settings import v1_settings
 
 Dims: TypeAlias = Any  # tuple[int | None, ...] | None
 
@@ -81,7 +82,6 @@ class TensorShape(metaclass=PrintsAsTensorFlow):
 
     __slots__ = ("_dims",)
     _tensorflow_module = "tensorflow.python.framework.tensor_shape"
-    _hand_out: ClassVar[Any] = None  # compat.v1 can have each size wrapped, as TensorFlow 1 did
 
     def __init__(self, dims: Any) -> None:
         self._dims = as_dims(dims)
@@ -152,7 +152,7 @@ class TensorShape(metaclass=PrintsAsTensorFlow):
         if isinstance(key, slice):
             return self.of(None if self._dims is None else self._dims[key])
         size = None if self._dims is None else self._dims[key]
-        return size if TensorShape._hand_out is None else TensorShape._hand_out(size)
+        return size if v1_settings.wrap_size is None else v1_settings.wrap_size(size)
 
     def __len__(self) -> int:
         if self._dims is None:
@@ -162,7 +162,7 @@ class TensorShape(metaclass=PrintsAsTensorFlow):
     def __iter__(self) -> Iterator[Any]:
         if self._dims is None:
             raise ValueError("Cannot iterate over a shape with unknown rank.")
-        wrap = TensorShape._hand_out
+        wrap = v1_settings.wrap_size
         return iter(self._dims) if wrap is None else map(wrap, self._dims)
 
     def __bool__(self) -> bool:
@@ -182,4 +182,4 @@ class TensorShape(metaclass=PrintsAsTensorFlow):
 
     def __str__(self) -> str:
         text = "<unknown>" if self._dims is None else str(self._dims)
-        return text.replace("None", "?") if TensorShape._hand_out is Dimension else text
+        return text.replace("None", "?") if v1_settings.wrap_size is Dimension else text

@@ -9,6 +9,8 @@ from functools import wraps
 from types import FunctionType, TracebackType
 from typing import Any, TypeVar
 
+from tutorlib.core.advice import advise_on_keywords, advised
+
 Callee = TypeVar("Callee", bound=Callable[..., Any])
 Class = TypeVar("Class", bound=type)
 
@@ -18,15 +20,6 @@ _HIDDEN = (
 )
 # Python calls these by itself, and often.
 _LEFT_ALONE = ("__del__", "__getattribute__", "__setattr__", "__init_subclass__", "__new__")
-
-# Each may add to the words of an error on its way out. The `tf` package puts one here.
-advisers: list[Callable[[BaseException], None]] = []
-
-
-def advised(error: BaseException) -> BaseException:
-    for advise in advisers:
-        advise(error)
-    return error
 
 
 def hide_engine(error: BaseException) -> None:
@@ -54,6 +47,7 @@ def public(function: Callee) -> Callee:
         try:
             return function(*args, **kwargs)
         except Exception as error:
+            advise_on_keywords(error, function, kwargs)
             hide_engine(error)
             raise
 

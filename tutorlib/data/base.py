@@ -174,7 +174,7 @@ class DatasetBase(Bundle, metaclass=PrintsAsTensorFlow):
             words = f"'{type(self).__name__}' object has no attribute '{name}'"
             advice = "A dataset is not a tensor. See element_spec, or look at next(iter(dataset))."
             raise AttributeError(explained(words, advice))
-        return object.__getattribute__(self, name)  # `tf` adds a word if TensorFlow has the name
+        return object.__getattribute__(self, name)  # `public` adds a word if TensorFlow has the name
 
     def __bool__(self) -> bool:
         return True

@@ -3,7 +3,7 @@
 from typing import Any
 
 from tutorlib.core import dtypes
-from tutorlib.core.errors import InvalidArgumentError, explained
+from tutorlib.core.errors import InvalidArgumentError, Reason, explained, message_of
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import TensorShape
 from tutorlib.core.tracebacks import public_methods
@@ -146,7 +146,7 @@ class Operand(TensorBase, metaclass=PrintsAsTensorFlow):
         try:
             return op(self, other)
         except InvalidArgumentError as error:
-            if not error.message.startswith("Incompatible shapes"):
+            if message_of(error).reason is not Reason.SHAPES_CLASH:
                 raise
             return constant(not same_object)
 

@@ -9,6 +9,7 @@ from tutorlib.core import values
 from tutorlib.core.arrays import read_only
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import BY_NUMPY
+from tutorlib.core.errors import explained
 from tutorlib.core.shapes import Dims, as_dims, merged
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Array, Spec
@@ -84,10 +85,9 @@ class EagerTensor(Tensor):
 
     def set_shape(self, shape: Any) -> None:
         if not self.shape.is_compatible_with(shape):
-            raise ValueError(
-                f"Tensor's shape {self.dims} is not compatible with supplied shape "
-                f"{as_dims(shape)}.\n  set_shape only checks. To change a shape, use tf.reshape."
-            )
+            words = f"Tensor's shape {self.dims} is not compatible with supplied shape"
+            advice = "set_shape only checks. To change a shape, use tf.reshape."
+            raise ValueError(explained(f"{words} {as_dims(shape)}.", advice))
 
     def __len__(self) -> int:
         if not self.dims:

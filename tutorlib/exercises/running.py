@@ -16,7 +16,8 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext, redirect_stderr, redirect_stdout
 from typing import Any
 
-from tutorlib.core.tracebacks import advised
+from tutorlib.core.advice import advised
+from tutorlib.core.errors import Reason, message_of
 from tutorlib.exercises import source
 from tutorlib.exercises.inputs import build_input
 from tutorlib.exercises.library import isolated, load_tf, on_tensorflow, uses_tensorflow
@@ -33,6 +34,8 @@ FRESH_GRAPH = (
     "Each check builds a fresh graph, where the notebook's own tensors and sessions do not work. "
     "Use your function's arguments, and make everything else inside it, even the session."
 )
+# Real TensorFlow gives no reason for an error, only words.
+_TENSORFLOWS_OTHER_GRAPH = re.compile("not an element of this graph|must be from the same graph")
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
 
@@ -166,7 +169,12 @@ def _describe_error(error: BaseException, namespace: Mapping[str, Any]) -> Resul
     if isinstance(error, AssertionError) and raiser.f_code.co_filename.startswith(OBSERVER_FILE):
         return {"complaint": message}
     line = _line(error, namespace)
-    return {"error": {"type": type(error).__name__, "message": message, "line": line}}
+    described = {"type": type(error).__name__, "message": message, "line": line}
+    if reason := message_of(error).reason:
+        described["reason"] = reason.value
+    elif _TENSORFLOWS_OTHER_GRAPH.search(message):
+        described["reason"] = Reason.OTHER_GRAPH.value
+    return {"error": described}
 
 
 def _line(error: BaseException, namespace: Mapping[str, Any]) -> str:

@@ -12,7 +12,7 @@ from importlib.util import decode_source
 from pathlib import Path
 
 from tutorlib.core.tracebacks import hide_engine
-from tutorlib.tf.importing import stand_in
+from tutorlib.tf._importing import stand_in
 
 _PLUMBING = ("tutorlib.runner", "runpy", "IPython.", "importlib.")
 

@@ -12,7 +12,7 @@ from IPython.core.displayhook import DisplayHook
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from tutorlib.tf.importing import stand_in
+from tutorlib.tf._importing import stand_in
 
 # A notebook's first lines often install TensorFlow itself, which is what tutorlib stands in for.
 _INSTALLS = re.compile(r"\b(pip3?|conda|mamba|apt|apt-get)\b.*\b(un)?install\b")

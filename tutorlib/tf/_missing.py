@@ -1,36 +1,12 @@
 """Say why a name is missing: it is old, it is misspelt, or tutorlib lacks it."""
 
 import sys
-from functools import cache
 from typing import Any
 
-from tutorlib.core.errors import explained, unsupported
-from tutorlib.core.tracebacks import advisers
+from tutorlib.core.advice import listing
+from tutorlib.core.errors import explained, lacking
 
 _V1 = "tf.compat.v1"
-
-
-def _advise_on_keywords(error: BaseException) -> None:
-    if type(error) is TypeError:
-        from tutorlib.tf._keywords import explain_keyword
-
-        explain_keyword(error)
-
-
-def _advise_on_attributes(error: BaseException) -> None:
-    """Add to Python's own error, if TensorFlow's class has the attribute and ours does not."""
-    if type(error) is not AttributeError or "\n" in str(error):
-        return
-    if error.name and not error.name.startswith("_"):
-        for cls in type(error.obj).__mro__:
-            lacking = listing()["attributes"].get(f"{cls.__module__}.{cls.__qualname__}", "")
-            if error.name in lacking.split():
-                advice = str(unsupported(f"{cls.__name__}.{error.name}"))
-                error.args = (explained(str(error), advice),)
-                return
-
-
-advisers += [_advise_on_keywords, _advise_on_attributes]
 
 
 def missing_name(module: str, name: str) -> AttributeError | ImportError:
@@ -53,17 +29,6 @@ def _is_being_imported() -> bool:
     return bool(frame) and frame.f_code.co_code[frame.f_lasti] == opmap["IMPORT_FROM"]
 
 
-@cache
-def listing() -> dict[str, Any]:
-    """The names in TensorFlow's modules, those that only moved, and what ours lack."""
-    import json
-    from pathlib import Path
-
-    listed = json.loads(Path(__file__).with_name("tensorflow_names.json").read_bytes())
-    listed["modules"] = {module: names.split() for module, names in listed["modules"].items()}
-    return listed
-
-
 def _advice(module: str, name: str) -> str:
     from tutorlib.tf import _old_names as old
 
@@ -71,7 +36,7 @@ def _advice(module: str, name: str) -> str:
     root = _V1 if module.startswith(_V1) else "tf"
     path = f"{module}.{name}".removeprefix(f"{root}.")  # such as "train.Saver"
     if name in modules.get(module, ()):
-        return f"TensorFlow has {module}.{name}, but tutorlib does not."
+        return lacking(f"{module}.{name}")
     if path in old.DROPPED:
         return f"TensorFlow dropped tf.{path} in version 1.0. Write {old.DROPPED[path]}."
     if path in old.GONE:

@@ -10,14 +10,17 @@ from typing import Any
 from IPython.core.error import UsageError
 
 from tutorlib.classroom.names import names_used
-from tutorlib.core.tracebacks import advised
+from tutorlib.core.advice import advised
+from tutorlib.core.errors import Message, Reason
 from tutorlib.exercises.origins import names_bound
 
 ANY_NAME = "*"  # what `from x import *` and `%run` may set
-# Errors are known by their words, since that is all that an attempt keeps of them.
+_OUR_LACKS: dict[str, str] = {
+    Reason.NOT_IN_TUTORLIB: "tutorlib lacks something that TensorFlow has",
+    Reason.NOT_IN_TENSORFLOW: "real TensorFlow lacks something that tutorlib has",
+}
+# Python's errors and other libraries' give no reason: an attempt keeps their class and words.
 _LACKS = {
-    "tutorlib lacks something that TensorFlow has": r"TensorFlow has .*, but tutorlib does not",
-    "real TensorFlow lacks something that tutorlib has": r"tutorlib's own `tf`",
     "the grader lacks a package": r"\AModuleNotFoundError",
     "the grader lacks a file": r"\AFileNotFoundError|No such file or directory|File `.*` not found",
     "the grader allows no network": r"\A(URLError|ConnectionError|gaierror)",
@@ -47,10 +50,18 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {message[:300]}".removesuffix(": ")
 
 
-def our_lack(error: str) -> str:
+def our_lack(error: str, reason: str = "") -> str:
     """Why this error may be our fault, or "" if it is not."""
-    lack = next((lack for lack, words in _LACKS.items() if re.search(words, error)), "")
+    by_words = (lack for lack, words in _LACKS.items() if re.search(words, error))
+    lack = _OUR_LACKS.get(reason) or next(by_words, "")
     return lack and f"{lack} ({' '.join(error.split())[:300]})"
+
+
+def our_lack_in(error: Any) -> str:
+    """`our_lack`, for the exception itself."""
+    words = describe(error)
+    messages = (part for part in error.args if isinstance(part, Message))
+    return our_lack(words, next((message.reason or "" for message in messages), ""))
 
 
 def tells_of_a_full_disk(error: str) -> bool:
@@ -61,7 +72,7 @@ def lack_in(error: BaseException) -> str:
     """Why a statement that failed with this may have worked on the student's computer, or ""."""
     words = describe(error)
     kinds = (lack for kind, lack in _ELSEWHERE.items() if isinstance(error, kind))
-    return our_lack(words) or next((f"{lack} ({words})" for lack in kinds), "")
+    return our_lack_in(error) or next((f"{lack} ({words})" for lack in kinds), "")
 
 
 class Losses:

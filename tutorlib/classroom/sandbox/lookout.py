@@ -14,7 +14,7 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
-from tutorlib.classroom.sandbox.lacks import describe, lack_in, our_lack
+from tutorlib.classroom.sandbox.lacks import describe, lack_in, our_lack, our_lack_in
 
 CAUGHT = "_grader_caught"
 # Python and the engine fail here just as they do for the student.
@@ -38,7 +38,7 @@ class Lookout(ast.NodeTransformer):
 
     def start(self, home: str) -> None:
         self.home = home
-        setattr(builtins, CAUGHT, lambda: self.note(our_lack(describe(sys.exception()))))  # type: ignore[arg-type]
+        setattr(builtins, CAUGHT, lambda: self.note(our_lack_in(sys.exception())))
         sys.meta_path.append(self)
         for owner, names in FILE_QUESTIONS.items():
             for name in names:

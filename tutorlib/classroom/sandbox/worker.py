@@ -34,7 +34,7 @@ from tutorlib.classroom.sandbox.shell import GradingShell, OverLimit
 from tutorlib.core import cores
 from tutorlib.exercises.journal import journal_of
 from tutorlib.exercises.library import on_tensorflow
-from tutorlib.tf.importing import stand_in
+from tutorlib.tf._importing import stand_in
 from tutorlib.views import widgets
 
 WARM_MODULES = (
@@ -43,7 +43,7 @@ WARM_MODULES = (
     "tutorlib.tf.data",
     "tutorlib.summary.file_writer",
     "tutorlib.engine.why_none",
-    "tutorlib.tf._keywords",
+    "difflib",
     "ipywidgets",
     "pygraphviz",
     "malt",

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from tutorlib.core import dtypes, nest
 from tutorlib.core.context import current
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import Reason, explained, message_of
 from tutorlib.core.shapes import as_dims, covers
 from tutorlib.core.values import Spec, Tensor
 from tutorlib.engine.control.cond import choose
@@ -124,7 +124,7 @@ def _reconciled(name: str, values: list[Any], graphs: list[FuncGraph]) -> list[A
         if type(values[which]) is UndefinedReturnValue:
             words = f"the {branch} branch must also have a return statement."
             advice = "End the choice with an `else`, and return from every branch of it."
-            raise ValueError(explained(words, advice))
+            raise ValueError(explained(words, advice, reason=Reason.BRANCH_WITHOUT_RETURN))
         if values[which] is None:
             raise ValueError(f"{_label(name)} is None at the end of the {branch} branch.")
         with graphs[which].as_default():
@@ -188,7 +188,7 @@ def _first_assignments(body: Thunk, state: State, before: list[Any]) -> dict[int
         try:
             body()
         except ValueError as error:
-            if "must also have a return statement" not in str(error):
+            if message_of(error).reason is not Reason.BRANCH_WITHOUT_RETURN:
                 raise
             words = "a return statement cannot be placed inside this TensorFlow loop"
             advice = "Keep the result in a variable, `break`, and return it after the loop."

@@ -11,6 +11,7 @@ from tutorlib.core import dtypes
 from tutorlib.core.context import current
 from tutorlib.core.errors import explained, unsupported
 from tutorlib.core.printing import PrintsAsTensorFlow
+from tutorlib.core.settings import v1_settings
 from tutorlib.engine.graphs.settings import GraphKeys
 from tutorlib.engine.modes import get_default_graph
 from tutorlib.engine.wording.missing import ExplainsMissing
@@ -27,13 +28,17 @@ class VariableScope(ExplainsMissing, metaclass=PrintsAsTensorFlow):
     """A prefix for the names of variables, whether to share them, and defaults for making them."""
 
     _tensorflow_module = "tensorflow.python.ops.variable_scope"
-    use_resource = True  # False asks for TensorFlow 1's older kind of variable
+    _use_resource: bool | None = None
 
     def __init__(self, reuse: Any, name: str = "") -> None:
         self.reuse, self.name = reuse, name
         self.original_name_scope = ""
         self.dtype = dtypes.float32
         self.initializer = self.regularizer = self.constraint = self.custom_getter = None
+
+    @property
+    def use_resource(self) -> bool:
+        return v1_settings.use_resource if self._use_resource is None else self._use_resource
 
     def reuse_variables(self) -> None:
         """From here to the end of the scope, `get_variable` finds variables and makes none."""
@@ -131,7 +136,7 @@ def variable_scope(
 
     scope.reuse = reuse or scope.reuse  # False does not undo the sharing of an outer scope
     defaults = {"initializer": initializer, "regularizer": regularizer, "constraint": constraint}
-    defaults["use_resource"] = use_resource
+    defaults["_use_resource"] = use_resource
     vars(scope).update({key: value for key, value in defaults.items() if value is not None})
     scope.dtype = scope.dtype if dtype is None else dtypes.as_dtype(dtype)
 

@@ -9,7 +9,9 @@ from tutorlib.core.errors import (
     Mistake,
     OperatorNotAllowedInGraphError,
     OpError,
+    Reason,
     explained,
+    message_of,
 )
 from tutorlib.core.op import Op
 from tutorlib.engine.tensor import EagerTensor
@@ -40,6 +42,7 @@ def stranger(tensor: Any) -> Exception:
             "Graphs share nothing. To add to a graph that is not the default, work inside",
             "`with graph.as_default():`.",
             *_AFTER_A_NEW_GRAPH,
+            reason=Reason.OTHER_GRAPH,
         )
     )
 
@@ -51,7 +54,7 @@ def wrong_kind(error: TypeError, op: Op, label: str, value: Any, dtype: Any) -> 
         f"Expected {dtype.name} passed to parameter '{label}' of op '{op.type}', got "
         f"{reprlib.repr(value)} of type '{type(value).__name__}' instead."
     )
-    return TypeError("\n".join([words, *str(error).splitlines()[1:]]))
+    return TypeError(explained(words, *message_of(error).advice))
 
 
 def closed_out_of_order(session: Any) -> AssertionError:
@@ -116,7 +119,7 @@ def bad_fetch(fetch: Any, error: Exception) -> Exception:
     if isinstance(fetch, str):
         advice = ["Check the name: [node.name for node in session.graph.get_operations()]"]
     words = f"Argument `fetch` = {fetch} cannot be interpreted as a Tensor. ({error})"
-    return ValueError(explained(words, *advice))
+    return ValueError(explained(words, *advice, reason=message_of(error).reason))
 
 
 def fetch_in_place_of_feeds() -> Exception:
@@ -130,11 +133,13 @@ def fetch_in_place_of_feeds() -> Exception:
 
 
 def bad_feed_key(error: Exception) -> TypeError:
+    reason = message_of(error).reason
     return TypeError(
         explained(
             f"Cannot interpret feed_dict key as Tensor: {error.args[0]}",
             'A key is a tensor of this session\'s graph, or its name, such as "x:0".',
-            *(_AFTER_A_NEW_GRAPH if "not an element of this graph" in str(error) else ()),
+            *(_AFTER_A_NEW_GRAPH if reason is Reason.OTHER_GRAPH else ()),
+            reason=reason,
         )
     )
 
@@ -158,7 +163,8 @@ def wrong_kind_fed(value: Any, tensor: Any, cause: str) -> TypeError:
 
 def unconvertible_fed(error: ValueError, tensor: Any) -> ValueError:
     advice = f"{tensor.name} takes {tensor.dtype.name} values, in rows that all have one length."
-    return ValueError(explained(str(error), advice, "Change the value that you feed to it."))
+    cause, mend = message_of(error), "Change the value that you feed to it."
+    return ValueError(explained(cause.words, *cause.advice, advice, mend))
 
 
 def wrong_shape_fed(shape: tuple[int, ...], tensor: Any) -> ValueError:

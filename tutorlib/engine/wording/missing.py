@@ -6,7 +6,7 @@ from tutorlib.core.tracebacks import public
 
 
 class ExplainsMissing:
-    """A missing attribute's error leaves through `public`, where the `tf` package adds advice.
+    """A missing attribute's error leaves through `public`, which adds advice.
 
     It makes every attribute a little slower, so tensors and nodes do without it.
     """

@@ -4,12 +4,12 @@ import math
 import re
 from collections.abc import Sequence
 
+from tutorlib.core.errors import Reason
 from tutorlib.exercises.diagnosis.case import Case, parts
 from tutorlib.exercises.diagnosis.patterns import pattern
 from tutorlib.exercises.diagnosis.relations import relation
 from tutorlib.exercises.running import FRESH_GRAPH, Question, Result
 
-_OTHER_GRAPH = re.compile("is not an element of this graph|must be from the same graph")
 _PYTHONS_WORDS = {
     "multiple values for argument 'axis'": (
         "`axis` was also given by position. Several tensors go in one list: `[a, b]`."
@@ -90,7 +90,7 @@ def _unwrapped(text: str) -> str:
 
 def _error(shown: Case) -> str | None:
     error = shown.result.get("error", {})
-    if _OTHER_GRAPH.search(error.get("message", "")):
+    if error.get("reason") == Reason.OTHER_GRAPH:
         return FRESH_GRAPH
     for words, meaning in _PYTHONS_WORDS.items():
         if words in error.get("message", ""):

@@ -209,8 +209,11 @@ def split(
     sizes = convert_to_tensor(num_or_size_splits)
     if sizes.dims == ():
         raise ValueError(
-            "Rank-0 tensors are not supported as the num_or_size_splits argument to split. "
-            f"Argument provided: {num_or_size_splits}\n  Give a Python int, or a list of sizes."
+            explained(
+                "Rank-0 tensors are not supported as the num_or_size_splits argument to split. "
+                f"Argument provided: {num_or_size_splits}",
+                "Give a Python int, or a list of sizes.",
+            )
         )
     num = sizes.dims[0] if num is None and sizes.dims else num
     if num is None:

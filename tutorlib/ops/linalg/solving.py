@@ -31,7 +31,7 @@ def solver(type: str, routine: Rule, **options: Any) -> Op:
         try:
             return cores.on_one(routine, *inputs, **attrs)
         except np.linalg.LinAlgError as error:
-            if "Singular" not in str(error):
+            if routine not in (np.linalg.inv, np.linalg.solve):
                 raise Mistake(f"{error}.", "Look for nan and inf in the matrix.") from None
             raise Mistake(
                 f"Input {'matrix ' * (len(inputs) - 1)}is not invertible.",

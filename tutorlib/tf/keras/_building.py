@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core import nest
+from tutorlib.core.advice import listing
 from tutorlib.core.dtypes import as_dtype
 from tutorlib.core.errors import explained, unsupported
 from tutorlib.keras import activations
@@ -27,7 +28,6 @@ from tutorlib.keras.models.model import Model
 from tutorlib.keras.models.sequential import Sequential
 from tutorlib.keras.state import snake_case
 from tutorlib.keras.symbolic import OPERATORS, Operation, output_like
-from tutorlib.tf._missing import listing
 
 _FAMILIES = """activations constraints initializers layers losses metrics optimizers
     optimizers.schedules regularizers"""

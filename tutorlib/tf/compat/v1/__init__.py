@@ -48,6 +48,6 @@ __getattr__ = publish(
 
 def load_ipython_extension(shell: object) -> None:
     """After `%load_ext tutorlib.tf.compat.v1`, `import tensorflow` gives this, in graph mode."""
-    from tutorlib.tf.importing import stand_in
+    from tutorlib.tf._importing import stand_in
 
     stand_in(v1=True)

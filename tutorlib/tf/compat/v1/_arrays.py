@@ -13,7 +13,7 @@ from tutorlib import tf as v2
 from tutorlib.core.arrays import HoldsTensors, to_array
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import DType, as_dtype
-from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.errors import Mistake, explained, message_of
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import as_dims, bracketed, compatible, merged
 from tutorlib.core.values import Array, Spec, Tensor, TensorBase, TensorLike
@@ -92,8 +92,8 @@ def _plain_array(value: Any, dtype: DType | None) -> Array:
         if dtype is None:
             raise
         got = f"{reprlib.repr(value)} of type '{type(value).__name__}'"
-        lines = [f"Expected {dtype.name}, but got {got}.", *str(error).splitlines()[1:]]
-        raise TypeError("\n".join(lines)) from None
+        words = f"Expected {dtype.name}, but got {got}."
+        raise TypeError(explained(words, *message_of(error).advice)) from None
 
 
 def _infer_select(condition: Spec, x: Spec, y: Spec) -> Spec:

@@ -4,10 +4,9 @@ from textwrap import indent
 from typing import Any, ClassVar
 
 from tutorlib.core.dimension import Dimension
-from tutorlib.core.shapes import TensorShape
+from tutorlib.core.settings import v1_settings
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.engine import modes
-from tutorlib.engine.graphs.variable_scopes import VariableScope
 
 
 def enable_eager_execution(
@@ -19,12 +18,12 @@ def enable_eager_execution(
 
 def disable_v2_tensorshape() -> None:
     """Make `shape[i]` a Dimension, with the number in `.value`, and print None as ?."""
-    TensorShape._hand_out = Dimension
+    v1_settings.wrap_size = Dimension
 
 
 def enable_v2_tensorshape() -> None:
     """Make `shape[i]` a plain number or None."""
-    TensorShape._hand_out = None
+    v1_settings.wrap_size = None
 
 
 def disable_v2_behavior() -> None:
@@ -43,12 +42,12 @@ def enable_v2_behavior() -> None:
 
 def enable_resource_variables() -> None:
     """Use the kind of variable that TensorFlow 2 uses."""
-    VariableScope.use_resource = True
+    v1_settings.use_resource = True
 
 
 def disable_resource_variables() -> None:
     """Use the older kind: fetched beside a step that changes it, it gives the new value."""
-    VariableScope.use_resource = False
+    v1_settings.use_resource = False
 
 
 def dimension_value(dimension: Any) -> Any:

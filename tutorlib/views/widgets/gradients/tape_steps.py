@@ -7,6 +7,7 @@ from typing import Any
 
 from tutorlib import tf
 from tutorlib.core import nest
+from tutorlib.core.errors import Reason, explained
 from tutorlib.views import draw
 from tutorlib.views.draw.tapes import TALL, TapeStory
 from tutorlib.views.shell import Choice, Stepper, Toggle, Widget
@@ -29,10 +30,11 @@ def tape_steps(
     if tape is None:
         tape, names = example()
     if not isinstance(tape, tf.GradientTape):
-        raise TypeError(
+        words = (
             "Only a tape from tutorlib's own `tf` can be drawn: TensorFlow keeps what its tapes "
             f"record out of Python's reach. This is of type {type(tape).__name__}."
         )
+        raise TypeError(explained(words, reason=Reason.NOT_IN_TENSORFLOW))
     recording = Recording(tape, vars(sys.modules["__main__"]) if names is None else names)
     given = [] if target is None else nest.flatten(target)
     keys = list(map(id, given))

@@ -14,9 +14,8 @@ from typing import Any
 
 from tutorlib.core.context import default_mode, set_default_mode
 from tutorlib.core.dimension import with_value
-from tutorlib.core.errors import explained
-from tutorlib.core.shapes import TensorShape
-from tutorlib.engine.graphs.variable_scopes import VariableScope
+from tutorlib.core.errors import explained, message_of
+from tutorlib.core.settings import v1_settings
 from tutorlib.engine.modes import disable_eager_execution
 
 _V2, _V1, _KERAS = "tutorlib.tf", "tutorlib.tf.compat.v1", "tutorlib.tf.keras"
@@ -49,14 +48,14 @@ class _Finder:
             return None
         known = max((a for a in self._aliases if f"{name}.".startswith(f"{a}.")), key=len)
         rest = name.removeprefix(known).split(".")[1:]
-        advice = []
+        cause = explained("")
         try:
             found = reduce(getattr, rest, import_module(self._aliases[known]))
             if isinstance(found, ModuleType | SimpleNamespace):
                 return found
         except AttributeError as error:
-            advice = [line.strip() for line in str(error).splitlines()[1:]]
-        raise ModuleNotFoundError(explained(f"No module named '{name}'", *advice))
+            cause = message_of(error)
+        raise ModuleNotFoundError(explained(f"No module named '{name}'", *cause.advice))
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
@@ -94,9 +93,9 @@ def stand_in(v1: bool = False) -> Callable[[], None]:
     sys.meta_path.insert(0, finder)
     _undoing.callback(sys.meta_path.remove, finder)
     _undoing.callback(set_default_mode, default_mode())
-    _undoing.callback(setattr, TensorShape, "_hand_out", TensorShape._hand_out)
-    _undoing.callback(setattr, VariableScope, "use_resource", VariableScope.use_resource)
+    _undoing.callback(setattr, v1_settings, "wrap_size", v1_settings.wrap_size)
+    _undoing.callback(setattr, v1_settings, "use_resource", v1_settings.use_resource)
     if v1:
         disable_eager_execution()
-        TensorShape._hand_out = with_value
+        v1_settings.wrap_size = with_value
     return _undoing.close
