@@ -27,19 +27,21 @@ _WHY_SHAKY = {
 _ROUTES = {"short": "The short route, to a trained classifier", "full": "The full route"}
 _BY_REVIEW = "Two right answers in a row on *{topic}*, in `review()`, will make it mastered."
 _BY_REDOING = (
-    "To master it, come back on another day, put `...` in place of your answer, run the check, "
-    "and then solve it with no help."
+    "To master it, come back on another day. Replace your answer with `{name} = ...`, run that "
+    "cell and the check, and then solve it again with no help."
 )
 _SHAKY_SHOWN = 5
 
 
-def link(text: str, address: str) -> Card:
+def _link(text: str, address: str) -> Card:
     html = Markup('<a href="{}" style="display:inline-block;padding:4px 0"><u>{}</u></a>')
     return Card(html.format(address, text), text)
 
 
-def line(*parts: Card | str) -> Card:
-    pieces = [Card(cards.inline(p), p.replace("*", "")) if isinstance(p, str) else p for p in parts]
+def _line(*parts: Card | str) -> Card:
+    pieces = [
+        Card(cards.inline(p), p.replace("*", "")) if isinstance(p, str) else p for p in parts if p
+    ]
     html = Markup("<div>{}</div>").format(Markup(" ").join(piece.html for piece in pieces))
     return Card(html, " ".join(piece.text for piece in pieces))
 
@@ -48,22 +50,27 @@ def _duration(minutes: int) -> str:
     return f"{minutes} minutes" if minutes < 100 else f"{round(minutes / 60)} hours"
 
 
-def step_line(step: Step, plan: Plan) -> Card:
+def step_line(step: Step, plan: Plan, lead: str = "") -> Card:
+    return _line(lead, *_step_parts(step, plan))
+
+
+def _step_parts(step: Step, plan: Plan) -> tuple[Card | str, ...]:
     lesson, exercise = step.lesson, step.exercise
     if step.action is Action.REVIEW:
-        review = link("Take a five-minute review.", plan.review_link)
-        return line(review, f"Run `review()` in any lesson. Due now: {_some(plan.due)}.")
+        review = _link("Take a five-minute review.", plan.review_link)
+        return review, f"Run `review()` in any lesson. Due now: {_some(plan.due)}."
     if not lesson:
-        return line("You have solved every exercise.")
-    where = f"lesson {lesson.number}, {lesson.title}"
+        return ("You have solved every exercise.",)
+    where = f"lesson {lesson.number} ({lesson.title})"
     if step.action is Action.REST:
-        return line("You have solved every exercise.", link(f"End with {where}.", lesson.link))
+        return "You have solved every exercise.", _link(f"End with {where}.", lesson.link)
     if not exercise:
         time = f"It takes about {lesson.minutes} minutes." if lesson.minutes else ""
-        return line(link(f"Begin {where}.", lesson.link), time)
+        return _link(f"Begin {where}.", lesson.link), time
     if step.action is Action.REDO:
-        return line(link(f"Exercise {exercise.label} is shaky.", exercise.link), _BY_REDOING)
-    return line(link(f"Go on with exercise {exercise.label}, in {where}.", exercise.link))
+        how = _BY_REDOING.format(name=exercise.name)
+        return _link(f"Exercise {exercise.label} is shaky.", exercise.link), how
+    return (_link(f"Go on with exercise {exercise.label} in {where}.", exercise.link),)
 
 
 def _some(titles: list[str]) -> str:
@@ -73,7 +80,7 @@ def _some(titles: list[str]) -> str:
 def _next(plan: Plan) -> Card:
     after = None
     if plan.next_step.action is Action.REVIEW:
-        after = line("After that:", step_line(plan.onward, plan))
+        after = step_line(plan.onward, plan, lead="After that:")
     elif plan.next_review and not plan.due:
         after = words(f"Your next review is due on {plan.next_review}.", quiet=True)
     return cards.box(BLUE, "➜ Next", step_line(plan.next_step, plan), after)
@@ -83,17 +90,17 @@ def _route(route: RouteRow, plan: Plan) -> Card:
     title = _ROUTES.get(route.name, route.name)
     size = f"{title}: {route.lessons} lessons, about {_duration(route.minutes)}."
     if route.name != plan.route:
-        return line(f'○ {size} In a cell, `course_map("{route.name}")` takes it.')
+        return _line(f'○ {size} In a cell, `course_map("{route.name}")` takes it.')
     if not route.minutes_left and route.minutes:
-        return line(f"◉ **{size}** You have finished it.")
-    return line(f"◉ **{size}** You are on it, with about {_duration(route.minutes_left)} to go.")
+        return _line(f"◉ **{size}** You have finished it.")
+    return _line(f"◉ **{size}** You are on it, with about {_duration(route.minutes_left)} to go.")
 
 
 def _shaky_line(exercise: ExerciseRow) -> Card:
     assert exercise.how
-    name = link(f"{exercise.label} {exercise.name}", exercise.link)
+    name = _link(f"{exercise.label} {exercise.name}", exercise.link)
     why = f"({_WHY_SHAKY[exercise.how]})"
-    return line("◐", name, why, f"➜ review *{exercise.topic}*" if exercise.topic else "➜ redo")
+    return _line("◐", name, why, f"➜ review *{exercise.topic}*" if exercise.topic else "➜ redo")
 
 
 def _shaky(plan: Plan) -> Card | None:
@@ -110,14 +117,13 @@ def _shaky(plan: Plan) -> Card | None:
         more = cards.folded(f"{len(rest)} more", *rest)
         lines[_SHAKY_SHOWN:] = [Card(more.html, cards.together(rest).text)]
     review = "**Review:** two right answers in a row on its topic, in `review()`, master it."
+    redo = f"**Redo:** {_BY_REDOING.format(name='its_name')}"
     return cards.box(
         AMBER,
         "Shaky: solved, but not yet on your own",
         *lines,
         words(review if any(each.topic for each in shaky) else None, quiet=True),
-        words(
-            None if all(each.topic for each in shaky) else f"**Redo:** {_BY_REDOING}", quiet=True
-        ),
+        words(None if all(each.topic for each in shaky) else redo, quiet=True),
     )
 
 
@@ -144,7 +150,10 @@ def _note(lesson: LessonRow, plan: Plan) -> str:
         return "➜ next"
     if lesson.counted and not lesson.to_do:
         return "done"
-    return "" if lesson.is_on_route else "not on your route"
+    if lesson.is_on_route:
+        return ""
+    is_later = all(each.number < lesson.number for each in plan.lessons if each.is_on_route)
+    return "after your route" if is_later else "not on your route"
 
 
 def _tile(lesson: LessonRow, plan: Plan) -> Markup:
@@ -157,7 +166,7 @@ def _tile(lesson: LessonRow, plan: Plan) -> Markup:
         "min-height:76px;margin:0 6px 6px 0;padding:6px 10px;border-radius:6px;line-height:1.4;"
         "color:inherit;text-decoration:none;border:1px {border} rgba({colour},0.7);"
         'background-color:rgba({colour},{fill})"><div style="font-size:85%;opacity:0.8">{facts}'
-        '</div><div><b>{title}</b></div><div><span style="letter-spacing:1px">{marks}</span> '
+        '</div><div><b>{title}</b></div><div><span style="word-break:break-all">{marks}</span> '
         '<span style="font-size:85%;white-space:nowrap">{note}</span></div></a>'
     ).format(
         link=lesson.link,
@@ -195,7 +204,7 @@ def _summary(plan: Plan) -> Card:
             count = f"{label}: {counts[standing]}"
             html = Markup('<span style="margin-left:12px;white-space:nowrap">{} {}</span>')
             key.append(Card(html.format(_mark(symbol, colour).html, count), f"  {symbol} {count}"))
-    return line(*key)
+    return _line(*key)
 
 
 def heading(plan: Plan) -> Card:
@@ -218,7 +227,7 @@ def course_map(plan: Plan) -> Card:
     return cards.together([heading(plan), details(plan)])
 
 
-def how_to_master(topic: str | None) -> Card | None:
+def how_to_master(name: str, topic: str | None) -> Card | None:
     """For the card that says that a shaky exercise is correct."""
-    how = _BY_REVIEW.format(topic=topic) if topic else _BY_REDOING
+    how = _BY_REVIEW.format(topic=topic) if topic else _BY_REDOING.format(name=name)
     return words(f"◐ The map shows this as shaky, since it took help or another try. {how}", True)

@@ -24,7 +24,8 @@ def _facts_of(question: Question, verdict: Verdict, is_set: bool) -> list[str]:
         return [Fact.SOLVED]
     if verdict.outcome is Outcome.RECEIVED and not is_set:
         return [Fact.WRITTEN, Fact.SOLVED]
-    if question["kind"] == "written" or question.get("secret"):
+    can_be_wrong = "parameters" in question or question["kind"] in ("choice", "predict")
+    if not can_be_wrong or question.get("secret"):
         return [Fact.TRIED]
     if verdict.reason == NOT_A_PREDICTION:
         return [Fact.ANSWER]
@@ -71,7 +72,7 @@ class Logbook:
         from tutorlib.exercises.overview import how_to_master
 
         topic = topic_of(Course.builtin().lesson(self.lesson), name)
-        return how_to_master(topic.title if topic else None)
+        return how_to_master(name, topic.title if topic else None)
 
     def note_starter(self, name: str) -> Card | None:
         """The answer has been cleared. On another day, that begins a shaky exercise again."""

@@ -5,9 +5,8 @@ from datetime import UTC, date, datetime, time, timedelta
 from functools import cache
 from typing import Any
 
-from tutorlib.exercises.course import Course
 from tutorlib.exercises.drills.topics import TOPICS, Topic
-from tutorlib.exercises.memory.noting import histories_on, lesson_of
+from tutorlib.exercises.memory.noting import histories_on
 from tutorlib.exercises.progress import Progress, Standing
 from tutorlib.exercises.progress.clock import day_of
 from tutorlib.exercises.progress.contents import Day
@@ -31,8 +30,7 @@ class Recall:
 
 def recalls(record: Progress, now: datetime) -> list[Recall]:
     """Every topic that the learner has met, with the one in most need first."""
-    numbers = {lesson.number for lesson in Course.builtin().lessons.values()}
-    met = [t for t in TOPICS.values() if t.lesson in numbers and _is_met(t, record)]
+    met = [topic for topic in TOPICS.values() if _is_met(topic, record)]
     return sorted(
         (_recall(topic, record, now) for topic in met),
         key=lambda each: (not each.is_weak, each.due > now.date(), each.chance),
@@ -41,11 +39,8 @@ def recalls(record: Progress, now: datetime) -> list[Recall]:
 
 def _is_met(topic: Topic, record: Progress) -> bool:
     """Answers elsewhere do not count: the final and a warm-up can ask about a skipped lesson."""
-    lesson = lesson_of(topic)
-    solved = record.solved(lesson.name)
-    if topic.name in record.drilled:
-        return True
-    return bool(solved) and not solved.isdisjoint(topic.exercises or lesson.exercise_names)
+    is_solved = any(history.how for history in histories_on(topic, record).values())
+    return is_solved or topic.name in record.drilled
 
 
 @cache

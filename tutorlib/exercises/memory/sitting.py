@@ -1,8 +1,8 @@
 """Which questions a review or a warm-up asks."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 from itertools import cycle, islice
 from random import Random
@@ -17,7 +17,7 @@ PLANNED, MOST = 8, 12  # questions in a review, at about half a minute each
 WARM_UP = 2
 _MOST_PLANNED_ON_A_TOPIC, _MOST_ON_A_TOPIC = 3, 5
 _GAP = 2  # other questions between a miss and its return
-_DRAWS = 20
+_DRAWS = 8  # to find numbers that have not been used yet
 
 
 def review_topics(record: Progress, now: datetime) -> list[Topic]:
@@ -62,18 +62,13 @@ def _foundations(lesson: Lesson, course: Course) -> list[str]:
     return numbers
 
 
-def _form(question: Question) -> tuple[str, str]:
-    """What is left of a question without its numbers."""
-    wording, code = (re.sub(r"[\W\d]", "", text) for text in (question.wording, question.shown))
-    return wording, code
-
-
 class Sitting:
     """Fresh questions on the planned topics, in which a miss comes back in another form."""
 
     def __init__(self, planned: Sequence[Topic], rng: Random, repeats_misses: bool = True) -> None:
         self._waiting, self._rng, self._repeats_misses = list(planned), rng, repeats_misses
         self.asked: dict[Topic, list[Question]] = defaultdict(list)
+        self._last_form: dict[Topic, object] = {}
 
     def __len__(self) -> int:
         return min(MOST, self._count + len(self._waiting))
@@ -95,11 +90,7 @@ class Sitting:
             self._waiting.insert(min(_GAP, MOST - self._count - 1), topic)
 
     def _fresh(self, topic: Topic) -> Question:
-        earlier = self.asked[topic]
-        if not earlier:
-            return topic.question(self._rng)
-        last = _form(earlier[-1])
-        return min(
-            (topic.question(self._rng) for _ in range(_DRAWS)),
-            key=lambda new: (new in earlier, _form(new)[0] == last[0], _form(new) == last),
-        )
+        others = [form for form in topic.forms if form is not self._last_form.get(topic)]
+        form = self._last_form[topic] = self._rng.choice(others or topic.forms)
+        draws = (replace(form(self._rng), topic=topic.name) for _ in range(_DRAWS))
+        return min(draws, key=lambda question: question in self.asked[topic])

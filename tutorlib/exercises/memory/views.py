@@ -107,14 +107,10 @@ def _newly_mastered(before: Progress, plan: Plan) -> Card | None:
     return words(f"● Exercises that you have now mastered: {', '.join(labels)}" if labels else None)
 
 
-def _to_read_again(asking: Round, plan: Plan) -> list[Card]:
-    lessons = {lesson.number: lesson for lesson in plan.lessons}
+def _to_read_again(asking: Round) -> list[Card | None]:
     missed = [TOPICS[name] for name, last in dict(asking.results).items() if last != Result.RIGHT]
     return [
-        overview.line(
-            f"◐ *{topic.title}* needs more practice.",
-            overview.link(f"Lesson {topic.lesson} explains it.", lessons[topic.lesson].link),
-        )
+        words(f"◐ *{topic.title}* needs more practice. Lesson {topic.lesson} explains it.")
         for topic in missed
     ]
 
@@ -131,9 +127,9 @@ def _review_ending(asking: Round, before: Progress) -> Card:
             words(f"✓ Right every time: {kept}" if kept else None),
             words(f"✓ Missed, and then put right: {regained}" if regained else None),
             _newly_mastered(before, plan),
-            *_to_read_again(asking, plan),
+            *_to_read_again(asking),
             _when_to_return(plan, now.date()),
-            overview.step_line(plan.onward, plan),
+            words(overview.step_line(plan.onward, plan).text),  # a widget's links open no lesson
         ]
     )
 
@@ -141,4 +137,4 @@ def _review_ending(asking: Round, before: Progress) -> Card:
 def _warm_up_ending(asking: Round, before: Progress) -> Card:
     plan = make_plan(recorded(), clock.now())
     onward = words("That was the warm-up. The lesson begins below.")
-    return cards.together([_newly_mastered(before, plan), *_to_read_again(asking, plan), onward])
+    return cards.together([_newly_mastered(before, plan), *_to_read_again(asking), onward])
