@@ -45,6 +45,10 @@ ROWS = {
     "784-1024-10, batch 1024, by tape": (*on(p.by_tape, WIDE), 1),
     "784-1024-10, batch 1024, by tf.function": (*on(p.by_function, WIDE), 1),
     "elementwise and softmax, 2 million values": (p.large_softmax, p.large_softmax_by_hand, None),
+    "elementwise and softmax, by tf.function": (
+        partial(p.large_softmax, compiled=True), p.large_softmax_by_hand, 1,
+    ),
+    "normalise and gate, 2 million values, by tf.function": (p.large_chain, None, 1),
 }  # fmt: skip
 
 FIRST_OP = {

@@ -3,6 +3,8 @@
 A program takes `tf`, does its set-up, and returns the function to time.
 """
 
+from functools import partial
+
 import numpy as np
 
 rng = np.random.default_rng(0)
@@ -163,9 +165,24 @@ def adam_by_hand(examples):
     return run
 
 
-def large_softmax(tf):
-    x = tf.constant(floats(2000, 1000))
-    return lambda: tf.nn.softmax(x * 2.0 + 1.0)
+def large_softmax(tf, compiled=False):
+    def chances(x):
+        return tf.nn.softmax(x * 2.0 + 1.0)
+
+    return partial(tf.function(chances) if compiled else chances, tf.constant(floats(2000, 1000)))
+
+
+def large_chain(tf):
+    """A layer normalisation, and then a gate."""
+
+    @tf.function
+    def gated(x, scale):
+        centred = x - tf.reduce_mean(x, -1, keepdims=True)
+        variance = tf.reduce_mean(tf.square(centred), -1, keepdims=True)
+        y = centred * tf.math.rsqrt(variance + 1e-5) * scale
+        return y * tf.sigmoid(y)
+
+    return partial(gated, tf.constant(floats(40, 100, 500)), tf.constant(floats(500)))
 
 
 def large_softmax_by_hand():

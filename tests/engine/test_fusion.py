@@ -176,7 +176,9 @@ def test_spare_memory_is_reused_and_bounded_and_goes_with_its_function(monkeypat
         kept = megabytes_in_arrays()
         assert 3 < kept <= 4
         result = function(x)
-        assert megabytes_in_arrays() <= kept
+        assert megabytes_in_arrays() < kept + 1
+        assert all(function(x[:rows]).shape[0] == rows for rows in range(300, 320))  # new traces
+        assert megabytes_in_arrays() <= 5
         del function
         gc.collect()
         assert megabytes_in_arrays() < 2

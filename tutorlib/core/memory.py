@@ -5,6 +5,7 @@ import sys
 import weakref
 from collections.abc import Sequence
 from contextvars import ContextVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -24,7 +25,7 @@ def _container_limit() -> int:
 
 # NumPy already refuses more than the whole computer has, but it knows nothing of containers.
 LIMIT = _container_limit()
-WORTH_KEEPING, _MOST_KEPT = 2**18, 2**26  # bytes: in one array, and for one program in all
+WORTH_KEEPING, _MOST_KEPT = 2**19, 2**27  # bytes: in one spare array, and in all of them
 
 
 def check_room(shape: Ints, itemsize: int) -> int:
@@ -36,30 +37,37 @@ def check_room(shape: Ints, itemsize: int) -> int:
 
 
 class Spares:
-    """Memory that a compiled program has finished with, kept for its next run.
+    """The large arrays of a compiled program, whose memory is used again once they have gone.
 
     The system clears each page of new memory, which takes longer than most kernels do to fill it.
     """
 
-    def __init__(self) -> None:
-        self._free: dict[int, list[memoryview]] = {}
+    # For all programs, oldest first: the lender's id, the memory, and the array that uses it.
+    _loans: ClassVar[dict[object, tuple[int, memoryview, weakref.ref[Array]]]] = {}
 
     def lend(self, size: int) -> Array:
-        """So many bytes. They come back when the array and every view of it have gone."""
-        try:
-            memory = self._free.setdefault(size, []).pop()
-        except IndexError:
-            memory = np.empty(size, np.uint8).data
-        array = np.frombuffer(memory, np.uint8)
-        weakref.finalize(array, Spares._take_back, weakref.ref(self), memory)
+        """So many bytes. Every view of them keeps this array alive."""
+        array = np.frombuffer(memory := self._unused(size) or self._new(size), np.uint8)
+        self._loans[object()] = id(self), memory, weakref.ref(array)
         return array
 
-    @staticmethod
-    def _take_back(lender: "weakref.ref[Spares]", memory: memoryview) -> None:
-        if spares := lender():
-            kept = sum(size * len(free) for size, free in spares._free.copy().items())
-            if kept + len(memory) <= _MOST_KEPT:
-                spares._free[len(memory)].append(memory)
+    def _unused(self, size: int) -> memoryview | None:
+        for key, (_, memory, array) in reversed(self._loans.copy().items()):
+            if len(memory) == size and array() is None and self._loans.pop(key, None):
+                return memory  # if two threads found it, only one could pop it
+        return None
+
+    def _new(self, size: int) -> memoryview:
+        total = size
+        for key, (_, memory, _) in reversed(self._loans.copy().items()):
+            if (total := total + len(memory)) > _MOST_KEPT:
+                self._loans.pop(key, None)
+        return np.empty(size, np.uint8).data
+
+    def __del__(self) -> None:
+        for key, (lender, _, _) in self._loans.copy().items():
+            if lender == id(self):
+                self._loans.pop(key, None)
 
 
 SPARES: ContextVar[Spares] = ContextVar("spares")  # those of the program that is running
@@ -68,7 +76,7 @@ SPARES: ContextVar[Spares] = ContextVar("spares")  # those of the program that i
 def new_array(shape: Ints, dtype: np.dtype) -> Array:
     """An array for a kernel to fill."""
     size = check_room(shape, dtype.itemsize)
-    if size >= WORTH_KEEPING and not dtype.hasobject and (spares := SPARES.get(None)):
+    if WORTH_KEEPING <= size <= _MOST_KEPT and not dtype.hasobject and (spares := SPARES.get(None)):
         return spares.lend(size).view(dtype).reshape(shape)
     return np.empty(shape, dtype)
 

@@ -150,7 +150,8 @@ class Program:
         return x in self._large and self._last_use[x] is instruction and x not in self._kept
 
     def _name(self, spec: Spec) -> str:
-        return self._names.get(spec) or self._bind(spec.value)
+        is_bound = spec not in self._names
+        return self._bind(spec.value) if type(spec) is Constant and is_bound else self._names[spec]
 
     def _ints(self, spec: Spec) -> str:
         if is_certain(spec):

@@ -70,10 +70,10 @@ def _infer_matmul(a: Spec, b: Spec, *, transpose_a: bool, transpose_b: bool) -> 
 
 def _large_product(a: Array, b: Array) -> Array:
     """Each core takes a part of the larger matrix, since it must read all of the other."""
-    most = min(a.size * b.shape[-1] // _WORTH_A_CORE, cores.count())
-    if b.ndim > 2 or not most:
+    worth = a.size * b.shape[-1] // _WORTH_A_CORE
+    if b.ndim > 2 or not worth:
         return cores.on_one(np.matmul, a, b)
-    out = new_array((*a.shape[:-1], b.shape[-1]), a.dtype)
+    out, most = new_array((*a.shape[:-1], b.shape[-1]), a.dtype), min(worth, cores.count())
     if b.size < a.size:
         cores.share(lambda at: np.matmul(a[at], b, out[at]), cores.slices(len(a), most))
     else:

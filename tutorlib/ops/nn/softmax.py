@@ -63,7 +63,7 @@ def _chances(x: Array, axis: int, out: Array | None) -> Array:
 
 
 def _softmax(x: Array, *, axis: int, out: Array | None = None) -> Array:
-    if x.size <= cores.BLOCK or x.ndim < 2 or axis in (0, -x.ndim):
+    if x.size < 2 * cores.BLOCK or x.ndim < 2 or axis in (0, -x.ndim):
         return _chances(x, axis, out)
     result = new_array(x.shape, x.dtype) if out is None else out
     cores.in_blocks(lambda few: _chances(x[few], axis, result[few]), len(x), x.size)
