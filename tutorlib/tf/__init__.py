@@ -10,7 +10,8 @@ __version__ = "2.21.0"  # the TensorFlow whose behaviour this follows
 __getattr__ = publish(
     globals(),
     submodules="""
-        autograph bitwise compat config data debugging dtypes errors initializers keras linalg
-        losses math metrics nest nn optimizers random sparse strings summary test train version
+        autograph bitwise compat config data debugging dtypes errors keras linalg math nest nn
+        random sparse strings summary test train version
     """.split(),
+    borrowed={"tutorlib.tf.keras": "initializers losses metrics optimizers"},
 )

@@ -18,18 +18,9 @@ from tutorlib.ops.elementwise.rounding import ceil, is_finite, is_inf, is_nan, r
 from tutorlib.ops.names.arithmetic import *
 from tutorlib.ops.nn.activations import log_sigmoid, softplus, softsign
 from tutorlib.ops.nn.softmax import log_softmax, softmax
+from tutorlib.ops.reductions import segments
 from tutorlib.ops.reductions.counting import bincount, confusion_matrix
 from tutorlib.ops.reductions.cumulative import cumprod
-from tutorlib.ops.reductions.segments import (
-    segment_max,
-    segment_mean,
-    segment_min,
-    segment_sum,
-    unsorted_segment_max,
-    unsorted_segment_mean,
-    unsorted_segment_min,
-    unsorted_segment_sum,
-)
 from tutorlib.ops.reductions.sorting import in_top_k, top_k
 from tutorlib.ops.reductions.statistics import (
     count_nonzero,
@@ -43,4 +34,4 @@ from tutorlib.tf._namespace import publish
 
 mod = floormod
 
-publish(globals())
+publish(globals(), [segments])

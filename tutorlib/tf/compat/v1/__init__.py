@@ -14,6 +14,7 @@ from tutorlib.engine.graphs.variable_scopes import (
 from tutorlib.engine.modes import disable_eager_execution, get_default_graph, reset_default_graph
 from tutorlib.engine.session import InteractiveSession, Session
 from tutorlib.ops.names.top import *
+from tutorlib.ops.reductions import segments
 from tutorlib.ops.sparse.tensor import SparseTensorValue
 from tutorlib.tf import __version__
 from tutorlib.tf import __version__ as VERSION
@@ -34,7 +35,7 @@ from tutorlib.tf.dtypes import *
 
 __getattr__ = publish(
     globals(),
-    [_arrays, _assertions, _assignments, _control, _graphs, _math, _settings, _variables],
+    [_arrays, _assertions, _assignments, _control, _graphs, _math, _settings, _variables, segments],
     submodules="""
         app data debugging dtypes flags gfile initializers layers linalg logging losses math
         metrics nn random sparse strings summary train

@@ -43,15 +43,7 @@ from tutorlib.tf.math import (
     reciprocal,
     rint,
     rsqrt,
-    segment_max,
-    segment_mean,
-    segment_min,
-    segment_sum,
     squared_difference,
-    unsorted_segment_max,
-    unsorted_segment_mean,
-    unsorted_segment_min,
-    unsorted_segment_sum,
 )
 from tutorlib.tf.random import truncated_normal
 from tutorlib.tf.strings import regex_replace
