@@ -106,7 +106,8 @@ def what_to_try(model, training, goal):
             f"For the cars that it was given, its answers average {said.mean():.1f}, and the truth "
             f"averages {truth.mean():.1f}. It must learn from the arguments, and answer in their "
             "unit. If you scaled the target, scale the answers back. If not, check that the "
-            "columns are standardised, and train for longer or at a higher rate."
+            "columns are standardised and that the last layer has no activation. Then train for "
+            "longer, or at a higher rate."
         )
     if said.std() < 0.2 * truth.std():
         return (
