@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from markupsafe import escape
 
 from tests.classroom.helpers import by_student, grade, rows, write
 from tutorlib.classroom.assembly import assemble
@@ -117,8 +118,6 @@ def test_the_instructor_is_told_why(results):
 
 
 def test_feedback_shows_the_students_own_questions(course, results):
-    from markupsafe import escape
-
     kept = quiz_of(course).bank
     for name in ("Ana", "Ben"):
         for item in papers.paper(kept, papers.paper_code(kept, IDS[name])):
@@ -129,7 +128,8 @@ def test_feedback_shows_the_students_own_questions(course, results):
 
 def test_a_student_is_led_from_their_id_to_handing_in(course, check):
     quiz = quiz_of(course)
-    assert "Step 1 of 3" in check(code := quiz.starter_code())
+    code = quiz.starter_code()
+    assert "Step 1 of 3" in check(code)
     said = check(code := code.replace('"id": ""', '"id": "s1"'))
     assert "Question" not in said
     paper = re.search(r"\b[A-Z]{7}\b", said)[0]

@@ -58,9 +58,11 @@ def test_the_explanation_leads_to_the_engines_answer(topic):
 @pytest.mark.parametrize("topic", MAKERS)
 def test_the_arithmetic_in_an_explanation_is_true(topic):
     for question in questions(topic, 200):
-        for working, said in re.findall(r"([-(\d][-+×÷(). \d]*) = (-?\d+(?:\.\d+)?)", question.why):
+        for working, said in re.findall(
+            r"([-√(\d][-+×÷(). \d]*) = (-?\d+(?:\.\d+)?)", question.why
+        ):
             code = working.split(". ")[-1].replace("×", "*").replace("÷", "/")
-            assert eval(code) == pytest.approx(float(said)), question.why
+            assert eval(code.replace("√", "np.sqrt")) == pytest.approx(float(said)), question.why
 
 
 @pytest.mark.tensorflow

@@ -92,7 +92,8 @@ def quiz(*topics: str, questions: int = 5, **settings: Any) -> Quiz:
     named(topics)
     if not isinstance(questions, int) or not len(topics) <= questions <= MOST_QUESTIONS:
         raise ValueError(
-            f"questions is a whole number from {len(topics)}, one for each topic, to {MOST_QUESTIONS}"
+            f"questions is a whole number from {len(topics)}, one for each topic, to "
+            f"{MOST_QUESTIONS}"
         )
     in_turn = [topics[at % len(topics)] for at in range(questions)]
     return Quiz(place=place, name=place.assigned_name(), kind="quiz", topics=in_turn, **settings)

@@ -1,6 +1,7 @@
 """The final: every topic of a route, mixed, and then a score for each part of the course."""
 
 from random import Random
+from typing import Any
 
 from markupsafe import Markup
 
@@ -36,7 +37,8 @@ def exam(route: str, rng: Random) -> Round:
 
 def _scores(course: Course, results: list[tuple[str, Result]]) -> Card:
     marks = [(TOPICS[topic].lesson, result is Result.RIGHT) for topic, result in results]
-    rows, lines = [], []
+    rows: list[list[Any]] = []
+    lines = []
     for title, lessons in course.parts().items():
         numbers = {lesson.number for lesson in lessons}
         if part := sorted((is_right for at, is_right in marks if at in numbers), reverse=True):

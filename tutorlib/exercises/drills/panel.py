@@ -48,7 +48,7 @@ class Panel:
         self._ticked: set[int] = set()
         controls = [self.field, *self.options, self.check, self.fails, self.give_up]
         line = ipywidgets.Box(controls, layout={"flex_flow": "row wrap", "align_items": "center"})
-        self.root = ipywidgets.VBox([self.asked, line, self.reply], layout={"max_width": "724px"})
+        self.root = ipywidgets.VBox([self.asked, line, self.reply], layout={"max_width": "800px"})
         self._refresh()
 
     def _on_key(self, _field: Any, message: dict[str, Any], _buffers: Any) -> None:

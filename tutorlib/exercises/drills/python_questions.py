@@ -89,7 +89,8 @@ def format_strings(rng: Random) -> Question:
         "In Python, what **text** does the last line give?",
         f'loss = {loss}\nf"{{loss:.1f}}"',
         TEXT,
-        "In an f-string, a name in braces stands for its value. `:.1f` rounds it to 1 decimal place.",
+        "In an f-string, a name in braces stands for its value. `:.1f` rounds it to 1 "
+        "decimal place.",
         text,
         lambda: chain(loss, (":.1f", text)),
     )

@@ -29,10 +29,18 @@ def spoken(form: Form, answer: Any) -> str:
     return f"“{form.options[answer]}”" if is_labelled else form.write(answer)
 
 
+def _truth(form: Form, answer: Any) -> str:
+    if answer == FAILS:
+        return "The code fails."
+    if form.places is not None and round(answer, form.places + 1) != answer:
+        return f"The answer is about {answer:.{form.places + 1}f}."
+    return f"The answer is {spoken(form, answer)}."
+
+
 def marked(question: Question, given: Any, answer: Any) -> Card:
     """The mark for an answer, which is None if the learner asked to be shown."""
     form = question.form
-    truth = "The code fails." if answer == FAILS else f"The answer is {spoken(form, answer)}."
+    truth = _truth(form, answer)
     recalled = [
         words(question.wording, quiet=True),
         code(question.shown) if question.shown else None,

@@ -63,9 +63,9 @@ _PARTS = {
         ("tracing", "Tracing", "21", "count_the_traces quote_all"),
     ],
     "real_work": [
-        ("validation", "Validation", "23", ""),
-        ("convolution", "Convolution", "24", ""),
-        ("scaling", "Scaling", "25", ""),
+        ("validation", "Validation", "23", "three_sets best_epoch epochs_run spoiled_test"),
+        ("convolution", "Convolution", "24", "one_window weights_in_a_layer through_the_stack"),
+        ("scaling", "Scaling", "25", "fill_gaps heavy_bird same_ruler baseline_accuracy"),
     ],
 }
 

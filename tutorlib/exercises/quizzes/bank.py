@@ -15,19 +15,21 @@ Item = dict[str, Any]
 Bank = list[list[Item]]  # for each place in the quiz, the questions that a student may get there
 
 VERSION = 1
-CHOICES, MOST_DRAWS = 40, 200
+CHOICES, CHOICES_IN_A_TOPIC, MOST_DRAWS = 40, 240, 200
 PUBLIC = ("wording", "code", "form")
 
 
 def draw(name: str, topics: Sequence[str]) -> Bank:
-    """`topics` has one name for each place. A place keeps to one form, so papers are about as hard."""
+    """`topics` has a name for each place. Places take the forms in turn, to keep papers alike."""
     rng, seen = Random(name), set[tuple[str, str]]()
     unused = {topic: list(dict.fromkeys(TOPICS[topic].forms)) for topic in topics}
 
-    def choices(make: Callable[[Random], Question]) -> list[Item]:
+    def choices(make: Callable[[Random], Question], most: int) -> list[Item]:
         items: list[Item] = []
         for question in (make(rng) for _ in range(MOST_DRAWS)):
-            if len(items) < CHOICES and (text := (question.wording, question.shown)) not in seen:
+            if len(items) == most:
+                break
+            if (text := (question.wording, question.shown)) not in seen:
                 seen.add(text)
                 public = dict(zip(PUBLIC, [*text, asdict(question.form)], strict=True))
                 items.append(public | {"answer": question.answer(), "why": question.why})
@@ -36,7 +38,8 @@ def draw(name: str, topics: Sequence[str]) -> Bank:
     bank = []
     for topic in topics:
         forms = unused[topic]
-        bank.append(choices(forms.pop(0) if forms else TOPICS[topic].question))
+        most = min(CHOICES, CHOICES_IN_A_TOPIC // topics.count(topic))
+        bank.append(choices(forms.pop(0) if forms else TOPICS[topic].question, most))
     return json.loads(json.dumps(bank))
 
 
@@ -60,7 +63,8 @@ def read(path: Path, topics: Sequence[str]) -> Bank:
         raise CourseError(f"{path} is damaged. Put back the copy that was released.") from None
     if kept_topics != list(topics):
         raise CourseError(
-            f"{path} holds {len(kept_topics)} questions on {', '.join(dict.fromkeys(kept_topics))}, "
+            f"{path} holds {len(kept_topics)} questions on "
+            f"{', '.join(dict.fromkeys(kept_topics))}, "
             "and exercises.py now asks for others. If students have the quiz, undo that change. "
             "If not, delete the file to draw new questions."
         )

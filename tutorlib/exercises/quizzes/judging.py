@@ -135,7 +135,10 @@ def _to_answer(question: Question, sheet: Sheet) -> Card:
         advice = "Every answer can be read. They are marked after you hand them in."
     else:
         heading = f"○ Step 3 of 3: {title}"
-        advice = "Type each answer after its number in the cell above. Run that cell, and this one again."
+        advice = (
+            "Type each answer after its number in the cell above. Run that cell, and "
+            "this one again."
+        )
     return cards.together(
         [box(cards.BLUE if is_ready else cards.GREY, heading, words(advice)), *listed]
     )

@@ -118,7 +118,7 @@ def gradient_at_a_point(rng: Random) -> Question:
 
 def slope_along_a_step(rng: Random) -> Question:
     gradient = [rng.choice([-10, -5, 5, 10, 15, 20]) for _ in range(2)]
-    step = rng.choice([[0.6, 0.8], [0.8, 0.6], [-0.6, 0.8], [0.8, -0.6], [0, 1], [-1, 0], [0, -1]])
+    step = rng.choice([[0.6, 0.8], [0.8, 0.6], [-0.6, 0.8], [0.8, -0.6], [0.0, 1.0], [-1.0, 0.0]])
     terms = " + ".join(f"{factor(g)} × {factor(s)}" for g, s in zip(gradient, step, strict=True))
     slope = gradient[0] * step[0] + gradient[1] * step[1]
     return Question(
@@ -380,7 +380,8 @@ def does_the_loss_fall(rng: Random) -> Question:
         return "lower" if after < before else "higher" if after > before else "same"
 
     return Question(
-        "After this step, how does the **loss** at the new `w` compare with the loss at the old one?",
+        "After this step, how does the **loss** at the new `w` compare with the loss at "
+        "the old one?",
         code,
         Form(Kind.ONE, options={"lower": "Lower", "same": "The same", "higher": "Higher"}),
         f"The gradient is {2 * (start - best)}, so w goes from {start} to {figures(path[1])}. Its "
@@ -396,16 +397,16 @@ def step_from_a_gradient(rng: Random) -> Question:
     gradient = [rng.choice(NOT_ZERO) * {0.5: 2, 0.1: 10, 0.01: 50}[rate] for _ in range(2)]
     moves = [rate * slope for slope in gradient]
     end = [value - move for value, move in zip(start, moves, strict=True)]
-    rows = {"w": start, f"{rate} * gradient": moves, "new w": end}
     return Question(
         "What are the **values** of `w` after this step?",
-        f"w = tf.Variable({[*map(float, start)]})\ngradient = tf.constant({[*map(float, gradient)]})\n"
+        f"w = tf.Variable({[*map(float, start)]})\ngradient = "
+        f"tf.constant({[*map(float, gradient)]})\n"
         f"w.assign_sub({rate} * gradient)",
         NUMBERS,
         f"The step is {rate} × the gradient, which is `{figures(moves)}`. It is subtracted, so a "
         "negative slope makes its value grow.",
         end,
-        lambda: table(rows),
+        lambda: table({"w": start, f"{rate} * gradient": moves, "new w": end}),
         observe=lambda names: names["w"].numpy(),
     )
 
@@ -417,7 +418,8 @@ def mean_squared_error(rng: Random) -> Question:
     squares = [error**2 for error in errors]
     return Question(
         "What is this **loss**?",
-        f"guess = tf.constant({[*map(float, guesses)]})\ntruth = tf.constant({[*map(float, truth)]})\n"
+        f"guess = tf.constant({[*map(float, guesses)]})\ntruth = "
+        f"tf.constant({[*map(float, truth)]})\n"
         "tf.reduce_mean(tf.square(guess - truth))",
         NUMBER,
         f"Square each error, and then take the mean: {sum(squares)} ÷ {len(squares)}.",

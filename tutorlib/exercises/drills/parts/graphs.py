@@ -48,7 +48,8 @@ def count_nodes(rng: Random) -> Question:
     )
     code = f'a = tf.constant({m}, name="a")\nb = tf.constant({n}, name="b")\nc = {last}'
     why = (
-        "Each `tf.constant` is a node, and so is each operator that has a tensor beside it. A Python "
+        "Each `tf.constant` is a node, and so is each operator that has a tensor beside "
+        "it. A Python "
         "number that meets a tensor becomes one more constant. "
         f"Constants: {2 + numbers}. Operators: {ops}."
     )
@@ -209,7 +210,8 @@ def what_must_be_fed(rng: Random) -> Question:
         f"Which placeholders **must be fed** to fetch `{fetch}`?",
         graph.code(),
         _some_of(graph.values),
-        f"Follow the arrows back from `{fetch}`. Only the placeholders that you reach need a value.",
+        f"Follow the arrows back from `{fetch}`. Only the placeholders that you reach "
+        "need a value.",
         fed,
         lambda: graph.drawing(needed, dict.fromkeys(fed, "feed") | {fetch: "fetch"}),
         observe=lambda names: [name for name in graph.values if is_missed(names, name)],
@@ -247,6 +249,8 @@ def does_the_feed_fit(rng: Random) -> Question:
 
 def static_shape(rng: Random) -> Question:
     m, n = sizes(rng, 2)
+    result: Any
+    axes: Any
     code, result, axes, why = rng.choice(
         [
             (f"x * {n}", [None, m], [0, 1], "Working element by element changes no length."),
@@ -366,7 +370,8 @@ def _in_folders(paths: list[list[str]], asked: int) -> draw.Drawing:
 def name_in_scopes(rng: Random) -> Question:
     outer, inner = rng.sample(SCOPES, 2)
     words = rng.sample(WORDS, 2)
-    lines, paths = [f'with tf.name_scope("{outer}"):'], []
+    lines = [f'with tf.name_scope("{outer}"):']
+    paths: list[list[str]] = []
 
     def add(scopes: list[str], word: str) -> None:
         lines.append(f'{"    " * len(scopes)}{"ab"[len(paths)]} = tf.constant(1, name="{word}")')
@@ -432,7 +437,8 @@ def values_that_cross(rng: Random) -> Question:
         "How many **values** travel along the edge between the two devices?",
         "\n".join(['with tf.device("/gpu:0"):', *lines]),
         NUMBER,
-        f"Only `{crossing}` is made on one device and used on the other. It holds {counts[crossing]} values.",
+        f"Only `{crossing}` is made on one device and used on the other. It holds "
+        f"{counts[crossing]} values.",
         counts[crossing],
         picture,
         observe=lambda names: sum(

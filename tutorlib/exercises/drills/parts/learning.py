@@ -29,9 +29,15 @@ def one_hot_row(rng: Random) -> Question:
     labels = [rng.randint(0, depth) for _ in range(3)]
     at = rng.randrange(3)
     rows = [[int(place == label) for place in range(depth)] for label in labels]
-    why = f"Row {at} is for the label {labels[at]}, so its 1 is in place {labels[at]}, counting from 0."
+    why = (
+        f"Row {at} is for the label {labels[at]}, so its 1 is in place {labels[at]}, "
+        "counting from 0."
+    )
     if labels[at] == depth:
-        why = f"The classes are 0 to {depth - 1}. The label {depth} is none of them, so its row is all zeros."
+        why = (
+            f"The classes are 0 to {depth - 1}. The label {depth} is none of them, so its row "
+            "is all zeros."
+        )
     marks = {(at, place): draw.PICKED for place in range(depth)}
     return Question(
         WHAT_VALUES,
@@ -59,11 +65,13 @@ def share_of_the_total(rng: Random) -> Question:
     raised = [rng.randint(1, 8) for _ in range(rng.randint(2, 4))]
     at, total = rng.randrange(len(raised)), sum(raised)
     return Question(
-        f"The exponentials of an example's logits are `{raised}`. What **probability** does softmax "
+        f"The exponentials of an example's logits are `{raised}`. What **probability** "
+        "does softmax "
         f"give to class {at}?",
         "",
         ROUNDED,
-        f"Divide its exponential by the total of them all: {raised[at]} ÷ {total}. Classes count from 0.",
+        f"Divide its exponential by the total of them all: {raised[at]} ÷ {total}. Classes "
+        "count from 0.",
         raised[at] / total,
         lambda: _shares([*map(math.log, raised)]),
         setup=f"tf.nn.softmax(tf.math.log({[*map(float, raised)]}))[{at}]",
@@ -90,7 +98,8 @@ def shifted_logits(rng: Random) -> Question:
     moved = [logit + shift for logit in logits]
     return Question(
         "What is this **probability**?",
-        f"# tf.nn.softmax({logits}) is about {shares.round(2).tolist()}\ntf.nn.softmax({moved})[{at}]",
+        f"# tf.nn.softmax({logits}) is about "
+        f"{shares.round(2).tolist()}\ntf.nn.softmax({moved})[{at}]",
         ROUNDED,
         f"Every logit has changed by the same {shift}. That multiplies all the exponentials by one "
         "number, so their shares stay as they were.",
@@ -108,10 +117,11 @@ def accuracy(rng: Random) -> Question:
     hits = [at for at in range(4) if labels[at] == predicted[at]]
     marks = dict.fromkeys(enumerate(predicted), draw.PICKED)
     return Question(
-        "Each row of `logits` is one example. What is the **accuracy**?",
+        "Each row of `logits` is one example. What is the **accuracy**, from 0 to 1?",
         f"logits = {logits}\nlabels = {labels}",
         NUMBER,
-        f"The largest logits are in places `{predicted}`. Matches with the labels: {len(hits)} out of 4.",
+        f"The largest logits are in places `{predicted}`. Matches with the labels: "
+        f"{len(hits)} out of 4.",
         len(hits) / 4,
         lambda: becomes(
             draw.tensor(logits, marks),
@@ -152,12 +162,13 @@ def count_steps(rng: Random) -> Question:
     epochs = rng.choice([1, 2, 3, 5, 10])
     return Question(
         "What is the **value** of `steps` at the end?",
-        f"dataset = tf.data.Dataset.range({examples}).{call}\nsteps = 0\n"
+        f"dataset = tf.data.Dataset.from_tensor_slices(x).{call}\nsteps = 0\n"
         f"for epoch in range({epochs}):\n    for batch in dataset:\n        steps += 1",
         NUMBER,
         f"{why} Each batch is one step, in every epoch: {each} × {epochs} = {each * epochs}.",
         each * epochs,
         lambda: _dealt(examples, size, drop),
+        {"x": (examples, 2)},
         observe=lambda names: names["steps"],
     )
 
@@ -189,7 +200,8 @@ def inside_a_batch(rng: Random) -> Question:
 
     return Question(
         WHAT_VALUES,
-        f"x = {values}\ndataset = tf.data.Dataset.from_tensor_slices(x).batch({size})\nlist(dataset)[{asked}]",
+        f"x = {values}\ndataset = "
+        f"tf.data.Dataset.from_tensor_slices(x).batch({size})\nlist(dataset)[{asked}]",
         NUMBERS,
         f"The examples are dealt in order, {size} at a time. The list of batches counts from 0.",
         batches[asked],
@@ -286,7 +298,8 @@ def count_parameters(rng: Random) -> Question:
         "How many **numbers** does this model have to learn?",
         _dense_model(widths),
         NUMBER,
-        f"A `Dense` layer has a weight for each input and output pair, and a bias for each output: {working} = {total}.",
+        "A `Dense` layer has a weight for each input and output pair, and a bias for each "
+        f"output: {working} = {total}.",
         total,
         lambda: _weights_and_biases(widths),
         observe=lambda names: names["model"].count_params(),
@@ -299,7 +312,8 @@ def shape_of_the_weights(rng: Random) -> Question:
         "A `Dense` layer is `x @ w + b`. What is the **shape** of `w` in the last layer?",
         _dense_model(widths),
         SHAPE,
-        f"It has a row for each of the layer's inputs ({widths[-2]}), and a column for each output ({widths[-1]}).",
+        f"It has a row for each of the layer's inputs ({widths[-2]}), and a column for each "
+        f"output ({widths[-1]}).",
         widths[-2:],
         lambda: _weights_and_biases(widths),
         observe=lambda names: names["model"].layers[-1].kernel,

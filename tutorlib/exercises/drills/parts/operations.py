@@ -89,7 +89,7 @@ def broadcast_values(rng: Random) -> Question:
 
 def reduced_values(rng: Random) -> Question:
     table, axis = nested(rng, rng.choice([(2, 3), (3, 2)])), rng.randrange(2)
-    name, merge = rng.choice([("sum", sum), ("sum", sum), ("max", max), ("min", min)])
+    name = rng.choice(["sum", "sum", "max", "min"])
     why = [
         "Axis 0 disappears, which leaves one number for each column.",
         "Axis 1 disappears, which leaves one number for each row.",
@@ -99,7 +99,7 @@ def reduced_values(rng: Random) -> Question:
         f"x = tf.constant({table})\ntf.reduce_{name}(x, axis={axis})",
         NUMBERS,
         why,
-        [merge(line) for line in (table if axis else zip(*table, strict=True))],
+        [getattr(np, name)(line) for line in (table if axis else zip(*table, strict=True))],
         lambda: explore.reducing(table, axis, name).picture.drawing,
     )
 
@@ -127,10 +127,9 @@ def place_of_the_best(rng: Random) -> Question:
 def reduced_shape(rng: Random) -> Question:
     shape = sizes(rng, rng.randint(2, 4))
     name = rng.choice(["reduce_sum", "reduce_mean", "reduce_max", "reduce_min"])
-    axis, keep = rng.choice([*range(len(shape)), -1]), rng.random() < 0.3
-    gone = axis % len(shape)
-    left = [at for at in range(len(shape)) if keep or at != gone]
-    result = [1 if at == gone else shape[at] for at in left]
+    axis, keep = rng.randrange(len(shape)), rng.random() < 0.3
+    left = [at for at in range(len(shape)) if keep or at != axis]
+    result = [1 if at == axis else shape[at] for at in left]
     why = f"Axis {axis} has length {shape[axis]}, and it is the one that disappears."
     if keep:
         why = f"Axis {axis} has length {shape[axis]}, and `keepdims` leaves a 1 in its place."
@@ -140,7 +139,7 @@ def reduced_shape(rng: Random) -> Question:
         SHAPE,
         why,
         result,
-        lambda: becomes(struck_shape(shape, gone, keep, ()), "", lengths(result, left)),
+        lambda: becomes(struck_shape(shape, axis, keep, ()), "", lengths(result, left)),
         {"x": shape},
     )
 

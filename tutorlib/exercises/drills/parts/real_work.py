@@ -82,11 +82,13 @@ def early_stop(rng: Random) -> Question:
 
 
 def choose_a_model(rng: Random) -> Question:
-    training, validation, test = (rng.sample(range(low, low + 12), 3) for low in (88, 76, 75))
+    training, validation, test = (
+        [score / 100 for score in rng.sample(range(low, low + 12), 3)] for low in (88, 76, 75)
+    )
     best = validation.index(max(validation))
     scores = {"training": training, "validation": validation, "test": test}
     rows = [f"{name:<10} = {values}" for name, values in scores.items()]
-    code = "\n".join(["# accuracy, in %, of models A, B and C", *rows])
+    code = "\n".join(["# the accuracy of models A, B and C", *rows])
     why = "Choose by the validation set. Choosing by the test set would make its score too hopeful."
     if rng.random() < 0.5:
         return Question(
@@ -99,10 +101,11 @@ def choose_a_model(rng: Random) -> Question:
             observe=lambda names: "ABC"[int(names["tf"].argmax(validation))],
         )
     return Question(
-        "Choose a model in the proper way. Which **accuracy**, in %, should you report for it? Type the number alone.",
+        "Choose a model in the proper way. Which **accuracy** should you report for it?",
         code,
         NUMBER,
-        f"The validation set chooses model {'ABC'[best]}. Report its score on the test set, which took no part in the choice.",
+        f"The validation set chooses model {'ABC'[best]}. Report its score on the test set, "
+        "which took no part in the choice.",
         test[best],
         lambda: table({**scores}, [best]),
         observe=lambda names: test[int(names["tf"].argmax(validation))],
@@ -196,7 +199,8 @@ def one_filtered_cell(rng: Random) -> Question:
         f"**value** at `[{top}, {left}]` of the result?",
         f"{_square('image', image)}\n{_square('weights', weights)}",
         NUMBER,
-        f"Put the filter's top left corner on `[{top}, {left}]`. Multiply the pairs, and add: {working} = {total}.",
+        f"Put the filter's top left corner on `[{top}, {left}]`. Multiply the pairs, and add: "
+        f"{working} = {total}.",
         total,
         lambda: becomes(
             draw.row(
@@ -220,10 +224,12 @@ def one_pooled_cell(rng: Random) -> Question:
         return pool(np.float32(image).reshape(1, 4, 4, 1))[0, row, column, 0]
 
     return Question(
-        f"`image` goes through `MaxPooling2D(2)`. What is the **value** in row {row}, column {column} of the result?",
+        f"`image` goes through `MaxPooling2D(2)`. What is the **value** in row {row}, column "
+        f"{column} of the result?",
         _square("image", image),
         NUMBER,
-        "The picture is cut into 2 × 2 blocks that do not overlap, and each gives its largest value.",
+        "The picture is cut into 2 × 2 blocks that do not overlap, and each gives its "
+        "largest value.",
         largest,
         lambda: becomes(draw.tensor(image, window), "max", draw.cell(str(largest), draw.PICKED)),
         observe=pooled,
@@ -260,7 +266,8 @@ def standardised(rng: Random) -> Question:
             f"A test example's value is {score:g} after standardising. What was it **before**?",
             facts,
             NUMBER,
-            "Undo the steps, with the training set's numbers: multiply by the standard deviation, and add the mean.",
+            "Undo the steps, with the training set's numbers: multiply by the standard "
+            "deviation, and add the mean.",
             value,
             lambda: chain(
                 f"{score:g}", (f"× {spread}", figures(value - mean)), (f"+ {mean}", figures(value))
@@ -271,7 +278,8 @@ def standardised(rng: Random) -> Question:
         f"A test example has the value {value:g}. What is it after **standardising**?",
         facts,
         NUMBER,
-        "Subtract the mean, and divide by the standard deviation. Both come from the training set, even for a test example.",
+        "Subtract the mean, and divide by the standard deviation. Both come from the training "
+        "set, even for a test example.",
         score,
         lambda: chain(
             figures(value), (f"- {mean}", figures(value - mean)), (f"÷ {spread}", f"{score:g}")
@@ -286,7 +294,8 @@ def fill_a_gap(rng: Random) -> Question:
     train = [*map(str, known)]
     train.insert(rng.randrange(4), "np.nan")
     return Question(
-        "Gaps are filled with the column's mean, in the proper way. Which **value** fills the gap in `test`?",
+        "Gaps are filled with the column's mean, in the proper way. Which **value** fills the "
+        "gap in `test`?",
         f"train = [{', '.join(train)}]\ntest = [{middle + rng.randint(4, 20)}, np.nan]",
         NUMBER,
         f"Use the training set alone, and leave its own gap out: {sum(known)} ÷ 3 = {middle}.",
@@ -306,10 +315,12 @@ def baseline(rng: Random) -> Question:
     test = [rng.choice([common, 0, 1, 2]) for _ in range(rng.choice([4, 5]))]
     hits = [at for at, label in enumerate(test) if label == common]
     return Question(
-        "A baseline always predicts the commonest training label. What is its **accuracy** on the test set?",
+        "A baseline always predicts the commonest training label. What is its **accuracy** on "
+        "the test set, from 0 to 1?",
         f"train_labels = {train}\ntest_labels = {test}",
         NUMBER,
-        f"The commonest training label is {common}. Matches in the test set: {len(hits)} out of {len(test)}.",
+        f"The commonest training label is {common}. Matches in the test set: {len(hits)} out of "
+        f"{len(test)}.",
         len(hits) / len(test),
         lambda: table({"predicted": [common] * len(test), "test_labels": test}, hits),
         observe=lambda names: np.mean(np.bincount(train).argmax() == np.array(test)),

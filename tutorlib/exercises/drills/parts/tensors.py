@@ -303,7 +303,8 @@ def largest_draw(rng: Random) -> Question:
         "What is the **largest** value that this can give?",
         f"tf.random.uniform([1000], minval={low}, maxval={limit}, dtype=tf.int32)",
         NUMBER,
-        f"`minval` can be drawn, but `maxval` is left out. The whole number before it is {limit - 1}.",
+        "`minval` can be drawn, but `maxval` is left out. The whole number before it is "
+        f"{limit - 1}.",
         limit - 1,
         lambda: _number_line([*range(low, limit)], limit),
         observe=lambda names: names["_"].numpy().max(),
