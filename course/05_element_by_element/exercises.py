@@ -723,3 +723,71 @@ def _(shops, houses):
     east = shops[:, :1] + houses[:, 0]
     north = shops[:, 1:] + houses[:, 1]
     return tf.sqrt(east**2 + north**2)
+
+
+def some_bowls(rng):
+    bowls = rng.length()
+    return {
+        "sizes": rng.numbers(bowls, 50, 900, step=12.5),
+        "growth": rng.numbers(bowls, 0.5, 3, step=0.25),
+        "hours": rng.numbers(bowls, 0, 6, step=0.5),
+    }
+
+
+@exercise(
+    given=some_bowls,
+    assumes=[
+        assume.positive("sizes", "growth", say=""),
+        assume.not_negative("hours", say=""),
+        assume.that(lambda hours: hours.max() <= 24, "No bowl is left for more than a day."),
+    ],
+    method=ALL_AT_ONCE,
+    match="any dtype",
+    title="Rising dough",
+    prompt="Dough grows by the same *factor* in every hour. A ball of size 100 with a growth of "
+    "1.5 has size 100 × 1.5 × 1.5 = 225 after 2 hours. Each bowl has its own size, growth and "
+    "time, and the time may be half an hour.",
+    hints=[
+        "Multiplying by `growth` once for each hour is a power. Which number is raised to which?",
+        "`tf.pow(growth, hours)` is the factor for each bowl. Multiply the sizes by it.",
+    ],
+    why="`tf.pow` pairs each growth with its own number of hours, which need not be whole.",
+)
+def rising_dough(sizes, growth, hours):
+    """Return the final size of the dough in each bowl, given three float32 vectors."""
+    return sizes * tf.pow(growth, hours)
+
+
+@rising_dough.mistake(
+    "That raises the hours to the power of the growth. The number that is multiplied again and "
+    "again comes first: `tf.pow(growth, hours)`."
+)
+def _(sizes, growth, hours):
+    return sizes * tf.pow(hours, growth)
+
+
+@rising_dough.mistake("That raises the size to the power too. Only the growth is repeated.")
+def _(sizes, growth, hours):
+    return tf.pow(sizes * growth, hours)
+
+
+@rising_dough.mistake(
+    "That multiplies by the hours. Three hours are `growth * growth * growth`, which is a power."
+)
+def _(sizes, growth, hours):
+    return sizes * growth * hours
+
+
+@rising_dough.mistake("Those are the factors. Multiply each bowl's size by its factor.")
+def _(sizes, growth, hours):
+    return tf.pow(growth, hours)
+
+
+@rising_dough.mistake("That squares the growth, as if every bowl were left for 2 hours.")
+def _(sizes, growth, hours):
+    return sizes * tf.square(growth)
+
+
+@rising_dough.mistake("In Python `^` is not a power. Write `**` or `tf.pow`.")
+def _(sizes, growth, hours):
+    return sizes * (growth ^ hours)

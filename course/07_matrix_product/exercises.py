@@ -281,7 +281,7 @@ which_chain = choice(
     given=lambda rng: {"days": rng.length()},
     method=[method.made_by_tensorflow("Build the matrix with TensorFlow's ops.")],
     title="A matrix that keeps count (a puzzle)",
-    prompt="Build the matrix that turns daily takings into takings **so far**. For three days, "
+    prompt="Build the matrix that turns daily sales into sales **so far**. For three days, "
     "`[[50, 80, 30]] @ running_totals(3)` should be `[[50, 130, 160]]`. Write that 3 × 3 matrix on "
     "paper first, one column at a time.",
     hints=[
@@ -330,7 +330,7 @@ def _(days):
 
 
 @running_totals.mistake(
-    "The pattern is right, but these are floats. The takings are `int32`, and `@` needs the same "
+    "The pattern is right, but these are floats. The sales are `int32`, and `@` needs the same "
     "dtype on both sides."
 )
 def _(days):

@@ -925,3 +925,79 @@ def _(photo):
 def _(photo):
     rows, columns = photo.shape
     return tf.reduce_mean(tf.reshape(photo, [4, rows // 2, columns // 2]), axis=0)
+
+
+@exercise(
+    given=lambda rng: {"pattern": beads(rng, *rng.shape(2))},
+    method=WHOLE_TENSORS,
+    title="Ready for the printer",
+    prompt="A pattern printer takes a *batch* of pictures with their *channels* last, even when "
+    "there is only one picture and one channel. Try `tf.expand_dims`.",
+    hints=[
+        "Two axes must be added, so use `tf.expand_dims` twice.",
+        "The batch is axis 0. The channel is the last axis, which is -1.",
+    ],
+    why="Each `expand_dims` adds one axis of length 1, and no bead moves.",
+)
+def ready_for_the_printer(pattern):
+    """`pattern` has shape (rows, columns). Return it with shape (1, rows, columns, 1)."""
+    batch = tf.expand_dims(pattern, axis=0)
+    return tf.expand_dims(batch, axis=-1)
+
+
+@ready_for_the_printer.mistake("That has the batch axis, but no channel axis at the end.")
+def _(pattern):
+    return tf.expand_dims(pattern, axis=0)
+
+
+@ready_for_the_printer.mistake(
+    "That has the channel axis, but no batch axis in front. Each `expand_dims` gives a new tensor, "
+    "so pass one result on to the next step."
+)
+def _(pattern):
+    return tf.expand_dims(pattern, axis=-1)
+
+
+@ready_for_the_printer.mistake(
+    "The second new axis stands between the rows and the columns. Once there is a batch axis, the "
+    "last place is 3, or -1."
+)
+def _(pattern):
+    return tf.expand_dims(tf.expand_dims(pattern, axis=0), axis=2)
+
+
+@ready_for_the_printer.mistake("Both new axes are in front. The channel axis goes last.")
+def _(pattern):
+    return tf.expand_dims(tf.expand_dims(pattern, axis=0), axis=1)
+
+
+@ready_for_the_printer.mistake("`tf.expand_dims` adds one axis at a time. Call it twice.")
+def _(pattern):
+    return tf.expand_dims(pattern, axis=[0, -1])
+
+
+@predict(
+    "value",
+    title="Plain cloth",
+    hints=[
+        "Each pair in `indices` is `[row, column]`. Which entries are in row 1?",
+        "Row 1 has four places. Two entries land in it, and the other places hold 0.",
+    ],
+    why="The 5 goes to column 0 of row 1 and the 8 to column 2. Places with no entry hold 0.",
+)
+def plain_cloth():
+    """What values does the last line give?"""
+    purse = tf.SparseTensor([[0, 1], [1, 0], [1, 2], [2, 1]], [3, 5, 8, 6], dense_shape=[3, 4])
+    return tf.sparse.to_dense(purse)[1]
+
+
+plain_cloth.mistake(
+    "Those are the row's entries. A dense row also has a 0 in every other place.", answer=[5, 8]
+)
+plain_cloth.mistake(
+    "`dense_shape` gives each row four places, though the last has no entry.", answer=[5, 0, 8]
+)
+plain_cloth.mistake(
+    "That is row 0. Rows count from 0, so `[1]` is the second.", answer=[0, 3, 0, 0]
+)
+plain_cloth.mistake("That is column 1. In each pair the row comes first.", answer=[3, 0, 6])

@@ -607,3 +607,71 @@ def _(first, second, throws):
     is_double = tf.equal(first, second)
     with tf.Session() as session:
         return len([session.run(is_double) for _ in range(throws)])
+
+
+def leaves_no_session_open(answer, numbers):
+    values = answer([tf.constant(number) * 2 for number in numbers])
+    if left_open := tf.get_default_session():
+        left_open.close()
+    assert isinstance(values, list), "Return a list."
+    assert not any(map(tf.is_tensor, values)), "Your list holds symbolic tensors, not values."
+    return {"values": values, "a session is still the default": left_open is not None}
+
+
+@exercise(
+    given=lambda rng: {"numbers": rng.numbers(rng.length(large=12), -9, 99).tolist()},
+    trials=10,
+    method=[
+        method.calls(
+            "compat.v1.InteractiveSession",
+            say="Use an `InteractiveSession`.",
+            seen="No `InteractiveSession` was made.",
+        )
+    ],
+    observe=leaves_no_session_open,
+    in_graph=True,
+    match="values",
+    title="Read them out",
+    prompt="Do it as you would across the cells of a notebook: with no `with` block, and with "
+    "`eval`. Leave no session open behind you. The check passes a tensor for twice each number.",
+    hints=[
+        "Once `tf.InteractiveSession()` has been made, `tensor.eval()` works.",
+        "Keep the session in a name. Collect the values, close the session, and then return them.",
+    ],
+    why="An `InteractiveSession` is the default from when it is made until it is closed.",
+)
+def read_out(tensors):
+    """Open an InteractiveSession, and return a list of the values of these tensors."""
+    interactive = tf.InteractiveSession()
+    values = [tensor.eval() for tensor in tensors]
+    interactive.close()
+    return values
+
+
+@read_out.mistake(
+    "The values are right, but the session is still open, and still the default. Call its "
+    "`close()` before you return."
+)
+def _(tensors):
+    interactive = tf.InteractiveSession()
+    return [tensor.eval() for tensor in tensors]
+
+
+@read_out.mistake(
+    "`eval` found no default session. An `InteractiveSession` is the default only from when it is "
+    "made until it is closed, and a plain `Session` only inside a `with` block."
+)
+def _(tensors):
+    tf.InteractiveSession().close()
+    return [tensor.eval() for tensor in tensors]
+
+
+@read_out.mistake(
+    "Running a tensor does not fill it in. Keep what `eval` returns, and return that."
+)
+def _(tensors):
+    interactive = tf.InteractiveSession()
+    for tensor in tensors:
+        tensor.eval()
+    interactive.close()
+    return tensors

@@ -610,7 +610,7 @@ def _(shifts):
         return [session.run(takings, {trips: shift}) for shift in shifts]
 
 
-@shift_takings.mistake("That is each shift's average fare. The takings are the total.")
+@shift_takings.mistake("That is each shift's average fare. Return the total.")
 def _(shifts):
     trips = tf.placeholder(tf.float32, shape=[None, 2])
     takings = tf.reduce_mean(tf.reduce_sum(trips * [2.0, 0.5], axis=1) + 3)

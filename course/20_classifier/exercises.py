@@ -20,14 +20,14 @@ from tutorlib.exercises import (
 which_gardener = choice(
     "Three gardeners each train an iris classifier on the same flowers. Whose would you take into "
     "a field of new irises?\n\n"
-    "| | Right on the training set | Right on the test set |\n|---|---|---|\n"
+    "| | Right on the training set | Right on the validation set |\n|---|---|---|\n"
     "| Ada | 100% | 78% |\n| Ben | 93% | 91% |\n| Cy | 70% | 70% |",
     wrong(
         "Ada's, which never makes a mistake in training.",
         "She has overfitted: on flowers it has not seen, her model is wrong 22 times in 100.",
     ),
     right(
-        "Ben's, which does best on the test set.",
+        "Ben's, which does best on the validation set.",
         "The irises in the field are new to the model, just as the held-out ones were.",
     ),
     wrong(
@@ -730,23 +730,23 @@ def on_unseen_digits(answer):
     as_before = np.mean(logits.argmax(axis=1) == 9 - labels)
     assert as_before < 0.5, "This reader learned the lesson's labels, not the ones it was given."
     assert accuracy >= 0.95, (
-        f"It gets {accuracy:.2%} of the test set right, and needs 95%. "
+        f"It gets {accuracy:.2%} of the validation set right, and needs 95%. "
         + what_to_try(reader, training, logits)
     )
-    return {"accuracy on the test set": round(accuracy, 4)}
+    return {"accuracy on the validation set": round(accuracy, 4)}
 
 
 @exercise(
     observe=on_unseen_digits,
-    bounds={"accuracy on the test set": (0.95, None)},
+    bounds={"accuracy on the validation set": (0.95, None)},
     trials=1,
     method=[method.gradients()],
     points=3,
     title="Your own digit reader",
-    prompt="Build a new network, train it in whichever of the three ways you like, and return it: "
-    "a Keras model, or a function from rows of pixels to logits. It is given the training set, as "
-    "NumPy arrays, and must get **at least 95%** of the test set right. The check numbers the ten "
-    "classes differently, so learn from the two arguments and nothing else.\n\n"
+    prompt="Build a new network, train it in whichever way you like, and return it: a Keras model, "
+    "or a function from rows of pixels to logits. It is given digits to train on, as NumPy arrays, "
+    "and must get **at least 95%** of the validation set right. The check numbers the ten classes "
+    "differently, so learn from the two arguments and nothing else.\n\n"
     "Make it your own. How few hidden units will do? Does `tf.keras.optimizers.Adam(0.005)`, which "
     "adapts the step for each weight, need fewer epochs than `SGD`?",
     hints=[
@@ -754,8 +754,8 @@ def on_unseen_digits(answer):
         "Stuck just short? `fit` runs only one epoch unless you ask for more. Check "
         "`from_logits=True`, then try more epochs or more hidden units.",
     ],
-    why="It reads digits that it was never shown. (Choosing settings by the test score flatters "
-    "that score a little, so serious work tunes on a third set, the **validation set**.)",
+    why="It reads digits that it was never shown. You chose its settings by this score, so the "
+    "figure to report would be its score on a test set, measured once.",
 )
 def digit_reader(pixels, labels):
     """Return a model trained on these rows of 64 pixels."""

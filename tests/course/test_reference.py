@@ -79,3 +79,14 @@ def test_a_split_keeps_each_example_with_its_label_and_on_one_side():
     (x_train, y_train), (x_test, y_test) = datasets.split(np.arange(10) * 2, np.arange(10))
     assert (len(y_test), sorted([*y_train, *y_test])) == (2, list(range(10)))
     assert [*x_train, *x_test] == [*y_train * 2, *y_test * 2]
+
+
+def test_the_articles_page_names_exercises_of_the_lessons_beside_them():
+    text = (COURSE.folder / "reference" / "articles.md").read_text(encoding="utf-8")
+    rows = [row.split("|")[2:4] for row in text.splitlines() if ".ipynb" in row]
+    assert len(rows) > 50
+    for links, named in rows:
+        lessons = [COURSE.lessons[name] for name in re.findall(r"\.\./(\w+)\.ipynb", links)]
+        exercises = set(re.findall(r"`(\w+)`", named))
+        assert all(exercises & set(lesson.exercise_names) for lesson in lessons), links
+        assert exercises <= {name for lesson in lessons for name in lesson.exercise_names}, named
