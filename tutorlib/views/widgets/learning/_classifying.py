@@ -94,7 +94,7 @@ def beliefs_of(model: Any, pictures: np.ndarray) -> np.ndarray:
 
 
 def belief_chart(probabilities: np.ndarray, label: int | None, width: float = 230) -> draw.Chart:
-    """One bar for each class, with the true one and a wrong favourite marked if `label` is known."""
+    """One bar for each class. The favourite is marked, and so is the true `label`, if known."""
     classes, favourite = range(len(probabilities)), int(np.argmax(probabilities))
     chart = draw.Chart(
         (-0.6, len(classes) - 0.4),

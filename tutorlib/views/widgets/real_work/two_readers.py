@@ -82,7 +82,7 @@ def scanned(strokes: list[np.ndarray], resize: bool, right: int, down: int) -> n
     page = Image.new("L", (SIDE * _FINE,) * 2)
     pen, width = ImageDraw.Draw(page), round(_PEN * _FINE)
     for stroke in strokes:
-        dots = ((stroke + (right, down)) * _FINE - 0.5).round().tolist()
+        dots = ((stroke + np.array([right, down])) * _FINE - 0.5).round().tolist()
         pen.line([tuple(dot) for dot in dots], 255, width)
         for dot in dots:  # round ends and corners
             pen.circle(dot, (width - 1) / 2, 255)
@@ -107,7 +107,7 @@ def sample_readers() -> tuple[Any, ...]:
     training, _ = datasets.split(boxes, digits)
 
     def settings(name: str) -> dict[str, Any]:
-        """With no name or seed, a layer would take them from those that the learner's layers use."""
+        """With no name or seed, a layer would use up those of the learner's next one."""
         return {"name": name, "kernel_initializer": tf.keras.initializers.GlorotUniform(seed=1)}
 
     def trained(*hidden: Any) -> Any:
