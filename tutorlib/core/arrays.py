@@ -10,7 +10,7 @@ import numpy as np
 from tutorlib.core import dtypes
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import BY_NUMPY, DType
-from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.shapes import TensorShape
 from tutorlib.core.values import Array, TensorBase
 
@@ -90,12 +90,11 @@ def _dtype_of_array(array: Array) -> DType:
     if array.dtype.hasobject:
         for item in array.flat:
             if not isinstance(item, _TEXT):
-                raise ValueError(
-                    explained(
-                        "Failed to convert a NumPy array to a Tensor "
-                        f"(Unsupported object type {type(item).__name__}).",
-                        "The array's dtype is object. For numbers, use array.astype('float32').",
-                    )
+                raise failure(
+                    ValueError,
+                    "Failed to convert a NumPy array to a Tensor "
+                    f"(Unsupported object type {type(item).__name__}).",
+                    "The array's dtype is object. For numbers, use array.astype('float32').",
                 )
     return BY_NUMPY[array.dtype]
 
@@ -131,11 +130,10 @@ def _read_python(value: Any, dtype: DType | None) -> tuple[Array, DType]:
     try:
         array = np.array(value)
     except ValueError:
-        raise ValueError(
-            explained(
-                "Can't convert non-rectangular Python sequence to Tensor.",
-                "Lists at the same depth must all be equally long. Pad the short ones.",
-            )
+        raise failure(
+            ValueError,
+            "Can't convert non-rectangular Python sequence to Tensor.",
+            "Lists at the same depth must all be equally long. Pad the short ones.",
         ) from None
     if any(text):
         return np.array(value, object), dtypes.string

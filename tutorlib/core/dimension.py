@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 
 
 def as_size(size: Any) -> int | None:
@@ -23,8 +23,8 @@ def as_size(size: Any) -> int | None:
             f"got value '{size!r}' with type '{type(size)!r}'"
         ) from None
     if number < 0:
-        raise ValueError(
-            explained(f"Dimension {number} must be >= 0", "Write None for a size that varies.")
+        raise failure(
+            ValueError, f"Dimension {number} must be >= 0", "Write None for a size that varies."
         )
     return number
 

@@ -2,9 +2,11 @@
 
 from enum import StrEnum, auto
 from textwrap import indent
-from typing import Any
+from typing import Any, TypeVar
 
 from tutorlib.core.printing import PrintsAsTensorFlow
+
+Error = TypeVar("Error", bound=Exception)
 
 
 class Reason(StrEnum):
@@ -32,6 +34,12 @@ def explained(words: str, *advice: str, reason: Reason | None = None) -> Message
     message.words, message.advice = words, advice
     message.reason = reason or next((x.reason for x in advice if isinstance(x, Message)), None)
     return message
+
+
+def failure(kind: type[Error], words: str, *advice: str, reason: Reason | None = None) -> Error:
+    """An error of TensorFlow's class, whose message is `explained`."""
+    message = explained(words, *advice, reason=reason)
+    return kind(None, None, message) if issubclass(kind, OpError) else kind(message)
 
 
 def message_of(error: BaseException) -> Message:

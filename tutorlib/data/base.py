@@ -12,7 +12,7 @@ import numpy as np
 
 from tutorlib.core import dtypes, nest
 from tutorlib.core.context import current
-from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.op import Op
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import common
@@ -65,7 +65,7 @@ def _subclass(family: type, name: str) -> type:
 def whole(number: TensorLike) -> Tensor:
     if isinstance(number, float):
         words = f"Cannot convert {number} to EagerTensor of dtype int64"
-        raise TypeError(explained(words, "A count is a whole number. Use int(...) or //."))
+        raise failure(TypeError, words, "A count is a whole number. Use int(...) or //.")
     return convert_to_tensor(number, dtypes.int64)
 
 
@@ -126,12 +126,11 @@ class DatasetBase(Bundle, metaclass=PrintsAsTensorFlow):
     def __iter__(self) -> OwnedIterator:
         mode: Any = current.mode
         if not mode.eager and not mode.building_function:
-            raise RuntimeError(
-                explained(
-                    "`tf.data.Dataset` only supports Python-style iteration in eager mode or "
-                    "within tf.function.",
-                    "In a graph, run tf.data.make_one_shot_iterator(dataset).get_next().",
-                )
+            raise failure(
+                RuntimeError,
+                "`tf.data.Dataset` only supports Python-style iteration in eager mode or "
+                "within tf.function.",
+                "In a graph, run tf.data.make_one_shot_iterator(dataset).get_next().",
             )
         return OwnedIterator(self)
 
@@ -163,18 +162,20 @@ class DatasetBase(Bundle, metaclass=PrintsAsTensorFlow):
             )
         count = self._tensor._array.count
         if count == streams.INFINITE:
-            raise TypeError(explained("The dataset is infinite.", "repeat() makes it endless."))
+            raise failure(TypeError, "The dataset is infinite.", "repeat() makes it endless.")
         if count == streams.UNKNOWN:
             advice = "After a filter or a generator, only counting tells: sum(1 for _ in dataset)."
-            raise TypeError(explained("The dataset length is unknown.", advice))
+            raise failure(TypeError, "The dataset length is unknown.", advice)
         return count
 
     def __getattr__(self, name: str) -> Any:
         if name in ("shape", "dtype", "numpy"):
             words = f"'{type(self).__name__}' object has no attribute '{name}'"
             advice = "A dataset is not a tensor. See element_spec, or look at next(iter(dataset))."
-            raise AttributeError(explained(words, advice))
-        return object.__getattribute__(self, name)  # `public` adds a word if TensorFlow has the name
+            raise failure(AttributeError, words, advice)
+        return object.__getattribute__(
+            self, name
+        )  # `public` adds a word if TensorFlow has the name
 
     def __bool__(self) -> bool:
         return True

@@ -7,7 +7,7 @@ from typing import Any
 
 from tutorlib.core import dtypes, nest
 from tutorlib.core.context import current
-from tutorlib.core.errors import explained, unsupported
+from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.shapes import as_dims
 from tutorlib.core.values import Array, Tensor
 from tutorlib.engine.autograph import converted
@@ -143,7 +143,7 @@ def _check_takes(function: Callable[..., Any], count: int) -> None:
             f"{code.co_name}() takes {code.co_argcount} positional argument but {count} were given"
         )
         advice = "Each part of a tuple arrives as its own argument: lambda features, label: ..."
-        raise TypeError(explained(words, advice))
+        raise failure(TypeError, words, advice)
 
 
 def spec_from(types: Any, shapes: Any) -> Any:

@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from tutorlib.core import nest
 from tutorlib.core.context import current
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.op import Op
 from tutorlib.core.rules import nothing
 from tutorlib.core.shapes import compatible
@@ -43,7 +43,7 @@ class GraphIterator(IteratorBase, OldSpecNames):
         """The node that starts a pass."""
         if self._initializer is None:
             words = "The iterator does not have an initializer."
-            raise ValueError(explained(words, "Only make_initializable_iterator makes one."))
+            raise failure(ValueError, words, "Only make_initializable_iterator makes one.")
         return self._initializer
 
     @classmethod
@@ -78,7 +78,7 @@ def make_one_shot_iterator(dataset: Any) -> Any:
         if node.type in ("Placeholder", "VarHandleOp"):
             kind = "a placeholder" if node.type == "Placeholder" else "a stateful node"
             words = f"Cannot capture {kind} (name:{node.name}, type:{node.type}) by value."
-            raise ValueError(explained(words, "Use make_initializable_iterator instead."))
+            raise failure(ValueError, words, "Use make_initializable_iterator instead.")
     cursor = current.mode.state(lambda: Cursor(lambda: Plan([source])()[0]))
     return GraphIterator(IteratorV2(cursor=cursor, name="OneShotIterator"), dataset.element_spec)
 

@@ -12,7 +12,7 @@ from tutorlib.core.errors import (
     Mistake,
     OperatorNotAllowedInGraphError,
     OutOfRangeError,
-    explained,
+    failure,
 )
 from tutorlib.core.op import Op
 from tutorlib.core.printing import PrintsAsTensorFlow
@@ -135,12 +135,11 @@ class OwnedIterator(IteratorBase):
         """While tracing, no element is the last, so a loop that stays in Python would never end."""
         self._traced_steps += 1
         if self._traced_steps > _MOST_TRACED_STEPS:
-            raise OperatorNotAllowedInGraphError(
-                explained(
-                    "Iterating over a dataset in Python is not allowed while tracing.",
-                    "Only a plain `for` statement becomes a loop in the graph: list(dataset) and",
-                    "comprehensions do not.",
-                )
+            raise failure(
+                OperatorNotAllowedInGraphError,
+                "Iterating over a dataset in Python is not allowed while tracing.",
+                "Only a plain `for` statement becomes a loop in the graph: list(dataset) and",
+                "comprehensions do not.",
             )
         return self.get_next()
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, Self
 
 from tutorlib.core import dtypes
-from tutorlib.core.errors import InvalidArgumentError, explained
+from tutorlib.core.errors import InvalidArgumentError, failure
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import TensorLike
 from tutorlib.data import streams
@@ -37,7 +37,7 @@ class DatasetMapping(DatasetBase):
         function = Traced(map_func, self.element_spec)
         if not tensors_in(function.result):
             words = "Length for attr 'output_types' of 0 must be at least minimum 1"
-            raise InvalidArgumentError(None, None, explained(words, "Is a `return` missing?"))
+            raise failure(InvalidArgumentError, words, "Is a `return` missing?")
         kind = "Map" if num_parallel_calls is None else "ParallelMap"
         return self._then_apply(kind, spec_of(function.result), function, streams.mapped)
 

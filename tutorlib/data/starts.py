@@ -9,7 +9,7 @@ import numpy as np
 
 from tutorlib.core import dtypes, nest
 from tutorlib.core.dtypes import as_dtype
-from tutorlib.core.errors import explained, unsupported
+from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.shapes import compatible
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Array, TensorLike
@@ -39,20 +39,20 @@ class DatasetStarts(DatasetBase):
             advice = "Features and labels go in as one tuple: from_tensor_slices((x, y))."
             if hasattr(name, "__array__") and np.size(name) > 1:
                 words = "The truth value of an array with more than one element is ambiguous."
-                raise ValueError(explained(f"{words} Use a.any() or a.all()", advice))
-            raise AttributeError(explained(words, advice))
+                raise failure(ValueError, f"{words} Use a.any() or a.all()", advice)
+            raise failure(AttributeError, words, advice)
         element = normalised(tensors)
         columns = tensors_in(element)
         if not columns:
             raise ValueError("Invalid `element`. `element` should not be empty.")
         if any(column.dims == () for column in columns):
             words = "Unbatching a tensor is only supported for rank >= 1"
-            raise ValueError(explained(words, "A scalar has no rows. Put the values in a list."))
+            raise failure(ValueError, words, "A scalar has no rows. Put the values in a list.")
         first, *others = [column.dims and column.dims[0] for column in columns]
         for count in others:
             if not compatible((first,), (count,)):
                 words = f"Dimensions {first} and {count} are not compatible"
-                raise ValueError(explained(words, "Every part needs one row for each example."))
+                raise failure(ValueError, words, "Every part needs one row for each example.")
         spec = reshaped(spec_of(element), lambda dims: dims[1:])
         return cls._made("TensorSlice", spec, _kept(streams.slices, columns), *columns)
 
@@ -138,7 +138,7 @@ class DatasetStarts(DatasetBase):
         """
         if not callable(generator):
             advice = "Pass the generator function itself, without calling it."
-            raise TypeError(explained("`generator` must be a Python callable.", advice))
+            raise failure(TypeError, "`generator` must be a Python callable.", advice)
         if (output_signature is None) == (output_types is None):
             raise TypeError(
                 "To specify the output signature you need to provide either the "

@@ -9,7 +9,7 @@ from typing import Any, Self
 from tutorlib.core.arrays import read_only
 from tutorlib.core.context import current, switched_to
 from tutorlib.core.dtypes import DType
-from tutorlib.core.errors import Mistake, Reason, explained
+from tutorlib.core.errors import Mistake, Reason, failure
 from tutorlib.core.inference import infer
 from tutorlib.core.op import Op
 from tutorlib.core.printing import PrintsAsTensorFlow
@@ -236,7 +236,7 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
             raise TypeError(f"Can not convert a {type(obj).__name__} into a Tensor or Operation.")
         if element.graph is not self:
             words = f"Tensor {element} is not an element of this graph."
-            raise ValueError(explained(words, reason=Reason.OTHER_GRAPH))
+            raise failure(ValueError, words, reason=Reason.OTHER_GRAPH)
         return element
 
     def as_graph_def(self, add_shapes: bool = False) -> Any:

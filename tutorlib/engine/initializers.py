@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from tutorlib.core import dtypes
 from tutorlib.core.dtypes import DType, as_dtype
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.shapes import TensorShape
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Ints, Tensor
@@ -147,12 +147,12 @@ class VarianceScaling(RandomInitializer):
             raise ValueError(f"Argument `scale` must be positive float. Received: scale={scale}")
         if mode not in ("fan_in", "fan_out", "fan_avg"):
             words = f"Invalid `mode` argument: {mode}."
-            raise ValueError(explained(words, "Use 'fan_in', 'fan_out' or 'fan_avg'."))
+            raise failure(ValueError, words, "Use 'fan_in', 'fan_out' or 'fan_avg'.")
         distribution = "truncated_normal" if distribution == "normal" else distribution.lower()
         if distribution not in ("uniform", "truncated_normal", "untruncated_normal"):
             words = f"Invalid `distribution` argument: {distribution}."
             advice = "Use 'uniform', 'truncated_normal' or 'untruncated_normal'."
-            raise ValueError(explained(words, advice))
+            raise failure(ValueError, words, advice)
         self.scale, self.mode, self.distribution, self.seed = scale, mode, distribution, seed
 
     def _make(self, shape: Ints, dtype: DType) -> Tensor:

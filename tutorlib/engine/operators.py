@@ -3,7 +3,7 @@
 from typing import Any
 
 from tutorlib.core import dtypes
-from tutorlib.core.errors import InvalidArgumentError, Reason, explained, message_of
+from tutorlib.core.errors import InvalidArgumentError, Reason, failure, message_of
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import TensorShape
 from tutorlib.core.tracebacks import public_methods
@@ -153,11 +153,10 @@ class Operand(TensorBase, metaclass=PrintsAsTensorFlow):
     def __hash__(self) -> int:
         if self._compares_elements():
             kind = "variable" if hasattr(type(self), "assign_add") else "tensor"
-            raise TypeError(
-                explained(
-                    f"{kind.title()} is unhashable. Instead, use {kind}.ref() as the key.",
-                    "== compares elements, so a dictionary or a set cannot tell tensors apart.",
-                )
+            raise failure(
+                TypeError,
+                f"{kind.title()} is unhashable. Instead, use {kind}.ref() as the key.",
+                "== compares elements, so a dictionary or a set cannot tell tensors apart.",
             )
         return id(self)
 

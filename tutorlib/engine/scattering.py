@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.engine.operators import Operand
@@ -64,7 +64,7 @@ class Scattering(Operand):
 def _coordinates(variable: Any, rows: Any) -> tuple[Tensor, Tensor]:
     if not isinstance(rows, IndexedSlices):
         words = f"Argument `sparse_delta` must be a `tf.IndexedSlices`. Received arg: {rows}"
-        raise TypeError(explained(words, "Write tf.IndexedSlices(values, indices)."))
+        raise failure(TypeError, words, "Write tf.IndexedSlices(values, indices).")
     indices = reshape(rows.indices, [-1])
     values = convert_to_tensor(rows.values, variable.dtype)
     shape = shape_of(gather(variable, indices))

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from tutorlib.core import nest
 from tutorlib.core.context import current, switched_to
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.op import Step
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.tracebacks import public_methods
@@ -61,12 +61,11 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
         """Follow a tensor too. Trainable variables are followed without being asked."""
         for x in nest.flatten(tensor):
             if not isinstance(x, TensorBase):
-                raise ValueError(
-                    explained(
-                        f"Passed in object {x!r} of type {type(x).__name__!r}, not tf.Tensor or "
-                        "tf.Variable or ExtensionType.",
-                        "Make it a tensor first: x = tf.constant(x).",
-                    )
+                raise failure(
+                    ValueError,
+                    f"Passed in object {x!r} of type {type(x).__name__!r}, not tf.Tensor or "
+                    "tf.Variable or ExtensionType.",
+                    "Make it a tensor first: x = tf.constant(x).",
                 )
             key = id(as_step_input(x))
             self._watched[key] = x
@@ -141,14 +140,13 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
         if self._persistent:
             return
         if self._used:
-            raise RuntimeError(
-                explained(
-                    "A non-persistent GradientTape can only be used to compute one set of "
-                    "gradients (or jacobians)",
-                    "Ask for all of them at once, tape.gradient(loss, [w, b]), or make the tape",
-                    "with tf.GradientTape(persistent=True). To ask again, record it again: in a",
-                    "notebook, keep the `with` block and the question in one cell.",
-                )
+            raise failure(
+                RuntimeError,
+                "A non-persistent GradientTape can only be used to compute one set of "
+                "gradients (or jacobians)",
+                "Ask for all of them at once, tape.gradient(loss, [w, b]), or make the tape",
+                "with tf.GradientTape(persistent=True). To ask again, record it again: in a",
+                "notebook, keep the `with` block and the question in one cell.",
             )
         self._used = True
         if current.tapes:
@@ -168,7 +166,7 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
     def stop_recording(self) -> AbstractContextManager[None]:
         """Leave the steps inside this block off the tape."""
         if self not in current.tapes:
-            raise ValueError(explained("Tape is not recording.", "Pause it inside its own block."))
+            raise failure(ValueError, "Tape is not recording.", "Pause it inside its own block.")
         self._clues.paused = True
         return switched_to(current.mode, tuple(tape for tape in current.tapes if tape is not self))
 
@@ -195,19 +193,17 @@ _NEVER_FOLLOWED = object()
 
 def _check_arguments(target: Any, sources: list[Any]) -> None:
     if target is None:
-        raise TypeError(
-            explained(
-                "Argument `target` should be a list or nested structure of Tensors, Variables or "
-                "CompositeTensors to be differentiated, but received None.",
-                "Does the function that computes it lack a `return`?",
-            )
+        raise failure(
+            TypeError,
+            "Argument `target` should be a list or nested structure of Tensors, Variables or "
+            "CompositeTensors to be differentiated, but received None.",
+            "Does the function that computes it lack a `return`?",
         )
     for x in (*nest.flatten(target), *sources):
         if not isinstance(x, TensorBase):
-            raise (TypeError if x is None else AttributeError)(
-                explained(
-                    f"'{type(x).__name__}' object has no attribute '_id'",
-                    "A tape follows tensors and variables only, and this is a plain Python or",
-                    "NumPy value. Keep to tf functions between the sources and the target.",
-                )
+            raise failure(
+                TypeError if x is None else AttributeError,
+                f"'{type(x).__name__}' object has no attribute '_id'",
+                "A tape follows tensors and variables only, and this is a plain Python or",
+                "NumPy value. Keep to tf functions between the sources and the target.",
             )

@@ -9,7 +9,7 @@ from tutorlib.core import values
 from tutorlib.core.arrays import read_only
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import BY_NUMPY
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.shapes import Dims, as_dims, merged
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Array, Spec
@@ -87,7 +87,7 @@ class EagerTensor(Tensor):
         if not self.shape.is_compatible_with(shape):
             words = f"Tensor's shape {self.dims} is not compatible with supplied shape"
             advice = "set_shape only checks. To change a shape, use tf.reshape."
-            raise ValueError(explained(f"{words} {as_dims(shape)}.", advice))
+            raise failure(ValueError, f"{words} {as_dims(shape)}.", advice)
 
     def __len__(self) -> int:
         if not self.dims:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core import dtypes, nest
-from tutorlib.core.errors import explained, unsupported
+from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.op import Op
 from tutorlib.core.rules import nothing
 from tutorlib.core.values import Array, Spec, Tensor, TensorBase
@@ -123,7 +123,7 @@ def _stream_name(stream: Any) -> str:
     if isinstance(stream, str) and stream.startswith("file://"):
         raise unsupported("tf.print to a file")
     words = f"Unsupported output stream, logging level, or file.{stream}."
-    raise ValueError(explained(words, "Give sys.stdout or sys.stderr."))
+    raise failure(ValueError, words, "Give sys.stdout or sys.stderr.")
 
 
 def _format(*arrays: Array, pieces: list[str], edge: int) -> Array:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, Self
 
 from tutorlib.core.context import current
-from tutorlib.core.errors import explained, unsupported
+from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import as_dims, compatible
 from tutorlib.core.tracebacks import public_methods
@@ -67,7 +67,7 @@ class Variable(Scattering):
             raise unsupported("variables made from a `variable_def`")
         if initial_value is None:
             words = "The `initial_value` arg to `tf.Variable` must be specified."
-            raise ValueError(explained(words, "It sets the shape and dtype: tf.Variable(0.0)."))
+            raise failure(ValueError, words, "It sets the shape and dtype: tf.Variable(0.0).")
         self.trainable = trainable is None or bool(trainable)
         self.constraint, self._birth = constraint, next(_births)
 
@@ -143,7 +143,7 @@ class Variable(Scattering):
             raise RuntimeError("This operation is not supported when eager execution is enabled.")
         if isinstance(session, dict):
             advice = "A variable or an assignment takes no feeds here. Write session.run(x, feeds)."
-            raise AttributeError(explained("'dict' object has no attribute 'graph'", advice))
+            raise failure(AttributeError, "'dict' object has no attribute 'graph'", advice)
         return self._fetched.eval(session=session)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
@@ -162,7 +162,7 @@ class Variable(Scattering):
         if spec:
             words = f"unsupported format string passed to {type(self).__name__}.__format__"
             advice = f'Format its value: f"{{variable.numpy():{spec}}}".'
-            raise TypeError(explained(words, advice))
+            raise failure(TypeError, words, advice)
         return str(self)
 
     def __iter__(self) -> Iterator[Tensor]:

@@ -15,7 +15,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.keras.lookup import refuse
 
 # ruff: noqa: E501 (a checksum cannot be split)
@@ -66,10 +66,10 @@ def get_file(
         return pooch.retrieve(origin, checksum, path.name, path.parent, downloader=download)
     except ValueError as error:
         words = "Incomplete or corrupted file detected. The file hash does not match."
-        raise ValueError(explained(words, f"Nothing was kept from {origin}. Try again.")) from error
+        raise failure(ValueError, words, f"Nothing was kept from {origin}. Try again.") from error
     except OSError as error:
         advice = f"With no connection here, fetch that file elsewhere and save it as {path}."
-        raise OSError(explained(f"URL fetch failure on {origin}: {error}", advice)) from None
+        raise failure(OSError, f"URL fetch failure on {origin}: {error}", advice) from None
     finally:
         logger.setLevel(level)
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any, Self
 
-from tutorlib.core.errors import explained, unsupported
+from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.tracebacks import public_methods
 
 
@@ -27,7 +27,7 @@ def find(kind: str, identifier: Any, known: Mapping[str, Any], lacking: str = ""
         raise unsupported(f"the {kind} {identifier!r}", f"Choose from: {names}.")
     near = get_close_matches(str(identifier).lower(), known, 1)
     advice = f"Did you mean {near[0]!r}?" if near else f"Choose from: {names}."
-    raise ValueError(explained(f"Could not interpret {kind} identifier: {identifier}", advice))
+    raise failure(ValueError, f"Could not interpret {kind} identifier: {identifier}", advice)
 
 
 def refuse(owner: str, **arguments: Any) -> None:
@@ -79,5 +79,5 @@ class ExplainsOldNames:
     def __getattr__(self, name: str) -> Any:
         words = f"'{type(self).__name__}' object has no attribute '{name}'"
         if name in self._old_names:
-            raise AttributeError(explained(words, self._old_names[name]))
+            raise failure(AttributeError, words, self._old_names[name])
         return object.__getattribute__(self, name)

@@ -8,7 +8,7 @@ from typing import Any
 from tutorlib.core import nest
 from tutorlib.core.context import switched_to
 from tutorlib.core.dtypes import as_dtype
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import as_dims
 from tutorlib.core.tracebacks import Callee, public_methods
@@ -67,13 +67,12 @@ class KerasTensor(metaclass=PrintsAsTensorFlow):
     __matmul__, __getitem__ = _operator("Matmul"), _operator("GetItem")
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
-        raise ValueError(
-            explained(
-                "A KerasTensor cannot be used as input to a TensorFlow function. "
-                "A KerasTensor is symbolic: it has a shape and a dtype, and no values.",
-                "While you wire up a model, only layers can take it. Put the function in one:",
-                "tf.keras.layers.Lambda(lambda x: tf.square(x))(x).",
-            )
+        raise failure(
+            ValueError,
+            "A KerasTensor cannot be used as input to a TensorFlow function. "
+            "A KerasTensor is symbolic: it has a shape and a dtype, and no values.",
+            "While you wire up a model, only layers can take it. Put the function in one:",
+            "tf.keras.layers.Lambda(lambda x: tf.square(x))(x).",
         )
 
     def __iter__(self) -> Any:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.keras import primitives as ops
 
 
@@ -25,7 +25,7 @@ def to_categorical(x: Any, num_classes: int | None = None) -> Any:
     if labels.size and labels.max() >= num_classes:
         words = f"index {labels.max()} is out of bounds for axis 1 with size {num_classes}"
         advice = f"Classes count from 0, so {num_classes} of them end at {num_classes - 1}."
-        raise IndexError(explained(words, advice))
+        raise failure(IndexError, words, advice)
     rows = np.zeros((*labels.shape, num_classes))
     np.put_along_axis(rows, labels[..., None], 1, -1)
     return rows

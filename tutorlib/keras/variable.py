@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from tutorlib.core.context import current
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.shapes import as_dims, compatible
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorLike
@@ -133,14 +133,13 @@ def _checked_shape(shape: Any) -> tuple[int, ...]:
         )
     if isinstance(shape, int):
         words = f"Cannot convert '{shape}' to a shape."
-        raise ValueError(explained(words, f"A shape is a tuple, with a comma: ({shape},)."))
+        raise failure(ValueError, words, f"A shape is a tuple, with a comma: ({shape},).")
     dims = as_dims(shape)
     if None in dims:
-        raise ValueError(
-            explained(
-                "Shapes used to initialize variables must be fully-defined (no `None` "
-                f"dimensions). Received: shape={dims}",
-                "A weight's shape cannot depend on the batch size, or on a size left open.",
-            )
+        raise failure(
+            ValueError,
+            "Shapes used to initialize variables must be fully-defined (no `None` "
+            f"dimensions). Received: shape={dims}",
+            "A weight's shape cannot depend on the batch size, or on a size left open.",
         )
     return dims

@@ -3,7 +3,7 @@
 import operator
 from typing import Any
 
-from tutorlib.core.errors import Mistake, explained, unsupported
+from tutorlib.core.errors import Mistake, failure, unsupported
 from tutorlib.core.rules import axes_advice
 from tutorlib.core.shapes import Dims
 from tutorlib.core.values import UNKNOWN, Ints, TensorBase, known_ints
@@ -39,7 +39,7 @@ def plain_int(value: Any, label: str) -> int:
         return operator.index(value)
     except TypeError:
         words = f"Expected int for argument '{label}' not {value!r}."
-        raise TypeError(explained(words, "It must be one whole number.")) from None
+        raise failure(TypeError, words, "It must be one whole number.") from None
 
 
 def known_rank(x: Any, function: str) -> int:
@@ -53,5 +53,5 @@ def whole_numbers(sizes: Any) -> Any:
     """Sizes for the few functions that answer a float with a TypeError."""
     if isinstance(sizes, float) or (type(sizes) in (list, tuple) and float in map(type, sizes)):
         words = f"Cannot convert {sizes} to EagerTensor of dtype int32"
-        raise TypeError(explained(words, "A size is a whole number. Divide with // rather than /."))
+        raise failure(TypeError, words, "A size is a whole number. Divide with // rather than /.")
     return sizes

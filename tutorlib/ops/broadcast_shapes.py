@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.rules import broadcast_dims
 from tutorlib.core.shapes import TensorShape, as_dims
 from tutorlib.core.values import Tensor, TensorLike
@@ -22,7 +22,7 @@ def broadcast_static_shape(shape_x: Any, shape_y: Any) -> TensorShape:
         return TensorShape.of(broadcast_dims(first, second))
     except Mistake as mistake:
         words = f"Incompatible shapes for broadcasting. Received: {first} and {second}."
-        raise ValueError(explained(words, *mistake.advice)) from None
+        raise failure(ValueError, words, *mistake.advice) from None
 
 
 def broadcast_dynamic_shape(shape_x: TensorLike, shape_y: TensorLike) -> Tensor:

@@ -9,7 +9,7 @@ from tutorlib.core import dtypes
 from tutorlib.core.arrays import HoldsTensors, to_array
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import BY_NUMPY, DType, as_dtype
-from tutorlib.core.errors import Mistake, UnimplementedError, explained
+from tutorlib.core.errors import Mistake, UnimplementedError, failure
 from tutorlib.core.nest import flatten
 from tutorlib.core.op import Op
 from tutorlib.core.rules import axes_advice, unequal_shapes
@@ -29,12 +29,11 @@ def convert_to_tensor(
         dtype = as_dtype(dtype)
     if isinstance(value, TensorBase):
         if dtype is not None and value.dtype is not dtype:
-            raise ValueError(
-                explained(
-                    f"Tensor conversion requested dtype {dtype.name} for Tensor with dtype "
-                    f"{value.dtype.name}: {value!r}",
-                    f"A tensor's dtype changes only when you ask: tf.cast(tensor, {dtype!r}).",
-                )
+            raise failure(
+                ValueError,
+                f"Tensor conversion requested dtype {dtype.name} for Tensor with dtype "
+                f"{value.dtype.name}: {value!r}",
+                f"A tensor's dtype changes only when you ask: tf.cast(tensor, {dtype!r}).",
             )
         return current.mode.adopt(value._as_tensor(name))
     try:
@@ -119,21 +118,20 @@ def constant(value: Any, dtype: Any = None, shape: Any = None, name: str = "Cons
     dtype = None if dtype is None else as_dtype(dtype)
     if hasattr(type(value), "consumers"):  # a symbolic tensor
         words = "Expected any non-tensor type, but got a tensor instead."
-        raise TypeError(explained(words, "In a graph, tf.constant takes plain values only."))
+        raise failure(TypeError, words, "In a graph, tf.constant takes plain values only.")
     if isinstance(value, TensorBase) and not is_variable(value):
         if dtype is not None and value.dtype is not dtype:
             words = f"Expected tensor with dtype {dtype!r}, but got dtype {value.dtype!r}."
-            raise TypeError(explained(words, f"To change a dtype, use tf.cast(tensor, {dtype!r})."))
+            raise failure(TypeError, words, f"To change a dtype, use tf.cast(tensor, {dtype!r}).")
         if shape is None and current.mode.owns(value):
             return value._as_tensor()
     try:
         array = to_array(value, dtype)
     except HoldsTensors:
-        raise ValueError(
-            explained(
-                "TypeError: Scalar tensor has no `len()`",
-                "tf.constant takes plain values. To join a list of tensors, use tf.stack.",
-            )
+        raise failure(
+            ValueError,
+            "TypeError: Scalar tensor has no `len()`",
+            "tf.constant takes plain values. To join a list of tensors, use tf.stack.",
         ) from None
     if shape is not None:
         array = _folded(array, as_dims(shape))

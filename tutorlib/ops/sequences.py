@@ -8,7 +8,7 @@ import numpy as np
 
 from tutorlib.core import dtypes
 from tutorlib.core.dtypes import DType, as_dtype
-from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.memory import check_room, new_array, new_zeros
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import bracketed
@@ -138,7 +138,7 @@ def linspace(
         start, stop = start + zeros_like(stop), stop + zeros_like(start)
     if isinstance(num, float):
         words = f"Argument `tensor` (name: num) must be of type integer. Received `tensor` = {num}"
-        raise TypeError(explained(words, "The third argument is how many values, not the step."))
+        raise failure(TypeError, words, "The third argument is how many values, not the step.")
     return LinSpace(start, stop, num, axis=axis)
 
 
@@ -207,7 +207,7 @@ def one_hot(
         words = f"dtype {found[0]} of on_value does not match dtype {found[-1]} of off_value"
         if found[0] is found[-1]:
             words = f"dtype {found[0]} of on_value does not match dtype parameter {dtype}"
-        raise TypeError(explained(words, "Write both the same way, such as 1.0 and 0.0."))
+        raise failure(TypeError, words, "Write both the same way, such as 1.0 and 0.0.")
     on, off = (
         Converted.of(usual, None, dtype) if x is None else x
         for x, usual in zip(values, (1, 0), strict=True)
@@ -246,7 +246,7 @@ def eye(
     sides = [num_rows, num_rows if num_columns is None else num_columns]
     if any(isinstance(side, float | list | tuple) for side in sides):
         words = "Arguments `num_rows` and `num_columns` must be positive integer values. "
-        raise TypeError(explained(f"{words}Received: {sides}", "For 3 rows, write tf.eye(3)."))
+        raise failure(TypeError, f"{words}Received: {sides}", "For 3 rows, write tf.eye(3).")
     if isinstance(batch_shape, TensorBase):
         batch_shape = unstack(batch_shape)
     batch = () if batch_shape is None else batch_shape

@@ -11,7 +11,7 @@ from tensorboardX.proto.event_pb2 import Event
 
 from tutorlib.core import dtypes
 from tutorlib.core.context import current
-from tutorlib.core.errors import Mistake, NotFoundError, explained
+from tutorlib.core.errors import Mistake, NotFoundError, failure
 from tutorlib.core.op import Op
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
@@ -115,12 +115,11 @@ def _write(name: str, data: TensorLike, step: Any, make: Callable[[str, Array], 
         return constant(False)
     step = _defaults.step if step is None else step
     if step is None:
-        raise ValueError(
-            explained(
-                "No step set. Please specify one either through the `step` argument or through "
-                "tf.summary.experimental.set_step()",
-                "The step is where the point goes along the chart, such as step=epoch.",
-            )
+        raise failure(
+            ValueError,
+            "No step set. Please specify one either through the `step` argument or through "
+            "tf.summary.experimental.set_step()",
+            "The step is where the point goes along the chart, such as step=epoch.",
         )
     tag = f"{current.mode.get_name_scope()}/{name}".lstrip("/")
     return WriteSummary(
@@ -138,7 +137,7 @@ def scalar(name: str, data: TensorLike, step: Any = None, description: str | Non
     data = convert_to_tensor(data)
     if data.dims:
         words = f"Expected scalar shape, saw shape: {data.shape}."
-        raise ValueError(explained(words, values.ONE_NUMBER))
+        raise failure(ValueError, words, values.ONE_NUMBER)
 
     def make(tag: str, array: Array) -> Any:
         return values.tensor(tag, np.asarray(array, np.float32), "scalars", description)

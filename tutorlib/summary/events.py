@@ -14,7 +14,7 @@ from typing import Any
 import google_crc32c
 from tensorboardX.proto.event_pb2 import Event
 
-from tutorlib.core.errors import DataLossError, FailedPreconditionError, NotFoundError, explained
+from tutorlib.core.errors import DataLossError, FailedPreconditionError, NotFoundError, failure
 from tutorlib.engine.graphs.graph_def import graph_def
 
 _MOST_VALUES = 256  # TensorBoard does not show the values of larger constants
@@ -33,8 +33,9 @@ class EventFile:
             self._file = self.path.open("xb")
         except OSError as error:
             words = f"Cannot write summaries in {logdir}: {error.strerror}"
-            message = explained(words, "Choose a folder in which you may make files.")
-            raise FailedPreconditionError(None, None, message) from None
+            raise failure(
+                FailedPreconditionError, words, "Choose a folder in which you may make files."
+            ) from None
         self.close = weakref.finalize(self, self._file.close)
         self._lock = threading.Lock()
         self.write(Event(file_version="brain.Event:2"))
@@ -59,7 +60,7 @@ def graph_event(graph: Any) -> Any:
         graph = graph_def(graph, add_shapes=True, most_values=_MOST_VALUES)
     elif type(graph).__name__ != "GraphDef":
         words = "The passed graph must be an instance of `Graph` or the deprecated `GraphDef`"
-        raise TypeError(explained(words, "For a session's graph, pass session.graph."))
+        raise failure(TypeError, words, "For a session's graph, pass session.graph.")
     return Event(graph_def=graph.SerializeToString())
 
 

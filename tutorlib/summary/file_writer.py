@@ -8,7 +8,7 @@ from tensorboardX.proto.event_pb2 import Event
 from tensorboardX.proto.summary_pb2 import Summary
 
 from tutorlib.core.context import current
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.engine.wording.missing import ExplainsMissing
@@ -61,11 +61,10 @@ class FileWriter(ExplainsMissing, metaclass=PrintsAsTensorFlow):
         if isinstance(summary, bytes):
             summary = Summary.FromString(summary)
         if not isinstance(summary, Summary):
-            raise AttributeError(
-                explained(
-                    f"'{type(summary).__name__}' object has no attribute 'value'",
-                    "add_summary takes the result of a summary node: session.run(summary).",
-                )
+            raise failure(
+                AttributeError,
+                f"'{type(summary).__name__}' object has no attribute 'value'",
+                "add_summary takes the result of a summary node: session.run(summary).",
             )
         self.add_event(Event(summary=summary), global_step)
 

@@ -9,7 +9,7 @@ from tensorboardX.proto.summary_pb2 import Summary
 
 from tutorlib.core import dtypes
 from tutorlib.core.context import current
-from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.op import Op
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.engine.graphs.settings import GraphKeys
@@ -119,7 +119,7 @@ def merge(
     """One node that records all that these summaries do."""
     if current.mode.eager:
         words = "Merging tf.summary.* ops is not compatible with eager execution."
-        raise RuntimeError(explained(words, "Eagerly, use tf.summary.create_file_writer."))
+        raise failure(RuntimeError, words, "Eagerly, use tf.summary.create_file_writer.")
     with current.mode.name_scope(_clean(name or "Merge")):
         return _collected(MergeSummary(*inputs), collections)
 

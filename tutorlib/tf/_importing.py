@@ -14,7 +14,7 @@ from typing import Any
 
 from tutorlib.core.context import default_mode, set_default_mode
 from tutorlib.core.dimension import with_value
-from tutorlib.core.errors import explained, message_of
+from tutorlib.core.errors import explained, failure, message_of
 from tutorlib.core.settings import v1_settings
 from tutorlib.engine.modes import disable_eager_execution
 
@@ -55,7 +55,7 @@ class _Finder:
                 return found
         except AttributeError as error:
             cause = message_of(error)
-        raise ModuleNotFoundError(explained(f"No module named '{name}'", *cause.advice))
+        raise failure(ModuleNotFoundError, f"No module named '{name}'", *cause.advice)
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None

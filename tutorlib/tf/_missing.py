@@ -4,7 +4,7 @@ import sys
 from typing import Any
 
 from tutorlib.core.advice import listing
-from tutorlib.core.errors import explained, lacking
+from tutorlib.core.errors import failure, lacking
 
 _V1 = "tf.compat.v1"
 
@@ -15,8 +15,8 @@ def missing_name(module: str, name: str) -> AttributeError | ImportError:
     # Python and Jupyter ask every module for names such as __path__, and expect no more than a no.
     advice = "" if name.startswith("_") else _advice(module.removeprefix("tutorlib."), name)
     if advice and _is_being_imported():  # Python would drop the message of an AttributeError
-        return ImportError(explained(f"cannot import name '{name}' from '{known_as}'", advice))
-    return AttributeError(explained(f"module '{known_as}' has no attribute '{name}'", advice))
+        return failure(ImportError, f"cannot import name '{name}' from '{known_as}'", advice)
+    return failure(AttributeError, f"module '{known_as}' has no attribute '{name}'", advice)
 
 
 def _is_being_imported() -> bool:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from tutorlib.core import dtypes, nest
 from tutorlib.core.context import current
-from tutorlib.core.errors import Reason, explained, message_of
+from tutorlib.core.errors import Reason, failure, message_of
 from tutorlib.core.shapes import as_dims, covers
 from tutorlib.core.values import Spec, Tensor
 from tutorlib.engine.control.cond import choose
@@ -53,10 +53,10 @@ def as_condition(value: Any, statement: str) -> Tensor:
     words = f"condition of {statement} expected to be `tf.bool` scalar, got {tensor}"
     if tensor.dtype is not dtypes.bool:
         advice = "Compare it with something, as in `x != 0`. To check for None, use `is not None`."
-        raise ValueError(explained(words, advice))
+        raise failure(ValueError, words, advice)
     if tensor.dims:
         advice = "Use tf.reduce_any or tf.reduce_all for one answer, or tf.where for each element."
-        raise ValueError(explained(words, advice))
+        raise failure(ValueError, words, advice)
     return tensor
 
 
@@ -80,12 +80,12 @@ def _check_alike(name: str, values: Sequence[Any], moments: tuple[str, str]) -> 
     outlines = [(nest.outline(value, False), len(tensors_in(value))) for value in values]
     if outlines[0] != outlines[1]:
         words = f"{_label(name)} does not have the same nested structure {' and '.join(moments)}."
-        raise TypeError(explained(words, f"It is {first} and then {second}."))
+        raise failure(TypeError, words, f"It is {first} and then {second}.")
     for x, y in zip(tensors_in(first), tensors_in(second), strict=True):
         if x.dtype is not y.dtype:
             words = f"has dtype {x.dtype.name} {moments[0]}, but dtype {y.dtype.name} {moments[1]}"
             advice = "A tensor in a graph has one dtype. Remember that 0 is int32, and 0.0 float32."
-            raise TypeError(explained(f"{_label(name)} {words}", advice))
+            raise failure(TypeError, f"{_label(name)} {words}", advice)
 
 
 def staged_if(condition: Tensor, body: Thunk, orelse: Thunk, state: State, kept: int) -> None:
@@ -120,11 +120,11 @@ def _reconciled(name: str, values: list[Any], graphs: list[FuncGraph]) -> list[A
         if type(values[which]) is Undefined:
             words = f"'{name}' must also be initialized in the {branch} branch"
             advice = "Either branch may run. Set it in both, or before the `if`."
-            raise ValueError(explained(words, advice))
+            raise failure(ValueError, words, advice)
         if type(values[which]) is UndefinedReturnValue:
             words = f"the {branch} branch must also have a return statement."
             advice = "End the choice with an `else`, and return from every branch of it."
-            raise ValueError(explained(words, advice, reason=Reason.BRANCH_WITHOUT_RETURN))
+            raise failure(ValueError, words, advice, reason=Reason.BRANCH_WITHOUT_RETURN)
         if values[which] is None:
             raise ValueError(f"{_label(name)} is None at the end of the {branch} branch.")
         with graphs[which].as_default():
@@ -178,7 +178,7 @@ def check_all_defined(state: State) -> None:
         if _is_unset(value):
             words = "may not be None" if value is None else "must be defined"
             advice = "Give it a first value of the right shape and dtype, such as 0.0."
-            raise ValueError(explained(f"{_label(name)} {words} before the loop", advice))
+            raise failure(ValueError, f"{_label(name)} {words} before the loop", advice)
 
 
 def _first_assignments(body: Thunk, state: State, before: list[Any]) -> dict[int, Any]:
@@ -192,7 +192,7 @@ def _first_assignments(body: Thunk, state: State, before: list[Any]) -> dict[int
                 raise
             words = "a return statement cannot be placed inside this TensorFlow loop"
             advice = "Keep the result in a variable, `break`, and return it after the loop."
-            raise NotImplementedError(explained(words, advice)) from None
+            raise failure(NotImplementedError, words, advice) from None
         pairs = enumerate(zip(before, state.get(), strict=True))
         return {
             i: as_tensors(new) for i, (old, new) in pairs if _is_unset(old) and not _is_unset(new)
@@ -205,11 +205,10 @@ def _check_round(name: str, before: Any, after: Any) -> None:
     _check_alike(name, (before, after), ("before the loop", "after one iteration"))
     for x, y in zip(tensors_in(before), tensors_in(after), strict=True):
         if not covers(x.dims, y.dims):
-            raise ValueError(
-                explained(
-                    f"{_label(name)} has shape {x.shape} before the loop, but shape {y.shape} "
-                    "after one iteration. Use tf.autograph.experimental.set_loop_options to set "
-                    "shape invariants.",
-                    "One graph serves every round. To collect results, use a tf.TensorArray.",
-                )
+            raise failure(
+                ValueError,
+                f"{_label(name)} has shape {x.shape} before the loop, but shape {y.shape} "
+                "after one iteration. Use tf.autograph.experimental.set_loop_options to set "
+                "shape invariants.",
+                "One graph serves every round. To collect results, use a tf.TensorArray.",
             )

@@ -8,7 +8,7 @@ from contextlib import nullcontext
 from typing import Any
 
 from tutorlib.core.context import current
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.engine.autograph import converted
 from tutorlib.engine.autograph.overloads import is_dataset, is_traced, length_of
 from tutorlib.engine.autograph.staging import (
@@ -74,11 +74,10 @@ def while_stmt(
     while answer:
         body()
         if is_traced(answer := test()):
-            raise NotImplementedError(
-                explained(
-                    "The condition of while loop started as non-Tensor, then changed to Tensor.",
-                    "Make it a tensor from the start, as in `while tf.constant(True):`.",
-                )
+            raise failure(
+                NotImplementedError,
+                "The condition of while loop started as non-Tensor, then changed to Tensor.",
+                "Make it a tensor from the start, as in `while tf.constant(True):`.",
             )
 
 
@@ -109,12 +108,11 @@ def _both(first: Thunk | None, second: Thunk) -> Thunk:
 def _python_goes_on(goes_on: Thunk | None) -> bool:
     answer = goes_on is None or goes_on()
     if is_traced(answer):
-        raise NotImplementedError(
-            explained(
-                "break and return statements which depend on a TF condition are not supported in "
-                "Python for loops. Did you intend to make it a TF loop?",
-                "Loop over a tensor instead, such as tf.range(n) in the place of range(n).",
-            )
+        raise failure(
+            NotImplementedError,
+            "break and return statements which depend on a TF condition are not supported in "
+            "Python for loops. Did you intend to make it a TF loop?",
+            "Loop over a tensor instead, such as tf.range(n) in the place of range(n).",
         )
     return answer
 

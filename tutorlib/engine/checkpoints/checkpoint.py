@@ -4,7 +4,7 @@ import os
 from typing import Any, Self
 
 from tutorlib.core import dtypes
-from tutorlib.core.errors import DataLossError, explained
+from tutorlib.core.errors import DataLossError, failure
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.engine.checkpoints import folders, restoring
@@ -33,13 +33,12 @@ class Checkpoint(ExplainsMissing):
     def __init__(self, root: Any = None, **kwargs: Any) -> None:
         for name, thing in {"root": () if root is None else root, **kwargs}.items():
             if not restoring.is_trackable(thing):
-                raise ValueError(
-                    explained(
-                        f"`Checkpoint` was expecting {name} to be a trackable object (an object "
-                        f"derived from `Trackable`), got {thing}.",
-                        "It saves variables, and the modules, models and optimizers with them.",
-                        "To save a number, keep it in a tf.Variable.",
-                    )
+                raise failure(
+                    ValueError,
+                    f"`Checkpoint` was expecting {name} to be a trackable object (an object "
+                    f"derived from `Trackable`), got {thing}.",
+                    "It saves variables, and the modules, models and optimizers with them.",
+                    "To save a number, keep it in a tf.Variable.",
                 )
         self._root = root
         self._counter: Any = None
@@ -88,7 +87,7 @@ class Checkpoint(ExplainsMissing):
         if not about or "nodes" not in about:
             words = f"{save_path} is a name-based checkpoint."
             advice = "A tf.compat.v1.train.Saver wrote it, so restore it with one."
-            raise DataLossError(None, None, explained(words, advice))
+            raise failure(DataLossError, words, advice)
         if _COUNTER in about["nodes"][0]:
             _ = self.save_counter
         # The root may well outlive this object, and make its variables after that.
@@ -120,7 +119,7 @@ class CheckpointLoadStatus(metaclass=PrintsAsTensorFlow):
         keys = self._progress().unused
         if paths := [key.rpartition("/.ATTRIBUTES")[0].replace("/", ".") for key in keys]:
             words = f"Unresolved object in checkpoint (root).{paths[0]}"
-            raise AssertionError(explained(words, f"No variable took: {', '.join(paths)}."))
+            raise failure(AssertionError, words, f"No variable took: {', '.join(paths)}.")
         return self.assert_existing_objects_matched()
 
     def assert_existing_objects_matched(self) -> Self:

@@ -15,7 +15,7 @@ import numpy as np
 
 from tutorlib.core import dtypes
 from tutorlib.core.arrays import as_text
-from tutorlib.core.errors import DataLossError, explained
+from tutorlib.core.errors import DataLossError, failure
 from tutorlib.core.files import replacing
 from tutorlib.core.values import Array
 
@@ -76,4 +76,4 @@ def _decoded(entry: dict[str, Any], content: bytes) -> Array:
 
 
 def _unreadable(path: str | os.PathLike[str], advice: str) -> DataLossError:
-    return DataLossError(None, None, explained(f"Unable to open table file {path}", advice))
+    return failure(DataLossError, f"Unable to open table file {path}", advice)

@@ -13,7 +13,7 @@ import numpy as np
 
 from tutorlib.core import dtypes
 from tutorlib.core.arrays import as_array
-from tutorlib.core.errors import DataLossError, NotFoundError, explained
+from tutorlib.core.errors import DataLossError, NotFoundError, failure
 from tutorlib.core.files import replacing
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Array
@@ -40,9 +40,9 @@ def read(prefix: PathLike) -> tuple[dict[str, Array], Any]:
         return read_arrays(prefix + _DATA)
     if os.path.exists(prefix):
         words = f"Unable to open table file {prefix}"
-        raise DataLossError(None, None, explained(words, prefix_advice(prefix)))
+        raise failure(DataLossError, words, prefix_advice(prefix))
     words = f"Failed to find any matching files for {prefix}"
-    raise NotFoundError(None, None, explained(words, prefix_advice(prefix)))
+    raise failure(NotFoundError, words, prefix_advice(prefix))
 
 
 def prefix_advice(prefix: str) -> str:
@@ -111,8 +111,9 @@ def get_checkpoint_state(
         return CheckpointState(paths[0], paths[1:])
     except (ValueError, SyntaxError, IndexError):
         advice = "Delete that file, and restore by the checkpoint's own path."
-        message = explained(f"The list of checkpoints in {state} is damaged.", advice)
-        raise DataLossError(None, None, message) from None
+        raise failure(
+            DataLossError, f"The list of checkpoints in {state} is damaged.", advice
+        ) from None
 
 
 def latest_checkpoint(checkpoint_dir: PathLike, latest_filename: str | None = None) -> str | None:
@@ -140,7 +141,7 @@ class CheckpointReader:
     def get_tensor(self, name: str) -> Array:
         if name not in self._arrays:
             words = f"Key {name} not found in checkpoint"
-            raise NotFoundError(None, None, explained(words, f"It has: {', '.join(self._arrays)}"))
+            raise failure(NotFoundError, words, f"It has: {', '.join(self._arrays)}")
         return self._arrays[name].copy()[()]
 
     def get_variable_to_shape_map(self) -> dict[str, list[int]]:

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tutorlib.core import dtypes
-from tutorlib.core.errors import InvalidArgumentError, explained
+from tutorlib.core.errors import InvalidArgumentError, failure
 from tutorlib.core.shapes import compatible
 from tutorlib.core.values import Array
 from tutorlib.engine.modes import eager_mode
@@ -122,12 +122,11 @@ class Restore:
 
 def _check_fit(variable: Variable, key: str, array: Array) -> None:
     if not compatible(variable.dims, array.shape):
-        raise ValueError(
-            explained(
-                f"Received incompatible tensor with shape {array.shape} when attempting to restore "
-                f"variable with shape {variable.shape} and name {variable.name}.",
-                "The model has changed since this checkpoint was saved.",
-            )
+        raise failure(
+            ValueError,
+            f"Received incompatible tensor with shape {array.shape} when attempting to restore "
+            f"variable with shape {variable.shape} and name {variable.name}.",
+            "The model has changed since this checkpoint was saved.",
         )
     check_dtype(variable, key, array)
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tutorlib.core.context import current
-from tutorlib.core.errors import InvalidArgumentError, NotFoundError, explained
+from tutorlib.core.errors import InvalidArgumentError, NotFoundError, failure
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import bracketed, compatible
 from tutorlib.core.tracebacks import public_methods
@@ -62,7 +62,7 @@ class Saver(ExplainsMissing, metaclass=PrintsAsTensorFlow):
         self._variables = _by_name(var_list)
         if not self._variables and not allow_empty:
             advice = "A Saver covers the variables made before it. Make it after the model."
-            raise ValueError(explained("No variables to save", advice))
+            raise failure(ValueError, "No variables to save", advice)
         self._most, self._digits = max_to_keep, 8 if pad_step_number else 0
         self.last_checkpoints: list[str] = []
 
@@ -99,11 +99,11 @@ class Saver(ExplainsMissing, metaclass=PrintsAsTensorFlow):
         _check_session(sess)
         if save_path is None:
             advice = "tf.train.latest_checkpoint gives None for a folder with no checkpoint."
-            raise ValueError(explained("Can't load save_path when it is None.", advice))
+            raise failure(ValueError, "Can't load save_path when it is None.", advice)
         path = os.fspath(save_path)
         if not folders.checkpoint_exists(path) and not os.path.exists(path):
             words = f"The passed save_path is not a valid checkpoint: {path}"
-            raise ValueError(explained(words, folders.prefix_advice(path)))
+            raise failure(ValueError, words, folders.prefix_advice(path))
         arrays, _ = folders.read(path)
         for key, variable in self._variables.items():  # check all before changing any
             _check_fit(variable, key, arrays)
@@ -130,18 +130,18 @@ def _check_session(session: Any) -> None:
 
 def _check_fit(variable: Variable, key: str, arrays: Mapping[str, Array]) -> None:
     if key not in arrays:
-        message = explained(
+        raise failure(
+            NotFoundError,
             f"{_FAILED} a Variable name or other graph key that is missing from the checkpoint.",
             f"Key {key} not found in checkpoint, which has: {', '.join(arrays)}.",
             "Building a model twice in one graph numbers its names. To build it apart, put the",
             "model, its Saver and its Session inside `with tf.Graph().as_default():`.",
         )
-        raise NotFoundError(None, None, message)
     if not compatible(variable.dims, arrays[key].shape):
-        message = explained(
+        raise failure(
+            InvalidArgumentError,
             f"{_FAILED} a mismatch between the current graph and the graph from the checkpoint.",
             f"Assign requires shapes of both tensors to match: {key} has shape "
             f"{bracketed(variable.dims)} here, and {bracketed(arrays[key].shape)} there.",
         )
-        raise InvalidArgumentError(None, None, message)
     restoring.check_dtype(variable, key, arrays[key])

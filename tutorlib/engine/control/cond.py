@@ -6,7 +6,7 @@ from typing import Any
 
 from tutorlib.core import nest
 from tutorlib.core.context import current
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import common
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
@@ -131,11 +131,11 @@ def cond(
             raise TypeError(f"cond(): '{label}' argument required")
         if not callable(function):
             advice = "Put `lambda:` in front, so that the branch runs only if it is chosen."
-            raise TypeError(explained(f"'{label}' must be callable.", advice))
+            raise failure(TypeError, f"'{label}' must be callable.", advice)
     if current.mode.eager:
         return (true_fn if pred else false_fn)()  # type: ignore[misc]
     if isinstance(pred, bool):
-        raise TypeError(explained("pred must not be a Python bool", "For one, use Python's `if`."))
+        raise failure(TypeError, "pred must not be a Python bool", "For one, use Python's `if`.")
     pred, branches = convert_to_tensor(pred), []
     for label, function in functions.items():
         branches.append(FuncGraph(f"cond_{label}"))
@@ -158,13 +158,12 @@ def _check_alike(first: FuncGraph, second: FuncGraph) -> None:
     same_count = len(first.outputs) == len(second.outputs)
     same_dtypes = [y.dtype for y in first.outputs] == [y.dtype for y in second.outputs]
     if not same_dtypes or nest.outline(one, False) != nest.outline(other, False):
-        raise (TypeError if same_count else ValueError)(
-            explained(
-                "true_fn and false_fn arguments to tf.cond must have the same number, type, and "
-                "overall structure of return values.",
-                f"true_fn output: {one}\nfalse_fn output: {other}",
-                "The graph after the choice is the same whichever branch runs.",
-            )
+        raise failure(
+            TypeError if same_count else ValueError,
+            "true_fn and false_fn arguments to tf.cond must have the same number, type, and "
+            "overall structure of return values.",
+            f"true_fn output: {one}\nfalse_fn output: {other}",
+            "The graph after the choice is the same whichever branch runs.",
         )
 
 

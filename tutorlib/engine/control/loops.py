@@ -5,7 +5,7 @@ from typing import Any
 
 from tutorlib.core import dtypes, nest
 from tutorlib.core.context import current
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.shapes import TensorShape, as_dims, covers
 from tutorlib.core.values import Spec, Tensor, TensorBase
 from tutorlib.engine.autograph import converted
@@ -30,7 +30,7 @@ def loop_specs(first: Any, invariants: Any = None) -> list[Spec]:
     shapes: list[Any] = [None] * len(leaves) if invariants is None else nest.flatten(invariants)
     if len(shapes) != len(leaves):
         words = "The two structures don't have the same nested structure."
-        raise ValueError(explained(words, "Give one tf.TensorShape for each loop variable."))
+        raise failure(ValueError, words, "Give one tf.TensorShape for each loop variable.")
     specs = []
     for leaf, given in zip(leaves, shapes, strict=True):
         loosened = isinstance(leaf, TensorBase) and isinstance(given, TensorShape | TensorSpec)
@@ -73,11 +73,11 @@ def _refuse_bare(result: Any, limited: bool) -> None:
     advice = "The body returns a list of the loop variables, even of one: lambda i: [i + 1]."
     if limited or getattr(result, "shape", ()) != ():
         words = "The two structures don't have the same nested structure."
-        raise ValueError(explained(words, advice))
+        raise failure(ValueError, words, advice)
     words = "Cannot iterate over a scalar tensor."
     if isinstance(result, int | float):
         words = f"'{type(result).__name__}' object is not iterable"
-    raise TypeError(explained(words, advice))
+    raise failure(TypeError, words, advice)
 
 
 def while_loop(

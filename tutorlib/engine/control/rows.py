@@ -6,7 +6,7 @@ from typing import Any
 from tutorlib.core import dtypes, nest
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import as_dtype
-from tutorlib.core.errors import InvalidArgumentError, explained
+from tutorlib.core.errors import InvalidArgumentError, failure
 from tutorlib.core.values import Spec, Tensor
 from tutorlib.engine.autograph import converted
 from tutorlib.engine.autograph.overloads import length_of
@@ -59,7 +59,7 @@ def _rows_of(elems: Any) -> tuple[Any, Callable[[Any], Any]]:
     tensors = list(map(convert_to_tensor, nest.flatten(elems)))
     if any(x.dims == () for x in tensors):
         words = "Elements in elems must be 1+ dimensional Tensors, not scalars"
-        raise ValueError(explained(words, "A list counts as several tensors: use tf.constant."))
+        raise failure(ValueError, words, "A list counts as several tensors: use tf.constant.")
     for x in tensors[1:]:
         tensors[0].shape[:1].assert_is_compatible_with(x.shape[:1])
     readers = list(map(row_reader, tensors))
@@ -95,7 +95,7 @@ def map_fn(
         if value.dtype is not kind:
             words = f"TensorArray dtype is {kind.name} but Op is trying to write dtype"
             advice = f"Tell map_fn what the function gives: fn_output_signature={value.dtype!r}."
-            raise InvalidArgumentError(None, None, explained(f"{words} {value.dtype.name}", advice))
+            raise failure(InvalidArgumentError, f"{words} {value.dtype.name}", advice)
         return value if back_prop else StopGradient(value)
 
     def result(index: Any) -> Any:

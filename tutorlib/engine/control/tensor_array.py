@@ -7,7 +7,7 @@ import numpy as np
 
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import as_dtype
-from tutorlib.core.errors import InvalidArgumentError, OutOfRangeError, explained
+from tutorlib.core.errors import InvalidArgumentError, OutOfRangeError, failure
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import Dims, TensorShape, as_dims, compatible, merged
 from tutorlib.core.tracebacks import public_methods
@@ -45,7 +45,7 @@ class TensorArray(Bundle, metaclass=PrintsAsTensorFlow):
     ) -> None:
         if size is None:
             words = "Argument `size` must be provided if argument `flow` is not provided."
-            raise ValueError(explained(words, "For a list that grows: size=0, dynamic_size=True."))
+            raise failure(ValueError, words, "For a list that grows: size=0, dynamic_size=True.")
         self.dtype, self.dynamic_size = as_dtype(dtype), bool(dynamic_size)
         self._dims, self._infers_shape = as_dims(element_shape), infer_shape
         known = known_ints(size._as_tensor() if isinstance(size, TensorBase) else size)
@@ -144,7 +144,7 @@ class TensorArray(Bundle, metaclass=PrintsAsTensorFlow):
     def _learn_shape(self, dims: Dims) -> None:
         if not compatible(self._dims, dims):
             words = f"Incompatible shape for value ({dims}), expected ({self._dims})"
-            raise ValueError(explained(words, "For values of several shapes: infer_shape=False."))
+            raise failure(ValueError, words, "For values of several shapes: infer_shape=False.")
         if self._infers_shape:
             self._dims = merged(self._dims, dims)
 

@@ -6,7 +6,7 @@ from functools import partial, wraps
 from typing import Any
 
 from tutorlib.core import nest
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.op import Op
 from tutorlib.core.tracebacks import public
 from tutorlib.core.values import Tensor, TensorBase
@@ -73,7 +73,7 @@ def custom_gradient(f: Callable[..., Any] | None = None) -> Any:
             returned = converted(f)(*args, **kwargs)
         if not isinstance(returned, list | tuple) or len(returned) != 2:
             words = "A function with a custom gradient must return a pair."
-            raise TypeError(explained(words, "End it with: return result, gradient_function"))
+            raise failure(TypeError, words, "End it with: return result, gradient_function")
         result, gradient = returned
         variables = watcher.watched_variables()
         given = nest.flatten(args)
@@ -92,12 +92,11 @@ def custom_gradient(f: Callable[..., Any] | None = None) -> Any:
 def _check_takes_variables(gradient: Callable[..., Any], variables: Any) -> None:
     spec = inspect.getfullargspec(gradient)
     if variables and "variables" not in (*spec.args, *spec.kwonlyargs) and not spec.varkw:
-        raise TypeError(
-            explained(
-                "@tf.custom_gradient grad_fn must accept keyword argument 'variables', since "
-                f"function uses variables: {list(variables)}",
-                "It then returns two things: the arguments' gradients, and a list of theirs.",
-            )
+        raise failure(
+            TypeError,
+            "@tf.custom_gradient grad_fn must accept keyword argument 'variables', since "
+            f"function uses variables: {list(variables)}",
+            "It then returns two things: the arguments' gradients, and a list of theirs.",
         )
 
 
@@ -118,6 +117,6 @@ def _gradients(
     if len(found) != len(arguments):
         words = f"custom_gradient function expected to return {len(arguments)} gradients"
         advice = "Return one for each argument, with None for any that has no gradient."
-        raise ValueError(explained(f"{words}, but returned {len(found)} instead.", advice))
+        raise failure(ValueError, f"{words}, but returned {len(found)} instead.", advice)
     found = [g for g, x in zip(found, arguments, strict=True) if isinstance(x, TensorBase)]
     return [None if g is None else convert_to_tensor(g) for g in (*found, *of_variables)]

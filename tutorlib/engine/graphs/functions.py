@@ -5,7 +5,7 @@ from typing import Any
 from tutorlib.core import nest
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import as_dtype
-from tutorlib.core.errors import explained, unsupported
+from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.shapes import as_dims, element_count
 from tutorlib.core.values import Tensor
 from tutorlib.engine.backprop import backpropagate
@@ -31,12 +31,11 @@ def placeholder(dtype: Any, shape: Any = None, name: str | None = None) -> Tenso
     <tf.Tensor 'marks:0' shape=(None, 3) dtype=float32>
     """
     if current.mode.eager:
-        raise RuntimeError(
-            explained(
-                "tf.placeholder() is not compatible with eager execution.",
-                "In eager code, use a function's argument. A placeholder is a gap in a graph.",
-                *TO_BUILD_A_GRAPH,
-            )
+        raise failure(
+            RuntimeError,
+            "tf.placeholder() is not compatible with eager execution.",
+            "In eager code, use a function's argument. A placeholder is a gap in a graph.",
+            *TO_BUILD_A_GRAPH,
         )
     return Placeholder(dtype=as_dtype(dtype), shape=as_dims(shape), name=name)
 

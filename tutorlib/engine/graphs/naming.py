@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 
 _VALID_NAME = re.compile(r"[A-Za-z0-9.][A-Za-z0-9_.\\/>-]*")
 _VALID_IN_SCOPE = re.compile(r"[A-Za-z0-9_.\\/>-]*")
@@ -21,15 +21,14 @@ class Names:
         A name that ends in a slash is a scope that was made unique before, and stands as it is.
         """
         if not isinstance(name, str):
-            raise TypeError(
-                explained(
-                    f"A name must be a string, but got {name!r}.",
-                    "Is there one argument too many? The last one of most functions is `name`.",
-                )
+            raise failure(
+                TypeError,
+                f"A name must be a string, but got {name!r}.",
+                "Is there one argument too many? The last one of most functions is `name`.",
             )
         if not (_VALID_IN_SCOPE if self.scope else _VALID_NAME).fullmatch(name):
             words = f"`{name}` is not a valid {what} name."
-            raise ValueError(explained(words, "Use only A to Z, digits, _ . - and /: no spaces."))
+            raise failure(ValueError, words, "Use only A to Z, digits, _ . - and /: no spaces.")
         if name.endswith("/"):
             return name[:-1]
         wanted = chosen = f"{self.scope}/{name}" if self.scope else name

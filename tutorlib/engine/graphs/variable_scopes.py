@@ -9,7 +9,7 @@ from typing import Any
 
 from tutorlib.core import dtypes
 from tutorlib.core.context import current
-from tutorlib.core.errors import explained, unsupported
+from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.settings import v1_settings
 from tutorlib.engine.graphs.settings import GraphKeys
@@ -162,5 +162,5 @@ def _checked(name: Any, reuses_unnamed: bool) -> str:
         raise TypeError("VariableScope: name_or_scope must be a string or VariableScope.")
     if reuses_unnamed:
         words = "reuse=True cannot be used without a name_or_scope"
-        raise ValueError(explained(words, "Variables are shared by name, so give the scope one."))
+        raise failure(ValueError, words, "Variables are shared by name, so give the scope one.")
     return name

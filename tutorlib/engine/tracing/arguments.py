@@ -12,7 +12,7 @@ from typing import Any
 
 from tutorlib.core import nest
 from tutorlib.core.arrays import to_array
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.shapes import TensorShape, covers
 from tutorlib.core.values import TensorBase
 from tutorlib.engine.tensor import EagerTensor, Tensor
@@ -57,13 +57,12 @@ def describe(value: Any, inputs: list[Any]) -> Any:
     if isinstance(value, float) and value != value:
         return "nan", None
     if not isinstance(value, Hashable):
-        raise TypeError(
-            explained(
-                f"Could not generate a generic TraceType for {value!r}.Please verify that it is "
-                "immutable/hashable.",
-                "A tf.function looks its traces up by argument. Pass a list, a tuple or a dict,",
-                "or make the dataclass frozen.",
-            )
+        raise failure(
+            TypeError,
+            f"Could not generate a generic TraceType for {value!r}.Please verify that it is "
+            "immutable/hashable.",
+            "A tf.function looks its traces up by argument. Pass a list, a tuple or a dict,",
+            "or make the dataclass frozen.",
         )
     return None, weakly(value)
 
@@ -110,12 +109,10 @@ def with_placeholders(value: Any, name: str, graph: FuncGraph, shapes: Iterator[
 def check_unchanged(name: str, before: Call, after: Call) -> None:
     same = map(operator.is_, nest.flatten(before), nest.flatten(after))
     if nest.outline(before) != nest.outline(after) or not all(same):
-        raise ValueError(
-            explained(
-                f"{name}() should not modify its Python input arguments. Modifying a copy is "
-                "allowed.",
-                "The change would happen once, while tracing. Return a new list or dict instead.",
-            )
+        raise failure(
+            ValueError,
+            f"{name}() should not modify its Python input arguments. Modifying a copy is allowed.",
+            "The change would happen once, while tracing. Return a new list or dict instead.",
         )
 
 

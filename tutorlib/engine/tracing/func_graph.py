@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from tutorlib.core import dtypes, nest
 from tutorlib.core.context import current, switched_to
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.op import Op
 from tutorlib.core.values import Spec, Tensor
 from tutorlib.engine.graph import Graph
@@ -164,15 +164,14 @@ class FuncGraph(Graph):
 
     def add_variable(self, variable: Any, name: str, first_value: Callable[[], Any]) -> None:
         if not self.may_add_variables:
-            raise ValueError(
-                explained(
-                    "tf.function only supports singleton tf.Variables created on the first call. "
-                    "Make sure the tf.Variable is only created once or created outside "
-                    "tf.function.",
-                    "A graph cannot make a fresh variable in each call. Make it outside and use it",
-                    "here. Layers and optimizers make variables too: a new model or optimizer",
-                    "needs a new tf.function.",
-                )
+            raise failure(
+                ValueError,
+                "tf.function only supports singleton tf.Variables created on the first call. "
+                "Make sure the tf.Variable is only created once or created outside "
+                "tf.function.",
+                "A graph cannot make a fresh variable in each call. Make it outside and use it",
+                "here. Layers and optimizers make variables too: a new model or optimizer",
+                "needs a new tf.function.",
             )
         self.added_variables = True
         value, scope = first_value(), self.get_name_scope()
@@ -188,11 +187,10 @@ class FuncGraph(Graph):
         needed = {id(x) for node in nodes for x in node.outputs}
         given = [(inside, as_step_input(x)) for x, inside in pairs if id(inside) in needed]
         if sum(node.op is Entrance for node in nodes) > sum(x.op.op is Entrance for x, _ in given):
-            raise ValueError(
-                explained(
-                    "Unable to lift the initial value of a variable out of the function.",
-                    "It depends on an argument that has no value yet. Make the variable outside.",
-                )
+            raise failure(
+                ValueError,
+                "Unable to lift the initial value of a variable out of the function.",
+                "It depends on an argument that has no value yet. Make the variable outside.",
             )
         return replay(nodes, given)[id(value)]
 
@@ -240,13 +238,12 @@ def storage_of(variable: Variable) -> Any:
 
 def _out_of_scope(tensor: SymbolicTensor, user: FuncGraph) -> Exception:
     inner = isinstance(tensor.graph, FuncGraph) and tensor.graph.can_see(user)
-    return (InaccessibleTensorError if inner else TypeError)(
-        explained(
-            f"{tensor!r} is out of scope and cannot be used here. Use return values, explicit "
-            "Python locals or TensorFlow collections to access it.",
-            "It was made in a loop or a branch on a tensor, or in another tf.function, and left",
-            "by a side door such as list.append. To collect a loop's results, use tf.TensorArray.",
-        )
+    return failure(
+        InaccessibleTensorError if inner else TypeError,
+        f"{tensor!r} is out of scope and cannot be used here. Use return values, explicit "
+        "Python locals or TensorFlow collections to access it.",
+        "It was made in a loop or a branch on a tensor, or in another tf.function, and left",
+        "by a side door such as list.append. To collect a loop's results, use tf.TensorArray.",
     )
 
 

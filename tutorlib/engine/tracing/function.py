@@ -9,7 +9,7 @@ from typing import Any
 
 from tutorlib.core import nest
 from tutorlib.core.context import current
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import Dims, common, covers
 from tutorlib.core.tracebacks import hide_engine, public
@@ -193,7 +193,7 @@ class Function(metaclass=PrintsAsTensorFlow):
         for parameter in list(self._signature().parameters.values())[len(specs) :]:
             if parameter.default is parameter.empty and "VAR" not in parameter.kind.name:
                 words = f"input_signature missing type constraint for {parameter.name}"
-                raise TypeError(explained(words, "Give a TensorSpec for every argument."))
+                raise failure(TypeError, words, "Give a TensorSpec for every argument.")
         try:
             given, rest = arguments.conform(args[: len(specs)], specs), args[len(specs) :]
         except (TypeError, ValueError) as error:
@@ -260,7 +260,7 @@ def function(
     def decorate(python_function: Callable[..., Any]) -> Function:
         if not callable(python_function):
             words = f"{python_function!r} is not a callable object"
-            raise TypeError(explained(words, "Pass the function itself, without calling it."))
+            raise failure(TypeError, words, "Pass the function itself, without calling it.")
         relax = reduce_retracing or experimental_relax_shapes
         return Function(python_function, input_signature, autograph, relax)
 
@@ -271,7 +271,7 @@ def _check_signature(signature: Any) -> None:
     advice = "Give one for each argument: input_signature=[tf.TensorSpec([None], tf.float32)]."
     if not isinstance(signature, list | tuple):
         words = f"input_signature must be either a tuple or a list, got {type(signature)}."
-        raise TypeError(explained(words, advice))
+        raise failure(TypeError, words, advice)
     if not all(isinstance(spec, TensorSpec) for spec in nest.flatten(signature)):
         words = "input_signature must be a possibly nested sequence of TensorSpec objects"
-        raise TypeError(explained(f"{words}, got {signature!r}.", advice))
+        raise failure(TypeError, f"{words}, got {signature!r}.", advice)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tutorlib.core import nest
-from tutorlib.core.errors import Reason, explained
+from tutorlib.core.errors import Reason, failure
 from tutorlib.core.tracebacks import public
 from tutorlib.engine.tape import GradientTape
 from tutorlib.engine.why_none import wording
@@ -40,13 +40,12 @@ def why_none(tape: GradientTape, target: Any, source: Any) -> str:
     tf.custom_gradient.
     """
     if not isinstance(tape, GradientTape):
-        raise TypeError(
-            explained(
-                "why_none(tape, target, source) needs a tape from tutorlib's own `tf` first, but "
-                f"this is of type {type(tape).__name__}.",
-                "TensorFlow keeps what its own tapes record out of Python's reach.",
-                reason=Reason.NOT_IN_TENSORFLOW,
-            )
+        raise failure(
+            TypeError,
+            "why_none(tape, target, source) needs a tape from tutorlib's own `tf` first, but "
+            f"this is of type {type(tape).__name__}.",
+            "TensorFlow keeps what its own tapes record out of Python's reach.",
+            reason=Reason.NOT_IN_TENSORFLOW,
         )
     places_by_reason: dict[str, list[str]] = {}
     for place, x in _leaves(source):

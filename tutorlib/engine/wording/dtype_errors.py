@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from tutorlib.core.dtypes import DType
-from tutorlib.core.errors import InvalidArgumentError, explained
+from tutorlib.core.errors import InvalidArgumentError, failure
 from tutorlib.core.op import Op
 
 # What TensorFlow's errors call the dtype of an op's shape, axis or labels.
@@ -61,7 +61,7 @@ def cannot_compute(name: str, position: int, wanted: DType, got: DType, advice: 
         f"cannot compute {name} as input #{position}(zero-based) was expected to be a "
         f"{wanted.kernel_name} tensor but is a {got.kernel_name} tensor [Op:{name}]"
     )
-    return InvalidArgumentError(None, None, explained(words, advice))
+    return failure(InvalidArgumentError, words, advice)
 
 
 def mixed_when_running(op: Op, position: int, wanted: DType, got: DType) -> Exception:
@@ -76,7 +76,7 @@ def mixed_when_building(op: Op, name: str, first: str, wanted: DType, got: DType
         else f"Input '{name}' of '{op.type}' Op has type {got.name} that does not match type "
         f"{wanted.name} of argument '{first}'."
     )
-    return TypeError(explained(words, _cast_advice(wanted, got)))
+    return failure(TypeError, words, _cast_advice(wanted, got))
 
 
 def not_allowed_when_running(op: Op, attr: str, got: DType, allowed: Iterable[DType]) -> Exception:
@@ -88,7 +88,7 @@ def not_allowed_when_running(op: Op, attr: str, got: DType, allowed: Iterable[DT
         f"Value for attr '{attr}' of {got.kernel_name} is not in the list of allowed values: "
         f"{names} [Op:{op.type}]"
     )
-    return InvalidArgumentError(None, None, explained(words, _allowed_advice(op, got, allowed)))
+    return failure(InvalidArgumentError, words, _allowed_advice(op, got, allowed))
 
 
 def not_whole_numbers(op: Op, got: DType) -> Exception:
@@ -98,7 +98,7 @@ def not_whole_numbers(op: Op, got: DType) -> Exception:
         f"int32, int64 [Op:{op.type}]"
     )
     advice = "A shape or an axis is made of whole numbers. Divide with // rather than /."
-    return InvalidArgumentError(None, None, explained(words, advice))
+    return failure(InvalidArgumentError, words, advice)
 
 
 def not_allowed_when_building(op: Op, name: str, got: DType, allowed: Iterable[DType]) -> Exception:
@@ -110,4 +110,4 @@ def not_allowed_when_building(op: Op, name: str, got: DType, allowed: Iterable[D
         else f"Input '{name}' of '{op.type}' Op has type {got.name} that does not match expected "
         f"type of {names}."
     )
-    return TypeError(explained(words, _allowed_advice(op, got, allowed)))
+    return failure(TypeError, words, _allowed_advice(op, got, allowed))

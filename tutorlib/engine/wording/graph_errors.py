@@ -10,7 +10,7 @@ from tutorlib.core.errors import (
     OperatorNotAllowedInGraphError,
     OpError,
     Reason,
-    explained,
+    failure,
     message_of,
 )
 from tutorlib.core.op import Op
@@ -30,20 +30,18 @@ TO_BUILD_A_GRAPH = (
 def stranger(tensor: Any) -> Exception:
     """For a tensor or a variable that does not belong to the graph being built."""
     if not hasattr(tensor, "graph"):
-        return RuntimeError(
-            explained(
-                "Attempting to capture an EagerTensor without building a function.",
-                "This tensor or variable was made eagerly, outside the graph. Make it inside.",
-            )
+        return failure(
+            RuntimeError,
+            "Attempting to capture an EagerTensor without building a function.",
+            "This tensor or variable was made eagerly, outside the graph. Make it inside.",
         )
-    return ValueError(
-        explained(
-            f"{tensor} must be from the same graph as the other inputs.",
-            "Graphs share nothing. To add to a graph that is not the default, work inside",
-            "`with graph.as_default():`.",
-            *_AFTER_A_NEW_GRAPH,
-            reason=Reason.OTHER_GRAPH,
-        )
+    return failure(
+        ValueError,
+        f"{tensor} must be from the same graph as the other inputs.",
+        "Graphs share nothing. To add to a graph that is not the default, work inside",
+        "`with graph.as_default():`.",
+        *_AFTER_A_NEW_GRAPH,
+        reason=Reason.OTHER_GRAPH,
     )
 
 
@@ -54,15 +52,14 @@ def wrong_kind(error: TypeError, op: Op, label: str, value: Any, dtype: Any) -> 
         f"Expected {dtype.name} passed to parameter '{label}' of op '{op.type}', got "
         f"{reprlib.repr(value)} of type '{type(value).__name__}' instead."
     )
-    return TypeError(explained(words, *message_of(error).advice))
+    return failure(TypeError, words, *message_of(error).advice)
 
 
 def closed_out_of_order(session: Any) -> AssertionError:
-    return AssertionError(
-        explained(
-            f"Nesting violated for default stack of {type(session)} objects",
-            "A newer InteractiveSession is still open. Close sessions newest first.",
-        )
+    return failure(
+        AssertionError,
+        f"Nesting violated for default stack of {type(session)} objects",
+        "A newer InteractiveSession is still open. Close sessions newest first.",
     )
 
 
@@ -91,11 +88,10 @@ def failed_at(node: Any, mistake: Mistake) -> Exception:
 
 def bad_fetch(fetch: Any, error: Exception) -> Exception:
     if fetch is None:
-        return TypeError(
-            explained(
-                'Argument `fetch` = None has invalid type "NoneType". Cannot be None',
-                "None may be a gradient that does not exist, or the result of running a node.",
-            )
+        return failure(
+            TypeError,
+            'Argument `fetch` = None has invalid type "NoneType". Cannot be None',
+            "None may be a gradient that does not exist, or the result of running a node.",
         )
     if isinstance(error, TypeError):
         words = f'Argument `fetch` = {fetch} has invalid type "{type(fetch).__name__}" must be a'
@@ -110,7 +106,7 @@ def bad_fetch(fetch: Any, error: Exception) -> Exception:
             ]
         if callable(fetch):
             advice = ["This is a function, not a node. Call it to get the node: add ()."]
-        return TypeError(explained(f"{words} string or Tensor. ({error})", *advice))
+        return failure(TypeError, f"{words} string or Tensor. ({error})", *advice)
     advice = [
         "It belongs to another graph than this session's, and a session runs only its own.",
         *_AFTER_A_NEW_GRAPH,
@@ -119,52 +115,49 @@ def bad_fetch(fetch: Any, error: Exception) -> Exception:
     if isinstance(fetch, str):
         advice = ["Check the name: [node.name for node in session.graph.get_operations()]"]
     words = f"Argument `fetch` = {fetch} cannot be interpreted as a Tensor. ({error})"
-    return ValueError(explained(words, *advice, reason=message_of(error).reason))
+    return failure(ValueError, words, *advice, reason=message_of(error).reason)
 
 
 def fetch_in_place_of_feeds() -> Exception:
-    return OperatorNotAllowedInGraphError(
-        explained(
-            "Using a symbolic `tf.Tensor` as a Python `bool` is not allowed.",
-            "The second argument of run is feed_dict, a dictionary. To fetch several tensors,",
-            "put them in one list or dictionary: session.run([a, b]).",
-        )
+    return failure(
+        OperatorNotAllowedInGraphError,
+        "Using a symbolic `tf.Tensor` as a Python `bool` is not allowed.",
+        "The second argument of run is feed_dict, a dictionary. To fetch several tensors,",
+        "put them in one list or dictionary: session.run([a, b]).",
     )
 
 
 def bad_feed_key(error: Exception) -> TypeError:
     reason = message_of(error).reason
-    return TypeError(
-        explained(
-            f"Cannot interpret feed_dict key as Tensor: {error.args[0]}",
-            'A key is a tensor of this session\'s graph, or its name, such as "x:0".',
-            *(_AFTER_A_NEW_GRAPH if reason is Reason.OTHER_GRAPH else ()),
-            reason=reason,
-        )
+    return failure(
+        TypeError,
+        f"Cannot interpret feed_dict key as Tensor: {error.args[0]}",
+        'A key is a tensor of this session\'s graph, or its name, such as "x:0".',
+        *(_AFTER_A_NEW_GRAPH if reason is Reason.OTHER_GRAPH else ()),
+        reason=reason,
     )
 
 
 def tensor_fed(value: Any, key: Any) -> TypeError:
-    return TypeError(
-        explained(
-            "The value of a feed cannot be a tf.Tensor object. Acceptable feed values include "
-            "Python scalars, strings, lists, numpy ndarrays, or TensorHandles. For reference, the "
-            f"tensor object was {value} which was passed to `feed_dict` with key {key}.",
-            "A feed brings numbers into the graph. Run that tensor first, and feed the result.",
-        )
+    return failure(
+        TypeError,
+        "The value of a feed cannot be a tf.Tensor object. Acceptable feed values include "
+        "Python scalars, strings, lists, numpy ndarrays, or TensorHandles. For reference, the "
+        f"tensor object was {value} which was passed to `feed_dict` with key {key}.",
+        "A feed brings numbers into the graph. Run that tensor first, and feed the result.",
     )
 
 
 def wrong_kind_fed(value: Any, tensor: Any, cause: str) -> TypeError:
     words = f"Type of feed value {reprlib.repr(value)} is not compatible with Tensor type"
     advice = f"{cause} Change the value, or the dtype of {tensor.name}."
-    return TypeError(explained(f"{words} {tensor.dtype.name}.", advice))
+    return failure(TypeError, f"{words} {tensor.dtype.name}.", advice)
 
 
 def unconvertible_fed(error: ValueError, tensor: Any) -> ValueError:
     advice = f"{tensor.name} takes {tensor.dtype.name} values, in rows that all have one length."
     cause, mend = message_of(error), "Change the value that you feed to it."
-    return ValueError(explained(cause.words, *cause.advice, advice, mend))
+    return failure(ValueError, cause.words, *cause.advice, advice, mend)
 
 
 def wrong_shape_fed(shape: tuple[int, ...], tensor: Any) -> ValueError:
@@ -174,16 +167,15 @@ def wrong_shape_fed(shape: tuple[int, ...], tensor: Any) -> ValueError:
         place = last if shape and tensor.dims[-1] == 1 else "[np.newaxis]"
         advice = f"The value has one axis too few. Add one: np.array(value){place}"
     words = f"Cannot feed value of shape {shape} for Tensor {tensor.name}, which has shape"
-    return ValueError(explained(f"{words} {tensor.shape}", advice))
+    return failure(ValueError, f"{words} {tensor.shape}", advice)
 
 
 def closed_session() -> RuntimeError:
-    return RuntimeError(
-        explained(
-            "Attempted to use a closed Session.",
-            "A session ends at close(), or with its `with` block. Move this line before that, and",
-            "run again from where the session is opened: its variables' values ended with it.",
-        )
+    return failure(
+        RuntimeError,
+        "Attempted to use a closed Session.",
+        "A session ends at close(), or with its `with` block. Move this line before that, and",
+        "run again from where the session is opened: its variables' values ended with it.",
     )
 
 
@@ -195,13 +187,12 @@ def empty_graph(fetches: list[Any]) -> RuntimeError:
     if current.mode.eager or any(isinstance(x, EagerTensor) for x in fetches):
         advice = ["A session needs a graph, and eager ops join none.", *TO_BUILD_A_GRAPH]
     words = "The Session graph is empty. Add operations to the graph before calling run()."
-    return RuntimeError(explained(words, *advice))
+    return failure(RuntimeError, words, *advice)
 
 
 def finalized_graph() -> RuntimeError:
-    return RuntimeError(
-        explained(
-            "Graph is finalized and cannot be modified.",
-            "This line adds a node. Make it before graph.finalize(), and only run it afterwards.",
-        )
+    return failure(
+        RuntimeError,
+        "Graph is finalized and cannot be modified.",
+        "This line adds a node. Make it before graph.finalize(), and only run it afterwards.",
     )

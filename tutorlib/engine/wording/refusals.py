@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from tutorlib.core.errors import OperatorNotAllowedInGraphError, explained
+from tutorlib.core.errors import OperatorNotAllowedInGraphError, failure
 from tutorlib.core.printing import printed_name
 from tutorlib.core.tracebacks import Class, public
 
@@ -66,7 +66,7 @@ def no_attribute(tensor: Any, name: str) -> Exception:
     eager = kind == "EagerTensor"
     if eager and name in ("name", "op", "graph", "value_index"):
         words = f"Tensor.{name} is undefined when eager execution is enabled."
-        return AttributeError(explained(words, "Only a tensor in a graph is the output of a node."))
+        return failure(AttributeError, words, "Only a tensor in a graph is the output of a node.")
     advice = ""
     if name in _NUMPY_METHODS:
         advice = f"That is NumPy's way. For a tensor x, write {_NUMPY_METHODS[name]}."
@@ -80,18 +80,17 @@ def no_attribute(tensor: Any, name: str) -> Exception:
     elif name == "numpy":
         advice = _NO_VALUE_YET
     words = f"'{printed_name(tensor) if eager else kind}' object has no attribute '{name}'"
-    return AttributeError(explained(words, advice))
+    return failure(AttributeError, words, advice)
 
 
 def item_assignment(tensor: Any) -> TypeError:
     eager = type(tensor).__name__ == "EagerTensor"
-    return TypeError(
-        explained(
-            f"'{printed_name(tensor) if eager else type(tensor).__name__}' object does not support "
-            "item assignment",
-            "To change part of a variable, write variable[index].assign(value). A tensor never\n"
-            "changes: build a new one with tf.where or tf.tensor_scatter_nd_update.",
-        )
+    return failure(
+        TypeError,
+        f"'{printed_name(tensor) if eager else type(tensor).__name__}' object does not support "
+        "item assignment",
+        "To change part of a variable, write variable[index].assign(value). A tensor never\n"
+        "changes: build a new one with tf.where or tf.tensor_scatter_nd_update.",
     )
 
 
@@ -103,28 +102,26 @@ def eager_eval() -> NotImplementedError:
 
 
 def scalar(words: str) -> TypeError:
-    return TypeError(explained(words, "A scalar is one number with no axes: its shape is ()."))
+    return failure(TypeError, words, "A scalar is one number with no axes: its shape is ().")
 
 
 def ambiguous_truth(tensor: Any) -> ValueError:
-    return ValueError(
-        explained(
-            "The truth value of an array with more than one element is ambiguous. "
-            "Use a.any() or a.all()",
-            f"`if`, `and` and `or` need one answer, and this tensor has shape {tensor.dims}.",
-            "Use tf.reduce_any or tf.reduce_all for one answer, or tf.where to choose by element.",
-        )
+    return failure(
+        ValueError,
+        "The truth value of an array with more than one element is ambiguous. "
+        "Use a.any() or a.all()",
+        f"`if`, `and` and `or` need one answer, and this tensor has shape {tensor.dims}.",
+        "Use tf.reduce_any or tf.reduce_all for one answer, or tf.where to choose by element.",
     )
 
 
 def needs_value(doing: str, *advice: str) -> OperatorNotAllowedInGraphError:
-    return OperatorNotAllowedInGraphError(
-        explained(
-            f"{doing} is not allowed.",
-            "Python needs the value now, while the graph is being built, and there is none yet.",
-            "Put the choice in the graph with tf.cond or tf.where, and a loop with tf.while_loop.",
-            *advice,
-        )
+    return failure(
+        OperatorNotAllowedInGraphError,
+        f"{doing} is not allowed.",
+        "Python needs the value now, while the graph is being built, and there is none yet.",
+        "Put the choice in the graph with tf.cond or tf.where, and a loop with tf.while_loop.",
+        *advice,
     )
 
 
@@ -137,46 +134,42 @@ def symbolic_length(tensor: Any) -> TypeError:
 
 def symbolic_to_numpy(tensor: Any) -> NotImplementedError:
     words = f"Cannot convert a symbolic tf.Tensor ({tensor.name}) to a numpy array."
-    return NotImplementedError(explained(words, _NO_VALUE_YET))
+    return failure(NotImplementedError, words, _NO_VALUE_YET)
 
 
 def no_default_session(doing: str) -> ValueError:
-    return ValueError(
-        explained(
-            f"Cannot {doing}: No default session is registered. Use `with sess.as_default()` or "
-            "pass an explicit session to `eval(session=sess)`",
-            "A session is the default only inside `with tf.Session():`, or if it is an "
-            "InteractiveSession.",
-        )
+    return failure(
+        ValueError,
+        f"Cannot {doing}: No default session is registered. Use `with sess.as_default()` or "
+        "pass an explicit session to `eval(session=sess)`",
+        "A session is the default only inside `with tf.Session():`, or if it is an "
+        "InteractiveSession.",
     )
 
 
 def in_place(symbol: str, method: str) -> RuntimeError:
-    return RuntimeError(
-        explained(
-            f"`variable {symbol}= value` with `tf.Variable`s is not supported. "
-            f"Use `variable.{method}` to modify the variable, or `out = variable {symbol} value` "
-            "if you need to get a new output Tensor.",
-            "Python would bind the name to a plain tensor, and the variable would be lost.",
-        )
+    return failure(
+        RuntimeError,
+        f"`variable {symbol}= value` with `tf.Variable`s is not supported. "
+        f"Use `variable.{method}` to modify the variable, or `out = variable {symbol} value` "
+        "if you need to get a new output Tensor.",
+        "Python would bind the name to a plain tensor, and the variable would be lost.",
     )
 
 
 def wrong_shape_assigned(variable: Any, value: Any) -> ValueError:
-    return ValueError(
-        explained(
-            f"Cannot assign value to variable ' {variable.name}': Shape mismatch.The variable "
-            f"shape {variable.shape}, and the assigned value shape {value.shape} are incompatible.",
-            "A variable keeps the shape it was made with. For another shape, make a new variable.",
-        )
+    return failure(
+        ValueError,
+        f"Cannot assign value to variable ' {variable.name}': Shape mismatch.The variable "
+        f"shape {variable.shape}, and the assigned value shape {value.shape} are incompatible.",
+        "A variable keeps the shape it was made with. For another shape, make a new variable.",
     )
 
 
 def out_of_scope(tensor: Any) -> TypeError:
-    return TypeError(
-        explained(
-            f"{tensor!r} is out of scope and cannot be used here.",
-            "It belongs to a graph, or was made while a tf.function was traced, so it has",
-            "no value. Return it from the function, or run it in a Session.",
-        )
+    return failure(
+        TypeError,
+        f"{tensor!r} is out of scope and cannot be used here.",
+        "It belongs to a graph, or was made while a tf.function was traced, so it has",
+        "no value. Return it from the function, or run it in a Session.",
     )

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core import nest
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.keras.callbacks.progbar import Progbar
 
@@ -159,7 +159,7 @@ class CallbackList:
             if not isinstance(callback, Callback):
                 words = f"'{type(callback).__name__}' object has no attribute 'set_model'"
                 advice = "Each callback must be a Callback, made with brackets: [EarlyStopping()]."
-                raise AttributeError(explained(words, advice))
+                raise failure(AttributeError, words, advice)
         if history and not any(isinstance(callback, History) for callback in self._all):
             self._all.append(History())
         if verbose and not any(isinstance(callback, ProgbarLogger) for callback in self._all):

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tutorlib.core.errors import explained, unsupported
+from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.keras.callbacks.base import Callback, Logs
 from tutorlib.keras.lookup import warn
@@ -50,7 +50,7 @@ class _Monitor(Callback):
         )
         known = ", ".join(["loss", *filter(directions.get, directions)])
         advice = f"It can tell for {known}. For any other name, say mode='max' or mode='min'."
-        raise ValueError(explained(words, advice))
+        raise failure(ValueError, words, advice)
 
 
 @public_methods

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.keras.callbacks.base import Callback, Logs
 from tutorlib.keras.lookup import refuse
 
@@ -52,7 +52,7 @@ class LearningRateScheduler(Callback):
             rate = self.schedule(epoch)
         if not isinstance(rate, float | np.floating):
             words = "The output of the `schedule` function should be a float."
-            raise ValueError(explained(f"{words} Got: {rate}", "Return float(rate)."))
+            raise failure(ValueError, f"{words} Got: {rate}", "Return float(rate).")
         self.model.optimizer.learning_rate = rate
         if self.verbose:
             print(f"\nEpoch {epoch + 1}: LearningRateScheduler setting learning rate to {rate}.")

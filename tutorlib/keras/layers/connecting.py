@@ -3,7 +3,7 @@
 from typing import Any
 
 from tutorlib.core import nest
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.shapes import as_dims
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.keras.layers.owner import WeightOwner
@@ -53,7 +53,7 @@ class Connectable(WeightOwner):
         if not self._nodes:
             words = f"The layer {self.name} has never been called and thus has no defined {wanted}."
             advice = f"Call it on a keras.Input first. Of a Sequential, use model.{wanted}s[0]."
-            raise AttributeError(explained(words, advice))
+            raise failure(AttributeError, words, advice)
         return self._nodes[0]
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.values import Tensor
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.layers import mistakes
@@ -63,13 +63,12 @@ class _Convolution(KernelAndBias):
 def check_room(inputs: Tensor, window: Any) -> None:
     sizes = inputs.dims[-len(window) - 1 : -1]
     if any(size is not None and size < span for size, span in zip(sizes, window, strict=True)):
-        raise ValueError(
-            explained(
-                "Computed output size would be zero or negative. "
-                f"Received `inputs shape={inputs.dims}`, `kernel shape={tuple(window)}`.",
-                f"A window of {tuple(window)} does not fit in {sizes}. Convolution and pooling",
-                "shrink the image: use fewer of them, or padding='same'.",
-            )
+        raise failure(
+            ValueError,
+            "Computed output size would be zero or negative. "
+            f"Received `inputs shape={inputs.dims}`, `kernel shape={tuple(window)}`.",
+            f"A window of {tuple(window)} does not fit in {sizes}. Convolution and pooling",
+            "shrink the image: use fewer of them, or padding='same'.",
         )
 
 

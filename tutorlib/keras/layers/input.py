@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.shapes import as_dims
 from tutorlib.keras.layers.base import Weightless
 from tutorlib.keras.lookup import refuse, warn
@@ -38,7 +38,7 @@ class InputLayer(Weightless):
             raise ValueError("You cannot pass both `shape` and `batch_shape` at the same time.")
         if batch_shape is None and not hasattr(shape, "__iter__"):
             words = f"Cannot convert '{shape}' to a shape."
-            raise ValueError(explained(words, f"A shape is a tuple, with a comma: ({shape},)."))
+            raise failure(ValueError, words, f"A shape is a tuple, with a comma: ({shape},).")
         self.batch_shape = as_dims((batch_size, *shape) if batch_shape is None else batch_shape)
         Node(self, (), {}, KerasTensor(self.batch_shape, self.dtype, name))
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.keras.backend import dtype_name
 
 
@@ -30,7 +30,7 @@ class InputSpec:
         if problem is not None:
             words, *advice = problem
             which = f"Input {position} with name '{self.name}' of layer '{layer}'"
-            raise ValueError(explained(f"{which} is incompatible with the layer: {words}", *advice))
+            raise failure(ValueError, f"{which} is incompatible with the layer: {words}", *advice)
 
     def _problem(self, dims: tuple[Any, ...], dtype: Any) -> tuple[str, ...] | None:
         rank = len(dims)

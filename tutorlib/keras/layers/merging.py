@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.values import Tensor
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.layers.base import Layer
@@ -17,7 +17,7 @@ class _Merge(Layer):
     def call(self, inputs: Any) -> Tensor:
         if not isinstance(inputs, list | tuple) or not inputs:
             words = "A merge layer should be called on a list of inputs."
-            raise ValueError(explained(words, f"Write {type(self).__name__}()([first, second])."))
+            raise failure(ValueError, words, f"Write {type(self).__name__}()([first, second]).")
         if len({x.dtype for x in inputs}) > 1:
             inputs = [ops.cast(x, self._dtype) for x in inputs]
         return self._merge(list(inputs))

@@ -6,7 +6,7 @@ from inspect import signature
 from typing import Any
 
 from tutorlib.core import nest
-from tutorlib.core.errors import explained, unsupported
+from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.values import TensorBase
 
 INPUT_SHAPE_WARNING = (
@@ -21,31 +21,28 @@ OLD_LAYER_NAMES = {
 
 
 def forgot_super(layer: Any) -> Exception:
-    return RuntimeError(
-        explained(
-            f"In layer '{type(layer).__name__}', you forgot to call `super().__init__()` as the "
-            "first statement in the `__init__()` method.",
-            "That call sets up what every layer needs, such as its name and its list of weights.",
-        )
+    return failure(
+        RuntimeError,
+        f"In layer '{type(layer).__name__}', you forgot to call `super().__init__()` as the "
+        "first statement in the `__init__()` method.",
+        "That call sets up what every layer needs, such as its name and its list of weights.",
     )
 
 
 def no_call(layer: Any) -> Exception:
     kind = "Model" if hasattr(type(layer), "fit") else "Layer"
-    return NotImplementedError(
-        explained(
-            f"{kind} {type(layer).__name__} does not have a `call()` method implemented.",
-            "Say what it computes in a method `def call(self, inputs):`.",
-        )
+    return failure(
+        NotImplementedError,
+        f"{kind} {type(layer).__name__} does not have a `call()` method implemented.",
+        "Say what it computes in a method `def call(self, inputs):`.",
     )
 
 
 def name_first(name: str) -> Exception:
-    return ValueError(
-        explained(
-            f"`name` must be passed as a keyword argument. Received: add_weight({name!r}, ...).",
-            f"In Keras 3 the shape comes first: add_weight(shape=..., name={name!r}).",
-        )
+    return failure(
+        ValueError,
+        f"`name` must be passed as a keyword argument. Received: add_weight({name!r}, ...).",
+        f"In Keras 3 the shape comes first: add_weight(shape=..., name={name!r}).",
     )
 
 
@@ -57,9 +54,7 @@ def unknown_arguments(layer: Any, kwargs: dict[str, Any]) -> Exception:
     advice = f"Did you mean `{near[0]}`?" if near else ""
     if key in ("batch_input_shape", "batch_size"):
         advice = "Start the model with keras.Input(shape, batch_size) instead."
-    return ValueError(
-        explained(f"Unrecognized keyword arguments passed to {kind}: {kwargs}", advice)
-    )
+    return failure(ValueError, f"Unrecognized keyword arguments passed to {kind}: {kwargs}", advice)
 
 
 def nothing_built(layer: Any) -> str:
@@ -73,26 +68,24 @@ def nothing_built(layer: Any) -> str:
 def check_positional(args: tuple[Any, ...]) -> None:
     for value in nest.flatten(args):
         if value is not None and not isinstance(value, TensorBase):
-            raise ValueError(
-                explained(
-                    "Only input tensors may be passed as positional arguments. The following "
-                    "argument value should be passed as a keyword argument: "
-                    f"{value} (of type {type(value)})",
-                    "Name the argument: training=True."
-                    if isinstance(value, bool)
-                    else "A layer takes tensors or NumPy arrays. Put a list in tf.constant.",
-                )
+            raise failure(
+                ValueError,
+                "Only input tensors may be passed as positional arguments. The following "
+                "argument value should be passed as a keyword argument: "
+                f"{value} (of type {type(value)})",
+                "Name the argument: training=True."
+                if isinstance(value, bool)
+                else "A layer takes tensors or NumPy arrays. Put a list in tf.constant.",
             )
 
 
 def check_input_count(layer: Any, wanted: int, inputs: list[Any]) -> None:
     if len(inputs) != wanted:
-        raise ValueError(
-            explained(
-                f'Layer "{layer.name}" expects {wanted} input(s), but it received {len(inputs)} '
-                "input tensors.",
-                "A list counts as several inputs. To make one of it, use np.array or tf.stack.",
-            )
+        raise failure(
+            ValueError,
+            f'Layer "{layer.name}" expects {wanted} input(s), but it received {len(inputs)} '
+            "input tensors.",
+            "A list counts as several inputs. To make one of it, use np.array or tf.stack.",
         )
 
 

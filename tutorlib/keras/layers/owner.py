@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.engine.checkpoints.restoring import catch_up
 from tutorlib.keras.lookup import ExplainsOldNames
@@ -54,13 +54,12 @@ class WeightOwner(ExplainsOldNames):
 
     def _check_unlocked(self) -> None:
         if self._locked:
-            raise ValueError(
-                explained(
-                    "You cannot add new elements of state (variables or sub-layers) to a layer "
-                    "that is already built.",
-                    "`call` runs for every batch, so what it made would be new each time. Make",
-                    "weights and layers in `__init__` or `build`, and only use them in `call`.",
-                )
+            raise failure(
+                ValueError,
+                "You cannot add new elements of state (variables or sub-layers) to a layer "
+                "that is already built.",
+                "`call` runs for every batch, so what it made would be new each time. Make",
+                "weights and layers in `__init__` or `build`, and only use them in `call`.",
             )
 
     def _held(self, kind: Any) -> list[Any]:
@@ -147,14 +146,13 @@ class WeightOwner(ExplainsOldNames):
         """Give the weights new values, in the order of `get_weights`."""
         ours = self.weights
         if len(weights) != len(ours):
-            raise ValueError(
-                explained(
-                    f"You called `set_weights(weights)` on layer '{self.name}' with a weight list "
-                    f"of length {len(weights)}, but the layer was expecting {len(ours)} weights.",
-                    f"It has: {', '.join(f'{w.path} {w.shape}' for w in ours)}."
-                    if ours
-                    else "A layer has no weights until it is built. Call it on some input first.",
-                )
+            raise failure(
+                ValueError,
+                f"You called `set_weights(weights)` on layer '{self.name}' with a weight list "
+                f"of length {len(weights)}, but the layer was expecting {len(ours)} weights.",
+                f"It has: {', '.join(f'{w.path} {w.shape}' for w in ours)}."
+                if ours
+                else "A layer has no weights until it is built. Call it on some input first.",
             )
         for weight, value in zip(ours, weights, strict=True):
             if weight.dims != tuple(value.shape):
@@ -168,12 +166,11 @@ class WeightOwner(ExplainsOldNames):
     def count_params(self) -> int:
         """How many numbers the weights hold in all."""
         if not self.built:
-            raise ValueError(
-                explained(
-                    f"You tried to call `count_params` on layer '{self.name}', but the layer "
-                    "isn't built.",
-                    "Its weights depend on its input. Call it once, or use build(input_shape).",
-                )
+            raise failure(
+                ValueError,
+                f"You tried to call `count_params` on layer '{self.name}', but the layer "
+                "isn't built.",
+                "Its weights depend on its input. Call it once, or use build(input_shape).",
             )
         return sum(weight._count for weight in self.weights)
 

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from tutorlib.core.errors import explained, unsupported
+from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.shapes import element_count
 from tutorlib.core.values import Tensor
 from tutorlib.keras import primitives as ops
@@ -55,12 +55,11 @@ class Reshape(Weightless):
         given = abs(math.prod(shape))
         shape = tuple(count // max(given, 1) if size == -1 else size for size in shape)
         if math.prod(shape) != count:
-            raise ValueError(
-                explained(
-                    "The total size of the tensor must be unchanged. Received: "
-                    f"input_shape={inputs.dims[1:]}, target_shape={self.target_shape}",
-                    f"Each example has {count} values. The target leaves out the batch's axis.",
-                )
+            raise failure(
+                ValueError,
+                "The total size of the tensor must be unchanged. Received: "
+                f"input_shape={inputs.dims[1:]}, target_shape={self.target_shape}",
+                f"Each example has {count} values. The target leaves out the batch's axis.",
             )
         return _reshape_examples(inputs, shape)
 
@@ -77,7 +76,7 @@ class Permute(Layer):
         self.dims = tuple(dims)
         if sorted(self.dims) != list(range(1, len(self.dims) + 1)):
             words = "Invalid permutation argument `dims` for Permute Layer."
-            raise ValueError(explained(words, f"List the axes from 1 up, each once, not {dims}."))
+            raise failure(ValueError, words, f"List the axes from 1 up, each once, not {dims}.")
         self.input_spec = InputSpec(ndim=len(self.dims) + 1)
 
     def call(self, inputs: Tensor) -> Tensor:

@@ -3,7 +3,7 @@
 import inspect
 from typing import Any
 
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.values import Tensor
 from tutorlib.keras import activations
 from tutorlib.keras import primitives as ops
@@ -133,7 +133,7 @@ class Lambda(Layer):
         super().__init__(**kwargs)
         if not callable(function):
             words = f"{function!r} is not a callable object"
-            raise TypeError(explained(words, "Pass the function itself, without calling it."))
+            raise failure(TypeError, words, "Pass the function itself, without calling it.")
         self.function, self.arguments = function, arguments or {}
         self._output_shape = output_shape
 

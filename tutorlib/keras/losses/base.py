@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tutorlib.core.dtypes import as_dtype
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import dtype_name, same_rank, to_tensor
@@ -93,7 +93,7 @@ class LossFunctionWrapper(Loss):
             kind = type(self).__name__
             words = "Invalid value for argument `reduction`."
             advice = f"Make the loss first, and then call it: {kind}()(y_true, y_pred)."
-            raise ValueError(explained(words, advice))
+            raise failure(ValueError, words, advice)
         super().__init__(name or getattr(fn, "__name__", None), reduction, dtype)
         self.fn, self._options = fn, options
         vars(self).update(options)

@@ -1,7 +1,7 @@
 """The losses for classifiers: how surprised the model is by the right answer."""
 
 from tutorlib.core import dtypes
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.shapes import compatible
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.keras import primitives as ops
@@ -36,7 +36,7 @@ def _check_alike(y_true: Tensor, y_pred: Tensor, *advice: str) -> None:
             f"Arguments `target` and `output` must have the same {what}. "
             f"Received: target.shape={y_true.shape}, output.shape={y_pred.shape}"
         )
-        raise ValueError(explained(words, *advice))
+        raise failure(ValueError, words, *advice)
 
 
 def categorical_crossentropy(
@@ -113,12 +113,11 @@ def _check_one_label_a_row(y_true: Tensor, y_pred: Tensor) -> None:
         words = (
             "Arguments `target` and `output` must have the same shape up until the last dimension:"
         )
-    raise ValueError(
-        explained(
-            f"{words} target.shape={y_true.shape}, output.shape={y_pred.shape}",
-            "This loss takes one class number for each row of the model's output. For one-hot",
-            "labels use categorical_crossentropy. If the output has extra axes, add Flatten().",
-        )
+    raise failure(
+        ValueError,
+        f"{words} target.shape={y_true.shape}, output.shape={y_pred.shape}",
+        "This loss takes one class number for each row of the model's output. For one-hot",
+        "labels use categorical_crossentropy. If the output has extra axes, add Flatten().",
     )
 
 

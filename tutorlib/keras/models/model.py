@@ -5,7 +5,7 @@ import random
 from typing import Any
 
 from tutorlib.core import nest
-from tutorlib.core.errors import explained, unsupported
+from tutorlib.core.errors import failure, unsupported
 from tutorlib.keras.layers.base import Layer
 from tutorlib.keras.layers.calls import in_training
 from tutorlib.keras.layers.mistakes import no_call
@@ -82,11 +82,10 @@ class Model(Trainer):
 
     def _wired(self, wanted: str) -> Wiring:
         if self._wiring is None:
-            raise AttributeError(
-                explained(
-                    f"Model '{self.name}' has no defined {wanted} yet.",
-                    "Only a model that starts from a keras.Input knows this.",
-                )
+            raise failure(
+                AttributeError,
+                f"Model '{self.name}' has no defined {wanted} yet.",
+                "Only a model that starts from a keras.Input knows this.",
             )
         return self._wiring
 

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from tutorlib.core.errors import explained, unsupported
+from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.files import replacing
 from tutorlib.engine.checkpoints.files import read_arrays
 from tutorlib.keras.limits import MAX_DEPTH, failing_as
@@ -30,11 +30,10 @@ _MAX_EXPANSION, _SPARE_BYTES = 20, 2**24  # Keras does not compress, but a perso
 
 def _check_built(model: Any, action: str) -> None:
     if not model.built:
-        raise ValueError(
-            explained(
-                f"You are {action} a model that has not yet been built.",
-                "It has no weights yet. Call it on some data first, or start it with keras.Input.",
-            )
+        raise failure(
+            ValueError,
+            f"You are {action} a model that has not yet been built.",
+            "It has no weights yet. Call it on some data first, or start it with keras.Input.",
         )
 
 

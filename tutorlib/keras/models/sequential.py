@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.shapes import as_dims
 from tutorlib.keras.layers.base import Layer
 from tutorlib.keras.layers.calls import in_training
@@ -29,7 +29,7 @@ class Sequential(Model):
     def __init__(self, layers: Any = None, trainable: bool = True, name: str | None = None) -> None:
         if isinstance(layers, Layer | KerasTensor):
             words = f"'{type(layers).__name__}' object is not iterable"
-            raise TypeError(explained(words, "Put the layers in a list: Sequential([a, b])."))
+            raise failure(TypeError, words, "Put the layers in a list: Sequential([a, b]).")
         super().__init__(trainable=trainable, name=name)
         self._stack: list[Layer] = []
         self._entrance: KerasTensor | None = None
@@ -42,14 +42,13 @@ class Sequential(Model):
         if type(layer) is KerasTensor and layer.node and not layer.node.inputs:
             layer = layer.node.operation
         if not isinstance(layer, Layer):
-            raise ValueError(
-                explained(
-                    "Only instances of `keras.Layer` can be added to a Sequential model. "
-                    f"Received: {layer} (of type {type(layer)})",
-                    f"Make a layer of that class, with brackets: {layer.__name__}(...)."
-                    if isinstance(layer, type)
-                    else "To use a function as a layer, write keras.layers.Lambda(function).",
-                )
+            raise failure(
+                ValueError,
+                "Only instances of `keras.Layer` can be added to a Sequential model. "
+                f"Received: {layer} (of type {type(layer)})",
+                f"Make a layer of that class, with brackets: {layer.__name__}(...)."
+                if isinstance(layer, type)
+                else "To use a function as a layer, write keras.layers.Lambda(function).",
             )
         if any(layer.name == other.name and layer is not other for other in self._stack):
             raise ValueError(

@@ -10,7 +10,7 @@ from contextlib import suppress
 from itertools import filterfalse
 from typing import Any
 
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import explained, failure
 from tutorlib.core.values import Array
 from tutorlib.keras.layers.base import Layer
 from tutorlib.keras.lookup import warn
@@ -129,7 +129,7 @@ def assign_all(wanted: list[tuple[str, list[Variable], list[Array]]], skip_misma
         words = f"A total of {len(faults)} objects could not be loaded."
         if not skip_mismatch:
             advice = "Weights fit only a model with the same layers. Nothing was changed."
-            raise ValueError(explained(words, *faults[:5], advice))
+            raise failure(ValueError, words, *faults[:5], advice)
         warn(explained(words, *faults[:5]))
     for variable, value in values:
         variable.assign(value)

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 
 from tutorlib.core import nest
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import to_tensor
@@ -18,13 +18,12 @@ class Wiring:
         for kind, tensors in (("inputs", inputs), ("outputs", outputs)):
             for x in nest.flatten(tensors):
                 if type(x) is not KerasTensor:
-                    raise ValueError(
-                        explained(
-                            f"All `{kind}` values must be KerasTensors. Received: {kind}={tensors} "
-                            f"including invalid value {x} of type {type(x)}",
-                            "Start from x = keras.Input(shape), and call each layer on the last",
-                            "result: x = Dense(3)(x). Note the second pair of brackets.",
-                        )
+                    raise failure(
+                        ValueError,
+                        f"All `{kind}` values must be KerasTensors. Received: {kind}={tensors} "
+                        f"including invalid value {x} of type {type(x)}",
+                        "Start from x = keras.Input(shape), and call each layer on the last",
+                        "result: x = Dense(3)(x). Note the second pair of brackets.",
                     )
         self.input, self.output = inputs, outputs
         self.inputs, self.outputs = nest.flatten(inputs), nest.flatten(outputs)
@@ -58,12 +57,11 @@ class Wiring:
             if id(x) in given and (node is None or node.inputs):
                 continue  # a model may start in the middle of another
             if node is None or (not node.inputs and id(x) not in given):
-                raise ValueError(
-                    explained(
-                        f"Graph disconnected: cannot find parent for tensor {x}. `inputs` not "
-                        "connected to `outputs`.",
-                        "The outputs depend on an Input that is not among the model's `inputs`.",
-                    )
+                raise failure(
+                    ValueError,
+                    f"Graph disconnected: cannot find parent for tensor {x}. `inputs` not "
+                    "connected to `outputs`.",
+                    "The outputs depend on an Input that is not among the model's `inputs`.",
                 )
             if expanded:
                 order[node] = None
@@ -136,10 +134,9 @@ def fitted(x: Any, expected: KerasTensor) -> Tensor:
         return ops.squeeze(x, -1)
     if extra == -1 and expected.shape[-1] == 1:
         return ops.expand_dims(x, -1)
-    raise ValueError(
-        explained(
-            f"Invalid input shape for input with name '{expected.name}'. Expected shape "
-            f"{expected.shape}, but input has incompatible shape {x.dims}",
-            *shape_advice(expected.shape, x.dims),
-        )
+    raise failure(
+        ValueError,
+        f"Invalid input shape for input with name '{expected.name}'. Expected shape "
+        f"{expected.shape}, but input has incompatible shape {x.dims}",
+        *shape_advice(expected.shape, x.dims),
     )

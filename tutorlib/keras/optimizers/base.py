@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.engine import variable as engine
 from tutorlib.engine.checkpoints.restoring import catch_up
@@ -224,13 +224,12 @@ def _without_missing(grads: Sequence[Any], variables: Sequence[Any]) -> tuple[li
     pairs = list(zip(grads, variables, strict=True))
     missing = [mistakes.name_of(x) for g, x in pairs if g is None]
     if len(missing) == len(pairs):
-        raise ValueError(
-            explained(
-                "No gradients provided for any variable.",
-                f"The gradients of {', '.join(missing)} are all None: no path leads from them to",
-                "the loss. Compute the loss inside the `with tf.GradientTape()` block, with tf",
-                "functions only, and without argmax, rounding or a cast to integers on the way.",
-            )
+        raise failure(
+            ValueError,
+            "No gradients provided for any variable.",
+            f"The gradients of {', '.join(missing)} are all None: no path leads from them to",
+            "the loss. Compute the loss inside the `with tf.GradientTape()` block, with tf",
+            "functions only, and without argmax, rounding or a cast to integers on the way.",
         )
     warn(
         f"Gradients do not exist for variables {missing} when minimizing the loss. If using "

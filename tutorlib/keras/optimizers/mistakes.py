@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.keras.lookup import warn
 
 OLD_NAMES = {
@@ -27,48 +27,44 @@ def check_arguments(learning_rate: Any, others: dict[str, Any]) -> None:
         )
     if others:
         advice = f"Keras 3 spells it out: learning_rate={others['lr']}." if "lr" in others else ""
-        raise ValueError(explained(f"Argument(s) not recognized: {others}", advice))
+        raise failure(ValueError, f"Argument(s) not recognized: {others}", advice)
     if not isinstance(learning_rate, float) and not callable(learning_rate):
-        raise ValueError(
-            explained(
-                "Argument `learning_rate` should be float, or an instance of LearningRateSchedule, "
-                f"or a callable. Received instead: learning_rate={learning_rate}",
-                "Write it as a plain Python number with a decimal point, such as 1.0 or 0.01.",
-            )
+        raise failure(
+            ValueError,
+            "Argument `learning_rate` should be float, or an instance of LearningRateSchedule, "
+            f"or a callable. Received instead: learning_rate={learning_rate}",
+            "Write it as a plain Python number with a decimal point, such as 1.0 or 0.01.",
         )
 
 
 def check_pairs(pairs: list[Any]) -> None:
     if not pairs:
-        raise ValueError(
-            explained(
-                "not enough values to unpack (expected 2, got 0)",
-                "There are no variables to train. A layer has none until it is first called, and",
-                "it lists only those made with add_weight, not a plain tf.Variable. A zip can be",
-                "used only once.",
-            )
+        raise failure(
+            ValueError,
+            "not enough values to unpack (expected 2, got 0)",
+            "There are no variables to train. A layer has none until it is first called, and",
+            "it lists only those made with add_weight, not a plain tf.Variable. A zip can be",
+            "used only once.",
         )
     if not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs):
         words = "apply_gradients takes (gradient, variable) pairs."
-        raise TypeError(explained(words, "Write apply_gradients(zip(gradients, variables))."))
+        raise failure(TypeError, words, "Write apply_gradients(zip(gradients, variables)).")
 
 
 def not_a_variable(value: Any) -> Exception:
-    return AttributeError(
-        explained(
-            f"'{type(value).__name__}' object has no attribute '_unique_id'",
-            "An optimizer changes variables, and this is none. Each pair is (gradient, variable),",
-            "in that order. And after `w = w - step`, w is a tensor: use w.assign_sub(step).",
-        )
+    return failure(
+        AttributeError,
+        f"'{type(value).__name__}' object has no attribute '_unique_id'",
+        "An optimizer changes variables, and this is none. Each pair is (gradient, variable),",
+        "in that order. And after `w = w - step`, w is a tensor: use w.assign_sub(step).",
     )
 
 
 def unknown_variable(variable: Any) -> Exception:
-    return ValueError(
-        explained(
-            f"Unknown variable: {name_of(variable)}. This optimizer can only be called for the "
-            "variables it was originally built with.",
-            "It keeps state for the variables of its first step. Make a new optimizer for each",
-            "new model, or for each set of variables.",
-        )
+    return failure(
+        ValueError,
+        f"Unknown variable: {name_of(variable)}. This optimizer can only be called for the "
+        "variables it was originally built with.",
+        "It keeps state for the variables of its first step. Make a new optimizer for each",
+        "new model, or for each set of variables.",
     )

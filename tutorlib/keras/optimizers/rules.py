@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.op import Op
 from tutorlib.core.values import Array, Tensor
 from tutorlib.keras import initializers
@@ -221,5 +221,5 @@ def get(identifier: Any) -> Any:
         return identifier
     if not isinstance(identifier, str):
         words = f"Could not interpret optimizer identifier: {identifier}"
-        raise ValueError(explained(words, "Give a name such as 'adam', or a Keras optimizer."))
+        raise failure(ValueError, words, "Give a name such as 'adam', or a Keras optimizer.")
     return find("optimizer", identifier.lower(), _BY_NAME, "adafactor ftrl lamb lion")

@@ -9,7 +9,7 @@ import numpy as np
 from tutorlib.core import nest
 from tutorlib.core.arrays import to_array
 from tutorlib.core.dtypes import BY_NUMPY
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.engine.tensor import EagerTensor
 from tutorlib.keras.state import floatx
 
@@ -22,22 +22,20 @@ def count_examples(data: Data) -> int:
     given = {name: part for name, part in given.items() if part is not None or name == "x"}
     for part in given.values():
         if not all(hasattr(x, "__array__") and np.shape(x) for x in nest.flatten(part) or [0]):
-            raise ValueError(
-                explained(
-                    f"Unrecognized data type: x={reprlib.repr(part)} (of type {type(part)})",
-                    "Keras takes NumPy arrays, tensors, data frames and datasets, with one row for",
-                    "each example. Put a list in an array: np.array(values).",
-                )
+            raise failure(
+                ValueError,
+                f"Unrecognized data type: x={reprlib.repr(part)} (of type {type(part)})",
+                "Keras takes NumPy arrays, tensors, data frames and datasets, with one row for",
+                "each example. Put a list in an array: np.array(values).",
             )
     sizes = {name: [np.shape(x)[0] for x in nest.flatten(part)] for name, part in given.items()}
     if len(set(nest.flatten(sizes))) > 1:
-        raise ValueError(
-            explained(
-                "Data cardinality is ambiguous. Make sure all arrays contain the same number of "
-                "samples.",
-                *(f"'{name}' sizes: {', '.join(map(str, part))}" for name, part in sizes.items()),
-                "The first axis of each array counts the examples.",
-            )
+        raise failure(
+            ValueError,
+            "Data cardinality is ambiguous. Make sure all arrays contain the same number of "
+            "samples.",
+            *(f"'{name}' sizes: {', '.join(map(str, part))}" for name, part in sizes.items()),
+            "The first axis of each array counts the examples.",
         )
     return sizes["x"][0]
 
@@ -64,7 +62,7 @@ def as_arrays(data: Any) -> Any:
 def _is_other_float(dtype: Any) -> bool:
     if dtype.kind in "OUSMm":
         advice = "Keras takes numbers. Convert each column of text: astype(float), or one-hot."
-        raise ValueError(explained(f"Invalid dtype: {dtype.name}", advice))
+        raise failure(ValueError, f"Invalid dtype: {dtype.name}", advice)
     return "float" in dtype.name and dtype.name != floatx()
 
 
@@ -93,12 +91,11 @@ def weights_by_class(y: Any, sample_weight: Any, class_weight: Any) -> Any:
 def split_off(data: Data, share: float) -> tuple[Data, Data]:
     """Keep the last share of the examples for validation."""
     if not all(x is None or hasattr(x, "__array__") for x in nest.flatten(data)):
-        raise ValueError(
-            explained(
-                "Argument `validation_split` is only supported for tensors or NumPy arrays.",
-                "Put a list in an array: np.array(values). Split a dataset with take and skip, and",
-                "pass one part as validation_data.",
-            )
+        raise failure(
+            ValueError,
+            "Argument `validation_split` is only supported for tensors or NumPy arrays.",
+            "Put a list in an array: np.array(values). Split a dataset with take and skip, and",
+            "pass one part as validation_data.",
         )
     count, arrays = count_examples(data), as_arrays(data)
     at = math.floor(count * (1.0 - share))

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core import nest
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.engine.tensor import EagerTensor
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.lookup import warn
@@ -122,7 +122,7 @@ class Batches:
 def _sliced(data: Data, size: Any, steps: int | None, shuffle: Any, class_weight: Any) -> Source:
     (x, y, sample_weight), examples = data, count_examples(data)
     if not examples:
-        raise ValueError(explained("Expected input data to be non-empty.", "It has 0 rows."))
+        raise failure(ValueError, "Expected input data to be non-empty.", "It has 0 rows.")
     size = size or (math.ceil(examples / steps) if steps else 32)
     if not isinstance(size, int | np.integer) or size < 1:
         raise ValueError(f"`batch_size` must be a positive integer. Received: {size}")
@@ -153,15 +153,15 @@ def _generated(generator: Iterator[Any], class_weight: Any) -> Source:
     """Keras looks at two batches before it begins, and every pass starts with those two."""
     if class_weight is not None:
         words = "Argument `class_weight` is not supported for Python generator inputs."
-        raise ValueError(explained(words, "Yield (x, y, sample_weight) instead."))
+        raise failure(ValueError, words, "Yield (x, y, sample_weight) instead.")
     first = list(islice(generator, 2))
     words = "When passing a Python generator to a Keras model, the generator must"
     if not first:
         advice = "A generator can be used only once. Make a new one."
-        raise ValueError(explained(f"{words} yield at least one batch.", advice))
+        raise failure(ValueError, f"{words} yield at least one batch.", advice)
     if not isinstance(first[0], tuple):
         advice = "Yield (x,), or (x, y), or (x, y, sample_weight)."
-        raise ValueError(explained(f"{words} return a tuple.", advice))
+        raise failure(ValueError, f"{words} return a tuple.", advice)
     return lambda: map(as_tensors, chain(first, generator)), None
 
 

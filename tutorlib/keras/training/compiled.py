@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 
 from tutorlib.core import nest
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import explained, failure
 from tutorlib.core.values import Tensor
 from tutorlib.keras.losses import classes as losses
 from tutorlib.keras.losses import functions
@@ -48,7 +48,7 @@ def _answers(outputs: Outputs, y: Any) -> list[Any]:
     if y is None:
         words = "'NoneType' object has no attribute 'shape'"
         advice = "The loss needs the right answers: fit(x, y), or a dataset of (x, y) pairs."
-        raise AttributeError(explained(words, advice))
+        raise failure(AttributeError, words, advice)
     return _for_each(outputs, y, "y")
 
 
@@ -85,7 +85,7 @@ class CompileLoss:
     def _build(self, outputs: Outputs, answers: list[Any], may_skip: bool) -> None:
         if isinstance(self._loss, dict) and not may_skip and self._loss.keys() < outputs.keys():
             words = f"Expected keys {list(outputs)} in loss dict, but found loss.keys()="
-            raise ValueError(explained(f"{words}{list(self._loss)}", "For no loss, give None."))
+            raise failure(ValueError, f"{words}{list(self._loss)}", "For no loss, give None.")
         uses, given = [], _for_each(outputs, self._loss, "loss")
         for at, (name, y_pred) in enumerate(outputs.items()):
             if given[at] is not None:
@@ -131,7 +131,7 @@ class CompileMetrics(Metric):
             if given is not None and not isinstance(given, list | tuple | dict):
                 words = f"Expected `{argument}` argument to be a list, tuple, or dict. Received "
                 words += f"instead: {argument}={given} of type {type(given)}"
-                raise ValueError(explained(words, f"Put it in brackets: {argument}=[{given!r}]."))
+                raise failure(ValueError, words, f"Put it in brackets: {argument}=[{given!r}].")
         self.metrics: list[Metric] = []
         # By label: the metric, which output it measures, and whether it is weighted.
         self._uses: dict[str, tuple[Metric, int, bool]] = {}
@@ -169,7 +169,7 @@ class CompileMetrics(Metric):
     def result(self) -> dict[str, Tensor]:
         if not self.built:
             words = "Cannot get result() since the metric has not yet been built."
-            raise ValueError(explained(words, "No batch has reached `compute_metrics` so far."))
+            raise failure(ValueError, words, "No batch has reached `compute_metrics` so far.")
         return {label: metric.result() for label, (metric, _, _) in self._uses.items()}
 
     def reset_state(self) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from tutorlib.core import nest
 from tutorlib.core.context import current
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.values import Tensor
 from tutorlib.engine.tape import GradientTape
 from tutorlib.engine.tracing.function import function
@@ -74,14 +74,13 @@ class Objective(Layer):
         if kind != "predict" and not self.compiled:
             words = "You must call `compile()` before using the model."
             advice = "It needs a loss and an optimizer: model.compile('adam', loss='mse')."
-            raise ValueError(explained(words, advice))
+            raise failure(ValueError, words, advice)
         if not current.mode.eager:
-            raise RuntimeError(
-                explained(
-                    "`tf.data.Dataset` only supports Python-style iteration in eager mode.",
-                    "`fit`, `evaluate` and `predict` need eager execution: run a Keras program",
-                    "without --v1. Inside a tf.function or a graph, call model(x) itself.",
-                )
+            raise failure(
+                RuntimeError,
+                "`tf.data.Dataset` only supports Python-style iteration in eager mode.",
+                "`fit`, `evaluate` and `predict` need eager execution: run a Keras program",
+                "without --v1. Inside a tf.function or a graph, call model(x) itself.",
             )
         steps, method = vars(self).setdefault("_steps", {}), getattr(self, f"{kind}_step")
         if kind not in steps:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core import nest
-from tutorlib.core.errors import InvalidArgumentError, explained
+from tutorlib.core.errors import InvalidArgumentError, failure
 from tutorlib.keras.callbacks.base import CallbackList, History, as_logs
 from tutorlib.keras.training.arrays import count_examples, split_off, weights_by_class
 from tutorlib.keras.training.batches import Batches, as_tensors
@@ -144,7 +144,7 @@ class Trainer(Objective):
         results = list(self._epoch("predict", batches, hooks))
         hooks.call("on_predict_end", {})
         if not results:
-            raise ValueError(explained("Expected input data to be non-empty.", "It has no batch."))
+            raise failure(ValueError, "Expected input data to be non-empty.", "It has no batch.")
         return _joined(results)
 
     def train_on_batch(

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core.context import current
-from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.op import Op
 from tutorlib.core.rules import axes_advice, unequal_shapes
 from tutorlib.core.shapes import bracketed, compatible, merged
@@ -32,7 +32,7 @@ def stack(values: Any, axis: int = 0, name: str = "stack") -> Tensor:
     if dims is not None and not -len(dims) - 1 <= axis <= len(dims):
         words = f"Argument `axis` = {axis} not in range [{-len(dims) - 1}, {len(dims) + 1})"
         advice = f"The new axis can go at any place from 0 to {len(dims)}."
-        raise ValueError(explained(words, advice))
+        raise failure(ValueError, words, advice)
     return Pack(*parts, axis=plain_int(axis, "axis"), name=name)
 
 
@@ -49,11 +49,11 @@ def unstack(
     if num is None and dims is not None:
         if not -len(dims) <= axis < len(dims):
             words = f"Argument `axis` = {axis} not in range [{-len(dims)}, {len(dims)})"
-            raise ValueError(explained(words, axes_advice(dims)))
+            raise failure(ValueError, words, axes_advice(dims))
         num = dims[axis]
     if num is None:
         words = f"Cannot infer argument `num` from shape {value.shape}"
-        raise ValueError(explained(words, "A graph must know how many parts there are: give num."))
+        raise failure(ValueError, words, "A graph must know how many parts there are: give num.")
     return Unpack(value, num=plain_int(num, "num"), axis=axis, name=name)
 
 
@@ -111,12 +111,12 @@ def concat(values: Any, axis: Ints, name: str = "concat") -> Tensor:
         if isinstance(axis, list | tuple) and isinstance(values, int):
             words = f"concat takes the tensors first and the axis second, but got {values} first."
             advice = f"Very old tutorials have it the other way. Write tf.concat([a, b], {values})."
-            raise ValueError(explained(words, advice))
+            raise failure(ValueError, words, advice)
         values = [values]
     if len(values) == 1:
         if isinstance(axis, TensorBase) and (axis.dims or not axis.dtype.is_integer):
             words = f"concat_dim: the axis must be one int32, but got {axis!r}"
-            raise ValueError(explained(words, "The tensors go in one list: tf.concat([a, b], 0)."))
+            raise failure(ValueError, words, "The tensors go in one list: tf.concat([a, b], 0).")
         return Identity(values[0], name=name)
     if not values:
         mistake = Mistake(
@@ -208,12 +208,11 @@ def split(
         return Split(axis, value, num_split=int(num_or_size_splits), name=name)
     sizes = convert_to_tensor(num_or_size_splits)
     if sizes.dims == ():
-        raise ValueError(
-            explained(
-                "Rank-0 tensors are not supported as the num_or_size_splits argument to split. "
-                f"Argument provided: {num_or_size_splits}",
-                "Give a Python int, or a list of sizes.",
-            )
+        raise failure(
+            ValueError,
+            "Rank-0 tensors are not supported as the num_or_size_splits argument to split. "
+            f"Argument provided: {num_or_size_splits}",
+            "Give a Python int, or a list of sizes.",
         )
     num = sizes.dims[0] if num is None and sizes.dims else num
     if num is None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core import dtypes
-from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.memory import check_room, new_array, new_zeros
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import Dims, bracketed
@@ -173,9 +173,7 @@ def pad(
         return MirrorPad(tensor, paddings, mode=mode.lower(), name=name)
     if mode.upper() != "CONSTANT":
         words = "Value of argument `mode` expected to be one of "
-        raise ValueError(
-            explained(f'{words}"CONSTANT", "REFLECT", or "SYMMETRIC". Received {mode}')
-        )
+        raise failure(ValueError, f'{words}"CONSTANT", "REFLECT", or "SYMMETRIC". Received {mode}')
     if type(constant_values) not in (int, float) or constant_values != 0:
         return PadV2(tensor, paddings, constant_values, name=name)
     tensor = convert_to_tensor(tensor)

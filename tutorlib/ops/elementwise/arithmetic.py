@@ -4,7 +4,7 @@ import numpy as np
 
 from tutorlib.core import dtypes
 from tutorlib.core.dtypes import NUMBERS, REALS, SIGNED
-from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.op import Op, Rule
 from tutorlib.core.rules import broadcast
 from tutorlib.core.values import Array, Spec, Tensor, TensorBase, TensorLike
@@ -100,15 +100,14 @@ def as_floats(x: TensorLike, y: TensorLike) -> tuple[TensorBase, TensorBase]:
         x = convert_to_tensor(x, y.dtype if isinstance(y, TensorBase) else None, name="x")
     y = convert_to_tensor(y, dtype_hint=x.dtype, name="y")
     if x.dtype is not y.dtype:
-        raise TypeError(
-            explained(
-                f"`x` and `y` must have the same dtype, got {x.dtype!r} != {y.dtype!r}.",
-                "TensorFlow never mixes dtypes. Use tf.cast to make both the same kind of float.",
-            )
+        raise failure(
+            TypeError,
+            f"`x` and `y` must have the same dtype, got {x.dtype!r} != {y.dtype!r}.",
+            "TensorFlow never mixes dtypes. Use tf.cast to make both the same kind of float.",
         )
     if not x.dtype.is_numeric:
         words = f"Invalid dtype {x.dtype!r} in __truediv__."
-        raise TypeError(explained(words, "Only numbers can be divided: tf.cast(x, tf.float32)."))
+        raise failure(TypeError, words, "Only numbers can be divided: tf.cast(x, tf.float32).")
     if x.dtype.is_integer:
         wide_enough = dtypes.float32 if x.dtype.size <= 2 else dtypes.float64
         x, y = cast(x, wide_enough), cast(y, wide_enough)

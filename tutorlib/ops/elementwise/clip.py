@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.shapes import compatible
 from tutorlib.core.values import Ints, Tensor, TensorLike
 from tutorlib.ops.composite import composite
@@ -27,9 +27,7 @@ def _changed(t: TensorLike, change: Callable[[Tensor], Tensor]) -> Any:
     new = change(old)
     if not compatible(old.dims, new.dims):
         words = f"Shapes {old.shape} and {new.shape} are incompatible"
-        raise ValueError(
-            explained(words, "A limit may not be larger in shape than what it limits.")
-        )
+        raise failure(ValueError, words, "A limit may not be larger in shape than what it limits.")
     return t.with_values(new) if isinstance(t, IndexedSlices) else new
 
 
@@ -73,7 +71,7 @@ def global_norm(t_list: Sequence[TensorLike], name: str | None = None) -> Tensor
     """
     if not isinstance(t_list, Sequence) or isinstance(t_list, str):
         words = f"`t_list` should be a sequence of tensors. Received {type(t_list)}."
-        raise TypeError(explained(words, "Put a single tensor in a list."))
+        raise failure(TypeError, words, "Put a single tensor in a list.")
     squares = [reduce_sum(Square(_values(t))) for t in t_list if t is not None]
     return Sqrt(AddN(*squares)) if squares else zeros(())
 

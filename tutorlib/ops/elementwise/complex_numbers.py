@@ -8,7 +8,7 @@ import numpy as np
 
 from tutorlib.core import dtypes
 from tutorlib.core.dtypes import COMPLEX
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.op import Op
 from tutorlib.core.rules import broadcast_dims
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
@@ -57,7 +57,7 @@ def complex(real: TensorLike, imag: TensorLike, name: str | None = None) -> Tens
     if real.dtype is not imag.dtype or real.dtype not in _MADE_OF:
         words = "The `real` and `imag` components have incorrect types: "
         advice = "Both must be float32, or both float64."
-        raise TypeError(explained(f"{words}{real.dtype.name} {imag.dtype.name}.", advice))
+        raise failure(TypeError, f"{words}{real.dtype.name} {imag.dtype.name}.", advice)
     return Complex(real, imag, name=name)
 
 

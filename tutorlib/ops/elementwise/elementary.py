@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from tutorlib.core.dtypes import FLOATS, INEXACT, NUMBERS, SIGNED
-from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.memory import new_array
 from tutorlib.core.op import Op
 from tutorlib.core.rules import broadcast, unequal_shapes
@@ -222,5 +222,5 @@ def add_n(inputs: Sequence[TensorLike], name: str | None = None) -> Tensor:
     tensors = list(inputs) if isinstance(inputs, Iterable) else []
     if not tensors:
         words = "Inputs must be an iterable of at least one Tensor/IndexedSlices with the same "
-        raise ValueError(explained(words + "dtype and shape.", "Give a list of tensors."))
+        raise failure(ValueError, words + "dtype and shape.", "Give a list of tensors.")
     return AddN(*map(convert_to_tensor, tensors), name=name)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core import dtypes
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.memory import new_zeros
 from tutorlib.core.op import Op
 from tutorlib.core.printing import PrintsAsTensorFlow
@@ -55,12 +55,11 @@ def _refused(sign: str, flipped: bool = False) -> Any:
             return NotImplemented
         kinds = ["'IndexedSlices'", repr(type(np.asarray(other).item()).__name__)]
         operands = " and ".join(kinds[::-1] if flipped else kinds)
-        raise TypeError(
-            explained(
-                f"unsupported operand type(s) for {sign}: {operands}",
-                "The gradient of a lookup holds only the rows that were used. Make it a whole",
-                "tensor first: tf.convert_to_tensor(gradient).",
-            )
+        raise failure(
+            TypeError,
+            f"unsupported operand type(s) for {sign}: {operands}",
+            "The gradient of a lookup holds only the rows that were used. Make it a whole",
+            "tensor first: tf.convert_to_tensor(gradient).",
         )
 
     return public(method)

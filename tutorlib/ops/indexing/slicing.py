@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core import dtypes
-from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import Dims
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorBase, TensorLike
@@ -45,14 +45,13 @@ def _position(item: Any) -> Any:
             return item
     elif hasattr(item, "__index__") and not np.ndim(item):
         return item.__index__()
-    raise TypeError(
-        explained(
-            "Only integers, slices (`:`), ellipsis (`...`), tf.newaxis (`None`) and scalar "
-            f"tf.int32/tf.int64 tensors are valid indices, got {item!r}",
-            "To pick several positions at once, use tf.gather(tensor, positions)."
-            if isinstance(item, list | TensorBase | np.ndarray)
-            else "A position is a whole number. Divide with // rather than /.",
-        )
+    raise failure(
+        TypeError,
+        "Only integers, slices (`:`), ellipsis (`...`), tf.newaxis (`None`) and scalar "
+        f"tf.int32/tf.int64 tensors are valid indices, got {item!r}",
+        "To pick several positions at once, use tf.gather(tensor, positions)."
+        if isinstance(item, list | TensorBase | np.ndarray)
+        else "A position is a whole number. Divide with // rather than /.",
     )
 
 

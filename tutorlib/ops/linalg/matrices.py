@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core.context import current
-from tutorlib.core.errors import Mistake, explained, unsupported
+from tutorlib.core.errors import Mistake, failure, unsupported
 from tutorlib.core.memory import new_zeros
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import bracketed, compatible
@@ -42,7 +42,7 @@ def matrix_transpose(
     rank = known_rank(x, "matrix_transpose")
     if rank < 2:
         words = f"Argument `a` should be a (batch) matrix with rank >= 2.  Received shape {x.shape}"
-        raise ValueError(explained(words, "To make a vector a column, write v[:, tf.newaxis]."))
+        raise failure(ValueError, words, "To make a vector a column, write v[:, tf.newaxis].")
     return transpose(x, [*range(rank - 2), rank - 1, rank - 2], conjugate)
 
 

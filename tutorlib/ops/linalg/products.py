@@ -10,7 +10,7 @@ import numpy as np
 from tutorlib.core import cores
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import NUMBERS
-from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.memory import check_room
 from tutorlib.core.op import Op
 from tutorlib.core.rules import axes_advice
@@ -139,7 +139,7 @@ def einsum(
     equation, term = equation.replace(" ", ""), r"[a-zA-Z]*(\.\.\.)?[a-zA-Z]*"
     if not re.fullmatch(f"{term}(,{term})*(->{term})?", equation):
         words = f"Subscripts have incorrect format: {equation}"
-        raise ValueError(explained(words, "A matrix product, for example, is 'ij,jk->ik'."))
+        raise failure(ValueError, words, "A matrix product, for example, is 'ij,jk->ik'.")
     return Einsum(*inputs, equation=equation, name=f"{name or 'einsum'}/Einsum")
 
 
@@ -155,7 +155,7 @@ def tensordot(a: TensorLike, b: TensorLike, axes: Any, name: str | None = None) 
     if isinstance(axes, int | np.integer):
         if not 0 <= axes <= rank_a:
             words = f"`axes` must be from 0 to the number of dimensions of a. Received {axes}"
-            raise ValueError(explained(words, axes_advice(a.dims)))
+            raise failure(ValueError, words, axes_advice(a.dims))
         axes = range(rank_a - axes, rank_a), range(axes)
     if len(axes) != 2 or np.size(axes[0]) != np.size(axes[1]):
         raise ValueError(f"`axes` must be an integer or two equally long lists. Received {axes}.")

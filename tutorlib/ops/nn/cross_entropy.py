@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core.dtypes import FLOATS
-from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.op import Op
 from tutorlib.core.rules import broadcast_dims
 from tutorlib.core.shapes import bracketed, compatible, merged
@@ -178,12 +178,11 @@ def sigmoid_cross_entropy_with_logits(
     logits = convert_to_tensor(logits, name="logits")
     labels = convert_to_tensor(labels, name="labels")
     if not compatible(logits.dims, labels.dims):
-        raise ValueError(
-            explained(
-                "`logits` and `labels` must have the same shape, received "
-                f"({logits.shape} vs {labels.shape}).",
-                "Give one label for each logit. A column of shape (n, 1) is not a vector (n,).",
-            )
+        raise failure(
+            ValueError,
+            "`logits` and `labels` must have the same shape, received "
+            f"({logits.shape} vs {labels.shape}).",
+            "Give one label for each logit. A column of shape (n, 1) is not a vector (n,).",
         )
     # Weighing the two cases apart, rather than subtracting, keeps a tiny loss exact.
     return Mul(Softplus(-logits), labels) + Softplus(logits) * (1 - labels)

@@ -8,7 +8,7 @@ import numpy as np
 
 from tutorlib.core import cores
 from tutorlib.core.dtypes import BY_NUMPY, FLOATS, REALS
-from tutorlib.core.errors import explained, unsupported
+from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.op import Op
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
 from tutorlib.ops.convert import convert_to_tensor
@@ -116,7 +116,7 @@ def _pool(
         raise unsupported("pooling in three dimensions")
     if x.dims is not None and len(x.dims) != 4:
         words = f"`input.shape.rank` must be 3, 4 or 5. Received: input.shape={x.shape}"
-        raise ValueError(explained(words, "Images come as (batch, height, width, channels)."))
+        raise failure(ValueError, words, "Images come as (batch, height, width, channels).")
     window = height_and_width(ksize, "ksize")
     return op(x, window=window, sliding=Sliding.of(strides, padding), name=name)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from tutorlib.core import dtypes
 from tutorlib.core.context import current
-from tutorlib.core.errors import Mistake, explained, unsupported
+from tutorlib.core.errors import Mistake, failure, unsupported
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import bracketed, compatible, fully_known, merged
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorBase, TensorLike
@@ -88,18 +88,16 @@ def dropout(
     """
     is_number = isinstance(rate, numbers.Real)
     if is_number and not 0 <= rate < 1:
-        raise ValueError(
-            explained(
-                "`rate` must be a scalar tensor or a float in the range [0, 1). "
-                f"Received: rate={rate}",
-                "The rate is the share that is dropped. Old code gave the share kept, keep_prob:",
-                "write rate=1 - keep_prob.",
-            )
+        raise failure(
+            ValueError,
+            f"`rate` must be a scalar tensor or a float in the range [0, 1). Received: rate={rate}",
+            "The rate is the share that is dropped. Old code gave the share kept, keep_prob:",
+            "write rate=1 - keep_prob.",
         )
     x = convert_to_tensor(x, name="x")
     if not x.dtype.is_floating:
         words = "`x.dtype` must be a floating point tensor as `x` will be scaled."
-        raise ValueError(explained(words, f"It is {x.dtype.name}: use tf.cast(x, tf.float32)."))
+        raise failure(ValueError, words, f"It is {x.dtype.name}: use tf.cast(x, tf.float32).")
     if is_number and rate == 0:
         seed_pair(seed)  # TensorFlow uses up a seed even so
         return x

@@ -10,7 +10,7 @@ import numpy as np
 from tutorlib.core import dtypes
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import DType, as_dtype
-from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import TensorShape, bracketed
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
@@ -98,10 +98,10 @@ def draw_uniform(origin: Origin, shape: Ints, minval: Any, maxval: Any, dtype: A
     dtype = as_dtype(dtype)
     if dtype not in dtypes.FLOATS | dtypes.INDICES:
         words = f"Argument `dtype` got invalid value {dtype}."
-        raise ValueError(explained(words, "Draw a float, int32 or int64, then use tf.cast."))
+        raise failure(ValueError, words, "Draw a float, int32 or int64, then use tf.cast.")
     if maxval is None and dtype.is_integer:
         words = f"Must specify maxval for integer dtype {dtype!r}"
-        raise ValueError(explained(words, "Say where the numbers end, such as maxval=10."))
+        raise failure(ValueError, words, "Say where the numbers end, such as maxval=10.")
     maxval = 1 if maxval is None else maxval
     shape = _shape_input(shape)
     from_zero, standard = _is_int(minval, 0), _is_unscaled(minval, maxval, dtype)

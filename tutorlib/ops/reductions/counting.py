@@ -6,7 +6,7 @@ import numpy as np
 
 from tutorlib.core import dtypes
 from tutorlib.core.dtypes import as_dtype
-from tutorlib.core.errors import Mistake, explained, unsupported
+from tutorlib.core.errors import Mistake, failure, unsupported
 from tutorlib.core.memory import check_room
 from tutorlib.core.op import Op
 from tutorlib.core.rules import axes_advice
@@ -132,7 +132,7 @@ def repeat(
         x, axis = reshape(x, [-1]), axis or 0
     if x.dims is not None and not -len(x.dims) <= axis < len(x.dims):
         words = f"axis={axis} out of bounds: expected {-len(x.dims)}<=axis<{len(x.dims)}"
-        raise ValueError(explained(words, axes_advice(x.dims)))
+        raise failure(ValueError, words, axes_advice(x.dims))
     positions = RepeatedPositions(size_along(x, axis), cast(repeats, dtypes.int64))
     # The extra reshape changes nothing here, and makes the gradient an ordinary tensor.
     return gather(reshape(x, shape_of(x)), positions, axis=axis)

@@ -6,7 +6,7 @@ import numpy as np
 
 from tutorlib.core import dtypes
 from tutorlib.core.dtypes import DType, as_dtype
-from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import compatible
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
@@ -27,7 +27,7 @@ def _unique(x: Array, *, out_idx: DType) -> list[Array]:
 
 def _no_gradient(*inputs: Any, **attrs: Any) -> Tensor:
     words = "gradient registry has no entry for: Unique"
-    raise LookupError(explained(words, "Keep it out of the gradient: tf.stop_gradient(x)."))
+    raise failure(LookupError, words, "Keep it out of the gradient: tf.stop_gradient(x).")
 
 
 FindUnique = Op("UniqueWithCounts", _unique, infer=_infer_unique, outputs=3, fresh=True)

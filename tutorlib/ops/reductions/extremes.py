@@ -7,7 +7,7 @@ import numpy as np
 from tutorlib.core import dtypes
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import BOOL, BY_NUMPY, REALS, DType, as_dtype
-from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.op import Op
 from tutorlib.core.rules import broadcast
 from tutorlib.core.shapes import bracketed
@@ -132,7 +132,7 @@ def _find(op: Op, x: TensorLike, axis: Ints, output_type: Any, name: str | None)
     dtype = as_dtype(output_type)
     if isinstance(axis, list | tuple | float):
         words = "axis must be int or Tensor with integer datatype"
-        raise TypeError(explained(words, "A position is found along one axis at a time."))
+        raise failure(TypeError, words, "A position is found along one axis at a time.")
     if not dtype.is_integer:
         words = (
             f"Value for attr 'output_type' of {dtype.kernel_name} is not in the list of allowed "

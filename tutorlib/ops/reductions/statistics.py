@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from tutorlib.core import dtypes
-from tutorlib.core.errors import explained, unsupported
+from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.values import Ints, Tensor, TensorLike
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor
@@ -53,7 +53,7 @@ def reduce_variance(
     mean = reduce_mean(x, axis, keepdims=True)
     if x.dtype.is_integer:
         words = f"Input must be either real or complex. Received integer type {x.dtype}."
-        raise TypeError(explained(words, "Convert it first: tf.cast(x, tf.float32)."))
+        raise failure(TypeError, words, "Convert it first: tf.cast(x, tf.float32).")
     return reduce_mean(_squared_size(x - mean), axis, keepdims)
 
 

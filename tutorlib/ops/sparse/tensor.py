@@ -6,7 +6,7 @@ import numpy as np
 
 from tutorlib.core import dtypes
 from tutorlib.core.context import current
-from tutorlib.core.errors import Mistake, explained
+from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.memory import new_array
 from tutorlib.core.op import Op
 from tutorlib.core.printing import PrintsAsTensorFlow
@@ -62,11 +62,11 @@ class SparseTensor(TensorBase, metaclass=PrintsAsTensorFlow):
         parts = (self.indices, self.values, self.dense_shape)
         for part, rank in zip(parts, (2, 1, 1), strict=True):
             if part.dims is not None and len(part.dims) != rank:
-                raise ValueError(explained(f"Shape {part.shape} must have rank {rank}", advice))
+                raise failure(ValueError, f"Shape {part.shape} must have rank {rank}", advice)
         for size, part in zip(self.indices.dims or (), parts[1:], strict=False):
             if not compatible((size,), part.dims):
                 words = f"Dimensions {size} and {part.dims[0]} are not compatible"
-                raise ValueError(explained(words, advice))
+                raise failure(ValueError, words, advice)
 
     @property
     def shape(self) -> TensorShape:
@@ -99,12 +99,11 @@ class SparseTensor(TensorBase, metaclass=PrintsAsTensorFlow):
         return self.with_values(self.values / self._entries_of(dense))
 
     def _as_tensor(self, name: str | None = None) -> Tensor:
-        raise ValueError(
-            explained(
-                "Attempt to convert a value (SparseTensor) with an unsupported type to a Tensor.",
-                "This op needs every value. Use tf.sparse.to_dense first, or, to change only",
-                "the listed values, tf.sparse.map_values(function, sparse).",
-            )
+        raise failure(
+            ValueError,
+            "Attempt to convert a value (SparseTensor) with an unsupported type to a Tensor.",
+            "This op needs every value. Use tf.sparse.to_dense first, or, to change only",
+            "the listed values, tf.sparse.map_values(function, sparse).",
         )
 
     def __repr__(self) -> str:
@@ -117,7 +116,7 @@ def checked(sp_input: Any) -> SparseTensor:
         return SparseTensor(*sp_input)
     if not isinstance(sp_input, SparseTensor):
         advice = "To make one from an ordinary tensor, use tf.sparse.from_dense."
-        raise TypeError(explained("Input must be a SparseTensor.", advice))
+        raise failure(TypeError, "Input must be a SparseTensor.", advice)
     return sp_input
 
 

@@ -16,7 +16,7 @@ import numpy as np
 from tutorlib.core import nest
 from tutorlib.core.advice import listing
 from tutorlib.core.dtypes import as_dtype
-from tutorlib.core.errors import explained, unsupported
+from tutorlib.core.errors import failure, unsupported
 from tutorlib.keras import activations
 from tutorlib.keras.layers.base import Layer
 from tutorlib.keras.layers.connecting import tensors_of_shape
@@ -139,12 +139,11 @@ class Builder:
             raise unsupported(f"{module}.{name}")
         if name.startswith("<lambda>"):
             raise _no_lambda(f"Hand it over: custom_objects={{{name!r}: your_function}}.")
-        raise TypeError(
-            explained(
-                f"Could not locate class or function '{name}'.",
-                "A file holds only the names of your own classes and functions. Hand them over:",
-                f"custom_objects={{'{name}': {short}}}.",
-            )
+        raise failure(
+            TypeError,
+            f"Could not locate class or function '{name}'.",
+            "A file holds only the names of your own classes and functions. Hand them over:",
+            f"custom_objects={{'{name}': {short}}}.",
         )
 
     def _object(self, x: dict[str, Any]) -> Any:
@@ -268,11 +267,10 @@ def _operation(name: str, called: str | None) -> Operation:
 
 def _no_lambda(advice: str) -> ValueError:
     words = "Requested the deserialization of a Python lambda, which is disallowed."
-    return ValueError(
-        explained(
-            words,
-            "tutorlib runs no code from a file, whatever `safe_mode` says.",
-            advice,
-            "Or make the model in code, and use its `load_weights`.",
-        )
+    return failure(
+        ValueError,
+        words,
+        "tutorlib runs no code from a file, whatever `safe_mode` says.",
+        advice,
+        "Or make the model in code, and use its `load_weights`.",
     )

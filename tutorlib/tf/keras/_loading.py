@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.keras.limits import allowing, failing_as
 from tutorlib.keras.models import first_format, saving
 from tutorlib.keras.models.describing import Describer, registered
@@ -43,14 +43,14 @@ def load_model(
     """
     if not str(filepath).endswith(saving.MODEL_ENDINGS):
         words = f"File format not supported: filepath={filepath}."
-        raise ValueError(explained(words, "The name of a model's file ends in .keras or .h5."))
+        raise failure(ValueError, words, "The name of a model's file ends in .keras or .h5.")
     if str(filepath).endswith(".keras") and not Path(filepath).is_file():
         raise ValueError(f"File not found: filepath={filepath}.")
     with failing_as(f"Unable to load {filepath}."):
         saved = saving.read(filepath)
         if saved.description is None:
             words = f"No model config found in the file at {filepath}."
-            raise ValueError(explained(words, "It holds weights alone: use model.load_weights."))
+            raise failure(ValueError, words, "It holds weights alone: use model.load_weights.")
         numbers = sum(x.size for group in saved.groups.values() for x in group.values())
         # Optimizers that were saved before their first step need room for their slots.
         with allowing(8 * numbers), failing_as("No model can be made from its description."):

@@ -13,7 +13,7 @@ from tutorlib import tf as v2
 from tutorlib.core.arrays import HoldsTensors, to_array
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import DType, as_dtype
-from tutorlib.core.errors import Mistake, explained, message_of
+from tutorlib.core.errors import Mistake, failure, message_of
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import as_dims, bracketed, compatible, merged
 from tutorlib.core.values import Array, Spec, Tensor, TensorBase, TensorLike
@@ -87,13 +87,13 @@ def _plain_array(value: Any, dtype: DType | None) -> Array:
     except HoldsTensors:
         words = "Expected any non-tensor type, but got a tensor instead."
         advice = "tf.constant takes plain values. A tensor can be used as it is."
-        raise TypeError(explained(words, advice)) from None
+        raise failure(TypeError, words, advice) from None
     except TypeError as error:
         if dtype is None:
             raise
         got = f"{reprlib.repr(value)} of type '{type(value).__name__}'"
         words = f"Expected {dtype.name}, but got {got}."
-        raise TypeError(explained(words, *message_of(error).advice)) from None
+        raise failure(TypeError, words, *message_of(error).advice) from None
 
 
 def _infer_select(condition: Spec, x: Spec, y: Spec) -> Spec:

@@ -7,7 +7,7 @@ from typing import Any
 
 from tutorlib import tf as v2
 from tutorlib.core.context import current
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.engine.graphs.settings import GraphKeys
 from tutorlib.engine.graphs.variable_scopes import variable_scope
@@ -31,12 +31,11 @@ def _checked(inputs: TensorLike, kind: str, least_rank: int, most_rank: float = 
     rank = inputs.shape.rank
     if rank is None or not least_rank <= rank <= most_rank:
         wanted = f"{'ndim' if most_rank == least_rank else 'min_ndim'}={least_rank}"
-        raise ValueError(
-            explained(
-                f"Input 0 of layer {kind} is incompatible with the layer: expected {wanted}, "
-                f"found ndim={rank}. Full shape received: {inputs.shape}",
-                "The first axis counts the examples. Give a placeholder a shape like [None, 3].",
-            )
+        raise failure(
+            ValueError,
+            f"Input 0 of layer {kind} is incompatible with the layer: expected {wanted}, "
+            f"found ndim={rank}. Full shape received: {inputs.shape}",
+            "The first axis counts the examples. Give a placeholder a shape like [None, 3].",
         )
     return inputs
 
@@ -44,7 +43,7 @@ def _checked(inputs: TensorLike, kind: str, least_rank: int, most_rank: float = 
 def _width(inputs: Tensor, kind: str, axis: int = -1) -> int:
     if inputs.dims[axis] is None:
         words = f"The last dimension of the inputs to `{kind}` should be defined. Found `None`."
-        raise ValueError(explained(words, "It sets the size of the layer's variables."))
+        raise failure(ValueError, words, "It sets the size of the layer's variables.")
     return inputs.dims[axis]
 
 

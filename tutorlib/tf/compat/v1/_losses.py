@@ -6,7 +6,7 @@ from typing import Any
 
 from tutorlib import tf as v2
 from tutorlib.core.context import current
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.engine.graphs.settings import GraphKeys
 from tutorlib.tf import math, nn
@@ -91,7 +91,7 @@ def _alike(labels: TensorLike, predictions: TensorLike, dtype: Any = None) -> tu
     labels = v2.cast(labels, predictions.dtype)
     if not predictions.shape.is_compatible_with(labels.shape):
         words = f"Shapes {predictions.shape} and {labels.shape} are incompatible"
-        raise ValueError(explained(words, "The predictions and the labels must have one shape."))
+        raise failure(ValueError, words, "The predictions and the labels must have one shape.")
     return labels, predictions
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from tutorlib import tf as v2
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.ops.composite import composite
 from tutorlib.tf import nn
@@ -66,7 +66,7 @@ def dropout(
     if isinstance(keep_prob, int | float) and not 0 < keep_prob <= 1:
         words = f"`rate` must be a scalar tensor or a float in the range [0, 1). Received: {rate=}"
         advice = f"keep_prob is the share that is kept: above 0, and at most 1. It is {keep_prob}."
-        raise ValueError(explained(words, advice))
+        raise failure(ValueError, words, advice)
     return nn.dropout(x, rate, noise_shape, seed, name)
 
 

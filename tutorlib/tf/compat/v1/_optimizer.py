@@ -5,7 +5,7 @@ from typing import Any
 
 from tutorlib.core import nest
 from tutorlib.core.context import current
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorBase
@@ -61,14 +61,13 @@ class Optimizer(ExplainsMissing, metaclass=PrintsAsTensorFlow):
         """A node that takes one step downhill each time it runs, and adds 1 to `global_step`."""
         pairs = self.compute_gradients(loss, var_list, grad_loss=grad_loss)
         if all(gradient is None for gradient, _ in pairs):
-            raise ValueError(
-                explained(
-                    "No gradients provided for any variable, check your graph for ops that do not "
-                    f"support gradients, between variables {[str(v) for _, v in pairs]} and loss "
-                    f"{loss}.",
-                    "The loss must change smoothly with the variables. argmax, equal, round and a",
-                    "cast to integers do not: minimise a cross-entropy, and only report accuracy.",
-                )
+            raise failure(
+                ValueError,
+                "No gradients provided for any variable, check your graph for ops that do not "
+                f"support gradients, between variables {[str(v) for _, v in pairs]} and loss "
+                f"{loss}.",
+                "The loss must change smoothly with the variables. argmax, equal, round and a",
+                "cast to integers do not: minimise a cross-entropy, and only report accuracy.",
             )
         return self.apply_gradients(pairs, global_step, name)
 
@@ -99,7 +98,7 @@ class Optimizer(ExplainsMissing, metaclass=PrintsAsTensorFlow):
             variables = get_default_graph().get_collection(GraphKeys.TRAINABLE_VARIABLES)
         if not variables:
             advice = "Training adjusts tf.Variables, and this graph has no trainable one."
-            raise ValueError(explained("No variables to optimize.", advice))
+            raise failure(ValueError, "No variables to optimize.", advice)
         return list(zip(gradients(loss, variables, grad_loss), variables, strict=True))
 
     def apply_gradients(
@@ -184,7 +183,7 @@ def setting(value: Any, like: Variable, name: str) -> Tensor:
     value = convert_to_tensor(value() if callable(value) else value, name=name)
     if value.dims:
         words = f"Shape must be rank 0 but is rank {len(value.dims)}"
-        raise ValueError(explained(words, f"`{name}` must be one number."))
+        raise failure(ValueError, words, f"`{name}` must be one number.")
     return cast(value, like.dtype)
 
 
@@ -196,19 +195,17 @@ def _like(variable: Variable, value: float) -> Any:
 
 def _check_loss(loss: Any) -> None:
     if not isinstance(loss, TensorBase):
-        raise AttributeError(
-            explained(
-                f"'{type(loss).__name__}' object has no attribute 'dtype'",
-                "The loss must be a tensor of the graph, not a number that a session gave.",
-            )
+        raise failure(
+            AttributeError,
+            f"'{type(loss).__name__}' object has no attribute 'dtype'",
+            "The loss must be a tensor of the graph, not a number that a session gave.",
         )
     if not loss.dtype.is_floating:
-        raise ValueError(
-            explained(
-                f"Invalid type {loss.dtype!r} for {loss.name}, expected: "  # type: ignore[attr-defined]
-                "[tf.float32, tf.float64, tf.float16, tf.bfloat16].",
-                "Only floats have gradients. Write tf.Variable(2.0), not tf.Variable(2).",
-            )
+        raise failure(
+            ValueError,
+            f"Invalid type {loss.dtype!r} for {loss.name}, expected: "  # type: ignore[attr-defined]
+            "[tf.float32, tf.float64, tf.float16, tf.bfloat16].",
+            "Only floats have gradients. Write tf.Variable(2.0), not tf.Variable(2).",
         )
 
 
@@ -218,7 +215,7 @@ def _usable(pairs: Pairs) -> list[tuple[Tensor, Variable]]:
     for _, variable in pairs:
         if not isinstance(variable, Variable):
             words = f"Trying to update a Tensor {variable}"
-            raise NotImplementedError(explained(words, "Each pair is (gradient, variable)."))
+            raise failure(NotImplementedError, words, "Each pair is (gradient, variable).")
     usable = [(gradient, variable) for gradient, variable in pairs if gradient is not None]
     if not usable:
         raise ValueError(f"No gradients provided for any variable: {[str(v) for _, v in pairs]}.")

@@ -6,7 +6,7 @@ from typing import Any
 
 from tutorlib import tf as v2
 from tutorlib.core.context import current
-from tutorlib.core.errors import explained
+from tutorlib.core.errors import failure
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.engine.graphs.settings import GraphKeys
 from tutorlib.engine.modes import get_default_graph
@@ -64,7 +64,7 @@ def _decayed(name: str, formula: Callable[..., Tensor], rate: Any, step: Any, *r
     """Apply a formula to the starting rate, the step and its other numbers, all in one dtype."""
     if step is None:
         words = "global_step is required for a learning rate that decays."
-        raise ValueError(explained(words, "Make one: tf.train.get_or_create_global_step()."))
+        raise failure(ValueError, words, "Make one: tf.train.get_or_create_global_step().")
 
     def build() -> Tensor:
         start = v2.convert_to_tensor(rate, name="initial_learning_rate")

@@ -7,7 +7,7 @@ from typing import Any
 
 from tutorlib.core import dtypes
 from tutorlib.core.context import current
-from tutorlib.core.errors import explained, unsupported
+from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import TensorShape, as_dims, fully_known
 from tutorlib.core.tracebacks import public
@@ -110,12 +110,11 @@ def get_variable(
     if name in known:
         return _shared(known[name], name, scope.reuse, shape, dtype or scope.dtype)
     if scope.reuse is True and not current.mode.eager:
-        raise ValueError(
-            explained(
-                f"Variable {name} does not exist, or was not created with tf.get_variable(). "
-                "Did you mean to set reuse=tf.AUTO_REUSE in VarScope?",
-                "With reuse=True, get_variable only finds variables. Make this one first.",
-            )
+        raise failure(
+            ValueError,
+            f"Variable {name} does not exist, or was not created with tf.get_variable(). "
+            "Did you mean to set reuse=tf.AUTO_REUSE in VarScope?",
+            "With reuse=True, get_variable only finds variables. Make this one first.",
         )
 
     first_value, dtype = _first_value(name, initializer, as_dims(shape), dtype or scope.dtype)
@@ -160,11 +159,10 @@ def make_template(name_: str, func_: Callable[..., Any], **kwargs: Any) -> Calla
 
 def _check_constant(initializer: Any, shape: Any, dtype: Any) -> None:
     if shape is not None:
-        raise ValueError(
-            explained(
-                "If initializer is a constant, do not specify shape.",
-                "The value has its own shape. To fill one, use tf.constant_initializer(value).",
-            )
+        raise failure(
+            ValueError,
+            "If initializer is a constant, do not specify shape.",
+            "The value has its own shape. To fill one, use tf.constant_initializer(value).",
         )
     if isinstance(initializer, TensorBase) and dtype not in (None, initializer.dtype):
         raise ValueError(
@@ -174,23 +172,22 @@ def _check_constant(initializer: Any, shape: Any, dtype: Any) -> None:
 
 def _shared(found: Any, name: str, reuse: Any, shape: Any, dtype: Any) -> Any:
     if not reuse:
-        raise ValueError(
-            explained(
-                f"Variable {name} already exists, disallowed. "
-                "Did you mean to set reuse=True or reuse=tf.AUTO_REUSE in VarScope?",
-                "To share it, or to keep it when its cell is run again, ask for it under",
-                'tf.variable_scope(name, reuse=tf.AUTO_REUSE). The name "" adds no prefix.',
-                "For a separate variable, choose another name.",
-            )
+        raise failure(
+            ValueError,
+            f"Variable {name} already exists, disallowed. "
+            "Did you mean to set reuse=True or reuse=tf.AUTO_REUSE in VarScope?",
+            "To share it, or to keep it when its cell is run again, ask for it under",
+            'tf.variable_scope(name, reuse=tf.AUTO_REUSE). The name "" adds no prefix.',
+            "For a separate variable, choose another name.",
         )
     words = f"Trying to share variable {name}, but specified"
     advice = "A shared variable stays as it was made. For a different one, choose another name."
     if not found.shape.is_compatible_with(shape):
         words += f" shape {TensorShape(shape)} and found shape {found.shape}."
-        raise ValueError(explained(words, advice))
+        raise failure(ValueError, words, advice)
     if dtype is not found.dtype:
         words += f" dtype {dtype.name} and found dtype {found.dtype.name}."
-        raise ValueError(explained(words, advice))
+        raise failure(ValueError, words, advice)
     return found
 
 
@@ -198,12 +195,11 @@ def _first_value(name: str, initializer: Any, dims: Any, dtype: Any) -> tuple[An
     """What to give Variable as its initial value, and as its dtype."""
     if initializer is None:
         if dims is None:
-            raise ValueError(
-                explained(
-                    f"Variable {name} did not get an initializer, so its `shape` argument must be "
-                    "specified.",
-                    "It is new, so give it a shape. To get one that exists, use reuse=True.",
-                )
+            raise failure(
+                ValueError,
+                f"Variable {name} did not get an initializer, so its `shape` argument must be "
+                "specified.",
+                "It is new, so give it a shape. To get one that exists, use reuse=True.",
             )
         initializer = GlorotUniform if dtype.is_floating else Zeros
     if not callable(initializer):
@@ -215,12 +211,11 @@ def _first_value(name: str, initializer: Any, dims: Any, dtype: Any) -> tuple[An
     try:
         inspect.signature(initializer).bind()
     except TypeError:
-        raise ValueError(
-            explained(
-                "The initializer passed is not valid. It should be a callable with no arguments "
-                "and the shape should not be provided or an instance of "
-                "`tf.keras.initializers.*' and `shape` should be fully defined.",
-                f"Variable {name} needs every size of its shape, and got {TensorShape(dims)}.",
-            )
+        raise failure(
+            ValueError,
+            "The initializer passed is not valid. It should be a callable with no arguments "
+            "and the shape should not be provided or an instance of "
+            "`tf.keras.initializers.*' and `shape` should be fully defined.",
+            f"Variable {name} needs every size of its shape, and got {TensorShape(dims)}.",
         ) from None
     return initializer, None
