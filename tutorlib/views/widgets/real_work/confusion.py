@@ -140,5 +140,5 @@ def _table(counts: np.ndarray, names: list[str], truth: int, answer: int) -> dra
     ]
     feet = [label(_share(counts[at, at], counts[:, at].sum()), at == answer) for at in classes]
     corner = draw.text("really", size=13, bold=True)
-    table = [[corner, *heads, label("recall")], *rows, [label("precision"), *feet, None]]
-    return draw.grid(table, gap=4)
+    top, bottom = [corner, *heads, label("recall")], [label("precision"), *feet, draw.Drawing()]
+    return draw.grid([top, *rows, bottom], gap=4)
