@@ -141,7 +141,7 @@ THRESHOLDS = [
     ("core.memory.WORTH_KEEPING", NEVER, compiled, (2**17 - 1, 2**17)),
     ("ops.nn.convolution._SHARES_AT_ONCE", 1, images, (13,)),
     ("ops.linalg.matmul._SMALL", NEVER, product, (64, 65)),
-    ("ops.linalg.matmul._WORTH_A_CORE", NEVER, product, (976, 977, 1953, 1954)),
+    ("ops.linalg.matmul._WORTH_A_CORE", NEVER, product, (2929, 2930, 5859, 5860)),
     ("ops.random.philox._FEW_BLOCKS", 0, drawn, (768, 769)),
     ("ops.random.philox._BLOCKS_AT_ONCE", NEVER, drawn, (32768, 32769)),
     ("data.shuffling._MOST_BLOCKS", NEVER, drawn, (16380, 16390)),

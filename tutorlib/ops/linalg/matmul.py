@@ -19,7 +19,8 @@ from tutorlib.ops.identity import cast
 
 # Both count multiplications.
 _SMALL = 2**18  # BLAS does a product up to this size on one thread by itself
-_WORTH_A_CORE = 4 * 10**6  # this takes about as long as waking a thread
+_WORTH_A_CORE = 12 * 10**6  # this takes about twice as long as waking a thread
+_NARROW = 32  # a side shorter than this takes as long as this, since memory sets the pace
 
 
 def _ways_to_fit(a: tuple[Any, Any], b: tuple[Any, Any]) -> list[str]:
@@ -70,7 +71,7 @@ def _infer_matmul(a: Spec, b: Spec, *, transpose_a: bool, transpose_b: bool) -> 
 
 def _large_product(a: Array, b: Array) -> Array:
     """Each core takes a part of the larger matrix, since it must read all of the other."""
-    worth = a.size * b.shape[-1] // _WORTH_A_CORE
+    worth = max(a.size, len(a) * _NARROW) * max(b.shape[-1], _NARROW) // _WORTH_A_CORE
     if b.ndim > 2 or not worth:
         return cores.on_one(np.matmul, a, b)
     out, most = new_array((*a.shape[:-1], b.shape[-1]), a.dtype), min(worth, cores.count())
