@@ -14,6 +14,7 @@ _UNUSED = re.compile(
 )
 _EXTENSION = re.compile(r"share/jupyter/labextensions/(.+)")
 
+_LANGUAGES = {"all": {"en": {"displayName": "English", "nativeName": "English"}}, "en": {}}
 _DISABLED = [
     "@jupyter-notebook/application-extension:menu-spacer",
     "@jupyter-notebook/application-extension:pages",
@@ -57,6 +58,8 @@ def jupyter() -> tuple[Files, dict[str, Any]]:
         if re.fullmatch(r"extensions/@[^/]+/[^/]+/package\.json", name)
     ]
     files["build/schemas/all_federated.json"] = json.dumps(_schemas(files)).encode()
+    for name, data in _LANGUAGES.items():
+        files[f"api/translations/{name}.json"] = json.dumps({"data": data, "message": ""}).encode()
     config = {
         "appVersion": json.loads(app["package.json"])["version"],
         "contentsAllJsonFile": "all.json",

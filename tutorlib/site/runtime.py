@@ -54,7 +54,7 @@ def runtime(*, with_course: bool = True, pyodide: Path | None = None) -> Files:
     files["viz.js"] = (modules / "@viz-js/viz/dist/viz.js").read_bytes()
     files["package.json"] = b'{"type": "module"}'
     files["packs.py"] = (HERE / "inside/packs.py").read_bytes()
-    return files | files_in(HERE / "web/runtime") | _packs(contents)
+    return files | files_in(HERE / "web/runtime") | packs(contents)
 
 
 def _pinned() -> Iterator[tuple[str, Files]]:
@@ -82,12 +82,11 @@ def _tutorlib(with_course: bool) -> Files:
         if with_course or not name.endswith("exercises.py")
     }
     files["lessons/__init__.py"] = b""
-    if with_course:
-        files |= {f"lessons/{name}": path.read_bytes() for name, path in shipped().items()}
+    files |= {f"lessons/{name}": path.read_bytes() for name, path in shipped().items()}
     return {f"tutorlib/{n}": each for n, each in files.items() if not _NOT_FOR_LEARNERS.search(n)}
 
 
-def _packs(contents: dict[str, Files]) -> Files:
+def packs(contents: dict[str, Files]) -> Files:
     packs: dict[str, Files] = {}
     homes: dict[str, list[str]] = {}  # the packs that hold each module
     for name, files in contents.items():

@@ -1,19 +1,20 @@
 // A page of Jupyter: a notebook, another file, or the list of files.
 
-import { openLinksHere } from "./links.js";
+import { mendDrive } from "./drive.js";
 import { block, status } from "./notices.js";
 import { keepAll } from "./offline.js";
 import { openPage } from "./page.js";
+import { linkCommands, returnToPlace } from "./place.js";
 import { addRunButtons } from "./run-buttons.js";
 import { channel, watchPython } from "./running.js";
 import { saveEveryChange } from "./saving.js";
-import { addressOf, pause, remember, root, site } from "./site.js";
+import { addressOf, pause, root, site } from "./site.js";
 import { databaseOf } from "./store.js";
 import { takeFile, withFolder } from "./tabs.js";
 import { words } from "./words.js";
 import { upgrade } from "./work.js";
 
-const SECONDS_BEFORE_KEEPING = 20; // until then the connection is the lesson's
+const SECONDS_BEFORE_KEEPING = 20;
 const kind = document.body.dataset.notebook;
 const at = (path) => root.pathname + path;
 
@@ -53,16 +54,6 @@ function startJupyter(page) {
   });
 }
 
-// When a request of Python's fails, JupyterLite never answers it, and Python waits for ever.
-async function answerFailedRequests(shared) {
-  const [services] = Object.values(shared["@jupyterlite/services"]);
-  const { prototype } = (await services.get())().DriveContentsProcessor;
-  const process = prototype.processDriveRequest;
-  prototype.processDriveRequest = function (request) {
-    return process.call(this, request).catch(() => ({ failed: true }));
-  };
-}
-
 // `commands` maps some of Jupyter's commands to what is done in their place.
 function replaceCommands(app, commands) {
   const execute = app.commands.execute.bind(app.commands);
@@ -73,6 +64,12 @@ async function openedDocument(app) {
   while (!app.shell.currentWidget?.context) await pause(0.02);
   await app.shell.currentWidget.context.ready;
   return app.shell.currentWidget;
+}
+
+async function firstCheck(notebook) {
+  const isRun = ({ model }) => model.executionCount && model.sharedModel.source.startsWith("check(");
+  do await pause(2);
+  while (!notebook.widgets.some(isRun));
 }
 
 async function exists(page) {
@@ -92,17 +89,18 @@ openPage(async (page) => {
   }
   const hash = location.hash;
   const { app, shared } = await startJupyter(page);
-  await answerFailedRequests(shared);
+  await mendDrive(page, shared);
   if (kind === "tree") return status("");
   const panel = await openedDocument(app);
   saveEveryChange(page, panel.context);
   navigator.storage.persist();
   if (kind === "edit") return status(words.saved);
-  remember("last", page.path);
   const python = watchPython(page, panel);
-  replaceCommands(app, { ...openLinksHere(page, panel, hash), ...python.commands });
+  replaceCommands(app, { ...linkCommands(page, panel), ...python.commands });
   addRunButtons(app, panel.content);
+  returnToPlace(page, panel, hash);
+  // The rest of the site waits until this lesson has all that it needs from the connection.
   await python.ready;
-  await pause(SECONDS_BEFORE_KEEPING);
+  await Promise.race([firstCheck(panel.content), pause(SECONDS_BEFORE_KEEPING)]);
   keepAll();
 });

@@ -2,17 +2,13 @@
 // and answers with what the job changed.
 
 import { startPython } from "../runtime/python.js";
-import { bytesOf, record, recordOfBytes } from "./store.js";
+import { bytesOf, fetchServed, record, recordOfBytes } from "./store.js";
 
 const FOLDER = "/lessons";
 const ZIP = "/work.zip";
 const started = startPython();
 
-async function fetchServed(path) {
-  const response = await fetch(`../files/${path.split("/").map(encodeURIComponent).join("/")}`);
-  if (!response.ok) throw new Error(`${path}: ${response.status}`);
-  return [path, new Uint8Array(await response.arrayBuffer())];
-}
+const withBytes = async (path) => [path, await fetchServed(new URL("../", import.meta.url), path)];
 
 function* walk(FS, folder = "") {
   for (const name of FS.readdir(`${FOLDER}/${folder}`).filter((each) => !/^\.\.?$/.test(each))) {
@@ -37,7 +33,7 @@ function changes(FS, before, saved) {
 }
 
 async function run({ job, served, saved, zip }) {
-  const files = new Map(await Promise.all(served.map(fetchServed)));
+  const files = new Map(await Promise.all(served.map(withBytes)));
   saved.filter((each) => each.type !== "directory").forEach((each) => files.set(each.path, bytesOf(each)));
   const python = await started;
   const { FS } = python;

@@ -9,16 +9,15 @@ const SECONDS_BETWEEN_SAVES = 0.1;
 
 export function saveEveryChange(page, context) {
   const { model } = context;
+  const { type, format } = context.contentsModel;
   let isChanged = false;
   let isSaving = false;
   let hasFailed = false;
 
   function current() {
-    if (context.contentsModel.type !== "notebook" || !model.cells) {
-      return record(context.path, context.contentsModel.type, "text", model.toString(), model.toString().length);
-    }
-    const notebook = model.toJSON();
-    return record(context.path, "notebook", "json", notebook, JSON.stringify(notebook).length);
+    const content = format === "json" ? model.toJSON() : model.toString();
+    const size = new Blob([format === "json" ? JSON.stringify(content) : content]).size;
+    return record(context.path, type, format, content, size);
   }
 
   async function save() {
@@ -57,7 +56,10 @@ export function saveEveryChange(page, context) {
   addEventListener("beforeunload", leave, { capture: true });
   addEventListener("pagehide", leave);
   document.addEventListener("visibilitychange", leave);
-  context.save = save;
+  context.save = () => {
+    isChanged = true;
+    return save();
+  };
   context.pathChanged.connect(() => location.replace(addressOf(context.path)));
   page.onScreen = () => [current()];
 }

@@ -46,8 +46,16 @@ export function bytesOf({ format, content }) {
   return new TextEncoder().encode(format === "json" ? JSON.stringify(content, null, 1) : content);
 }
 
+export const base64Of = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+
 // JupyterLite turns this into text or JSON for whoever asks, so a damaged notebook is kept too.
 export function recordOfBytes(path, bytes) {
-  const content = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return record(path, path.endsWith(".ipynb") ? "notebook" : "file", "base64", content, bytes.length);
+  return record(path, path.endsWith(".ipynb") ? "notebook" : "file", "base64", base64Of(bytes), bytes.length);
+}
+
+// One of the site's own files, as it is before the learner saves over it.
+export async function fetchServed(root, path) {
+  const response = await fetch(`${root}files/${path.split("/").map(encodeURIComponent).join("/")}`);
+  if (!response.ok) throw new Error(`${path}: ${response.status}`);
+  return new Uint8Array(await response.arrayBuffer());
 }

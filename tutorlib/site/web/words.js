@@ -28,6 +28,8 @@ export const words = {
   updating: "Fetching a new version of the course…",
   upgrading: "Bringing your work into the new lessons…",
   upgraded: "The course has been updated",
+  notUpgraded: "Your lessons could not be updated",
+  notUpgradedAdvice: "They are as you left them. The next page that you open will try again.",
   oldCopies: "To open an old file, choose Files at the top of any page.",
   movedTo: (name) => `This assignment has changed. Your answers are in ${name}: carry on there.`,
   outdated: "Your work is saved. Reload this page to carry on with the new version.",

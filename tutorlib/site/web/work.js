@@ -29,7 +29,8 @@ async function upgradeIfDue(page) {
 
 // After a redeploy, do for the saved lessons what `tutorlib start` does. Gives those that moved.
 export async function upgrade(page) {
-  const done = await withFolder(() => upgradeIfDue(page));
+  const carryOn = (error) => tell(words.notUpgraded, [words.notUpgradedAdvice, error.message], words.carryOn);
+  const done = await withFolder(() => upgradeIfDue(page)).catch(carryOn);
   const notes = done ? [...done.notes, ...onMoves(done)] : [];
   if (notes.length) await tell(words.upgraded, [...notes, words.oldCopies], words.carryOn);
   return done?.moved ?? {};

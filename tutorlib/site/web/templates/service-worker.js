@@ -70,9 +70,10 @@ function respond(request) {
   const { origin, pathname } = new URL(request.url);
   if (origin !== ROOT.origin) return null;
   if (pathname === "/api/service-worker-heartbeat") return new Response("ok");
+  // Python encodes the site's path twice, so these may seem to be outside it.
+  if (request.method === "POST" && /\/api\/(drive|stdin)/.test(pathname)) return askThePage(request, pathname);
   if (!pathname.startsWith(ROOT.pathname)) return null;
   const name = decodeURIComponent(pathname.slice(ROOT.pathname.length)).replace(/(^|\/)$/, "$1index.html");
-  if (request.method === "POST" && /^api\/(drive|stdin)/.test(name)) return askThePage(request, pathname);
   if (Object.hasOwn(FILES, name)) return kept(name);
   if (Object.hasOwn(FILES, `${name}/index.html`)) return Response.redirect(request.url.replace(pathname, `${pathname}/`));
   // JupyterLite asks whether the site has each folder that the learner makes.
