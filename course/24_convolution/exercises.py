@@ -374,7 +374,7 @@ def examples_in_order(answer, boxes, labels):
     ],
     match="values",
     trials=12,
-    title="Three for the price of one",
+    title="Moved copies",
     prompt="`boxes` has shape (pictures, height, width, 1). It and `labels` are NumPy "
     "arrays. Make a "
     "training set three times as large, with each picture as it is, moved one pixel left, "

@@ -46,7 +46,7 @@ def as_ones(mask):
     given=several_walks,
     method=by_ops(),
     match="any dtype",
-    title="1. From lowest to highest",
+    title="From lowest to highest",
     prompt="Each row of `walks` holds the heights along one walk. How far is each walk's highest "
     "point above its lowest?\n\n`[[3, 9, 4], [5, -1, 2]]` gives `[6, 6]`.",
     hints=["You need two reductions and a subtraction.", "The signposts run along axis 1."],
@@ -76,7 +76,7 @@ def _(walks):
     given=one_walk(),
     method=by_ops(),
     match="any dtype",
-    title="2. What your legs feel",
+    title="What your legs feel",
     prompt="How many metres does the walker climb in all? Going down counts for nothing.\n\n"
     "`[1, 4, 2, 7]` gives `8`, from climbs of 3 and 5.",
     hints=[
@@ -132,7 +132,7 @@ def mirrored_walks(rng):
     given=mirrored_walks,
     method=by_ops(),
     match="any dtype",
-    title="3. There and back",
+    title="There and back",
     prompt="Each row of `walks` is one walk. Which of them have the same heights backwards as "
     "forwards?\n\n`[[1, 5, 1], [1, 5, 2]]` gives `[True, False]`.",
     hints=[
@@ -173,7 +173,7 @@ def _(walks):
     assumes=[assume.that(lambda readings: len(readings) >= 3, "There are at least 3 readings.")],
     method=without("convolution or pooling", "Conv*", "Depthwise*", "AvgPool*"),
     match="any dtype",
-    title="4. A shaky instrument",
+    title="A shaky instrument",
     prompt="`readings` is a float32 vector. Smooth it: take the mean of every three readings in a "
     "row.\n\n`[3, 6, 0, 9, 3]` gives `[3, 5, 4]`.",
     hints=[
@@ -207,7 +207,7 @@ def _(readings):
     assumes=[assume.that(lambda heights: len(heights) >= 2, "There are at least 2 heights.")],
     method=by_ops(),
     match="any dtype",
-    title="5. Peaks",
+    title="Peaks",
     prompt="A peak is higher than the signposts on **both** sides of it. So the two ends are not "
     "peaks, and nor is a flat top. How many are there?\n\n`[1, 4, 2, 5, 5, 3, 6, 0]` gives `2`.",
     hints=[
@@ -250,7 +250,7 @@ def _(heights):
     given=several_walks,
     method=by_ops(),
     match="any dtype",
-    title="6. Above the start",
+    title="Above the start",
     prompt="Each row of `walks` is one walk. Measure its heights from its own first signpost.\n\n"
     "`[[3, 9, 4], [5, 1, 5]]` gives `[[0, 6, 1], [0, -4, 0]]`.",
     hints=[
@@ -294,7 +294,7 @@ FROM_NOTHING = [method.made_by_tensorflow(NO_LOOP), method.no_loop(NO_LOOP)]
     assumes=[assume.positive("rows", "columns", "square", say="")],
     method=FROM_NOTHING,
     match="any dtype",
-    title="7. The picnic cloth",
+    title="The picnic cloth",
     prompt="Weave a cloth of 0s and 1s like a chessboard, with 0 at the top left. Each square of "
     "the pattern is `square` cells wide and tall, and may be cut short at the edge. All three "
     "arguments are Python numbers.\n\n"
@@ -351,7 +351,7 @@ def a_map(rng):
     ],
     method=FROM_NOTHING,
     match="any dtype",
-    title="8. How far from camp?",
+    title="How far from camp?",
     prompt="A map has `rows` by `columns` cells. `camp` is a vector that holds the camp's row and "
     "column. A move goes one cell up, down, left or right. How many moves is each cell from the "
     "camp?\n\n2 rows, 3 columns and a camp at `[0, 1]` give `[[1, 0, 1], [2, 1, 2]]`.",
@@ -393,7 +393,7 @@ def _(rows, columns, camp):
     assumes=[assume.not_negative("needed", "packed", say="")],
     method=by_ops(),
     match="any dtype",
-    title="9. Is it in the bag?",
+    title="Is it in the bag?",
     prompt="Each kind of equipment has a number. For each item in `needed`, is it somewhere in "
     "`packed`? Either vector may have repeats.\n\n"
     "`needed` of `[4, 1, 7]` and `packed` of `[7, 2, 4, 4]` give `[True, False, True]`.",
@@ -443,7 +443,7 @@ def a_season(rng):
     ],
     method=by_ops(),
     match="any dtype",
-    title="10. A bed for the night",
+    title="A bed for the night",
     prompt="Hut `h` is open from day `opens[h]` to day `closes[h]`, **both included**. How many "
     "huts are open on each day, from 0 to `days - 1`? `days` is a Python number.\n\n"
     "`opens` of `[0, 1]`, `closes` of `[1, 3]` and 5 days give `[1, 2, 1, 1, 0]`.",
@@ -493,7 +493,7 @@ def some_thermometers(rng):
     assumes=[assume.that(lambda worked: worked.any(axis=1).all(), "Each day has a good reading.")],
     method=by_ops(),
     match="any dtype",
-    title="11. A frozen thermometer",
+    title="A frozen thermometer",
     prompt="Each row of `readings` holds one day's temperatures, as float32. `worked` has the same "
     "shape, and is `False` where the reading is rubbish. Find each day's mean of the good "
     "readings.\n\n`[[2, 9, 4]]` with `[[True, False, True]]` gives `[3]`.",
@@ -543,7 +543,7 @@ def some_routes(rng):
     ],
     method=without("`gather` or other lookup", "*Gather*", "TakeAlongAxis"),
     match="any dtype",
-    title="12. Each to their own route",
+    title="Each to their own route",
     prompt="`times[w, r]` is how long walker `w` would take on route `r`. Walker `w` chooses route "
     "`route[w]`. How long does each of them take?\n\n"
     "`[[5, 8, 6], [7, 4, 9]]` with routes `[2, 0]` gives `[6, 7]`.",
@@ -582,7 +582,7 @@ def _(times, route):
     given=several_walks,
     method=by_ops(),
     match="any dtype",
-    title="13. Only the way up",
+    title="Only the way up",
     prompt="Each row of `walks` is one walk. Keep its heights up to and including its highest "
     "point, and put 0 after that. If it reaches that height twice, the first time counts.\n\n"
     "`[[3, 9, 4, 9], [1, 2, 5, 4]]` gives `[[3, 9, 0, 0], [1, 2, 5, 0]]`.",
@@ -628,7 +628,7 @@ def walks_and_snow(rng):
     given=walks_and_snow,
     method=by_ops(),
     match="any dtype",
-    title="14. The first snow",
+    title="The first snow",
     prompt="Each row of `walks` is one walk. At which position is it first **above** `snow_line`, "
     "a Python number? For a walk that never is, give the number of signposts.\n\n"
     "`[[3, 9, 4, 8], [1, 2, 5, 4]]` with a snow line of 5 gives `[1, 4]`.",
@@ -686,7 +686,7 @@ def some_teams(rng):
     ],
     method=without("`segment` or `scatter` op", "*Segment*", "*Scatter*"),
     match="any dtype",
-    title="15. Team records",
+    title="Team records",
     prompt="Walker `w` reached `heights[w]`, and belongs to team `team[w]`. The teams are numbered "
     "from 0 to `teams - 1`, and `teams` is a Python number. What is each team's greatest "
     "height?\n\n`[5, -2, 8, -4]` in the teams `[0, 1, 0, 1]` gives `[8, -2]`.",
@@ -729,7 +729,7 @@ def _(heights, team, teams):
     method=by_ops(),
     match="any dtype",
     points=2,
-    title="16. The highest so far",
+    title="The highest so far",
     prompt="At each signpost, what is the greatest height that the walker has reached, here or "
     "earlier?\n\n`[-2, 4, 1, 6, 5]` gives `[-2, 4, 4, 6, 6]`.",
     hints=[
@@ -776,7 +776,7 @@ def _(heights):
     method=without("`unique`, `bincount` or `segment` op", "Unique*", "*Bincount*", "*Segment*"),
     match="any dtype",
     points=2,
-    title="17. The bird list",
+    title="The bird list",
     prompt="Each kind of bird has a number, and `seen` lists every bird that the club saw. "
     "How many "
     "different kinds is that?\n\n`[7, 3, 7, 7, 0]` gives `3`.",
@@ -822,7 +822,7 @@ def _(seen):
     method=without("sorting or `top_k`", "*Sort*", "TopK*", "NthElement"),
     match="any dtype",
     points=2,
-    title="18. The middle bag",
+    title="The middle bag",
     prompt="If the bags were lined up by weight, what would the middle one weigh? This is the "
     "**median**. Some bags may weigh the same.\n\n`[9, 4, 12, 4, 7]` gives `7`.",
     hints=[
@@ -874,11 +874,12 @@ def some_weather(rng):
     method=by_ops(),
     match="any dtype",
     points=3,
-    title="19. The longest dry spell",
+    title="The longest dry spell",
     prompt="`rain` holds each day's rainfall, and a dry day has 0. What is the largest number of "
     "dry days in a row?\n\n`[0, 0, 3, 0, 0, 0, 1, 0]` gives `3`.",
     hints=[
-        "For each day, find the position of the last wet day so far. Puzzle 16 is very like this.",
+        "For each day, find the position of the last wet day so far. That is very like "
+        "exercise 26.16.",
         "Today's position minus that one is the length of the dry spell so far. If it has not yet "
         "rained, which filler makes the subtraction right?",
     ],
@@ -917,14 +918,15 @@ def _(rain):
     method=by_ops(),
     match="any dtype",
     points=3,
-    title="20. After the storm",
+    title="After the storm",
     prompt="Rain fills every hollow in the trail, until the water spills over the lower of its two "
     "sides. At both ends of the trail it runs away. How deep is the water at each signpost?\n\n"
     "`[1, 5, 2, 3, 4, 0]` gives `[0, 0, 2, 1, 0, 0]`.",
     hints=[
         "Stand at one signpost. The water is held by the highest point on your left, and by the "
         "highest on your right. Your own place counts for both.",
-        "That is puzzle 16, once in each direction. The surface is the lower of the two, and the "
+        "That is exercise 26.16, once in each direction. The surface is the lower of the "
+        "two, and the "
         "depth is measured from the ground.",
     ],
     why="Each row's own height is its filler, so the surface is never below the ground, and no "
