@@ -165,6 +165,7 @@ SOME = Form(Kind.SOME, options={name: name for name in "abc"})
         (Form(Kind.DTYPE), "int32", ["tf.int32", "Int32", "'int32'", "int 32"], ["int64", "error"]),
         (answers.SHAPE_OR_FAILS, "error", ["error", "Error"], ["(2,)"]),
         (answers.TEXT, "a/b:0", ["a/b:0", '"a/b:0"'], ["a/b"]),
+        (Form(Kind.ONE, options={"same": "No change", "up": "Up"}), "same", ["no change"], ["UP"]),
         (SOME, ["a", "c"], ["c a", "A and C", "['a', 'c']"], ["a", "a, b, c"]),
     ],
 )

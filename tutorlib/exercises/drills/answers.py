@@ -86,7 +86,7 @@ class Form:
         return word
 
     def _chosen(self, typed: str) -> str | list[str]:
-        known = {option.lower(): option for option in self.options}
+        known = {name.lower(): key for key, label in self.options.items() for name in (key, label)}
         named = set(re.findall(r"\w+", typed.lower())) - {"and"}
         choices = ", ".join(f"`{option}`" for option in self.options)
         if self.kind is Kind.ONE:

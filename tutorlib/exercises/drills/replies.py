@@ -42,7 +42,7 @@ def marked(question: Question, given: Any, answer: Any) -> Card:
     form = question.form
     truth = _truth(form, answer)
     recalled = [
-        words(question.wording, quiet=True),
+        words(f"You were asked: {question.wording}", quiet=True),
         code(question.shown) if question.shown else None,
     ]
     if given is not None and form.agree(given, answer):
@@ -55,7 +55,8 @@ def marked(question: Question, given: Any, answer: Any) -> Card:
 
 
 def lesson_link(lesson: Lesson) -> Card:
-    return cards.link(f"{lesson.number} · {lesson.title}", f"{lesson.name}.ipynb")
+    title = lesson.title.replace("`", "")
+    return cards.link(f"{lesson.number} · {title}", f"{lesson.name}.ipynb")
 
 
 def picture(question: Question) -> Card:

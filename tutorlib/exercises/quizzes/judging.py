@@ -90,7 +90,7 @@ def quiz_card(question: Question, verdict: Verdict) -> Card:
     bank = verdict.trial["expected"]["bank"]
     items = paper(bank, sheet.code or paper_code(bank, sheet.student))
     marked = map(_marked, range(1, len(items) + 1), items, sheet.answers)
-    return cards.together([words(verdict.reason), *marked])
+    return box(cards.GREY, question["title"], words(verdict.reason), *marked)
 
 
 def _asked(item: Item) -> Card:

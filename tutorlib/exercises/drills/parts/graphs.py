@@ -137,7 +137,7 @@ def which_nodes_run(rng: Random) -> Question:
         graph.code(_fetching(fetches)),
         _some_of(graph.names),
         "Follow the arrows back from what is fetched. The fetches and their ancestors run, and "
-        "the grey nodes are skipped.",
+        "the other nodes are skipped.",
         needed,
         lambda: graph.drawing(needed, dict.fromkeys(fetches, "fetch")),
         observe=lambda names: _reached(names, fetches),
@@ -183,7 +183,7 @@ def times_run(rng: Random) -> Question:
         graph.code(*map(_fetching, runs)),
         NUMBER,
         "A node runs once in each call that needs it, however many fetches use it. Nothing is "
-        "remembered from one call to the next. The dashed nodes are skipped.",
+        "remembered from one call to the next.",
         sum(name in graph.needed(fetches) for fetches in runs),
         lambda: draw.grid(
             [[draw.code(_fetching(each)), one_run(each)] for each in runs], align="start"
