@@ -54,12 +54,12 @@ def train(units: int, examples: int) -> Iterator[Frame]:
     sets = [(rows[part], typed[part]) for part in (slice(examples), slice(max(EXAMPLES), None))]
     tf.random.set_seed(1)
     network, optimizer = Network([64, units, 10]), tf.keras.optimizers.Adam(_RATE)
-    batches = np.random.RandomState(0).randint(examples, size=(FRAMES, STEPS_A_FRAME, _BATCH))
+    dice = np.random.RandomState(0)
     losses: list[Any] = []
-    for next_batches in [*batches, []]:
+    for _ in range(FRAMES + 1):
         losses = [*losses, tuple(float(network.loss(*each)) for each in sets)]
         yield Frame(losses, network(rows[:examples]).numpy().argmax(axis=1))
-        for batch in next_batches:
+        for batch in dice.randint(examples, size=(STEPS_A_FRAME, _BATCH)):
             with tf.GradientTape() as tape:
                 loss = network.loss(rows[batch], typed[batch])
             slopes = tape.gradient(loss, network.weights)
