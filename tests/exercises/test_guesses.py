@@ -219,6 +219,6 @@ $x^2$
 """
     course = course_of(tmp_path, _01_a=FIRST, _02_b=second)
     text = "\n".join(cell.source for cell in assemble(course.lesson("02"), course=course).cells)
-    assert text.startswith("# Title\n\n⏱ About 40 minutes · Builds on [01 Title](01_a.ipynb)\n")
+    assert text.startswith("# Title\n\nAbout 40 minutes · Builds on [01 Title](01_a.ipynb)\n")
     assert "</summary>\n\n$x^2$\n\n</details>" in text
     assert "go on to [The `end`?](#The-end%3F)" in text and "place to stop" in text

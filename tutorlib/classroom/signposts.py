@@ -9,10 +9,10 @@ from tutorlib.exercises.course import SECTION, Course, Lesson
 from tutorlib.exercises.script import Note, Piece
 
 STOP = (
-    "> ☕ **A good place to stop.** Save first. When you come back, click the next code cell and "
+    "> **A good place to stop.** Save first. When you come back, click the next code cell and "
     "choose *Run ▸ Run All Above Selected Cell*."
 )
-_NOTE_TITLES = {"symbols": "∑ In symbols", "python": "🐍 Python", "note": "✎ Note"}
+_NOTE_TITLES = {"symbols": "∑ In symbols", "python": "Python", "note": "✎ Note"}
 
 
 def folded(note: Note) -> str:
@@ -35,7 +35,7 @@ def outlook(lesson: Lesson, course: Course) -> str:
     """How long the lesson takes, and what it builds on."""
     parts = []
     if lesson.minutes:
-        parts.append(f"⏱ About {lesson.minutes} minutes")
+        parts.append(f"About {lesson.minutes} minutes")
     if lesson.needs:
         parts.append(f"Builds on {_listed(lesson.needs, course)}")
     return " · ".join(parts)
