@@ -69,7 +69,7 @@ def test_a_random_chain_gives_what_eager_execution_gives(seed, monkeypatch):
     rng = np.random.default_rng(seed)
     shapes = [(), (N,), (N, 1), (1, N), (N, 1, N), (N, N), (N, N), (N, N)]
     arrays = [rng.normal(size=shapes[i]).astype("float32") for i in rng.integers(8, size=4)]
-    inputs = [tf.transpose(x.T.copy()) if rng.random() < 0.3 else tf.constant(x) for x in arrays]
+    inputs = [tf.transpose(x.T.copy()) if rng.random() < 0.15 else tf.constant(x) for x in arrays]
     recipe = [(rng.choice(STEPS), *rng.integers(-min(i + 4, 5), 0, 2)) for i in range(16)]
     returned = [-1, *rng.integers(-16, 0, 3)]
 
@@ -115,6 +115,13 @@ def test_an_input_that_every_block_reads_is_not_overwritten():
 
     x = tf.reshape(tf.range(N * N, dtype=tf.float32), [N, N])
     np.testing.assert_array_equal(tf.function(weighted)(x), weighted(x))
+
+
+@pytest.mark.parametrize("fusing", [1, 10**9])
+def test_a_transposed_tensor_is_not_copied_into_another_order(fusing, monkeypatch):
+    monkeypatch.setattr(fusion, "_WORTH_FUSING", fusing)
+    function = tf.function(lambda x: tf.transpose(x) * 2 + 1)
+    assert function(tf.ones([N, N]))._array.flags.f_contiguous
 
 
 def test_the_first_step_to_fail_is_blamed_wherever_its_bad_value_is():

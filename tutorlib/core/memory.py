@@ -81,6 +81,17 @@ def new_array(shape: Ints, dtype: np.dtype) -> Array:
     return np.empty(shape, dtype)
 
 
+def is_transposed(x: Array) -> bool:
+    """Are its axes in another order in memory? Copying it to a plain array is then slow."""
+    steps = [abs(step) for step, size in zip(x.strides, x.shape, strict=True) if step and size > 1]
+    return steps != sorted(steps, reverse=True)
+
+
+def new_like(x: Array, dtype: np.dtype) -> Array | None:
+    """An array for an elementwise kernel to fill, or None if NumPy had better lay it out."""
+    return None if is_transposed(x) else new_array(x.shape, dtype)
+
+
 def new_zeros(shape: Ints, dtype: np.dtype) -> Array:
     check_room(shape, dtype.itemsize)
     return np.full(shape, b"", object) if dtype.hasobject else np.zeros(shape, dtype)

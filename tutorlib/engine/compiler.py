@@ -17,7 +17,7 @@ from tutorlib.core import dtypes
 from tutorlib.core.arrays import QUIET, as_array
 from tutorlib.core.errors import InternalError, Mistake
 from tutorlib.core.inference import check_arrays, diagnose
-from tutorlib.core.memory import SPARES, WORTH_KEEPING, Spares, new_array
+from tutorlib.core.memory import SPARES, WORTH_KEEPING, Spares, new_like
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import element_count, fully_known
 from tutorlib.core.signature import AXES, INTS
@@ -33,7 +33,7 @@ _OPERATORS: dict[Any, str] = {
     np.less: "<", np.less_equal: "<=", np.greater: ">", np.greater_equal: ">=",
     np.equal: "==", np.not_equal: "!=",
 }  # fmt: skip
-_HELPERS = {"ints": plain_ints, "text": as_array, "new": new_array}
+_HELPERS = {"ints": plain_ints, "text": as_array, "like": new_like}
 _PLAIN_NUMBERS = (dtypes.float32, dtypes.float64, dtypes.int32, dtypes.int64)
 
 
@@ -134,7 +134,7 @@ class Program:
             if x in dying and x in self._owned and x.dtype is result.dtype:
                 return self._names[x]
         if alike and math.prod(result.dims) * result.dtype.size >= WORTH_KEEPING:
-            return f"new({self._name(alike[0])}.shape, {self._bind(result.dtype.numpy)})"
+            return f"like({self._name(alike[0])}, {self._bind(result.dtype.numpy)})"
         return None
 
     def _operator_line(self, instruction: Instruction) -> str:
@@ -150,8 +150,9 @@ class Program:
         return x in self._large and self._last_use[x] is instruction and x not in self._kept
 
     def _name(self, spec: Spec) -> str:
-        is_bound = spec not in self._names
-        return self._bind(spec.value) if type(spec) is Constant and is_bound else self._names[spec]
+        if type(spec) is Constant and spec not in self._names:  # a chain's constants are arguments
+            return self._bind(spec.value)
+        return self._names[spec]
 
     def _ints(self, spec: Spec) -> str:
         if is_certain(spec):

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core import cores, dtypes
-from tutorlib.core.memory import new_array
+from tutorlib.core.memory import is_transposed, new_array
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import fully_known
 from tutorlib.core.signature import AXES
@@ -95,18 +95,21 @@ class _Chain:
         outputs = [x for step in self.steps for x in step.outputs if uses[x] > read[x]]
         is_cut = [x in self.cut for x in inputs]
         rows, values = outputs[0].dims[0], max(map(_size, self.cut))
-        program = Program(inputs, self.steps, outputs, takes_places=True)
+        in_one_piece = Program(inputs, self.steps, outputs)
+        on_a_block = Program(inputs, self.steps, outputs, takes_places=True)
 
         def kernel(*arrays: Array, out: Array | None = None) -> list[Array]:
-            results = [new_array(x.dims, x.dtype.numpy) for x in outputs[:-1]]
             given = list(zip(arrays, is_cut, strict=True))
+            if any(cut and is_transposed(x) for x, cut in given):
+                return in_one_piece.function(*arrays)
+            results = [new_array(x.dims, x.dtype.numpy) for x in outputs[:-1]]
             if out is None or any(x is out and not cut for x, cut in given):
                 out = new_array(outputs[-1].dims, outputs[-1].dtype.numpy)
             results.append(out)
 
             def run_block(at: slice) -> None:
                 places = [result[at] for result in results]
-                found = program.function(*[x[at] if cut else x for x, cut in given], *places)
+                found = on_a_block.function(*[x[at] if cut else x for x, cut in given], *places)
                 for place, value in zip(places, found, strict=True):
                     if value is not place:
                         place[...] = value

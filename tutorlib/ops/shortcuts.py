@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from tutorlib.core.memory import new_array
 from tutorlib.core.values import Array, Ints
 
 _SHORT_ROW = 32
@@ -35,8 +34,6 @@ def choose(condition: Array, x: Array, y: Array) -> Array:
     if condition.size < _MANY_CHOICES or x.dtype.char not in "fi":
         return np.where(condition, x, y)
     first, second = x.view(np.int32), y.view(np.int32)
-    bits = new_array(np.broadcast(condition, x, y).shape, first.dtype)
-    np.bitwise_xor(first, second, bits)
-    bits *= condition
+    bits = (first ^ second) * condition
     bits ^= second
     return bits.view(x.dtype)

@@ -20,6 +20,12 @@ def test_only_needed_nodes_that_vary_get_a_line():
     assert any(word.endswith("= 1.2") for word in words(widget))
 
 
+def test_a_chain_on_a_large_tensor_is_one_line():
+    widget = explore.compiled(lambda x: tf.tanh(x * 2), tf.TensorSpec([2000, 1000]))
+    assert "a few rows at a time: `mul`, `Tanh`." in captions(widget)[1]
+    assert "**2 ops**" in widget.picture.caption
+
+
 def test_an_input_signature_stands_in_for_the_arguments():
     double = tf.function(lambda x: x + x, input_signature=[tf.TensorSpec([None])])
     assert "def run(feed0):" in words(explore.compiled(double))
