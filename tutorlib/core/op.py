@@ -37,7 +37,7 @@ class Op:
     outputs: int | None = 1  # any other number, or None for "it varies", means a list
     stateful: bool = False  # running it twice is not the same as running it once
     broadcasts: bool = False  # its gradients must be summed back to the shapes of its inputs
-    graph_check: Rule | None = None  # it raises a Mistake that a graph objects to and a kernel not
+    graph_check: Rule | None = None  # a further rule, where a graph is stricter than the kernel
 
     # The rest are promises that let the engine save time. All may be left out.
     checks_shapes: bool = False  # the kernel fails on bad shapes, so `infer` need not run first

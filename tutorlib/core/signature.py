@@ -60,7 +60,7 @@ class Signature:
 
 def shared_dtype(inputs: Sequence[Any], kinds: Sequence[str]) -> DType | None:
     """The dtype that Python values must take: that of the first tensor among them."""
-    for value, kind in zip(inputs, kinds, strict=False):
-        if kind is SHARED and isinstance(value, TensorBase):
+    for position, value in enumerate(inputs):
+        if isinstance(value, TensorBase) and kinds[position] is SHARED:
             return value.dtype
     return None

@@ -30,7 +30,9 @@ def let_go(tape: Any) -> None:
     def fade(x: Any) -> Any:
         if type(x) is not EagerTensor:
             return x
-        return faded.get(id(x)) or faded.setdefault(id(x), _Faded(x))
+        if (key := id(x)) not in faded:
+            faded[key] = _Faded(x)
+        return faded[key]
 
     room, left = ROOM, {id(x) for _, x in tape._clues.exits}  # why_none needs the values that left
     results = [y for step in tape.steps for y in step.outputs if type(y) is EagerTensor]
@@ -73,6 +75,7 @@ def _replace_tensors(tape: Any, swap: Callable[[Any], Any]) -> None:
     clues = tape._clues
     tape.steps = [*map(swapped, tape.steps)]
     tape._watched = {key: swap(x) for key, x in tape._watched.items()}
-    clues.skipped = [(at, swapped(step)) for at, step in clues.skipped]
-    clues.exits = [(when, swap(x)) for when, x in clues.exits]
-    clues.walks = [([*map(swap, ys)], [*map(swap, found)]) for ys, found in clues.walks]
+    if clues.skipped or clues.exits or clues.walks:
+        clues.skipped = [(at, swapped(step)) for at, step in clues.skipped]
+        clues.exits = [(when, swap(x)) for when, x in clues.exits]
+        clues.walks = [([*map(swap, ys)], [*map(swap, found)]) for ys, found in clues.walks]
