@@ -32,6 +32,7 @@ IN_A_GRAPH = "with tf.Graph().as_default(): x = tf.ones([2]); "
         (IN_A_GRAPH + "x * 'a'", "Expected float32 passed", None),
         ("tf.saved_model", "module 'tensorflow' has no", Reason.NOT_IN_TUTORLIB),
         ("tf.data.Dataset.range(3).cache('file')", "TensorFlow has", Reason.NOT_IN_TUTORLIB),
+        ("tf.py_function(lambda: tf.raw_ops, [], [])", "AttributeError", Reason.NOT_IN_TUTORLIB),
         ("tf.reduce_sum([1], dim=0)", "reduce_sum() got an unexpected keyword", None),
         ("tf.ones([2]).set_shape([3])", "Tensor's shape", None),
     ],

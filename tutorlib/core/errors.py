@@ -47,6 +47,12 @@ def message_of(error: BaseException) -> Message:
     return next((x for x in error.args if isinstance(x, Message)), None) or explained(str(error))
 
 
+def introduced(opening: str, error: BaseException) -> Message:
+    """An error's message with more words in front, and its advice and reason kept."""
+    cause = message_of(error)
+    return explained(opening + cause.words, *cause.advice, reason=cause.reason)
+
+
 def lacking(what: str, advice: str = "") -> Message:
     """Say that TensorFlow can do something and this engine cannot."""
     words = f"TensorFlow has {what}, but tutorlib does not."

@@ -43,7 +43,7 @@ def users_python() -> Iterator[None]:
     except Exception as error:
         hide_engine(error)
         kind = next(ours for theirs, ours in _ERROR_CLASSES.items() if isinstance(error, theirs))
-        raise kind(None, None, f"{type(error).__name__}: {error}") from error
+        raise kind(None, None, errors.introduced(f"{type(error).__name__}: ", error)) from error
 
 
 def _as_list(result: Any, types: list[DType]) -> list[Any]:

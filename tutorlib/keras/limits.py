@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from tutorlib.core.errors import failure
+from tutorlib.core.errors import failure, message_of
 
 MAX_DEPTH = 100  # of lists in a description, and of groups in a file of weights
 MAX_CALLS = 10_000  # of layers, in one run of a model
@@ -38,6 +38,6 @@ def failing_as(words: str) -> Iterator[None]:
         raise
     except Exception as error:
         kept = type(error) in (NotImplementedError, OSError, TypeError)
-        cause = f"It lacks the entry {error}." if isinstance(error, KeyError) else str(error)
+        cause = f"It lacks the entry {error}." if isinstance(error, KeyError) else message_of(error)
         reworded = failure(type(error) if kept else ValueError, words, cause)
         raise reworded.with_traceback(error.__traceback__) from None

@@ -111,10 +111,10 @@ def ones_like(input: TensorLike, dtype: Any = None, name: str | None = None) -> 
     x = convert_to_tensor(input)
     if dtype is None and x.dtype is dtypes.string:
         mistake = Mistake(
-            "Value for attr 'T' of string is not in the list of allowed values",
+            "Value for attr 'T' of string is not in the list of allowed values [Op:OnesLike]",
             "Text has no 1. Ask for a dtype.",
-            graph_words="Expected string, but got 1 of type 'int'",
+            graph_words="Expected string, but got 1 of type 'int'.",
             building=TypeError,
         )
-        raise current.mode.error(mistake, "OnesLike")
+        raise current.mode.error(mistake)
     return _filled_like(x, _one(as_dtype(dtype) if dtype else x.dtype), name or "ones_like")

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 
 from tutorlib.core import nest
-from tutorlib.core.errors import explained, failure
+from tutorlib.core.errors import explained, failure, introduced
 from tutorlib.core.values import Tensor
 from tutorlib.keras.losses import classes as losses
 from tutorlib.keras.losses import functions
@@ -99,14 +99,15 @@ def _measured(name: str, loss: Loss, y_true: Tensor, y_pred: Tensor, weights: An
     try:
         return loss(y_true, y_pred, weights)
     except ValueError as error:
-        words = (
+        opening = (
             f"Error when computing loss for output '{name}'. Received target shape {y_true.dims} "
-            f"and prediction shape {y_pred.dims}.\n{error}"
+            f"and prediction shape {y_pred.dims}.\n"
         )
+        words = introduced(opening, error)
         compares_numbers = getattr(loss, "fn", loss).__module__ == functions.__name__
         if compares_numbers and y_true.dims[1:] != y_pred.dims[1:]:
             words = explained(
-                "\n".join(words.splitlines()[:2]),  # without the advice on broadcasting
+                words.words,  # without the advice on broadcasting
                 "The last layer needs one unit for each number in an answer:",
                 "Dense(1) for a single number.",
             )
