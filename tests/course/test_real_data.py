@@ -21,7 +21,7 @@ LESSONS = Course.builtin().lessons
 
 OVER_SEEDS = """
 runs = []
-for seed in range(5):
+for seed in range(3 if tf.__name__ == "tensorflow" else 8):  # each is slow on TensorFlow
     small, scaled = trained(MEASURED, seed=seed)
     said = small.predict(valid_table, verbose=0).argmax(axis=1)
     runs.append({
@@ -65,7 +65,8 @@ def after_the_penguins(code, real=False):
         cell.source = on_tensorflow(cell.source) if real else cell.source
     execute(notebook, "25_your_own_data", strict=False)
     outputs = notebook.cells[-1].outputs
-    return json.loads("".join(each.text for each in outputs if each.get("name") == "stdout"))
+    printed = "".join(each.text for each in outputs if each.get("name") == "stdout")
+    return json.loads(printed.splitlines()[-1])  # TensorFlow's warnings come first
 
 
 @pytest.mark.slow
