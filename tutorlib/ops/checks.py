@@ -6,14 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from tutorlib.core import dtypes
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import FLOATS, as_dtype
 from tutorlib.core.errors import InvalidArgumentError, Mistake
 from tutorlib.core.op import Op
-from tutorlib.core.rules import nothing, unequal_shapes
-from tutorlib.core.shapes import Dims, as_dims, bracketed, compatible, merged
-from tutorlib.core.values import Array, Spec, Tensor, TensorLike, is_certain
+from tutorlib.core.rules import nothing
+from tutorlib.core.values import Array, Tensor, TensorLike, is_certain
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.elementwise.arithmetic import Abs
 from tutorlib.ops.elementwise.compare import Equal, Greater, GreaterEqual, Less, LessEqual, NotEqual
@@ -204,29 +202,3 @@ def assert_all_finite(x: TensorLike, message: str, name: str | None = None) -> T
     np.float32(1.5)
     """
     return CheckNumerics(x, message=message, name=name)
-
-
-def _infer_ensure_shape(x: Spec, *, shape: Dims) -> Spec:
-    if not compatible(x.dims, shape):
-        words = f"Shape of tensor input {bracketed(x.dims)} is not compatible with expected shape "
-        raise Mistake(f"{words}{bracketed(shape)}.", graph_words=unequal_shapes(shape, x.dims))
-    return Spec(merged(x.dims, shape), x.dtype)
-
-
-def _ensure_shape(x: Array, *, shape: Dims) -> Array:
-    _infer_ensure_shape(Spec(x.shape, dtypes.variant), shape=shape)
-    return x
-
-
-EnsureShape = Op(
-    "EnsureShape", _ensure_shape, infer=_infer_ensure_shape, takes="input", checks_shapes=True
-).gradient(lambda upstream, out, x, shape: upstream)
-
-
-def ensure_shape(x: TensorLike, shape: Any, name: str | None = None) -> Tensor:
-    """Pass a tensor on, but fail unless it has this shape. None matches any size.
-
-    >>> tf.ensure_shape([[1, 2]], [None, 2]).shape
-    TensorShape([1, 2])
-    """
-    return EnsureShape(x, shape=as_dims(shape), name=name)

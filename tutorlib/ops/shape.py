@@ -10,8 +10,16 @@ from tutorlib.core.context import current
 from tutorlib.core.dtypes import DType, as_dtype
 from tutorlib.core.errors import Mistake
 from tutorlib.core.op import Op
-from tutorlib.core.rules import axes_advice
-from tutorlib.core.shapes import Dims, bracketed, element_count, fully_known
+from tutorlib.core.rules import axes_advice, unequal_shapes
+from tutorlib.core.shapes import (
+    Dims,
+    as_dims,
+    bracketed,
+    compatible,
+    element_count,
+    fully_known,
+    merged,
+)
 from tutorlib.core.values import (
     UNKNOWN,
     Array,
@@ -260,3 +268,29 @@ def squeeze(input: TensorLike, axis: Ints = None, name: str | None = None) -> Te
     TensorShape([3])
     """
     return Squeeze(input, axes=() if axis is None else tuple(np.ravel(axis).tolist()), name=name)
+
+
+def _infer_ensure_shape(x: Spec, *, shape: Dims) -> Spec:
+    if not compatible(x.dims, shape):
+        words = f"Shape of tensor input {bracketed(x.dims)} is not compatible with expected shape "
+        raise Mistake(f"{words}{bracketed(shape)}.", graph_words=unequal_shapes(shape, x.dims))
+    return Spec(merged(x.dims, shape), x.dtype)
+
+
+def _ensure_shape(x: Array, *, shape: Dims) -> Array:
+    _infer_ensure_shape(Spec(x.shape, dtypes.variant), shape=shape)
+    return x
+
+
+EnsureShape = Op(
+    "EnsureShape", _ensure_shape, infer=_infer_ensure_shape, takes="input", checks_shapes=True
+).gradient(lambda upstream, out, x, shape: upstream)
+
+
+def ensure_shape(x: TensorLike, shape: Any, name: str | None = None) -> Tensor:
+    """Pass a tensor on, but fail unless it has this shape. None matches any size.
+
+    >>> tf.ensure_shape([[1, 2]], [None, 2]).shape
+    TensorShape([1, 2])
+    """
+    return EnsureShape(x, shape=as_dims(shape), name=name)

@@ -7,14 +7,7 @@ from tutorlib.ops.arrange.padding import pad, slice
 from tutorlib.ops.arrange.tiling import tile
 from tutorlib.ops.broadcast_shapes import broadcast_dynamic_shape, broadcast_static_shape
 from tutorlib.ops.broadcasting import broadcast_to
-from tutorlib.ops.checks import (
-    Assert,
-    assert_equal,
-    assert_greater,
-    assert_less,
-    assert_rank,
-    ensure_shape,
-)
+from tutorlib.ops.checks import Assert, assert_equal, assert_greater, assert_less, assert_rank
 from tutorlib.ops.convert import constant, convert_to_tensor, is_tensor
 from tutorlib.ops.elementwise.clip import clip_by_global_norm, clip_by_norm, clip_by_value
 from tutorlib.ops.elementwise.compare import where
@@ -43,7 +36,7 @@ from tutorlib.ops.reductions.distinct import unique, unique_with_counts
 from tutorlib.ops.reductions.sorting import argsort, sort
 from tutorlib.ops.reductions.statistics import norm, reduce_logsumexp
 from tutorlib.ops.sequences import eye, linspace, meshgrid, one_hot, range, sequence_mask
-from tutorlib.ops.shape import expand_dims, rank, reshape, shape, size, squeeze
+from tutorlib.ops.shape import ensure_shape, expand_dims, rank, reshape, shape, size, squeeze
 from tutorlib.ops.sparse.tensor import SparseTensor
 from tutorlib.ops.static import get_static_value
 from tutorlib.ops.strings.numbers import as_string

@@ -9,7 +9,7 @@ import numpy as np
 from tutorlib.core import cores
 from tutorlib.core.dtypes import BY_NUMPY, FLOATS, REALS
 from tutorlib.core.errors import failure, unsupported
-from tutorlib.core.op import Op
+from tutorlib.core.op import Op, Rule
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.nn.tools import channels_last_only
@@ -24,6 +24,10 @@ def _infer_pool(images: Spec, *, window: Pair, sliding: Sliding) -> Spec:
 
 def _window_fits(images: Spec, *, window: Pair, sliding: Sliding) -> None:
     sliding.output_size(image_dims(images.dims)[1:3], window, may_be_empty=False)
+
+
+def _pooling(type: str, kernel: Rule, **options: Any) -> Op:
+    return Op(type, kernel, infer=_infer_pool, graph_check=_window_fits, fresh=True, **options)
 
 
 def _views(images: Array, window: Pair, sliding: Sliding, fill: Any = 0) -> Iterator[Array]:
@@ -79,15 +83,9 @@ def _from_winners(
     return _merged(np.add, map(np.multiply, _views(values, window, sliding), winners))
 
 
-MaxPool = Op(
-    "MaxPool",
-    _max_pool,
-    infer=_infer_pool,
-    graph_check=_window_fits,
-    takes="input",
-    dtypes=REALS,
-    fresh=True,
-).gradient(lambda upstream, out, x, **attrs: MaxPoolGrad(upstream, x, out, **attrs))
+MaxPool = _pooling("MaxPool", _max_pool, takes="input", dtypes=REALS).gradient(
+    lambda upstream, out, x, **attrs: MaxPoolGrad(upstream, x, out, **attrs)
+)
 
 MaxPoolGrad: Op = Op(
     "MaxPoolGrad", _to_winners, infer=lambda upstream, x, pooled, **attrs: Spec(x.dims, x.dtype),
@@ -158,15 +156,9 @@ def _share_out(upstream: Array, shape: Ints, *, window: Pair, sliding: Sliding) 
     return np.ascontiguousarray(inside)
 
 
-AvgPool: Op = Op(
-    "AvgPool",
-    _avg_pool,
-    infer=_infer_pool,
-    graph_check=_window_fits,
-    takes="value",
-    dtypes=FLOATS,
-    fresh=True,
-).gradient(lambda upstream, out, x, **attrs: AvgPoolGrad(upstream, shape_of(x), **attrs))
+AvgPool: Op = _pooling("AvgPool", _avg_pool, takes="value", dtypes=FLOATS).gradient(
+    lambda upstream, out, x, **attrs: AvgPoolGrad(upstream, shape_of(x), **attrs)
+)
 
 AvgPoolGrad: Op = Op(
     "AvgPoolGrad", _share_out, infer=lambda x, shape, **attrs: Spec(dims_from(shape), x.dtype),

@@ -30,6 +30,11 @@ def either(new_name: str, new: Any, old_name: str, old: Any) -> Any:
     return old
 
 
+def parameters_of(function: Callable[..., Any]) -> list[str]:
+    """Each parameter with its default, as `taking` reads them."""
+    return [str(x.replace(annotation=x.empty)) for x in signature(function).parameters.values()]
+
+
 def taking(parameters: str, like: Any, body: Callable[..., Any], name: str = "") -> Any:
     """A function with the name and help of `like`, which gives `body` each parameter by name."""
     # Python itself matches arguments to parameters, so a wrong call fails in Python's own words.

@@ -1,7 +1,6 @@
 """TensorFlow 1's losses. Each is one number for a batch, and joins the graph's list of losses."""
 
 from collections.abc import Callable
-from inspect import signature
 from typing import Any
 
 from tutorlib import tf as v2
@@ -10,7 +9,7 @@ from tutorlib.core.errors import failure
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.engine.graphs.settings import GraphKeys
 from tutorlib.tf import math, nn
-from tutorlib.tf.compat.v1._arguments import taking
+from tutorlib.tf.compat.v1._arguments import parameters_of, taking
 from tutorlib.tf.compat.v1._graphs import add_to_collection, get_collection
 
 Name = str | None
@@ -75,7 +74,7 @@ def _weighted(usual_scope: str) -> Callable[[Callable[..., Tensor]], Any]:
                 losses = each(**given)
             return compute_weighted_loss(losses, weights, scope, loss_collection, reduction)
 
-        own = [str(x.replace(annotation=x.empty)) for x in signature(each).parameters.values()]
+        own = parameters_of(each)
         shared = f"scope=None, loss_collection={_LOSSES!r}, reduction={_USUAL!r}"
         return taking(", ".join([*own[:2], "weights=1.0", *own[2:], shared]), each, loss)
 

@@ -11,6 +11,7 @@ from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.engine.graphs.settings import GraphKeys
 from tutorlib.engine.modes import get_default_graph
 from tutorlib.ops.elementwise.rounding import ceil
+from tutorlib.tf.compat.v1._arguments import parameters_of, taking
 from tutorlib.tf.compat.v1._variables import get_variable
 
 Name = str | None
@@ -60,30 +61,34 @@ def _scheduled(name: str, build: Callable[[], Tensor]) -> Any:
         return v2.identity(build(), scope)
 
 
-def _decayed(name: str, formula: Callable[..., Tensor], rate: Any, step: Any, *rest: Any) -> Any:
-    """Apply a formula to the starting rate, the step and its other numbers, all in one dtype."""
-    if step is None:
-        words = "global_step is required for a learning rate that decays."
-        raise failure(ValueError, words, "Make one: tf.train.get_or_create_global_step().")
+def _decay(usual_name: str) -> Callable[[Callable[..., Tensor]], Any]:
+    """Make a schedule from a formula, which gets all its numbers in the dtype of the rate."""
 
-    def build() -> Tensor:
-        start = v2.convert_to_tensor(rate, name="initial_learning_rate")
-        return formula(start, *(v2.cast(x, start.dtype) for x in (step, *rest)))
+    def decorate(formula: Callable[..., Tensor]) -> Any:
+        def schedule(learning_rate: TensorLike, name: Name, **given: Any) -> Any:
+            if given["global_step"] is None:
+                words = "global_step is required for a learning rate that decays."
+                raise failure(ValueError, words, "Make one: tf.train.get_or_create_global_step().")
 
-    return _scheduled(name, build)
+            def build() -> Tensor:
+                rate = v2.convert_to_tensor(learning_rate, name="initial_learning_rate")
+                numbers = [x for x in given if x not in ("staircase", "cycle")]
+                return formula(rate, **given | {x: v2.cast(given[x], rate.dtype) for x in numbers})
+
+            return _scheduled(name or usual_name, build)
+
+        return taking(", ".join([*parameters_of(formula), "name=None"]), formula, schedule)
+
+    return decorate
 
 
 def _periods(step: Tensor, length: Tensor, staircase: bool) -> Tensor:
     return v2.floor(step / length) if staircase else step / length
 
 
+@_decay("ExponentialDecay")
 def exponential_decay(
-    learning_rate: TensorLike,
-    global_step: Any,
-    decay_steps: TensorLike,
-    decay_rate: TensorLike,
-    staircase: bool = False,
-    name: Name = None,
+    learning_rate: Any, global_step: Any, decay_steps: Any, decay_rate: Any, staircase: bool = False
 ) -> Any:
     """A rate that is multiplied by `decay_rate` every `decay_steps` steps.
 
@@ -91,12 +96,7 @@ def exponential_decay(
     ...     tf.compat.v1.Session().run(tf.compat.v1.train.exponential_decay(1.0, 20, 10, 0.5))
     np.float32(0.25)
     """
-
-    def formula(rate: Tensor, step: Tensor, length: Tensor, factor: Tensor) -> Tensor:
-        return rate * factor ** _periods(step, length, staircase)
-
-    numbers = learning_rate, global_step, decay_steps, decay_rate
-    return _decayed(name or "ExponentialDecay", formula, *numbers)
+    return learning_rate * decay_rate ** _periods(global_step, decay_steps, staircase)
 
 
 def natural_exp_decay(
@@ -112,57 +112,36 @@ def natural_exp_decay(
     return exponential_decay(learning_rate, global_step, decay_steps, factor, staircase, name)
 
 
+@_decay("InverseTimeDecay")
 def inverse_time_decay(
-    learning_rate: TensorLike,
-    global_step: Any,
-    decay_steps: TensorLike,
-    decay_rate: TensorLike,
-    staircase: bool = False,
-    name: Name = None,
+    learning_rate: Any, global_step: Any, decay_steps: Any, decay_rate: Any, staircase: bool = False
 ) -> Any:
     """The first rate, over a number that grows from 1 by `decay_rate` every `decay_steps` steps."""
-
-    def formula(rate: Tensor, step: Tensor, length: Tensor, growth: Tensor) -> Tensor:
-        return rate / (1 + growth * _periods(step, length, staircase))
-
-    numbers = learning_rate, global_step, decay_steps, decay_rate
-    return _decayed(name or "InverseTimeDecay", formula, *numbers)
+    return learning_rate / (1 + decay_rate * _periods(global_step, decay_steps, staircase))
 
 
+@_decay("PolynomialDecay")
 def polynomial_decay(
-    learning_rate: TensorLike,
+    learning_rate: Any,
     global_step: Any,
-    decay_steps: TensorLike,
-    end_learning_rate: TensorLike = 0.0001,
-    power: TensorLike = 1.0,
+    decay_steps: Any,
+    end_learning_rate: Any = 0.0001,
+    power: Any = 1.0,
     cycle: bool = False,
-    name: Name = None,
 ) -> Any:
     """A rate that falls to `end_learning_rate` in `decay_steps` steps: a line, if `power` is 1."""
-
-    def formula(rate: Tensor, step: Tensor, length: Tensor, end: Tensor, power: Tensor) -> Tensor:
-        if cycle:
-            length *= v2.maximum(ceil(step / length), 1)
-        return (rate - end) * (1 - v2.minimum(step, length) / length) ** power + end
-
-    numbers = learning_rate, global_step, decay_steps, end_learning_rate, power
-    return _decayed(name or "PolynomialDecay", formula, *numbers)
+    if cycle:
+        decay_steps *= v2.maximum(ceil(global_step / decay_steps), 1)
+    fall = learning_rate - end_learning_rate
+    left = 1 - v2.minimum(global_step, decay_steps) / decay_steps
+    return fall * left**power + end_learning_rate
 
 
-def cosine_decay(
-    learning_rate: TensorLike,
-    global_step: Any,
-    decay_steps: TensorLike,
-    alpha: TensorLike = 0.0,
-    name: Name = None,
-) -> Any:
+@_decay("CosineDecay")
+def cosine_decay(learning_rate: Any, global_step: Any, decay_steps: Any, alpha: Any = 0.0) -> Any:
     """A rate that falls along half a cosine wave, to `alpha` times what it was at first."""
-
-    def formula(rate: Tensor, step: Tensor, length: Tensor, floor: Tensor) -> Tensor:
-        left = (1 + v2.cos(math.pi * v2.minimum(step, length) / length)) / 2
-        return rate * ((1 - floor) * left + floor)
-
-    return _decayed(name or "CosineDecay", formula, learning_rate, global_step, decay_steps, alpha)
+    left = (1 + v2.cos(math.pi * v2.minimum(global_step, decay_steps) / decay_steps)) / 2
+    return learning_rate * ((1 - alpha) * left + alpha)
 
 
 def piecewise_constant(
