@@ -13,7 +13,7 @@ ASKS_ABOUT = {
     "making": ["tf.linspace", "maxval"],
     "broadcasting": ["newaxis"],
     "axis": ["keepdims", "argmax"],
-    "product": ["bias"],
+    "product": ["**bias**"],
     "rearranging": ["tf.concat", "tf.stack", "perm"],
     "graph": ["_1", ".op"],
     "running": ["ancestor", "once"],
