@@ -53,8 +53,9 @@ class Spares:
 
     def _unused(self, size: int) -> memoryview | None:
         for key, (_, memory, array) in reversed(self._loans.copy().items()):
-            if len(memory) == size and array() is None and self._loans.pop(key, None):
-                return memory  # if two threads found it, only one could pop it
+            is_free = len(memory) == size and array() is None
+            if is_free and self._loans.pop(key, None) is not None:  # only one thread can pop it
+                return memory
         return None
 
     def _new(self, size: int) -> memoryview:
