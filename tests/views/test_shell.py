@@ -1,3 +1,4 @@
+import asyncio
 import inspect
 import itertools
 import subprocess
@@ -7,6 +8,7 @@ from pathlib import Path
 import jedi
 import pytest
 
+from tests.views.jobs import run_job
 from tutorlib import explore, tf
 from tutorlib.views import draw, parse
 from tutorlib.views.shell import (
@@ -103,8 +105,7 @@ def counter(generator):
 
 def test_a_job_runs_to_its_end_and_restarts_when_its_settings_move():
     widget = counter(lambda by: iter(range(0, 4 * by, by)))
-    widget.panel.inputs["total"].go.click()
-    widget.ticker.thread.join(10)
+    run_job(widget, widget.panel.inputs["total"].go.click)
     assert widget.picture.caption == "[1, 3]"
     assert widget.panel.inputs["total"].go.description == "Go"
     assert widget.set(by=2).picture.caption == "[2, 0]"
@@ -115,17 +116,22 @@ def test_a_job_runs_to_its_end_and_restarts_when_its_settings_move():
 def test_an_endless_job_can_be_paused():
     widget = counter(lambda by: itertools.count(0, by))
     go = widget.panel.inputs["total"].go
-    go.click()
-    assert go.description == "Pause"
-    go.click()
-    widget.ticker.thread.join(10)
-    assert not widget.ticker.thread.is_alive() and go.description == "Go"
+
+    async def pause_after_a_while():
+        go.click()
+        while widget.progress.steps < 3:
+            await asyncio.sleep(0)
+        assert go.description == "Pause"
+        go.click()
+        await widget.ticker.task
+
+    asyncio.run(pause_after_a_while())
+    assert widget.progress.steps == 3 and go.description == "Go"
 
 
 def test_a_job_that_fails_stops_and_says_why():
     widget = counter(lambda by: (1 // n for n in (1, 0)))
-    widget.start()
-    widget.ticker.thread.join(10)
+    run_job(widget, widget.start)
     assert not widget.running and "ZeroDivisionError" in widget.message
 
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from tests.views.jobs import run_job
 from tutorlib import explore
 from tutorlib.views.widgets.learning.decision_regions import FRAMES, MODELS
 
@@ -35,8 +36,7 @@ def test_the_network_overfits_the_sepals():
 def test_training_runs_beside_the_caller_and_stops_when_told():
     widget = explore.decision_regions().set(training=0)
     widget._listeners.append(lambda: widget.progress.steps == 2 and widget.stop())
-    widget.start()
-    widget.ticker.thread.join()
+    run_job(widget, widget.start)
     assert widget.error is None
     assert widget.progress.steps == 2 < END
 

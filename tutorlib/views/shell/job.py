@@ -1,6 +1,6 @@
 """Long work, such as training, that runs beside the notebook and can be stopped."""
 
-import threading
+import asyncio
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -48,25 +48,21 @@ class JobRun:
 
 
 class Ticker:
-    """Calls `tick` over and over on a thread of its own, until it returns False or is stopped."""
+    """Calls `tick` over and over on the event loop, until it returns False or is stopped."""
 
     def __init__(self, tick: Callable[[], bool], pace: float, done: Callable[[], None]) -> None:
         self._tick, self._pace, self._done = tick, pace, done
-        self._stopped = threading.Event()
-        self.thread = threading.Thread(target=self._run, daemon=True)
-
-    @property
-    def running(self) -> bool:
-        return not self._stopped.is_set()
+        self.running = True
+        self.task = asyncio.get_running_loop().create_task(self._run())
 
     def stop(self) -> None:
-        self._stopped.set()
+        self.running = False
 
-    def _run(self) -> None:
+    async def _run(self) -> None:
         while self.running:
             began = time.monotonic()
             if not self._tick():
                 self.stop()
             # Always rest a moment, so that clicks and the learner's cells get their turn.
-            self._stopped.wait(max(0.01, self._pace - (time.monotonic() - began)))
+            await asyncio.sleep(max(0.01, self._pace - (time.monotonic() - began)))
         self._done()

@@ -54,7 +54,7 @@ class Widget:
         self.progress: JobRun | None = None
         self.ticker: Ticker | None = None
         self._listeners: list[Callable[[], None]] = []
-        self.lock = threading.RLock()  # clicks, cells and a job each come on their own thread
+        self.lock = threading.RLock()  # JupyterLab sends clicks on another thread than cells
 
     def _current(self) -> "Widget":
         if self._picture is None and self._error is None:
@@ -150,7 +150,7 @@ class Widget:
         return self.ticker is not None and self.ticker.running
 
     def start(self) -> None:
-        """Set the widget's Job running in the background; from the beginning, if it had ended."""
+        """Set the widget's Job running on the event loop; from the beginning, if it had ended."""
         name, job = next(item for item in self.controls.items() if isinstance(item[1], Job))
         assert isinstance(job, Job)
 
@@ -166,7 +166,6 @@ class Widget:
             if self.progress and self.progress.finished:
                 self.set(**{name: 0})
             ticker = self.ticker = Ticker(tick, job.pace, self._announce)
-            ticker.thread.start()
             self._announce()
 
     def stop(self) -> None:
