@@ -1,6 +1,5 @@
 """Turn an array into a Summary: the protocol buffer that holds one point of a chart."""
 
-import io
 import sys
 from typing import Any
 
@@ -8,6 +7,7 @@ import numpy as np
 from tensorboardX.proto.summary_pb2 import Summary
 
 from tutorlib.core.errors import Mistake
+from tutorlib.core.png import as_png
 from tutorlib.core.shapes import bracketed
 from tutorlib.core.values import Array
 from tutorlib.engine.graphs.graph_def import set_tensor
@@ -76,8 +76,6 @@ def tensor(tag: str, array: Array, plugin: str, description: str | None = None) 
 
 def images(tag: str, batch: Array, most: int, stretch: bool) -> Any:
     """Pictures from a batch. Floats run from 0 to 1, unless each picture is stretched to fit."""
-    from PIL import Image
-
     if batch.ndim != 4 or batch.shape[3] not in (1, 3, 4):
         raise Mistake(
             f"Tensor must be 4-D with last dim 1, 3, or 4, not {bracketed(batch.shape)}",
@@ -91,11 +89,9 @@ def images(tag: str, batch: Array, most: int, stretch: bool) -> Any:
                 pixels = pixels / 2 + 0.5 if pixels.min() < 0 else pixels
             pixels = (np.clip(np.nan_to_num(pixels), 0, 1) * 255).astype(np.uint8)
         height, width, colours = pixels.shape
-        png = io.BytesIO()
-        Image.fromarray(pixels[..., 0] if colours == 1 else pixels).save(png, "PNG")
         picture = {"height": height, "width": width, "colorspace": colours}
         summary.value.add(
             tag=f"{tag}/image/{number}" if most > 1 else f"{tag}/image",
-            image={**picture, "encoded_image_string": png.getvalue()},
+            image={**picture, "encoded_image_string": as_png(pixels)},
         )
     return summary

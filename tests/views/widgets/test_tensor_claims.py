@@ -21,7 +21,7 @@ from tutorlib.views.draw.numerals import is_rounded, telling_digits
 from tutorlib.views.draw.words import in_full
 from tutorlib.views.parse import InputError
 from tutorlib.views.showing import view_of
-from tutorlib.views.widgets.tensors.bits import EXPONENT_BITS, INTEGERS
+from tutorlib.views.widgets.tensors.bits import EXPONENT_BITS, INTEGERS, read, store
 
 
 @pytest.mark.parametrize("kind", NUMBERS)
@@ -146,6 +146,7 @@ def test_bits_calls_exact_only_what_is(text):
         if holds != "undefined":
             held = Decimal(tf.cast(source, dtype).numpy().item())
             assert (verdict == "exact") == (held == Decimal(text))
+            assert Decimal(store(read(text), dtype).value) == held
             assert (Decimal(holds.removeprefix("≈ ")) == held) == ("≈" not in holds)
             assert verdict == "exact" or Decimal(holds.removeprefix("≈ ")) != Decimal(text)
 

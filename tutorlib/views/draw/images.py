@@ -1,24 +1,20 @@
 """Arrays drawn as pixels."""
 
 import base64
-import io
 from typing import Any
 
 import numpy as np
 
+from tutorlib.core.png import as_png
 from tutorlib.views.draw.canvas import Drawing
 
 
 def pixels(colours: np.ndarray, width: float, height: float, *, smooth: bool = False) -> Drawing:
     """A uint8 array of greys, RGB or RGBA, stretched to a size."""
-    from PIL import Image
-
-    file = io.BytesIO()
-    Image.fromarray(colours).save(file, "png")
     look = "" if smooth else ' style="image-rendering:pixelated"'
     return Drawing(width, height).add_markup(
         f'<image width="{width:.1f}" height="{height:.1f}" preserveAspectRatio="none"{look} '
-        f'href="data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"/>'
+        f'href="data:image/png;base64,{base64.b64encode(as_png(colours)).decode()}"/>'
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -74,19 +75,19 @@ def _beliefs(readers: dict[str, Callable[..., Any]], box: np.ndarray) -> dict[st
 
 def scanned(strokes: list[np.ndarray], resize: bool, right: int, down: int) -> np.ndarray:
     """The ink in each pixel of the box, from 0 to 1."""
-    from PIL import Image, ImageDraw
-
     strokes = [SIDE * stroke for stroke in strokes]
     if resize and strokes:
         strokes = _usual_size(strokes)
-    page = Image.new("L", (SIDE * _FINE,) * 2)
-    pen, width = ImageDraw.Draw(page), round(_PEN * _FINE)
+    across = (np.arange(SIDE * _FINE) + 0.5) / _FINE
+    dots = (across - right) + 1j * (across - down)[:, np.newaxis]  # a point is x + yj
+    inked = np.zeros(dots.shape, bool)
     for stroke in strokes:
-        dots = ((stroke + np.array([right, down])) * _FINE - 0.5).round().tolist()
-        pen.line([tuple(dot) for dot in dots], 255, width)
-        for dot in dots:  # round ends and corners
-            pen.circle(dot, (width - 1) / 2, 255)
-    return np.asarray(page.reduce(_FINE), np.float32) / 255
+        points = stroke @ np.array([1, 1j])
+        for start, end in pairwise([points[0], *points]):
+            line = end - start
+            along = np.clip(((dots - start) / line).real, 0, 1) if abs(line) > 1e-9 else 0
+            inked |= np.abs(dots - start - along * line) <= _PEN / 2
+    return inked.reshape(SIDE, _FINE, SIDE, _FINE).mean(axis=(1, 3), dtype=np.float32)
 
 
 def _usual_size(strokes: list[np.ndarray]) -> list[np.ndarray]:

@@ -60,10 +60,19 @@ def store(typed: Typed, name: str) -> Stored:
     value = float(typed) if is_float else typed
     if is_float and dtype.is_integer and not int(dtype.min) - 1 < value < int(dtype.max) + 1:
         return Stored(name, None, "", "does not fit")
-    result = np.asarray(tf.cast(tf.constant(value, tf.float64 if is_float else tf.int64), dtype))
-    pattern = f"{result.view(f'u{dtype.size}').item():0{8 * dtype.size}b}"
-    kept = float(result) if dtype.is_floating else result.item()
-    return Stored(name, kept, pattern, verdict(typed, kept))
+    given = tf.constant(value, tf.float64 if is_float else tf.int64)
+    if dtype == tf.bfloat16:
+        result, width = as_bfloat16(np.asarray(tf.cast(given, tf.float32))), 16
+    else:
+        result, width = np.asarray(tf.cast(given, dtype)), 8 * dtype.size
+    pattern = f"{result.view(f'u{result.itemsize}').item():0{8 * result.itemsize}b}"[:width]
+    return Stored(name, result.item(), pattern, verdict(typed, result.item()))
+
+
+def as_bfloat16(number: np.ndarray) -> np.ndarray:
+    """A bfloat16 is a float32 rounded to its first 16 bits. In a browser, NumPy has no such dtype."""
+    first_half = round(number.view(np.uint32).item() / 2**16)
+    return np.array(first_half * 2**16, np.uint32).view(np.float32)
 
 
 def verdict(typed: Typed, kept: int | float) -> str:
@@ -164,7 +173,7 @@ def explanation(value: Typed, stored: Stored) -> str:
     typed = str(value).lower().replace("infinity", "inf").replace("e+", "e")
     opening = f"As `{stored.name}`, {typed} is {'about ' * (not is_all)}**{text}**"
     if dtype.is_floating:
-        return f"{opening}. {precision(stored, dtype)}"
+        return f"{opening}. {precision(stored)}"
     span = f"This dtype runs from {dtype.min:,} to {dtype.max:,}."
     if not stored.bits:
         return f"{opening}. {span} A float outside that range casts to whatever the machine likes."
@@ -176,14 +185,15 @@ def explanation(value: Typed, stored: Stored) -> str:
     return f"{opening}{addition}. {span}{lost}"
 
 
-def precision(stored: Stored, dtype: Any) -> str:
+def precision(stored: Stored) -> str:
+    exponent_bits, digits = EXPONENT_BITS[stored.name], roles(stored).count("digits")
+    most_exponent = 2 ** (exponent_bits - 1) - 1
     if math.isnan(stored.value):
         return "It means “not a number”, and every float dtype has bits for it."
     if math.isinf(stored.value):
-        largest = float(dtype.max)
+        largest = (2 - 2.0**-digits) * 2.0**most_exponent
         return f"The largest finite number in this dtype is {about(largest)}{figure(largest)}."
-    exponent_bits = EXPONENT_BITS[stored.name]
-    exponent = max(1, int(stored.bits[1 : 1 + exponent_bits], 2)) - (2 ** (exponent_bits - 1) - 1)
-    gap = 2.0 ** (exponent - roles(stored).count("digits"))
+    exponent = max(1, int(stored.bits[1 : 1 + exponent_bits], 2)) - most_exponent
+    gap = 2.0 ** (exponent - digits)
     spacing = f"{about(gap)}**{figure(gap)} apart**"
     return f"Around here, the numbers that this dtype can hold are {spacing}."
