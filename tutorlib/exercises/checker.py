@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from tutorlib.core import platform
 from tutorlib.exercises import cards, feedback
 from tutorlib.exercises.attempt import attempt
 from tutorlib.exercises.blank import is_starter, why_blank
@@ -205,7 +206,7 @@ class Checker:
             return Verdict(Outcome.NOT_ATTEMPTED, reason)
         trials = self._practice(name)
         seconds = max(LEAST_SECONDS, SECONDS // len(trials))
-        seconds *= TENSORFLOW_SLOWER if uses_tensorflow(self.namespace) else 1
+        seconds *= TENSORFLOW_SLOWER if uses_tensorflow(self.namespace) else platform.SLOWER
         givens = [trial["given"] for trial in trials]
         results = attempt(question, givens, self.namespace, self.journal, seconds)
         verdict = judge(question, trials, results)

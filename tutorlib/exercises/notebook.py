@@ -76,8 +76,10 @@ def expect_error(kind: type[Exception] = Exception) -> Iterator[None]:
     try:
         yield
     except kind as error:
-        if isinstance(error, NameError) and kind is Exception:
-            raise  # an earlier cell has not been run, which is not what the lesson means to show
+        # An earlier cell has not been run, or a package is not here: the lesson means neither.
+        lacks_a_package = isinstance(error, ModuleNotFoundError) and error.name
+        if (isinstance(error, NameError) or lacks_a_package) and kind is Exception:
+            raise
         title = f"{type(error).__name__} (raised on purpose)"
         present(cards.box(cards.RED, title, cards.error_text(str(error).strip())))
     else:

@@ -3,6 +3,7 @@
 The gradient of a list is another list, with gaps where nothing flowed.
 """
 
+import threading
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,9 @@ from tutorlib.core.values import Array, Spec
 from tutorlib.engine.tracing.bundles import Box, boxed
 
 LIST_OPS: list[Op] = []
+
+_unwanted: list[Any] = []
+_freeing = threading.Lock()
 
 
 class TensorList(Box):
@@ -31,6 +35,17 @@ class TensorList(Box):
         self._items: Any = items
         self._undo: Any = None
         self.length = length
+
+    def __del__(self) -> None:
+        """Free a chain of versions in a loop. Python would recurse, deeper than a browser can."""
+        _unwanted.append(self._undo)
+        self._undo = None
+        if _freeing.acquire(blocking=False):
+            try:
+                while _unwanted:
+                    _unwanted.pop()
+            finally:
+                _freeing.release()
 
     @property
     def items(self) -> dict[int, Array]:

@@ -1,7 +1,10 @@
 """Fit JupyterLite's kernel for lessons, before its first cell."""
 
+import warnings
 from collections.abc import Callable
 from typing import Any
+
+from tutorlib.site.inside.lacking import stand_in_for_lacking_packages
 
 # The page has to draw all that a cell prints, and an endless loop would leave it no time to stop.
 MOST_PIECES, MOST_CHARACTERS = 4_000, 1_000_000
@@ -35,6 +38,8 @@ class OutputLimit:
 def fit(shell: Any, stdout: Any, stderr: Any) -> None:
     shell.Completer.use_jedi = False  # it is 1.5 MB, and IPython completes names without it
     shell.extension_manager.load_extension("tutorlib.workspace.first_cell")
+    stand_in_for_lacking_packages(shell)
+    warnings.filterwarnings("ignore", module="google_crc32c")  # that it is pure Python here
     limit = OutputLimit(stderr.write)
     stdout.write, stderr.write = limit.applied_to(stdout.write), limit.applied_to(stderr.write)
     shell.display_pub.publish = limit.applied_to(shell.display_pub.publish)

@@ -1,6 +1,7 @@
 // Start Python, in a browser's worker or in Node, with tutorlib ready to import.
 
 import { loadPyodide } from "./pyodide.mjs";
+import { sendSignals } from "./signals.js";
 
 export const here = (name) => new URL(name, import.meta.url);
 
@@ -27,6 +28,8 @@ export async function startPython(options = {}, read = download) {
 export async function startLessonPython(options, read, alongside) {
   const graphviz = import("./viz.js").then((viz) => viz.instance());
   const [python, viz] = await Promise.all([startPython(options, read), graphviz, alongside]);
-  python.pyimport("tutorlib.core.platform").graphviz = (dot) => viz.renderString(dot, { format: "json0" });
+  const platform = python.pyimport("tutorlib.core.platform");
+  platform.graphviz = (dot) => viz.renderString(dot, { format: "json0" });
+  sendSignals(python, platform);
   return python;
 }

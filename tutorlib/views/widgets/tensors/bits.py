@@ -70,7 +70,7 @@ def store(typed: Typed, name: str) -> Stored:
 
 
 def as_bfloat16(number: np.ndarray) -> np.ndarray:
-    """A bfloat16 is a float32 rounded to its first 16 bits. In a browser, NumPy has no such dtype."""
+    """A bfloat16 is a float32 rounded to its first 16 bits. A browser has no such NumPy dtype."""
     first_half = round(number.view(np.uint32).item() / 2**16)
     return np.array(first_half * 2**16, np.uint32).view(np.float32)
 
