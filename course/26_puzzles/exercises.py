@@ -541,7 +541,9 @@ def some_routes(rng):
         assume.positive("times", say=""),
         assume.that(lambda times, route: all((route >= 0) & (route < times.shape[1]))),
     ],
-    method=without("`gather` or other lookup", "*Gather*", "TakeAlongAxis"),
+    method=without(
+        "lookup, such as `gather` or `x[mask]`", "*Gather*", "TakeAlongAxis", "BooleanMask"
+    ),
     match="any dtype",
     title="Each to their own route",
     prompt="`times[w, r]` is how long walker `w` would take on route `r`. Walker `w` chooses route "
