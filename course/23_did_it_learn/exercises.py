@@ -663,9 +663,9 @@ def logbook_reader(training, validation):
     hidden = keras.layers.Dense(128, activation="relu")
     reader = keras.Sequential([hidden, keras.layers.Dense(10)])
     loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
-    reader.compile(optimizer="adam", loss=loss)
+    reader.compile(optimizer=keras.optimizers.Adam(0.005), loss=loss)
     stop = keras.callbacks.EarlyStopping(
-        patience=5,
+        patience=3,
         restore_best_weights=True,
     )
     reader.fit(
