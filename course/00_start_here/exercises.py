@@ -164,7 +164,7 @@ def _(total, tip, friends):
 
 
 @each_pays.mistake(
-    "That rounds each share down, so the café is left short. Keep the fraction, as a single `/` "
+    "That rounds each share down, so the café gets too little. Keep the fraction, as a single `/` "
     "does."
 )
 def _(total, tip, friends):
@@ -203,7 +203,7 @@ what_flows = choice(
     'In the graph of the bill, what travels along the arrows? Answer with a letter, such as `"A"`.',
     wrong(
         "Operations, such as multiplying and adding up",
-        "Operations are the rounded boxes. They stay put, and work on whatever arrives.",
+        "Operations are the rounded boxes. They stay in place, and work on whatever arrives.",
     ),
     wrong(
         "Single numbers, one after another",

@@ -26,7 +26,7 @@ def lists_called(*names):
     why="A plain list has one axis, however long it is. This is a vector.",
 )
 def rainfall_rank():
-    """The rain gauge gives one number a day, in millimetres. What is the rank of this tensor?"""
+    """The rain meter gives one number a day, in millimetres. What is the rank of this tensor?"""
     return tf.constant([0.0, 4.5, 12.0, 0.5, 0.0])
 
 
@@ -59,7 +59,7 @@ network_rank = choice(
 
 
 tensor_or_matrix = choice(
-    'A friend says, "Tensor is only a grand word for matrix." Which reply is true?',
+    'A friend says, "Tensor is only a clever word for matrix." Which reply is true?',
     wrong(
         "Yes, the two words mean the same.",
         "`noon` and `stations` are both tensors, and neither is a table of rows and columns.",
@@ -86,7 +86,7 @@ tensor_or_matrix = choice(
 
 @predict(
     "rank",
-    title="Two gusts of wind",
+    title="Two wind speeds",
     hints=[
         "Start at the left, and stop as soon as you reach a number.",
         "Count only the `[` that come before 31.",
@@ -94,7 +94,7 @@ tensor_or_matrix = choice(
     why="Four brackets open before the 31. Three of the four axes have length 1, but they count.",
 )
 def gust_rank():
-    """A wind meter sends its two strongest gusts, heavily wrapped. What is the rank?"""
+    """A wind meter sends its two highest speeds, inside many brackets. What is the rank?"""
     return tf.constant([[[[31]], [[44]]]])
 
 
@@ -310,7 +310,7 @@ def _(tensor):
 
 
 @kind_of.mistake(
-    "The names are one rank out. A scalar has no axes, a vector has 1 and a matrix has 2."
+    "The names are wrong by one rank. A scalar has no axes, a vector has 1 and a matrix has 2."
 )
 def _(tensor):
     return {1: "scalar", 2: "vector", 3: "matrix"}.get(tensor.ndim, "array")
@@ -380,7 +380,7 @@ def _(tensor):
     given=lists_called("roof_mon", "roof_tue", "garden_mon", "garden_tue"),
     match="any dtype",
     title="The logbook",
-    prompt="In `stations`, the first question was *which station?* The caretaker's logbook has a "
+    prompt="In `stations`, the first question was *which station?* The school's logbook has a "
     "page for each **day** instead, with a line on it for each station.",
     hints=[
         "Build Monday's page first: a list of two lists, the roof's and then the garden's.",

@@ -386,7 +386,7 @@ def smudged_batch(rng):
     ],
     method=BY_INDEXING,
     title="Trim the border",
-    prompt="The scanner leaves a smudge all round the edge of every picture. Cut it off.",
+    prompt="The scanner leaves dirt all round the edge of every picture. Cut it off.",
     hints=[
         "You need three slices: all the pictures, the middle rows, and the middle columns.",
         "A negative stop counts from the end: `1:-1` leaves out the first item and the last.",

@@ -67,13 +67,17 @@ def darker_pixel():
 
 darker_pixel.mistake("The result is still `uint8`, which has no negative numbers.", answer=-10)
 darker_pixel.mistake("Stopping at black would be kind, but integers wrap round.", answer=0)
-darker_pixel.mistake("One out. There are 256 values, counting 0, so −1 lands on 255.", answer=245)
+darker_pixel.mistake(
+    "Wrong by one. There are 256 values, counting 0, so −1 lands on 255.", answer=245
+)
 darker_pixel.mistake("The minus sign is not just dropped. Below 0 comes 255.", answer=10)
 darker_pixel.mistake(
     "It does wrap round, but 255 is only one below 0. You need to go ten below.", answer=255
 )
 darker_pixel.mistake("That adds 30. The last line takes 30 away.", answer=50)
-darker_pixel.mistake("One out. −1 lands on 255, so count nine more down from there.", answer=247)
+darker_pixel.mistake(
+    "Wrong by one. −1 lands on 255, so count nine more down from there.", answer=247
+)
 
 
 visitor_counter = choice(
@@ -84,7 +88,7 @@ visitor_counter = choice(
     wrong(
         "`tf.float32`",
         "It can hold far larger numbers, but not all of them. At 16,777,216, adding 1 rounds back "
-        "to where it was, and the counter sticks.",
+        "to where it was, and the counter stops.",
     ),
     right("`tf.int32`", "It holds every whole number up to a little over 2 billion, exactly."),
     title="The national count",
@@ -102,7 +106,7 @@ visitor_counter = choice(
         "Work out `whole` first. A cast to an integer cuts off the fraction.",
         "The second cast sees only `whole`. It cannot know what was cut off.",
     ],
-    why="The first cast cuts towards zero, to 2, 0 and −3. What it threw away is gone for good.",
+    why="The first cast cuts towards zero, to 2, 0 and −3. What it threw away is gone for ever.",
 )
 def there_and_back():
     """These are changes in weight. What does the last line give? Answer with a list."""
@@ -430,7 +434,7 @@ def _(photo, amount):
     return min(tf.cast(photo, tf.int32) + amount, 255)
 
 
-@brighten_safely.mistake("`int8` is no roomier than `uint8`: it stops at 127. Use more bits.")
+@brighten_safely.mistake("`int8` has no more room than `uint8`: it stops at 127. Use more bits.")
 def _(photo, amount):
     return tf.cast(tf.minimum(tf.cast(photo, tf.int8) + amount, 255), tf.uint8)
 

@@ -262,7 +262,7 @@ def _(cold, hot, minutes):
 
 
 @warm_up.mistake(
-    "The rise in each minute has been rounded down, so the oven falls short of `hot`. Keep its "
+    "The rise in each minute has been rounded down, so the oven never reaches `hot`. Keep its "
     "fraction."
 )
 def _(cold, hot, minutes):
@@ -332,7 +332,7 @@ def many_raffles(answer, days, tickets):
     trials=12,
     observe=many_raffles,
     method=[DRAWN, method.no_loop("Draw them all at once, with no loop.")],
-    title="A fair raffle",
+    title="A fair lottery",
     prompt="Each day one numbered ticket wins a cake. One customer has begun to complain.",
     hints=[
         "Run the check, and look at which tickets won. Whose is missing?",
@@ -426,7 +426,7 @@ def weigh_the_loaves(answer, count, target, limit):
     method=[DRAWN],
     title="Loaves that pass inspection",
     hints=[
-        "Which of the three functions makes a bell that never strays past a certain point?",
+        "Which of the three functions makes a bell that never goes past a certain point?",
         "It is cut off at 2 × `stddev` from the mean. What `stddev` puts that at `limit`?",
     ],
     why="A truncated normal reaches two standard deviations each way, so `stddev` is half "
@@ -443,8 +443,7 @@ def inspected_loaves(count, target, limit):
 
 
 @inspected_loaves.mistake(
-    "These stray twice as far as the limit. A truncated normal is cut at **two** standard "
-    "deviations."
+    "These go twice as far as the limit. A truncated normal is cut at **two** standard deviations."
 )
 def _(count, target, limit):
     return tf.random.truncated_normal([count], mean=target, stddev=limit)
@@ -492,7 +491,7 @@ def _(count, target, limit):
 
 
 @inspected_loaves.mistake(
-    "These stray four times as far as the limit. The cut is at 2 × `stddev`, so `stddev` is "
+    "These go four times as far as the limit. The cut is at 2 × `stddev`, so `stddev` is "
     "**half** the limit."
 )
 def _(count, target, limit):
@@ -530,7 +529,7 @@ def three_runs(answer, seed):
     observe=three_runs,
     method=[DRAWN],
     title="The same day twice",
-    prompt="This trial run can be replayed, as it should be. But its Sunday is suspiciously like "
+    prompt="This trial run can be replayed, as it should be. But its Sunday is strangely like "
     "its Saturday.",
     hints=[
         "What does setting a seed do to the list of random numbers?",
@@ -588,7 +587,7 @@ which_maker = choice(
     wrong("`tf.range(160, 200, 5)`", "The step is right, but it stops at 195: only eight of them."),
     wrong(
         "`tf.random.uniform([9], 160, 200)`",
-        "Uniform means equally **likely**, not equally spaced. Nine draws will bunch and "
+        "Uniform means equally **likely**, not equally spaced. Nine draws will crowd together and "
         "leave gaps.",
     ),
     title="The right tool",
@@ -713,8 +712,8 @@ def some_photos(rng):
         "in a large batch, the share of noise beyond 2 stddevs": (0.037, 0.054),
     },
     method=[DRAWN, method.in_tensorflow("Scale and add in TensorFlow too.")],
-    title="Grainy photos",
-    prompt="The bakery is teaching a network to spot burnt loaves. A common trick is to add "
+    title="Noisy photos",
+    prompt="The bakery is teaching a network to find burnt loaves. A common trick is to add "
     "a little random **noise** to the photos, so that the network learns to cope with a bad "
     "camera. Tensors of the same shape and dtype can be added with `+`.",
     hints=[

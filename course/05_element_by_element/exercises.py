@@ -78,7 +78,7 @@ def _(east, north):
 
 
 @drone_flight.mistake(
-    "That is `east + north`, but a drone cuts the corner. Its distance is the root of the sum of "
+    "That is `east + north`, but a drone flies straight. Its distance is the root of the sum of "
     "the two squares."
 )
 def _(east, north):
@@ -273,15 +273,15 @@ def _(bills, limit, fee):
 
 @predict(
     "shape",
-    title="Five branches",
+    title="Five shops",
     hints=[
         "Write `(3, 1)` under `(5, 1, 4)`, with their right-hand ends level.",
         "The pairs are 5 with nothing, 1 with 3, and 4 with 1. In each pair, the 1 stretches.",
     ],
-    why="`(3, 1)` is filled out to `(1, 3, 1)`. Then each 1 stretches: branches × kinds × sizes.",
+    why="`(3, 1)` is filled out to `(1, 3, 1)`. Then each 1 stretches: shops × kinds × sizes.",
 )
 def branches_shape():
-    """Each of 5 branches has its own base price for each size. What shape is the sum?"""
+    """Each of 5 shops has its own base price for each size. What shape is the sum?"""
     base = tf.ones([5, 1, 4])
     toppings = tf.ones([3, 1])
     return base + toppings
@@ -322,8 +322,8 @@ which_clashes = choice(
     wrong("`(3, 1)`", "That works. From the right, the 1 stretches to 4 and the 3 meets the 3."),
     title="Find the clash",
     hints=[
-        "Start with the last length of each shape. It has to get on with the 4.",
-        "Only a 4 or a 1 gets on with a 4.",
+        "Start with the last length of each shape. It has to fit the 4.",
+        "Only a 4 or a 1 fits a 4.",
     ],
 )
 
@@ -439,8 +439,8 @@ def _(times, promises):
 
 
 @minutes_late.mistake(
-    "The numbers are right, but they stand in a column, ready to spring the same trap on the next "
-    "person. Return a vector."
+    "The numbers are right, but they stand in a column, which would cause the same bug for the "
+    "next person. Return a vector."
 )
 def _(times, promises):
     return times - promises[:, tf.newaxis]
@@ -601,9 +601,9 @@ def a_town(rng):
     method=ALL_AT_ONCE,
     match="any dtype",
     title="Every shop to every house (a puzzle)",
-    prompt="The pizzeria has become a chain. To choose which shop sends the drone, it needs a "
-    "table of straight-line distances. For one shop at `[[1, 1]]` and two houses at "
-    "`[[4, 5], [1, 3]]`, the table is `[[5, 2]]`.",
+    prompt="There are now several pizza shops. To choose which shop sends the drone, the owner "
+    "needs a table of straight-line distances. For one shop at `[[1, 1]]` and two houses at `[[4, "
+    "5], [1, 3]]`, the table is `[[5, 2]]`.",
     hints=[
         "Take one direction at a time. `shops[:, 0]` and `houses[:, 0]` say how far east each is.",
         "A column of the shops' values minus a row of the houses' gives every gap eastwards. Do "
@@ -744,9 +744,9 @@ def some_bowls(rng):
     method=ALL_AT_ONCE,
     match="any dtype",
     title="Rising dough",
-    prompt="Dough grows by the same *factor* in every hour. A ball of size 100 with a growth of "
-    "1.5 has size 100 × 1.5 × 1.5 = 225 after 2 hours. Each bowl has its own size, growth and "
-    "time, and the time may be half an hour.",
+    prompt="Pizza dough grows by the same *factor* in every hour. A ball of size 100 with a "
+    "growth of 1.5 has size 100 × 1.5 × 1.5 = 225 after 2 hours. Each bowl has its own size, "
+    "growth and time, and the time may be half an hour.",
     hints=[
         "Multiplying by `growth` once for each hour is a power. Which number is raised to which?",
         "`tf.pow(growth, hours)` is the factor for each bowl. Multiply the sizes by it.",

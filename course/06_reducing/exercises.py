@@ -81,7 +81,7 @@ def _(marks):
 
 
 @student_averages.mistake(
-    "That divides each total by 4, but not every class sits 4 tests. `tf.reduce_mean` does the "
+    "That divides each total by 4, but not every class takes 4 tests. `tf.reduce_mean` does the "
     "counting for you."
 )
 def _(marks):
@@ -194,7 +194,7 @@ def _(marks):
 
 
 @drop_lowest.mistake(
-    "That always divides by 3, but not every class sits 4 tests. The number of tests is "
+    "That always divides by 3, but not every class takes 4 tests. The number of tests is "
     "`marks.shape[1]`."
 )
 def _(marks):
@@ -324,13 +324,13 @@ school_shape.mistake("Axis 1 has gone, but `-1`, the last axis, is named too.", 
     assumes=[
         assume.that(
             lambda hours: (hours >= 0).all() and hours.any(axis=1).all(),
-            "No hours are negative, and everybody revised something.",
+            "No hours are negative, and everybody studied something.",
         )
     ],
     method=WHOLE_TENSORS,
     match="any dtype",
     title="Where did the time go?",
-    prompt="Each row holds the hours that one student spent revising each subject. A row of 1, 1 "
+    prompt="Each row holds the hours that one student spent studying each subject. A row of 1, 1 "
     "and 2 hours should become 0.25, 0.25 and 0.5. For three students and three subjects this code "
     "runs, but its rows don't add up to 1.",
     hints=[
@@ -419,8 +419,7 @@ def has_one_hardest(marks):
         "That leaves a vector, whose only axis is axis 0. You want **where** its "
         "smallest value is.",
     ],
-    why="The mean gets rid of the students, and `argmin` gets rid of the tests, leaving "
-    "a position.",
+    why="The mean removes the students, and `argmin` removes the tests, leaving a position.",
 )
 def hardest_paper(marks):
     """Return the position of the test with the lowest average mark.
@@ -437,7 +436,7 @@ def _(marks):
 
 
 @hardest_paper.mistake(
-    "That is the **student** with the lowest average. To compare tests, be rid of the students."
+    "That is the **student** with the lowest average. To compare tests, remove the students."
 )
 def _(marks):
     return tf.argmin(tf.reduce_mean(marks, axis=1))
@@ -527,8 +526,7 @@ def a_quiz(rng):
     prompt="In a multiple-choice quiz, each student picks option 1, 2, 3 or 4 for each question.",
     hints=[
         "Compare, cast, reduce. Does `key` already line up with the right axis of `answers`?",
-        "It does. Cast the comparison to `float32`, and take a mean that gets rid of "
-        "the questions.",
+        "It does. Cast the comparison to `float32`, and take a mean that removes the questions.",
     ],
     why="The key broadcasts down the students, and the mean of ones and zeros is the "
     "share of ones.",
@@ -544,7 +542,7 @@ def mark_the_quiz(answers, key):
 
 
 @mark_the_quiz.mistake(
-    "Anything short of full marks comes out as 0: integers have no room for a fraction. The ones "
+    "Anything less than full marks comes out as 0: integers have no room for a fraction. The ones "
     "and zeros must be `float32` when they are averaged."
 )
 def _(answers, key):

@@ -223,7 +223,7 @@ def _(sold, recipes):
 
 @predict(
     "shape",
-    title="Three dominoes",
+    title="Three in a chain",
     hints=[
         "Take the first two matrices, and write down the shape of their product.",
         "`(7, 4) @ (4, 3)` is `(7, 3)`. Now put that beside `(3, 2)`.",
@@ -269,7 +269,7 @@ which_chain = choice(
         "`(50, 64) @ (64, 10)` is `(50, 10)`. There is no 50 in `w`, so the same `w` works for any "
         "number of pictures.",
     ),
-    title="The missing domino",
+    title="The missing shape",
     hints=[
         "Write it out: `(50, 64) @ (?, ?)` gives `(50, 10)`.",
         "One of the two lengths must match its neighbour. The other survives into the result.",
@@ -554,7 +554,7 @@ def _(a, b):
     return a[:, :, tf.newaxis] * b
 
 
-@home_made.mistake("The products are right, but in `(L, M, N)` the axis to be rid of is the `M`.")
+@home_made.mistake("The products are right, but in `(L, M, N)` the axis to remove is the `M`.")
 def _(a, b):
     return tf.reduce_sum(a[:, :, tf.newaxis] * b, axis=2)
 
@@ -567,7 +567,7 @@ def _(a, b):
     return tf.reduce_sum(a[:, tf.newaxis] * b, axis=1)
 
 
-@home_made.mistake("That adds up along the `L`. In `(L, M, N)` the axis to be rid of is the `M`.")
+@home_made.mistake("That adds up along the `L`. In `(L, M, N)` the axis to remove is the `M`.")
 def _(a, b):
     return tf.reduce_sum(a[:, :, tf.newaxis] * b, axis=0)
 

@@ -148,8 +148,8 @@ def _(log):
 
 
 @by_colour.mistake(
-    "The list was cut into three long runs, which mixes the colours, and a transpose cannot part "
-    "them. It must first be folded into rows of 3, with shape `(days, 3)`."
+    "The list was cut into three long runs, which mixes the colours, and a transpose cannot "
+    "separate them. It must first be folded into rows of 3, with shape `(days, 3)`."
 )
 def _(log):
     return tf.transpose(tf.reshape(log, [3, -1]))
@@ -399,7 +399,7 @@ MOVED = "Move all the rows at once, with TensorFlow's ops."
     ],
     method=[method.in_tensorflow(MOVED), in_one_go(MOVED)],
     observe=many_shuffles,
-    title="Shuffle the stall",
+    title="Shuffle both together",
     hints=[
         "`tf.range(len(prices))` lists the positions. Shuffle that, and give the result a name.",
         "Call `tf.gather` twice, with the same shuffled positions.",
@@ -723,14 +723,13 @@ def has_no_ties(pixels, stock):
     method=WHOLE_TENSORS,
     match="values",
     title="The closest bead",
-    prompt="To copy a photograph, the weaver needs the stocked bead that is nearest in colour to "
-    "each pixel. The gap between two colours is the sum of the squared differences of their red, "
-    "green and blue.",
+    prompt="To copy a photograph, the weaver needs the bead in her stock that is nearest in "
+    "colour to each pixel. The gap between two colours is the sum of the squared differences of "
+    "their red, green and blue.",
     hints=[
         "Start with every pixel minus every bead. `(n, 1, 3)` minus `(kinds, 3)` gives "
         "`(n, kinds, 3)`.",
-        "Square that. One reduction gets rid of the channels, and an `argmin` gets rid "
-        "of the kinds.",
+        "Square that. One reduction removes the channels, and an `argmin` removes the kinds.",
     ],
     why="Stretch to every pair, reduce to a gap for each, and pick the smallest. This is a whole "
     "method of machine learning, called nearest neighbour.",

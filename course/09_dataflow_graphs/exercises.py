@@ -83,12 +83,12 @@ def some_gardens(rng):
     ],
     match="any dtype",
     prompt=(
-        "A square pond sits in a square lawn. You only build the graph. The check runs it, on "
-        "several gardens at once."
+        "A square pond sits in a square lawn of grass. You only build the graph. The check runs "
+        "it, on several gardens at once."
     ),
     hints=[
         "Write it just as you would eagerly: the same operators work on symbolic tensors.",
-        "The grass is the big square's area less the small square's area.",
+        "The grass is the big square's area minus the small square's area.",
     ],
     why="The code is the same as eager code. Only the moment at which it is computed differs.",
 )
@@ -264,6 +264,7 @@ def _(tensor):
 @predict(
     "value",
     in_graph=True,
+    title="The third name",
     hints=[
         "The first node gets the name it asks for. Each later one gets a number, starting at 1.",
         "`slab` is a tensor, so its name also says which output of its node it is.",
@@ -408,7 +409,7 @@ def where_the_nodes_went(answer, side):
         "Making a graph does not make it the default.",
         "Put both ops inside `with graph.as_default():`.",
     ],
-    why="Ops join whichever graph is the default when they are called.",
+    why="A new constant joins the default graph, and the ops that use it follow it there.",
 )
 def own_graph(side):
     """Return a new graph that holds the nodes "side" and "floor". Add nothing to any other."""
@@ -502,6 +503,7 @@ def some_types(rng):
 
 @exercise(
     given=some_types,
+    title="Count the nodes by type",
     observe=on_a_strangers_graph,
     in_graph=True,
     prompt=(

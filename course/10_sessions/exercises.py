@@ -25,6 +25,7 @@ def two_sides(rng):
     assumes=[assume.positive("length", "width", say="")],
     method=[method.session("Get the value from a session's run.")],
     observe=on_a_patio,
+    title="The value of a tensor",
     in_graph=True,
     match="values",
     prompt=(
@@ -205,6 +206,7 @@ OUTSIDE = "No node that the session ran {}, so that was done outside the graph."
         method.session_runs(*SUMS, say=IN_A_GRAPH, seen=OUTSIDE.format("adds the sides")),
     ],
     observe=on_two_constants,
+    title="A bill in three parts",
     in_graph=True,
     match="values",
     hints=[
@@ -276,7 +278,7 @@ fetching_a_node = choice(
 )
 
 which_nodes_run = choice(
-    "Whose nodes run in `session.run(d)`?\n\n"
+    "Which nodes run in `session.run(d)`?\n\n"
     "```python\na = tf.constant(2)\nb = a + a\nc = a * a\nd = c - a\ne = b + d\n```",
     wrong("Only `d`.", "`d` cannot be worked out until its inputs have been."),
     wrong(
@@ -326,7 +328,7 @@ def over_some_turns(answer, square, rolls):
     observe=over_some_turns,
     in_graph=True,
     trials=6,
-    prompt="Players complain that their counter does not move by the number on the die.",
+    prompt="Players complain that their piece does not move by the number on the die.",
     hints=[
         "`landing` is computed from `die`. How many times is the die rolled here?",
         "Fetch both tensors in one call to `run`.",
@@ -492,7 +494,7 @@ def no_throws(rng):
         "Before the loop, build `tf.equal(first, second)`. Inside it, only run.",
         "Each `session.run` of that tensor is one throw, and gives True or False.",
     ],
-    why="The comparison is built once. Each run then throws both dice afresh.",
+    why="The comparison is built once. Each run then throws both dice again.",
 )
 def count_doubles(first, second, throws):
     """`first` and `second` are dice, as symbolic tensors. Throw the pair `throws` times.

@@ -125,6 +125,7 @@ def a_free_journey(rng):
     given=[some_journeys, a_free_journey],
     assumes=[assume.not_negative("journeys", say="")],
     observe=on_a_meter,
+    title="A fare for each journey",
     in_graph=True,
     match="values",
     prompt=(
@@ -294,7 +295,7 @@ static_shape.mistake("The axis stays, with length 1, only under `keepdims=True`.
         "`fares.shape[0]` is `None` while the graph is being built. Ask for the dynamic shape.",
         "`tf.shape(fares)[0]` is an int32 tensor. Cast it to float32 before dividing by it.",
     ],
-    why="`tf.shape` is a node, so it counts the trips afresh in every run.",
+    why="`tf.shape` is a node, so it counts the trips again in every run.",
 )
 def split_the_fuel(fares, fuel):
     """`fares` has shape (None,). Take an equal share of the cost `fuel` off each fare."""
@@ -403,7 +404,7 @@ def feeding_names(answer, names):
         texts = np.asarray(session.run(signs, {gap: names}), object)
     assert "Tensor(" not in str(texts), (
         f"The signs describe a tensor, and hold no names: `{texts}`. Python made that text before "
-        "any name was fed, as an f-string or `str` does. `+` with the placeholder can wait."
+        "any name was fed, as a format string or `str` does. `+` with the placeholder can wait."
     )
     return texts
 
@@ -516,6 +517,7 @@ BY_FEEDING = "Build the sums once, on a placeholder, and feed each shift to it i
         method.builds_once(BY_FEEDING),
     ],
     observe=counting_placeholders,
+    title="A total for each shift",
     in_graph=True,
     match="values",
     prompt="Now the whole job, from the first node to the last run. Open a session of your own.",
@@ -529,7 +531,7 @@ def shift_takings(shifts):
     """Each shift is an array with a row (kilometres, minutes) for each trip.
 
     A trip costs 2 a kilometre, 0.5 a minute, and 3 for getting in. Using a single placeholder,
-    return a list with the total taken in each shift.
+    return a list with the total of the fares in each shift.
     """
     trips = tf.placeholder(tf.float32, shape=[None, 2])
     fares = tf.reduce_sum(trips * [2.0, 0.5], axis=1) + 3

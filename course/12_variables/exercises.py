@@ -34,7 +34,7 @@ def only_values(answer, coins):
     assert not tf.is_tensor(result), "Return the value that `run` gives."
     other = meddled_with(answer, coins, lambda held, changed: np.size(held))
     assert result is None or not np.array_equal(result, other), (
-        "The check also slipped more coins into the variable, between your runs, and your result "
+        "The check also put more coins into the variable, between your runs, and your result "
         "did not change. Work out the total from the variable."
     )
     return result
@@ -135,6 +135,7 @@ def _(coins):
 @predict(
     "value",
     in_graph=True,
+    title="How many stamps?",
     hints=[
         "Only what is passed to `session.run` ever happens.",
         "One assignment is run twice. The other is built, and never run.",
@@ -174,23 +175,23 @@ stamps_after.mistake(
 def ringing_up(answer, start, sales):
     amount = tf.placeholder(tf.float32, shape=[])
     made = answer(start, amount)
-    assert isinstance(made, tuple | list) and len(made) == 2, "Return two things: `till, sell`."
-    till, sell = made
-    is_variable = tf.is_tensor(till) and hasattr(till, "initializer")
+    assert isinstance(made, tuple | list) and len(made) == 2, "Return two things: `drawer, sell`."
+    drawer, sell = made
+    is_variable = tf.is_tensor(drawer) and hasattr(drawer, "initializer")
     assert is_variable, "The first thing that you return must be the variable."
     assert tf.is_tensor(sell) or isinstance(sell, tf.Operation), (
         "The second thing that you return must be a node or a tensor, for the check to run."
     )
-    assert till.graph is amount.graph, (
-        "Make the till inside the function, in the graph of `amount`."
+    assert drawer.graph is amount.graph, (
+        "Make the drawer inside the function, in the graph of `amount`."
     )
     with tf.Session(graph=amount.graph) as session:
-        session.run([tf.global_variables_initializer(), till.initializer])
-        held = [session.run(till)]
+        session.run([tf.global_variables_initializer(), drawer.initializer])
+        held = [session.run(drawer)]
         for sale in sales:
             session.run(sell, {amount: sale})
-            held.append(session.run(till))
-    return {"in the till at first, and after each sale": np.array(held, float)}
+            held.append(session.run(drawer))
+    return {"in the drawer at first, and after each sale": np.array(held, float)}
 
 
 @exercise(
@@ -202,44 +203,45 @@ def ringing_up(answer, start, sales):
     },
     trials=12,
     observe=ringing_up,
+    title="A drawer that adds up sales",
     in_graph=True,
     prompt="You build the graph. The check initialises it, and runs `sell` once for each sale. "
     "A refund is a negative sale.",
     hints=[
-        "The till is `tf.Variable(start)`.",
-        "An assignment can take a placeholder: `till.assign_add(amount)`.",
+        "The drawer is `tf.Variable(start)`.",
+        "An assignment can take a placeholder: `drawer.assign_add(amount)`.",
     ],
     why="The placeholder brings each sale in, and the variable carries the total from run to run.",
 )
 def make_till(start, amount):
     """Make a variable that starts at the float `start`, and a node that adds `amount` to it.
 
-    `amount` is a placeholder. Return both: `return till, sell`.
+    `amount` is a placeholder. Return both: `return drawer, sell`.
     """
-    till = tf.Variable(start)
-    sell = till.assign_add(amount)
-    return till, sell
+    drawer = tf.Variable(start)
+    sell = drawer.assign_add(amount)
+    return drawer, sell
 
 
 @make_till.mistake(
-    "Running `sell` leaves the till as it was. A sum is stored nowhere: `sell` must be the "
+    "Running `sell` leaves the drawer as it was. A sum is stored nowhere: `sell` must be the "
     "assignment itself."
 )
 def _(start, amount):
-    till = tf.Variable(start)
-    return till, till + amount
+    drawer = tf.Variable(start)
+    return drawer, drawer + amount
 
 
-@make_till.mistake("Each sale replaces what was in the till. `assign_add` adds to it.")
+@make_till.mistake("Each sale replaces what was in the drawer. `assign_add` adds to it.")
 def _(start, amount):
-    till = tf.Variable(start)
-    return till, till.assign(amount)
+    drawer = tf.Variable(start)
+    return drawer, drawer.assign(amount)
 
 
-@make_till.mistake("The sales add up, but the till starts empty. Its initial value is `start`.")
+@make_till.mistake("The sales add up, but the drawer starts empty. Its initial value is `start`.")
 def _(start, amount):
-    till = tf.Variable(0.0)
-    return till, till.assign_add(amount)
+    drawer = tf.Variable(0.0)
+    return drawer, drawer.assign_add(amount)
 
 
 @make_till.mistake(
@@ -247,55 +249,55 @@ def _(start, amount):
     "already: use that."
 )
 def _(start, amount):
-    till = tf.Variable(start)
-    return till, till.assign_add(tf.placeholder(tf.float32, shape=[]))
+    drawer = tf.Variable(start)
+    return drawer, drawer.assign_add(tf.placeholder(tf.float32, shape=[]))
 
 
-@make_till.mistake("Each sale is taken out of the till. It should be added.")
+@make_till.mistake("Each sale is taken out of the drawer. It should be added.")
 def _(start, amount):
-    till = tf.Variable(start)
-    return till, till.assign_sub(amount)
+    drawer = tf.Variable(start)
+    return drawer, drawer.assign_sub(amount)
 
 
 @make_till.mistake(
-    "The till holds `start` and the latest sale, and forgets the earlier ones. Add to what it "
+    "The drawer holds `start` and the latest sale, and forgets the earlier ones. Add to what it "
     "holds now."
 )
 def _(start, amount):
-    till = tf.Variable(start)
-    return till, till.assign(start + amount)
+    drawer = tf.Variable(start)
+    return drawer, drawer.assign(start + amount)
 
 
 @make_till.mistake(
-    "Each sale doubles the till as well. If you use `assign_add`, it does the adding, and "
+    "Each sale doubles the drawer as well. If you use `assign_add`, it does the adding, and "
     "needs only `amount`."
 )
 def _(start, amount):
-    till = tf.Variable(start)
-    return till, till.assign_add(till + amount)
+    drawer = tf.Variable(start)
+    return drawer, drawer.assign_add(drawer + amount)
 
 
 @make_till.mistake(
-    "The till starts without the fraction of `start`. Give the variable `start` as it is."
+    "The drawer starts without the fraction of `start`. Give the variable `start` as it is."
 )
 def _(start, amount):
-    till = tf.Variable(float(int(start)))
-    return till, till.assign_add(amount)
+    drawer = tf.Variable(float(int(start)))
+    return drawer, drawer.assign_add(amount)
 
 
 @make_till.mistake(
     "A negative amount, which is a refund, is ignored. Add `amount` whatever its sign."
 )
 def _(start, amount):
-    till = tf.Variable(start)
-    return till, till.assign_add(tf.maximum(amount, 0.0))
+    drawer = tf.Variable(start)
+    return drawer, drawer.assign_add(tf.maximum(amount, 0.0))
 
 
 @predict(
     "value",
     in_graph=True,
     hints=[
-        "Keep two tallies, one for each session. Both start at 1.",
+        "Keep two counts, one for each session. Both start at 1.",
         "Only the runs in `ada` change what `ada` holds.",
     ],
     why="`ada` goes 1, 2, 4. Whatever `bo` does, even initialising, it does to its own copy.",
@@ -351,6 +353,7 @@ def some_variables(rng):
     trials=12,
     assumes=[assume.that(lambda trainable_shapes: trainable_shapes, "At least one is trainable.")],
     observe=on_a_model,
+    title="Count the trainable numbers",
     in_graph=True,
     match="values",
     prompt=(
@@ -483,6 +486,7 @@ def at_each_counter(answer, orders):
         )
     ],
     observe=at_each_counter,
+    title="One price for every counter",
     match="values",
     in_graph=True,
     prompt="Each counter calls this function once. The first call works, and the second fails.",
@@ -594,7 +598,7 @@ def some_waits(rng):
     match="values",
     prompt=(
         "A sign at the door shows the typical wait, and learns from each customer: it moves "
-        "halfway from its old estimate to the latest wait. Nudging a variable towards the data, "
+        "halfway from its old estimate to the latest wait. Moving a variable towards the data, "
         "run after run, is just how a model is trained."
     ),
     hints=[

@@ -86,7 +86,7 @@ def folded(answer, wind):
     why="All three steps are made inside the block, so a viewer can fold them into one box.",
 )
 def in_a_folder(wind):
-    """Return a tensor for the greatest speed in `wind` less the mean speed.
+    """Return a tensor for the greatest speed in `wind` minus the mean speed.
 
     Make every node that this needs inside a name scope called "gustiness".
     """
@@ -94,19 +94,19 @@ def in_a_folder(wind):
         return tf.reduce_max(wind) - tf.reduce_mean(wind)
 
 
-@in_a_folder.mistake("That is the greatest speed less the **least**. Take off the mean speed.")
+@in_a_folder.mistake("That is the greatest speed minus the **least**. Take off the mean speed.")
 def _(wind):
     with tf.name_scope("gustiness"):
         return tf.reduce_max(wind) - tf.reduce_min(wind)
 
 
-@in_a_folder.mistake("That is the mean less the greatest. Subtract the other way round.")
+@in_a_folder.mistake("That is the mean minus the greatest. Subtract the other way round.")
 def _(wind):
     with tf.name_scope("gustiness"):
         return tf.reduce_mean(wind) - tf.reduce_max(wind)
 
 
-@in_a_folder.mistake("That is the greatest speed less the **total**. Take off the mean speed.")
+@in_a_folder.mistake("That is the greatest speed minus the **total**. Take off the mean speed.")
 def _(wind):
     with tf.name_scope("gustiness"):
         return tf.reduce_max(wind) - tf.reduce_sum(wind)
@@ -395,7 +395,7 @@ def _(wind):
 
 
 best_cut = choice(
-    "The first line must run at the farm, and the last at head office. Which tensor should be "
+    "The first line must run at the farm, and the last at the main office. Which tensor should be "
     "the one to travel?\n\n"
     "```python\n"
     "readings = tf.placeholder(tf.float32, shape=[24, 1000])\n"
@@ -404,7 +404,7 @@ best_cut = choice(
     "shares = hourly[:, tf.newaxis] * tf.fill([50], 0.02)   # 50 towns\n"
     "bills = shares * 0.3\n"
     "```",
-    wrong("`readings`", "That is 24,000 numbers. Let the farm boil them down first."),
+    wrong("`readings`", "That is 24,000 numbers. Let the farm reduce them first."),
     wrong("`cubes`", "Cubing keeps the shape, so that is still 24,000 numbers."),
     right("`hourly`", "Just after the reduction the edge is at its thinnest: 24 numbers."),
     wrong("`shares`", "Broadcasting has made it large again: 24 × 50 is 1,200 numbers."),
@@ -459,6 +459,7 @@ def on_a_split_graph(answer, nodes):
         assume.that(lambda nodes: all(node["device"] for node in nodes), "Every node has a device.")
     ],
     observe=on_a_split_graph,
+    title="Which tensors cross?",
     in_graph=True,
     prompt=(
         "Find the edges that the widget would draw in red. Both nodes and tensors have a "
@@ -645,6 +646,7 @@ KEEP_THE_PARTS = "Have the session add the variable to the placeholder."
 
 
 @repair(
+    title="Correct the readings",
     given=[some_readings, lambda rng: {"readings": []}],
     observe=only_values,
     method=[
@@ -778,6 +780,7 @@ THE_WHOLE_PART = "Use a placeholder, an assignment and a session. Only a variabl
         *a_placeholder(THE_WHOLE_PART),
     ],
     observe=kept_in_a_variable,
+    title="The strongest wind so far",
     in_graph=True,
     match="values",
     trials=16,
