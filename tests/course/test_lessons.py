@@ -129,7 +129,7 @@ def test_the_short_route_runs_without_the_sections_that_it_skips(name):
 
 @every_lesson
 def test_a_review_comes_after_the_recap(name):
-    closing = re.findall(r"^## (Recap|Review)", COURSE.lessons[name].text, re.MULTILINE)
+    closing = re.findall(r"^## (Recap|Review(?=:))", COURSE.lessons[name].text, re.MULTILINE)
     ends_a_part = name[:2] in {"04", "08", "13", "16", "20", "22"}
     assert closing == ["Recap"] + ["Review"] * ends_a_part
 
