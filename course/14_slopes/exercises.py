@@ -90,7 +90,7 @@ def on_a_curve(answer, f, x):
     "and then `f(3)` is 9. `slope_at(distance, 3)` should come out close to 6.",
     hints=[
         "Call `f` twice: once at `x`, and once a nudge further on.",
-        "The rise is `f(x + 0.001) - f(x)`. Mind the brackets when you divide it by the run.",
+        "The rise is `f(x + 0.001) - f(x)`. Keep the brackets when you divide it by the run.",
     ],
     why="Two values and a division measure the slope of any smooth function, formula unseen.",
 )
@@ -175,7 +175,7 @@ def _(f, x):
         "Take the three pieces one at a time, and add their slopes.",
         "The slope of t² is 2t, that of 3t is 3, and that of 10 is 0. Now put in t = 4.",
     ],
-    why="2 × 4 from the ramp, 3 from the push, and nothing from the head start: 11.",
+    why="2 × 4 from the ramp, 3 from the push, and nothing from the fixed 10: 11.",
 )
 def with_a_push():
     """This board starts 10 metres down the ramp, with a push. Use the rules to find its speed at
@@ -290,9 +290,9 @@ def on_a_dune(answer, f, east, north):
     match="values",
     tolerance=0.02,
     title="One nudge at a time",
-    prompt="This surveyor's first slope is right, but the second is too large. Find out why.",
+    prompt="The first slope is right, but the second is too large. Find out why.",
     hints=[
-        "Where is the surveyor standing when the second measurement is made?",
+        "Where are you standing when the second measurement is made?",
         "`east` has been nudged and never put back, so the second rise includes the first.",
     ],
     why="Each partial derivative starts from the same spot, and moves one input only.",
@@ -507,23 +507,23 @@ def _(gradient, direction):
 
 three_dials = choice(
     "Gradients are not only for hills. The boat's radio has three dials, and the gradient of its "
-    "hiss, dial by dial, is `[2, -9, 0]`. You may turn one dial a tiny bit. Which turn cuts the "
-    "hiss most?",
+    "noise, dial by dial, is `[2, -9, 0]`. You may turn one dial a tiny bit. Which turn cuts the "
+    "noise most?",
     wrong("The first dial, down.", "That helps, by 2 for each unit. Another dial does far more."),
     right(
         "The second dial, up.",
-        "Its slope is the largest in size, and negative: as the dial goes up, the hiss goes down.",
+        "Its slope is the largest in size, and negative: as the dial goes up, the noise goes down.",
     ),
     wrong(
         "The second dial, down.",
-        "The right dial. But a slope of −9 means that turning it **up** lowers the hiss.",
+        "The right dial. But a slope of −9 means that turning it **up** lowers the noise.",
     ),
     wrong(
-        "The third dial, either way.", "A slope of 0 means that a tiny turn does next to nothing."
+        "The third dial, either way.", "A slope of 0 means that a tiny turn does almost nothing."
     ),
     title="Three dials",
     hints=[
-        "Each number is the change in hiss for each unit that its dial is turned up.",
+        "Each number is the change in noise for each unit that its dial is turned up.",
         "The size of a slope picks the dial, and its sign picks the way to turn.",
     ],
 )

@@ -167,7 +167,8 @@ two_routes.mistake("21 is `plot` itself. The question is how fast it changes.", 
     why="Each of the 3 × 2 rates gets its own slope, in the same arrangement as `rates`.",
 )
 def gradient_shape():
-    """Five jobs, three materials, and two things to predict. What shape is the gradient?"""
+    """Five jobs, three materials, and two things to predict. What shape is the gradient?
+    (`tf.ones(shape)` makes a tensor of that shape, full of 1s.)"""
     jobs = tf.ones([5, 3])
     rates = tf.Variable(tf.ones([3, 2]))
     with tf.GradientTape() as tape:
@@ -201,7 +202,8 @@ def past_jobs(rng):
     assumes=[assume.not_negative("areas", "paid", say="")],
     method=[method.tape()],
     title="How wrong are the quotes?",
-    prompt="The builder's quotes are `price * areas + fee`. `areas` and `paid` are vectors, "
+    prompt="The builder's quotes, or promised prices, are `price * areas + fee`. `areas` "
+    "and `paid` are vectors, "
     "with an entry for each past job. `price` and `fee` are scalar Variables.",
     hints=[
         "Inside the block: work out the quotes, subtract `paid`, square, and add up.",
@@ -356,11 +358,12 @@ ALL_ON_TAPE = method.tape("Let a `tf.GradientTape` record every step. Work out n
     method=[ALL_ON_TAPE],
     observe=as_the_tape_gave_it,
     title="A pond in the patio",
-    prompt="The pond is a cube, with four walls and a floor to line. `width` is a plain tensor, "
+    prompt="The pond is a cube, and a lining covers its walls and floor. `width` is a "
+    "plain tensor, "
     "not a Variable. There are two things to mend.",
     hints=[
         "How many times is the tape asked? And has it any reason to follow `width`?",
-        "Make the tape `persistent=True`, and call `tape.watch(width)` first thing in the block.",
+        "Make the tape `persistent=True`, and call `tape.watch(width)` at the start of the block.",
     ],
     why="`watch` decides what gets recorded, and `persistent` how often you may ask about it.",
 )

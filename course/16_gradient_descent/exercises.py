@@ -40,10 +40,10 @@ after_one_step.mistake(
     "That is half of the step. The slope of a square is **twice** what is being squared.", 2
 )
 after_one_step.mistake(
-    "9 is 1 less the whole slope. Multiply the slope by the learning rate first.", 9
+    "9 is 1 minus the whole slope. Multiply the slope by the learning rate first.", 9
 )
 after_one_step.mistake(
-    "−3 is 1 less a quarter of the loss, 16. Descent uses the loss's **slope**.", -3
+    "−3 is 1 minus a quarter of the loss, 16. Descent uses the loss's **slope**.", -3
 )
 after_one_step.mistake(
     "−8 is the slope. Now take the step: subtract a quarter of it from the guess.", answer=-8
@@ -179,7 +179,7 @@ runaway_loss = choice(
     ),
     wrong(
         "`assign_add`, since it is going the wrong way.",
-        "Each step sets off the right way, and goes too far. Adding would set off uphill.",
+        "Each step starts the right way, and goes too far. Adding would start uphill.",
     ),
     right(
         "Start again, with a tenth of the learning rate.",
@@ -217,7 +217,7 @@ def after_climbing(answer, seeds, best, water):
     method=[EACH_SLOPE],
     observe=after_climbing,
     title="Not too wet, not too dry",
-    prompt="`seeds(water)` says how many seeds a sunflower sets for so many litres a week. Too "
+    prompt="`seeds(water)` says how many seeds a sunflower makes with that many litres a week. Too "
     "little is bad, and so is too much. You want as **many** seeds as possible.",
     hints=[
         "The loop is the same as in `settle`, with `seeds(water)` on the tape.",
@@ -353,7 +353,7 @@ WHOLE_TENSORS = "Use TensorFlow's ops on whole tensors, with no loop."
 )
 def honest_loss(predicted, measured):
     """Return the mean squared error. The shapes are (n, 1) and (n,)."""
-    errors = tf.reshape(predicted, [-1]) - measured  # (n,) minus (n,)
+    errors = tf.reshape(predicted, [-1]) - measured  # the column, laid out as a vector
     return tf.reduce_mean(tf.square(errors))
 
 
@@ -527,7 +527,7 @@ def _(x, y, w, b, rate):
     return loss
 
 
-@train_step.mistake("`w` moved by the slope for `b`, and `b` by that for `w`. Mind their order.")
+@train_step.mistake("`w` moved by the slope for `b`, and `b` by that for `w`. Check their order.")
 def _(x, y, w, b, rate):
     with tf.GradientTape() as tape:
         loss = tf.reduce_mean(tf.square(w * x + b - y))
@@ -697,7 +697,7 @@ def _(months, leaves):
 
 review_level = choice(
     "At some point, the gradient of a loss for `[w, b]` is `[2, -1]`. Which tiny move leaves the "
-    "loss all but unchanged?",
+    "loss almost unchanged?",
     wrong("`w` up by 0.02, `b` down by 0.01.", "That follows the gradient: the steepest way up."),
     right(
         "`w` up by 0.01, `b` up by 0.02.",

@@ -54,9 +54,9 @@ def book_numbers(rng):
             seen="A ready-made function did the counting.",
         ),
     ],
-    title="The neighbour's tally",
+    title="The neighbour's count",
     prompt="Adding up one-hot rows counts the visits of each bird. But the neighbour numbers the "
-    "birds from 1 to `kinds`, and this tally says that the first bird never came. Mend it.",
+    "birds from 1 to `kinds`, and this count says that the first bird never came. Mend it.",
     hints=[
         "Which column does bird number 1 land in? Which should it land in?",
         "Change the labels before they reach `tf.one_hot`, and leave the depth alone.",
@@ -111,7 +111,7 @@ def _(numbers, kinds):
 
 
 @count_visits.mistake(
-    "That is a 1 for each visit. The tally needs one count for each **bird**: the total of its "
+    "That is a 1 for each visit. The result needs one count for each **bird**: the total of its "
     "column."
 )
 def _(numbers, kinds):
@@ -153,9 +153,9 @@ def _(numbers, kinds):
     title="A blurred photo",
     hints=[
         "Only the gaps matter, so you may add 3 to every logit first.",
-        "Two logits are level, and the third is 100 behind. How large is its exponential?",
+        "Two logits are equal, and the third is 100 behind. How large is its exponential?",
     ],
-    why="The third exponential is next to nothing, and two equal logits share the rest equally.",
+    why="The third exponential is almost 0, and two equal logits share the rest equally.",
 )
 def level_scores():
     """What are the three probabilities? Give a list, to two decimal places."""
@@ -313,10 +313,10 @@ OWN_COUNT = "Do the working with TensorFlow's ops, and no ready-made metric."
             "keras.metrics.sparse_categorical_accuracy",
             "keras.metrics.categorical_accuracy",
             say=OWN_COUNT,
-            seen="One of Keras's metrics did the marking.",
+            seen="One of Keras's metrics did the scoring.",
         ),
     ],
-    title="Marking the camera",
+    title="Scoring the camera",
     hints=[
         "Find the predictions, and compare them with the labels, as above.",
         "Cast `True` and `False` to floats. The mean of 1s and 0s is the share of 1s.",
@@ -420,7 +420,7 @@ three_cameras = choice(
     ),
     right(
         "[0.45, 0.55, 0.00]",
-        "It gave the robin the most. Cross-entropy tells a near miss from a bad one.",
+        "It gave the robin the most. Cross-entropy tells a small mistake from a bad one.",
     ),
     wrong(
         "They tie, since all three are wrong.",
@@ -541,7 +541,7 @@ def new_visitors(rng):
     ],
     method=[method.in_tensorflow()],
     match="values",
-    title="Name it or pass",
+    title="Name it, or say nothing",
     hints=[
         "Compute the logits, then the probabilities. For each row you need both the largest "
         "probability and where it is.",
@@ -605,13 +605,15 @@ def _(x, weights, bias):
     return tf.argmax(x @ weights + bias, axis=1)
 
 
-@name_or_pass.mistake("That passes the sure birds and names the others. Turn the choice round.")
+@name_or_pass.mistake(
+    "That gives -1 for the sure birds, and names the others. Turn the choice round."
+)
 def _(x, weights, bias):
     p = tf.nn.softmax(x @ weights + bias)
     return tf.where(tf.reduce_max(p, axis=1) >= 0.7, -1, tf.argmax(p, axis=1))
 
 
-@name_or_pass.mistake("That gives 0 for a pass, and 0 is a class. Give -1.")
+@name_or_pass.mistake("That gives 0 when unsure, and 0 is a class. Give -1.")
 def _(x, weights, bias):
     p = tf.nn.softmax(x @ weights + bias)
     return tf.where(tf.reduce_max(p, axis=1) >= 0.7, tf.argmax(p, axis=1), 0)

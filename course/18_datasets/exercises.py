@@ -80,7 +80,7 @@ def _(weights, prices):
     return tf.data.Dataset.from_tensor_slices([weights, prices])
 
 
-@pair_up.mistake("The pairs are back to front. The weight comes first.")
+@pair_up.mistake("The pairs are in the wrong order. The weight comes first.")
 def _(weights, prices):
     return tf.data.Dataset.from_tensor_slices((prices, weights))
 
@@ -103,7 +103,7 @@ def _(weights, prices):
 
 @predict(
     "shape",
-    title="The end of the lorry",
+    title="The last batch",
     hints=[
         "How many full batches are there, and how many melons are left over?",
         "A batch has an axis for its melons, and then the axis of features that each one had.",
@@ -111,7 +111,7 @@ def _(weights, prices):
     why="Three full batches use 48 melons. The other 2 make the last, each with its 3 features.",
 )
 def last_batch():
-    """Fifty melons have three features each. What is the shape of the last batch?"""
+    """Fifty melons have three features each, all 1 here. What is the shape of the last batch?"""
     lorry = tf.data.Dataset.from_tensor_slices(tf.ones([50, 3]))
     return list(lorry.batch(16))[-1]
 
@@ -273,7 +273,7 @@ def flaw_in(epochs, count):
     if not leap:
         return "The examples come out in their old order."
     if (orders == orders[0]).all():
-        return "Every epoch has the same order. Each should be shuffled afresh."
+        return "Every epoch has the same order. Each should be shuffled again."
     if len(companions) == 1 and 1 < len(companions.pop()) < count:
         return "The first example always has the same companions in its batch."
     if count > 1000 and np.corrcoef(orders[0, 1:], orders[0, :-1])[0, 1] > 0.1:
@@ -348,7 +348,7 @@ def _(examples, size):
 
 
 @fair_batches.mistake(
-    "The batches are not mixed afresh. This happens when `.shuffle` comes after `.batch`, and "
+    "The batches are not mixed again. This happens when `.shuffle` comes after `.batch`, and "
     "moves them whole. Any example should be able to land in any batch."
 )
 def _(examples, size):
@@ -387,7 +387,7 @@ def in_batches(answer, weights, batch_size):
     prompt="`batches` is a dataset of melons' weights, already batched, and its last batch may be "
     "short. Every melon should count equally.",
     hints=[
-        "If you average the batches' averages, how much say does a melon alone in its batch get?",
+        "If you average the batches' averages, how much does a melon alone in its batch count?",
         "Keep two running totals: the kilograms, and the number of melons, `len(batch)`.",
     ],
     why="Totals can be added across batches of any size. Divide once, at the end.",
@@ -525,7 +525,7 @@ def fit_price(weights, prices, per_kilo, epochs):
 
 
 @fit_price.mistake(
-    "That is a single epoch's training. Every epoch must go through all the batches afresh, and "
+    "That is a single epoch's training. Every epoch must go through all the batches again, and "
     "carry on from where the last one left `per_kilo`."
 )
 def _(weights, prices, per_kilo, epochs):
@@ -548,7 +548,7 @@ def _(weights, prices, per_kilo, epochs):
 
 
 @fit_price.mistake(
-    "Every step is taken on all the melons. Its loss should use only the batch in hand."
+    "Every step is taken on all the melons. Its loss should use only the current batch."
 )
 def _(weights, prices, per_kilo, epochs):
     for _ in tf.data.Dataset.from_tensor_slices((weights, prices)).batch(2).repeat(epochs):
@@ -566,7 +566,8 @@ def _(weights, prices, per_kilo, epochs):
 
 
 @fit_price.mistake(
-    "A full batch's step is twice too long, as when the squared errors are added up. The loss is "
+    "A full batch's step is twice as long as it should be, as when the squared errors are "
+    "added up. The loss is "
     "their **mean** over the batch."
 )
 def _(weights, prices, per_kilo, epochs):

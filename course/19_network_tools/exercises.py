@@ -55,7 +55,7 @@ def some_reviews(rng):
     assumes=[assume.not_negative("ids", say="")],
     method=[method.in_tensorflow(ALL_AT_ONCE), method.no_loop(ALL_AT_ONCE)],
     title="The average word",
-    prompt="A sum makes a long review louder than a short one. Use the mean. `ids` has "
+    prompt="A sum makes a long review count for more than a short one. Use the mean. `ids` has "
     "shape (reviews, words).",
     hints=[
         "After the lookup, the shape is (reviews, words, columns). Which axis should go?",
@@ -234,7 +234,7 @@ def survivors():
     return tf.reduce_max(tf.nn.dropout(hidden, rate=0.2))
 
 
-survivors.mistake("The survivors are scaled up, to make good what was dropped.", answer=8.0)
+survivors.mistake("The survivors are scaled up, to replace what was dropped.", answer=8.0)
 survivors.mistake(
     "40 is 8 ÷ 0.2, but 0.2 is the share **dropped**. Divide by the share kept.", answer=40.0
 )
@@ -277,7 +277,7 @@ def in_both_modes(answer, hidden):
     if not factors.all():
         assert (factors != factors_in(answer, many, True)).any(), (
             "In two calls on many copies of `hidden`, the same values were dropped. Dropout "
-            "chooses afresh each time."
+            "chooses again each time."
         )
         for axis in np.flatnonzero(np.array(factors.shape) > 1):
             assert np.diff(factors == 0, axis=axis).any(), (
@@ -429,7 +429,7 @@ silent_layers = choice(
         "Clipping cures explosions only. For vanishing gradients, try relu, or fewer layers.",
     ),
     wrong(
-        "Even things out, so that all the layers learn equally fast.",
+        "Balance them, so that all the layers learn equally fast.",
         "Every gradient is multiplied by the same factor, so the first layer's stays far behind.",
     ),
     title="Will clipping help?",

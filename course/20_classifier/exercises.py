@@ -750,12 +750,12 @@ def on_unseen_digits(answer):
     "Make it your own. How few hidden units will do? Does `tf.keras.optimizers.Adam(0.005)`, which "
     "adapts the step for each weight, need fewer epochs than `SGD`?",
     hints=[
-        "With Keras there are four moves: `Sequential`, `compile`, `fit`, and `return model`.",
-        "Stuck just short? `fit` runs only one epoch unless you ask for more. Check "
+        "With Keras there are four steps: `Sequential`, `compile`, `fit`, and `return model`.",
+        "Just under 95%? `fit` runs only one epoch unless you ask for more. Check "
         "`from_logits=True`, then try more epochs or more hidden units.",
     ],
     why="It reads digits that it was never shown. You chose its settings by this score, so the "
-    "figure to report would be its score on a test set, measured once.",
+    "figure to report would be its score on a new test set, measured once.",
 )
 def digit_reader(pixels, labels):
     """Return a model trained on these rows of 64 pixels."""
@@ -918,13 +918,14 @@ def _(logits, labels):
 
 restless_reader = choice(
     "A friend adds `hidden = tf.nn.dropout(hidden, rate=0.5)` to `network`, and trains it. "
-    "Afterwards, the test accuracy is different every time she measures it. What should she do?",
+    "Afterwards, the validation accuracy is different every time she measures it. What "
+    "should she do?",
     right(
         "Apply dropout in training only.",
-        "Dropout draws a new mask in every call. At the test, every unit should take part.",
+        "Dropout draws a new mask in every call. When measuring, every unit should take part.",
     ),
     wrong(
-        "Stop shuffling the test set.",
+        "Stop shuffling the validation set.",
         "Accuracy is a mean, and a mean does not depend on the order.",
     ),
     wrong(
@@ -935,10 +936,10 @@ restless_reader = choice(
         "Set a seed before every measurement.",
         "The figure would hold still, but half of the units would still be thrown away.",
     ),
-    title="A restless score",
+    title="A score that keeps changing",
     hints=[
         "The weights are not changing. What else in `network` could differ between two calls?",
-        "Dropout is there to make practice harder. Is a test practice?",
+        "Dropout is there to make practice harder. Is measuring practice?",
     ],
 )
 
@@ -1067,7 +1068,8 @@ def _(w, b, pixels, labels, limit):
 
 
 @careful_epoch.mistake(
-    "A full batch's gradient is twice too large, as when the losses are added up. The loss is "
+    "A full batch's gradient is twice as large as it should be, as when the losses are "
+    "added up. The loss is "
     "their **mean** over the batch."
 )
 def _(w, b, pixels, labels, limit):

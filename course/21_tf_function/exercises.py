@@ -19,7 +19,7 @@ def parcels(rng):
 
 @predict(
     "value",
-    title="The fuel surcharge",
+    title="An extra charge for fuel",
     hints=[
         "Does the second call run the Python again, or only the graph?",
         "`surcharge` is a Python number. What was it when the graph was built?",
@@ -76,7 +76,7 @@ def traced(answer, kg):
         "While tracing, `kg` has no values. Every step must be an op.",
         "Two of the `tf.reduce_` functions do what NumPy's `max` and `min` do.",
     ],
-    why="Ops can be recorded with no values to hand, and they work eagerly as well.",
+    why="Ops can be recorded with no values, and they work eagerly as well.",
 )
 def spread_of_weights(kg):
     """Return the heaviest weight minus the lightest."""
@@ -597,7 +597,7 @@ def _(pace):
     return tf.function(lambda km, hours: tf.reduce_mean(tf.square(pace * km - hours)))
 
 
-@modern_step.mistake("An old name has come along. `tf.sub` and `tf.mul` are now `-` and `*`.")
+@modern_step.mistake("An old name is still there. `tf.sub` and `tf.mul` are now `-` and `*`.")
 def _(pace):
     return tf.function(lambda km, hours: tf.reduce_mean(tf.sub(tf.mul(pace, km), hours) ** 2))
 
@@ -660,7 +660,7 @@ def _(pace):
 
 
 @modern_step.mistake(
-    "Every step sets out from the **first** value of `pace`, as when a trace takes it as a "
+    "Every step starts from the **first** value of `pace`, as when a trace takes it as a "
     "constant. Each call must start from what the Variable holds by then."
 )
 def _(pace):
@@ -708,7 +708,7 @@ def _(pace):
     "its own parcels: one row of `gradients`, of shape (depots, weights). `counts`, a float32 "
     "vector, says how many parcels each had.",
     hints=[
-        "A depot with five times the parcels should have five times the say.",
+        "A depot with five times the parcels should count five times as much.",
         "Multiply each row by its count, which needs a column: `counts[:, tf.newaxis]`. Add up "
         "the rows, and divide by the number of parcels.",
     ],
@@ -722,7 +722,7 @@ def pooled_gradient(gradients, counts):
 
 
 @pooled_gradient.mistake(
-    "A plain mean gives every depot the same say. That is right only when the shares are equal."
+    "A plain mean makes every depot count the same. That is right only when the shares are equal."
 )
 def _(gradients, counts):
     return tf.reduce_mean(gradients, axis=0)

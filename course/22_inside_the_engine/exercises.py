@@ -77,7 +77,7 @@ def refuse_nudging(slope_at):
         is_lost = slope_at(3.0) != 0 and not abs(slope_at(1e17)) > 0
     assert not is_lost, (
         "Besides the input below, the check tried x = 10¹⁷, and there your slope is lost. This "
-        "happens when it is measured with a nudge, which rounding wipes out. A rule does not "
+        "happens when it is measured with a nudge, which rounding removes. A rule does not "
         "measure: write the slope as a formula."
     )
 
@@ -1253,7 +1253,8 @@ def panes_and_prices(rng):
         )
     ],
     title="A useful lie",
-    prompt="Glass comes in whole panes. But rounding makes a staircase, flat on every tread, so "
+    prompt="Glass comes in whole sheets, or panes. But rounding makes a staircase, flat "
+    "on every step, so "
     "`tf.round` gives descent no slope to follow. The usual trick is to round on the way forward, "
     "and on the way back to **pretend that the slope is 1**.",
     hints=[
@@ -1368,7 +1369,7 @@ def _(panes):
 
 @predict(
     "value",
-    title="The glazier's order book",
+    title="Orders for glass",
     hints=[
         "One line of `order` is an op, and the other is plain Python. Which runs in every call?",
         "The list grows once for each trace. Which of the calls can share a graph?",
@@ -1392,9 +1393,9 @@ def review_orders():
 
 
 review_orders.mistake("`append` is not an op, so it happens only while tracing.", [3, 9])
-review_orders.mistake("A Python number does not suit a tensor's graph: 4 is traced anew.", [1, 9])
+review_orders.mistake("A Python number does not suit a tensor's graph: 4 is traced again.", [1, 9])
 review_orders.mistake("The second call skips the Python, but its graph still adds the 3.", [2, 6])
-review_orders.mistake("Unlike a session, a `tf.function` runs assignments unasked.", [2, 0])
+review_orders.mistake("Unlike a session, a `tf.function` runs every assignment.", [2, 0])
 
 
 review_kernels = choice(
