@@ -6,11 +6,25 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
-from tests.browser.lab import Notebook, expect
+from tests.browser.lab import Notebook
+from tutorlib.exercises.course import Course
 from tutorlib.site import preview
 
+FIRST = "00_start_here.ipynb"
+SOLUTIONS = {
+    name: exercise.solution_code()
+    for name, exercise in Course.builtin().lesson("00").exercises().items()
+}
+PATIENCE = 150_000  # milliseconds: Python starts slowly on a busy machine
 DESKTOP = {"viewport": {"width": 1280, "height": 900}}
 TABLET = {"viewport": {"width": 820, "height": 1180}, "has_touch": True, "is_mobile": True}
+
+
+def expect(locator):
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=PATIENCE)
+    return expect(locator)
 
 
 @contextmanager
@@ -33,7 +47,7 @@ def browser(profile, device=DESKTOP):
         context = playwright.chromium.launch_persistent_context(
             profile, executable_path=shutil.which("chromium"), **device
         )
-        context.set_default_timeout(180_000)
+        context.set_default_timeout(PATIENCE)
         try:
             yield context
         finally:
@@ -50,7 +64,7 @@ class Lesson(Notebook):
         page.wait_for_selector(".tl-run")
 
     def wait_for_python(self):
-        self.page.wait_for_selector("html[data-python=idle]")
+        self.page.wait_for_selector("html[data-python=idle]", state="attached")
 
     def run(self, cell, source=None):
         self.wait_for_python()
@@ -99,7 +113,7 @@ def download(page, to):
     with page.expect_download() as started:
         page.locator("#tl-bar").get_by_text("Download my work").click()
     started.value.save_as(to)
-    dialog(page, "in your downloads").get_by_text("Close").click()
+    dialog(page, "in your downloads").get_by_role("button", name="Close").click()
     expect(page.locator(".tl-dialog")).to_have_count(0)
     return to
 

@@ -94,11 +94,11 @@ openPage(async (page) => {
   const panel = await openedDocument(app);
   saveEveryChange(page, panel.context);
   navigator.storage.persist();
-  if (kind === "edit") return status(words.saved);
+  if (kind === "edit") return;
   const python = watchPython(page, panel);
   replaceCommands(app, { ...linkCommands(page, panel), ...python.commands });
   addRunButtons(app, panel.content);
-  returnToPlace(page, panel, hash);
+  returnToPlace(page, panel.content, hash);
   // The rest of the site waits until this lesson has all that it needs from the connection.
   await python.ready;
   await Promise.race([firstCheck(panel.content), pause(SECONDS_BEFORE_KEEPING)]);

@@ -8,9 +8,10 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
-export function status(text) {
-  document.getElementById("tl-status").textContent = text;
-}
+// The status has two parts: how the page and its work are, and how Python is.
+const [ofPage, ofPython] = document.getElementById("tl-status").children;
+export const status = (text) => (ofPage.textContent = text);
+export const pythonStatus = (text) => (ofPython.textContent = text);
 
 // `actions` maps each button's label to what it does.
 function buttons(actions) {

@@ -1,7 +1,7 @@
 // Tell the learner how Python is, and give them a way out when it is stuck or has crashed.
 // Python cannot be interrupted in a browser, so the way out is always a new one.
 
-import { banner, reload, status } from "./notices.js";
+import { banner, pythonStatus, reload } from "./notices.js";
 import { named } from "./site.js";
 import { words } from "./words.js";
 
@@ -37,7 +37,7 @@ export function watchPython(page, panel) {
       offer = setTimeout(show, SECONDS_BEFORE_OFFER * 1000);
     }
     isStarted = state === "idle" || (state === "busy" && isStarted);
-    status(isStarted ? words.saved : words.starting);
+    pythonStatus(isStarted || !session.session ? "" : words.starting);
     document.documentElement.dataset.python = isStarted ? state : "starting";
     if (isStarted) markReady();
   }

@@ -52,6 +52,7 @@ export function saveEveryChange(page, context) {
     model.dirty = hasFailed;
   }
 
+  status(words.saved);
   model.contentChanged.connect(saveSoon);
   addEventListener("beforeunload", leave, { capture: true });
   addEventListener("pagehide", leave);
