@@ -131,7 +131,7 @@ def verdict(loss: Landscape, whole: Walk, step: int) -> str:
     if finite.all() and (steepness[step:] <= 0.02 * min(steepness[0], 1)).all():
         if flaw := flaw_at(loss, *whole.points[step]):
             return f"**Stopped** on {flaw}. There is no true slope here, and the tape gives 0."
-        return "**Settled.** The ground here is all but level, so the steps have all but stopped."
+        return "**Settled.** The ground here is almost level, so the steps have almost stopped."
     if (whole.points[step] == whole.points[step - 1]).all():
         return "**Stuck.** The step is so small that float32 rounds it away. Raise the rate."
     changes = np.diff(losses)
@@ -148,7 +148,7 @@ def verdict(loss: Landscape, whole: Walk, step: int) -> str:
         return "**Going downhill.** That step lowered the loss, and the ground still slopes."
     if turned_back:
         return "**Bouncing** from side to side: that step got no lower. Lower the rate."
-    return "**Hardly changing.** That step left the loss all but the same."
+    return "**Hardly changing.** That step left the loss almost the same."
 
 
 def breakdown(whole: Walk, step: int) -> str:
