@@ -523,7 +523,8 @@ def new_visitors(rng):
     bias = rng.numbers(classes, -2, 2, step=0.25)
     flock = rng.integers(-20, 21, (200, features)) / 10
     margins = sureness(flock, weights, bias)
-    by_closeness = [n for n in np.argsort(np.abs(margins)) if abs(margins[n]) > 0.001]
+    order = np.argsort(np.abs(margins).round(9), kind="stable")  # ties fall alike on any machine
+    by_closeness = [n for n in order if abs(margins[n]) > 0.001]
     closest = {margins[n] > 0: n for n in reversed(by_closeness)}
     chosen = [*closest.values(), *rng.integers(len(flock), size=birds)][:birds]
     return {"x": flock[rng.permutation(chosen)], "weights": weights, "bias": bias}

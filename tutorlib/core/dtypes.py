@@ -52,6 +52,8 @@ class DType(metaclass=PrintsAsTensorFlow):
     @property
     def size(self) -> int:
         """Bytes in one element."""
+        if self is bfloat16:  # an error may list it where ml_dtypes cannot be had
+            return 2
         return 0 if self.numpy.hasobject else self.numpy.itemsize
 
     @property

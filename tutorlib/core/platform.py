@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 IN_BROWSER = sys.platform == "emscripten"
+HAS_BLAS = not IN_BROWSER  # the library to which NumPy hands its matrix products
 
 # How many times longer code may take here, before it is thought never to end.
 SLOWER = 3 if IN_BROWSER else 1
@@ -31,6 +32,14 @@ def listen_for_signals() -> list[int]:
 
     signal.signal(signal.SIGUSR1, too_deep)
     return [int(signal.SIGALRM), int(signal.SIGUSR1)]
+
+
+def print_arrays_as_elsewhere() -> None:
+    """NumPy names every dtype but its defaults. Have it name int32, as in the lessons' text."""
+    import numpy as np
+    from numpy._core import arrayprint
+
+    arrayprint._typelessdata = [np.int64, np.float64, np.complex128, np.bool]  # type: ignore[attr-defined]
 
 
 @contextmanager

@@ -101,7 +101,8 @@ class Draws(np.random.Generator):
 
 def _steps(low: float, high: float, step: float) -> np.ndarray:
     count = int((high - low) / step + 1e-9) + 1
-    return (low + step * np.arange(count, dtype=np.result_type(low, high, step))).round(9) + 0
+    dtype = np.result_type(low, high, step, np.int64)  # a browser's default would be int32
+    return (low + step * np.arange(count, dtype=dtype)).round(9) + 0
 
 
 def _ends(pool: np.ndarray) -> np.ndarray:

@@ -93,7 +93,9 @@ class _Encoder:
         if isinstance(value, np.ndarray | np.generic):
             return self.array("array", np.asarray(value))
         if isinstance(value, bool | int | float | complex):
-            return self.array("number", np.asarray(value))
+            number = np.asarray(value)
+            is_whole = number.dtype.kind == "i"  # NumPy's default for those depends on the platform
+            return self.array("number", number.astype(np.int64) if is_whole else number)
         if _is_sparse(value):
             return self.sparse(value)
         if isinstance(value, Mapping):

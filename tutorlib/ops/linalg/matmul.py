@@ -1,5 +1,6 @@
 """The matrix product."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +11,7 @@ from tutorlib.core.dtypes import NUMBERS, float32
 from tutorlib.core.errors import Mistake
 from tutorlib.core.memory import new_array
 from tutorlib.core.op import Op
+from tutorlib.core.platform import HAS_BLAS
 from tutorlib.core.rules import broadcast_dims
 from tutorlib.core.shapes import bracketed
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
@@ -69,16 +71,26 @@ def _infer_matmul(a: Spec, b: Spec, *, transpose_a: bool, transpose_b: bool) -> 
         raise Mistake(words, advice, graph_words=clash.graph_words) from None
 
 
+def _in_reading_order(a: Array, b: Array, out: Array | None = None) -> Array:
+    """NumPy's own loop runs along a's rows and b's columns. It is slow if they are scattered."""
+    return np.matmul(np.ascontiguousarray(a), np.ascontiguousarray(b.mT).mT, out)
+
+
+array_product: Callable[..., Array] = np.matmul if HAS_BLAS else _in_reading_order
+
+
 def _large_product(a: Array, b: Array) -> Array:
     """Each core takes a part of the larger matrix, since it must read all of the other."""
     worth = max(a.size, len(a) * _NARROW) * max(b.shape[-1], _NARROW) // _WORTH_A_CORE
     if b.ndim > 2 or not worth:
-        return cores.on_one(np.matmul, a, b)
+        return cores.on_one(array_product, a, b)
     out, most = new_array((*a.shape[:-1], b.shape[-1]), a.dtype), min(worth, cores.count())
     if b.size < a.size:
-        cores.share(lambda at: np.matmul(a[at], b, out[at]), cores.slices(len(a), most))
+        cores.share(lambda at: array_product(a[at], b, out[at]), cores.slices(len(a), most))
     else:
-        cores.share(lambda at: np.matmul(a, b[:, at], out[..., at]), cores.slices(len(b.T), most))
+        cores.share(
+            lambda at: array_product(a, b[:, at], out[..., at]), cores.slices(len(b.T), most)
+        )
     return out
 
 

@@ -14,6 +14,7 @@ from tutorlib.core.shapes import bracketed, compatible
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.linalg.matmul import array_product
 from tutorlib.ops.nn.tools import channels_last_only
 from tutorlib.ops.nn.windows import Pair, Sliding, image_dims
 from tutorlib.ops.shape import dims_from, expand_dims, shape_of, squeeze
@@ -77,7 +78,8 @@ def _conv(images: Array, filters: Array, *, sliding: Sliding) -> Array:
     result = np.empty((len(images), *size, filters.shape[3]), images.dtype)
 
     def convolve(few: slice) -> None:
-        np.matmul(_patches(images[few], window, size, sliding), weights, _as_matrix(result[few]))
+        patches = _patches(images[few], window, size, sliding)
+        array_product(patches, weights, _as_matrix(result[few]))
 
     cores.share(convolve, cores.cache_sized(len(images), len(images) * prod(size) * len(weights)))
     return result
@@ -89,7 +91,8 @@ def _to_filters(images: Array, upstream: Array, shape: Ints, *, sliding: Sliding
     parts = cores.cache_sized(len(images), len(images) * prod(size) * len(weights))
 
     def share_of(few: slice) -> Array:
-        return _patches(images[few], shape[:2], size, sliding).T @ _as_matrix(upstream[few])
+        patches = _patches(images[few], shape[:2], size, sliding)
+        return array_product(patches.T, _as_matrix(upstream[few]))
 
     for start in range(0, len(parts), _SHARES_AT_ONCE):
         for share in cores.share(share_of, parts[start : start + _SHARES_AT_ONCE]):

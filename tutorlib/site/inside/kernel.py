@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
+from tutorlib.core.platform import print_arrays_as_elsewhere
 from tutorlib.site.inside.lacking import stand_in_for_lacking_packages
 
 # The page has to draw all that a cell prints, and an endless loop would leave it no time to stop.
@@ -39,6 +40,7 @@ def fit(shell: Any, stdout: Any, stderr: Any) -> None:
     shell.Completer.use_jedi = False  # it is 1.5 MB, and IPython completes names without it
     shell.extension_manager.load_extension("tutorlib.workspace.first_cell")
     stand_in_for_lacking_packages(shell)
+    print_arrays_as_elsewhere()
     warnings.filterwarnings("ignore", module="google_crc32c")  # that it is pure Python here
     limit = OutputLimit(stderr.write)
     stdout.write, stderr.write = limit.applied_to(stdout.write), limit.applied_to(stderr.write)
