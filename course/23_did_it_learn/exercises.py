@@ -83,11 +83,26 @@ def _(rain, for_validation, for_test):
     return rain[:for_validation], rain[for_validation:for_test], rain[for_test:]
 
 
+@three_sets.mistake(
+    "The validation and test sets have each other's lengths. The test set is the last `for_test` "
+    "days."
+)
+def _(rain, for_validation, for_test):
+    first = -for_test - for_validation
+    return rain[:first], rain[first:-for_validation], rain[-for_validation:]
+
+
+def resized(rng, losses):
+    """Real losses may be in the thousands, or differ only in the fourth decimal place."""
+    floor, unit = rng.pick([(0, 1), (0, 1), (0.5, 1 / 4096), (0, 1), (2000, 64)])
+    return [floor + unit * loss for loss in losses]
+
+
 def some_history(rng):
     epochs = rng.length(large=60)
     ranges = {"accuracy": (0, 1), "loss": (0, 12), "val_accuracy": (0, 1), "val_loss": (0, 12)}
     lists = {key: rng.numbers(epochs, *ends, step=1 / 16).tolist() for key, ends in ranges.items()}
-    return {"history": lists}
+    return {"history": lists | {"val_loss": resized(rng, lists["val_loss"])}}
 
 
 @exercise(
@@ -142,6 +157,15 @@ def _(history):
     return len(history["val_loss"]) - int(np.argmin(history["val_loss"][::-1]))
 
 
+@best_epoch.mistake(
+    "That is the first epoch after which the loss does not fall. It may fall lower later, so look "
+    "at all the epochs."
+)
+def _(history):
+    losses = history["val_loss"]
+    return next((at for at in range(1, len(losses)) if losses[at] >= losses[at - 1]), len(losses))
+
+
 flat_curves = choice(
     "A colleague trains a digit reader on **correct** labels. It gets about half of the training "
     "set right, and about half of the validation set. What is most likely to help?\n\n"
@@ -166,7 +190,7 @@ flat_curves = choice(
     ),
     title="Two flat curves",
     hints=[
-        "Have the curves parted? Are they still falling?",
+        "Have the curves moved apart? Are they still falling?",
         "It does badly even on examples that it has seen 100 times.",
     ],
 )
@@ -176,7 +200,8 @@ def bumpy_losses(rng):
     epochs = rng.length(least=6) + rng.pick([6, 0, 10, 3])
     trend = np.linspace(rng.pick([1.0, 2.0, 0.5, 9.0]), 0, epochs)
     eighths = np.round(8 * trend) + rng.integers(0, 5, epochs)
-    return {"losses": (eighths / 8).tolist(), "patience": rng.pick([2, 3, 1, 2, 4, 3, 2, 6])}
+    losses = resized(rng, (eighths / 8).tolist())
+    return {"losses": losses, "patience": rng.pick([2, 3, 1, 2, 4, 3, 2, 6])}
 
 
 def any_losses(rng):
@@ -276,6 +301,22 @@ def _(losses, patience):
 @epochs_run.mistake("That returns nothing if the patience never runs out. Then all are run.")
 def _(losses, patience):
     return stopping_epoch(new_lows(losses), patience)
+
+
+@epochs_run.mistake(
+    "That counts a first loss of 1 or more as a failure. The first loss is always the lowest so "
+    "far, however large it is."
+)
+def _(losses, patience):
+    return stopping_epoch(new_lows([1, *losses])[1:], patience) or len(losses)
+
+
+@epochs_run.mistake(
+    "No epoch ever counts as better, as when the lowest loss starts at 0. Start it at "
+    '`float("inf")`.'
+)
+def _(losses, patience):
+    return min(patience, len(losses))
 
 
 def what_was_kept(answer, best_epoch, patience, most):
@@ -507,6 +548,35 @@ def _(model, optimizer, rows, targets):
     return loss
 
 
+@one_update.mistake(
+    "That loss divides by the number of rows. A row may have several numbers, and the mean is "
+    "over them all."
+)
+def _(model, optimizer, rows, targets):
+    loss, pairs = loss_and_pairs(model, rows, targets, reduce=lambda x: tf.reduce_sum(x) / len(x))
+    optimizer.apply_gradients(pairs)
+    return loss
+
+
+@one_update.mistake(
+    "That loss is the square of the mean error, so high and low errors cancel. Square each error "
+    "first."
+)
+def _(model, optimizer, rows, targets):
+    loss, pairs = loss_and_pairs(model, rows, targets, tf.reduce_mean, tf.square)
+    optimizer.apply_gradients(pairs)
+    return loss
+
+
+@one_update.mistake(
+    "Only the first layer learns. The step must change all of `model.trainable_variables`."
+)
+def _(model, optimizer, rows, targets):
+    loss, pairs = loss_and_pairs(model, rows, targets)
+    optimizer.apply_gradients(pairs[:2])
+    return loss
+
+
 def some_slopes(rng):
     size = rng.length(most=4)
     return {
@@ -643,7 +713,7 @@ def on_the_true_digits(answer):
     trials=1,
     method=[method.gradients()],
     points=3,
-    title="A worse logbook",
+    title="A worse archive",
     prompt="Another archive sends its digits, and here **one label in three** is wrong. `training` "
     "and `validation` are pairs of NumPy arrays: rows of 64 pixels from 0 to 1, and typed labels. "
     "Build a new network and train it. It must really read **at least 85%** of the test digits, "

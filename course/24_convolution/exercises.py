@@ -68,6 +68,13 @@ def _(line, weights):
     return weights[0] * line[:-1] + weights[1] * line[1:] + weights[2] * line[2:]
 
 
+@slide_three.mistake(
+    "The middle weight is used twice, and the last one never. Each slice has a weight of its own."
+)
+def _(line, weights):
+    return weights[0] * line[:-2] + weights[1] * line[1:-1] + weights[1] * line[2:]
+
+
 @predict(
     "value",
     title="One window by hand",
@@ -288,6 +295,14 @@ def _(maps):
     return tf.reduce_max(maps, axis=[1, 2, 3])
 
 
+@best_matches.mistake(
+    "That keeps the columns, and merges the filters. Once one axis has gone, the later ones have "
+    "new numbers. You can name both at once, in a list."
+)
+def _(maps):
+    return tf.reduce_max(tf.reduce_max(maps, axis=1), axis=2)
+
+
 @predict(
     "shape",
     title="Through the stack",
@@ -416,6 +431,22 @@ def _(boxes, labels):
 )
 def _(boxes, labels):
     return copies(boxes, axis=3), np.tile(labels, 3)
+
+
+@with_moved_copies.mistake(
+    "Two of the three copies have not moved, and none has moved right. Make each moved copy from "
+    "`boxes` itself."
+)
+def _(boxes, labels):
+    return copies(boxes, moves=(0, -1, 0)), np.tile(labels, 3)
+
+
+@with_moved_copies.mistake(
+    "Two of the three copies have not moved, and none has moved left. Make each moved copy from "
+    "`boxes` itself."
+)
+def _(boxes, labels):
+    return copies(boxes, moves=(0, 1, 0)), np.tile(labels, 3)
 
 
 where_is_the_stamp = choice(

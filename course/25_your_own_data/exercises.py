@@ -71,6 +71,22 @@ def _(rows, name):
     return [np.nan if row[name] == "NA" else float(row[name]) for row in rows]
 
 
+@read_column.mistake(
+    'Every value has become a gap. A test such as `text == "NA" or "?"` is always true. Use `in`, '
+    "with a list of the three kinds of gap."
+)
+def _(rows, name):
+    return [np.nan for row in rows]
+
+
+@read_column.mistake(
+    "A measurement of 0 is taken for a gap. Python counts 0 as false, so test the text, not the "
+    "number."
+)
+def _(rows, name):
+    return [np.nan if r[name] in ["NA", "?", ""] else float(r[name]) or np.nan for r in rows]
+
+
 def tables_with_gaps(rng):
     columns = rng.length(large=9)
     training = rng.numbers((rng.length() + rng.pick([2, 0, 1, 0]), columns), -6, 30, step=0.5)
@@ -163,8 +179,17 @@ def _(training, new):
     return np.where(np.isnan(training), np.nanmean(training, axis=0), training)
 
 
+@fill_gaps.mistake(
+    "Your means leave out every training row that has a gap anywhere. Its other numbers should "
+    "still count."
+)
+def _(training, new):
+    whole = training[~np.isnan(training).any(axis=1)]
+    return np.where(np.isnan(new), whole.sum(axis=0) / len(whole), new)
+
+
 def meals(rng):
-    foods = rng.permutation(["krill", "fish", "squid", "crab", "shrimp", "worm", "jelly"])
+    foods = rng.permutation(["krill", "fish", "squid", "crab", "shrimp", "starfish", "jellyfish"])
     known = rng.length(most=6)
     return {
         "training": rng.choice(foods[:known], rng.length() + 2).tolist(),
@@ -229,6 +254,30 @@ def _(training, new):
     return np.float32([[word == each for each in sorted(set(training))] for word in training])
 
 
+@one_hot_words.mistake(
+    'A word also matches a part of a longer word, as "fish" does in "starfish". Compare whole '
+    "words, with `==`."
+)
+def _(training, new):
+    return np.float32([[each in word for each in sorted(set(training))] for word in new])
+
+
+@one_hot_words.mistake(
+    "A word that is not in `training` gets a 1 in the last column. Its whole row should be 0."
+)
+def _(training, new):
+    known = sorted(set(training))
+    return np.eye(len(known))[[known.index(word) if word in known else -1 for word in new]]
+
+
+@one_hot_words.mistake(
+    "A word that is not in `training` gets a 1 in the first column. Its whole row should be 0."
+)
+def _(training, new):
+    known = sorted(set(training))
+    return np.eye(len(known))[[known.index(word) if word in known else 0 for word in new]]
+
+
 @predict(
     "value",
     title="A heavy bird",
@@ -281,9 +330,9 @@ def two_tables(rng):
     match="values",
     tolerance=1e-3,
     title="One ruler for every bird",
-    prompt="A colleague's model does well on large groups of birds. But for a group of Gentoos it "
-    "gives strange answers, and for a single bird it gives `nan`. The fault is in this function. "
-    "`training` and `new` are tensors with the same columns.",
+    prompt="A colleague's model does well on large, mixed groups of birds. But for a group of "
+    "Gentoos it gives strange answers, and for a single bird it gives `nan`. The fault is in this "
+    "function. `training` and `new` are tensors with the same columns.",
     hints=[
         "What is the mean of one bird? What is left when you take it away?",
         "The function never uses one of its arguments.",
@@ -337,6 +386,13 @@ def _(training, new):
     return (new - tf.reduce_mean(training)) / tf.math.reduce_std(training)
 
 
+@same_ruler.mistake(
+    "Only the mean is divided by the spread. Python divides before it subtracts, so add brackets."
+)
+def _(training, new):
+    return new - tf.reduce_mean(training, axis=0) / tf.math.reduce_std(training, axis=0)
+
+
 def has_a_favourite(training):
     counts = np.unique(training, return_counts=True)[1]
     return np.sum(counts == counts.max()) == 1
@@ -347,7 +403,10 @@ def two_lists_of_labels(rng):
     training = rng.integers(classes, size=rng.length() + rng.pick([4, 0, 6, 25]))
     training = np.sort(training)[:: rng.pick([1, -1])] if rng.pick([0, 1, 1]) else training
     new = rng.integers(classes, size=rng.length() + rng.pick([3, 0, 5]))
-    new[rng.random(len(new)) < 0.25] = np.bincount(training).argmax()
+    favourite = np.bincount(training).argmax()
+    new[rng.random(len(new)) < 0.25] = favourite
+    if favourite and rng.pick([False, False, True, False, False]):
+        new %= favourite  # a class may be missing from a small set
     return {"training": as_numpy(np.int32(training)), "new": as_numpy(np.int32(new))}
 
 
@@ -409,6 +468,14 @@ def _(training, new):
     return 100 * np.mean(new == np.bincount(training).argmax())
 
 
+@baseline_accuracy.mistake(
+    "That goes wrong when a class is missing from `training`. A position among the different "
+    "values is then not the class number."
+)
+def _(training, new):
+    return np.mean(new == np.unique(training, return_counts=True)[1].argmax())
+
+
 def a_matrix(rng):
     classes = rng.length(least=2, large=10)
     counts = rng.numbers((classes, classes), 0, 30)
@@ -467,6 +534,14 @@ def _(matrix):
 @precisions.mistake("Those are the counts of right answers. Divide each by its column's total.")
 def _(matrix):
     return tf.linalg.diag_part(matrix)
+
+
+@precisions.mistake(
+    "That takes the largest count in each column. The right answers are on the diagonal, even "
+    "where another count is larger."
+)
+def _(matrix):
+    return tf.reduce_max(matrix, axis=0) / tf.reduce_sum(matrix, axis=0)
 
 
 too_good = choice(

@@ -75,12 +75,12 @@ def _(walks):
 @exercise(
     given=one_walk(),
     method=by_ops(),
-    match="any dtype",
+    match="values",
     title="What your legs feel",
     prompt="How many metres does the walker climb in all? Going down counts for nothing.\n\n"
     "`[1, 4, 2, 7]` gives `8`, from climbs of 3 and 5.",
     hints=[
-        "First find the change in height on each leg, from two slices.",
+        "First find the change in height from each signpost to the next, with two slices.",
         "`tf.maximum(changes, 0)` turns each way down into 0.",
     ],
     why="The slices pair each height with the next, and the maximum with 0 does the job of "
@@ -111,7 +111,7 @@ def _(heights):
     return tf.reduce_sum(tf.maximum(heights[:-1] - heights[1:], 0))
 
 
-@total_climb.mistake("That is how many legs go uphill. Add up their metres.")
+@total_climb.mistake("That is how many rises there are. Add up their metres.")
 def _(heights):
     return tf.reduce_sum(as_ones(heights[1:] > heights[:-1]))
 
@@ -168,14 +168,22 @@ def _(walks):
     return walks[:, 0] == walks[:, -1]
 
 
+@same_both_ways.mistake(
+    "That is true for every walk. If you add up the differences, those at one end cancel those at "
+    "the other. Ask whether **all** the heights match."
+)
+def _(walks):
+    return tf.reduce_sum(walks - walks[:, ::-1], axis=1) == 0
+
+
 @exercise(
     given=lambda rng: {"readings": rng.numbers(rng.length(least=3), -6, 18, step=1.5)},
     assumes=[assume.that(lambda readings: len(readings) >= 3, "There are at least 3 readings.")],
     method=without("convolution or pooling", "Conv*", "Depthwise*", "AvgPool*"),
     match="any dtype",
     title="A shaky instrument",
-    prompt="`readings` is a float32 vector. Smooth it: take the mean of every three readings in a "
-    "row.\n\n`[3, 6, 0, 9, 3]` gives `[3, 5, 4]`.",
+    prompt="`readings` is a float32 vector. Smooth it: take the mean of every three "
+    "neighbouring readings.\n\n`[3, 6, 0, 9, 3]` gives `[3, 5, 4]`.",
     hints=[
         "The result is two shorter than `readings`. So is each slice that you need.",
         "One slice leaves out the last two, one the first two, and one a reading at each end.",
@@ -206,7 +214,7 @@ def _(readings):
     given=one_walk(least=2),
     assumes=[assume.that(lambda heights: len(heights) >= 2, "There are at least 2 heights.")],
     method=by_ops(),
-    match="any dtype",
+    match="values",
     title="Peaks",
     prompt="A peak is higher than the signposts on **both** sides of it. So the two ends are not "
     "peaks, and nor is a flat top. How many are there?\n\n`[1, 4, 2, 5, 5, 3, 6, 0]` gives `2`.",
@@ -241,6 +249,21 @@ def _(heights):
 @count_peaks.mistake("That marks the peaks. Now count them.")
 def _(heights):
     return (heights[1:-1] > heights[:-2]) & (heights[1:-1] > heights[2:])
+
+
+@count_peaks.mistake(
+    "That counts a rise that is followed by a flat part. After a peak, the walk must go **down**."
+)
+def _(heights):
+    return tf.reduce_sum(as_ones((heights[1:-1] > heights[:-2]) & (heights[1:-1] >= heights[2:])))
+
+
+@count_peaks.mistake(
+    "This happens when two comparisons are chained, or joined by `and`, or have no brackets. Put "
+    "each in brackets, and join them with `&`."
+)
+def _(heights):
+    return tf.reduce_sum(tf.cast(heights[:-2] < heights[1:-1] > heights[2:], tf.int32))
 
 
 # The forest
@@ -385,11 +408,13 @@ def _(rows, columns, camp):
     return abs(tf.range(rows)[:, None] - camp[1]) + abs(tf.range(columns) - camp[0])
 
 
+def two_lists(rng):
+    apart = rng.pick([1, 1, 1, 1, 1001])
+    return {name: rng.numbers(rng.length(), 0, 7) * apart for name in ("needed", "packed")}
+
+
 @exercise(
-    given=lambda rng: {
-        "needed": rng.numbers(rng.length(), 0, 7),
-        "packed": rng.numbers(rng.length(), 0, 7),
-    },
+    given=two_lists,
     assumes=[assume.not_negative("needed", "packed", say="")],
     method=by_ops(),
     match="any dtype",
@@ -478,6 +503,21 @@ def _(opens, closes, days):
     return tf.reduce_sum(as_ones((opens <= day) & (day <= closes)), axis=0)
 
 
+@huts_open.mistake(
+    "This happens when two comparisons are chained, or joined by `and`, or have no brackets. Put "
+    "each in brackets, and join them with `&`."
+)
+def _(opens, closes, days):
+    day = tf.range(days)[:, None]
+    return tf.reduce_sum(tf.cast(opens <= day <= closes, tf.int32), axis=1)
+
+
+@huts_open.mistake("Python works out `&` before `<=`. Put each of the two comparisons in brackets.")
+def _(opens, closes, days):
+    day = tf.range(days)[:, None]
+    return tf.reduce_sum(tf.cast(opens <= day & day <= closes, tf.int32), axis=1)
+
+
 # The rocks
 
 
@@ -490,18 +530,21 @@ def some_thermometers(rng):
 
 @exercise(
     given=some_thermometers,
-    assumes=[assume.that(lambda worked: worked.any(axis=1).all(), "Each day has a good reading.")],
+    assumes=[
+        assume.that(lambda worked: worked.any(axis=1).all(), "Each day has a good reading."),
+        assume.that(lambda readings: np.isfinite(readings).all(), "No reading is `nan` or `inf`."),
+    ],
     method=by_ops(),
     match="any dtype",
     title="A frozen thermometer",
     prompt="Each row of `readings` holds one day's temperatures, as float32. `worked` has the same "
-    "shape, and is `False` where the reading is rubbish. Find each day's mean of the good "
+    "shape, and is `False` where the reading is wrong. Find each day's mean of the good "
     "readings.\n\n`[[2, 9, 4]]` with `[[True, False, True]]` gives `[3]`.",
     hints=[
         "A filler of 0 is safe for a sum, but not for a mean. So work out the mean in two parts.",
         "Divide each row's sum of good readings by how many good ones it has.",
     ],
-    why="As 1s and 0s, the mask both removes the rubbish and counts what is left.",
+    why="As 1s and 0s, the mask both removes the bad readings and counts what is left.",
 )
 def mean_of_the_good(readings, worked):
     """Return one mean for each day."""
@@ -580,6 +623,13 @@ def _(times, route):
     return tf.reduce_sum(tf.where(tf.range(times.shape[1]) == route, times, 0), axis=1)
 
 
+@chosen_times.mistake(
+    "No time comes out above 99, as when a filler of 99 wins. A time can be longer than that."
+)
+def _(times, route):
+    return tf.reduce_min(tf.where(tf.range(times.shape[1]) == route[:, None], times, 99), axis=1)
+
+
 @exercise(
     given=several_walks,
     method=by_ops(),
@@ -620,6 +670,15 @@ def _(walks):
     return tf.where(tf.range(walks.shape[1]) <= tf.argmax(walks, axis=1)[:, None], walks, 0)
 
 
+@up_to_the_summit.mistake(
+    "When a walk reaches its greatest height twice, that goes on to the last time. Stop at the "
+    "first."
+)
+def _(walks):
+    summit = walks.shape[1] - 1 - tf.argmax(walks[:, ::-1], 1, tf.int32)
+    return tf.where(tf.range(walks.shape[1]) <= summit[:, None], walks, 0)
+
+
 def walks_and_snow(rng):
     walks = several_walks(rng)["walks"]
     line = rng.choice(np.sort(walks, axis=None)[walks.size // 4 :])  # so a walk is exactly on it
@@ -632,7 +691,7 @@ def walks_and_snow(rng):
     match="any dtype",
     title="The first snow",
     prompt="Each row of `walks` is one walk. At which position is it first **above** `snow_line`, "
-    "a Python number? For a walk that never is, give the number of signposts.\n\n"
+    "a Python `int`? For a walk that never is, give the number of signposts.\n\n"
     "`[[3, 9, 4, 8], [1, 2, 5, 4]]` with a snow line of 5 gives `[1, 4]`.",
     hints=[
         "The first position is the **smallest** position that is in the snow.",
@@ -673,6 +732,14 @@ def _(walks, snow_line):
 def _(walks, snow_line):
     first = tf.argmax(as_ones(walks > snow_line), 1, tf.int32)
     return tf.where(tf.reduce_any(walks > snow_line, axis=1), first, len(walks))
+
+
+@first_in_snow.mistake(
+    "A walk that begins in snow is taken for one with no snow. Position 0 is a real answer."
+)
+def _(walks, snow_line):
+    first = tf.argmax(as_ones(walks > snow_line), axis=1)
+    return tf.where(first == 0, walks.shape[1], first)
 
 
 def some_teams(rng):
@@ -723,6 +790,13 @@ def _(heights, team, teams):
     return tf.reduce_max(tf.where(belongs, heights, tf.reduce_min(heights)), axis=0)
 
 
+@best_of_each_team.mistake(
+    "A team far below sea level gets -99, as when that filler wins. A height can be as low as -500."
+)
+def _(heights, team, teams):
+    return tf.reduce_max(tf.where(team == tf.range(teams)[:, None], heights, -99), axis=1)
+
+
 # The ridge
 
 
@@ -770,13 +844,20 @@ def _(heights):
     return tf.maximum(heights, tf.concat([heights[:1], heights[:-1]], axis=0))
 
 
+@highest_so_far.mistake(
+    "Far below sea level that gives -99, as when that filler wins. A height can be as low as -500."
+)
+def _(heights):
+    return tf.reduce_max(tf.where(up_to_here(heights), heights, -99), axis=1)
+
+
 @exercise(
     given=lambda rng: {
         "seen": rng.numbers(rng.length() + spare(rng), 0, 6) * rng.pick([1, 1, 3, 1, 1001])
     },
     assumes=[assume.not_negative("seen", say="")],
     method=without("`unique`, `bincount` or `segment` op", "Unique*", "*Bincount*", "*Segment*"),
-    match="any dtype",
+    match="values",
     points=2,
     title="The bird list",
     prompt="Each kind of bird has a number, and `seen` lists every bird that the club saw. "
@@ -813,6 +894,14 @@ def _(seen):
     return 1 + tf.reduce_sum(as_ones(seen[1:] != seen[:-1]))
 
 
+@kinds_of_bird.mistake(
+    "That misses the kinds with large numbers. Compare the birds with each other, and any number "
+    "will work."
+)
+def _(seen):
+    return tf.reduce_sum(as_ones(tf.reduce_any(tf.range(100)[:, None] == seen, axis=1)))
+
+
 @exercise(
     given=lambda rng: {
         "kilos": rng.numbers(2 * rng.length(large=20) - 1, 1, 25) * rng.pick([1, 1, 1, 1, 7])
@@ -822,7 +911,7 @@ def _(seen):
         assume.positive("kilos", say=""),
     ],
     method=without("sorting or `top_k`", "*Sort*", "TopK*", "NthElement"),
-    match="any dtype",
+    match="values",
     points=2,
     title="The middle bag",
     prompt="If the bags were lined up by weight, what would the middle one weigh? This is the "
@@ -874,11 +963,11 @@ def some_weather(rng):
     given=some_weather,
     assumes=[assume.not_negative("rain", say="")],
     method=by_ops(),
-    match="any dtype",
+    match="values",
     points=3,
     title="The longest dry spell",
     prompt="`rain` holds each day's rainfall, and a dry day has 0. What is the largest number of "
-    "dry days in a row?\n\n`[0, 0, 3, 0, 0, 0, 1, 0]` gives `3`.",
+    "dry days that follow each other?\n\n`[0, 0, 3, 0, 0, 0, 1, 0]` gives `3`.",
     hints=[
         "For each day, find the position of the last wet day so far. That is very like "
         "exercise 26.16.",
@@ -895,7 +984,7 @@ def longest_dry_spell(rain):
     return tf.reduce_max(at - tf.reduce_max(wet_so_far, axis=1))
 
 
-@longest_dry_spell.mistake("That counts all the dry days. They must be in a row.")
+@longest_dry_spell.mistake("That counts all the dry days. They must follow each other.")
 def _(rain):
     return tf.reduce_sum(as_ones(rain == 0))
 
@@ -921,9 +1010,9 @@ def _(rain):
     match="any dtype",
     points=3,
     title="After the storm",
-    prompt="Rain fills every hollow in the trail, until the water spills over the lower of its two "
-    "sides. At both ends of the trail it runs away. How deep is the water at each signpost?\n\n"
-    "`[1, 5, 2, 3, 4, 0]` gives `[0, 0, 2, 1, 0, 0]`.",
+    prompt="Rain fills each low part of the trail, until the water spills over the lower of its "
+    "two sides. At both ends of the trail it flows away. How deep is the water at each "
+    "signpost?\n\n`[1, 5, 2, 3, 4, 0]` gives `[0, 0, 2, 1, 0, 0]`.",
     hints=[
         "Stand at one signpost. The water is held by the highest point on your left, and by the "
         "highest on your right. Your own place counts for both.",
@@ -957,7 +1046,7 @@ def _(heights):
     return tf.reduce_max(heights) - heights
 
 
-@lakes.mistake("That has a wall only on the left. The water can run away to the right too.")
+@lakes.mistake("That has a wall only on the left. The water can flow away to the right too.")
 def _(heights):
     return walls(heights, heights[:, None])[0] - heights
 
@@ -968,3 +1057,12 @@ def _(heights):
 )
 def _(heights):
     return tf.minimum(*walls(heights, 0)) - heights
+
+
+@lakes.mistake(
+    "The walls on the right are in reverse order. If you reverse the heights to find them, reverse "
+    "the result too."
+)
+def _(heights):
+    left, right = walls(heights, heights[:, None])
+    return tf.minimum(left, right[::-1]) - heights

@@ -30,7 +30,7 @@ def hold_a_fair_split(pairs, rows, labels):
         for row, label in zip(np.float32(some), theirs, strict=True)
     ]
     assert all(row in label_of for row, _ in dealt), (
-        "Some rows are not rows of the table that was given. Only share them out: scaling comes "
+        "Some rows are not rows of the table that was given. Only divide them: scaling comes "
         "after the split."
     )
     assert all(label_of[row] == label for row, label in dealt), (
@@ -69,7 +69,7 @@ def on_sorted_tables(answer):
     self_check=True,
     points=2,
     title="Milestone 1, three sets",
-    prompt="Share the rows out, unchanged, in any fair way. Training gets at least half of them, "
+    prompt="Divide the rows, unchanged, in any fair way. Training gets at least half of them, "
     "and validation and test at least a tenth each. The arguments are NumPy arrays. The check's "
     "tables have different lengths, and are **sorted by diagnosis**.",
     hints=[
@@ -87,8 +87,8 @@ def three_sets(measurements, labels):
 
 
 @three_sets.mistake(
-    "A row that is in two sets is a leak: the model is scored on what it has seen. Make the second "
-    "cut in what the first one left."
+    "If a row is in two sets, that is a leak: the model is scored on what it has seen. This "
+    "happens when the whole table is split twice, or when a random draw can repeat a row."
 )
 def _(measurements, labels):
     training, test = datasets.split(measurements, labels)

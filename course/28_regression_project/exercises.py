@@ -209,8 +209,19 @@ def as_ranges(result, count):
     return np.column_stack([as_numbers(end, count) for end in ends])
 
 
+def why_so_wide(width, earlier):
+    if earlier and np.isclose(width, earlier[0], rtol=0.01):
+        return (
+            "They were just as wide in miles a gallon, so the width does not follow the unit. "
+            "Work it out from your model's misses on the cars that it is given."
+        )
+    return (
+        "Narrow ranges need a good model in the middle, and need not cover its very worst misses."
+    )
+
+
 def ranges_on_other_splits(answer):
-    inside, widths = [], []
+    inside, widths, shares = [], [], []
     for unit, training, (facts, truth) in other_splits():
         baseline = np.ptp(np.quantile(training[1], [0.05, 0.95]))
         with only_its_arguments(answer):
@@ -222,17 +233,17 @@ def ranges_on_other_splits(answer):
         width = np.mean(high - low)
         assert width <= 0.6 * baseline, (
             f"Your ranges are {width:.1f} {unit} wide on average. The baseline's is "
-            f"{baseline:.1f}, so the limit is {0.6 * baseline:.1f}. Narrow ranges need a good "
-            "model in the middle, and need not cover its very worst misses."
+            f"{baseline:.1f}, so the limit is {0.6 * baseline:.1f}. " + why_so_wide(width, widths)
         )
         inside += list((low <= truth) & (truth <= high))
-        widths.append(float(width / baseline))
+        widths.append(width)
+        shares.append(float(width / baseline))
     assert np.mean(inside) >= 0.75, (
         f"Only {np.mean(inside):.0%} of the held-out cars are inside their ranges. Measure your "
         "model's misses on cars that it was not trained on, and find a size that 9 in 10 of them "
         "stay under. Work out everything from the arguments, in their unit."
     )
-    return {"share inside": float(np.mean(inside)), "width ÷ the baseline's": max(widths)}
+    return {"share inside": float(np.mean(inside)), "width ÷ the baseline's": max(shares)}
 
 
 @exercise(
@@ -356,7 +367,7 @@ fuel_report = written(
     "for economical cars. Where the model says more than 25 miles a gallon,\n"
     "it is wrong by 2.3 on average, and elsewhere by 1.6. It has seen only\n"
     "cars of 1970 to 1982, of up to 5,140 pounds. Do not use it for\n"
-    "lorries, or for newer or electric cars.",
+    "trucks, or for newer or electric cars.",
     why="Your numbers will differ. A good report gives the error in a unit that its reader knows, "
     "and says where the model stops being useful.",
 )
