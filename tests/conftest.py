@@ -1,21 +1,9 @@
-import sys
-
 import pytest
 
-from tutorlib.core.context import current
-from tutorlib.core.settings import v1_settings
-from tutorlib.engine import modes
-from tutorlib.ops.random.seeds import set_seed
+from tests.resetting import reset_engine
 
 
 @pytest.fixture(autouse=True)
 def fresh_engine():
-    """Leave nothing of one test for the next: no graph mode, session, seed or layer name."""
     yield
-    vars(current).clear()
-    modes.enable_eager_execution()
-    modes.reset_default_graph()
-    set_seed(None)
-    v1_settings.wrap_size, v1_settings.use_resource = None, True
-    if keras := sys.modules.get("tutorlib.tf.keras"):
-        keras.backend.clear_session()
+    reset_engine()

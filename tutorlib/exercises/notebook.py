@@ -77,7 +77,7 @@ def expect_error(kind: type[Exception] = Exception) -> Iterator[None]:
         yield
     except kind as error:
         # An earlier cell has not been run, or a package is not here: the lesson means neither.
-        lacks_a_package = isinstance(error, ModuleNotFoundError) and error.name
+        lacks_a_package = isinstance(error, ModuleNotFoundError) and "." not in (error.name or ".")
         if (isinstance(error, NameError) or lacks_a_package) and kind is Exception:
             raise
         title = f"{type(error).__name__} (raised on purpose)"

@@ -16,6 +16,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from tutorlib.core.errors import failure
+from tutorlib.core.platform import IN_BROWSER
 from tutorlib.keras.lookup import refuse
 
 # ruff: noqa: E501 (a checksum cannot be split)
@@ -47,11 +48,14 @@ def get_file(
     Traceback (most recent call last):
     ValueError: Please specify the "origin" argument (URL of the file to download).
     """
-    import pooch  # it is slow to load
-
     refuse("get_file", **others)
     if origin is None:
         raise ValueError('Please specify the "origin" argument (URL of the file to download).')
+    if IN_BROWSER:
+        advice = "This site downloads no data. Upload a file yourself, or use tutorlib.datasets."
+        raise failure(OSError, f"URL fetch failure on {origin}", advice)
+    import pooch  # it is slow to load
+
     path = _cache(cache_subdir, cache_dir) / (fname or Path(urlsplit(origin).path).name)
     checksum = file_hash and f"{'md5' if len(file_hash) == 32 else 'sha256'}:{file_hash}"
 
