@@ -93,6 +93,12 @@ def new_like(x: Array, dtype: np.dtype) -> Array | None:
     return None if is_transposed(x) else new_array(x.shape, dtype)
 
 
+def new_full(shape: Ints, value: Array | float, dtype: np.dtype) -> Array:
+    result = new_array(shape, dtype)
+    result[...] = value
+    return result
+
+
 def new_zeros(shape: Ints, dtype: np.dtype) -> Array:
     check_room(shape, dtype.itemsize)
     return np.full(shape, b"", object) if dtype.hasobject else np.zeros(shape, dtype)

@@ -80,6 +80,11 @@ def unequal_shapes(first: Dims, second: Dims) -> str:
     )
 
 
+def not_among(attr: str, value: str, allowed: str) -> str:
+    """What TensorFlow says of a dtype or a setting that an op has no kernel for."""
+    return f"Value for attr '{attr}' of {value} is not in the list of allowed values: {allowed}"
+
+
 def axes_advice(dims: Dims) -> str:
     """Say which axes a tensor has, for an error about one that it lacks."""
     if not dims:

@@ -22,6 +22,11 @@ class TensorBase:
     dtype: DType
     dims: Dims
 
+    @property
+    def shape(self) -> TensorShape:
+        """The size of each axis."""
+        return TensorShape.of(self.dims)
+
     def _as_tensor(self, name: str | None = None) -> "Tensor":
         raise NotImplementedError
 
@@ -42,8 +47,6 @@ class Tensor(TensorBase):
 
     if TYPE_CHECKING:
 
-        @property
-        def shape(self) -> TensorShape: ...
         @property
         def name(self) -> str: ...
         def set_shape(self, shape: Any) -> None: ...

@@ -20,7 +20,7 @@ from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Spec, Tensor, TensorLike
 from tutorlib.data import streams
 from tutorlib.data.elements import Traced, arranged, flat_specs, normalised, spec_of
-from tutorlib.data.iterators import NumpyIterator, OwnedIterator
+from tutorlib.data.iterators import ON_BOXES, NumpyIterator, OwnedIterator
 from tutorlib.engine.control.subgraph import fresh_specs
 from tutorlib.engine.tensor import EagerTensor
 from tutorlib.engine.tracing.bundles import Box, Bundle, boxed, tensors_in
@@ -37,10 +37,7 @@ def _work(*inputs: Any, work: Callable[..., Any], specs: Any = None, **attrs: An
 @cache
 def _op(type: str, gives_dataset: bool = True) -> Op:
     infer, outputs = (boxed, 1) if gives_dataset else (fresh_specs, None)
-    op = Op(
-        type, _work, infer=infer, outputs=outputs, takes="*input:any",
-        stateful=True, checks_shapes=True,
-    )  # fmt: skip
+    op = Op(type, _work, infer=infer, outputs=outputs, **ON_BOXES)
     SPECIAL_REPLAYS[op] = _replay
     return op
 
@@ -173,9 +170,8 @@ class DatasetBase(Bundle, metaclass=PrintsAsTensorFlow):
             words = f"'{type(self).__name__}' object has no attribute '{name}'"
             advice = "A dataset is not a tensor. See element_spec, or look at next(iter(dataset))."
             raise failure(AttributeError, words, advice)
-        return object.__getattribute__(
-            self, name
-        )  # `public` adds a word if TensorFlow has the name
+        # `public` adds a word if TensorFlow has the name.
+        return object.__getattribute__(self, name)
 
     def __bool__(self) -> bool:
         return True

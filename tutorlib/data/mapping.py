@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable
 from typing import Any, Self
 
-from tutorlib.core import dtypes
 from tutorlib.core.errors import InvalidArgumentError, failure
 from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import TensorLike
@@ -63,9 +62,7 @@ class DatasetMapping(DatasetBase):
     def _test(self, predicate: Function) -> Traced:
         function = Traced(predicate, self.element_spec)
         spec = spec_of(function.result)
-        if not isinstance(spec, TensorSpec) or not TensorSpec((), dtypes.bool).is_compatible_with(
-            spec
-        ):
+        if not (isinstance(spec, TensorSpec) and spec.is_compatible_with(TensorSpec((), "bool"))):
             raise ValueError(
                 "Invalid `predicate`. `predicate` must return a `tf.bool` scalar tensor, but its "
                 f"return type is {spec}.\n"

@@ -106,11 +106,8 @@ class DatasetStarts(DatasetBase):
         if datasets is None:
             datasets = args[0] if len(args) == 1 else args
         parts = nest.flatten(datasets)
-        if (
-            isinstance(datasets, list)
-            or not parts
-            or not all(isinstance(x, DatasetBase) for x in parts)
-        ):
+        all_datasets = parts and all(isinstance(x, DatasetBase) for x in parts)
+        if isinstance(datasets, list) or not all_datasets:
             raise TypeError(
                 "Invalid input to `zip`. Inputs are expected to be (nested) structures of "
                 "`tf.data.Dataset` objects. Python `list` is not supported and you should use "

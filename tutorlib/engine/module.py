@@ -85,25 +85,20 @@ class Module(metaclass=PrintsAsTensorFlow):
         return tuple(x for x in _contents(self, {id(self)}) if isinstance(x, Module))
 
 
-def attributes(holder: Any) -> Iterator[tuple[str, Any]]:
-    """Each thing in an object's attributes with its path, such as "layers/0", sorted by name."""
-    return _leaves(vars(holder), "")
-
-
-def _leaves(value: Any, path: str) -> Iterator[tuple[str, Any]]:
+def _leaves(value: Any) -> Iterator[Any]:
+    """As `nest.flatten`, for dictionaries whose keys may not be of one type."""
     if isinstance(value, dict):
-        for key in sorted(value, key=str):
-            yield from _leaves(value[key], f"{path}/{key}")
-    elif isinstance(value, list | tuple):
-        for position, item in enumerate(value):
-            yield from _leaves(item, f"{path}/{position}")
+        value = [value[key] for key in sorted(value, key=str)]
+    if isinstance(value, list | tuple):
+        for item in value:
+            yield from _leaves(item)
     else:
-        yield path[1:], value
+        yield value
 
 
 def _contents(module: Module, seen: set[int]) -> Iterator[Any]:
     found = []
-    for _, item in attributes(module):
+    for item in _leaves(vars(module)):
         if isinstance(item, Variable | Module) and id(item) not in seen:
             seen.add(id(item))
             found.append(item)

@@ -22,11 +22,6 @@ class Operand(TensorBase, metaclass=PrintsAsTensorFlow):
     __slots__ = ()
     __array_priority__ = 100  # so that `array + tensor` is ours to answer, not NumPy's
 
-    @property
-    def shape(self) -> TensorShape:
-        """The size of each axis."""
-        return TensorShape.of(self.dims)
-
     def get_shape(self) -> TensorShape:
         return self.shape
 

@@ -49,9 +49,8 @@ def users_python() -> Iterator[None]:
 def _as_list(result: Any, types: list[DType]) -> list[Any]:
     if not types:
         return []
-    results = list(result) if isinstance(result, list | tuple) and len(types) > 1 else [result]
-    if len(types) == 1 and isinstance(result, list | tuple) and len(result) == 1:
-        results = list(result)
+    is_several = isinstance(result, list | tuple) and (len(types) > 1 or len(result) == 1)
+    results = list(result) if is_several else [result]
     if len(results) != len(types):
         raise ValueError(f"pyfunc returns {len(results)} values, but expects to see {len(types)}.")
     return results

@@ -144,10 +144,8 @@ def format_tensors(
     >>> tf.strings.format("so far: {}", tf.range(3)).numpy()
     b'so far: [0 1 2]'
     """
-    inputs, pieces = (
-        [inputs] if isinstance(inputs, TensorBase) else inputs,
-        template.split(placeholder),
-    )
+    inputs = [inputs] if isinstance(inputs, TensorBase) else inputs
+    pieces = template.split(placeholder)
     if len(inputs) != len(pieces) - 1:
         raise ValueError(
             f"The template expects {len(pieces) - 1} tensors, "

@@ -1,6 +1,7 @@
 """The variables that layers, metrics and optimizers own."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 from tutorlib.core.context import current
@@ -124,6 +125,11 @@ class Variable(engine.ResourceVariable):
 def add_to(variable: Variable, amount: TensorLike) -> None:
     """`assign_add` for a caller that has no use for the result."""
     AssignAddVariableOp(variable, to_tensor(amount, variable.dtype))
+
+
+def each_once(things: Iterable[Any]) -> list[Any]:
+    """A set cannot hold variables, since == compares their elements."""
+    return list({id(x): x for x in things}.values())
 
 
 def _checked_shape(shape: Any) -> tuple[int, ...]:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from tutorlib.core.errors import Mistake
-from tutorlib.core.memory import new_array
+from tutorlib.core.memory import new_full
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import bracketed
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
@@ -30,15 +30,9 @@ def _infer_broadcast_to(x: Spec, shape: Ints) -> Spec:
     return Spec(dims, x.dtype)
 
 
-def _broadcast_to(x: Array, shape: Ints) -> Array:
-    result = new_array(shape, x.dtype)
-    result[...] = x
-    return result
-
-
 BroadcastTo = Op(
-    "BroadcastTo", _broadcast_to, infer=_infer_broadcast_to, takes="input shape:ints",
-    broadcasts=True, fresh=True, idle_if_alike=True,
+    "BroadcastTo", lambda x, shape: new_full(shape, x, x.dtype), infer=_infer_broadcast_to,
+    takes="input shape:ints", broadcasts=True, fresh=True, idle_if_alike=True,
 ).gradient(lambda upstream, out, x, shape: upstream)  # fmt: skip
 
 

@@ -23,11 +23,9 @@ def _shown(x: Array, limit: int) -> str:
     words = [
         value.decode(errors="replace") if type(value) is bytes else f"{value:g}" for value in values
     ]
-    return (
-        "[" + " ".join(words[:limit]) + "...]"
-        if 0 <= limit < len(words)
-        else f"[{' '.join(words)}]"
-    )
+    if 0 <= limit < len(words):
+        return f"[{' '.join(words[:limit])}...]"
+    return f"[{' '.join(words)}]"
 
 
 def _assert(condition: Array, *data: Array, words: str, summarize: int) -> None:
@@ -39,6 +37,10 @@ Check = Op(
     "Assert", _assert, infer=nothing, takes="condition:bool *data:any", outputs=0,
     stateful=True, checks_shapes=True,
 )  # fmt: skip
+
+
+def require(condition: TensorLike, words: str) -> Any:
+    return Check(condition, words=f"assertion failed: [{words}]", summarize=0)
 
 
 def _guard(x: Array, condition: Array, *, words: str) -> Array:

@@ -10,7 +10,7 @@ from tutorlib.core.arrays import refuse_gaps, to_array
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import DType, as_dtype
 from tutorlib.core.errors import Mistake
-from tutorlib.core.memory import new_array
+from tutorlib.core.memory import new_full
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import bracketed, fully_known
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
@@ -30,9 +30,7 @@ def _infer_fill(dims: Ints, value: Spec) -> Spec:
 def _fill(dims: Ints, value: Array) -> Array:
     if value.ndim:
         raise ValueError("not a scalar")
-    result = new_array(dims, value.dtype)
-    result[...] = value
-    return result
+    return new_full(dims, value, value.dtype)
 
 
 Fill = Op(

@@ -9,8 +9,9 @@ import numpy as np
 from tutorlib.core import dtypes
 from tutorlib.core.dtypes import DType, as_dtype
 from tutorlib.core.errors import Mistake, failure
-from tutorlib.core.memory import check_room, new_array, new_zeros
+from tutorlib.core.memory import check_room, new_full, new_zeros
 from tutorlib.core.op import Op
+from tutorlib.core.rules import not_among
 from tutorlib.core.shapes import bracketed
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorBase, TensorLike
 from tutorlib.ops.arrange import unstack
@@ -145,8 +146,7 @@ def linspace(
 def _infer_one_hot(indices: Spec, depth: Ints, on: Spec, off: Spec, *, axis: int) -> Spec:
     if not indices.dtype.is_integer:
         raise Mistake(
-            f"Value for attr 'TI' of {indices.dtype.kernel_name} is not in the list of allowed "
-            "values: uint8, int8, int32, int64",
+            not_among("TI", indices.dtype.kernel_name, "uint8, int8, int32, int64"),
             "Labels are whole numbers. Convert them first: tf.cast(labels, tf.int32).",
             graph_words=f"Value passed to parameter 'indices' has DataType {indices.dtype.name} "
             "not in list of allowed values: uint8, int8, int32, int64",
@@ -171,8 +171,7 @@ def _one_hot(indices: Array, depth: int, on: Array, off: Array, *, axis: int) ->
     if indices.dtype.kind not in "iu" or on.ndim or off.ndim or axis < -1:
         raise ValueError("the shape rule says why")
     labels = indices.reshape(-1).astype(np.int64)
-    rows = new_array((len(labels), depth), on.dtype)
-    rows[...] = off
+    rows = new_full((len(labels), depth), off, on.dtype)
     (valid,) = (labels.view(np.uint64) < depth).nonzero()  # as unsigned, a negative label is huge
     rows[valid, labels[valid]] = on
     rows = rows.reshape((*indices.shape, depth))

@@ -18,8 +18,5 @@ def get_static_value(tensor: TensorLike, partial: bool = False) -> Any:
     if not isinstance(tensor, TensorBase):
         return tensor
     spec = Spec(tensor.dims, tensor.dtype, getattr(tensor, "known", None))
-    return (
-        np.array(spec.known)[()]
-        if is_certain(spec) or (partial and spec.known is not None)
-        else None
-    )
+    is_enough = is_certain(spec) or (partial and spec.known is not None)
+    return np.array(spec.known)[()] if is_enough else None

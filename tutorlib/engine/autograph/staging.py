@@ -11,10 +11,11 @@ from tutorlib.core.values import Spec, Tensor
 from tutorlib.engine.control.cond import choose
 from tutorlib.engine.control.loop_node import add_loop
 from tutorlib.engine.control.loops import as_tensors
-from tutorlib.engine.control.subgraph import Require, blank
+from tutorlib.engine.control.subgraph import blank
 from tutorlib.engine.control.tensor_list import EmptyTensorList
 from tutorlib.engine.tracing.bundles import tensors_in, with_tensors
 from tutorlib.engine.tracing.func_graph import FuncGraph
+from tutorlib.ops.checks import require
 from tutorlib.ops.convert import convert_to_tensor
 
 Thunk = Callable[[], Any]
@@ -170,7 +171,7 @@ def staged_loop(test: Thunk, body: Thunk, state: State, options: dict[str, Any])
     needed = [state.names[i] for i in models if type(before[i]) is not UndefinedReturnValue]
     if needed:
         words = f"loop must iterate at least once to initialize {', '.join(needed)}"
-        Require(outputs[-1] > 0, words=words)
+        require(outputs[-1] > 0, words)
 
 
 def check_all_defined(state: State) -> None:

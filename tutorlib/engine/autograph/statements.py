@@ -118,8 +118,6 @@ def _python_goes_on(goes_on: Thunk | None) -> bool:
 
 
 def _for_rows(items: Any, goes_on: Any, body: Any, state: State, options: Any) -> None:
-    if items.dims == ():
-        raise ValueError("len requires a non-scalar tensor, got one of shape ()")
     counts = type(items) is SymbolicTensor and items.op.type == "Range" and items.dtype.is_integer
     # A range is counted through, and never made.
     bounds: Any = items.op.inputs if counts else (0, length_of(items), 1)

@@ -7,20 +7,18 @@ from typing import Any
 from tutorlib.core import nest
 from tutorlib.core.context import current
 from tutorlib.core.errors import failure
-from tutorlib.core.op import Op
 from tutorlib.core.shapes import common
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.engine.autograph import converted
 from tutorlib.engine.backprop import backpropagate
 from tutorlib.engine.control.subgraph import (
     Backward,
-    Require,
     Subgraph,
     add_holder,
     add_output,
     after_skipping,
     blank,
-    fresh_specs,
+    holder_ops,
     is_true,
     zeros_for,
 )
@@ -28,7 +26,7 @@ from tutorlib.engine.modes import control_dependencies
 from tutorlib.engine.node import Operation
 from tutorlib.engine.tracing.bundles import with_tensors
 from tutorlib.engine.tracing.func_graph import FuncGraph
-from tutorlib.engine.tracing.replay import SPECIAL_REPLAYS, call_again
+from tutorlib.ops.checks import require
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.elementwise.compare import equal
 from tutorlib.ops.identity import Identity, cast
@@ -52,9 +50,7 @@ def _run(pred: Array, *inputs: Array, graphs: Any, specs: list[Spec], resources:
     return [blank(spec) if y is None else next(given) for y, spec in pairs]
 
 
-def _replay(node: Operation, inputs: list[Any], values: Any) -> Any:
-    if not current.mode.eager:
-        return call_again(node, inputs)
+def _replay(node: Operation, inputs: list[Any]) -> Any:
     (pred, *rest), graphs = inputs, node.attrs["graphs"]
     which = 0 if pred else 1
     results = graphs[which].replayed(_share_of(rest, graphs, which))
@@ -95,14 +91,7 @@ def _gradient(upstreams: list[Any], outs: Any, pred: Tensor, *inputs: Tensor, **
     return [None, *map(results.get, range(len(inputs)))]
 
 
-_KINDS = StatelessIf, If = tuple(
-    Op(
-        type, _run, infer=fresh_specs, takes="cond:any *input:any", outputs=None,
-        stateful=type == "If", checks_shapes=True, skips_unused=True,
-    ).joint_gradient(_gradient)
-    for type in ("StatelessIf", "If")
-)  # fmt: skip
-SPECIAL_REPLAYS.update(dict.fromkeys(_KINDS, _replay))
+_KINDS = StatelessIf, If = holder_ops("If", "cond:any *input:any", _run, _gradient, _replay)
 
 
 def choose(pred: Tensor, branches: Sequence[FuncGraph], name: str) -> list[Tensor]:
@@ -184,9 +173,9 @@ def case(
     true_count: Any = sum(cast(pred, "int32") for pred, _ in pairs)
     checks = []
     if exclusive:
-        checks.append(Require(true_count <= 1, words="more than 1 conditions evaluated as True"))
+        checks.append(require(true_count <= 1, "more than 1 conditions evaluated as True"))
     if default is None:
-        checks.append(Require(true_count > 0, words="None of conditions evaluated as True"))
+        checks.append(require(true_count > 0, "None of conditions evaluated as True"))
         default = pairs.pop()[1]
     for pred, function in reversed(pairs):
         default = partial(cond, pred, function, default, name)

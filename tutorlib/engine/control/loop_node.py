@@ -12,7 +12,6 @@ import numpy as np
 
 from tutorlib.core import dtypes
 from tutorlib.core.context import current
-from tutorlib.core.op import Op
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.engine.backprop import backpropagate
 from tutorlib.engine.control import tensor_list as lists
@@ -22,13 +21,12 @@ from tutorlib.engine.control.subgraph import (
     add_holder,
     add_output,
     after_skipping,
-    fresh_specs,
+    holder_ops,
     is_true,
     zeros_for,
 )
 from tutorlib.engine.node import Operation
 from tutorlib.engine.tracing.func_graph import FuncGraph
-from tutorlib.engine.tracing.replay import SPECIAL_REPLAYS, call_again
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.indexing.indexed_slices import add_gradients
 
@@ -55,9 +53,7 @@ def _run(*inputs: Array, graphs: Any, specs: list[Spec], resources: Any) -> list
     return [*state, np.int32(rounds), *(lists.TensorList(items, rounds) for items in collected)]
 
 
-def _replay(node: Operation, inputs: list[Any], values: Any) -> Any:
-    if not current.mode.eager:
-        return call_again(node, inputs)
+def _replay(node: Operation, inputs: list[Any]) -> Any:
     test, body = node.attrs["graphs"]
     state, for_test, for_body = _parts(inputs, test)
     count, rounds = len(state), 0
@@ -109,14 +105,7 @@ def _gradient(upstreams: list[Any], outs: Any, *inputs: Tensor, **attrs: Any) ->
     return list(map(dict(zip(places, results[1:], strict=False)).get, range(len(inputs))))
 
 
-_KINDS = StatelessWhile, While = tuple(
-    Op(
-        type, _run, infer=fresh_specs, takes="*input:any", outputs=None,
-        stateful=type == "While", checks_shapes=True, skips_unused=True,
-    ).joint_gradient(_gradient)
-    for type in ("StatelessWhile", "While")
-)  # fmt: skip
-SPECIAL_REPLAYS.update(dict.fromkeys(_KINDS, _replay))
+_KINDS = StatelessWhile, While = holder_ops("While", "*input:any", _run, _gradient, _replay)
 
 
 def add_loop(

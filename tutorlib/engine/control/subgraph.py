@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -10,8 +11,7 @@ from tutorlib.core import dtypes
 from tutorlib.core.context import current
 from tutorlib.core.errors import Mistake
 from tutorlib.core.memory import new_zeros
-from tutorlib.core.op import Op
-from tutorlib.core.rules import nothing
+from tutorlib.core.op import Op, Rule
 from tutorlib.core.shapes import bracketed, fully_known
 from tutorlib.core.values import Array, Spec, Tensor
 from tutorlib.engine.control.tensor_list import LIST_OPS, EmptyTensorList, TensorList
@@ -19,7 +19,7 @@ from tutorlib.engine.node import Operation
 from tutorlib.engine.plan import Plan
 from tutorlib.engine.tensor import SymbolicTensor
 from tutorlib.engine.tracing.func_graph import FuncGraph
-from tutorlib.engine.tracing.replay import replay
+from tutorlib.engine.tracing.replay import SPECIAL_REPLAYS, call_again, replay
 from tutorlib.engine.variable import as_step_input
 from tutorlib.ops.fill import zeros, zeros_like
 from tutorlib.ops.sources import Const
@@ -90,6 +90,25 @@ def after_skipping(subgraph: Subgraph, inputs: Sequence[Any], results: list[Any]
     used = [x for x, inside in zip(inputs, subgraph.inputs, strict=True) if id(inside) in reached]
     used = [ReadVariableOp(x) if type(x) is Cell else x for x in used if x.dtype in dtypes.INEXACT]
     return Skipped(*results, *used, count=len(results)) if used and results else results
+
+
+def holder_ops(type: str, takes: str, kernel: Rule, gradient: Rule, replayed: Rule) -> list[Op]:
+    """The stateless and the stateful kind of an op that holds graphs.
+
+    `replayed(node, inputs)` calls the ops of those graphs eagerly, so that a tape hears of each.
+    """
+
+    def replay_node(node: Operation, inputs: list[Any], values: Any) -> Any:
+        return (replayed if current.mode.eager else call_again)(node, inputs)
+
+    stateless = Op(
+        f"Stateless{type}", kernel, infer=fresh_specs, takes=takes, outputs=None,
+        checks_shapes=True, skips_unused=True,
+    )  # fmt: skip
+    ops = [stateless, replace(stateless, type=type, stateful=True)]
+    for op in ops:
+        SPECIAL_REPLAYS[op.joint_gradient(gradient)] = replay_node
+    return ops
 
 
 def add_holder(
@@ -172,13 +191,3 @@ def is_true(condition: Array) -> bool:
             "Use tf.reduce_any or tf.reduce_all for one answer, or tf.where to choose by element.",
         )
     return bool(condition)
-
-
-def _require(condition: Array, *, words: str) -> None:
-    if not condition:
-        raise Mistake(f"assertion failed: [{words}]")
-
-
-Require = Op(
-    "Assert", _require, infer=nothing, takes="condition:bool", outputs=0, stateful=True
-)  # fmt: skip

@@ -97,11 +97,8 @@ def with_placeholders(value: Any, name: str, graph: FuncGraph, shapes: Iterator[
     def replace(leaf: Any) -> Any:
         if isinstance(leaf, Bundle) or is_sparse(leaf):
             return with_parts(leaf, map(placeholder, parts_of(leaf)))
-        return (
-            placeholder(leaf)
-            if _is_array(leaf) or isinstance(leaf, (*_TENSORS, Variable))
-            else leaf
-        )
+        is_input = _is_array(leaf) or isinstance(leaf, (*_TENSORS, Variable))
+        return placeholder(leaf) if is_input else leaf
 
     return nest.map_structure(replace, value)
 

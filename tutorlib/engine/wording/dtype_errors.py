@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from tutorlib.core.dtypes import DType
 from tutorlib.core.errors import InvalidArgumentError, failure
 from tutorlib.core.op import Op
+from tutorlib.core.rules import not_among
 
 # What TensorFlow's errors call the dtype of an op's shape, axis or labels.
 _ATTRS = {
@@ -84,19 +85,13 @@ def not_allowed_when_running(op: Op, attr: str, got: DType, allowed: Iterable[DT
         return mixed_when_running(op, 0, op.only_dtype, got)
     attr = attr if attr == "T" else _ATTRS.get(op.type, attr)
     names = ", ".join(dtype.kernel_name for dtype in _in_order(allowed))
-    words = (
-        f"Value for attr '{attr}' of {got.kernel_name} is not in the list of allowed values: "
-        f"{names} [Op:{op.type}]"
-    )
+    words = f"{not_among(attr, got.kernel_name, names)} [Op:{op.type}]"
     return failure(InvalidArgumentError, words, _allowed_advice(op, got, allowed))
 
 
 def not_whole_numbers(op: Op, got: DType) -> Exception:
     attr = _ATTRS.get(op.type, "Tidx")
-    words = (
-        f"Value for attr '{attr}' of {got.kernel_name} is not in the list of allowed values: "
-        f"int32, int64 [Op:{op.type}]"
-    )
+    words = f"{not_among(attr, got.kernel_name, 'int32, int64')} [Op:{op.type}]"
     advice = "A shape or an axis is made of whole numbers. Divide with // rather than /."
     return failure(InvalidArgumentError, words, advice)
 

@@ -10,6 +10,7 @@ from tutorlib.keras import primitives as ops
 from tutorlib.keras.layers.base import Weightless
 from tutorlib.keras.state import auto_name, is_seeded, new_seed
 from tutorlib.keras.variable import Variable, add_to
+from tutorlib.ops.nn.tools import shape_of_noise
 from tutorlib.ops.random.draws import RandomUniform
 from tutorlib.ops.random.generators import stateless_uniform
 
@@ -68,11 +69,6 @@ class Dropout(Weightless):
                 "`x.dtype` must be a floating point tensor as `x` will be scaled. "
                 f"Received: x_dtype={inputs.dtype}"
             )
-        shape = ops.shape_of(inputs)
-        if self.noise_shape is not None:
-            shape = [
-                ops.size_along(inputs, i) if n is None else n
-                for i, n in enumerate(self.noise_shape)
-            ]
+        shape = shape_of_noise(inputs, self.noise_shape)
         kept = ops.cast(self._noise.draw(shape, inputs.dtype) >= self.rate, inputs.dtype)
         return inputs * (kept * (1 / (1 - self.rate)))

@@ -11,7 +11,7 @@ from tutorlib.core.tracebacks import public_methods
 from tutorlib.engine.checkpoints.restoring import catch_up
 from tutorlib.keras.lookup import ExplainsOldNames
 from tutorlib.keras.metrics.base import Metric
-from tutorlib.keras.variable import Variable
+from tutorlib.keras.variable import Variable, each_once
 
 _CONTAINERS = (list, tuple, dict, set)
 _moments = count()  # tells only which of two things happened first
@@ -67,8 +67,7 @@ class WeightOwner(ExplainsOldNames):
         if not self._holders:
             return []
         attributes = vars(self)
-        found = _search([attributes.get(name) for name in self._holders], kind)
-        return list({id(thing): thing for thing in found}.values())
+        return each_once(_search([attributes.get(name) for name in self._holders], kind))
 
     def _sublayers(self) -> list[Any]:
         return self._held(WeightOwner)
@@ -97,13 +96,13 @@ class WeightOwner(ExplainsOldNames):
     @property
     def weights(self) -> list[Variable]:
         """Every weight of this layer and of the layers inside it."""
-        return list({id(w): w for layer in self._family() for w in layer._own_weights()}.values())
+        return each_once(w for layer in self._family() for w in layer._own_weights())
 
     @property
     def variables(self) -> list[Variable]:
         """The weights, and also the state of any random generators."""
         found = [w for layer in self._family() for w in (*layer._own_weights(), *layer._seeds)]
-        return list({id(w): w for w in found}.values())
+        return each_once(found)
 
     @property
     def trainable_weights(self) -> list[Variable]:
@@ -176,9 +175,8 @@ class WeightOwner(ExplainsOldNames):
 
     def _checkpoint_parts(self) -> dict[str, Any]:
         """What a checkpoint saves, by attribute and by position. A layer's name would vary."""
-        own = {id(w): w for w in (*self._own, *self._held(Variable))}
         named = {key: x for key, x in vars(self).items() if isinstance(x, Variable | WeightOwner)}
-        return named | {"weights": list(own.values()), "layers": self._sublayers()}
+        return named | {"weights": each_once(self._own_weights()), "layers": self._sublayers()}
 
 
 # A layer's own lists, which never hold what it tracks.

@@ -37,20 +37,15 @@ def categorical_accuracy(y_true: TensorLike, y_pred: TensorLike) -> Tensor:
     return _matches(ops.argmax(y_true, -1), ops.argmax(y_pred, -1))
 
 
-def _class_numbers(y_true: TensorLike, y_pred: Tensor) -> Tensor:
-    y_true = ops.convert_to_tensor(y_true)
-    in_a_column = y_true.dims and len(y_true.dims) == len(y_pred.dims) and y_true.dims[-1] == 1
-    return ops.squeeze(y_true, -1) if in_a_column else y_true
-
-
 def sparse_categorical_accuracy(y_true: TensorLike, y_pred: TensorLike) -> Tensor:
     """1 for each row whose highest score is at the position that its label names.
 
     >>> tf.keras.metrics.sparse_categorical_accuracy([1, 1], [[0.1, 0.9], [0.8, 0.2]]).numpy()
     array([1., 0.], dtype=float32)
     """
-    y_pred = ops.convert_to_tensor(y_pred)
-    y_true = _class_numbers(y_true, y_pred)
+    y_pred, y_true = ops.convert_to_tensor(y_pred), ops.convert_to_tensor(y_true)
+    if y_true.dims and len(y_true.dims) == len(y_pred.dims) and y_true.dims[-1] == 1:
+        y_true = ops.squeeze(y_true, -1)
     return ops.cast(ops.equal(ops.cast(y_true, dtypes.int64), ops.argmax(y_pred, -1)), "float32")
 
 

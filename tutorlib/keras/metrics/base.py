@@ -9,7 +9,7 @@ from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import dtype_name, to_tensor
 from tutorlib.keras.lookup import Configurable, ExplainsOldNames
 from tutorlib.keras.state import auto_name
-from tutorlib.keras.variable import Variable, add_to
+from tutorlib.keras.variable import Variable, add_to, each_once
 
 
 class Metric(Configurable, ExplainsOldNames):
@@ -50,7 +50,7 @@ class Metric(Configurable, ExplainsOldNames):
         held = nest.flatten([x for x in vars(self).values() if not isinstance(x, dict)])
         found = [x for x in held if isinstance(x, Variable)]
         found += [x for inner in held if isinstance(inner, Metric) for x in inner.variables]
-        return list({id(x): x for x in found}.values())
+        return each_once(found)
 
     def update_state(self, *args: Any, **kwargs: Any) -> Any:
         """Take in one more batch."""

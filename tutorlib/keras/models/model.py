@@ -58,7 +58,7 @@ class Model(Trainer):
         if self._wiring is None:
             raise no_call(self)
         with in_training(training):
-            return self._wiring.run(self, inputs, check_shapes=True)
+            return self._wiring.run(self, inputs)
 
     @property
     def layers(self) -> list[Layer]:

@@ -5,7 +5,7 @@ Keras finds a layer by the attributes that lead to it, and in a list by its clas
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import filterfalse
 from typing import Any
@@ -18,7 +18,7 @@ from tutorlib.keras.models.describing import is_ours
 from tutorlib.keras.optimizers.base import Optimizer
 from tutorlib.keras.optimizers.rules import RMSprop
 from tutorlib.keras.state import snake_case
-from tutorlib.keras.variable import Variable
+from tutorlib.keras.variable import Variable, each_once
 
 
 def places(model: Any) -> Iterator[tuple[str, Any, list[Variable]]]:
@@ -30,7 +30,7 @@ def places(model: Any) -> Iterator[tuple[str, Any, list[Variable]]]:
         if id(thing) not in seen:
             seen[id(thing)] = thing
             if isinstance(thing, Layer):
-                yield f"{path}vars", thing, _each_once(thing._own_weights())
+                yield f"{path}vars", thing, each_once(thing._own_weights())
             elif isinstance(thing, Optimizer):
                 yield f"{path}vars", thing, _state_of(thing, model)
             waiting += [(f"{path}{name}/", part) for name, part in _parts(thing)][::-1]
@@ -78,11 +78,7 @@ def _layers_of(layer: Any) -> list[Any]:
 
 def _weights_of(layer: Any) -> list[Variable]:
     inner = [weight for part in _layers_of(layer) for weight in _weights_of(part)]
-    return _each_once([*layer._own_weights(), *inner])
-
-
-def _each_once(things: Iterable[Any]) -> list[Any]:
-    return list({id(x): x for x in things}.values())
+    return each_once([*layer._own_weights(), *inner])
 
 
 def _state_of(optimizer: Any, model: Any) -> list[Variable]:

@@ -37,9 +37,8 @@ class Wiring:
                     depths[x.node] = max(depths[x.node], depth + 1)
         # Those furthest from the outputs come first.
         self.operations = sorted(met, key=lambda operation: -deepest[operation])
-        self.is_chain = len(self.nodes) == len(self.operations) == 1 + max(
-            depths.values(), default=0
-        ) and all(len(node.inputs) <= 1 for node in self.nodes)
+        in_a_row = len(self.nodes) == len(self.operations) == 1 + max(depths.values(), default=0)
+        self.is_chain = in_a_row and all(len(node.inputs) <= 1 for node in self.nodes)
         for name, count in Counter(operation.name for operation in self.operations).items():
             if count > 1:
                 words = f'The name "{name}" is used {count} times in the model.'
@@ -70,15 +69,14 @@ class Wiring:
                 waiting += [(x, True), *((parent, False) for parent in reversed(node.inputs))]
         return list(order), list(met)
 
-    def run(self, model: Any, inputs: Any, check_shapes: bool) -> Any:
+    def run(self, model: Any, inputs: Any) -> Any:
         given = self.in_order(model, inputs)
         values = {}
         for position, (x, expected) in enumerate(zip(given, self.inputs, strict=True)):
-            if check_shapes:
-                x = to_tensor(x, expected.dtype)
-                shape, name = (None, *expected.shape[1:]), _name_of(expected)
-                spec = InputSpec(shape=shape, allow_last_axis_squeeze=True, name=name)
-                spec.check(x, model.name, position)
+            x = to_tensor(x, expected.dtype)
+            shape, name = (None, *expected.shape[1:]), _name_of(expected)
+            spec = InputSpec(shape=shape, allow_last_axis_squeeze=True, name=name)
+            spec.check(x, model.name, position)
             values[id(expected)] = fitted(x, expected)
 
         def value_of(x: Any) -> Any:

@@ -215,8 +215,7 @@ def _like(variable: Any, gradient: Any) -> Any:
     if getattr(gradient, "dtype", None) is variable.dtype:
         return gradient
     if type(gradient) is IndexedSlices:
-        values = ops.cast(gradient.values, variable.dtype)
-        return IndexedSlices(values, gradient.indices, gradient.dense_shape)
+        return ops.cast(gradient, variable.dtype)
     return to_tensor(gradient, variable.dtype)
 
 

@@ -2,18 +2,20 @@
 
 import builtins
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from tutorlib.core import dtypes
 from tutorlib.core.errors import Mistake, failure
-from tutorlib.core.memory import check_room, new_array, new_zeros
+from tutorlib.core.memory import check_room, new_full, new_zeros
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import Dims, bracketed
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike
 from tutorlib.ops.convert import convert_to_tensor
-from tutorlib.ops.shape import dims_from, shape_of
+from tutorlib.ops.linear import gradient_op
+from tutorlib.ops.shape import shape_of
 
 
 def _block(begin: Ints, sizes: Ints) -> tuple[Any, ...]:
@@ -48,23 +50,17 @@ def _infer_slice(x: Spec, begin: Ints, sizes: Ints) -> Spec:
     return Spec(tuple(dims), x.dtype)
 
 
-def _put_block(x: Array, shape: Ints, begin: Ints) -> Array:
+def _put_block(x: Array, shape: Ints, begin: Ints, sizes: Ints) -> Array:
     result = new_zeros(shape, x.dtype)
-    result[_block(begin, x.shape)] = x
+    result[_block(begin, sizes)] = x
     return result
 
 
-Slice: Op = Op(
+Slice = Op(
     "Slice", lambda x, begin, sizes: x[_block(begin, sizes)],
     infer=_infer_slice, takes="input begin:ints size:ints", moves_values=True,
-).gradient(
-    lambda upstream, out, x, begin, sizes: SliceGrad(upstream, shape_of(x), begin)
 )  # fmt: skip
-
-SliceGrad: Op = Op(
-    "SliceGrad", _put_block, infer=lambda x, shape, begin: Spec(dims_from(shape), x.dtype),
-    takes="input shape:ints begin:ints", checks_shapes=True, fresh=True,
-).gradient(lambda upstream, out, x, shape, begin: Slice(upstream, begin, shape_of(x)))  # fmt: skip
+SliceGrad = gradient_op("SliceGrad", _put_block, of=Slice)
 
 
 def slice(input_: TensorLike, begin: Ints, size: Ints, name: str | None = None) -> Tensor:
@@ -106,8 +102,7 @@ def _infer_pad(x: Spec, paddings: Ints, value: Spec | None = None) -> Spec:
 
 def _pad(x: Array, paddings: Ints, value: Array | int = 0) -> Array:
     shape = [size + sum(pair) for size, pair in zip(x.shape, paddings, strict=True)]
-    result = new_array(shape, x.dtype)
-    result[...] = value
+    result = new_full(shape, value, x.dtype)
     result[_block([before for before, _ in paddings], x.shape)] = x
     return result
 
@@ -117,12 +112,8 @@ def _inside(upstream: Tensor, out: Tensor, x: Tensor, paddings: Any, *value: Ten
     return Slice(upstream, begin, shape_of(x))
 
 
-def _padding(type: str, takes: str) -> Op:
-    return Op(type, _pad, infer=_infer_pad, takes=takes, fresh=True).gradient(_inside)
-
-
-Pad = _padding("Pad", "input paddings:ints")
-PadV2 = _padding("PadV2", "input paddings:ints constant_values")
+Pad = Op("Pad", _pad, infer=_infer_pad, takes="input paddings:ints", fresh=True).gradient(_inside)
+PadV2 = replace(Pad, type="PadV2", takes="input paddings:ints constant_values").gradient(_inside)
 
 
 def _mirror(x: Array, paddings: Ints, *, mode: str) -> Array:
@@ -142,19 +133,11 @@ def _unmirror(x: Array, shape: Ints, paddings: Ints, *, mode: str) -> Array:
     return result
 
 
-MirrorPad: Op = Op(
+MirrorPad = Op(
     "MirrorPad", _mirror, infer=lambda x, paddings, mode: _infer_pad(x, paddings),
     takes="input paddings:ints", fresh=True,
-).gradient(
-    lambda upstream, out, x, pairs, mode: MirrorPadGrad(upstream, shape_of(x), pairs, mode=mode)
 )  # fmt: skip
-
-MirrorPadGrad: Op = Op(
-    "MirrorPadGrad", _unmirror, infer=lambda x, shape, pairs, mode: Spec(dims_from(shape), x.dtype),
-    takes="input shape:ints paddings:ints", checks_shapes=True, fresh=True,
-).gradient(
-    lambda upstream, out, x, shape, pairs, mode: MirrorPad(upstream, pairs, mode=mode)
-)  # fmt: skip
+MirrorPadGrad = gradient_op("MirrorPadGrad", _unmirror, of=MirrorPad)
 
 
 def pad(

@@ -4,7 +4,7 @@ from tutorlib.core.errors import Mistake
 from tutorlib.core.memory import new_array
 from tutorlib.core.op import Op
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike
-from tutorlib.ops.shape import dims_from, shape_of
+from tutorlib.ops.linear import gradient_op
 from tutorlib.ops.sums import add_along
 
 
@@ -44,14 +44,10 @@ def _add_copies(x: Array, shape: Ints, multiples: Ints) -> Array:
     return add_along(x.reshape(_as_copies(shape, multiples)), tuple(range(0, 2 * x.ndim, 2)), False)
 
 
-Tile: Op = Op(
+Tile = Op(
     "Tile", _tile, infer=_infer_tile, takes="input multiples:ints", checks_shapes=True, fresh=True
-).gradient(lambda upstream, out, x, multiples: TileGrad(upstream, shape_of(x), multiples))
-
-TileGrad: Op = Op(
-    "TileGrad", _add_copies, infer=lambda x, shape, multiples: Spec(dims_from(shape), x.dtype),
-    takes="input shape:ints multiples:ints", checks_shapes=True, fresh=True,
-).gradient(lambda upstream, out, x, shape, multiples: Tile(upstream, multiples))  # fmt: skip
+)
+TileGrad = gradient_op("TileGrad", _add_copies, of=Tile)
 
 
 def tile(input: TensorLike, multiples: Ints, name: str | None = None) -> Tensor:

@@ -13,7 +13,8 @@ from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike,
 from tutorlib.ops.axes import from_the_front, known_rank, resized
 from tutorlib.ops.convert import convert_to_tensor, is_variable
 from tutorlib.ops.indexing.indexed_slices import AddRows, IndexedSlices, combine_rows
-from tutorlib.ops.shape import Reshape, dims_from, shape, shape_of, size
+from tutorlib.ops.linear import gradient_op
+from tutorlib.ops.shape import Reshape, shape, shape_of, size
 from tutorlib.ops.state import TURN, Cell, held_by
 
 
@@ -79,7 +80,7 @@ def _gather(x: Array, indices: Array, axis: int, *, batch_dims: int) -> Array:
     return x.reshape(table).take(rows, 0).reshape(dims)
 
 
-def _ungather(x: Array, indices: Array, shape: Ints, axis: int, *, batch_dims: int) -> Array:
+def _ungather(x: Array, shape: Ints, indices: Array, axis: int, *, batch_dims: int) -> Array:
     table, rows = _as_table(shape, indices, axis, batch_dims)
     return combine_rows(np.add, new_zeros(table, x.dtype), rows, x).reshape(shape)
 
@@ -88,7 +89,7 @@ def _gather_gradient(
     upstream: Tensor, out: Tensor, x: Tensor, indices: Tensor, axis: Ints, *, batch_dims: int
 ) -> Tensor | IndexedSlices:
     if known_ints(axis) != 0 or x.dims is None:
-        return GatherGrad(upstream, indices, shape_of(x), axis, batch_dims=batch_dims)
+        return GatherGrad(upstream, shape_of(x), indices, axis, batch_dims=batch_dims)
     return _used_rows(upstream, indices, x.dims, shape(x))
 
 
@@ -100,20 +101,12 @@ def _used_rows(upstream: Tensor, indices: Tensor, dims: Dims, whole: Tensor) -> 
     return IndexedSlices(upstream, indices, whole)
 
 
-GatherV2: Op = Op(
+GatherV2 = Op(
     "GatherV2", _gather, infer=_infer_gather, takes="params indices:index axis:ints",
     checks_shapes=True, fresh=True,
-).gradient(_gather_gradient)  # fmt: skip
-
-GatherGrad = Op(
-    "GatherGrad", _ungather,
-    infer=lambda x, indices, shape, axis, batch_dims: Spec(dims_from(shape), x.dtype),
-    takes="dy indices:index shape:ints axis:ints", checks_shapes=True, fresh=True,
-).gradient(
-    lambda upstream, out, x, indices, shape, axis, batch_dims: GatherV2(
-        upstream, indices, axis, batch_dims=batch_dims
-    )
 )  # fmt: skip
+GatherGrad = gradient_op("GatherGrad", _ungather, of=GatherV2)
+GatherV2.gradient(_gather_gradient)  # where whole rows were picked, it is sparse
 
 
 def _look_up(cell: Cell, indices: Array) -> Array:
@@ -152,12 +145,8 @@ def gather(
     array([30, 10, 30], dtype=int32)
     """
     axis = batch_dims if axis is None else axis
-    if (
-        is_variable(params)
-        and type(axis) is int
-        and axis == batch_dims == 0
-        and fully_known(params.dims)
-    ):
+    picks_rows = type(axis) is int and axis == batch_dims == 0
+    if picks_rows and is_variable(params) and fully_known(params.dims):
         return ResourceGather(params, indices, name=name or "Gather")
     if batch_dims < 0:
         indices = convert_to_tensor(indices)

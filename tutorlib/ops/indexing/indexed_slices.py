@@ -11,7 +11,7 @@ from tutorlib.core.errors import failure
 from tutorlib.core.memory import new_zeros
 from tutorlib.core.op import Op
 from tutorlib.core.printing import PrintsAsTensorFlow
-from tutorlib.core.shapes import Dims, TensorShape
+from tutorlib.core.shapes import Dims
 from tutorlib.core.tracebacks import public
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorBase, known_ints
 from tutorlib.ops.arrange.joining import ConcatV2
@@ -85,10 +85,6 @@ class IndexedSlices(TensorBase, metaclass=PrintsAsTensorFlow):
     def dims(self) -> Dims:
         sizes = known_ints(self.dense_shape)
         return None if sizes is UNKNOWN or sizes is None else tuple(sizes)
-
-    @property
-    def shape(self) -> TensorShape:
-        return TensorShape(self.dims)
 
     def _as_tensor(self, name: str | None = None) -> Tensor:
         if self.dense_shape is None:

@@ -11,7 +11,7 @@ from tutorlib.core.shapes import bracketed, compatible
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.identity import cast
-from tutorlib.ops.shape import dims_from, shape_of
+from tutorlib.ops.linear import gradient_op
 
 
 def _infer_mask(x: Spec, mask: Spec, *, axis: int) -> Spec:
@@ -27,25 +27,17 @@ def _infer_mask(x: Spec, mask: Spec, *, axis: int) -> Spec:
     return Spec((*x.dims[:axis], None, *x.dims[end:]), x.dtype)
 
 
-def _unmask(x: Array, mask: Array, shape: Any, *, axis: int) -> Array:
+def _unmask(x: Array, shape: Any, mask: Array, *, axis: int) -> Array:
     result = np.zeros(shape, x.dtype)
     result[(slice(None),) * axis + (mask,)] = x
     return result
 
 
-BooleanMask: Op = Op(
+BooleanMask = Op(
     "BooleanMask", lambda x, mask, axis: x[(slice(None),) * axis + (mask,)],
     infer=_infer_mask, takes="tensor mask:bool", fresh=True,
-).gradient(
-    lambda upstream, out, x, mask, axis: BooleanMaskGrad(upstream, mask, shape_of(x), axis=axis)
 )  # fmt: skip
-
-BooleanMaskGrad: Op = Op(
-    "BooleanMaskGrad", _unmask, infer=lambda x, mask, shape, axis: Spec(dims_from(shape), x.dtype),
-    takes="dy mask:bool shape:ints", checks_shapes=True, fresh=True,
-).gradient(
-    lambda upstream, out, x, mask, shape, axis: BooleanMask(upstream, mask, axis=axis)
-)  # fmt: skip
+BooleanMaskGrad = gradient_op("BooleanMaskGrad", _unmask, of=BooleanMask)
 
 
 def boolean_mask(

@@ -10,7 +10,7 @@ from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import Dims
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorBase, TensorLike
-from tutorlib.ops.shape import dims_from, shape_of
+from tutorlib.ops.linear import gradient_op
 
 # An index is taken apart into its numbers, which a graph may compute, and a fixed pattern with one
 # entry for each item: ONE for a single position, None, Ellipsis, or (has a start, has a stop).
@@ -128,24 +128,13 @@ def _unslice(
     return result
 
 
-StridedSlice: Op = Op(
+StridedSlice = Op(
     "StridedSlice",
     lambda x, begin, end, strides, pattern: x[numpy_index(begin, end, strides, pattern)],
     infer=_infer_slice, takes="input stack:ints stack_1:ints stack_2:ints",
     checks_shapes=True, moves_values=True,
-).gradient(
-    lambda upstream, out, x, *index, pattern: StridedSliceGrad(
-        upstream, shape_of(x), *index, pattern=pattern
-    )
 )  # fmt: skip
-
-StridedSliceGrad: Op = Op(
-    "StridedSliceGrad", _unslice,
-    infer=lambda x, shape, *index, pattern: Spec(dims_from(shape), x.dtype),
-    takes="dy shape:ints begin:ints end:ints strides:ints", checks_shapes=True, fresh=True,
-).gradient(
-    lambda upstream, out, x, shape, *index, pattern: StridedSlice(upstream, *index, pattern=pattern)
-)  # fmt: skip
+StridedSliceGrad = gradient_op("StridedSliceGrad", _unslice, of=StridedSlice)
 
 
 def is_mask(index: Any) -> bool:

@@ -30,12 +30,8 @@ def _infer_conv(images: Spec, filters: Spec, *, sliding: Sliding) -> Spec:
         raise Mistake(words, "Filters come as (height, width, channels in, channels out).")
     *window, expected, features = filters.dims or (None,) * 4
     if None not in (channels, expected) and channels != expected:
-        if (
-            channels
-            and expected
-            and features
-            and not (channels % expected or features * expected % channels)
-        ):
+        divides = channels and expected and channels % expected == 0
+        if divides and features and features * expected % channels == 0:
             advice = f"For an ordinary one, the filters' third size must be {channels}."
             raise unsupported("grouped convolutions", advice)
         raise Mistake(

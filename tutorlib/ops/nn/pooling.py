@@ -12,9 +12,9 @@ from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.op import Op, Rule
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
 from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.linear import gradient_op
 from tutorlib.ops.nn.tools import channels_last_only
 from tutorlib.ops.nn.windows import Pair, Sliding, height_and_width, image_dims
-from tutorlib.ops.shape import dims_from, shape_of
 
 
 def _infer_pool(images: Spec, *, window: Pair, sliding: Sliding) -> Spec:
@@ -156,14 +156,8 @@ def _share_out(upstream: Array, shape: Ints, *, window: Pair, sliding: Sliding) 
     return np.ascontiguousarray(inside)
 
 
-AvgPool: Op = _pooling("AvgPool", _avg_pool, takes="value", dtypes=FLOATS).gradient(
-    lambda upstream, out, x, **attrs: AvgPoolGrad(upstream, shape_of(x), **attrs)
-)
-
-AvgPoolGrad: Op = Op(
-    "AvgPoolGrad", _share_out, infer=lambda x, shape, **attrs: Spec(dims_from(shape), x.dtype),
-    takes="grad orig_input_shape:ints", checks_shapes=True, fresh=True,
-).gradient(lambda upstream, out, inner, shape, **attrs: AvgPool(upstream, **attrs))  # fmt: skip
+AvgPool = _pooling("AvgPool", _avg_pool, takes="value", dtypes=FLOATS)
+AvgPoolGrad = gradient_op("AvgPoolGrad", _share_out, of=AvgPool)
 
 
 def avg_pool(

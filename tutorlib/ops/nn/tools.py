@@ -9,7 +9,8 @@ from tutorlib.core import dtypes
 from tutorlib.core.context import current
 from tutorlib.core.errors import Mistake, failure, unsupported
 from tutorlib.core.op import Op
-from tutorlib.core.shapes import bracketed, compatible, fully_known, merged
+from tutorlib.core.rules import not_among
+from tutorlib.core.shapes import TensorShape, bracketed, compatible, fully_known, merged
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorBase, TensorLike
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor
@@ -106,18 +107,18 @@ def dropout(
     else:
         rate = convert_to_tensor(rate, x.dtype, name="rate")
         scaled = x / (1 - rate)
-    chance = uniform(_noise_shape(x, noise_shape), dtype=x.dtype, seed=seed)
+    chance = uniform(shape_of_noise(x, noise_shape), dtype=x.dtype, seed=seed)
     result = SelectV2(chance >= rate, scaled, 0)
     if not fully_known(result.dims):
         result.set_shape(x.dims)  # a fed rate has no known shape, which would hide this one
     return result
 
 
-def _noise_shape(x: Tensor, asked: Ints) -> Ints:
+def shape_of_noise(x: Tensor, asked: Ints) -> Ints:
     if asked is None:
         return shape_of(x)
-    if isinstance(asked, list | tuple):
-        return [shape_of(x)[axis] if size is None else size for axis, size in enumerate(asked)]
+    if isinstance(asked, list | tuple | TensorShape):
+        return [size_along(x, axis) if size is None else size for axis, size in enumerate(asked)]
     return asked
 
 
@@ -152,8 +153,7 @@ def l2_loss(t: TensorLike, name: str | None = None) -> Tensor:
     t = convert_to_tensor(t, name="t")
     if not t.dtype.is_floating:
         mistake = Mistake(
-            f"Value for attr 'T' of {t.dtype.kernel_name} is not in the list of allowed values: "
-            "half, bfloat16, float, double",
+            not_among("T", t.dtype.kernel_name, "half, bfloat16, float, double"),
             "Convert it first: tf.cast(x, tf.float32).",
             building=TypeError,
         )

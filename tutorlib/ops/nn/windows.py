@@ -9,6 +9,7 @@ import numpy as np
 
 from tutorlib.core.context import current
 from tutorlib.core.errors import Mistake, unsupported
+from tutorlib.core.rules import not_among
 from tutorlib.core.shapes import Dims, bracketed
 from tutorlib.core.values import Array
 
@@ -56,8 +57,7 @@ class Sliding:
             padding = tuple(map(tuple, padding[1:3]))
         elif padding not in ("SAME", "VALID"):
             mistake = Mistake(
-                f"Value for attr 'padding' of \"{padding}\" is not in the list of allowed values: "
-                '"SAME", "VALID", "EXPLICIT"',
+                not_among("padding", f'"{padding}"', '"SAME", "VALID", "EXPLICIT"'),
                 "Outside Keras, padding is written in capitals.",
             )
             raise current.mode.error(mistake, "Conv2D")

@@ -12,6 +12,7 @@ from tutorlib.core.context import current
 from tutorlib.core.dtypes import DType, as_dtype
 from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.op import Op
+from tutorlib.core.rules import not_among
 from tutorlib.core.shapes import TensorShape, bracketed
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
 from tutorlib.ops.composite import composite
@@ -125,8 +126,7 @@ def draw_bell(op: Op, origin: Origin, shape: Ints, mean: Any, stddev: Any, dtype
     stddev = convert_to_tensor(stddev, dtype, name="stddev")
     if not dtype.is_floating:
         mistake = Mistake(
-            f"Value for attr 'dtype' of {dtype.kernel_name} is not in the list of allowed values: "
-            "half, bfloat16, float, double",
+            not_among("dtype", dtype.kernel_name, "half, bfloat16, float, double"),
             "A bell curve gives fractions. Draw floats, then round them and use tf.cast.",
             building=TypeError,
         )

@@ -9,7 +9,7 @@ from tutorlib.core.context import current
 from tutorlib.core.dtypes import BOOL, BY_NUMPY, REALS, DType, as_dtype
 from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.op import Op
-from tutorlib.core.rules import broadcast
+from tutorlib.core.rules import broadcast, not_among
 from tutorlib.core.shapes import bracketed
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike
 from tutorlib.ops.axes import from_the_front, without
@@ -134,10 +134,8 @@ def _find(op: Op, x: TensorLike, axis: Ints, output_type: Any, name: str | None)
         words = "axis must be int or Tensor with integer datatype"
         raise failure(TypeError, words, "A position is found along one axis at a time.")
     if not dtype.is_integer:
-        words = (
-            f"Value for attr 'output_type' of {dtype.kernel_name} is not in the list of allowed "
-        )
-        raise current.mode.error(Mistake(f"{words}values: int16, uint16, int32, int64"), op.type)
+        words = not_among("output_type", dtype.kernel_name, "int16, uint16, int32, int64")
+        raise current.mode.error(Mistake(words), op.type)
     return op(x, 0 if axis is None else axis, output_type=dtype, name=name)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from tutorlib.core.dtypes import BY_NUMPY, NUMBERS, REALS
 from tutorlib.core.errors import Mistake
-from tutorlib.core.memory import new_array
+from tutorlib.core.memory import new_full
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import bracketed, compatible
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike
@@ -41,8 +41,7 @@ def _merging(type: str, ufunc: np.ufunc, start: Callable[[np.dtype], float]) -> 
         if (ids < 0).any():  # a negative id means "leave this row out"
             x, ids = x[ids >= 0], ids[ids >= 0]
         check_positions(ids, count, "segment_ids")
-        result = new_array((count, *x.shape[ids.ndim :]), x.dtype)
-        result[...] = start(x.dtype)
+        result = new_full((count, *x.shape[ids.ndim :]), start(x.dtype), x.dtype)
         return combine_rows(ufunc, result, ids, x)
 
     return Op(

@@ -14,31 +14,23 @@ from tutorlib.core.shapes import bracketed, compatible
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike
 from tutorlib.ops.axes import plain_int
 from tutorlib.ops.convert import convert_to_tensor
-from tutorlib.ops.shape import dims_from, shape_of
+from tutorlib.ops.linear import gradient_op
+from tutorlib.ops.shape import shape_of
 
 _MANY = 4096  # values; fewer are quicker to sort than to select from
 
 
-def _put_back(x: Array, order: Array, shape: Ints, *, axis: int) -> Array:
+def _put_back(x: Array, shape: Ints, order: Array, *, axis: int) -> Array:
     result = np.zeros(shape, x.dtype)
     np.put_along_axis(result, order, x, axis)
     return result
 
 
-# Each sorted value's gradient goes back to where the value came from.
-PutAlongAxis: Op = Op(
-    "PutAlongAxis", _put_back, infer=lambda x, order, shape, axis: Spec(dims_from(shape), x.dtype),
-    takes="values indices:index shape:ints", checks_shapes=True, fresh=True,
-).gradient(
-    lambda upstream, out, x, order, shape, axis: TakeAlongAxis(upstream, order, axis=axis)
-)  # fmt: skip
-
-TakeAlongAxis: Op = Op(
+TakeAlongAxis = Op(
     "TakeAlongAxis", np.take_along_axis, infer=lambda x, order, axis: Spec(order.dims, x.dtype),
     takes="values indices:index", checks_shapes=True, fresh=True,
-).gradient(
-    lambda upstream, out, x, order, axis: PutAlongAxis(upstream, order, shape_of(x), axis=axis)
 )  # fmt: skip
+PutAlongAxis = gradient_op("PutAlongAxis", _put_back, of=TakeAlongAxis)
 
 
 def _order(x: Array, *, axis: int, descending: bool) -> Array:
@@ -59,7 +51,7 @@ ArgSort = Op(
 
 Sort = Op("Sort", _sort, takes="values", dtypes=REALS, checks_shapes=True, fresh=True).gradient(
     lambda upstream, out, x, axis, descending: PutAlongAxis(
-        upstream, ArgSort(x, axis=axis, descending=descending), shape_of(x), axis=axis
+        upstream, shape_of(x), ArgSort(x, axis=axis, descending=descending), axis=axis
     )
 )
 
@@ -137,7 +129,7 @@ TopK = Op(
     "TopKV2", _top_k, infer=_infer_top_k, takes="input k:ints", dtypes=REALS, outputs=2, fresh=True
 ).gradient(
     lambda upstreams, outs, x, k, index_type: PutAlongAxis(
-        upstreams[0], outs[1], shape_of(x), axis=-1
+        upstreams[0], shape_of(x), outs[1], axis=-1
     )
 )
 

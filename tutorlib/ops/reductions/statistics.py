@@ -103,14 +103,15 @@ def norm(
     np.float32(5.0)
     """
     x, keepdims = convert_to_tensor(tensor), bool(keepdims)
-    if isinstance(axis, list | tuple) and len(axis) == 2:
-        return _matrix_norm(x, ord, axis, keepdims)
-    if not (axis is None or isinstance(axis, int)):
+    of_matrices = isinstance(axis, list | tuple) and len(axis) == 2 and axis[0] != axis[1]
+    if not (of_matrices or isinstance(axis, int | None)):
         raise ValueError(
             f"'axis' must be None, an integer, or a tuple of 2 unique integers, got {axis}"
         )
-    if ord in ("euclidean", 2):
+    if ord in ("euclidean", "fro" if of_matrices else 2):
         return cast(Sqrt(reduce_sum(_squared_size(x), axis, keepdims)), x.dtype)
+    if of_matrices:
+        return _matrix_norm(x, ord, axis, keepdims)
     if isinstance(ord, str) or ord <= 0:
         raise ValueError(f"'ord' must be a supported vector norm, got {ord}")
     if ord == math.inf:
@@ -121,12 +122,6 @@ def norm(
 
 
 def _matrix_norm(x: Tensor, ord: Any, axes: Any, keepdims: bool) -> Tensor:
-    if axes[0] == axes[1]:
-        raise ValueError(
-            f"'axis' must be None, an integer, or a tuple of 2 unique integers, got {axes}"
-        )
-    if ord in ("euclidean", "fro"):
-        return cast(Sqrt(reduce_sum(_squared_size(x), axes, keepdims)), x.dtype)
     if ord == 2:
         raise unsupported(
             "the matrix norm with ord=2", "It is the largest of tf.linalg.svd's values."

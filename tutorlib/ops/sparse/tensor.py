@@ -7,7 +7,7 @@ import numpy as np
 from tutorlib.core import dtypes
 from tutorlib.core.context import current
 from tutorlib.core.errors import Mistake, failure
-from tutorlib.core.memory import new_array
+from tutorlib.core.memory import new_full
 from tutorlib.core.op import Op
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import TensorShape, bracketed, compatible
@@ -67,10 +67,6 @@ class SparseTensor(TensorBase, metaclass=PrintsAsTensorFlow):
             if not compatible((size,), part.dims):
                 words = f"Dimensions {size} and {part.dims[0]} are not compatible"
                 raise failure(ValueError, words, advice)
-
-    @property
-    def shape(self) -> TensorShape:
-        return TensorShape(self.dims)
 
     def get_shape(self) -> TensorShape:
         return self.shape
@@ -145,8 +141,7 @@ def _to_dense(
 ) -> Array:
     indices = indices if indices.ndim == 2 else indices.reshape(-1, 1)
     _check_entries(indices, shape, validate_indices)
-    result = new_array(shape, values.dtype)
-    result[...] = default
+    result = new_full(shape, default, values.dtype)
     result[tuple(indices.T)] = values
     return result
 

@@ -10,7 +10,7 @@ from tutorlib.core import dtypes
 from tutorlib.core.dtypes import DType
 from tutorlib.core.errors import Mistake, unsupported
 from tutorlib.core.op import Op, Rule
-from tutorlib.core.rules import broadcast_dims
+from tutorlib.core.rules import broadcast_dims, not_among
 from tutorlib.core.shapes import bracketed, compatible, merged
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorBase, TensorLike
 from tutorlib.ops.convert import convert_to_tensor
@@ -44,8 +44,7 @@ def utf8(text: str | bytes) -> bytes:
 
 def _counts_characters(unit: str) -> bool:
     if unit not in ("BYTE", "UTF8_CHAR"):
-        words = f"Value for attr 'unit' of \"{unit}\" is not in the list of allowed values: "
-        raise Mistake(words + '"BYTE", "UTF8_CHAR"')
+        raise Mistake(not_among("unit", f'"{unit}"', '"BYTE", "UTF8_CHAR"'))
     return unit == "UTF8_CHAR"
 
 
