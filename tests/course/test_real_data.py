@@ -12,7 +12,8 @@ from tests.course.proof import verdict_on
 from tutorlib import datasets
 from tutorlib.classroom.assembly import assemble
 from tutorlib.classroom.build_run import execute
-from tutorlib.exercises.checker import MODE_VARIABLE, Checker
+from tutorlib.exercises.check_mode import MODE_VARIABLE
+from tutorlib.exercises.checker import Checker
 from tutorlib.exercises.course import Course
 from tutorlib.exercises.judge import Outcome
 from tutorlib.exercises.library import on_tensorflow

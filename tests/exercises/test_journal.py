@@ -7,7 +7,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from traitlets.config import Config
 
-from tutorlib.exercises.checker import MODE_VARIABLE
+from tutorlib.exercises.check_mode import MODE_VARIABLE
 
 OPENING = """
 import math

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from tutorlib.exercises import progress
-from tutorlib.exercises.checker import MODE_VARIABLE
+from tutorlib.exercises.check_mode import MODE_VARIABLE
 from tutorlib.exercises.course import Course
 from tutorlib.exercises.drills.topics import TOPICS
 from tutorlib.exercises.memory import noting, remember, views

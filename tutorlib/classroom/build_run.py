@@ -13,7 +13,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
-from tutorlib.exercises.checker import MODE_VARIABLE
+from tutorlib.exercises.check_mode import MODE_VARIABLE
 from tutorlib.exercises.course import CourseError
 from tutorlib.exercises.outputs import CELL_FILE
 from tutorlib.views.shell.live import WIDGET_VIEW

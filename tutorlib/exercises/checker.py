@@ -2,7 +2,6 @@
 
 import difflib
 import json
-import os
 from collections import Counter
 from dataclasses import replace
 from functools import cached_property, partial
@@ -13,6 +12,7 @@ from tutorlib.core import platform
 from tutorlib.exercises import cards, feedback
 from tutorlib.exercises.attempt import attempt
 from tutorlib.exercises.blank import is_starter, why_blank
+from tutorlib.exercises.check_mode import mode
 from tutorlib.exercises.course import PRACTICE_SUFFIX, Course, CourseError
 from tutorlib.exercises.declare import Exercise, Written
 from tutorlib.exercises.diagnosis import alike
@@ -34,18 +34,9 @@ from tutorlib.exercises.unrun import unrun_verdict
 if TYPE_CHECKING:
     from tutorlib.exercises.memory.logbook import Logbook
 
-# Unset for a learner. Otherwise no progress is read or kept, and it is one of:
-#   unrecorded  nothing else changes (building lessons, nbval)
-#   strict      a check that is not correct raises (building solved lessons, --check-exercises)
-#   off         checks do nothing (the grader, which checks for itself)
-MODE_VARIABLE = "TUTORLIB_CHECKS"
 
 SECONDS, LEAST_SECONDS = 120, 10  # for all of an answer's trials, and for any one
 TENSORFLOW_SLOWER = 10
-
-
-def mode() -> str:
-    return os.environ.get(MODE_VARIABLE, "")
 
 
 def present(card: Any) -> None:

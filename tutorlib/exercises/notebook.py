@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from tutorlib.exercises import cards
-from tutorlib.exercises.checker import Checker, mode, present
+from tutorlib.exercises.check_mode import mode
+from tutorlib.exercises.checker import Checker, present
 from tutorlib.exercises.course import PRACTICE_SUFFIX, Course
 from tutorlib.exercises.memory.noting import enter
 from tutorlib.exercises.script import Guess

@@ -49,7 +49,7 @@ def pytest_runtest_setup(item: Any) -> Iterator[None]:
     cells = item.parent.nb.cells if type(item).__name__ == "IPyNbCell" else []
     if not any("open_lesson(" in cell.source for cell in cells):
         return (yield)
-    from tutorlib.exercises.checker import MODE_VARIABLE
+    from tutorlib.exercises.check_mode import MODE_VARIABLE
 
     _count_as_run(cells)
     strict = item.config.option.check_exercises

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tutorlib.exercises import progress
 from tutorlib.exercises.cards import Card
-from tutorlib.exercises.checker import mode
+from tutorlib.exercises.check_mode import mode
 from tutorlib.exercises.course import Course
 from tutorlib.exercises.judge import NOT_A_PREDICTION
 from tutorlib.exercises.memory.noting import keep, topic_of

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tutorlib.exercises import cards, progress
-from tutorlib.exercises.checker import mode
+from tutorlib.exercises.check_mode import mode
 from tutorlib.exercises.course import Course, Lesson
 from tutorlib.exercises.drills.topics import TOPICS, Topic
 from tutorlib.exercises.progress import History, Progress, clock

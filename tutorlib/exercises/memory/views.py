@@ -6,7 +6,8 @@ from random import Random
 
 from tutorlib.exercises import cards, overview, progress
 from tutorlib.exercises.cards import BLUE, GREEN, Card, Live, box, words
-from tutorlib.exercises.checker import has_a_page, mode, present
+from tutorlib.exercises.check_mode import mode
+from tutorlib.exercises.checker import has_a_page, present
 from tutorlib.exercises.course import Course
 from tutorlib.exercises.drills.asking import Result, Round
 from tutorlib.exercises.drills.topics import TOPICS
