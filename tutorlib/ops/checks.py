@@ -39,10 +39,6 @@ Check = Op(
 )  # fmt: skip
 
 
-def require(condition: TensorLike, words: str) -> Any:
-    return Check(condition, words=f"assertion failed: [{words}]", summarize=0)
-
-
 def _guard(x: Array, condition: Array, *, words: str) -> Array:
     if not condition.all():
         raise Mistake(words)

@@ -11,11 +11,10 @@ from tutorlib.core.values import Spec, Tensor
 from tutorlib.engine.control.cond import choose
 from tutorlib.engine.control.loop_node import add_loop
 from tutorlib.engine.control.loops import as_tensors
-from tutorlib.engine.control.subgraph import blank
+from tutorlib.engine.control.subgraph import blank, require
 from tutorlib.engine.control.tensor_list import EmptyTensorList
 from tutorlib.engine.tracing.bundles import tensors_in, with_tensors
 from tutorlib.engine.tracing.func_graph import FuncGraph
-from tutorlib.ops.checks import require
 from tutorlib.ops.convert import convert_to_tensor
 
 Thunk = Callable[[], Any]

@@ -20,13 +20,13 @@ from tutorlib.engine.control.subgraph import (
     blank,
     holder_ops,
     is_true,
+    require,
     zeros_for,
 )
 from tutorlib.engine.modes import control_dependencies
 from tutorlib.engine.node import Operation
 from tutorlib.engine.tracing.bundles import with_tensors
 from tutorlib.engine.tracing.func_graph import FuncGraph
-from tutorlib.ops.checks import require
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.elementwise.compare import equal
 from tutorlib.ops.identity import Identity, cast
