@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 from subprocess import PIPE, Popen
 
-from tutorlib.exercises.checker import MODE_VARIABLE
+from tutorlib.exercises.check_mode import MODE_VARIABLE
 from tutorlib.site.destination import write
 from tutorlib.site.runtime import runtime
 
