@@ -104,14 +104,19 @@ class EagerTensor(Tensor):
             raise refusals.ambiguous_truth(self)
         return bool(self._array.size and self._array)
 
+    def _scalar(self) -> Any:
+        if self.dims:  # NumPy says so itself only from version 2.4
+            raise TypeError("only 0-dimensional arrays can be converted to Python scalars")
+        return self.__array__()
+
     def __int__(self) -> int:
-        return int(self.__array__())
+        return int(self._scalar())
 
     def __float__(self) -> float:
-        return float(self.__array__())
+        return float(self._scalar())
 
     def __complex__(self) -> complex:
-        return complex(self.__array__())
+        return complex(self._scalar())
 
     def __index__(self) -> int:
         return self._array.__index__()

@@ -72,6 +72,10 @@ class Chooser:
         self.widget = ipywidgets.VBox([self.card, row])
 
     def _chosen(self, change: Any) -> None:
+        if isinstance(change.new, dict):  # as ipywidgets 7, on Colab, gives them
+            for name, file in change.new.items():
+                self._restore(io.BytesIO(file["content"]), name)
+            return
         for file in change.new:
             self._restore(io.BytesIO(file["content"]), file["name"])
             self.upload.value = ()  # so that the same file can be chosen again

@@ -149,7 +149,8 @@ class TextInput(Input):
         field = self.watch(ipywidgets.Text())
         if max(map(len, [control.start, *control.examples.values()])) > 14:
             styled(self.root, "tl-wide")
-        self.menu = styled(ipywidgets.Dropdown(tooltip=f"Examples: {control.label}"), "tl-examples")
+        self.menu = styled(ipywidgets.Dropdown(), "tl-examples")
+        self.menu.tooltip = f"Examples: {control.label}"  # ipywidgets 7 takes no such argument
         self.menu.observe(lambda change: change.new and self.move(change.new), "value")
         return [field, self.menu] if control.examples else [field]
 

@@ -34,7 +34,8 @@ def bundle(widget: Any, html: str, text: str) -> dict[str, Any]:
     frame = ipywidgets.VBox(parts).add_class("tl-live")
     atexit.register(frame.close)  # JupyterLab tells widgets of a restart, but not of a shutdown
     still = f'<style>{_STILL_CSS}</style><div class="tl-still {name}">{html}</div>'
-    return {**frame._repr_mimebundle_(), "text/html": still, "text/plain": text}
+    view = {"version_major": 2, "version_minor": 0, "model_id": frame.model_id}
+    return {WIDGET_VIEW: view, "text/html": still, "text/plain": text}
 
 
 def display_apart(data: dict[str, Any]) -> None:
