@@ -1,4 +1,4 @@
-"""What keeps the engine easy to read: no import cycles, and ops that serve any mode."""
+"""What keeps the code easy to read: no import cycles, and ops that serve any mode."""
 
 import ast
 import inspect
@@ -30,7 +30,7 @@ def modules_of(*parts):
 
 def test_no_import_goes_round_in_a_circle():
     """Imports inside functions count too."""
-    modules = modules_of("core", "ops", "engine", "keras", "data", "summary", "tf", "runner")
+    modules = modules_of(".")
     order = TopologicalSorter()
     for name, nodes in modules.items():
         for node in nodes:

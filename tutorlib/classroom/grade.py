@@ -2,9 +2,9 @@
 
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
@@ -21,8 +21,7 @@ from tutorlib.classroom.intake.collect import Intake, Notebook
 from tutorlib.classroom.intake.lists import ClassLists
 from tutorlib.classroom.intake.words import Phrase
 from tutorlib.classroom.marker import Marker, progress
-from tutorlib.classroom.options import ClassOptions
-from tutorlib.classroom.recipe import class_wide, read_recipe, write_recipe
+from tutorlib.classroom.recipe import Recipe, class_wide, read_recipe, write_recipe
 from tutorlib.classroom.reports.summary import Summary
 from tutorlib.classroom.reports.write import write_reports
 from tutorlib.classroom.results import OUTPUTS, RECIPE, SNAPSHOT, Results
@@ -31,26 +30,10 @@ from tutorlib.classroom.sandbox.limits import Limits
 from tutorlib.classroom.sandbox.python import Python
 from tutorlib.classroom.sandbox.runner import Sandbox
 from tutorlib.classroom.workroom import workroom
-from tutorlib.exercises.course import Course
 
 
-@dataclass
-class Grading:
-    submissions: Path
-    out: Path
-    course: Course = field(default_factory=Course.builtin)
-    roster: Path | None = None
-    moodle: Path | None = None
-    lessons: Sequence[str] = ()
-    assignment: str = ""
-    attempts: str = "best"
-    seed: str = ""
-    limits: Limits = field(default_factory=Limits)
-    jobs: int | None = None
-    allow_unconfined: bool = False
-    tensorflow: str = ""  # a Python that has it
-    students: Sequence[str] = ()  # run only their notebooks again
-    options: ClassOptions = field(default_factory=ClassOptions)
+class Grading(Recipe):
+    """Follow a recipe: collect the notebooks, mark them and write the reports."""
 
     def run(self) -> Summary:
         self.submissions, self.out = self.submissions.resolve(), self.out.resolve()

@@ -2,10 +2,11 @@
 
 import json
 import os
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tutorlib.classroom.errors import GradingError
 from tutorlib.classroom.lms.lateness import LatePolicy, Penalty
@@ -13,13 +14,31 @@ from tutorlib.classroom.options import ClassOptions
 from tutorlib.classroom.sandbox.limits import Limits
 from tutorlib.exercises.course import Course
 
-if TYPE_CHECKING:
-    from tutorlib.classroom.grade import Grading
-
 PLAIN = ("lessons", "assignment", "attempts", "seed", "allow_unconfined")
 
 
-def write_recipe(path: Path, grading: "Grading", python: str) -> None:
+@dataclass
+class Recipe:
+    """What to grade, and how."""
+
+    submissions: Path
+    out: Path
+    course: Course = field(default_factory=Course.builtin)
+    roster: Path | None = None
+    moodle: Path | None = None
+    lessons: Sequence[str] = ()
+    assignment: str = ""
+    attempts: str = "best"
+    seed: str = ""
+    limits: Limits = field(default_factory=Limits)
+    jobs: int | None = None
+    allow_unconfined: bool = False
+    tensorflow: str = ""  # a Python that has it
+    students: Sequence[str] = ()  # run only their notebooks again
+    options: ClassOptions = field(default_factory=ClassOptions)
+
+
+def write_recipe(path: Path, grading: Recipe, python: str) -> None:
     late, course = grading.options.late, grading.course
     paths = {name: getattr(grading, name) for name in ("submissions", "roster", "moodle", "out")}
     paths["course"] = None if course.is_builtin else course.folder
@@ -37,7 +56,7 @@ def write_recipe(path: Path, grading: "Grading", python: str) -> None:
 
 
 def read_recipe(path: Path, out: Path) -> dict[str, Any]:
-    """The arguments of a `Grading`."""
+    """The arguments of a `Recipe`."""
     recipe = json.loads(path.read_bytes())
     was_at = Path(recipe["paths"].pop("out"))
     paths = {name: it and _found(Path(it), was_at, out) for name, it in recipe["paths"].items()}
@@ -55,7 +74,7 @@ def read_recipe(path: Path, out: Path) -> dict[str, Any]:
     }
 
 
-def class_wide(grading: "Grading") -> dict[str, Any]:
+def class_wide(grading: Recipe) -> dict[str, Any]:
     """The options that bear on everyone's results, as the command calls them."""
     late = grading.options.late
     return {

@@ -1,15 +1,13 @@
 """A round on the page: the question, a box or buttons to answer with, and the reply."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import ipywidgets
 
 from tutorlib.exercises.cards import Card
 from tutorlib.exercises.drills.answers import EXAMPLES, FAILS, Kind
-
-if TYPE_CHECKING:
-    from tutorlib.exercises.drills.asking import Round
+from tutorlib.exercises.drills.question import Question
 
 _TOUCH = {"width": "auto", "min_width": "64px", "height": "36px"}
 _MOST_OPTIONS = 8
@@ -31,10 +29,21 @@ def _show(widget: Any, is_wanted: Any) -> None:
     widget.layout.display = None if is_wanted else "none"
 
 
+class Asking(Protocol):
+    """What a panel needs of a round."""
+
+    question: Question | None
+    reply: Card | None
+
+    def card(self) -> Card: ...
+    def submit(self, typed: str) -> bool: ...
+    def give_up(self) -> None: ...
+
+
 class Panel:
     """Every control is made once, and hidden when a question has no use for it."""
 
-    def __init__(self, round: "Round") -> None:
+    def __init__(self, round: Asking) -> None:
         self.round = round
         self.asked, self.reply = ipywidgets.HTML(), ipywidgets.HTML()
         self.field = ipywidgets.Text(description="Answer", style={"description_width": "auto"})

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from importlib.resources import files
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import ipywidgets
 
@@ -11,9 +11,7 @@ from tutorlib.views.draw import escape
 from tutorlib.views.shell.controls import Buttons, Choice, Several, Slider, Stepper, Text, Toggle
 from tutorlib.views.shell.job import Job
 from tutorlib.views.shell.pad import Pad
-
-if TYPE_CHECKING:
-    from tutorlib.views.shell.panel import Panel
+from tutorlib.views.shell.state import WidgetState
 
 
 def styled(widget: Any, *classes: str) -> Any:
@@ -31,9 +29,11 @@ def _button(label: str, action: Callable[[], Any]) -> Any:
 class Input:
     """One control on the page. `build` makes its parts, and `show` keeps them up to date."""
 
-    def __init__(self, panel: "Panel", name: str, control: Any) -> None:
-        self.widget, self.name = panel.widget, name
-        self.move = partial(panel.move, name)
+    def __init__(
+        self, widget: WidgetState, name: str, control: Any, move: Callable[[str, Any], None]
+    ) -> None:
+        self.widget, self.name = widget, name
+        self.move = partial(move, name)
         self.root = styled(ipywidgets.Box(), "tl-control", f"tl-name-{name}")
         self.root.children = self.build(control)
 

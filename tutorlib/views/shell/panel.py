@@ -1,7 +1,7 @@
 """A Widget on the page: its controls and its picture, as ipywidgets."""
 
 from importlib.resources import files
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import ipywidgets
 
@@ -9,15 +9,13 @@ from tutorlib.views.draw import escape, prose
 from tutorlib.views.draw.style import PAGE_CSS
 from tutorlib.views.parse import InputError
 from tutorlib.views.shell.inputs import Input, input_for, styled
-
-if TYPE_CHECKING:
-    from tutorlib.views.shell.widget import Widget
+from tutorlib.views.shell.state import WidgetState
 
 _CSS = PAGE_CSS + files(__package__).joinpath("panel.css").read_text(encoding="utf-8")
 
 
 class Panel:
-    def __init__(self, widget: "Widget") -> None:
+    def __init__(self, widget: WidgetState) -> None:
         self.widget = widget
         self.inputs: dict[str, Input] = {}
         self._refreshing = False
@@ -43,7 +41,7 @@ class Panel:
             for name, control in self.widget.controls.items():
                 kind = input_for(control)
                 if type(self.inputs.get(name)) is not kind:
-                    self.inputs[name] = kind(self, name, control)
+                    self.inputs[name] = kind(self.widget, name, control, self.move)
                 self.inputs[name].show(control, self.widget.settings[name])
         finally:
             self._refreshing = False
