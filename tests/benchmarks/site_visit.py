@@ -17,7 +17,10 @@ import time
 import venv
 from pathlib import Path
 
-from tests.browser.lab import PANEL, write_notebook
+import nbformat
+from nbformat.v4 import new_code_cell, new_notebook
+
+from tests.browser.lab import PANEL
 from tests.browser.visiting import SOLUTIONS, browser, hosted
 from tutorlib.exercises.course import Course
 from tutorlib.site import packages, preview
@@ -51,7 +54,9 @@ def build_bare(scratch, out):
     lite = [wheels["jupyterlite-core"], wheels["jupyterlite-pyodide-kernel"], "jupyter-server"]
     subprocess.run([*pip, "install", *lite], check=True)
     (source := scratch / "source/files").mkdir(parents=True)
-    write_notebook(source / "bare.ipynb", "import numpy; numpy.ones(2).sum()")
+    notebook = new_notebook(cells=[new_code_cell("import numpy; numpy.ones(2).sum()")])
+    notebook.metadata.kernelspec = {"name": "python", "display_name": "Python"}
+    nbformat.write(notebook, source / "bare.ipynb")
     kernel = {"pyodideUrl": "./pyodide/pyodide.mjs", "disablePyPIFallback": True}
     settings = {"@jupyterlite/pyodide-kernel-extension:kernel": kernel}
     config = {"jupyter-config-data": {"exposeAppInBrowser": True, "litePluginSettings": settings}}
@@ -81,7 +86,8 @@ def build_bare(scratch, out):
 
 def run_cells(page, *sources):
     page.wait_for_function(f"window.jupyterapp && {PANEL}?.context?.isReady")
-    return page.evaluate(RUN, sources)
+    page.evaluate(f"sources => {{ ({RUN})(sources).then(last => window.last = last) }}", sources)
+    return page.wait_for_function("window.last").json_value()
 
 
 def to_the_first_check(page, address):

@@ -91,7 +91,7 @@ def test_from_the_front_page_to_a_grade(built_site, tmp_path):
     assert "typed just before" in (tmp_path / "at home" / FIRST).read_text(encoding="utf-8")
     options = ["--lessons", "00", "--out", tmp_path / "results", "--allow-unconfined"]
     tutorlib("grade", work.parent, *options)
-    with (tmp_path / "results/gradebook.csv").open(encoding="utf-8-sig") as file:
+    with (tmp_path / "results/totals.csv").open(encoding="utf-8-sig") as file:
         (row,) = csv.DictReader(file)
     assert float(row["total"]) == 2
 

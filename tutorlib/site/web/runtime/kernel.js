@@ -23,6 +23,7 @@ export async function loadPyodide({ packages, channel, ...options }) {
       import pyodide_kernel
       from tutorlib.site.inside.kernel import fit
       fit(pyodide_kernel.ipython_shell, pyodide_kernel.stdout_stream, pyodide_kernel.stderr_stream)
+      import tutorlib.exercises, tutorlib.tf  # while the learner reads, so the first cell is quick
     `);
     // The kernel would set a handler that only writes to a log, and the cell would never end.
     const crashed = () => page.postMessage("crashed");
