@@ -79,6 +79,23 @@ def test_the_old_file_is_kept_and_named_and_the_next_start_does_nothing(
     assert snapshot(folder) == after
 
 
+def test_a_cell_that_needs_a_dropped_name_is_noted_once_and_stops_nothing(folder, lesson, release):
+    lesson["cells"].append(cell("scores = 1\nkept = 2") | {"id": "last"})
+    release(lesson, "1.1")
+    prepare(folder)
+    copy = load(path := folder / FIRST)
+    copy["cells"] += [cell("print(kept)"), cell("print(scores)")]
+    path.write_bytes(as_jupyter(copy))
+    for version in ("1.2", "1.3"):
+        by_id(lesson)["last"]["source"] = f"kept = {version}"
+        release(lesson, version)
+        prepare(folder)
+        note = merge.NAMES_GONE.format("`scores`")
+        assert texts(path)[-4:] == [f"kept = {version}", "print(kept)", note, "print(scores)"]
+        tags = [each["metadata"].get("tags") for each in load(path)["cells"][-3:]]
+        assert tags == [None, None, ["raises-exception"]]
+
+
 def test_only_the_latest_starter_is_shown_above_an_answer(folder, path, lesson, release):
     answer(path, bill=MINE)
     for version, changed in [("1.1", "answer-bill"), ("1.2", "answer-bill"), ("1.3", "cell-1")]:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from tutorlib.classroom.answer_key import AnswerKey
-from tutorlib.classroom.names import names_defined, names_used
+from tutorlib.exercises.cell_names import names_defined, names_used
 
 CHECK_LINE = re.compile(r"""\s*((check|hint|solution)\(["']\w*["']\);?\s*)?(#.*)?""")
 # These run their cell as one statement, and hide its source from tf.function.
@@ -105,7 +105,9 @@ class Plan:
     def may_change(self, name: str, checked_in: Action) -> bool:
         """Might the notebook end with another value than the one that was seen at this step?"""
         cells = [cell for cell, names in self.answered.items() if name in names]
-        return len(cells) > 1 or (
+        # A cell that only reads the name can still change a dict or a list: `shapes[6] = "zero"`.
+        cells += [cell for cell in self.answered if name in names_used(cell.code)]
+        return len(set(cells)) > 1 or (
             isinstance(checked_in, Cell) and any(c.position >= checked_in.position for c in cells)
         )
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tutorlib.classroom.errors import GradingError
-from tutorlib.classroom.names import names_defined, names_used
 from tutorlib.classroom.solutions import CODE_CELL
+from tutorlib.exercises.cell_names import names_defined, names_used
 from tutorlib.exercises.course import Course, borrow
 
 LESSON = "01_homework"

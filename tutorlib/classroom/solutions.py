@@ -4,7 +4,7 @@ import ast
 import builtins
 import re
 
-from tutorlib.classroom.names import names_defined, names_used
+from tutorlib.exercises.cell_names import names_defined, names_used
 from tutorlib.exercises.course import CourseError, Lesson
 from tutorlib.exercises.declare import MultipleChoice, Written
 from tutorlib.exercises.declare_quiz import Quiz

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from tutorlib.classroom.answer_key import AnswerKey
 from tutorlib.classroom.intake.notebook import CHECK
-from tutorlib.classroom.names import names_defined
 from tutorlib.classroom.plan import CHECK_LINE
+from tutorlib.exercises.cell_names import names_defined
 
 LONGEST = 20_000  # characters that are kept from outside the quotes
 COMPARED_CELLS = 20

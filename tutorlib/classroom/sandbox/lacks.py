@@ -9,9 +9,9 @@ from typing import Any
 
 from IPython.core.error import UsageError
 
-from tutorlib.classroom.names import names_used
 from tutorlib.core.advice import advised
 from tutorlib.core.errors import Message, Reason
+from tutorlib.exercises.cell_names import names_used
 from tutorlib.exercises.origins import names_bound
 
 ANY_NAME = "*"  # what `from x import *` and `%run` may set

@@ -3,11 +3,13 @@
 Text is never merged within a cell: a cell that they typed in arrives whole, as they left it.
 """
 
+import builtins
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from tutorlib.exercises.cell_names import names_defined, names_used
 from tutorlib.exercises.keeping.matching import ANSWER, CHECK, Copy
 from tutorlib.exercises.keeping.saved import Cell, Json, digest_of
 
@@ -17,6 +19,11 @@ NEW_STARTER = (
 )
 BOTH_CHANGED = "*You had changed this cell, and so has the course. Your version comes first.*"
 SECOND_VERSION = "*You had two versions of this cell. The first is kept as text, and does not run.*"
+NAMES_GONE = (
+    "*The lesson no longer defines {}, which your next cell uses. The cells that did are in your "
+    "old file, in the folder `old-copies`.*"
+)
+MAY_FAIL = "raises-exception"  # Jupyter's tag for a cell whose error does not stop Run All
 
 _STARTER_NOTE = re.compile(re.escape(NEW_STARTER).replace(r"\{\}", "(.*)"), re.DOTALL)
 _HELPER = re.compile(r"^(?:def|class|(?:from .* )?import(?: .* as)?) +(\w+)", re.MULTILINE)
@@ -90,6 +97,33 @@ def _in_place_of(new: Cell, versions: list[tuple[Cell, bool]]) -> list[Json]:
     return [*notes, *cells, _carried(mine) | {"id": new.id}]
 
 
+def _with_gone_names_noted(
+    cells: list[Json], lesson: Sequence[Cell], copies: Sequence[Copy]
+) -> list[Json]:
+    """A learner's cell may need a name from one of the lesson's cells that has been dropped."""
+    code = {at: "".join(it["source"]) for at, it in enumerate(cells) if it["cell_type"] == "code"}
+    old = [
+        cell.text
+        for copy in copies
+        for at, cell in enumerate(copy.cells)
+        if cell.kind == "code" and at not in copy.typed
+    ]
+    current = [new.text for new in lesson if new.kind == "code"]
+    gone = {name for text in old for name in names_defined(text)}
+    gone = gone.difference(vars(builtins), *map(names_defined, {*current, *code.values()}))
+    code = {at: text for at, text in code.items() if text not in current}
+    noted = []
+    for at, cell in enumerate(cells):
+        tags = cell["metadata"].get("tags")
+        tags = tags if isinstance(tags, list) else []
+        if at in code and MAY_FAIL not in tags and (lacking := gone & names_used(code[at])):
+            listed = ", ".join(f"`{name}`" for name in sorted(lacking))
+            noted.append(_stored("markdown", NAMES_GONE.format(listed)))
+            cell = cell | {"metadata": cell["metadata"] | {"tags": [*tags, MAY_FAIL]}}
+        noted.append(cell)
+    return noted
+
+
 def merge(
     lesson: Sequence[Cell], copies: Sequence[Copy], solved: Collection[str] = ()
 ) -> list[Json]:
@@ -125,4 +159,5 @@ def merge(
         else:
             cells.append(new.stored)
         cells += added[_Spot(place, _AFTER)]
+    cells = _with_gone_names_noted(cells, lesson, copies)
     return [{"id": f"yours-{number}"} | cell for number, cell in enumerate(cells)]
