@@ -14,7 +14,9 @@ from tutorlib.exercises.checker import Checker
 from tutorlib.exercises.course import Course, CourseError
 from tutorlib.exercises.drills.parts import operations, tensors
 from tutorlib.exercises.drills.topics import TOPICS
+from tutorlib.exercises.feedback import verdict_card
 from tutorlib.exercises.quizzes import bank, papers
+from tutorlib.exercises.verdict import Outcome, Verdict
 
 LESSON = "# Week 1\n\n```python\nfrom tutorlib import tf\n```\n\n{{exercise shapes}}\n"
 QUIZ = 'quiz("axis", "product", questions=6, points=3)'
@@ -115,6 +117,64 @@ def test_the_instructor_is_told_why(results):
     assert "typed by Ana" in report
     assert "“s10044”, which is not on the roster" in report
     assert "<b>x" not in report
+
+
+@pytest.fixture(scope="module")
+def slips(course, tmp_path_factory):
+    quiz, folder = quiz_of(course), tmp_path_factory.mktemp("slips")
+    own = {name: cell(quiz, IDS[name]) for name in NAMES}
+    first = {name: quiz.right_answers(IDS[name])[0] for name in NAMES}
+
+    def starting(name, typed):
+        return re.sub(r"(?m)^( +1: ).*", lambda line: line[1] + typed, own[name])
+
+    cells = {
+        "Ana": [starting("Ana", f'"{first["Ana"]}"')],  # no comma
+        "Ben": [starting("Ben", f"“{first['Ben']}”，")],
+        "Cho": [starting("Cho", "unsure,")],
+        "Dev": [starting("Dev", '"about 3 or 4",')],
+        "Eli": [starting("Eli", '"",'), f'shapes[1] = "{first["Eli"]}"'],
+        "Fay": [own["Fay"], "print(shapes)"],
+        "Gus": [re.sub(r"\b[A-Z]{7}\b", "", own["Gus"])],
+        "Hal": [re.sub(r"\b[A-Z]{7}\b", "", cell(quiz, IDS["Hal"], misses=1))],
+        "Ida": [starting("Fay", "unsure,")],
+    }
+    write(folder, {"roster.csv": "name,id\n" + "".join(f"{n},{IDS[n]}\n" for n in cells)})
+    files = {f"{name}/01_week.ipynb": notebook(course, *each) for name, each in cells.items()}
+    return grade(folder, files, course=Course(course.folder), roster=folder / "roster.csv")
+
+
+@pytest.mark.parametrize(
+    ("name", "status", "reason"),
+    [
+        ("Ana", "held", "line by line. 6 of 6"),
+        ("Ben", "held", "line by line. 6 of 6"),
+        ("Cho", "held", "line by line. 5 of 6"),
+        ("Dev", "wrong", "5 of 6"),
+        ("Eli", "held", "answers both"),
+        ("Fay", "correct", "6 of 6"),
+        ("Gus", "correct", "6 of 6"),
+        ("Hal", "held", "By the ID, 5 of 6"),
+    ],
+)
+def test_a_slip_in_the_answer_cell_does_not_cost_the_quiz(slips, name, status, reason):
+    row = by_student(slips / "exercises.csv")[name]
+    assert row["status"] == status
+    assert reason in row["reason"]
+
+
+def test_an_unread_answer_and_a_broken_copy_are_pointed_out(slips):
+    report = (slips / "report.html").read_text(encoding="utf-8")
+    assert "“about 3 or 4”" in report
+    assert "typed by Fay" in report
+    assert page(slips, "Gus").count("✗ Question") == 0
+
+
+def test_a_check_after_a_failed_answer_cell_says_so(course):
+    quiz = quiz_of(course)
+    error = {"type": "NameError", "line": "shapes = {1: zero}", "message": "zero"}
+    failed = Verdict(Outcome.CRASHED, "Its cell failed.", result={"error": error})
+    assert "Its cell failed." in verdict_card(quiz.question(), failed, interactive=False).text
 
 
 def test_feedback_shows_the_students_own_questions(course, results):

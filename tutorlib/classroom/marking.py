@@ -15,7 +15,7 @@ from tutorlib.classroom.replay import Replay, Sighting
 from tutorlib.classroom.sandbox.runner import Sandbox
 from tutorlib.classroom.written import Writing
 from tutorlib.exercises.feedback import verdict_card
-from tutorlib.exercises.quizzes.judging import Sheet
+from tutorlib.exercises.quizzes.judging import Sheet, judge_sheet, quiz_card
 from tutorlib.exercises.verdict import Outcome, Verdict
 
 SHOWN_CODE = 3_000  # characters
@@ -173,7 +173,27 @@ class Marking:
             mark.hold(conflict)
         elif not (seen and seen.verdict.is_accepted) and (cause := self._our_fault(mark, seen)):
             mark.hold(f"The fault may be the grader's: {cause.removesuffix('.')}.")
+        elif question["kind"] == "quiz" and mark.outcome == Outcome.CRASHED:
+            self._read_a_broken_quiz(mark)
         return mark
+
+    def _read_a_broken_quiz(self, mark: Mark) -> None:
+        """One lost comma or quote stops the cell, and must not cost every answer in it."""
+        question, (trial, *_) = self.key.questions[mark.exercise], self.key.trials[mark.exercise]
+        sheet = Sheet.in_text(question, mark.code)
+        verdict = judge_sheet(question, trial, {}, sheet)
+        is_read = any(sheet.answers)
+        reading = f" Its text was read line by line. {verdict.reason}" if is_read else ""
+        mark.hold(f"{mark.reason.removesuffix('.')}.{reading}")
+        if is_read:
+            mark.quiz_id, mark.card = sheet.student, str(quiz_card(question, verdict, sheet).html)
+
+    def _unread_in_quiz(self, name: str) -> list[str]:
+        question, seen = self.key.questions[name], self.seen.get(name)
+        if question["kind"] != "quiz" or not seen or not seen.verdict.result:
+            return []
+        sheet = Sheet.of(question, seen.verdict.result)
+        return sheet.unread(seen.verdict.trial["expected"]["bank"]) if sheet else []
 
     def _words_outside(self, mark: Mark) -> str:
         if self.writing and mark.exercise in self.key.written:
@@ -202,6 +222,9 @@ class Marking:
                 continue
             if mark.outcome == Outcome.CRASHED and (not mark.card or "NameError" in mark.reason):
                 doubts.append(f"{name}: {mark.reason}")
+            elif unread := self._unread_in_quiz(name):
+                quoted = ", ".join(f"“{typed[:40]}”" for typed in unread[:5])
+                doubts.append(f"{name}: what could not be read was marked wrong: {quoted}.")
             elif name in self.shown_correct:
                 doubts.append(f"{name} shows Correct in the notebook, but is not when run afresh.")
             elif len({cell.code for cell in written}) > 1:

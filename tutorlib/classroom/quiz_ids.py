@@ -45,7 +45,7 @@ class QuizIds:
 
     def vetted(self, book: Notebook, marked: Marked) -> Marked:
         for mark in marked.marks:
-            if mark.quiz_id and not mark.needs_a_person:
+            if mark.quiz_id:
                 self._vet(book, mark, marked.doubts)
         return marked
 
@@ -59,13 +59,15 @@ class QuizIds:
             doubts.append(
                 f"{typed}, which belongs to or was also typed by {', '.join(others[:5])}."
             )
+            if mark.needs_a_person:
+                return
             card = mark.card
             mark.hold(
                 "The quiz was answered under an ID that another student has or used. For that "
                 f"ID: {mark.reason} That would earn {mark.automatic:g} of {mark.points:g}."
             )
             mark.card = card
-        elif not owners and any(map(self._has_a_listed_id, authors)):
+        elif not (owners or mark.needs_a_person) and any(map(self._has_a_listed_id, authors)):
             doubts.append(f"{typed}, which is not on the roster. Its own questions were marked.")
 
     def _has_a_listed_id(self, key: str) -> bool:

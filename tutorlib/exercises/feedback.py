@@ -33,9 +33,10 @@ def verdict_card(
     Of `help_on_offer`, what is `held_back` is left out.
     """
     if question["kind"] == "quiz" and verdict.result:
-        from tutorlib.exercises.quizzes.judging import quiz_card
+        from tutorlib.exercises.quizzes.judging import Sheet, quiz_card
 
-        return quiz_card(question, verdict)
+        if sheet := Sheet.of(question, verdict.result):  # there is none if its cell failed
+            return quiz_card(question, verdict, sheet)
     colour, label = _LOOKS[verdict.outcome]
     if verdict.is_shortcut:
         label = "◐ Right result, now for the method"

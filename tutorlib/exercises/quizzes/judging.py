@@ -1,5 +1,8 @@
 """Read a quiz's answer cell, judge it, and show the student their own paper."""
 
+import re
+import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,7 +10,7 @@ from tutorlib.exercises import cards
 from tutorlib.exercises.cards import Card, box, code, words
 from tutorlib.exercises.drills import replies
 from tutorlib.exercises.drills.answers import EXAMPLES, Form, Kind
-from tutorlib.exercises.quizzes.bank import Item
+from tutorlib.exercises.quizzes.bank import Bank, Item
 from tutorlib.exercises.quizzes.papers import paper, paper_code, plain_id
 from tutorlib.exercises.running import Question, Result
 from tutorlib.exercises.values import Data, to_python
@@ -15,6 +18,8 @@ from tutorlib.exercises.verdict import Outcome, Trial, Verdict
 from tutorlib.views.parse import InputError
 
 LONGEST = 300  # characters of an ID or an answer that are read
+QUOTES = "\"'“”‘’"
+ENTRY = re.compile(rf"^[ \t{QUOTES}]*(id|paper|\d+)[ {QUOTES}]*:([^#\n]*)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -29,10 +34,43 @@ class Sheet:
     def of(cls, question: Question, result: Result) -> "Sheet | None":
         if result.get("value", {}).get("kind") != "dict":
             return None
-        items = result["value"]["items"]
+        return cls._filled(question, result["value"]["items"], _as_typed)
+
+    @classmethod
+    def in_text(cls, question: Question, cell: str) -> "Sheet":
+        """What a cell that does not run seems to say, read line by line."""
+        entries = dict(ENTRY.findall(unicodedata.normalize("NFKC", cell)))
+        return cls._filled(question, entries, lambda text: text.strip(f" ,}}{QUOTES}")[:LONGEST])
+
+    @classmethod
+    def _filled(
+        cls, question: Question, entries: dict[str, Any], as_text: Callable[[Any], str]
+    ) -> "Sheet":
         keys = ["id", "paper", *map(str, range(1, len(question["bank"]) + 1))]
-        student, code, *answers = (_as_typed(items[key]) if key in items else "" for key in keys)
+        student, code, *answers = (as_text(entries[key]) if key in entries else "" for key in keys)
         return cls(student, plain_id(code).upper(), answers)
+
+    def right(self, bank: Bank, code: str) -> int:
+        """How many answers are right, on the paper that has this code."""
+        return sum(map(_is_right, paper(bank, code), self.answers))
+
+    def settled_code(self, bank: Bank) -> str:
+        """The code of the paper that was answered, or "" if that is in doubt.
+
+        Full marks on the ID's own paper, and on that alone, make up for a spoilt code.
+        """
+        due = paper_code(bank, self.student)
+        is_proved = self.right(bank, due) == len(self.answers) > self.right(bank, self.code)
+        return due if plain_id(self.student) and (self.code == due or is_proved) else ""
+
+    def items(self, bank: Bank) -> list[Item]:
+        """The questions that were most probably answered."""
+        return paper(bank, self.settled_code(bank) or self.code or paper_code(bank, self.student))
+
+    def unread(self, bank: Bank) -> list[str]:
+        """The answers that were typed and cannot be read."""
+        pairs = zip(self.items(bank), self.answers, strict=True)
+        return [typed for item, typed in pairs if typed and _read(item, typed)[1]]
 
 
 def _as_typed(data: Data) -> str:
@@ -61,20 +99,22 @@ def judge_quiz(question: Question, trial: Trial, result: Result) -> Verdict:
     if not (sheet := Sheet.of(question, result)):
         reason = f'`{question["name"]}` should be a dict with an `"id"`, as it is in the starter.'
         return Verdict(Outcome.WRONG, reason)
+    return judge_sheet(question, trial, result, sheet)
+
+
+def judge_sheet(question: Question, trial: Trial, result: Result, sheet: Sheet) -> Verdict:
     if not any(sheet.answers):
         return Verdict(Outcome.NOT_ATTEMPTED, "No question is answered yet.", None, trial, result)
     if question.get("secret"):
         return Verdict(Outcome.RECEIVED, "", None, trial, result)
     bank, total = trial["expected"]["bank"], len(sheet.answers)
-    due = paper_code(bank, sheet.student)
-    right, by_code = (
-        sum(map(_is_right, paper(bank, code), sheet.answers)) for code in (due, sheet.code)
-    )
-    if not plain_id(sheet.student) or sheet.code != due:
+    right = sheet.right(bank, paper_code(bank, sheet.student))
+    if not sheet.settled_code(bank):
         reason = (
             "The quiz's paper code does not go with its ID, so it is not certain which questions "
-            f"were answered. By the code, {by_code} of {total} answers are right. By the ID, "
-            f"{right} of {total} are."
+            "were answered: one of the two was changed, or the quiz was drawn again. "
+            f"By the code, {sheet.right(bank, sheet.code)} of {total} answers are right. "
+            f"By the ID, {right} of {total} are."
         )
         return Verdict(Outcome.RECEIVED, reason, None, trial, result)
     outcome = Outcome.CORRECT if right == total else Outcome.WRONG
@@ -82,13 +122,10 @@ def judge_quiz(question: Question, trial: Trial, result: Result) -> Verdict:
     return Verdict(outcome, reason, None, trial, result, partial=right / total % 1)
 
 
-def quiz_card(question: Question, verdict: Verdict) -> Card:
-    sheet = Sheet.of(question, verdict.result)
-    assert sheet
+def quiz_card(question: Question, verdict: Verdict, sheet: Sheet) -> Card:
     if question.get("secret"):
         return _to_answer(question, sheet)
-    bank = verdict.trial["expected"]["bank"]
-    items = paper(bank, sheet.code or paper_code(bank, sheet.student))
+    items = sheet.items(verdict.trial["expected"]["bank"])
     marked = map(_marked, range(1, len(items) + 1), items, sheet.answers)
     return box(cards.GREY, question["title"], words(verdict.reason), *marked)
 
