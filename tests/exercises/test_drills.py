@@ -167,6 +167,15 @@ SOME = Form(Kind.SOME, options={name: name for name in "abc"})
         (answers.TEXT, "a/b:0", ["a/b:0", '"a/b:0"'], ["a/b"]),
         (Form(Kind.ONE, options={"same": "No change", "up": "Up"}), "same", ["no change"], ["UP"]),
         (SOME, ["a", "c"], ["c a", "A and C", "['a', 'c']"], ["a", "a, b, c"]),
+        (SOME, ["a", "c"], ["ac", "AC"], ["ab", "abc"]),
+        (answers.RANK, 2, ["two", "rank 2", "The rank is 2."], ["three"]),
+        (answers.SHAPE, [4, 3], ["(4, 3).", "TensorShape([4, 3])", "the shape is 4x3"], ["(4,)."]),
+        (answers.SHAPE_OR_FAILS, "error", ["Error!", "it fails", "an InvalidArgumentError"], []),
+        (answers.NUMBER, 3, ["epoch 3", "3.", "three"], ["epoch 4", ".3"]),
+        (answers.NUMBERS, [40, 30], ["40 and 30", "40. 30."], ["30 and 40"]),
+        (answers.TEXT, "model/rate:0", ["model/rate:0"], ["rate:0", "/rate:0"]),
+        (Form(Kind.ONE, options={"zero": "Zero", "None": "None"}), "zero", ["0", "0.0"], ["none"]),
+        (Form(Kind.ONE, options={"A": "A", "C": "C"}), "C", ["model C", "c."], ["model A"]),
     ],
 )
 def test_the_ways_to_type_an_answer(form, answer, accepted, refused):
@@ -187,7 +196,7 @@ def test_any_typing_is_read_or_refused_in_words(kind):
         assert form.write(given)
 
 
-@pytest.mark.parametrize("typed", ["", "(2,", "two", "open('made', 'w')", "9**9**9", "<b>x</b>"])
+@pytest.mark.parametrize("typed", ["", "(2,", "twoo", "open('made', 'w')", "9**9**9", "<b>x</b>"])
 def test_a_typo_costs_nothing_and_is_never_run(typed, tmp_path):
     for question in (each for topic in TOPICS for each in questions(topic, 4)):
         asking = Round("", [question])

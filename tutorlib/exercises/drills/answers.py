@@ -13,6 +13,9 @@ from tutorlib.views import parse
 from tutorlib.views.parse.syntax import pythonic
 
 FAILS = "error"  # the answer when the code raises
+SAYS_IT_FAILS = re.compile(r"(?i)(it )?((raises|gives) )?(an? )?[a-z]*error|(it )?fails")
+LABEL = re.compile(r"(?i)^(the )?(answer|dtype|epoch|model|rank|shape|value)\b( is\b)?\s*[:=]?\s*")
+DIGITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 
 
 class Kind(StrEnum):
@@ -64,10 +67,14 @@ class Form:
         """What the learner typed, as an answer. It is parsed, never run."""
         typed = unicodedata.normalize("NFKC", pythonic(typed))
         word = typed.strip(" \"'`")
-        if word.lower() == FAILS and self.kind is not Kind.SOME:
+        if self.kind is not Kind.TEXT:
+            word = LABEL.sub("", word).rstrip(".!。")
+        if SAYS_IT_FAILS.fullmatch(word) and self.kind is not Kind.SOME:
             return FAILS
         if self.options:
             return self._chosen(word)
+        if self.kind in (Kind.RANK, Kind.NUMBER) and word.lower() in DIGITS:
+            word = str(DIGITS.index(word.lower()))
         if not word:
             raise parse.InputError(f"Type an answer first, such as `{EXAMPLES[self.kind]}`.")
         match self.kind:
@@ -90,9 +97,13 @@ class Form:
         named = set(re.findall(r"\w+", typed.lower())) - {"and"}
         choices = ", ".join(f"`{option}`" for option in self.options)
         if self.kind is Kind.ONE:
+            if digit := re.fullmatch(r"([0-9])(\.0*)?", typed):
+                typed = typed if typed in known else DIGITS[int(digit[1])]
             if typed.lower() not in known:
                 raise parse.InputError(f"Choose one of these: {choices}.")
             return known[typed.lower()]
+        if re.fullmatch("".join(f"(?:{re.escape(key)})?" for key in self.options), typed.lower()):
+            named = {key for key in self.options if key in typed.lower()}  # run together: "acd"
         if not named or not named <= known.keys():
             raise parse.InputError(f"Choose one or more of these: {choices}.")
         return [option for option in self.options if option.lower() in named]
@@ -127,7 +138,7 @@ def figures(value: Any) -> str:
 
 
 def _shape(typed: str) -> list[int | None]:
-    typed = re.sub(r"(?i)^shape\s*=?\s*", "", typed)
+    typed = re.sub(r"(?i)^(?:tf\.)?TensorShape\((.*)\)$", r"\1", typed)
     typed = re.sub(r"(?i)none|\?", "None", typed)
     typed = re.sub(r"(?<=[\de])(?:\s*(?:[xX×*]|by)\s*|\s+)(?=[\dN])", ", ", typed)
     typed = re.sub(r"(?<=\d)\.0*(?!\d)", "", typed)
@@ -169,6 +180,7 @@ def _number(typed: str) -> float:
 
 
 def _numbers(typed: str) -> list[Any]:
+    typed = re.sub(r"(?i),? and ", ", ", typed)
     typed = re.sub(r"(?<=[\d.\]])\s+(?=-?[\d.]|\[)|(?<=\])(?=\[)", ", ", _without_fractions(typed))
     if typed.count("[") > 1:
         return _finite(parse.nested(typed if re.match(r"\[\s*\[", typed) else f"[{typed}]"))

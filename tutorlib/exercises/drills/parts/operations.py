@@ -274,6 +274,11 @@ def joined(rng: Random) -> Question:
         result[axis] += b[axis]
         fits = a[1 - axis] == b[1 - axis]
         why = f"`concat` adds up the lengths of axis {axis}. Those of the other axis must be equal."
+    if not fits and how == "stack":
+        why = f"`stack` needs equal shapes, and `{a}` is not `{tuple(b)}`."
+    elif not fits:
+        other = 1 - axis
+        why = f"`concat` needs equal lengths on axis {other}, and {a[other]} is not {b[other]}."
 
     def picture() -> draw.Drawing:
         inputs = draw.grid([["a", lengths(a)], ["b", lengths(b)]], gap=8)

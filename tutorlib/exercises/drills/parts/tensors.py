@@ -201,7 +201,9 @@ def dtypes_mixed(rng: Random) -> Question:
         WHAT_DTYPE,
         f"a = tf.constant({m}, tf.{first})\nb = tf.constant({n}, tf.{second})\na + b",
         DTYPE,
-        "Two tensors must have the same dtype to be added, and the result has it too.",
+        "Two tensors must have the same dtype to be added, and the result has it too."
+        if first == second
+        else f"Two tensors must have the same dtype to be added, and `{first}` is not `{second}`.",
         answer,
         lambda: becomes(draw.row(*pair, gap=8), "", end),
     )
@@ -225,7 +227,10 @@ def overflow(rng: Random) -> Question:
     start, extra = rng.randrange(200, 256, 5), rng.randrange(10, 70, 10)
     total = start + extra
     steps = [(f"+ {extra}", str(total))] + [("− 256", str(total - 256))] * (total > 255)
-    why = "A `uint8` holds 0 to 255. A sum above 255 starts again from 0, so it loses 256."
+    if total > 255:
+        why = f"A `uint8` holds 0 to 255. The sum, {total}, starts again from 0, so it loses 256."
+    else:
+        why = f"A `uint8` holds 0 to 255. The sum, {total}, fits, so nothing is lost."
     code = f"tf.constant({start}, tf.uint8) + {extra}"
     return Question(WHAT_VALUE, code, NUMBER, why, total % 256, lambda: chain(str(start), *steps))
 
