@@ -181,7 +181,7 @@ def test_the_chooser_names_a_wrong_file_and_offers_a_zip_that_is_in_the_folder(f
     before = snapshot(folder)
     file = {"name": "<b>.pdf", "type": "", "size": 4, "last_modified": 0, "content": b"%PDF"}
     if chooser.upload.has_trait("_counter"):  # ipywidgets 7 sends a file in three parts
-        chooser.upload.set_state({"metadata": [file], "data": [file["content"]], "_counter": 1})
+        chooser.upload.set_state({"metadata": [file], "data": [memoryview(b"%PDF")], "_counter": 1})
     else:
         chooser.upload.set_state({"value": [file]})
     assert "&lt;b&gt;.pdf is not a zip file" in chooser.card.value
