@@ -4,7 +4,7 @@ import re
 import shlex
 import textwrap
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 ASKS = ("value", "shape", "rank", "dtype")
@@ -48,7 +48,7 @@ class Guess:
     @classmethod
     def of(cls, stored: dict[str, Any]) -> "Guess":
         """From a practice file."""
-        return cls(**stored | {"options": [Option(*option) for option in stored["options"]]})
+        return replace(cls(**stored), options=[Option(*option) for option in stored["options"]])
 
     @property
     def code(self) -> str:

@@ -6,6 +6,7 @@ from math import floor, log10
 from typing import Any
 
 import numpy as np
+from markupsafe import escape
 
 from tutorlib.exercises.cards import AMBER, BLUE, GREEN, GREY, Card, Live, box, inline, words
 from tutorlib.exercises.checker import present
@@ -76,7 +77,7 @@ class Asking:
             said, is_right, reply = inline(given.text), given.is_right, given.reply
             answer = inline(next(option.text for option in self.guess.options if option.is_right))
         else:
-            said, answer = self.form.write(given), self.form.write(self.answer)
+            said, answer = escape(self.form.write(given)), escape(self.form.write(self.answer))
             is_right, reply = self.form.agree(given, self.answer), ""
         if is_right:
             return card(GREEN, inline("✓ You guessed right: {}").format(said), reply)
@@ -104,6 +105,10 @@ class Asking:
             except InputError as error:
                 trouble.value = box(GREY, "That could not be read", words(str(error))).html
 
+        def on_key(_field: Any, message: dict[str, Any], _buffers: Any) -> None:
+            if message.get("event") == "submit":
+                read()
+
         if self.guess.options:
             controls.children = [
                 button(inline(option.text).striptags(), partial(settle, option))
@@ -116,7 +121,7 @@ class Asking:
                 continuous_update=False,  # it is sent whole, just before its Enter
                 style={"description_width": "auto"},
             )
-            field.on_msg(lambda _, message, __: message.get("event") == "submit" and read())
+            field.on_msg(on_key)
             give_up = button("No idea", partial(settle, NO_IDEA))
             controls.children = [field, button("Guess", read, "primary"), give_up]
         style = ipywidgets.HTML(_LABELS_WRAP, layout={"display": "none"})
