@@ -76,7 +76,7 @@ def test_a_mistake_is_recognised_on_evidence(declare, expression, mistake):
             "just those in which the number of entries along axis 1 of `x` is below 4",
         ),
         ("tf.reduce_sum(x, 1) * min(k, 5)", "just those in which `k` is below 6"),
-        ("tf.reduce_sum(x * x / x, 1) * k", "`nan` comes from"),
+        ("tf.reduce_sum(x * x / x, 1) * k", "`nan` can come from"),
         ("tf.reduce_sum(x, 1) * k + 0.003 * tf.sin(x[:, 0])", "very near the right ones"),
         ("tf.stack(x, x, axis=1) * k", "go in one list"),
         (
@@ -161,3 +161,15 @@ def test_none_is_put_down_to_its_own_cause(declare, real, inside, last, said, sa
 def test_what_was_printed_is_shown_as_a_terminal_would_leave_it(declare):
     code = r'def f(x, k): print("\x1b[1m1/9\x1b[0m\b\b\b\r9/9", end=""); print("\r\ndone")'
     assert card(declare(SHOP), code).endswith("printed:\n    9/9\n    done")
+
+
+def test_gaps_in_an_input_are_no_repeats_and_explain_no_nan(declare):
+    gappy = declare("""
+@exercise(given=lambda rng: {"x": np.append(
+    rng.numbers(rng.length(), 1, 99.0, distinct=True), [np.nan] * rng.pick([0, 2]))})
+def f(x):
+    "Task."
+    return tf.reduce_sum(tf.where(tf.math.is_nan(x), 0.0, x))
+""")
+    said = card(gappy, "def f(x): return tf.reduce_sum(x)")
+    assert "`x` holds a `nan`" in said and "0 ÷ 0" not in said

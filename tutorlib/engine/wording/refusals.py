@@ -112,6 +112,7 @@ def ambiguous_truth(tensor: Any) -> ValueError:
         "Use a.any() or a.all()",
         f"`if`, `and` and `or` need one answer, and this tensor has shape {tensor.dims}.",
         "Use tf.reduce_any or tf.reduce_all for one answer, or tf.where to choose by element.",
+        "To join comparisons by element, write (a < b) & (b < c), with the brackets.",
     )
 
 

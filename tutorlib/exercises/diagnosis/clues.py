@@ -8,7 +8,8 @@ from tutorlib.core.errors import Reason
 from tutorlib.exercises.diagnosis.case import Case, parts
 from tutorlib.exercises.diagnosis.patterns import pattern
 from tutorlib.exercises.diagnosis.relations import relation
-from tutorlib.exercises.running import FRESH_GRAPH, Question, Result
+from tutorlib.exercises.running import FRESH_GRAPH, Question
+from tutorlib.exercises.values import Data, leaves
 
 _PYTHONS_WORDS = {
     "multiple values for argument 'axis'": (
@@ -110,18 +111,15 @@ def _uncalled(shown: Case) -> str | None:
 
 
 def _not_finite(shown: Case) -> str | None:
-    def odd(result: Result) -> list[float]:
-        values = (value for part in parts(result) for value in part.get("values", ()))
+    def odd(found: list[Data]) -> list[float]:
+        values = (value for part in found for value in part.get("values", ()))
         return [value for value in values if isinstance(value, float) and not math.isfinite(value)]
 
-    if (
-        "value" not in shown.result
-        or odd(shown.trial["expected"])
-        or not (found := odd(shown.result))
-    ):
+    given = [part for data in shown.inputs.values() for part in leaves(data)]
+    if "value" not in shown.result or odd(given + parts(shown.trial["expected"])):
+        return None
+    if not (found := odd(parts(shown.result))):
         return None
     if any(map(math.isnan, found)):
-        return (
-            "`nan` comes from a step such as 0 ÷ 0, `inf` ÷ `inf` or the root of a negative number."
-        )
+        return "`nan` can come from 0 ÷ 0, `inf` ÷ `inf` or the root of a negative number."
     return "`inf` comes from a division by 0, the log of 0, or a number too large for its dtype."

@@ -81,7 +81,8 @@ def _facts(inputs: dict[str, Data]) -> Iterator[Fact]:
             "a negative number": (values < 0).any(),
             "a zero": (values == 0).any(),
             "a number with a fraction": (values[np.isfinite(values)] % 1 != 0).any(),
-            "some value more than once": len(np.unique(values)) < len(values),
+            "some value more than once": len(np.unique(values, equal_nan=False)) < len(values),
+            "a `nan`": np.isnan(values).any(),
         }
         verb = "holds" if axes else "is"
         yield from ((_EDGE, f"`{name}` {verb} {edge}") for edge, holds in edges.items() if holds)

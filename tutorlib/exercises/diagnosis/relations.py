@@ -51,7 +51,7 @@ def relation(question: Question, cases: Sequence[Case], shown: Case) -> str | No
     arrays = [(to_array(want).astype(float), to_array(got).astype(float)) for want, got in pairs]
     with np.errstate(all="ignore"):
         words = _an_input(question, cases, arrays) or next(_fitting(question, arrays, cases), None)
-    whose = "your numbers" if len(values[0]) == 1 else "your numbers in that part"
+    whose = "your numbers" if len(values[0]) == 1 else "your numbers in the first wrong part"
     return words and f"On every input tried, {whose} are {words}."
 
 
