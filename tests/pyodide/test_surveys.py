@@ -30,6 +30,8 @@ DIFFERENT_CASES = {
     "exact: half floats are added up in more precision": "No module named 'ml_dtypes'",
     "exact: arrays of booleans and of numbers in one list": INT32,
     "pipelines: changing an array afterwards leaves the dataset alone": INT32,
+    "keras: nested outputs": INT32,
+    "mistakes: indexing with an array of positions": INT32,
     "syllabus: features paired with labels": INT32,
     "tensors: the dtypes of Python numbers and of NumPy numbers": INT32,
     "tracing: NumPy arguments are tensors": INT32,
