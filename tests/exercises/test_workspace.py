@@ -10,8 +10,9 @@ import pytest
 from tests.memory.records import states, version_1
 from tutorlib.cli import main
 from tutorlib.exercises import bundle, progress
+from tutorlib.exercises.course import CourseError
 from tutorlib.exercises.keeping import editions
-from tutorlib.workspace.lab import lab_arguments
+from tutorlib.workspace.lab import lab_arguments, open_lab
 
 FIRST = "00_start_here.ipynb"
 MANIFEST = {bundle.MANIFEST: '{"version": 1}'}
@@ -142,3 +143,9 @@ def test_bad_input_gets_one_clear_line(command, said, capsys):
     Path("cut.zip").write_bytes(b"PK\x03\x04")
     assert main(command) == 1
     assert said in capsys.readouterr().err
+
+
+def test_jupyterlab_is_not_opened_with_widgets_that_it_cannot_draw(monkeypatch, tmp_path):
+    monkeypatch.setattr("tutorlib.workspace.lab.version", {"ipywidgets": "7.7.1"}.get)
+    with pytest.raises(CourseError, match="upgrade ipywidgets"):
+        open_lab(tmp_path, [])

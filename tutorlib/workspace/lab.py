@@ -4,10 +4,12 @@ import os
 import sysconfig
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from tutorlib.exercises.course import CourseError
 from tutorlib.workspace.folder import DEFAULT_FOLDER, first_notebook, is_a_release
 
 _NEWS_PLUGIN = "@jupyterlab/apputils-extension:announcements"
@@ -49,6 +51,11 @@ def open_lab(folder: Path, options: Sequence[str]) -> None:
     from jupyter_core.application import NoStart
     from jupyterlab.labapp import LabApp
 
+    if version("ipywidgets").startswith("7."):  # tutorlib allows it for Colab, which draws its own
+        raise CourseError(
+            "JupyterLab cannot show the widgets of ipywidgets 7. "
+            "Run `pip install --upgrade ipywidgets`, and start again."
+        )
     # So that cells and terminals find this environment's commands, even if it is not activated.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     # A login shell would set PATH afresh. The learner's Jupyter settings outrank this one.
