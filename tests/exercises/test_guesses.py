@@ -128,7 +128,7 @@ def test_a_typed_guess_is_held_against_the_last_line(page, asks, code, shows, ri
 def test_a_typo_reveals_nothing(page):
     cell = page(TYPED.format(asks="rank", code="tf.zeros([7])", shows="(7,)"))
     shown, (field, submit, _), trouble = parts(cell.run())
-    field.value = "one"
+    field.value = "a few"
     submit.click()
     assert "whole number" in trouble.value and "(7,)" not in shown.value
 
@@ -221,4 +221,20 @@ $x^2$
     text = "\n".join(cell.source for cell in assemble(course.lesson("02"), course=course).cells)
     assert text.startswith("# Title\n\nAbout 40 minutes · Builds on [01 Title](01_a.ipynb)\n")
     assert "</summary>\n\n$x^2$\n\n</details>" in text
-    assert "go on to [The `end`?](#The-end%3F)" in text and "place to stop" in text
+    assert "go on to [The `end`?](#The-end?)" in text and "place to stop" in text
+
+
+def built(number):
+    course = Course.builtin()
+    return [cell.source for cell in assemble(course.lesson(number), course=course).cells]
+
+
+def test_the_end_of_a_route_leads_to_a_lesson_that_it_prepares_for():
+    assert "[After the short route: Did it learn? →](23_did_it_learn.ipynb)" in built("20")[-1]
+    assert "Next on the short route" in built("18")[-1]
+    assert "route" not in built("17")[-1] + built("21")[-1] + built("29")[-1]
+
+
+def test_a_lesson_looks_back_only_if_there_is_something_to_ask():
+    assert "look_back()" not in built("01")
+    assert "look_back()" in built("02")

@@ -185,6 +185,19 @@ def test_a_measurement_out_of_bounds(manual):
     assert "between 0.9 and 1.1" in verdict_on(manual["roll"], code).reason
 
 
+def test_a_pass_on_a_single_measurement_says_the_score(declare):
+    exercise = declare('''
+        @exercise(observe=lambda answer: {"accuracy": answer(), "rows": 5}, trials=1,
+                  bounds={"accuracy": (0.9, None)}, hints=["a", "b"], why="c",
+        )
+        def reader():
+            """Task."""
+            return 0.95
+    ''')
+    verdict = verdict_on(exercise, "def reader(): return 0.96875")
+    assert (verdict.outcome, verdict.reason) == ("correct", "Your result for `accuracy` is 0.9688.")
+
+
 def test_a_missing_placeholder_is_named(manual):
     verdict = verdict_on(manual["named_area"], "def named_area(): return tf.constant(1.0)")
     assert 'name="side"' in verdict.reason

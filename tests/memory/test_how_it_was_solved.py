@@ -5,6 +5,7 @@ import pytest
 from tutorlib.exercises import checker, progress
 from tutorlib.exercises.asking_for_help import HelpButtons
 from tutorlib.exercises.cards import inline
+from tutorlib.exercises.check_mode import MODE_VARIABLE
 from tutorlib.exercises.course import Course
 from tutorlib.exercises.memory import logbook
 from tutorlib.exercises.progress import Fact, How, Standing
@@ -140,7 +141,7 @@ def test_help_is_on_no_page_until_its_button_is_tapped(learner, monkeypatch):
 
 
 def test_a_stored_lesson_holds_no_hints(learner, monkeypatch):
-    monkeypatch.setenv(checker.MODE_VARIABLE, "unrecorded")
+    monkeypatch.setenv(MODE_VARIABLE, "unrecorded")
     learner.open("01")
     assert "To get help" in learner.run(f"check({CHOICE!r})")
     assert "<details" not in learner.seen[-1].html

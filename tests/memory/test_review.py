@@ -167,6 +167,11 @@ def test_a_warm_up_prefers_what_is_weak_and_never_looks_ahead(learner):
     assert TOPICS[asked[1]].lesson < "07"
 
 
+def test_a_warm_up_begins_with_the_weak_topics_that_the_lesson_builds_on(learner):
+    learner.finish("01", "02", "03", "05", "06", "07", after=[Fact.HINT])
+    assert warm_up(learner, "14") == ["product", "axis"]
+
+
 @pytest.mark.parametrize("lesson", [each for each in COURSE.lessons if each > "02"])
 def test_a_warm_up_asks_two_earlier_questions_and_none_on_skipped_sessions(learner, lesson):
     asked = warm_up(learner, lesson)

@@ -13,6 +13,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from tutorlib.classroom import signposts
 from tutorlib.exercises.course import Course, CourseError, Lesson
 from tutorlib.exercises.declare import Exercise
+from tutorlib.exercises.drills.topics import TOPICS
 from tutorlib.exercises.script import ExerciseSlot, Guess, Needs, Note, Stop
 
 ENGINE_TAG = "engine"  # the cell looks inside our engine, so it cannot run on real TensorFlow
@@ -113,7 +114,7 @@ def assemble(lesson: Lesson, solved: bool = False, course: Course | None = None)
     if first is None or "id" in first or first.source.startswith("guess_first("):
         raise CourseError(f"{lesson.folder}: lesson.md needs a code cell that imports tf, first")
     is_ours = lesson.folder.parent == Course.builtin().folder
-    looks_back = is_ours and bool(lesson.needs)
+    looks_back = is_ours and any(topic.lesson < lesson.number for topic in TOPICS.values())
     used = ["guess_first"] * bool(lesson.guesses) + ["look_back"] * looks_back
     used += ["open_lesson"] + ["review"] * is_ours
     first.source += (

@@ -47,7 +47,8 @@ def detour(needs: Sequence[str], rest: Sequence[Piece], course: Course) -> str:
     prose = "".join(piece for piece in rest if isinstance(piece, str))
     if not (section := SECTION.search(prose)):
         return f"{text} If you are on the short route, this lesson is done."
-    anchor = quote(re.sub(r"[`*]", "", section[1]).strip().replace(" ", "-"))
+    heading = re.sub(r"[`*]", "", section[1]).strip().replace(" ", "-")
+    anchor = quote(heading, safe="!$&'+,/:;=?@")  # JupyterLab looks for it without decoding it
     return f"{text} If you are on the short route, go on to [{section[1].strip()}](#{anchor})."
 
 
@@ -65,9 +66,12 @@ def links(lesson: Lesson, course: Course) -> str:
     following = lessons[at + 1 : at + 2]
     found += [f"**{_link(f'Next: {after.title} →', after)}**" for after in following]
     for name, route in course.routes.items():
-        onward = [each for each in route if each.name > lesson.name][:1]
-        if lesson.name in [each.name for each in route] and onward and onward != following:
-            found.append(
-                f"**{_link(f'Next on the {name} route: {onward[0].title} →', onward[0])}**"
-            )
+        numbers = {each.number for each in route}
+        if lesson.number not in numbers:
+            continue
+        on_it = [each for each in lessons[at + 1 :] if each.number in numbers]
+        onward = on_it or [each for each in lessons[at + 1 :] if numbers >= set(each.needs)]
+        if onward and onward[:1] != following:
+            lead = f"Next on the {name} route" if on_it else f"After the {name} route"
+            found.append(f"**{_link(f'{lead}: {onward[0].title} →', onward[0])}**")
     return "---\n\n" + " · ".join(found) if found else ""

@@ -11,7 +11,7 @@ from tutorlib.exercises.diagnosis import Case, clues, recognise, strays
 from tutorlib.exercises.method import Conduct
 from tutorlib.exercises.receiving import receive
 from tutorlib.exercises.running import Question, Result
-from tutorlib.exercises.values import Data, size
+from tutorlib.exercises.values import Data, size, to_python
 from tutorlib.exercises.verdict import Outcome, Trial, Verdict
 
 MAX_REASON = 500
@@ -89,8 +89,21 @@ def _breach(question: Question, conduct: Conduct, model: Conduct) -> str | None:
 def _judge_the_method(question: Question, cases: Sequence[Case]) -> Verdict:
     if breach := _breach(question, cases[0].result.get("conduct", {}), cases[0].model):
         return Verdict(Outcome.WRONG, breach, is_shortcut=True)
+    if len(cases) == 1:
+        return Verdict(Outcome.CORRECT, _scores(cases[0]))
     which = "both" if len(cases) == 2 else f"all {len(cases)}"
-    return Verdict(Outcome.CORRECT, f"Right on {which} inputs." if len(cases) > 1 else "")
+    return Verdict(Outcome.CORRECT, f"Right on {which} inputs.")
+
+
+def _scores(case: Case) -> str:
+    """What was measured against a bound, so that the learner can try to do better."""
+    if (expected := case.trial["expected"]["value"])["kind"] != "dict":
+        return ""
+    return " ".join(
+        f"Your result for `{name}` is {to_python(case.result['value']['items'][name]):.4g}."
+        for name, wanted in expected["items"].items()
+        if wanted["kind"] == "range"
+    )
 
 
 def _bulk(given: Data) -> tuple[bool, int, int]:

@@ -58,7 +58,7 @@ def _step_parts(step: Step, plan: Plan) -> tuple[Card | str, ...]:
     lesson, exercise = step.lesson, step.exercise
     if step.action is Action.REVIEW:
         review = _link("Take a five-minute review.", plan.review_link)
-        return review, f"Run `review()` in any lesson. Due now: {_some(plan.due)}."
+        return review, f"Run `review()` in any lesson. Due now: {_some(plan.due)}"
     if not lesson:
         return ("You have solved every exercise.",)
     where = f"lesson {lesson.number} ({lesson.title})"

@@ -33,7 +33,10 @@ def review_topics(record: Progress, now: datetime) -> list[Topic]:
 
 
 def warm_up_topics(lesson: Lesson | None, record: Progress, now: datetime) -> list[Topic]:
-    """Earlier topics that are weak or due, or else those on which the lesson builds."""
+    """Earlier topics that are weak or due, with those that the lesson builds on first.
+
+    If there are too few, the rest of what it builds on.
+    """
     course, today = Course.builtin(), now.date()
     met = [e for e in recalls(record, now) if not lesson or e.topic.lesson < lesson.number]
     wanted = [each.topic for each in met if each.is_wanted(today)]
@@ -51,7 +54,8 @@ def warm_up_topics(lesson: Lesson | None, record: Progress, now: datetime) -> li
         for topic in TOPICS.values()
         if topic.lesson == number and (topic in known or number not in skippable)
     ]
-    return list(islice(cycle(dict.fromkeys(wanted + basics)), WARM_UP))
+    needed_today = [topic for topic in basics if topic in wanted]
+    return list(islice(cycle(dict.fromkeys(needed_today + wanted + basics)), WARM_UP))
 
 
 def _foundations(lesson: Lesson, course: Course) -> list[str]:
