@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from tutorlib.exercises.keeping.assignment import release
 from tutorlib.site import runtime
 from tutorlib.site.inside import keeper, kernel
 from tutorlib.site.inside.packs import PackFinder
@@ -82,3 +83,22 @@ def test_the_keeper_carries_work_from_one_folder_to_another(tmp_path):
     assert run("restore", "there")["written"] == [first_lesson()]
     assert b"doubled_prices = 7" in (tmp_path / "there" / first_lesson()).read_bytes()
     assert run("front", "there")["first"] == first_lesson()
+
+
+@pytest.mark.parametrize(
+    ("here", "written"), [("x = ...", "hw.ipynb"), ("x = 1", "hw (restored 1).ipynb")]
+)
+def test_a_restored_assignment_replaces_only_a_blank_one(tmp_path, here, written):
+    cell = {"cell_type": "code", "id": "answer-x", "source": "x = ...", "outputs": []}
+    notebook = {"cells": [cell], "metadata": {"tutorlib": {}}}
+    practice = json.dumps({"notebook": release(tmp_path / "hw.ipynb", notebook)})
+    for name, answer in [("there", "x = 2"), ("here", here)]:
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "hw.practice.json").write_text(practice, encoding="utf-8")
+        text = json.dumps(notebook).replace("x = ...", answer)
+        (tmp_path / name / "hw.ipynb").write_text(text, encoding="utf-8")
+    keeper.run("bundle", str(tmp_path / "there"), zip_file := str(tmp_path / "work.zip"))
+    assert json.loads(keeper.run("restore", str(tmp_path / "here"), zip_file))["written"] == [
+        written
+    ]
+    assert b"x = 2" in (tmp_path / "here" / written).read_bytes()

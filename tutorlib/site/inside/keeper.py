@@ -11,7 +11,9 @@ from typing import Any
 from tutorlib.exercises import bundle
 from tutorlib.exercises.course import CourseError
 from tutorlib.exercises.keeping.assignment import assignments_in, newest_copy
+from tutorlib.exercises.keeping.editions import stamp_in
 from tutorlib.exercises.keeping.restore import restore, settle_for_good
+from tutorlib.exercises.keeping.saved import parse
 from tutorlib.site.inside.front import front_of
 from tutorlib.workspace.folder import prepare
 
@@ -32,7 +34,12 @@ def _bundle(folder: Path, zip_file: Path, _name: str) -> Any:
 
 
 def _restore(folder: Path, zip_file: Path, name: str) -> Any:
-    done = restore(bundle.unpack(zip_file, name), folder)
+    contents = bundle.unpack(zip_file, name)
+    # To open an assignment is to save it, and a blank one must not take the restored one's name.
+    for blank in {str(path) for path, _ in contents}.intersection(assignments_in(folder)):
+        if _is_untouched(folder / blank):
+            (folder / blank).unlink()
+    done = restore(contents, folder)
     settle_for_good(folder)  # every page was stopped first, so none can save over this
     written = [path.relative_to(folder).as_posix() for path in done.written]
     return {
@@ -41,6 +48,12 @@ def _restore(folder: Path, zip_file: Path, name: str) -> Any:
         "isWhole": not done.failures,
         "moved": _moved(folder),
     }
+
+
+def _is_untouched(path: Path) -> bool:
+    saved = parse(path.read_bytes())
+    stamp = stamp_in(saved) if saved else None
+    return bool(saved and stamp and stamp.digests == [cell.digest for cell in saved.cells])
 
 
 def _moved(folder: Path) -> dict[str, str]:
