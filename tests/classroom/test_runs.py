@@ -191,7 +191,7 @@ def test_a_courses_data_reaches_its_release_and_each_student_afresh(tmp_path):
 
 
 def test_a_course_can_start_from_picked_exercises(tmp_path):
-    first, *_, last = Course.builtin().lessons.values()
+    first, last = map(Course.builtin().lesson, ["00", "22"])
     name = "TinyTape"  # it uses tables that a cell of its lesson defines
     new_course(tmp_path / "mine", [first.number, f"{last.number}:{name}"])
     course = Course(tmp_path / "mine")

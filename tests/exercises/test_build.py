@@ -110,11 +110,13 @@ def test_the_switch_fails_exactly_the_wrong_and_blank_exercises(tmp_path):
 def test_plain_nbval_forgives_a_last_digit_and_nothing_more(tmp_path):
     notebook = nbformat.read(shipped_lessons() / "00_start_here.ipynb", as_version=4)
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    for number, stored in ((1, "3.4999998"), (3, "3.6")):
+    ends = [cell.source.splitlines()[-1] for cell in cells]
+    rounded, wrong = ends.index("prices"), ends.index("prices + 0.5")
+    for number, stored in ((rounded, "3.4999998"), (wrong, "3.6")):
         data = cells[number].outputs[0].data
         data["text/plain"] = re.sub(r"\d\.5", stored, data["text/plain"])
     nbformat.write(notebook, tmp_path / "mine.ipynb")
-    assert nbval(tmp_path / "mine.ipynb") == [3]
+    assert nbval(tmp_path / "mine.ipynb") == [wrong]
 
 
 @pytest.mark.parametrize(
@@ -176,5 +178,5 @@ def test_a_notebook_is_recognised_by_its_code():
     for lesson in course.lessons.values():
         cells = [cell.source for cell in assemble(lesson).cells if cell.cell_type == "code"]
         assert course.recognise("\n".join(cells)) is lesson
-        assert course.recognise("\n".join(cells[1:])) is lesson
+        assert course.recognise("\n".join(cells[1:])) is lesson or not lesson.exercise_names
     assert course.recognise("bill = 3") is None

@@ -165,8 +165,7 @@ def test_what_was_printed_is_shown_as_a_terminal_would_leave_it(declare):
 
 def test_gaps_in_an_input_are_no_repeats_and_explain_no_nan(declare):
     gappy = declare("""
-@exercise(given=lambda rng: {"x": np.append(
-    rng.numbers(rng.length(), 1, 99.0, distinct=True), [np.nan] * rng.pick([0, 2]))})
+@exercise(given=lambda rng: {"x": np.r_[1.0 : rng.length() + 1, [np.nan] * rng.pick([0, 2])]})
 def f(x):
     "Task."
     return tf.reduce_sum(tf.where(tf.math.is_nan(x), 0.0, x))

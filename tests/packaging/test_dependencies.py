@@ -47,5 +47,5 @@ def test_every_imported_package_is_declared():
 
 
 def test_an_undeclared_package_is_found():
-    source = "import os, PIL.Image\ndef f():\n    from zmq.a import b\n    import_module('six')"
+    source = "import os, numpy.linalg\ndef f():\n    from zmq.a import b\n    import_module('six')"
     assert undeclared({"f.py": source}) == {"zmq": "f.py", "six": "f.py"}
