@@ -63,7 +63,7 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
             if not isinstance(x, TensorBase):
                 raise failure(
                     ValueError,
-                    f"Passed in object {x!r} of type {type(x).__name__!r}, not tf.Tensor or "
+                    f"Passed in object {x} of type {type(x).__name__!r}, not tf.Tensor or "
                     "tf.Variable or ExtensionType.",
                     "Make it a tensor first: x = tf.constant(x).",
                 )

@@ -143,7 +143,7 @@ def tensor_fed(value: Any, key: Any) -> TypeError:
         TypeError,
         "The value of a feed cannot be a tf.Tensor object. Acceptable feed values include "
         "Python scalars, strings, lists, numpy ndarrays, or TensorHandles. For reference, the "
-        f"tensor object was {value} which was passed to `feed_dict` with key {key}.",
+        f"tensor object was {value} which was passed to the argument `feed_dict` with key {key}.",
         "A feed brings numbers into the graph. Run that tensor first, and feed the result.",
     )
 

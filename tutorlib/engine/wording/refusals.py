@@ -80,6 +80,8 @@ def no_attribute(tensor: Any, name: str) -> Exception:
     elif name == "numpy":
         advice = _NO_VALUE_YET
     words = f"'{printed_name(tensor) if eager else kind}' object has no attribute '{name}'"
+    if name in ("T", "astype", "clip", "ravel", "reshape", "size", "tolist", "transpose"):
+        words = f"{kind} object has no attribute '{name}'."  # TensorFlow words these itself
     return failure(AttributeError, words, advice)
 
 

@@ -69,6 +69,10 @@ class Metric(Configurable, ExplainsOldNames):
         self.update_state(*args, **kwargs)
         return self.result()
 
+    def get_config(self) -> dict[str, Any]:
+        config = super().get_config()
+        return {key: config[key] for key in ("name", "dtype") if key in config} | config
+
     def _checkpoint_parts(self) -> dict[str, Any]:
         return {"variables": self.variables}
 

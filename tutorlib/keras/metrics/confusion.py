@@ -31,6 +31,7 @@ class _Counts(Metric):
 
     def __init__(self, thresholds: Any = None, name: str | None = None, dtype: Any = None) -> None:
         super().__init__(dtype, name)
+        self.init_thresholds = thresholds
         self.thresholds = np.atleast_1d(0.5 if thresholds is None else thresholds).tolist()
         if wrong := [x for x in self.thresholds if not -self._margin <= x <= 1 + self._margin]:
             raise ValueError(f"Threshold values must be in [0, 1]. Received: {wrong}")
@@ -53,6 +54,10 @@ class _Counts(Metric):
             said, label = _CASES[case]
             found = (above if said else 1 - above) * labels[label]
             add_to(getattr(self, case), ops.reduce_sum(found, 0))
+
+    def get_config(self) -> dict[str, Any]:
+        config = super().get_config()
+        return config | {"thresholds": self.init_thresholds} if "thresholds" in config else config
 
     def _passed(self, scores: Tensor) -> Tensor:
         """With even thresholds from 0 to 1, Keras clips each score, and puts it in a bucket."""
