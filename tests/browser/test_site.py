@@ -123,6 +123,9 @@ def test_by_touch_on_a_tablet(built_site, tmp_path):
         page.goto(address)
         page.locator("#map a", has_text="Start here").first.tap()
         lesson = Lesson(page)
+        stored = lesson.cell("with expect_error():").locator(".jp-OutputArea")
+        expect(stored).to_contain_text("raised on purpose")
+        assert "\n," not in "".join(page.locator(".jp-OutputArea").all_text_contents())
         lesson.wait_for_python()
         for source in ("open_lesson(", "explore.cafe()"):
             lesson.cell(source).locator(".tl-run").tap()

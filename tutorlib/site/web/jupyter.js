@@ -3,6 +3,7 @@
 import { mendDrive } from "./drive.js";
 import { block, status } from "./notices.js";
 import { keepAll } from "./offline.js";
+import { joinLinesOnOpening } from "./opening.js";
 import { openPage } from "./page.js";
 import { linkCommands, returnToPlace } from "./place.js";
 import { addRunButtons } from "./run-buttons.js";
@@ -89,6 +90,7 @@ openPage(async (page) => {
   }
   const hash = location.hash;
   const { app, shared } = await startJupyter(page);
+  joinLinesOnOpening(app.serviceManager.contents);
   await mendDrive(page, shared);
   if (kind === "tree") return status("");
   const panel = await openedDocument(app);
