@@ -19,6 +19,24 @@ _PYTHONS_WORDS = {
         "A Python list was indexed as if it were a tensor. Two lists with no comma between them "
         "are read that way too."
     ),
+    "string indices must be integers": (
+        "A piece of text was indexed as if it were a dictionary or a table. Print the value "
+        "before the `[`, to see what it holds."
+    ),
+    "'dict' object has no attribute 'history'": (
+        "That value is a dictionary already, so it needs no `.history`. Look up a key in it."
+    ),
+    "'int' object has no attribute 'removeprefix'": (
+        "A number was given in place of a name. The first argument of `EarlyStopping` is "
+        "`monitor`, so give the patience by name: `patience=...`."
+    ),
+    "expects 1 input(s), but it received 2": (
+        "If those two are the examples and their labels, `fit` needs them as separate arguments. "
+        "A star spreads a pair out: `fit(*pair)`."
+    ),
+    "name 'np' is not defined": (
+        "NumPy has not been imported. If the exercise allows NumPy, run `import numpy as np`."
+    ),
 }
 
 

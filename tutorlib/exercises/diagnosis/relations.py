@@ -91,8 +91,23 @@ def _fitting(
     yield from _scaled_by_a_size(question, arrays, cases)
     if all(_equal(question, np.sort(want, None), np.sort(got, None)) for want, got in arrays):
         yield "the right ones in other places"
-    if all(want.shape == got.shape and np.allclose(got, want, NEAR, NEAR) for want, got in arrays):
+    if any(want.shape != got.shape for want, got in arrays):
+        return
+    wanted, yours = (np.concatenate(side, axis=None) for side in zip(*arrays, strict=True))
+    yield from _held_back(question, wanted, yours)
+    has_fractions = (wanted % 1).any() or (yours % 1).any()
+    if has_fractions and np.allclose(yours, wanted, NEAR, NEAR):
         yield "very near the right ones, as if something were rounded or had a tiny amount added"
+
+
+def _held_back(question: Question, wanted: np.ndarray, yours: np.ndarray) -> Iterator[str]:
+    """A limit that the numbers never pass, as when a filler or a starting value wins."""
+    if len(np.unique(yours)) < 3:
+        return
+    if _equal(question, np.maximum(wanted, yours.min()), yours):
+        yield f"the right ones, except that they never go below {yours.min():.7g}"
+    if _equal(question, np.minimum(wanted, yours.max()), yours):
+        yield f"the right ones, except that they never go above {yours.max():.7g}"
 
 
 def _scalings(arrays: Sequence[tuple[np.ndarray, np.ndarray]]) -> dict[str, Change]:
