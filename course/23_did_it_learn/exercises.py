@@ -166,6 +166,14 @@ def _(history):
     return next((at for at in range(1, len(losses)) if losses[at] >= losses[at - 1]), len(losses))
 
 
+@best_epoch.mistake(
+    "A loss of 1 or more never counts as the lowest, as when the search starts from 1. A loss can "
+    "be any size, so start from infinity."
+)
+def _(history):
+    return max(int(np.argmin([1, *history["val_loss"]])), 1)
+
+
 flat_curves = choice(
     "A colleague trains a digit reader on **correct** labels. It gets about half of the training "
     "set right, and about half of the validation set. What is most likely to help?\n\n"
@@ -317,6 +325,14 @@ def _(losses, patience):
 )
 def _(losses, patience):
     return min(patience, len(losses))
+
+
+@epochs_run.mistake(
+    "That counts the first epoch as a failure, as when its loss is compared with itself. The "
+    "first loss is always a new lowest."
+)
+def _(losses, patience):
+    return stopping_epoch([False, *new_lows(losses)[1:]], patience) or len(losses)
 
 
 def what_was_kept(answer, best_epoch, patience, most):
@@ -577,6 +593,18 @@ def _(model, optimizer, rows, targets):
     return loss
 
 
+@one_update.mistake(
+    "`predict` gives a NumPy array, which the tape cannot follow. Call the model itself: "
+    "`model(rows)`."
+)
+def _(model, optimizer, rows, targets):
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_mean((model.predict(rows, verbose=0) - targets) ** 2)
+    slopes = tape.gradient(loss, model.trainable_variables)
+    optimizer.apply_gradients(zip(slopes, model.trainable_variables))  # noqa: B905
+    return loss
+
+
 def some_slopes(rng):
     size = rng.length(most=4)
     return {
@@ -718,7 +746,8 @@ def on_the_true_digits(answer):
     "and `validation` are pairs of NumPy arrays: rows of 64 pixels from 0 to 1, and typed labels. "
     "Build a new network and train it. It must really read **at least 85%** of the test digits, "
     "which the check keeps to itself.\n\n"
-    "You may call `new_reader`. The check numbers the ten classes differently, so learn from the "
+    "You may call `new_reader`. The check uses other numbers for "
+    "the ten classes, so learn from the "
     "two arguments and nothing else.",
     hints=[
         "You do not know the right number of epochs. Which of your two sets can find it for you?",

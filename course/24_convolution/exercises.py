@@ -75,6 +75,16 @@ def _(line, weights):
     return weights[0] * line[:-2] + weights[1] * line[1:-1] + weights[1] * line[2:]
 
 
+@slide_three.mistake("The middle pixel of each window is left out. All three weights count.")
+def _(line, weights):
+    return weights[0] * line[:-2] + weights[2] * line[2:]
+
+
+@slide_three.mistake("The weights are not used: that is the plain sum of each window.")
+def _(line, weights):
+    return line[:-2] + line[1:-1] + line[2:]
+
+
 @predict(
     "value",
     title="One window by hand",
@@ -188,6 +198,15 @@ def _(picture, weights):
 @find_pattern.mistake("`tf.nn.conv2d` needs four axes, in both the picture and the filter.")
 def _(picture, weights):
     return tf.nn.conv2d(picture, weights, strides=1, padding="VALID")
+
+
+@find_pattern.mistake(
+    "This happens when the filter's height and width have changed places. The filter that you "
+    "were given does fit, so it needs no padding."
+)
+def _(picture, weights):
+    filters = tf.reshape(weights, [weights.shape[1], weights.shape[0], 1, 1])
+    return tf.nn.conv2d(picture[None, :, :, None], filters, 1, "VALID")[0, :, :, 0]
 
 
 @predict(
@@ -311,7 +330,8 @@ def _(maps):
         "A window of 3 takes 2 off the length, and the pooling halves it. The channels come from "
         "the last `Conv2D`.",
     ],
-    why="The side goes 28, 26, 13, 11. The channels go 1, 8, 8, 16. The batch stays as it is.",
+    why="The height and the width go 28, 26, 13, 11. The channels go 1, 8, 8, 16. The batch stays "
+    "as it is.",
 )
 def through_the_stack():
     """Five scans of 28 × 28 pixels go through three layers. What shape comes out?"""
@@ -323,26 +343,27 @@ def through_the_stack():
 
 through_the_stack.mistake(
     'That would be right with `padding="same"`. Without it, each `Conv2D` here takes 2 off '
-    "the side.",
+    "the width.",
     answer=(5, 14, 14, 16),
 )
 through_the_stack.mistake(
-    "The side is 13 after the pooling. The last window of 3 makes it smaller again.",
+    "The width is 13 after the pooling. The last window of 3 makes it smaller again.",
     answer=(5, 13, 13, 16),
 )
 through_the_stack.mistake(
-    "The side is right. But each filter makes **one** channel, from all 8 that it is given.",
+    "The height and width are right. But each filter makes **one** channel, from all 8 that it "
+    "is given.",
     answer=(5, 11, 11, 128),
 )
 through_the_stack.mistake(
-    "The side is 24 after the two `Conv2D` layers alone. The pooling between them halves it.",
+    "The width is 24 after the two `Conv2D` layers alone. The pooling between them halves it.",
     answer=(5, 24, 24, 16),
 )
 through_the_stack.mistake(
     "That is the shape for one scan. The batch axis is still in front.", answer=(11, 11, 16)
 )
 through_the_stack.mistake(
-    "The side is one too many. Both `Conv2D` layers take 2 off, one before the halving and one "
+    "The width is one too many. Both `Conv2D` layers take 2 off, one before the halving and one "
     "after.",
     answer=(5, 12, 12, 16),
 )
@@ -531,7 +552,8 @@ def on_careless_envelopes(answer):
     "as a NumPy array of shape (pictures, 16, 16, 1), and their labels. Build a new network and "
     "train it. It must read **at least 90%** of unseen digits that have moved by up to 3 pixels, "
     "across and up or down.\n\n"
-    "The check numbers the ten classes differently, so learn from the two arguments and nothing "
+    "The check uses other numbers for "
+    "the ten classes, so learn from the two arguments and nothing "
     "else. When it passes, experiment. How few filters will do? Do two layers of small "
     "filters work?",
     hints=[

@@ -87,6 +87,11 @@ def _(rows, name):
     return [np.nan if r[name] in ["NA", "?", ""] else float(r[name]) or np.nan for r in rows]
 
 
+@read_column.mistake("The numbers are still text. Pass each one to `float`.")
+def _(rows, name):
+    return [np.nan if row[name] in ("NA", "?", "") else row[name] for row in rows]
+
+
 def tables_with_gaps(rng):
     columns = rng.length(large=9)
     training = rng.numbers((rng.length() + rng.pick([2, 0, 1, 0]), columns), -6, 30, step=0.5)
@@ -393,6 +398,14 @@ def _(training, new):
     return new - tf.reduce_mean(training, axis=0) / tf.math.reduce_std(training, axis=0)
 
 
+@same_ruler.mistake(
+    "A spread below 1 is treated as 1. Divide by the real spread, however small it is."
+)
+def _(training, new):
+    spread = tf.maximum(tf.math.reduce_std(training, axis=0), 1.0)
+    return (new - tf.reduce_mean(training, axis=0)) / spread
+
+
 def has_a_favourite(training):
     counts = np.unique(training, return_counts=True)[1]
     return np.sum(counts == counts.max()) == 1
@@ -474,6 +487,22 @@ def _(training, new):
 )
 def _(training, new):
     return np.mean(new == np.unique(training, return_counts=True)[1].argmax())
+
+
+@baseline_accuracy.mistake(
+    "That answers the middle class number, the median. Class numbers are only names, so count "
+    "them to find the commonest."
+)
+def _(training, new):
+    return np.mean(new == np.median(training))
+
+
+@baseline_accuracy.mistake(
+    "The commonest class may be missing from `new`, and then a list of the counts in `new` can be "
+    "too short. Compare `new` with that class instead."
+)
+def _(training, new):
+    return np.bincount(new)[np.bincount(training).argmax()] / len(new)
 
 
 def a_matrix(rng):

@@ -13,7 +13,7 @@ def by_ops(say=NO_LOOP):
 def without(built_in, *op_types):
     """The usual rules, and one against the built-in that would do the whole job."""
     say = f"Use TensorFlow's ops, with no loop and no {built_in}."
-    seen = "It hands the job to a built-in that this puzzle rules out."
+    seen = "It hands the job to a built-in that this puzzle forbids."
     return [*by_ops(say), method.never_runs(*op_types, say=say, seen=seen)]
 
 
@@ -33,6 +33,13 @@ def spare(rng):
 
 def several_walks(rng):
     return {"walks": heights_of(rng, rng.shape(2))}
+
+
+def long_climbs(rng):
+    """Positions past 100 defeat a timid filler too. One walk ends high, and one stays low."""
+    walks = rng.integers(0, 10, (2, 130))
+    walks[0, -rng.integers(1, 9)] = 15
+    return {"walks": walks}
 
 
 def as_ones(mask):
@@ -114,6 +121,13 @@ def _(heights):
 @total_climb.mistake("That is how many rises there are. Add up their metres.")
 def _(heights):
     return tf.reduce_sum(as_ones(heights[1:] > heights[:-1]))
+
+
+@total_climb.mistake(
+    "That adds up the heights that she reaches. Add how far she **rises** to reach each one."
+)
+def _(heights):
+    return tf.reduce_sum(tf.where(heights[1:] > heights[:-1], heights[1:], 0))
 
 
 def mirrored_walks(rng):
@@ -266,6 +280,23 @@ def _(heights):
     return tf.reduce_sum(tf.cast(heights[:-2] < heights[1:-1] > heights[2:], tf.int32))
 
 
+@count_peaks.mistake(
+    "That also counts the ends of a flat part. At a peak, the walk goes **up** and then straight "
+    "**down**."
+)
+def _(heights):
+    way = tf.sign(heights[1:] - heights[:-1])
+    return tf.reduce_sum(as_ones(way[1:] < way[:-1]))
+
+
+@count_peaks.mistake(
+    "That counts a fall that follows a flat part. Before a peak, the walk must go **up**."
+)
+def _(heights):
+    here = heights[1:-1]
+    return tf.reduce_sum(as_ones((here >= heights[:-2]) & (here > heights[2:])))
+
+
 # The forest
 
 
@@ -303,6 +334,11 @@ def _(walks):
 @above_the_start.mistake("That measures every walk from the start of walk 0. Use each one's own.")
 def _(walks):
     return walks - walks[0, 0]
+
+
+@above_the_start.mistake("That measures from each walk's **lowest** point. Measure from its first.")
+def _(walks):
+    return walks - tf.reduce_min(walks, axis=1, keepdims=True)
 
 
 FROM_NOTHING = [method.made_by_tensorflow(NO_LOOP), method.no_loop(NO_LOOP)]
@@ -359,6 +395,22 @@ def _(rows, columns, square):
     return 1 - (tf.range(rows)[:, None] // square + tf.range(columns) // square) % 2
 
 
+@picnic_cloth.mistake(
+    "Only the column's part is turned into 0 or 1. Python works out `%` before `+`, so put the "
+    "sum in brackets."
+)
+def _(rows, columns, square):
+    return tf.range(rows)[:, None] // square + tf.range(columns) // square % 2
+
+
+@picnic_cloth.mistake(
+    "The numbers go past 1, because each part is turned into 0 or 1 before they are added. Add "
+    "first."
+)
+def _(rows, columns, square):
+    return tf.range(rows)[:, None] // square % 2 + tf.range(columns) // square % 2
+
+
 def a_map(rng):
     rows, columns = rng.length(large=12), rng.length(large=12)
     return {"rows": rows, "columns": columns, "camp": rng.integers([rows, columns])}
@@ -413,8 +465,13 @@ def two_lists(rng):
     return {name: rng.numbers(rng.length(), 0, 7) * apart for name in ("needed", "packed")}
 
 
+def a_full_bag(rng):
+    things = rng.permutation(60)
+    return {"needed": things[[0, 59, 1]], "packed": things[1:]}
+
+
 @exercise(
-    given=two_lists,
+    given=[two_lists, a_full_bag],
     assumes=[assume.not_negative("needed", "packed", say="")],
     method=by_ops(),
     match="any dtype",
@@ -451,6 +508,14 @@ def _(needed, packed):
 @in_the_bag.mistake("That is the whole table of pairs. Merge each row into one answer.")
 def _(needed, packed):
     return needed[:, None] == packed
+
+
+@in_the_bag.mistake(
+    "With a full bag, a missing item is found. A product of many numbers is too large for int32, "
+    "and can come out as 0. Compare the items instead."
+)
+def _(needed, packed):
+    return tf.reduce_prod(needed[:, None] - packed, axis=1) == 0
 
 
 def a_season(rng):
@@ -570,6 +635,14 @@ def _(readings, worked):
     return tf.reduce_sum(readings * good, axis=1) / tf.reduce_sum(good)
 
 
+@mean_of_the_good.mistake(
+    "A good reading of 0 degrees is not counted. Count with `worked`, not with the readings."
+)
+def _(readings, worked):
+    good = tf.where(worked, readings, 0)
+    return tf.reduce_sum(good, axis=1) / tf.reduce_sum(tf.cast(good != 0, tf.float32), axis=1)
+
+
 def some_routes(rng):
     walkers, routes = rng.shape(2)
     return {
@@ -630,8 +703,16 @@ def _(times, route):
     return tf.reduce_min(tf.where(tf.range(times.shape[1]) == route[:, None], times, 99), axis=1)
 
 
+@chosen_times.mistake(
+    "This happens when there is a route number for each **walker**. The routes are counted by "
+    "`shape[1]`."
+)
+def _(times, route):
+    return tf.reduce_sum(tf.where(tf.range(len(times)) == route[:, None], times, 0), axis=1)
+
+
 @exercise(
-    given=several_walks,
+    given=[several_walks, long_climbs],
     method=by_ops(),
     match="any dtype",
     title="Only the way up",
@@ -679,6 +760,15 @@ def _(walks):
     return tf.where(tf.range(walks.shape[1]) <= summit[:, None], walks, 0)
 
 
+@up_to_the_summit.mistake(
+    "That stops at the point furthest from sea level, even if it is below the sea. Stop at the "
+    "highest."
+)
+def _(walks):
+    summit = tf.argmax(abs(walks), 1, tf.int32)
+    return tf.where(tf.range(walks.shape[1]) <= summit[:, None], walks, 0)
+
+
 def walks_and_snow(rng):
     walks = several_walks(rng)["walks"]
     line = rng.choice(np.sort(walks, axis=None)[walks.size // 4 :])  # so a walk is exactly on it
@@ -686,7 +776,7 @@ def walks_and_snow(rng):
 
 
 @exercise(
-    given=walks_and_snow,
+    given=[walks_and_snow, lambda rng: long_climbs(rng) | {"snow_line": 12}],
     method=by_ops(),
     match="any dtype",
     title="The first snow",
@@ -950,6 +1040,15 @@ def _(kilos):
     return tf.reduce_sum(tf.where(lighter == len(kilos) // 2, kilos, 0))
 
 
+@middle_weight.mistake(
+    "With ties, there may be no bag that has **exactly** half of the others below it. Then that "
+    "finds no bag, and gives 0."
+)
+def _(kilos):
+    lighter = tf.reduce_sum(as_ones(kilos < kilos[:, None]), axis=1)
+    return tf.reduce_max(tf.where(lighter == len(kilos) // 2, kilos, 0))
+
+
 # The summit
 
 
@@ -959,8 +1058,12 @@ def some_weather(rng):
     return {"rain": is_wet * rng.numbers(days, 1, 9)}
 
 
+def a_long_drought(rng):
+    return {"rain": np.repeat([0, 4, 0], [3, 2, rng.integers(110, 130)])}
+
+
 @exercise(
-    given=some_weather,
+    given=[some_weather, a_long_drought],
     assumes=[assume.not_negative("rain", say="")],
     method=by_ops(),
     match="values",
@@ -1066,3 +1169,19 @@ def _(heights):
 def _(heights):
     left, right = walls(heights, heights[:, None])
     return tf.minimum(left, right[::-1]) - heights
+
+
+@lakes.mistake(
+    "The wall on the right is never below sea level, as when a filler of 0 wins. Use one that is "
+    "safe for negative heights."
+)
+def _(heights):
+    return tf.minimum(walls(heights, -500)[0], walls(heights, 0)[1]) - heights
+
+
+@lakes.mistake(
+    "The wall on the left is never below sea level, as when a filler of 0 wins. Use one that is "
+    "safe for negative heights."
+)
+def _(heights):
+    return tf.minimum(walls(heights, 0)[0], walls(heights, -500)[1]) - heights

@@ -112,7 +112,10 @@ def as_scores(result, count):
 
 
 def classes_from(reader, rows):
-    scores = answers_for(reader, rows, as_scores)
+    return classes_of(answers_for(reader, rows, as_scores))
+
+
+def classes_of(scores):
     if scores.shape[1] == 2:
         return scores.argmax(axis=1)
     are_logits = scores.min() < 0 or scores.max() > 1
@@ -123,13 +126,22 @@ def classes_from(reader, rows):
 
 def what_to_try(reader, training, said, goal):
     rows, labels = training
+    seen = np.mean(classes_from(reader, rows) == labels)
+    if isinstance(reader, tf.keras.Model):
+        scores = as_scores(reader((rows - rows.mean(axis=0)) / rows.std(axis=0)), len(rows))
+        if (if_scaled := np.mean(classes_of(scores) == labels)) > max(0.85, seen + 0.1):
+            return (
+                f"If the check standardises the rows that it was given, it gets {if_scaled:.0%} of "
+                "them. But new rows come unscaled, so the scaling must be part of what you return."
+            )
+        dense = [layer for layer in reader.layers if isinstance(layer, tf.keras.layers.Dense)]
+        if (scores == 1).all() and dense and dense[-1].get_config()["activation"] == "softmax":
+            return "A softmax of one unit is always 1. With one unit, use a sigmoid."
     if len(set(said)) == 1:
         return (
             "It gives every row the same class. Are the columns standardised, both for training "
-            "and for new rows? Does the last layer suit the loss? A softmax of one unit is "
-            "always 1."
+            "and for new rows? Does the last layer suit the loss?"
         )
-    seen = np.mean(classes_from(reader, rows) == labels)
     if seen < goal + 0.04:
         return (
             f"Even on the rows that it was given, it gets only {seen:.0%}. Check that the columns "
@@ -294,6 +306,15 @@ def _(chances, labels, recall):
 def _(chances, labels, recall):
     ill = np.sort(chances[labels == 1])[::-1]
     return ill[int(recall * len(ill)) - 1]
+
+
+@safe_threshold.mistake(
+    "The number of samples to flag is rounded to the nearest, which can fall short of `recall`. "
+    "Round it up."
+)
+def _(chances, labels, recall):
+    ill = np.sort(chances[labels == 1])[::-1]
+    return ill[round(recall * len(ill)) - 1]
 
 
 how_i_chose = written(

@@ -26,8 +26,8 @@ def forecasts(rng):
     points=2,
     title="Milestone 1, a measure",
     prompt="You will score many models, so write the measure once. Both arguments are NumPy "
-    "arrays. `actual` has shape `(cars,)`. `predicted` has shape `(cars,)` or `(cars, 1)`, which "
-    "is what a Keras model gives.",
+    "arrays. `actual` has shape `(cars,)`. `predicted` has shape `(cars,)` or `(cars, 1)`. A "
+    "Keras model gives the second.",
     hints=[
         "What shape does a `(cars, 1)` array minus a `(cars,)` array have?",
         "Make `predicted` a vector first, with `reshape(-1)`.",
@@ -74,6 +74,14 @@ def _(predicted, actual):
     return np.sum(np.abs(predicted.reshape(-1) - actual))
 
 
+@mean_miss.mistake(
+    "When `predicted` has shape `(cars,)`, that compares every prediction with every car. Give "
+    "both arrays the same shape, whichever shape arrives."
+)
+def _(predicted, actual):
+    return np.mean(np.abs(predicted - actual[:, None]))
+
+
 def other_splits():
     """Two splits that the notebook does not have. No model from elsewhere fits both their units."""
     facts, mpg = datasets.cars()
@@ -101,6 +109,15 @@ def as_numbers(result, count):
 def what_to_try(model, training, goal):
     facts, truth = training
     said = answers_for(model, facts, as_numbers)
+    if isinstance(model, tf.keras.Model):
+        scaled = (facts - facts.mean(axis=0)) / facts.std(axis=0)
+        if_scaled = np.mean(np.abs(as_numbers(model(scaled), len(facts)) - truth))
+        if if_scaled < min(2 * goal, np.mean(np.abs(said - truth)) / 4):
+            return (
+                f"If the check standardises the cars that it was given, it misses by only "
+                f"{if_scaled:.2f}. But new cars come unscaled, so the scaling must be part of what "
+                "you return."
+            )
     if abs(said.mean() - truth.mean()) > goal:
         return (
             f"For the cars that it was given, its answers average {said.mean():.1f}, and the truth "
