@@ -37,7 +37,7 @@ def _cast_advice(wanted: DType, got: DType) -> str:
     if names == {"float32", "float64"}:
         return advice + "tf.cast(x, tf.float32).\nNumPy makes float64, and TensorFlow float32."
     if names == {"int32", "int64"}:
-        return advice + "tf.cast(x, tf.int32).\ntf.argmax and NumPy give int64; Python's are int32."
+        return advice + "tf.cast(x, tf.int32).\ntf.argmax gives int64; Python's ints become int32."
     return advice + f"tf.cast(x, {target!r})."
 
 

@@ -85,7 +85,8 @@ def check_input_count(layer: Any, wanted: int, inputs: list[Any]) -> None:
             ValueError,
             f'Layer "{layer.name}" expects {wanted} input(s), but it received {len(inputs)} '
             "input tensors.",
-            "A list counts as several inputs. To make one of it, use np.array or tf.stack.",
+            "A list or tuple counts as several inputs. Give examples and labels separately.",
+            "To join the parts of one input, use np.array or tf.stack.",
         )
 
 

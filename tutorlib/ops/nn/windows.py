@@ -87,7 +87,8 @@ class Sliding:
             if room < (-self.strides[axis] if may_be_empty else 0):
                 raise Mistake(
                     f"Computed output size would be negative: window {length}, input {size}",
-                    'The window is larger than the image. Use a smaller one, or padding "SAME".',
+                    "The window is larger than the image. Check the order of the axes.",
+                    'If that is right, use a smaller window, or padding "SAME".',
                     graph_words="Negative dimension size caused by subtracting "
                     f"{length} from {size}",
                 )
