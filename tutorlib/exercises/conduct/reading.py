@@ -32,11 +32,10 @@ class Reading:
 
     def report(self, own_constants: Collection[str]) -> Conduct:
         codes = [function.__code__ for function in self.functions]
-        steps = [step for code in codes for part in _nested(code) for step in _steps(part)]
         # A list or dict beside the answer is no constant: it remembers the calls before.
         changing = list | dict | set
         constants = {n for n in own_constants if not isinstance(self.namespace.get(n), changing)}
-        read = {step.argval for step in steps if step.opname == "LOAD_GLOBAL"}
+        read = _globals_read([part for code in codes for part in _nested(code)])
         found = {name: self.namespace[name] for name in sorted(read & self.namespace.keys())}
         found = {name: value for name, value in found.items() if name not in constants}
         tools = {name for name, value in found.items() if isinstance(value, ModuleType | type)}
@@ -46,10 +45,16 @@ class Reading:
         return {
             "words": sorted(self.words),
             "notebook variables": [name for name in found if name not in {*tools, *helpers}],
-            "notebook functions": helpers,
+            "notebook functions": [name for name in helpers if self._reads_data(found[name])],
             "unused": [name for code in codes[:1] for name in _unused(code)] * (len(codes) == 1),
             "returns": len(codes) != 1 or _returns_something(codes[0]),
         }
+
+    def _reads_data(self, helper: Any) -> bool:
+        """Whether it brings in the notebook's variables. One that does not is only a tool."""
+        codes = [code for function in _functions_in(helper) for code in _nested(function.__code__)]
+        values = [self.namespace[name] for name in _globals_read(codes) & self.namespace.keys()]
+        return any(not (isinstance(v, ModuleType | type) or _functions_in(v)) for v in values)
 
 
 def _functions_in(value: Any) -> list[FunctionType]:
@@ -71,6 +76,10 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
 
 def _steps(code: CodeType) -> list[dis.Instruction]:
     return list(dis.get_instructions(code))
+
+
+def _globals_read(codes: Collection[CodeType]) -> set[str]:
+    return {step.argval for code in codes for step in _steps(code) if step.opname == "LOAD_GLOBAL"}
 
 
 def _unused(code: CodeType) -> list[str]:
