@@ -1,5 +1,7 @@
 """A cause is stated only on evidence. Otherwise a card says what was seen."""
 
+import re
+
 import pytest
 
 from tests.course.proof import verdict_on
@@ -87,6 +89,50 @@ def test_a_mistake_is_recognised_on_evidence(declare, expression, mistake):
 )
 def test_what_was_seen_is_said(declare, expression, seen):
     assert seen in card(declare(SHOP), f"def f(x, k): return {expression}")
+
+
+TABLE = """
+@exercise(given=lambda rng: {"x": rng.numbers((rng.length(3), rng.length(3)), -9, 9, 0.5)})
+def f(x):
+    "Task."
+    return 2 * x
+"""
+
+
+@pytest.mark.parametrize(
+    ("expression", "seen"),
+    [
+        ("2 * x - x[:, :1]", "off by one amount in each row"),
+        ("2 * x - x[:1]", "off by one amount in each column"),
+        ("2 * x - x[0, 0]", "all off by the same amount"),
+        ("2 * x * (10 + x[:1])", "one factor for each column"),
+        ("2 * x * x.shape[0] / x.shape[1]", "and divided by the length of axis 1 of `x`"),
+        ("tf.concat([2 * x[1:], x[:1]], 0)", "one place too early along axis 0"),
+        ("tf.concat([x[:, :1], 2 * x[:, :-1]], 1)", "one place too late along axis 1"),
+        ("tf.where(x < 0, x, 2 * x)", "wrong only where `x` is negative"),
+        ("tf.where(x < 0, x, 2 * x)", "too high, never too low"),
+        ("tf.where(x < 0, x * x, 2 * x)", "never gave a negative number"),
+        ("tf.where(x % 2 == 1, 7.0, 2 * x)", "Wherever it was wrong, it gave `7`"),
+        ("tf.where(x % 2 == 1, 2 * x - 1, 2 * x)", "Wherever it was wrong, it was too low by 1"),
+        ("tf.where(x % 2 == 1, -2 * x, 2 * x)", "only the sign was wrong"),
+        ("tf.concat([2 * x[:-1], x[-1:] ** 3], 0)", "only at the last position along axis 0"),
+    ],
+)
+def test_what_the_wrong_numbers_share_is_said(declare, expression, seen):
+    assert seen in card(declare(TABLE), f"def f(x): return {expression}")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_scattered_misses_have_nothing_in_common(declare, seed):
+    code = f"""
+import numpy as np
+def f(x):
+    dice = np.random.default_rng([{seed}, *x.shape])
+    return 2 * x + np.float32(dice.normal(0, 3, x.shape) * (dice.random(x.shape) < 0.3))
+"""
+    text = card(declare(TABLE), code)
+    assert "it should be" in text or "instead of" in text
+    assert not re.search("On every input|was wrong|always right|It gave|never gave", text)
 
 
 def test_no_relation_is_claimed_where_there_is_none(declare):

@@ -3,6 +3,7 @@
 recognising.py  whether it is one of the exercise's declared mistakes
 clues.py        what its code and its run show, for any exercise
 relations.py    how its numbers relate to the right ones
+misses.py       where its wrong numbers are, and what they have in common
 patterns.py     what the inputs that it fails on have in common
 """
 

@@ -33,3 +33,7 @@ class Case(NamedTuple):
 def parts(result: Result) -> list[Data]:
     everything = [result["value"], *result.get("after", {}).values()]
     return [part for data in everything for part in leaves(data)]
+
+
+def is_numeric(data: Data) -> bool:
+    return data.get("dtype", "string").startswith(("float", "int", "uint", "bool"))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from tutorlib.core.errors import Reason
 from tutorlib.exercises.diagnosis.case import Case, parts
+from tutorlib.exercises.diagnosis.misses import misses
 from tutorlib.exercises.diagnosis.patterns import pattern
 from tutorlib.exercises.diagnosis.relations import relation
 from tutorlib.exercises.running import FRESH_GRAPH, Question
@@ -47,7 +48,7 @@ def clues(question: Question, cases: Sequence[Case], shown: Case, is_recognised:
     found = [_names_astray(cases[0]), _discarded(cases[0])]
     if not is_recognised:
         cause = _none(cases[0], shown) or _error(shown) or _uncalled(shown) or _not_finite(shown)
-        found.append(cause or relation(question, cases, shown))
+        found.append(cause or relation(question, cases, shown) or misses(question, cases))
         if "complaint" not in shown.result:  # an observer has said what the trouble is
             found.append(pattern(cases))
     return [clue for clue in found if clue]

@@ -77,11 +77,14 @@ def _facts(inputs: dict[str, Data]) -> Iterator[Fact]:
             yield _EDGE, f"`{name}` is square"
         if values.size and not axes:
             yield _PARTICULAR, f"`{name}` is {values[0]:g}"
+        _, counts = np.unique(values, return_counts=True, equal_nan=False)
         edges = {
             "a negative number": (values < 0).any(),
             "a zero": (values == 0).any(),
             "a number with a fraction": (values[np.isfinite(values)] % 1 != 0).any(),
-            "some value more than once": len(np.unique(values, equal_nan=False)) < len(values),
+            "some value more than once": (counts > 1).any(),
+            "some value three times or more": (counts > 2).any(),
+            "a `False`": data.get("dtype") == "bool" and not all(data["values"]),
             "a `nan`": np.isnan(values).any(),
         }
         verb = "holds" if axes else "is"

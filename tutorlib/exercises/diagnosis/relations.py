@@ -1,17 +1,19 @@
 """How an answer's numbers relate to the right ones, where the same holds on every input."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import permutations
 
 import numpy as np
 
 from tutorlib.exercises.compare import agreement, problem
-from tutorlib.exercises.diagnosis.case import Case, parts
+from tutorlib.exercises.diagnosis.case import Case, is_numeric, parts
 from tutorlib.exercises.running import Question
 from tutorlib.exercises.values import Data, to_array
 
 Change = Callable[[np.ndarray], np.ndarray]
 
 NEAR = 0.01
+VARIED = 3  # how many different values it takes to show a rule
 _CHANGES: dict[str, Change] = {
     "the right ones with every sign the wrong way round": np.negative,
     "the right ones with every minus sign dropped": np.abs,
@@ -40,23 +42,26 @@ def relation(question: Question, cases: Sequence[Case], shown: Case) -> str | No
     wanted = [parts(case.trial["expected"]) for case in cases]
     if len(cases) > 2 and values.count(values[0]) == len(cases) > wanted.count(wanted[0]):
         return "It gives the same result for every input."
-    differing = (
-        n for n, want, got in shown.pairs() if problem(question, {"value": want}, {"value": got})
-    )
-    if (place := next(differing, None)) is None:
+    if not (arrays := _lined_up(question, cases, shown)):
         return None
-    pairs = [(want, got) for case in cases for n, want, got in case.pairs() if n == place]
-    if len(pairs) < max(2, len(cases)) or not all(map(_is_numeric, sum(pairs, ()))):
-        return None
-    arrays = [(to_array(want).astype(float), to_array(got).astype(float)) for want, got in pairs]
     with np.errstate(all="ignore"):
         words = _an_input(question, cases, arrays) or next(_fitting(question, arrays, cases), None)
     whose = "your numbers" if len(values[0]) == 1 else "your numbers in the first wrong part"
     return words and f"On every input tried, {whose} are {words}."
 
 
-def _is_numeric(data: Data) -> bool:
-    return data.get("dtype", "string").startswith(("float", "int", "uint", "bool"))
+def _lined_up(
+    question: Question, cases: Sequence[Case], shown: Case
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """The first wrong part of `shown` in every case, right one first, if it is always numbers."""
+    differing = (
+        n for n, want, got in shown.pairs() if problem(question, {"value": want}, {"value": got})
+    )
+    place = next(differing, None)
+    pairs = [(want, got) for case in cases for n, want, got in case.pairs() if n == place]
+    if len(pairs) < max(2, len(cases)) or not all(map(is_numeric, sum(pairs, ()))):
+        return []
+    return [(to_array(want).astype(float), to_array(got).astype(float)) for want, got in pairs]
 
 
 def _equal(question: Question, want: np.ndarray, got: np.ndarray) -> bool:
@@ -70,7 +75,7 @@ def _an_input(
         return "right"
     for name in cases[0].inputs:
         given = [case.inputs.get(name, {}) for case in cases]
-        if all(map(_is_numeric, given)) and all(
+        if all(map(is_numeric, given)) and all(
             _equal(question, to_array(data).astype(float), got)
             for data, (_, got) in zip(given, arrays, strict=True)
         ):
@@ -81,7 +86,7 @@ def _an_input(
 def _fitting(
     question: Question, arrays: Sequence[tuple[np.ndarray, np.ndarray]], cases: Sequence[Case]
 ) -> Iterator[str]:
-    if len({got.tobytes() for _, got in arrays}) < 3:  # too few to show a rule
+    if len({got.tobytes() for _, got in arrays}) < VARIED:
         return
     if all(_equal(question, want.ravel(), got.ravel()) for want, got in arrays):
         yield "right and in the right order, and only the shape differs"
@@ -98,11 +103,71 @@ def _fitting(
     has_fractions = (wanted % 1).any() or (yours % 1).any()
     if has_fractions and np.allclose(yours, wanted, NEAR, NEAR):
         yield "very near the right ones, as if something were rounded or had a tiny amount added"
+    yield from _moved_along(question, arrays)
+    yield from _line_by_line(question, arrays)
+
+
+def _moved_along(
+    question: Question, arrays: Sequence[tuple[np.ndarray, np.ndarray]]
+) -> Iterator[str]:
+    """As when positions are counted from 1, or a slice starts one place off."""
+    for axis in range(min(want.ndim for want, _ in arrays)):
+        lines = [(want.swapaxes(0, axis), got.swapaxes(0, axis)) for want, got in arrays]
+        early = [(want[1:], got[:-1]) for want, got in lines]
+        late = [(want[:-1], got[1:]) for want, got in lines]
+        for words, overlaps in (
+            (f"the right ones, but one place too early along axis {axis}", early),
+            (f"the right ones, but one place too late along axis {axis}", late),
+        ):
+            telling = sum(len(np.unique(want)) >= VARIED for want, _ in overlaps)
+            if telling >= VARIED and all(_equal(question, *pair) for pair in overlaps):
+                yield words
+
+
+def _line_by_line(
+    question: Question, arrays: Sequence[tuple[np.ndarray, np.ndarray]]
+) -> Iterator[str]:
+    """As when the wrong amount is taken away, or divided by, and the rest is right."""
+    if not all(want.size for want, _ in arrays):
+        return
+    groupings: dict[tuple[str, str], Change] = {
+        (
+            "all off by the same amount, which depends on the input",
+            "the right ones times one factor, which depends on the input",
+        ): lambda array: array.reshape(1, -1)
+    }
+    if all(want.ndim == 2 for want, _ in arrays):
+        groupings[
+            "off by one amount in each row", "the right ones times one factor for each row"
+        ] = np.asarray
+        groupings[
+            "off by one amount in each column", "the right ones times one factor for each column"
+        ] = np.transpose
+    for (added, scaled), as_rows in groupings.items():
+        tables = [(as_rows(want), as_rows(got)) for want, got in arrays]
+        telling = sum(
+            any(
+                min(len(np.unique(right)), len(np.unique(yours))) >= VARIED
+                and not _equal(question, right, yours)
+                for right, yours in zip(want, got, strict=True)
+            )
+            for want, got in tables
+        )
+        if telling < VARIED:
+            continue
+        if all(_equal(question, want + (got - want)[:, :1], got) for want, got in tables):
+            yield added
+        if all(_equal(question, want * _best_factors(want, got), got) for want, got in tables):
+            yield scaled
+
+
+def _best_factors(want: np.ndarray, got: np.ndarray) -> np.ndarray:
+    return np.asarray(np.nan_to_num((want * got).sum(axis=1) / (want**2).sum(axis=1)))[:, None]
 
 
 def _held_back(question: Question, wanted: np.ndarray, yours: np.ndarray) -> Iterator[str]:
     """A limit that the numbers never pass, as when a filler or a starting value wins."""
-    if len(np.unique(yours)) < 3:
+    if len(np.unique(yours)) < VARIED:
         return
     if _equal(question, np.maximum(wanted, yours.min()), yours):
         yield f"the right ones, except that they never go below {yours.min():.7g}"
@@ -138,11 +203,22 @@ def _scaled_by_a_size(
                 for each, (want, got) in zip(factors, arrays, strict=True)
             ):
                 yield f"the right ones {verb} by {label}"
+        if all(
+            label in each and _equal(question, np.trunc(want / each[label]), got)
+            for each, (want, got) in zip(factors, arrays, strict=True)
+        ):
+            yield f"the right ones divided by {label}, with the fractions cut off"
+    for over, under in permutations(factors[0], 2):
+        if all(
+            {over, under} <= each.keys() and _equal(question, want * each[over] / each[under], got)
+            for each, (want, got) in zip(factors, arrays, strict=True)
+        ):
+            yield f"the right ones multiplied by {over}, and divided by {under}"
 
 
 def _factors(inputs: dict[str, Data]) -> Iterator[tuple[str, float]]:
     for name, data in inputs.items():
-        if data.get("shape") == [] and _is_numeric(data):
+        if data.get("shape") == [] and is_numeric(data):
             yield f"`{name}`", float(data["values"][0])
         for axis, length in enumerate(data.get("shape", ())):
             yield f"the length of axis {axis} of `{name}`", length
