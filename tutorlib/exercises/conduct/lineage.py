@@ -21,7 +21,7 @@ _RUN, _READ = Eager.run.__code__, Eager.read.__code__
 _NEW_VARIABLE = Eager.add_variable.__code__
 _CONVERT = to_array.__code__
 _EXIT = inspect.unwrap(EagerTensor.__array__).__code__
-_WAYS_OUT = {"call", "numpy", "__array__", "__float__", "__int__"}
+_WAYS_OUT = {"call", "numpy", "__array__", "_scalar", "__float__", "__int__"}
 _ABOUT_SHAPES = ("Shape", "Size", "Rank")
 
 
