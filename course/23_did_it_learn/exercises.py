@@ -724,9 +724,10 @@ def on_the_true_digits(answer):
         "A perfect reader would agree with about 67%, so it has remembered wrong labels. Stop "
         "earlier, and go back to the best weights."
         if seen > 0.69
-        else "A perfect reader would agree with about 67%. Plot its learning curves. If the "
-        "validation loss is still falling, train for longer. If it jumps about, lower the learning "
-        "rate. If it stays high, check the loss and the size of the network."
+        else "A perfect reader would agree with about 67%. Check that it is trained, and plot its "
+        "learning curves. If the validation loss is still falling, train for longer. If it jumps "
+        "about, lower the learning rate. "
+        "If it stays high, check the loss and the size of the network."
     )
     assert accuracy >= 0.85, (
         f"It reads {accuracy:.1%} of the test digits correctly, and needs 85%. It agrees with "

@@ -131,8 +131,8 @@ def what_to_try(reader, training, said, goal):
         scores = as_scores(reader((rows - rows.mean(axis=0)) / rows.std(axis=0)), len(rows))
         if (if_scaled := np.mean(classes_of(scores) == labels)) > max(0.85, seen + 0.1):
             return (
-                f"If the check standardises the rows that it was given, it gets {if_scaled:.0%} of "
-                "them. But new rows come unscaled, so the scaling must be part of what you return."
+                f"Given standardised rows, your model gets {if_scaled:.0%} of its training set "
+                "right. New rows come unscaled, so the scaling must be part of what you return."
             )
         dense = [layer for layer in reader.layers if isinstance(layer, tf.keras.layers.Dense)]
         if (scores == 1).all() and dense and dense[-1].get_config()["activation"] == "softmax":

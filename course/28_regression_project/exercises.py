@@ -114,7 +114,7 @@ def what_to_try(model, training, goal):
         if_scaled = np.mean(np.abs(as_numbers(model(scaled), len(facts)) - truth))
         if if_scaled < min(2 * goal, np.mean(np.abs(said - truth)) / 4):
             return (
-                f"If the check standardises the cars that it was given, it misses by only "
+                f"Given standardised cars, your model misses its training set by only "
                 f"{if_scaled:.2f}. But new cars come unscaled, so the scaling must be part of what "
                 "you return."
             )

@@ -140,8 +140,12 @@ def test_every_lesson_of_the_course_can_be_graded(tmp_path):
     out = grade(tmp_path, files, course=course, lessons=list(course.lessons), jobs=2)
     expected = {"solved": "correct", "blank": "not attempted"}
     found = rows(out / "exercises.csv")
-    assert [row for row in found if row["status"] != expected[row["student"]]] == []
-    assert {row["lesson"] for row in found} == set(course.lessons)
+    others = [row for row in found if row["status"] != expected[row["student"]]]
+    assert [(row["lesson"][:2], row["status"]) for row in others] == [
+        (project, "received") for project in ("27", "28") for _written_answer in range(2)
+    ]
+    with_exercises = {name for name, lesson in course.lessons.items() if lesson.exercise_names}
+    assert {row["lesson"] for row in found} == with_exercises
 
 
 def test_a_notebook_is_graded_for_the_lessons_it_really_holds(tmp_path):

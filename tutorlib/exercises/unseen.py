@@ -82,8 +82,8 @@ def answers_for(
     """
     if not callable(predictor):
         raise Complaint(
-            "What came back is no model or function. Return the model itself, not its predictions "
-            "or the record that `fit` gives."
+            "What came back is no model or function. Return something that the check can call on "
+            "new rows, not predictions or the record that `fit` gives."
         )
     answers = read(predictor(rows.copy()), len(rows))
     if not np.isfinite(answers).all():
