@@ -30,6 +30,10 @@ def pages(course: Course, front: Front, lessons: Files, jupyter: dict[str, Any])
     )
     site = {
         "title": course.title,
+        "titles": {
+            f"{lesson.name}.ipynb": f"{lesson.number} {lesson.title}"
+            for lesson in course.lessons.values()
+        },
         "edition": _digest(lessons),
         "files": list(lessons),
         "work": [name for name in lessons if not name.startswith("data/")],

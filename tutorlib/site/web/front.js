@@ -22,17 +22,22 @@ function showMap(html) {
 function showContinue() {
   const last = remembered("last");
   if (!last) return;
-  const name = last.replace(/\.ipynb$/, "").replaceAll("_", " ");
+  const name = site.titles[last] ?? last.replace(/\.ipynb$/, "").replaceAll("_", " ");
   Object.assign(byId("continue"), { href: addressOf(last), hidden: false, textContent: words.continueWith(name) });
   byId("start").classList.remove("tl-main");
 }
 
-// The last map shows at once. Drawing a new one takes Python, and so a few seconds.
+// Drawing a map takes Python, and so a few seconds. Until then, an old one looks like lost work.
+function markMapAsOld(isOld) {
+  byId("map").ariaBusy = String(isOld);
+  byId("map-note").textContent = isOld ? words.readingProgress : "";
+}
+
 async function refreshMap(page) {
   const saved = await page.store.all();
+  markMapAsOld(saved.length > 0);
   if (!saved.length) return;
-  byId("map").ariaBusy = "true";
-  const { map, first } = await keeper("front", saved).finally(() => (byId("map").ariaBusy = "false"));
+  const { map, first } = await keeper("front", saved).finally(() => markMapAsOld(false));
   remember("map", { map, edition: site.edition });
   byId("start").href = addressOf(first);
   showMap(map);
@@ -48,12 +53,15 @@ async function showSafety() {
 
 showMap();
 openPage(async (page) => {
-  const last = remembered("map");
-  showMap(last?.edition === site.edition && last.map);
-  showContinue();
   await upgrade(page);
   status("");
   showContinue();
   showSafety();
   await refreshMap(page);
 });
+
+// What the last visit left shows at once, while the page is still opening.
+const lastMap = remembered("map");
+showMap(lastMap?.edition === site.edition && lastMap.map);
+markMapAsOld(Boolean(lastMap || remembered("last")));
+showContinue();

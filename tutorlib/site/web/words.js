@@ -8,6 +8,7 @@ export const words = {
   allLessons: "All lessons",
   runCell: "Run this cell",
   continueWith: (name) => `Continue: ${name}`,
+  readingProgress: "Reading your progress… Your latest work will show below in a moment.",
 
   loading: "Loading… The first visit takes longest.",
   starting: "Python is starting…",
