@@ -6,8 +6,14 @@ from typing import Any
 
 from tutorlib.core.platform import OFTEN_LACKING
 
-STORED = "This site has no {package}, so this is the cell's stored result, not one from your run."
-STOPPED = "This site has no {package}, so this cell stopped at the line that needs it."
+STORED = (
+    "This site has no {package}, so this is the cell's stored result, not one from your run. "
+    "It will not follow changes that you make in other cells."
+)
+STOPPED = (
+    "This site has no {package}, so this cell stopped at the line that needs it. That is not your "
+    "mistake. You can skip this step, or download your work and run it in JupyterLab."
+)
 
 
 def stored_outputs(source: str) -> list[dict[str, Any]]:
