@@ -34,6 +34,17 @@ def test_the_full_route_takes_every_lesson_in_order(learner):
     assert follow_the_map(learner) == numbers
 
 
+@pytest.mark.parametrize("route", ["short", "full"])
+def test_all_of_a_route_lies_ahead_at_first_and_none_of_it_at_last(learner, route):
+    def row():
+        return next(each for each in learner.plan.routes if each.name == route)
+
+    choose(learner, route)
+    assert row().minutes_left == row().minutes > 0
+    learner.finish(*(lesson.number for lesson in COURSE.routes[route]))
+    assert row().minutes_left == 0
+
+
 def test_the_short_route_leads_on_to_real_work_and_in_the_end_to_everything(learner):
     choose(learner, "short")
     taken = follow_the_map(learner)

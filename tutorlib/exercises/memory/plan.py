@@ -171,7 +171,9 @@ def _exercise_rows(lesson: Lesson, route: set[str], record: Progress) -> list[Ex
 def _route_row(name: str, lessons: list[LessonRow]) -> RouteRow:
     taken = [lesson for lesson in lessons if lesson.is_on_route]
     minutes = [lesson.minutes or 0 for lesson in taken]
-    left = [len(each.to_do) / len(each.counted) if each.counted else 0 for each in taken]
+    # A lesson with no exercises, such as the final, lies ahead until all the others are done.
+    ahead = any(each.to_do for each in taken)
+    left = [len(each.to_do) / len(each.counted) if each.counted else ahead for each in taken]
     minutes_left = sum(whole * share for whole, share in zip(minutes, left, strict=True))
     return RouteRow(name, len(taken), sum(minutes), round(minutes_left))
 
