@@ -1,12 +1,14 @@
 """Lateness as each LMS reports it, and the files that go back."""
 
 from datetime import datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 
 from tests.classroom import importers
 from tests.classroom.classes import collect, notebook, table
 from tests.classroom.helpers import BLANK, MISTAKEN, Work, by_student, grade, rows, write
+from tutorlib.classroom.gradebook import Grades
 from tutorlib.classroom.lms.lateness import LatePolicy, Penalty, Timing, parse_due
 from tutorlib.classroom.options import ClassOptions
 
@@ -281,3 +283,11 @@ def test_brightspace_gets_its_own_keys_back(tmp_path):
     assert scores(out) == {"Ada Sample": "6", "Bo Test": "6"}
     expected = {"OrgDefinedId": "#007", "Username": "#ada", item: "3", end: "#"}
     assert rows(out / "brightspace.csv") == [expected]
+
+
+@pytest.mark.parametrize(("title", "end"), [("What flows?", "What flows?"), ("Sums", "Sums.")])
+def test_a_comment_ends_with_one_mark(title, end):
+    key = SimpleNamespace(title="Start", max_score=1)
+    marks = [SimpleNamespace(title=title, score=0, points=1, comment="")]
+    lesson = SimpleNamespace(key=key, marks=marks, score=0, is_set=False, comment="", late="")
+    assert Grades(None, [lesson], 0, []).comment == f"Start: 0 of 1. Look again at: {end}"

@@ -76,7 +76,7 @@ class Grades:
             sentences.append(f"{grade.key.title}: {number(grade.score)} of {most}.")
             lost = [mark.title for mark in grade.marks if (mark.score or 0) < mark.points]
             if lost and not grade.is_set:
-                sentences.append(f"Look again at: {'; '.join(lost)}.")
+                sentences.append(_with_full_stop(f"Look again at: {'; '.join(lost)}"))
             sentences += [f"{mark.title}: {mark.comment}" for mark in grade.marks if mark.comment]
             sentences.append(grade.late)
         said = [text for text in map(str.strip, sentences) if text]
