@@ -635,7 +635,8 @@ def leaves_no_session_open(answer, numbers):
     match="values",
     title="Read them out",
     prompt="Do it as you would across the cells of a notebook: with no `with` block, so that "
-    "`eval` works anywhere. Leave no session open behind you. The check passes a tensor for twice each number.",
+    "`eval` works anywhere. Leave no session open behind you. The check passes a tensor for "
+    "twice each number.",
     hints=[
         "Once `tf.InteractiveSession()` has been made, `tensor.eval()` works.",
         "Keep the session in a name. Collect the values, close the session, and then return them.",
