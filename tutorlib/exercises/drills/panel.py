@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 import ipywidgets
 
+from tutorlib.exercises.answer_controls import answer_box, button
 from tutorlib.exercises.cards import Card
 from tutorlib.exercises.drills.answers import EXAMPLES, FAILS, Kind
 from tutorlib.exercises.drills.question import Question
@@ -13,10 +14,7 @@ _TOUCH = {"width": "auto", "min_width": "64px", "height": "36px"}
 _MOST_OPTIONS = 8
 
 
-def _button(label: str, action: Any, style: str = "") -> Any:
-    button = ipywidgets.Button(description=label, button_style=style, layout=_TOUCH)
-    button.on_click(lambda _: action())
-    return button
+_button = partial(button, layout=_TOUCH)
 
 
 def _with_live_links(card: Card) -> Any:
@@ -46,10 +44,7 @@ class Panel:
     def __init__(self, round: Asking) -> None:
         self.round = round
         self.asked, self.reply = ipywidgets.HTML(), ipywidgets.HTML()
-        self.field = ipywidgets.Text(description="Answer", style={"description_width": "auto"})
-        # The text is sent whole: keys.js makes it leave the browser just before its Enter does.
-        self.field.continuous_update = False
-        self.field.on_msg(self._on_key)
+        self.field = answer_box("Answer", lambda: self._submit(self.field.value))
         self.options = [_button("", partial(self._tap, at)) for at in range(_MOST_OPTIONS)]
         self.check = _button("Check", self._check, "primary")
         self.fails = _button("It fails", partial(self._submit, FAILS))
@@ -59,10 +54,6 @@ class Panel:
         line = ipywidgets.Box(controls, layout={"flex_flow": "row wrap", "align_items": "center"})
         self.root = ipywidgets.VBox([self.asked, line, self.reply], layout={"max_width": "800px"})
         self._refresh()
-
-    def _on_key(self, _field: Any, message: dict[str, Any], _buffers: Any) -> None:
-        if message.get("event") == "submit":
-            self._submit(self.field.value)
 
     def _keys(self) -> list[str]:
         return list(self.round.question.form.options) if self.round.question else []
@@ -106,9 +97,9 @@ class Panel:
         assert self.round.question
         form = self.round.question.form
         labels = list(form.options.values())
-        for at, button in enumerate(self.options):
-            _show(button, at < len(labels))
+        for at, option in enumerate(self.options):
+            _show(option, at < len(labels))
             if at < len(labels):
                 tick = "☑ " if at in self._ticked else "☐ "
-                button.description = tick * (form.kind is Kind.SOME) + labels[at]
-                button.button_style = "info" if at in self._ticked else ""
+                option.description = tick * (form.kind is Kind.SOME) + labels[at]
+                option.button_style = "info" if at in self._ticked else ""

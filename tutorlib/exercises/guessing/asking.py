@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from markupsafe import escape
 
+from tutorlib.exercises.answer_controls import answer_box, button
 from tutorlib.exercises.cards import AMBER, BLUE, GREEN, GREY, Card, Live, box, inline, words
 from tutorlib.exercises.checker import present
 from tutorlib.exercises.drills.answers import EXAMPLES, Form, Kind
@@ -19,6 +20,7 @@ from tutorlib.views.parse import InputError
 NO_IDEA = object()
 
 _BUTTON = {"width": "auto", "min_width": "64px", "height": "auto", "min_height": "36px"}
+_button = partial(button, layout=_BUTTON)
 _LABELS_WRAP = "<style>.tl-guess .jupyter-button { white-space: normal; line-height: 1.4 }</style>"
 
 
@@ -94,35 +96,21 @@ class Asking:
             shown.value, trouble.value = self.settled().html, ""
             controls.layout.display = "none"
 
-        def button(label: str, action: Any, style: str = "") -> Any:
-            made = ipywidgets.Button(description=label, button_style=style, layout=_BUTTON)
-            made.on_click(lambda _: action())
-            return made
-
         def read() -> None:
             try:
                 settle(self.form.read(field.value))
             except InputError as error:
                 trouble.value = box(GREY, "That could not be read", words(str(error))).html
 
-        def on_key(_field: Any, message: dict[str, Any], _buffers: Any) -> None:
-            if message.get("event") == "submit":
-                read()
-
         if self.guess.options:
             controls.children = [
-                button(inline(option.text).striptags(), partial(settle, option))
+                _button(inline(option.text).striptags(), partial(settle, option))
                 for option in self.guess.options
             ]
         else:
-            field = ipywidgets.Text(
-                description="Your guess",
-                placeholder=f"such as {EXAMPLES[self.form.kind]}",
-                continuous_update=False,  # it is sent whole, just before its Enter
-                style={"description_width": "auto"},
-            )
-            field.on_msg(on_key)
-            give_up = button("No idea", partial(settle, NO_IDEA))
-            controls.children = [field, button("Guess", read, "primary"), give_up]
+            field = answer_box("Your guess", read)
+            field.placeholder = f"such as {EXAMPLES[self.form.kind]}"
+            give_up = _button("No idea", partial(settle, NO_IDEA))
+            controls.children = [field, _button("Guess", read, "primary"), give_up]
         style = ipywidgets.HTML(_LABELS_WRAP, layout={"display": "none"})
         return ipywidgets.VBox([style, shown, controls, trouble]).add_class("tl-guess")
