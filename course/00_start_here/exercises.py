@@ -14,6 +14,7 @@ from tutorlib.exercises import (
 
 @predict(
     "value",
+    title="Doubled prices",
     hints=[
         "Adding 0.5 changed every price. Multiplying works in the same way.",
         "Double each of the three numbers, and write them as a list, like `[1, 2, 3]`.",

@@ -37,6 +37,7 @@ what_a_line_does = choice(
 @predict(
     "value",
     in_graph=True,
+    title="Count the nodes",
     hints=[
         "Each `*` or `+` that touches a tensor is one node.",
         "`side` is one node however often it is used. What has to happen to the plain number?",
@@ -82,6 +83,7 @@ def some_gardens(rng):
         )
     ],
     match="any dtype",
+    title="Border area",
     prompt=(
         "A square pond sits in a square lawn of grass. You only build the graph. The check runs "
         "it, on several gardens at once."
@@ -195,6 +197,7 @@ def one_input_twice(rng):
     given=[some_inputs, one_input_twice],
     observe=on_a_small_graph,
     in_graph=True,
+    title="Made from",
     prompt="The check builds a small graph, with names of its own, and passes one of its tensors. "
     "Give one name for each input of that tensor's node.",
     hints=[
@@ -312,6 +315,7 @@ def name_and_value(answer, length, width):
     assumes=[assume.positive("length", "width", say="The two sides are positive int32 scalars.")],
     match="any dtype",
     observe=name_and_value,
+    title="Named fence",
     hints=[
         "The fence is twice the sum of the two sides.",
         "An operator such as `*` cannot take a name. Use `tf.multiply(..., name=...)` last.",
@@ -402,6 +406,7 @@ def where_the_nodes_went(answer, side):
     assumes=[assume.positive("side", say="")],
     match="values",
     observe=where_the_nodes_went,
+    title="Own graph",
     prompt='This makes a new graph, but returns it empty. It should hold the constant "side" and '
     'its square, "floor". Where did the two nodes go?',
     in_graph=True,

@@ -98,6 +98,7 @@ def at_a_ticket_machine(answer, tickets):
     observe=at_a_ticket_machine,
     in_graph=True,
     match="values",
+    title="Three times",
     prompt=(
         "The check passes a tensor like a ticket machine: each run gives the number on the next "
         "ticket. This code works the first time round the loop, and fails the second. Why?"
@@ -328,6 +329,7 @@ def over_some_turns(answer, square, rolls):
     observe=over_some_turns,
     in_graph=True,
     trials=6,
+    title="Roll and move",
     prompt="Players complain that their piece does not move by the number on the die.",
     hints=[
         "`landing` is computed from `die`. How many times is the die rolled here?",
@@ -393,6 +395,7 @@ def with_the_sum_in_the_graph(answer, sides):
         )
     ],
     match="any dtype",
+    title="Product plus sum",
     prompt="Write what your friend meant to write. Use no tensor from outside the function.",
     hints=[
         "Make a constant of `sides`. One reduction gives the area, and another the border.",
@@ -485,6 +488,7 @@ def no_throws(rng):
     observe=on_loaded_dice,
     in_graph=True,
     match="values",
+    title="Count doubles",
     prompt=(
         "Build once, run many times: that is the shape of nearly every graph program. An op "
         "called inside the loop would add another node on every pass. To compare two tensors, "

@@ -51,6 +51,7 @@ def with_its_placeholder(answer):
     given=lambda rng: {"minutes": as_feed(rng.number(0, rng.pick([20, 3, 300]), step=0.25))},
     assumes=[assume.not_negative("minutes", say="The minutes are never negative.")],
     observe=with_its_placeholder,
+    title="Waiting charge",
     prompt="The check will find your placeholder by its name, and feed it.",
     hints=[
         "A scalar has the shape `[]`. Give the placeholder a dtype, that shape and `name=`.",
@@ -259,6 +260,7 @@ which_feed_fits = choice(
 @predict(
     "shape",
     in_graph=True,
+    title="Static shape",
     hints=[
         "Which axis does the sum remove?",
         "The unknown length goes with it. What is left is known.",
@@ -289,6 +291,7 @@ static_shape.mistake("The axis stays, with length 1, only under `keepdims=True`.
             say="There is at least one fare. All the amounts are floats, and none is negative.",
         )
     ],
+    title="Split the fuel",
     prompt="This would work on an eager tensor. In a graph, what is `count`?",
     in_graph=True,
     hints=[
@@ -414,6 +417,7 @@ def feeding_names(answer, names):
     trials=12,
     observe=feeding_names,
     in_graph=True,
+    title="Name signs",
     prompt="Drivers at the airport hold up signs. The check feeds your placeholder some names.",
     hints=[
         "A list of any length has the shape `[None]`, and text has the dtype `tf.string`.",

@@ -296,6 +296,7 @@ def _(start, amount):
 @predict(
     "value",
     in_graph=True,
+    title="Two customers",
     hints=[
         "Keep two counts, one for each session. Both start at 1.",
         "Only the runs in `ada` change what `ada` holds.",
@@ -596,6 +597,7 @@ def some_waits(rng):
     observe=as_estimates,
     in_graph=True,
     match="values",
+    title="Typical wait",
     prompt=(
         "A sign at the door shows the typical wait, and learns from each customer: it moves "
         "halfway from its old estimate to the latest wait. Moving a variable towards the data, "

@@ -24,6 +24,7 @@ from tutorlib.exercises import (
 @predict(
     "value",
     in_graph=True,
+    title="Nested name",
     hints=[
         "A node takes the prefix of every block that is open when it is made.",
         "Look at the indentation: the `mast` block has ended before `total` is made.",
@@ -79,6 +80,7 @@ def folded(answer, wind):
     given=lambda rng: {"wind": as_placeholder(some_speeds(rng))},
     assumes=[assume.not_negative("wind", say="`wind` is a vector of speeds, none negative.")],
     observe=folded,
+    title="In a folder",
     hints=[
         "Open `with tf.name_scope(...)`, and build inside it.",
         "The subtraction is a node too, so it belongs inside the block.",
@@ -191,6 +193,7 @@ RUN_AND_CLOSE = "Get each record from a session, and close the writer at the end
     observe=reading_the_log,
     in_graph=True,
     trials=10,
+    title="Log readings",
     prompt="This runs without an error, but TensorBoard has no curve to draw.",
     hints=[
         "Running a summary only gives you a record. Who has to be handed it?",
@@ -602,6 +605,7 @@ what_lives_where = choice(
 @predict(
     "value",
     in_graph=True,
+    title="Nodes after a loop",
     hints=[
         "Running a graph adds nothing to it. But is there any building inside the loop?",
         "`speed * 2.0` makes a constant and a multiplication, each time that Python reaches it.",
