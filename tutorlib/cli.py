@@ -84,11 +84,11 @@ def _build(args: argparse.Namespace) -> None:
     from tutorlib.exercises.course import Course, shipped_lessons
 
     if args.course:
-        course = Course(args.course)
+        course = Course(args.course, args.language)
         default = args.course / ("solved" if args.solved else "release")
     else:
-        course = Course.builtin()
-        default = Path("solved") if args.solved else shipped_lessons()
+        course = Course.builtin(args.language)
+        default = Path("solved") if args.solved else shipped_lessons(course.language)
     for path in build_each(course, args.out or default, args.solved, args.lessons):
         print(path, flush=True)
     if not course.is_builtin:  # ours are proved by the tests
@@ -96,6 +96,17 @@ def _build(args: argparse.Namespace) -> None:
 
         for finding in audit(course, args.lessons):
             print(f"\n{finding}", flush=True)
+
+
+def _translate(args: argparse.Namespace) -> int:
+    from tutorlib.classroom.catalogues import update_catalogues
+    from tutorlib.exercises.course import Course
+
+    left = update_catalogues(
+        Course(args.course) if args.course else Course.builtin(), args.language
+    )
+    print(*left or ["Everything is translated."], sep="\n")
+    return 1 if left else 0
 
 
 def _site(args: argparse.Namespace) -> None:
@@ -166,7 +177,13 @@ def _parser() -> argparse.ArgumentParser:
     build.add_argument("--course", type=Path, metavar="DIR", help="your own course, not ours")
     build.add_argument("--solved", action="store_true", help="fill in the solutions")
     build.add_argument("--out", type=Path, metavar="DIR", help="where the notebooks go")
+    build.add_argument("--language", metavar="CODE", help="zh for Chinese; en for English")
     build.set_defaults(run=_build)
+
+    translate = subparsers.add_parser("translate", help="bring a language's catalogues up to date")
+    translate.add_argument("language", metavar="CODE", help="such as zh, or a new one such as pt")
+    translate.add_argument("--course", type=Path, metavar="DIR", help="your own course, not ours")
+    translate.set_defaults(run=_translate)
 
     site = subparsers.add_parser("site", help="build the course as a site that needs no server")
     site.add_argument(

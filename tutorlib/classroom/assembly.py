@@ -15,6 +15,7 @@ from tutorlib.exercises.course import Course, CourseError, Lesson
 from tutorlib.exercises.declare import Exercise
 from tutorlib.exercises.drills.topics import TOPICS
 from tutorlib.exercises.script import ExerciseSlot, Guess, Needs, Note, Stop
+from tutorlib.language import ENGLISH, phrase, speaking, spoken, tr, trn
 
 ENGINE_TAG = "engine"  # the cell looks inside our engine, so it cannot run on real TensorFlow
 VARIES_TAG = "varies"  # the cell prints something different on every run
@@ -22,13 +23,13 @@ GUESS_TAG = "guess"  # a guess with no question: a blank notebook holds none of 
 _UNCOMPARED_TAG = "nbval-ignore-output"
 
 _VERBS = {
-    "function": "Write",
-    "graph": "Build",
-    "repair": "Repair",
-    "predict": "Predict",
-    "choice": "Choose",
-    "written": "Explain",
-    "quiz": "Answer",
+    "function": phrase("Write"),
+    "graph": phrase("Build"),
+    "repair": phrase("Repair"),
+    "predict": phrase("Predict"),
+    "choice": phrase("Choose"),
+    "written": phrase("Explain"),
+    "quiz": phrase("Answer"),
 }
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -43,7 +44,7 @@ def _cells_of(text: str) -> list[NotebookNode]:
         tags = cell.metadata.get("tags", [])
         tags += [_UNCOMPARED_TAG] * (VARIES_TAG in tags)
         if GUESS_TAG in tags:
-            cell.source += "\n\n# Guess first, then run this cell."
+            cell.source += "\n\n# " + tr("Guess first, then run this cell.")
         cell.metadata = NotebookNode({"tags": tags} if tags else {})
         del cell["id"]
     return cells
@@ -53,17 +54,21 @@ def _notebook(cells: list[NotebookNode]) -> NotebookNode:
     for number, cell in enumerate(cells):
         if not cell.get("id", "").startswith(("task-", "answer-", "check-")):
             cell.id = f"cell-{number}"
-    return new_notebook(cells=cells, metadata=nbformat.from_dict(_METADATA))
+    metadata = nbformat.from_dict(_METADATA)
+    if spoken() != ENGLISH:
+        metadata.tutorlib.language = spoken()
+    return new_notebook(cells=cells, metadata=metadata)
 
 
 def _exercise_cells(
     exercise: Exercise, label: str, solved: bool, is_set: bool
 ) -> list[NotebookNode]:
-    heading = f"#### ✏️ Exercise {label} · {_VERBS[exercise.kind]}: {exercise.title}"
+    verb = tr(_VERBS[exercise.kind])
+    heading = tr("Exercise {label} · {verb}: {title}", label=label, verb=verb, title=exercise.title)
     if is_set:  # as an assignment
-        heading += f" ({exercise.points:g} point{'s' * (exercise.points != 1)})"
+        heading += trn(" ({count:g} point)", " ({count:g} points)", exercise.points)
     cells = {
-        "task": new_markdown_cell(f"{heading}\n\n{exercise.task()}".strip()),
+        "task": new_markdown_cell(f"#### ✏️ {heading}\n\n{exercise.task()}".strip()),
         "answer": new_code_cell(exercise.solution_code() if solved else exercise.starter_code()),
         "check": new_code_cell(f'check("{exercise.name}")'),
     }
@@ -92,7 +97,7 @@ def _body(lesson: Lesson, solved: bool, course: Course | None) -> Iterator[Noteb
             case Note():
                 yield _text_cell(signposts.folded(piece))
             case Stop():
-                yield _text_cell(signposts.STOP)
+                yield _text_cell(signposts.stop())
             case Needs(lessons) if course:
                 yield _text_cell(signposts.detour(lessons, pieces[at:], course))
 
@@ -109,6 +114,11 @@ def _text_cell(text: str) -> NotebookNode:
 
 def assemble(lesson: Lesson, solved: bool = False, course: Course | None = None) -> NotebookNode:
     """The lesson's notebook, not yet run. Given its course, it links to other lessons."""
+    with speaking(lesson.language):
+        return _notebook(_lesson_cells(lesson, solved, course))
+
+
+def _lesson_cells(lesson: Lesson, solved: bool, course: Course | None) -> list[NotebookNode]:
     cells = list(_body(lesson, solved, course))
     first = next((cell for cell in cells if cell.cell_type == "code"), None)
     if first is None or "id" in first or first.source.startswith("guess_first("):
@@ -117,9 +127,11 @@ def assemble(lesson: Lesson, solved: bool = False, course: Course | None = None)
     looks_back = is_ours and any(topic.lesson < lesson.number for topic in TOPICS.values())
     used = ["guess_first"] * bool(lesson.guesses) + ["look_back"] * looks_back
     used += ["open_lesson"] + ["review"] * is_ours
+    arguments = json.dumps(lesson.name, ensure_ascii=False)
+    arguments += f', language="{lesson.language}"' * (lesson.language != ENGLISH)
     first.source += (
         f"\nfrom tutorlib.exercises import {', '.join(used)}\n\n"
-        f"check, hint, solution = open_lesson({json.dumps(lesson.name, ensure_ascii=False)})"
+        f"check, hint, solution = open_lesson({arguments})"
     )
     if looks_back:
         cells.insert(cells.index(first) + 1, new_code_cell("look_back()"))
@@ -129,7 +141,7 @@ def assemble(lesson: Lesson, solved: bool = False, course: Course | None = None)
         )
     if course and (links := signposts.links(lesson, course)):
         cells.append(_text_cell(links))
-    return _notebook(cells)
+    return cells
 
 
 def withhold_guesses(notebook: NotebookNode) -> None:
@@ -142,7 +154,6 @@ def withhold_guesses(notebook: NotebookNode) -> None:
 
 def reference_notebooks(course: Course) -> dict[str, NotebookNode]:
     """Pages such as the glossary become notebooks too, so that a double click shows them."""
-    return {
-        f"reference/{page.stem}.ipynb": _notebook(_cells_of(page.read_text(encoding="utf-8-sig")))
-        for page in course.reference_pages
-    }
+    with speaking(course.language):
+        pages = course.reference_pages.items()
+        return {f"reference/{name}.ipynb": _notebook(_cells_of(text)) for name, text in pages}

@@ -25,6 +25,7 @@ from tutorlib.exercises.guessing.cards import DIFFERS
 from tutorlib.exercises.keeping.assignment import release
 from tutorlib.exercises.outputs import ADDRESS
 from tutorlib.exercises.trials import BEFORE_QUIZZES, PRACTICE_VERSION, practice
+from tutorlib.language import speaking
 
 
 def _clear_counts(notebook: NotebookNode) -> None:
@@ -93,7 +94,7 @@ def build(course: Course, out: Path, solved: bool = False, only: Sequence[str] =
 def build_each(course: Course, out: Path, solved: bool, only: Sequence[str]) -> Iterator[Path]:
     data = {name: path.read_bytes() for name, path in data_files(course.folder).items()}
     for lesson in [course.lesson(name) for name in only] or course.lessons.values():
-        with beside_data(lesson):
+        with beside_data(lesson), speaking(course.language):
             require_own_names(lesson)
             notebook, path = assemble(lesson, solved, course), out / f"{lesson.name}.ipynb"
             # Our own solutions are installed with the package. Others stay with their author.

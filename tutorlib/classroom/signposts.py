@@ -7,16 +7,23 @@ from urllib.parse import quote
 from tutorlib.exercises.cards import GREY, inline
 from tutorlib.exercises.course import SECTION, Course, Lesson
 from tutorlib.exercises.script import Note, Piece
+from tutorlib.language import listed, phrase, sentences, tr
 
-STOP = (
-    "> **A good place to stop.** Save first. When you come back, click the next code cell and "
-    "choose *Run ▸ Run All Above Selected Cell*."
-)
-_NOTE_TITLES = {"symbols": "∑ In symbols", "python": "Python", "note": "✎ Note"}
+_NOTE_TITLES = {"symbols": phrase("∑ In symbols"), "python": "Python", "note": phrase("✎ Note")}
+_PAGE_TITLES = phrase("Articles"), phrase("Cheat sheet"), phrase("Glossary")  # our own course's
+_NEXT_ON_ROUTE = phrase("Next on the {route} route: {title}")
+_AFTER_ROUTE = phrase("After the {route} route: {title}")
+
+
+def stop() -> str:
+    return "> " + tr(
+        "**A good place to stop.** Save first. When you come back, click the next code cell and "
+        "choose *Run ▸ Run All Above Selected Cell*."
+    )
 
 
 def folded(note: Note) -> str:
-    title = f"<b>{_NOTE_TITLES[note.kind]}</b>" + f" · {inline(note.title)}" * bool(note.title)
+    title = f"<b>{tr(_NOTE_TITLES[note.kind])}</b>" + f" · {inline(note.title)}" * bool(note.title)
     style = f"border-left:4px solid rgba({GREY},0.5);padding:2px 12px"
     summary = f'<summary style="cursor:pointer">{title}</summary>'
     return f'<details style="{style}">{summary}\n\n{note.text}\n\n</details>'
@@ -26,30 +33,40 @@ def _link(label: str, lesson: Lesson) -> str:
     return f"[{label}]({quote(lesson.name)}.ipynb)"
 
 
+def _onward(label: str, lesson: Lesson) -> str:
+    return f"**{_link(f'{label} →', lesson)}**"
+
+
 def _listed(numbers: Sequence[str], course: Course) -> str:
     lessons = [course.lesson(number) for number in numbers]
-    return ", ".join(_link(f"{lesson.number} {lesson.title}", lesson) for lesson in lessons)
+    return listed(_link(f"{lesson.number} {lesson.title}", lesson) for lesson in lessons)
 
 
 def outlook(lesson: Lesson, course: Course) -> str:
     """How long the lesson takes, and what it builds on."""
     parts = []
     if lesson.minutes:
-        parts.append(f"About {lesson.minutes} minutes")
+        parts.append(tr("About {minutes} minutes", minutes=lesson.minutes))
     if lesson.needs:
-        parts.append(f"Builds on {_listed(lesson.needs, course)}")
+        parts.append(tr("Builds on {lessons}", lessons=_listed(lesson.needs, course)))
     return " · ".join(parts)
 
 
 def detour(needs: Sequence[str], rest: Sequence[Piece], course: Course) -> str:
     """For a section that not everyone is ready for: what it needs, and the way past it."""
-    text = f"> ↪ This section builds on {_listed(needs, course)}."
+    text = "> ↪ " + tr("This section builds on {lessons}.", lessons=_listed(needs, course))
     prose = "".join(piece for piece in rest if isinstance(piece, str))
     if not (section := SECTION.search(prose)):
-        return f"{text} If you are on the short route, this lesson is done."
+        return sentences(text, tr("If you are on the short route, this lesson is done."))
     heading = re.sub(r"[`*]", "", section[1]).strip().replace(" ", "-")
     anchor = quote(heading, safe="!$&'+,/:;=?@")  # JupyterLab looks for it without decoding it
-    return f"{text} If you are on the short route, go on to [{section[1].strip()}](#{anchor})."
+    return sentences(
+        text,
+        tr(
+            "If you are on the short route, go on to {section}.",
+            section=f"[{section[1].strip()}](#{anchor})",
+        ),
+    )
 
 
 def links(lesson: Lesson, course: Course) -> str:
@@ -58,13 +75,13 @@ def links(lesson: Lesson, course: Course) -> str:
     at = list(course.lessons).index(lesson.name)
     found = [_link(f"← {before.title}", before) for before in lessons[max(at - 1, 0) : at]]
     if course.is_builtin and at > 0:
-        found.append(f"[Course map]({lessons[0].name}.ipynb#The-course-map)")
-        found.append(f"[Save your work]({lessons[0].name}.ipynb#Keep-your-work)")
+        found.append(f"[{tr('Course map')}]({lessons[0].name}.ipynb#The-course-map)")
+        found.append(f"[{tr('Save your work')}]({lessons[0].name}.ipynb#Keep-your-work)")
     for page in course.reference_pages:
-        title = page.stem.replace("_", " ").capitalize()
-        found.append(f"[{title}](reference/{quote(page.stem)}.ipynb)")
+        title = tr(page.replace("_", " ").capitalize())
+        found.append(f"[{title}](reference/{quote(page)}.ipynb)")
     following = lessons[at + 1 : at + 2]
-    found += [f"**{_link(f'Next: {after.title} →', after)}**" for after in following]
+    found += [_onward(tr("Next: {title}", title=after.title), after) for after in following]
     for name, route in course.routes.items():
         numbers = {each.number for each in route}
         if lesson.number not in numbers:
@@ -72,6 +89,6 @@ def links(lesson: Lesson, course: Course) -> str:
         on_it = [each for each in lessons[at + 1 :] if each.number in numbers]
         onward = on_it or [each for each in lessons[at + 1 :] if numbers >= set(each.needs)]
         if onward and onward[:1] != following:
-            lead = f"Next on the {name} route" if on_it else f"After the {name} route"
-            found.append(f"**{_link(f'{lead}: {onward[0].title} →', onward[0])}**")
+            label = _NEXT_ON_ROUTE if on_it else _AFTER_ROUTE
+            found.append(_onward(tr(label, route=tr(name), title=onward[0].title), onward[0]))
     return "---\n\n" + " · ".join(found) if found else ""

@@ -14,6 +14,10 @@ from typing import Any
 from tutorlib.exercises.declare import Exercise
 from tutorlib.exercises.library import on_tensorflow
 from tutorlib.exercises.script import ExerciseSlot, Guess, Needs, Script, ScriptError, read_script
+from tutorlib.exercises.translated import translated_exercises, translated_script
+from tutorlib.language import ENGLISH, speaking, spoken
+from tutorlib.language.markdown import translated_markdown
+from tutorlib.language.messages import Message, Say
 
 SECTION = re.compile(r"^## +(.+)", re.MULTILINE)
 _declaring_for_real = ContextVar("declaring for real TensorFlow", default=False)
@@ -24,9 +28,24 @@ class CourseError(Exception):
     """Something is wrong with a course, a lesson or a bundle; the message says what and where."""
 
 
-def shipped_lessons() -> Path:
+def shipped_lessons(language: str = ENGLISH) -> Path:
     """The folder of notebooks built from our own course."""
-    return Path(str(resources.files("tutorlib.lessons")))
+    english = Path(str(resources.files("tutorlib.lessons")))
+    return english if language == ENGLISH else english / language
+
+
+def catalogue_file(course: Path, language: str, name: str) -> Path:
+    return course / "locale" / language / f"{name}.po"
+
+
+def _translator(path: Path) -> Say | None:
+    """None if the text is to be read as its author wrote it."""
+    if not path.exists():
+        return None
+    from tutorlib.language.catalogue import Catalogue
+
+    catalogue = Catalogue(path)
+    return lambda message: catalogue.translate(message.text)
 
 
 def _read(path: Path) -> str:
@@ -37,8 +56,9 @@ def _read(path: Path) -> str:
 
 
 class Lesson:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, language: str = ENGLISH) -> None:
         self.folder = folder
+        self.language = language
         self.name = folder.name
         self._exercises: dict[bool, dict[str, Exercise]] = {}
 
@@ -47,11 +67,24 @@ class Lesson:
         return _read(self.folder / "lesson.md")
 
     @cached_property
+    def _say(self) -> Say | None:
+        return _translator(catalogue_file(self.folder.parent, self.language, self.name))
+
+    @cached_property
     def script(self) -> Script:
+        return self.script_said_by(self._say)
+
+    def script_said_by(self, say: Say | None) -> Script:
         try:
-            return read_script(self.text)
+            script = read_script(self.text)
         except ScriptError as error:
             raise CourseError(f"{self.folder / 'lesson.md'}: {error}") from None
+        return translated_script(script, say) if say else script
+
+    def source_said_by(self, say: Say | None) -> str:
+        path = self.folder / "exercises.py"
+        source = _read(path) if path.exists() else ""
+        return translated_exercises(source, say) if say else source
 
     @property
     def number(self) -> str:
@@ -101,21 +134,23 @@ class Lesson:
 
     def _declared(self, real: bool) -> dict[str, Exercise]:
         path = self.folder / "exercises.py"
-        if not path.exists():
-            return {}
-        code = on_tensorflow(_read(path)) if real else _read(path)
-        linecache.checkcache(str(path))
+        filename = f"<{path} in {self.language}>" if self._say else str(path)
         namespace: dict[str, Any] = {"__name__": f"exercises_{self.name}", "__file__": str(path)}
         token = _declaring_for_real.set(real)
         try:
-            exec(compile(code, str(path), "exec"), namespace)
+            source = self.source_said_by(self._say)
+            # Starters and solutions are cut from this text.
+            linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
+            code = compile(on_tensorflow(source) if real else source, filename, "exec")
+            with speaking(self.language):
+                exec(code, namespace)
             declared = {key: item for key, item in namespace.items() if isinstance(item, Exercise)}
             for key, exercise in declared.items():
                 if key != exercise.question()["name"]:
                     raise NameError(f"{key} should be called {exercise.name}")
         except Exception as error:
             frames = traceback.extract_tb(error.__traceback__)
-            lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
+            lines = [f", line {frame.lineno}" for frame in frames if frame.filename == filename]
             raise CourseError(
                 f"{path}{''.join(lines[-1:])}: {type(error).__name__}: {error}"
             ) from error
@@ -135,23 +170,43 @@ class Lesson:
 
 
 class Course:
-    def __init__(self, folder: str | Path) -> None:
+    def __init__(self, folder: str | Path, language: str | None = None) -> None:
+        """With no `language`, it is in the one that course.toml names, or else in English."""
         self.folder = Path(folder).resolve()
         texts = sorted(self.folder.glob("*/lesson.md"))
-        self.lessons = {text.parent.name: Lesson(text.parent) for text in texts}
-        if not self.lessons:
+        if not texts:
             raise CourseError(f"{folder} is not a course: it has no NN_name/lesson.md")
         settings = self.folder / "course.toml"
         try:
             self._settings = tomllib.loads(_read(settings)) if settings.exists() else {}
         except tomllib.TOMLDecodeError as error:
             raise CourseError(f"{settings}: {error}") from None
-        self.title: str = self._settings.get("title", self.folder.name)
+        self.language: str = language or self._settings.get("language", ENGLISH)
+        require_language(self.language)
+        self.lessons = {text.parent.name: Lesson(text.parent, self.language) for text in texts}
 
     @staticmethod
-    @cache
-    def builtin() -> "Course":
-        return Course(str(resources.files("tutorlib.course")))
+    def builtin(language: str | None = None) -> "Course":
+        """Our own course, by default in the language that is being spoken."""
+        return _our_course(language or spoken())
+
+    @cached_property
+    def _say(self) -> Say | None:
+        return _translator(catalogue_file(self.folder, self.language, "reference"))
+
+    def titles_said_by(self, say: Say | None) -> dict[str, str]:
+        """The course's title under "", and each part's under the number of its first lesson."""
+        titles = {"": self._settings.get("title", self.folder.name)}
+        titles |= dict(sorted(self._settings.get("parts", {}).items()))
+        return {key: say(Message(it, "a title")) if say else it for key, it in titles.items()}
+
+    def pages_said_by(self, say: Say | None) -> dict[str, str]:
+        pages = {page.stem: _read(page) for page in sorted(self.folder.glob("reference/*.md"))}
+        return {name: translated_markdown(it, say) if say else it for name, it in pages.items()}
+
+    @property
+    def title(self) -> str:
+        return self.titles_said_by(self._say)[""]
 
     @property
     def is_builtin(self) -> bool:
@@ -166,11 +221,11 @@ class Course:
 
     def parts(self) -> dict[str, list[Lesson]]:
         """The lessons under each part's title. course.toml gives each part's first number."""
-        starts = sorted(self._settings.get("parts", {}).items())
+        starts = self.titles_said_by(self._say).items()
         parts: dict[str, list[Lesson]] = {}
         for lesson in self.lessons.values():
             titles = [title for first, title in starts if first <= lesson.number]
-            parts.setdefault(titles[-1] if titles else self.title, []).append(lesson)
+            parts.setdefault(titles[-1], []).append(lesson)
         return parts
 
     @property
@@ -180,9 +235,10 @@ class Course:
         routes = {name: [self.lesson(each) for each in route] for name, route in listed.items()}
         return {"full": list(self.lessons.values())} | routes
 
-    @property
-    def reference_pages(self) -> list[Path]:
-        return sorted(self.folder.glob("reference/*.md"))
+    @cached_property
+    def reference_pages(self) -> dict[str, str]:
+        """Each page's Markdown, by its name."""
+        return self.pages_said_by(self._say)
 
     def recognise(self, code: str) -> Lesson | None:
         """Which lesson a notebook holds: the one it opens, or else the one whose names it uses."""
@@ -195,6 +251,25 @@ class Course:
         best = max(shared, key=lambda lesson: shared[lesson])
         is_clear = list(shared.values()).count(shared[best]) == 1
         return best if is_clear and shared[best] >= min(2, len(best.exercise_names) or 2) else None
+
+
+@cache
+def _our_course(language: str) -> Course:
+    return Course(str(resources.files("tutorlib.course")), language)
+
+
+def require_language(language: str) -> None:
+    try:
+        with speaking(language):
+            pass
+    except ValueError as error:
+        raise CourseError(str(error)) from None
+
+
+def language_opened(code: str) -> str:
+    """The language in which a notebook's code opens its lesson."""
+    call = re.search(r"""(?m)^[^#\n]*\bopen_lesson\([^)]*language *= *["']([\w-]+)["']""", code)
+    return call[1] if call else ENGLISH
 
 
 def lessons_opened(code: str) -> list[str]:

@@ -14,6 +14,7 @@ from tutorlib.exercises.checker import Checker, present
 from tutorlib.exercises.course import PRACTICE_SUFFIX, Course
 from tutorlib.exercises.memory.noting import enter
 from tutorlib.exercises.script import Guess
+from tutorlib.language import ENGLISH, speak
 
 Command = Callable[[str], None]
 
@@ -23,9 +24,10 @@ _opened: Checker | None = None  # this notebook's lesson
 _guesses_made: dict[str, dict[str, Any]] = defaultdict(dict)  # by lesson
 
 
-def open_lesson(name: str) -> tuple[Command, Command, Command]:
+def open_lesson(name: str, language: str = ENGLISH) -> tuple[Command, Command, Command]:
     """The lesson's `check`, `hint` and `solution`. Each takes an exercise's name."""
     global _opened
+    speak(language)
     _opened = checker = Checker(name, sys._getframe(1).f_globals)
     enter(name)
     if not mode() and Path(name + PRACTICE_SUFFIX).exists():

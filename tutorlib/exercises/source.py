@@ -13,9 +13,9 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any
 
-Definition = ast.FunctionDef | ast.ClassDef
+from tutorlib.language.wrapping import CELL_COLUMNS, columns, unwrapped, wrap
 
-CELL_COLUMNS = 72  # what a cell shows in a window 800 pixels wide; it does not wrap
+Definition = ast.FunctionDef | ast.ClassDef
 
 
 def run(code: str, namespace: dict[str, Any], label: str) -> dict[str, Any]:
@@ -46,25 +46,17 @@ def _start(node: ast.stmt) -> int:
 
 def _narrowed(docstring: re.Match[str]) -> str:
     """A docstring wrapped to fit a notebook cell. Lists and examples keep their own lines."""
-    if max(map(len, docstring[0].split("\n"))) <= CELL_COLUMNS:
+    if max(map(columns, docstring[0].split("\n"))) <= CELL_COLUMNS:
         return docstring[0]
     indent, blocks = docstring[1], []
     for block in f'{indent}"""{docstring[2]}'.split("\n\n"):
         lines = block.split("\n")
         is_prose = not any(re.match(rf"{indent}( |[-*>]|\d\.)", line) for line in lines)
-        for line in [indent + " ".join(map(str.strip, lines))] if is_prose else lines:
+        for line in [indent + unwrapped(block)] if is_prose else lines:
             margin = line[: len(line) - len(line.lstrip())]
-            glued = re.sub("`.*?`", lambda code: code[0].replace(" ", "\0"), line.lstrip())
-            blocks += textwrap.wrap(
-                glued,
-                CELL_COLUMNS,
-                initial_indent=margin,
-                subsequent_indent=margin + "  " * (not is_prose),
-                break_on_hyphens=False,
-                break_long_words=False,
-            )
+            blocks += wrap(line, CELL_COLUMNS, margin, margin + "  " * (not is_prose))
         blocks.append("")
-    return "\n".join(blocks).replace("\0", " ") + f'{indent}"""'
+    return "\n".join(blocks) + f'{indent}"""'
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ class Catalogue:
         entry = self._entries.get((message, context))
         return (entry and entry.msgstr) or message
 
-    def translate_plural(self, one: str, count: int) -> str | None:
+    def translate_plural(self, one: str, count: float) -> str | None:
         entry = self._entries.get((one, ""))
         return entry.msgstr_plural.get(self._form_for(int(count))) if entry else None
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from unicodedata import east_asian_width
 
+CELL_COLUMNS = 72  # what a cell shows in a window 800 pixels wide; it does not wrap
 WIDE = "\u2e80-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60"  # for a regular expression's [ ]
 _OPENING = "（《「『【“‘(\\["  # these never end a line
 _CLOSING = "，。、；：！？）》」』】”’…—,.;:!?%)\\]"  # and these never begin one
