@@ -71,7 +71,7 @@ def test_a_control_follows_those_before_it():
     inputs = widget.panel.inputs
     widget.set(axis="2", row=2).set(shape="1, 1")
     assert widget.picture.caption == "[(1, 1), 0, 1]"
-    assert (inputs["axis"].field.options, inputs["row"].field.max) == (("0", "1"), 1)
+    assert (list(dict(inputs["axis"].field.options)), inputs["row"].field.max) == (["0", "1"], 1)
 
 
 def test_a_typo_keeps_the_last_picture_under_a_message():

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.language import tr
 from tutorlib.views.draw import layout
 from tutorlib.views.draw.canvas import Area, Drawing
 from tutorlib.views.draw.numerals import DIGITS, is_rounded
@@ -68,7 +69,7 @@ def value_cell(value: Any, mark: Mark = PLAIN, digits: int = DIGITS, **size: flo
 
 def rounding_note(drawing: Drawing) -> str:
     """A last line for the caption, if any cell of the drawing holds a rounded number."""
-    return "\nLong numbers in the cells are rounded." * (_ROUNDED in drawing.anchors)
+    return f"\n{tr('Long numbers in the cells are rounded.')}" * (_ROUNDED in drawing.anchors)
 
 
 def _paint_cell(sheet: Drawing, area: Area, label: str, mark: Mark) -> None:
@@ -201,9 +202,9 @@ def _limits(shape: Index, most: int | None) -> list[int]:
 
 
 def _axis_key(colours: Sequence[str]) -> Drawing:
-    ways = ["frames"] * (len(colours) - 2) + ["↓", "→"][-len(colours) :]
+    ways = [tr("frames")] * (len(colours) - 2) + ["↓", "→"][-len(colours) :]
     entries = [
-        layout.text(f"axis {axis} {way}", size=12, colour=colour, bold=True)
+        layout.text(tr("axis {axis} {way}", axis=axis, way=way), size=12, colour=colour, bold=True)
         for axis, (way, colour) in enumerate(zip(ways, colours, strict=True))
     ]
     return layout.flow(*entries, gap=12)
@@ -244,7 +245,7 @@ def tensor(
     colours = colours or [axis_colour(axis) for axis in range(len(lengths))]
     kept = list(itertools.islice(itertools.chain(keep, () if callable(marks) else marks or ()), 50))
     if 0 in lengths:
-        body = layout.box(layout.text("no elements", colour=MUTED), tint=0, dashed=True)
+        body = layout.box(layout.text(tr("no elements"), colour=MUTED), tint=0, dashed=True)
     else:
         mark_of = marks if callable(marks) else (marks or {}).get
         cells = _Cells(values, mark_of, colours, name, digits, size, indices)
@@ -261,7 +262,7 @@ def tensor(
     return layout.column(
         layout.code(title, size=13, bold=True) if title else None,
         body,
-        layout.text([Span("shape ", MUTED), *shape_spans(lengths, colours)], size=12)
+        layout.text([Span(f"{tr('shape')} ", MUTED), *shape_spans(lengths, colours)], size=12)
         if shape
         else None,
         _axis_key(colours) if axes and lengths else None,

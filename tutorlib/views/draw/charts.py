@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from tutorlib.language import tr
 from tutorlib.views.draw import layout
 from tutorlib.views.draw.canvas import Area, Drawing, Point, route_through
 from tutorlib.views.draw.edges import beyond, point_outwards, visible_runs
@@ -57,7 +58,8 @@ def _key_entry(sample: Drawing, label: str) -> Drawing:
     return layout.row(sample, layout.text(label, size=12), gap=5)
 
 
-_OFF_THE_CHART = _key_entry(Drawing(12, 12).arrowhead((0, 6), (12, 6), size=12), "off the chart")
+def _off_the_chart() -> Drawing:
+    return _key_entry(Drawing(12, 12).arrowhead((0, 6), (12, 6), size=12), tr("off the chart"))
 
 
 class Chart:
@@ -306,6 +308,6 @@ class Chart:
         if self._x_label:
             corner = (left + width, top + height + 28)
             sheet.text(*corner, f"{self._x_label} →", size=12, colour=MUTED, align="end")
-        entries = self._key + [_OFF_THE_CHART] * self._overflows
+        entries = self._key + ([_off_the_chart()] if self._overflows else [])
         key = layout.flow(*entries, gap=10, width=sheet.width) if entries else None
         return layout.column(sheet, key, gap=4)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
+from tutorlib.language import tr
 from tutorlib.views.draw import layout
 from tutorlib.views.draw.canvas import Area, Drawing, route_through
 from tutorlib.views.draw.dot import Route, Size, arrange
@@ -65,7 +66,7 @@ def diagram(
 ) -> Drawing:
     """Lay out and draw. Each box becomes an anchor. Only a change of sizes lays it out again."""
     if not boxes:
-        return layout.box(layout.text("no nodes yet", colour=MUTED), tint=0, dashed=True)
+        return layout.box(layout.text(tr("no nodes yet"), colour=MUTED), tint=0, dashed=True)
     position = {box.key: at for at, box in enumerate(boxes)}
     headings = list(dict.fromkeys(heading for box in boxes for heading in box.frames))
     placement = arrange(

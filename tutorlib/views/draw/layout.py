@@ -1,10 +1,12 @@
 """Small drawings, and ways to put drawings together without working out coordinates."""
 
-import textwrap
+from bisect import bisect
 from collections.abc import Hashable, Iterable, Sequence
 
+from tutorlib.language.wrapping import wrap
 from tutorlib.views.draw.canvas import Drawable, Drawing
 from tutorlib.views.draw.style import INK, MUTED, PAPER, RULE, WIDTH
+from tutorlib.views.draw.typesetting import closed_up
 from tutorlib.views.draw.words import SHAPE, Words, text_width
 
 Item = Drawable | str | None  # a string is drawn as text, and None is left out
@@ -36,9 +38,20 @@ def code(words: Words, *, size: float = 14, colour: str = INK, bold: bool = Fals
 
 def note(sentences: str, *, width: float = WIDTH, size: float = 13, colour: str = MUTED) -> Drawing:
     """Quiet text, wrapped to a width."""
-    glued = SHAPE.sub(lambda shape: shape[0].replace(" ", "\xa0"), sentences)
-    wrapped = textwrap.wrap(glued, max(1, int(width / size / 0.5)))
-    lines = [line.replace("\xa0", " ") for line in wrapped]
+
+    def measure(line: str) -> float:
+        return text_width(line, size)
+
+    paragraph = closed_up(sentences.replace("\n", " "))
+    glued = SHAPE.sub(lambda shape: shape[0].replace(" ", "\xa0"), paragraph)
+    lines = []
+    for line in wrap(glued, width, measure=measure):
+        while len(line) > 1 and measure(line) > width:  # one word that is wider than the note
+            fitting = bisect(range(2, len(line)), width, key=lambda end: measure(line[:end])) + 1
+            lines.append(line[:fitting])
+            line = line[fitting:]
+        lines.append(line)
+    lines = [line.replace("\xa0", " ") for line in lines]
     return column(*(text(line, size=size, colour=colour) for line in lines), gap=0, align="start")
 
 

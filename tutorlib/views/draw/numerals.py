@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.language import tr
+
 DIGITS = 3
 ALL_DIGITS = 17  # enough for any float64
 _SPARE_DIGITS = 2  # worth their room if they finish the number: 13.25, not 13.2
@@ -62,7 +64,8 @@ def is_rounded(value: Any, digits: int = DIGITS) -> bool:
 
 def about(values: Any, digits: int = DIGITS) -> str:
     """The word to put before these values in a sentence, if any of them is rounded."""
-    return "about " * any(is_rounded(each, digits) for each in np.asarray(values).flat)
+    rounded = any(is_rounded(each, digits) for each in np.asarray(values).flat)
+    return f"{tr('about', context='before a rounded number')} " * rounded
 
 
 def telling_digits(*tensors: Any) -> int:

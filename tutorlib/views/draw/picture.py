@@ -7,6 +7,7 @@ from typing import Any
 
 from tutorlib.views.draw.canvas import Drawable
 from tutorlib.views.draw.style import IMAGE_CSS, PAPER
+from tutorlib.views.draw.typesetting import closed_up, lang_attribute
 from tutorlib.views.draw.words import SHAPE, escape
 
 _MARGIN = 14
@@ -21,7 +22,7 @@ def prose(sentences: str) -> str:
     """
     marked = _MARKED_UP.sub(
         lambda found: f"<code>{found[1]}</code>" if found[1] else f"<b>{found[2]}</b>",
-        escape(sentences),
+        escape(closed_up(sentences)),
     )
     whole = SHAPE.sub(r'<span style="white-space:nowrap">\g<0></span>', marked)
     return whole.replace("\n", "<br>")
@@ -37,8 +38,8 @@ class Picture:
         self, drawing: Drawable, caption: str = "", *, alt: str = "", title: str = "picture"
     ) -> None:
         self.drawing = drawing.drawing()
-        self.caption = caption
-        self.alt = alt or _MARKED_UP.sub(lambda found: found[1] or found[2], caption)
+        self.caption = caption = closed_up(caption)
+        self.alt = closed_up(alt) or _MARKED_UP.sub(lambda found: found[1] or found[2], caption)
         self.title = title
         self.width = math.ceil(self.drawing.width) + 2 * _MARGIN
         self.height = math.ceil(self.drawing.height) + 2 * _MARGIN
@@ -48,7 +49,8 @@ class Picture:
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" class="tl" width="{self.width}" '
             f'height="{self.height}" viewBox="0 0 {self.width} {self.height}" role="img" '
-            f'aria-label="{escape(self.alt)}" stroke-linejoin="round"{attributes}>{head}'
+            f'aria-label="{escape(self.alt)}" stroke-linejoin="round"'
+            f"{lang_attribute()}{attributes}>{head}"
             f'<rect width="100%" height="100%" rx="8" fill="{PAPER}"/>'
             f'<g transform="translate({_MARGIN} {_MARGIN})">{self.drawing.markup}</g></svg>'
         )
@@ -68,7 +70,7 @@ class Picture:
 
     def html(self) -> str:
         caption = f"<p>{prose(self.caption)}</p>" if self.caption else ""
-        return f"<div>{self.img()}{caption}</div>"
+        return f"<div{lang_attribute()}>{self.img()}{caption}</div>"
 
     def __repr__(self) -> str:
         return f"<{self.title}>"

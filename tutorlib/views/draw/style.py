@@ -48,11 +48,11 @@ def _variables(dark: bool) -> str:
     return ";".join(f"--{name}:{pair[dark]}" for name, pair in _PALETTE.items())
 
 
-MONO_FONT = "Menlo,Consolas,'Liberation Mono','DejaVu Sans Mono',monospace"
-_FONTS = (
-    ".tl text{font-family:'Helvetica Neue',Arial,'Liberation Sans',sans-serif;white-space:pre}"
-    f".tl .m{{font-family:{MONO_FONT}}}"
-)
+# For macOS, Windows and Linux. Left to itself, a browser may choose a Japanese font or a serif one.
+_CHINESE = "'PingFang SC','Microsoft YaHei','Noto Sans CJK SC','WenQuanYi Micro Hei'"
+MONO_FONT = f"Menlo,Consolas,'Liberation Mono','DejaVu Sans Mono',{_CHINESE},monospace"
+_TEXT_FONT = f"'Helvetica Neue',Arial,'Liberation Sans',{_CHINESE},sans-serif"
+_FONTS = f".tl text{{font-family:{_TEXT_FONT};white-space:pre}}.tl .m{{font-family:{MONO_FONT}}}"
 
 # An <img> cannot see the page's classes, but it is told the page's colour scheme.
 IMAGE_CSS = (

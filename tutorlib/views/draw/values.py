@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from tutorlib.views.draw.words import number
+from tutorlib.language.wrapping import columns
+from tutorlib.views.draw.words import number, only_the_shape
 
 _DIGITS = 6  # about all that a float32 can be trusted with
 _BEGINNING = 36  # characters of a value that is too long to give whole
@@ -17,14 +18,14 @@ def written(value: Any, most: int) -> str:
     if array.ndim == 0:
         return number(array, _DIGITS)
     if array.size == 0:
-        return f"empty {array.shape}"
+        return only_the_shape(array)
     text = ""
     for piece in _pieces(array):
-        if len(text + piece) > most:
+        if columns(text + piece) > most:
             begun = text[: max(0, min(most - len(str(array.shape)) - 2, _BEGINNING))].rpartition(
                 " "
             )[0]
-            return f"{array.shape}: {begun} …" if begun else f"{array.shape} values"
+            return f"{array.shape}: {begun} …" if begun else only_the_shape(array)
         text += piece
     return text
 

@@ -2,13 +2,15 @@
 
 import html
 import re
-import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from tutorlib.language import tr
+from tutorlib.language.wrapping import columns, is_wide
 from tutorlib.views.draw.numerals import ALL_DIGITS, DIGITS, about, decimal, element, plain
 from tutorlib.views.draw.style import MUTED, axis_colour
 
@@ -39,13 +41,16 @@ def spans(words: Words) -> list[Span]:
 
 
 @lru_cache(maxsize=4096)
-def _ems(text: str, mono: bool) -> float:
+def _ems(text: str, mono: bool, bold: bool) -> float:
     def em(character: str) -> float:
-        if unicodedata.east_asian_width(character) in "WF" or character in "←→↔—":
+        if is_wide(character) or character in "←→↔—":
             return 1.0
         if mono:
             return 0.602
-        if character in " .,:;'!|ijlftr()[]/I-":
+        return proportional(character) * (1.07 if bold else 1)
+
+    def proportional(character: str) -> float:
+        if character in " \xa0.,:;'!|ijlftr()[]/I-":
             return 0.29
         return 0.84 if character in "mwMW%…" else 0.69 if character.isupper() else 0.56
 
@@ -57,13 +62,26 @@ def text_width(words: Words, size: float = 14, *, mono: bool = False, bold: bool
     total = 0.0
     for span in spans(words):
         is_mono = mono if span.mono is None else span.mono
-        wider = (span.bold or bold) and not is_mono
-        total += _ems(span.text, is_mono) * (1.07 if wider else 1)
+        total += _ems(span.text, is_mono, span.bold or bold)
     return total * size
 
 
 def shorten(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
+    """Cut text to the room of `most` letters. A wide character takes the room of two."""
+    if columns(text) <= most:
+        return text
+    kept = text[: most - 1]
+    while kept and columns(kept) >= most:
+        kept = kept[:-1]
+    return kept + "…"
+
+
+def legible(text: bytes | str) -> bytes | str:
+    """Bytes beyond ASCII as the text that they encode, since a cell has no room for escapes."""
+    if isinstance(text, bytes) and not text.isascii():
+        with suppress(UnicodeDecodeError):
+            return text.decode()
+    return text
 
 
 def count(amount: int | np.integer, noun: str, plural: str | None = None) -> str:
@@ -78,7 +96,7 @@ def number(value: Any, digits: int = DIGITS) -> str:
         case float() | complex():
             return decimal(value, digits)
         case bytes() | str() as text:
-            return shorten(repr(text[:16]), 14)
+            return shorten(repr(legible(text)[:16]), 14)
         case tuple([only]):  # a quantized integer is a record with one field
             return number(only, digits)
         case other:
@@ -116,9 +134,15 @@ def brief(value: Any, most: int = 26) -> str:
     def nested(part: np.ndarray) -> str:
         return "[" + " ".join(map(number if part.ndim == 1 else nested, part)) + "]"
 
-    if 0 < array.size <= most and len(written := nested(array)) <= most:
+    if 0 < array.size <= most and columns(written := nested(array)) <= most:
         return written
-    return f"{array.shape} values" if array.size else f"empty {array.shape}"
+    return only_the_shape(array)
+
+
+def only_the_shape(array: np.ndarray) -> str:
+    if array.size:
+        return tr("{shape} values", shape=array.shape)
+    return tr("empty {shape}", shape=array.shape)
 
 
 def shape_spans(
@@ -126,7 +150,7 @@ def shape_spans(
 ) -> list[Span]:
     """A shape as Python writes it, each length in the colour of its axis."""
     if shape is None:
-        return [Span("unknown", MUTED)]
+        return [Span(tr("unknown"), MUTED)]
     parts = [Span("(", mono=True)]
     for axis, length in enumerate(shape):
         colour = colours[axis] if colours else axis_colour(axis)

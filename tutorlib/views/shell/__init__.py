@@ -2,6 +2,7 @@
 
 from tutorlib.views.shell.controls import Buttons, Choice, Several, Slider, Stepper, Text, Toggle
 from tutorlib.views.shell.job import Job
+from tutorlib.views.shell.labels import Label, as_is
 from tutorlib.views.shell.pad import Pad
 from tutorlib.views.shell.widget import Widget
 
@@ -9,6 +10,7 @@ __all__ = [
     "Buttons",
     "Choice",
     "Job",
+    "Label",
     "Pad",
     "Several",
     "Slider",
@@ -16,4 +18,5 @@ __all__ = [
     "Text",
     "Toggle",
     "Widget",
+    "as_is",
 ]

@@ -4,6 +4,11 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from tutorlib.language import phrase
+from tutorlib.views.shell.labels import as_is
+
+_STEP = phrase("Step")
+
 
 class Control:
     """A control holds a `setting`, as the page shows it, and gives the picture a value."""
@@ -70,7 +75,7 @@ class Slider(Control):
 class Stepper(Slider):
     """Back and Next through the steps 0 to `last`. A `start` of -1 is the last step."""
 
-    def __init__(self, last: int, start: int = 0, *, label: str = "Step") -> None:
+    def __init__(self, last: int, start: int = 0, *, label: str = _STEP) -> None:
         super().__init__(label, last if start < 0 else min(start, last), 0, last)
 
     def samples(self) -> list[Any]:
@@ -90,9 +95,9 @@ class Toggle(Control):
 class _Options(Control):
     def __init__(self, label: str, options: Mapping[str, Any] | Iterable[Any]) -> None:
         super().__init__(label, None)
-        self.options: dict[str, Any] = (
-            dict(options) if isinstance(options, Mapping) else {str(each): each for each in options}
-        )
+        if not isinstance(options, Mapping):
+            options = {each if isinstance(each, str) else str(each): each for each in options}
+        self.options: dict[str, Any] = dict(options)
 
     def _label_of(self, option: Any) -> str:
         """An option's label, given either that or its value."""
@@ -108,7 +113,7 @@ _FIRST: Any = object()
 
 
 class Choice(_Options):
-    """One of a list of values, or of {label: value}. Its setting is the label."""
+    """One of a list of values, or of {label: value}. Its setting is the label, in English."""
 
     def __init__(
         self, label: str, options: Mapping[str, Any] | Iterable[Any], start: Any = _FIRST
@@ -180,7 +185,9 @@ class Text(Control):
         super().__init__(label, start)
         self.parse = parse
         self.examples: dict[str, str] = (
-            dict(examples) if isinstance(examples, Mapping) else {each: each for each in examples}
+            dict(examples)
+            if isinstance(examples, Mapping)
+            else {as_is(each): each for each in examples}
         )
 
     def value(self, setting: Any) -> Any:

@@ -7,9 +7,12 @@ from typing import Any
 
 import ipywidgets
 
+from tutorlib.language import tr
+from tutorlib.language.wrapping import columns
 from tutorlib.views.draw import escape
 from tutorlib.views.shell.controls import Buttons, Choice, Several, Slider, Stepper, Text, Toggle
 from tutorlib.views.shell.job import Job
+from tutorlib.views.shell.labels import shown
 from tutorlib.views.shell.pad import Pad
 from tutorlib.views.shell.state import WidgetState
 
@@ -50,7 +53,7 @@ class Input:
         raise NotImplementedError
 
     def show(self, control: Any, setting: Any) -> None:
-        self.field.description, self.field.value = control.label, setting
+        self.field.description, self.field.value = shown(control.label), setting
 
 
 class ToggleInput(Input):
@@ -87,8 +90,8 @@ class StepperInput(SliderInput):
     def build(self, control: Slider) -> list[Any]:
         styled(self.root, "tl-wide")
         back, onward = (
-            _button("‹ Back", lambda: self._go(-1)),
-            _button("Next ›", lambda: self._go(1)),
+            _button(tr("‹ Back"), lambda: self._go(-1)),
+            _button(tr("Next ›"), lambda: self._go(1)),
         )
         return [*super().build(control), back, styled(onward, "tl-main")]
 
@@ -101,8 +104,9 @@ class MenuInput(Input):
         return [self.watch(ipywidgets.Dropdown())]
 
     def show(self, control: Choice, setting: Any) -> None:
-        if self.field.options != tuple(control.options):
-            self.field.options = tuple(control.options)
+        options = tuple((shown(label), label) for label in control.options)
+        if self.field.options != options:
+            self.field.options = options
         super().show(control, setting)
 
 
@@ -118,20 +122,20 @@ class ButtonsInput(Input):
         return []
 
     def part(self, label: str) -> Any:
-        return _button(label, lambda: self.move((*self.setting, label)))
+        return _button(shown(label), lambda: self.move((*self.setting, label)))
 
     def show(self, control: Several, setting: Any) -> None:
-        self.label.value = control.label
+        self.label.value = shown(control.label)
         if list(self.parts) != list(control.options):
             self.parts = {label: self.part(label) for label in control.options}
             reset = getattr(control, "reset", "")
-            extra = [_button(reset, lambda: self.move(()))] if reset else []
+            extra = [_button(shown(reset), lambda: self.move(()))] if reset else []
             self.root.children = [self.label] * bool(control.label) + [*self.parts.values(), *extra]
 
 
 class SeveralInput(ButtonsInput):
     def part(self, label: str) -> Any:
-        box = ipywidgets.Checkbox(description=label, indent=False)
+        box = ipywidgets.Checkbox(description=shown(label), indent=False)
         box.observe(lambda _: self.move(self._ticked()), "value")
         return box
 
@@ -147,16 +151,18 @@ class SeveralInput(ButtonsInput):
 class TextInput(Input):
     def build(self, control: Text) -> list[Any]:
         field = self.watch(ipywidgets.Text())
-        if max(map(len, [control.start, *control.examples.values()])) > 14:
+        if max(map(columns, [control.start, *control.examples.values()])) > 14:
             styled(self.root, "tl-wide")
         self.menu = styled(ipywidgets.Dropdown(), "tl-examples")
-        self.menu.tooltip = f"Examples: {control.label}"  # ipywidgets 7 takes no such argument
+        # Set afterwards, since ipywidgets 7 takes no such argument.
+        self.menu.tooltip = tr("Examples: {label}", label=shown(control.label))
         self.menu.observe(lambda change: change.new and self.move(change.new), "value")
         return [field, self.menu] if control.examples else [field]
 
     def show(self, control: Text, setting: Any) -> None:
         super().show(control, setting)
-        options = (("Examples…", ""), *control.examples.items())
+        examples = ((shown(label), text) for label, text in control.examples.items())
+        options = ((tr("Examples…"), ""), *examples)
         if self.menu.options != options:
             self.menu.options = options
         chosen = [text for _, text in options]
@@ -172,10 +178,11 @@ class PadInput(TextInput):
         self.dry = ipywidgets.HTML()
         wet = ipywidgets.HTML(
             f'<svg class="tl-wet" viewBox="0 0 100 100" role="img" '
-            f'aria-label="{escape(control.label)}"></svg><style onload="{escape(script)}"></style>'
+            f'aria-label="{escape(shown(control.label))}"></svg>'
+            f'<style onload="{escape(script)}"></style>'
         )
         pad = styled(ipywidgets.Box([self.dry, wet, field]), "tl-pad")
-        return [pad, _button("Clear", lambda: self.move("")), *menu]
+        return [pad, _button(tr("Clear"), lambda: self.move("")), *menu]
 
     def show(self, control: Text, setting: Any) -> None:
         super().show(control, setting)
@@ -191,7 +198,7 @@ class PadInput(TextInput):
 class JobInput(Input):
     def build(self, control: Job) -> list[Any]:
         self.go = styled(_button("", self._start_or_pause), "tl-main", "tl-go")
-        return [self.go, _button("Reset", self._reset)]
+        return [self.go, _button(tr("Reset"), self._reset)]
 
     def _start_or_pause(self) -> None:
         if self.widget.running:
@@ -204,7 +211,7 @@ class JobInput(Input):
         self.move(0)
 
     def show(self, control: Job, setting: Any) -> None:
-        self.go.description = "Pause" if self.widget.running else control.label
+        self.go.description = tr("Pause") if self.widget.running else shown(control.label)
 
 
 _INPUTS: dict[type, type[Input]] = {
@@ -221,7 +228,7 @@ _INPUTS: dict[type, type[Input]] = {
 
 
 def input_for(control: Any) -> type[Input]:
-    if isinstance(control, Choice) and sum(len(label) + 4 for label in control.options) > 72:
+    if isinstance(control, Choice) and sum(columns(shown(it)) + 4 for it in control.options) > 72:
         return MenuInput  # too long for one line of buttons
     if isinstance(control, Slider) and control.log:
         return LogSliderInput

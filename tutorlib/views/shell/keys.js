@@ -2,11 +2,15 @@
 const widget = this.closest(".tl-live");
 widget.tabIndex = -1; // so that a click on the picture brings the focus in too
 widget.style.outline = "none";
+widget.lang = this.lang;
+
+// While an input method composes, the keys are its own. Safari tells of the last one only by its code.
+const composes = (event) => event.isComposing || event.keyCode === 229;
 
 widget.onkeydown = (event) => {
   const saves = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "s";
   const movesOn = event.shiftKey && event.key === "Enter";
-  if (!saves && !movesOn) event.stopPropagation();
+  if (composes(event) || !(saves || movesOn)) event.stopPropagation();
 };
 
 // A slider that is dragged does not take the focus by itself, so the arrows would go to the notebook.
@@ -15,7 +19,13 @@ widget.onpointerup = widget.onpointerdown = (event) => {
 };
 
 // A box reports Enter before its new text. Sending the text first lets the kernel act on Enter at once.
-widget.addEventListener("keydown", ({ key, target, isComposing }) => {
-  if (key === "Enter" && !isComposing && target.matches("input[type=text]"))
-    target.dispatchEvent(new Event("change", { bubbles: true }));
+widget.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && !composes(event) && event.target.matches("input[type=text]"))
+    event.target.dispatchEvent(new Event("change", { bubbles: true }));
 }, true);
+
+// Half-composed text is not yet what the learner means, so the kernel hears only of the finished text.
+widget.addEventListener("input", (event) => event.isComposing && event.stopPropagation(), true);
+widget.addEventListener("compositionend", ({ target }) => {
+  target.dispatchEvent(new Event("input", { bubbles: true }));
+});

@@ -9,11 +9,13 @@ import zlib
 from importlib.resources import files
 from typing import Any
 
+from tutorlib.language import phrase
 from tutorlib.views.draw import escape
+from tutorlib.views.draw.typesetting import lang_attribute, language_tag
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 # The first cell is not always enough: `show(tape)` needs the cell that recorded the tape.
-HOW_TO_WAKE = (
+HOW_TO_WAKE = phrase(
     "click this cell, choose **Run ▸ Run All Above Selected Cell**, and then run this cell."
 )
 
@@ -29,11 +31,16 @@ def bundle(widget: Any, html: str, text: str) -> dict[str, Any]:
 
     name = f"tl-still-{zlib.crc32(text.encode())}"  # for front ends that still.css does not know
     # A widget's <script> is never run, but its <style> reports when it joins the page.
-    head = f'<style onload="{escape(_KEYS_JS)}">.{name} {{ display: none }}</style>'
+    head = (
+        f'<style lang="{language_tag()}" onload="{escape(_KEYS_JS)}">'
+        f".{name} {{ display: none }}</style>"
+    )
     parts = [ipywidgets.HTML(head, layout={"display": "none"}), widget]
     frame = ipywidgets.VBox(parts).add_class("tl-live")
     atexit.register(frame.close)  # JupyterLab tells widgets of a restart, but not of a shutdown
-    still = f'<style>{_STILL_CSS}</style><div class="tl-still {name}">{html}</div>'
+    still = (
+        f'<style>{_STILL_CSS}</style><div class="tl-still {name}"{lang_attribute()}>{html}</div>'
+    )
     view = {"version_major": 2, "version_minor": 0, "model_id": frame.model_id}
     return {WIDGET_VIEW: view, "text/html": still, "text/plain": text}
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from tutorlib.language import tr
 from tutorlib.views.parse import InputError
 from tutorlib.views.shell.controls import Text
 
@@ -26,8 +27,8 @@ class Pad(Text):
 
 def strokes(text: str) -> list[np.ndarray]:
     if text.count(",") > _MOST_POINTS:
-        raise InputError("There is too much ink on the pad. Clear it, and draw again.")
+        raise InputError(tr("There is too much ink on the pad. Clear it, and draw again."))
     lines = text.split(";") if text else []
     if not all(map(_STROKE.fullmatch, lines)):
-        raise InputError("A stroke is points from 0 to 100, such as `20,20 80,20`.")
+        raise InputError(tr("A stroke is points from 0 to 100, such as `20,20 80,20`."))
     return [np.array(re.split("[ ,]", line), float).reshape(-1, 2) / 100 for line in lines]

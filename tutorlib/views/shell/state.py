@@ -6,10 +6,12 @@ from collections.abc import Callable
 from typing import Any, Self
 
 from tutorlib.engine.modes import sandbox
+from tutorlib.language import tr
 from tutorlib.views.draw import Picture, shorten
 from tutorlib.views.parse import InputError
 from tutorlib.views.shell.controls import Control
 from tutorlib.views.shell.job import Job, JobRun, Ticker
+from tutorlib.views.shell.labels import shown
 
 
 def _parameters(function: Callable[..., Any], values: dict[str, Any]) -> dict[str, Any]:
@@ -29,7 +31,7 @@ class WidgetState:
         /,
         **controls: Control | Callable[..., Control],
     ) -> None:
-        self.title = title
+        self._title = title
         self.names = list(controls)
         self._paint = paint
         self._declared = controls
@@ -46,6 +48,10 @@ class WidgetState:
         if self._picture is None and self._error is None:
             self.set()
         return self
+
+    @property
+    def title(self) -> str:
+        return shown(self._title)
 
     @property
     def controls(self) -> dict[str, Control]:
@@ -112,7 +118,13 @@ class WidgetState:
             setting = self._settings.get(name, control.start)
             if name in moved and not control.allows(setting):
                 self._settings[name] = control.start
-                raise InputError(f"{control.label} cannot be {setting!r}.")
+                raise InputError(
+                    tr(
+                        "{control} cannot be {setting!r}.",
+                        control=shown(control.label),
+                        setting=setting,
+                    )
+                )
             self._settings[name] = control.carry_over(setting)
             if isinstance(control, Job):
                 values[name] = self._job_state(name, control, values, moved.get(name))
@@ -159,4 +171,4 @@ class WidgetState:
             self.ticker.stop()
 
     def __repr__(self) -> str:
-        return f"<widget: {self.title}>"
+        return tr("<widget: {title}>", title=self.title)

@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from tutorlib.language import sentences, tr
 from tutorlib.views.draw import prose
 from tutorlib.views.shell import live
 from tutorlib.views.shell.state import WidgetState
@@ -36,8 +37,12 @@ class Widget(WidgetState):
     def html(self) -> str:
         """What a notebook shows while no kernel has run it: a still of the widget."""
         still = f"<p>{prose(self.message)}</p>" if self.error else self.picture.html()
-        title = self.title if self.title.endswith("?") else f"{self.title}."
-        invitation = f"**{title}** To get the controls for this picture, {live.HOW_TO_WAKE}"
+        is_question = self.title.endswith(("?", "？"))
+        title = f"**{self.title}**" if is_question else tr("**{title}.**", title=self.title)
+        how = tr(
+            "To get the controls for this picture, {how_to_wake}", how_to_wake=tr(live.HOW_TO_WAKE)
+        )
+        invitation = sentences(title, how)
         return f"<div><p>{prose(invitation)}</p>{still}</div>"
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
