@@ -9,14 +9,12 @@ import numpy as np
 from tutorlib.core.printing import PrintsAsTensorFlow
 
 
-class DType(metaclass=PrintsAsTensorFlow):
+class DType(metaclass=PrintsAsTensorFlow, home="tensorflow.python.framework.dtypes"):
     """The type of every element in a tensor. Each exists once, so `is` compares them.
 
     >>> tf.constant([1.5]).dtype
     tf.float32
     """
-
-    _tensorflow_module = "tensorflow.python.framework.dtypes"
 
     def __init__(self, name: str, number: int, family: str, kernel_name: str = "") -> None:
         self.name = name

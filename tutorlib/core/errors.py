@@ -70,7 +70,7 @@ class OpError(Exception, metaclass=PrintsAsTensorFlow):
 
     def __init_subclass__(cls) -> None:
         if cls.__module__ == __name__:
-            cls._tensorflow_module = "tensorflow.python.framework.errors_impl"  # type: ignore[attr-defined]
+            cls._home = "tensorflow.python.framework.errors_impl"
 
     def __init__(self, node_def: Any, op: Any, message: str, *args: Any) -> None:
         super().__init__(node_def, op, message)

@@ -13,13 +13,16 @@ def _plain_repr(self: object) -> str:
 
 
 class PrintsAsTensorFlow(type):
-    """A class with a `_tensorflow_module` prints under that module's name."""
+    """A class that names its `home` in TensorFlow prints as if it were defined in that module."""
 
-    def __init__(cls, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        if cls.__repr__ is object.__repr__:
-            cls.__repr__ = _plain_repr  # type: ignore[method-assign,assignment]
+    _home: str
+
+    def __new__(cls, name: str, bases: Any, members: Any, home: str = "", **others: Any) -> Any:
+        members["_home"] = home
+        made: Any = super().__new__(cls, name, bases, members, **others)
+        if made.__repr__ is object.__repr__:
+            made.__repr__ = _plain_repr
+        return made
 
     def __repr__(cls) -> str:
-        module = vars(cls).get("_tensorflow_module", cls.__module__)
-        return f"<class '{module}.{cls.__qualname__}'>"
+        return f"<class '{cls._home or cls.__module__}.{cls.__qualname__}'>"

@@ -73,7 +73,7 @@ def as_dims(shape: Any) -> Dims:
     return tuple(map(as_size, sizes))
 
 
-class TensorShape(metaclass=PrintsAsTensorFlow):
+class TensorShape(metaclass=PrintsAsTensorFlow, home="tensorflow.python.framework.tensor_shape"):
     """The size of each axis of a tensor. None stands for a size not known yet.
 
     >>> tf.zeros([2, 3]).shape
@@ -81,7 +81,6 @@ class TensorShape(metaclass=PrintsAsTensorFlow):
     """
 
     __slots__ = ("_dims",)
-    _tensorflow_module = "tensorflow.python.framework.tensor_shape"
 
     def __init__(self, dims: Any) -> None:
         self._dims = as_dims(dims)

@@ -4,12 +4,14 @@ Set TUTORLIB_FULL_TRACEBACK=1 to keep the engine's frames when you work on the e
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from types import FunctionType, TracebackType
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from tutorlib.core.advice import advise_on_keywords, advised
+from tutorlib.core.errors import failure
+from tutorlib.core.printing import PrintsAsTensorFlow
 
 Callee = TypeVar("Callee", bound=Callable[..., Any])
 Class = TypeVar("Class", bound=type)
@@ -54,17 +56,44 @@ def public(function: Callee) -> Callee:
     return call  # type: ignore[return-value]
 
 
-def public_methods(cls: Class) -> Class:
-    """Apply `public` to a class's operators and to its methods with no leading underscore.
+class Public:
+    """Applies `public` to the operators, and the methods with no underscore, of our subclasses."""
 
-    Methods named in the class's `_called_by_engine` are spared the extra call.
+    __slots__ = ()
+    _called_by_engine: tuple[str, ...] = ()  # these methods are spared the extra call
+
+    def __init_subclass__(cls, **others: Any) -> None:
+        super().__init_subclass__(**others)
+        if not cls.__module__.startswith(_HIDDEN):
+            return
+        left_alone = (*_LEFT_ALONE, *cls._called_by_engine)
+        for name, member in list(vars(cls).items()):
+            if (name.startswith("_") and not name.endswith("__")) or name in left_alone:
+                continue
+            if isinstance(member, FunctionType):
+                setattr(cls, name, public(member))
+            elif isinstance(member, staticmethod | classmethod):
+                setattr(cls, name, type(member)(public(member.__func__)))
+
+
+class TensorFlowClass(Public, metaclass=PrintsAsTensorFlow):
+    """A public class that prints under TensorFlow's name for it, if it is given a `home`."""
+
+    __slots__ = ()
+
+
+class ExplainsMissing(Public):
+    """A missing attribute's error leaves through `public`, which says if TensorFlow has it.
+
+    It makes every attribute a little slower, so tensors and nodes do without it.
     """
-    left_alone = (*_LEFT_ALONE, *getattr(cls, "_called_by_engine", ()))
-    for name, member in list(vars(cls).items()):
-        if (name.startswith("_") and not name.endswith("__")) or name in left_alone:
-            continue
-        if isinstance(member, FunctionType):
-            setattr(cls, name, public(member))
-        elif isinstance(member, staticmethod | classmethod):
-            setattr(cls, name, type(member)(public(member.__func__)))
-    return cls
+
+    _instead: Mapping[str, str] = {}  # what to write, for some names that learners try
+
+    if not TYPE_CHECKING:  # or a type checker would accept any name
+
+        def __getattr__(self, name: str) -> Any:
+            if name in self._instead:
+                words = f"'{type(self).__name__}' object has no attribute '{name}'"
+                raise failure(AttributeError, words, self._instead[name])
+            return object.__getattribute__(self, name)

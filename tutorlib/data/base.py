@@ -14,9 +14,8 @@ from tutorlib.core import dtypes, nest
 from tutorlib.core.context import current
 from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.op import Op
-from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import common
-from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.tracebacks import ExplainsMissing, TensorFlowClass
 from tutorlib.core.values import Spec, Tensor, TensorLike
 from tutorlib.data import streams
 from tutorlib.data.elements import Traced, arranged, flat_specs, normalised, spec_of
@@ -79,11 +78,14 @@ def _reduce(stream: streams.Stream, function: streams.Compiled, *state: Any) -> 
     return state
 
 
-@public_methods
-class DatasetBase(Bundle, metaclass=PrintsAsTensorFlow):
+class DatasetBase(Bundle, ExplainsMissing, TensorFlowClass):
     """The part of a Dataset that hands out its elements, or says how many there are."""
 
     element_spec: Any
+    _instead = dict.fromkeys(
+        ("shape", "dtype", "numpy"),
+        "A dataset is not a tensor. See element_spec, or look at next(iter(dataset)).",
+    )
 
     @classmethod
     def _made(cls, kind: str, spec: Any, work: Any, *inputs: Any, **attrs: Any) -> Any:
@@ -164,14 +166,6 @@ class DatasetBase(Bundle, metaclass=PrintsAsTensorFlow):
             advice = "After a filter or a generator, only counting tells: sum(1 for _ in dataset)."
             raise failure(TypeError, "The dataset length is unknown.", advice)
         return count
-
-    def __getattr__(self, name: str) -> Any:
-        if name in ("shape", "dtype", "numpy"):
-            words = f"'{type(self).__name__}' object has no attribute '{name}'"
-            advice = "A dataset is not a tensor. See element_spec, or look at next(iter(dataset))."
-            raise failure(AttributeError, words, advice)
-        # `public` adds a word if TensorFlow has the name.
-        return object.__getattribute__(self, name)
 
     def __bool__(self) -> bool:
         return True

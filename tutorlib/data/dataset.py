@@ -6,7 +6,6 @@ from typing import Any
 from tutorlib.core import dtypes, nest
 from tutorlib.core.errors import unsupported
 from tutorlib.core.shapes import common
-from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import TensorLike
 from tutorlib.data import graph_iterators, shuffling, streams
 from tutorlib.data.base import whole
@@ -18,7 +17,6 @@ from tutorlib.engine.tracing.tensor_spec import TensorSpec
 from tutorlib.ops.random.seeds import seed_pair
 
 
-@public_methods
 class Dataset(DatasetStarts, DatasetMapping, DatasetGrouping):
     """A sequence of elements. Each method gives a new dataset and leaves this one as it is.
 
@@ -136,7 +134,6 @@ class Dataset(DatasetStarts, DatasetMapping, DatasetGrouping):
         return transformation_func(self)
 
 
-@public_methods
 class DatasetV1(Dataset, graph_iterators.OldSpecNames):
     """A Dataset that also has the methods of TensorFlow 1."""
 

@@ -8,7 +8,6 @@ from tutorlib.core.errors import failure
 from tutorlib.core.op import Op
 from tutorlib.core.rules import nothing
 from tutorlib.core.shapes import compatible
-from tutorlib.core.tracebacks import public_methods
 from tutorlib.data.elements import flat_specs, map_specs, spec_from
 from tutorlib.data.iterators import ON_BOXES, Cursor, IteratorBase, OwnedIterator
 from tutorlib.engine.plan import Plan
@@ -32,7 +31,6 @@ class OldSpecNames:
         return map_specs(lambda spec: spec.shape, self.element_spec)
 
 
-@public_methods
 class GraphIterator(IteratorBase, OldSpecNames):
     """TensorFlow 1's iterator: a node of the graph, for which each session keeps a place."""
 

@@ -4,7 +4,6 @@ from typing import Any, Self
 
 from tutorlib.core import nest
 from tutorlib.core.shapes import Dims, TensorShape, compatible
-from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import TensorLike, known_ints
 from tutorlib.data import batching
 from tutorlib.data.base import DatasetBase, whole
@@ -14,7 +13,6 @@ from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.fill import zeros
 
 
-@public_methods
 class DatasetGrouping(DatasetBase):
     """The part of a Dataset that makes batches and windows."""
 

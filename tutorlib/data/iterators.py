@@ -15,8 +15,7 @@ from tutorlib.core.errors import (
     failure,
 )
 from tutorlib.core.op import Op
-from tutorlib.core.printing import PrintsAsTensorFlow
-from tutorlib.core.tracebacks import hide_engine, public_methods
+from tutorlib.core.tracebacks import Public, TensorFlowClass, hide_engine
 from tutorlib.core.values import Spec, Tensor
 from tutorlib.data.elements import arranged, flat_specs, map_specs, wrapper_for
 from tutorlib.data.place import Place
@@ -82,8 +81,7 @@ IteratorHasNext = Op(
 )
 
 
-@public_methods
-class IteratorBase(Bundle, metaclass=PrintsAsTensorFlow):
+class IteratorBase(Bundle, TensorFlowClass):
     def __init__(self, cursor: Tensor, element_spec: Any) -> None:
         self._tensor, self.element_spec = cursor, element_spec
 
@@ -96,14 +94,14 @@ class IteratorBase(Bundle, metaclass=PrintsAsTensorFlow):
         return type(self), repr(self.element_spec)
 
 
-class OwnedIterator(IteratorBase):
+class OwnedIterator(IteratorBase, home="tensorflow.python.data.ops.iterator_ops"):
     """What `iter(dataset)` gives: one pass over the dataset.
 
     >>> next(iter(tf.data.Dataset.range(5, 9))).numpy()
     np.int64(5)
     """
 
-    _tensorflow_module = "tensorflow.python.data.ops.iterator_ops"
+    _called_by_engine = ("__next__", "next")
 
     def __init__(self, dataset: Any) -> None:
         super().__init__(AnonymousIterator(dataset._tensor), dataset.element_spec)
@@ -152,8 +150,7 @@ class OwnedIterator(IteratorBase):
         return {"place": self._place}
 
 
-@public_methods
-class NumpyIterator:
+class NumpyIterator(Public):
     """One pass over a dataset, giving NumPy values instead of tensors."""
 
     def __init__(self, dataset: Any) -> None:

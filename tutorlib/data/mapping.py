@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any, Self
 
 from tutorlib.core.errors import InvalidArgumentError, failure
-from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import TensorLike
 from tutorlib.data import streams
 from tutorlib.data.base import DatasetBase, whole
@@ -17,7 +16,6 @@ AUTOTUNE = -1
 Function = Callable[..., Any]
 
 
-@public_methods
 class DatasetMapping(DatasetBase):
     """The part of a Dataset that traces a function, and applies it as elements go by."""
 

@@ -11,7 +11,6 @@ from tutorlib.core import dtypes, nest
 from tutorlib.core.dtypes import as_dtype
 from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.shapes import compatible
-from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Array, TensorLike
 from tutorlib.data import streams
 from tutorlib.data.base import DatasetBase, whole
@@ -22,7 +21,6 @@ from tutorlib.engine.tracing.tensor_spec import TensorSpec
 from tutorlib.ops.convert import convert_to_tensor
 
 
-@public_methods
 class DatasetStarts(DatasetBase):
     """The part of a Dataset that makes one from something else."""
 

@@ -12,10 +12,9 @@ from tutorlib.core.dtypes import DType
 from tutorlib.core.errors import Mistake, Reason, failure
 from tutorlib.core.inference import infer
 from tutorlib.core.op import Op
-from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import bracketed
 from tutorlib.core.signature import AXES, OWN_DTYPES, SHARED, VARIABLE, shared_dtype
-from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.tracebacks import TensorFlowClass
 from tutorlib.core.values import Array, Spec, TensorBase, TensorLike
 from tutorlib.engine.graphs.settings import GraphKeys, GraphSettings
 from tutorlib.engine.node import Operation
@@ -34,8 +33,7 @@ class PerSession:
         self.make = make
 
 
-@public_methods
-class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
+class Graph(GraphSettings, TensorFlowClass, home="tensorflow.python.framework.ops"):
     """A plan of a computation: nodes, joined by the tensors that flow between them.
 
     >>> graph = tf.Graph()
@@ -45,7 +43,6 @@ class Graph(GraphSettings, metaclass=PrintsAsTensorFlow):
     ['a', 'b', 'Add']
     """
 
-    _tensorflow_module = "tensorflow.python.framework.ops"
     _called_by_engine = ("run", "constant", "adopt", "handle", "read", "owns", "compose")
     eager = False
     constant_limit = 1000

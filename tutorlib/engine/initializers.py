@@ -8,7 +8,7 @@ from tutorlib.core import dtypes
 from tutorlib.core.dtypes import DType, as_dtype
 from tutorlib.core.errors import failure
 from tutorlib.core.shapes import TensorShape
-from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.tracebacks import Public
 from tutorlib.core.values import Ints, Tensor
 from tutorlib.ops.convert import constant
 from tutorlib.ops.fill import ones, zeros
@@ -18,8 +18,7 @@ from tutorlib.ops.random import draws, generators
 _TRUNCATED_STDDEV = 0.8796256610342398
 
 
-@public_methods
-class Initializer:
+class Initializer(Public):
     """A recipe for a variable's first value. Subclasses say how to make it.
 
     >>> tf.zeros_initializer()([2]).numpy()

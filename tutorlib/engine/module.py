@@ -7,14 +7,12 @@ from functools import wraps
 from typing import Any
 
 from tutorlib.core.context import current
-from tutorlib.core.printing import PrintsAsTensorFlow
-from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.tracebacks import TensorFlowClass
 from tutorlib.engine.checkpoints.restoring import catch_up
 from tutorlib.engine.variable import Variable
 
 
-@public_methods
-class Module(metaclass=PrintsAsTensorFlow):
+class Module(TensorFlowClass, home="tensorflow.python.module.module"):
     """A base class for models and layers. It finds the variables stored in its attributes.
 
     >>> class Line(tf.Module):
@@ -24,8 +22,6 @@ class Module(metaclass=PrintsAsTensorFlow):
     >>> [variable.name for variable in Line().trainable_variables]
     ['slope:0']
     """
-
-    _tensorflow_module = "tensorflow.python.module.module"
 
     def __init__(self, name: str | None = None) -> None:
         if name is None:

@@ -5,15 +5,13 @@ from typing import Any
 
 from tutorlib.core.context import current
 from tutorlib.core.op import Op, Step
-from tutorlib.core.printing import PrintsAsTensorFlow
-from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.tracebacks import TensorFlowClass
 from tutorlib.core.values import Spec
 from tutorlib.engine.tensor import SymbolicTensor
 from tutorlib.engine.wording import refusals
 
 
-@public_methods
-class Operation(Step, metaclass=PrintsAsTensorFlow):
+class Operation(Step, TensorFlowClass, home="tensorflow.python.framework.ops"):
     """One node. Tensors are the edges: `inputs` flow in and `outputs` flow out.
 
     >>> with tf.Graph().as_default():
@@ -21,7 +19,6 @@ class Operation(Step, metaclass=PrintsAsTensorFlow):
     <tf.Operation 'total' type=AddV2>
     """
 
-    _tensorflow_module = "tensorflow.python.framework.ops"
     _called_by_engine = ("__init__",)
     runs_last = False  # a variable of TensorFlow 1's older kind is fetched as the run leaves it
 

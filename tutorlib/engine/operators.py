@@ -4,9 +4,8 @@ from typing import Any
 
 from tutorlib.core import dtypes
 from tutorlib.core.errors import InvalidArgumentError, Reason, failure, message_of
-from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import TensorShape
-from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.tracebacks import TensorFlowClass
 from tutorlib.core.values import Tensor, TensorBase, TensorLike
 from tutorlib.ops.convert import constant, led_by_first
 from tutorlib.ops.elementwise import arithmetic, compare
@@ -17,8 +16,7 @@ from tutorlib.ops.indexing.slicing import is_mask, slice_by
 from tutorlib.ops.linalg.matmul import matmul
 
 
-@public_methods
-class Operand(TensorBase, metaclass=PrintsAsTensorFlow):
+class Operand(TensorBase, TensorFlowClass):
     __slots__ = ()
     __array_priority__ = 100  # so that `array + tensor` is ours to answer, not NumPy's
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 from tutorlib.core.errors import failure
-from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.engine.operators import Operand
 from tutorlib.ops.broadcasting import broadcast_to
@@ -21,7 +20,6 @@ from tutorlib.ops.shape import reshape, shape_of
 Name = str | None
 
 
-@public_methods
 class Scattering(Operand):
     assign: Callable[..., Any]
 

@@ -10,8 +10,7 @@ from tutorlib.core import dtypes, nest
 from tutorlib.core.arrays import as_text
 from tutorlib.core.context import current
 from tutorlib.core.errors import unsupported
-from tutorlib.core.printing import PrintsAsTensorFlow
-from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.tracebacks import ExplainsMissing, TensorFlowClass
 from tutorlib.core.values import Array, TensorBase
 from tutorlib.engine.graph import Graph, PerSession
 from tutorlib.engine.graphs import session_parts
@@ -21,21 +20,17 @@ from tutorlib.engine.node import Operation
 from tutorlib.engine.plan import Plan
 from tutorlib.engine.tensor import SymbolicTensor
 from tutorlib.engine.wording import graph_errors
-from tutorlib.engine.wording.missing import ExplainsMissing
 
 _MOST_PLANS = 256  # a loop that adds a node for every run must not keep every plan
 
 
-@public_methods
-class Session(ExplainsMissing, metaclass=PrintsAsTensorFlow):
+class Session(ExplainsMissing, TensorFlowClass, home="tensorflow.python.client.session"):
     """Compute tensors of a graph, running only the nodes that they depend on.
 
     >>> with tf.Graph().as_default(), tf.compat.v1.Session() as session:
     ...     session.run(tf.constant(5) * 3)
     np.int32(15)
     """
-
-    _tensorflow_module = "tensorflow.python.client.session"
 
     def __init__(self, target: str = "", graph: Graph | None = None, config: Any = None) -> None:
         if not isinstance(target, str):
@@ -174,11 +169,8 @@ class Session(ExplainsMissing, metaclass=PrintsAsTensorFlow):
         self.close()
 
 
-@public_methods
-class InteractiveSession(Session):
+class InteractiveSession(Session, home="tensorflow.python.client.session"):
     """A session that is the default from the moment it is made, with no `with` block."""
-
-    _tensorflow_module = "tensorflow.python.client.session"
 
     def __init__(self, target: str = "", graph: Graph | None = None, config: Any = None) -> None:
         super().__init__(target, graph, config)

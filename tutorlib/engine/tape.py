@@ -7,8 +7,7 @@ from tutorlib.core import nest
 from tutorlib.core.context import current, switched_to
 from tutorlib.core.errors import failure
 from tutorlib.core.op import Step
-from tutorlib.core.printing import PrintsAsTensorFlow
-from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.tracebacks import TensorFlowClass
 from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine.backprop import backpropagate, follow
 from tutorlib.engine.gradients.clues import Clues, note_gradients
@@ -22,8 +21,7 @@ from tutorlib.engine.gradients.remains import let_go
 from tutorlib.engine.variable import Variable, as_step_input
 
 
-@public_methods
-class GradientTape(metaclass=PrintsAsTensorFlow):
+class GradientTape(TensorFlowClass, home="tensorflow.python.eager.backprop"):
     """Record what is computed from variables inside a `with` block, to find gradients after it.
 
     >>> side = tf.Variable(3.0)
@@ -32,8 +30,6 @@ class GradientTape(metaclass=PrintsAsTensorFlow):
     >>> tape.gradient(area, side).numpy()
     np.float32(6.0)
     """
-
-    _tensorflow_module = "tensorflow.python.eager.backprop"
 
     def __init__(self, persistent: bool = False, watch_accessed_variables: bool = True) -> None:
         self._persistent = persistent

@@ -11,7 +11,6 @@ from tutorlib.core.context import current
 from tutorlib.core.dtypes import BY_NUMPY
 from tutorlib.core.errors import failure
 from tutorlib.core.shapes import Dims, as_dims, merged
-from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Array, Spec
 from tutorlib.engine.operators import Operand
 from tutorlib.engine.wording import refusals
@@ -19,8 +18,7 @@ from tutorlib.engine.wording import refusals
 CPU = "/job:localhost/replica:0/task:0/device:CPU:0"
 
 
-@public_methods
-class Tensor(Operand, values.Tensor):
+class Tensor(Operand, values.Tensor, home="tensorflow.python.framework.tensor"):
     """A block of values of one dtype, with a shape. It never changes once it is made.
 
     >>> isinstance(tf.constant([1, 2]) + 1, tf.Tensor)
@@ -28,7 +26,6 @@ class Tensor(Operand, values.Tensor):
     """
 
     __slots__ = ()
-    _tensorflow_module = "tensorflow.python.framework.tensor"
     _called_by_engine = ("__init__",)
 
     @property
@@ -47,12 +44,10 @@ class Tensor(Operand, values.Tensor):
 
 
 @refusals.explains_missing("name", "op", "graph", "value_index")
-@public_methods
-class EagerTensor(Tensor):
+class EagerTensor(Tensor, home="tensorflow.python.framework.ops"):
     """A tensor whose values are there now, in a NumPy array that nobody may change."""
 
     __slots__ = ("__dict__", "__weakref__", "_array", "_origin", "dtype")
-    _tensorflow_module = "tensorflow.python.framework.ops"
     device = backing_device = CPU
 
     def __init__(self, array: Array) -> None:
@@ -147,11 +142,8 @@ def _on_its_own_lines(text: str) -> str:
 
 
 @refusals.explains_missing("numpy")
-@public_methods
-class SymbolicTensor(Tensor):
+class SymbolicTensor(Tensor, home="tensorflow.python.framework.ops"):
     """An edge in a graph: the output of one node. It has a shape and a dtype, but no values."""
-
-    _tensorflow_module = "tensorflow.python.framework.ops"
 
     def __init__(self, node: Any, value_index: int, spec: Spec) -> None:
         self.op, self.graph, self.value_index = node, node.graph, value_index

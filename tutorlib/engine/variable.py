@@ -9,7 +9,6 @@ from tutorlib.core.context import current
 from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import as_dims, compatible
-from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.engine.scattering import Scattering
 from tutorlib.engine.tensor import CPU, EagerTensor
@@ -26,16 +25,13 @@ class _SameAsValue:
     """The default shape of a variable. None would mean "any shape"."""
 
 
-@public_methods
-class Variable(Scattering):
+class Variable(Scattering, home="tensorflow.python.ops.variables"):
     """A tensor that can be given a new value, such as a weight that training adjusts.
 
     >>> weight = tf.Variable(3.0)
     >>> weight.assign_sub(0.5).numpy()
     np.float32(2.5)
     """
-
-    _tensorflow_module = "tensorflow.python.ops.variables"
 
     # Made eagerly, a variable keeps its value in a Cell. Made in a graph, it has a node instead,
     # its handle, and each Session keeps a Cell for that node.
@@ -254,16 +250,14 @@ class Variable(Scattering):
         return f"{text}>"
 
 
-class ResourceVariable(Variable):
+class ResourceVariable(Variable, home="tensorflow.python.ops.resource_variable_ops"):
     """The class of every variable that `tf.Variable(...)` makes."""
 
-    _tensorflow_module = "tensorflow.python.ops.resource_variable_ops"
 
-
-class _UnreadVariable(ResourceVariable):
+class _UnreadVariable(ResourceVariable, home="tensorflow.python.ops.resource_variable_ops"):
     """What an assignment returns: the same variable, to be read only after that assignment."""
 
-    _tensorflow_module = "tensorflow.python.ops.resource_variable_ops"
+    _called_by_engine = ("__init__",)
 
     def __init__(self, variable: Variable, assignment: Any) -> None:
         self.__dict__ = variable.__dict__.copy()

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core.dtypes import DType
-from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Ints, Tensor
 from tutorlib.engine import initializers as engine
 from tutorlib.engine.initializers import Initializer, Ones, Zeros
@@ -17,7 +16,6 @@ from tutorlib.keras.lookup import find
 from tutorlib.keras.state import new_seed, snake_case
 
 
-@public_methods
 class _Seeded(engine.RandomInitializer):
     """It picks a seed when it is made, so one initializer always gives the same numbers."""
 

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import Any, Self
 
 from tutorlib.core.errors import failure, unsupported
-from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.tracebacks import Public
 
 
 def find(kind: str, identifier: Any, known: Mapping[str, Any], lacking: str = "") -> Any:
@@ -46,17 +46,13 @@ def warn(words: str, category: type[Warning] = UserWarning) -> None:
     warnings.warn(words, category, stacklevel=level)
 
 
-class Configurable:
+class Configurable(Public):
     """Something that keeps each argument of its constructor under the same name."""
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
         self = object.__new__(cls)
         vars(self)["_made_with"] = {"args": args, "kwargs": kwargs}  # for `model.save`
         return self
-
-    def __init_subclass__(cls) -> None:
-        if cls.__module__.startswith("tutorlib.keras"):
-            public_methods(cls)
 
     def get_config(self) -> dict[str, Any]:
         """The arguments that would make this object again."""
@@ -68,16 +64,3 @@ class Configurable:
     def from_config(cls, config: dict[str, Any]) -> Self:
         """Make a new object from what `get_config` gave."""
         return cls(**config)
-
-
-@public_methods
-class ExplainsOldNames:
-    """Says what to write for an attribute that older tutorials use."""
-
-    _old_names: Mapping[str, str] = {}
-
-    def __getattr__(self, name: str) -> Any:
-        words = f"'{type(self).__name__}' object has no attribute '{name}'"
-        if name in self._old_names:
-            raise failure(AttributeError, words, self._old_names[name])
-        return object.__getattribute__(self, name)

@@ -9,9 +9,8 @@ from tutorlib.core import nest
 from tutorlib.core.context import switched_to
 from tutorlib.core.dtypes import as_dtype
 from tutorlib.core.errors import failure
-from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import as_dims
-from tutorlib.core.tracebacks import Callee, public_methods
+from tutorlib.core.tracebacks import Callee, TensorFlowClass
 from tutorlib.core.values import TensorBase
 from tutorlib.engine.tracing.func_graph import FuncGraph
 from tutorlib.keras.backend import dtype_name
@@ -38,15 +37,13 @@ def _operator(kind: str, flipped: bool = False) -> Callable[..., Any]:
     return method
 
 
-@public_methods
-class KerasTensor(metaclass=PrintsAsTensorFlow):
+class KerasTensor(TensorFlowClass, home="keras.src.backend.common.keras_tensor"):
     """A shape and a dtype, with no values: what `keras.Input` gives, and layers make of it.
 
     >>> tf.keras.layers.Dense(2)(tf.keras.Input((3,))).shape
     (None, 2)
     """
 
-    _tensorflow_module = "keras.src.backend.common.keras_tensor"
     __array_priority__ = 100
     sparse = ragged = False
     node: "Node | None" = None  # the call that made it

@@ -7,7 +7,6 @@ from typing import Any
 from tutorlib.core.context import current
 from tutorlib.core.errors import failure
 from tutorlib.core.shapes import as_dims, compatible
-from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.engine import variable as engine
 from tutorlib.engine.tracing.func_graph import FuncGraph, init_scope
@@ -18,8 +17,7 @@ from tutorlib.keras.state import auto_name
 from tutorlib.ops.state import AssignAddVariableOp
 
 
-@public_methods
-class Variable(engine.ResourceVariable):
+class Variable(engine.ResourceVariable, home="keras.src.backend"):
     """A weight. Its `path` says which layer it belongs to, and it casts what it is assigned.
 
     >>> layer = tf.keras.layers.Dense(2, name="hidden")
@@ -28,7 +26,6 @@ class Variable(engine.ResourceVariable):
     <Variable path=hidden/bias, shape=(2,), dtype=float32, value=[0. 0.]>
     """
 
-    _tensorflow_module = "keras.src.backend"
     regularizer: Any = None
 
     def __init__(

@@ -13,7 +13,7 @@ from tutorlib.core import dtypes
 from tutorlib.core.context import current
 from tutorlib.core.errors import Mistake, NotFoundError, failure
 from tutorlib.core.op import Op
-from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.tracebacks import Public
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.ops.convert import constant, convert_to_tensor
 from tutorlib.summary import values
@@ -39,8 +39,7 @@ def _setting(**settings: Any) -> Iterator[None]:
         vars(_defaults).update(outer)
 
 
-@public_methods
-class SummaryWriter:
+class SummaryWriter(Public):
     """One event file. `tf.summary.scalar` and the like write to it inside `as_default()`."""
 
     def __init__(self, file: EventFile) -> None:

@@ -9,14 +9,11 @@ from tensorboardX.proto.summary_pb2 import Summary
 
 from tutorlib.core.context import current
 from tutorlib.core.errors import failure
-from tutorlib.core.printing import PrintsAsTensorFlow
-from tutorlib.core.tracebacks import public_methods
-from tutorlib.engine.wording.missing import ExplainsMissing
+from tutorlib.core.tracebacks import ExplainsMissing, TensorFlowClass
 from tutorlib.summary.events import EventFile, graph_event
 
 
-@public_methods
-class FileWriter(ExplainsMissing, metaclass=PrintsAsTensorFlow):
+class FileWriter(ExplainsMissing, TensorFlowClass, home="tensorflow.python.summary.writer.writer"):
     """Write a graph and summaries to a folder. To see them, run `tensorboard --logdir FOLDER`.
 
     >>> import os, tempfile
@@ -26,8 +23,6 @@ class FileWriter(ExplainsMissing, metaclass=PrintsAsTensorFlow):
     ...     os.listdir(folder)[0][:19]
     'events.out.tfevents'
     """
-
-    _tensorflow_module = "tensorflow.python.summary.writer.writer"
 
     def __init__(
         self,

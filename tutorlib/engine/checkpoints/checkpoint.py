@@ -5,18 +5,15 @@ from typing import Any, Self
 
 from tutorlib.core import dtypes
 from tutorlib.core.errors import DataLossError, failure
-from tutorlib.core.printing import PrintsAsTensorFlow
-from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.tracebacks import ExplainsMissing, TensorFlowClass
 from tutorlib.engine.checkpoints import folders, restoring
 from tutorlib.engine.checkpoints.folders import PathLike
 from tutorlib.engine.modes import eager_mode
 from tutorlib.engine.variable import Variable
-from tutorlib.engine.wording.missing import ExplainsMissing
 
 _COUNTER = "save_counter"
 
 
-@public_methods
 class Checkpoint(ExplainsMissing):
     """Save and restore the variables in the objects that you name.
 
@@ -97,11 +94,8 @@ class Checkpoint(ExplainsMissing):
     read = restore
 
 
-@public_methods
-class CheckpointLoadStatus(metaclass=PrintsAsTensorFlow):
+class CheckpointLoadStatus(TensorFlowClass, home="tensorflow.python.checkpoint.checkpoint"):
     """What `restore` gives: a way to check that the checkpoint and the objects matched."""
-
-    _tensorflow_module = "tensorflow.python.checkpoint.checkpoint"
 
     def __init__(self, checkpoint: Checkpoint, restore: restoring.Restore | None) -> None:
         self._checkpoint, self._restore = checkpoint, restore
@@ -148,7 +142,6 @@ class CheckpointLoadStatus(metaclass=PrintsAsTensorFlow):
         return {key: x for key, x in variables.items() if x is not self._checkpoint._counter}
 
 
-@public_methods
 class CheckpointManager(ExplainsMissing):
     """Number the checkpoints in a folder, and delete all but the newest few.
 

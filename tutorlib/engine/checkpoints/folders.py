@@ -15,7 +15,7 @@ from tutorlib.core import dtypes
 from tutorlib.core.arrays import as_array
 from tutorlib.core.errors import DataLossError, NotFoundError, failure
 from tutorlib.core.files import replacing
-from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.tracebacks import Public
 from tutorlib.core.values import Array
 from tutorlib.engine.checkpoints.files import read_arrays, write_arrays
 
@@ -128,8 +128,7 @@ def latest_checkpoint(checkpoint_dir: PathLike, latest_filename: str | None = No
     return state.model_checkpoint_path
 
 
-@public_methods
-class CheckpointReader:
+class CheckpointReader(Public):
     """The values in a checkpoint, by name."""
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:

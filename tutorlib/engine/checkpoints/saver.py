@@ -6,9 +6,8 @@ from typing import Any
 
 from tutorlib.core.context import current
 from tutorlib.core.errors import InvalidArgumentError, NotFoundError, failure
-from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import bracketed, compatible
-from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.tracebacks import ExplainsMissing, TensorFlowClass
 from tutorlib.core.values import Array
 from tutorlib.engine.checkpoints import folders, restoring
 from tutorlib.engine.checkpoints.folders import PathLike
@@ -16,13 +15,11 @@ from tutorlib.engine.graphs.settings import GraphKeys
 from tutorlib.engine.modes import get_default_graph
 from tutorlib.engine.session import Session
 from tutorlib.engine.variable import Variable
-from tutorlib.engine.wording.missing import ExplainsMissing
 
 _FAILED = "Restoring from checkpoint failed. This is most likely due to"
 
 
-@public_methods
-class Saver(ExplainsMissing, metaclass=PrintsAsTensorFlow):
+class Saver(ExplainsMissing, TensorFlowClass, home="tensorflow.python.training.saver"):
     """Save the values that a session holds, and give them to another session.
 
     It covers the variables made before it, or those in `var_list`: a list, or a dict by name.
@@ -36,8 +33,6 @@ class Saver(ExplainsMissing, metaclass=PrintsAsTensorFlow):
     ...     second.run(weight)
     np.float32(3.0)
     """
-
-    _tensorflow_module = "tensorflow.python.training.saver"
 
     def __init__(
         self,

@@ -8,9 +8,8 @@ import numpy as np
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import as_dtype
 from tutorlib.core.errors import InvalidArgumentError, OutOfRangeError, failure
-from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import Dims, TensorShape, as_dims, compatible, merged
-from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.tracebacks import TensorFlowClass
 from tutorlib.core.values import Spec, Tensor, TensorBase, TensorLike, known_ints
 from tutorlib.engine.control import tensor_list as lists
 from tutorlib.engine.tracing.bundles import Bundle
@@ -18,8 +17,7 @@ from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.indexing.gather import gather
 
 
-@public_methods
-class TensorArray(Bundle, metaclass=PrintsAsTensorFlow):
+class TensorArray(Bundle, TensorFlowClass, home="tensorflow.python.ops.tensor_array_ops"):
     """A list of tensors that works inside a graph's loop, where a Python list cannot.
 
     >>> squares = tf.TensorArray(tf.int32, size=3)
@@ -28,8 +26,6 @@ class TensorArray(Bundle, metaclass=PrintsAsTensorFlow):
     >>> squares.stack().numpy()
     array([0, 1, 4], dtype=int32)
     """
-
-    _tensorflow_module = "tensorflow.python.ops.tensor_array_ops"
 
     def __init__(
         self,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
-from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.tracebacks import Public
 from tutorlib.engine.graphs.devices import merged_device
 from tutorlib.engine.graphs.naming import Names
 
@@ -26,8 +26,7 @@ class GraphKeys:
     BIASES = "biases"
 
 
-@public_methods
-class GraphSettings:
+class GraphSettings(Public):
     """The part of a Graph that says how the next node is named, placed and ordered."""
 
     def __init__(self) -> None:

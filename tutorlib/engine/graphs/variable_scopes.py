@@ -12,9 +12,9 @@ from tutorlib.core.context import current
 from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.settings import v1_settings
+from tutorlib.core.tracebacks import ExplainsMissing
 from tutorlib.engine.graphs.settings import GraphKeys
 from tutorlib.engine.modes import get_default_graph
-from tutorlib.engine.wording.missing import ExplainsMissing
 
 
 class _ReuseMode(enum.Enum):
@@ -24,10 +24,11 @@ class _ReuseMode(enum.Enum):
 AUTO_REUSE = _ReuseMode.AUTO_REUSE
 
 
-class VariableScope(ExplainsMissing, metaclass=PrintsAsTensorFlow):
+class VariableScope(
+    ExplainsMissing, metaclass=PrintsAsTensorFlow, home="tensorflow.python.ops.variable_scope"
+):
     """A prefix for the names of variables, whether to share them, and defaults for making them."""
 
-    _tensorflow_module = "tensorflow.python.ops.variable_scope"
     _use_resource: bool | None = None
 
     def __init__(self, reuse: Any, name: str = "") -> None:

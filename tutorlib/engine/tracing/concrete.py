@@ -7,9 +7,8 @@ from typing import Any
 
 from tutorlib.core import nest
 from tutorlib.core.context import current
-from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import covers
-from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.tracebacks import TensorFlowClass
 from tutorlib.core.values import Array, Tensor
 from tutorlib.engine.compiler import Program
 from tutorlib.engine.eager import EAGER
@@ -25,16 +24,15 @@ from tutorlib.engine.variable import Variable, as_step_input
 from tutorlib.ops.identity import Identity
 
 
-@public_methods
-class ConcreteFunction(metaclass=PrintsAsTensorFlow):
+class ConcreteFunction(
+    TensorFlowClass, home="tensorflow.python.eager.polymorphic_function.concrete_function"
+):
     """The graph that a tf.function traced for one kind of arguments. It can be called too.
 
     >>> double = tf.function(lambda x: x + x).get_concrete_function(tf.TensorSpec([]))
     >>> [node.type for node in double.graph.get_operations()]
     ['Placeholder', 'AddV2', 'Identity']
     """
-
-    _tensorflow_module = "tensorflow.python.eager.polymorphic_function.concrete_function"
 
     def __init__(self, graph: FuncGraph, signature: inspect.Signature, call: Call) -> None:
         self.graph, self._signature = graph, signature

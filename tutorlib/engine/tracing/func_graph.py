@@ -37,10 +37,9 @@ class InaccessibleTensorError(ValueError):
     """A tensor was used outside the branch or loop that made it."""
 
 
-class FuncGraph(Graph):
+class FuncGraph(Graph, home="tensorflow.python.framework.func_graph"):
     """A graph with inputs and outputs, built inside another mode, its `outer`."""
 
-    _tensorflow_module = "tensorflow.python.framework.func_graph"
     building_function = True
 
     def __init__(self, name: str, *, is_function: bool = False) -> None:

@@ -64,10 +64,11 @@ class _Traces:
         return _Traces, ()  # a copy of a function traces afresh
 
 
-class Function(metaclass=PrintsAsTensorFlow):
+class Function(
+    metaclass=PrintsAsTensorFlow,
+    home="tensorflow.python.eager.polymorphic_function.polymorphic_function",
+):
     """A Python function that runs as a graph. `tf.function` makes one."""
-
-    _tensorflow_module = "tensorflow.python.eager.polymorphic_function.polymorphic_function"
 
     def __init__(
         self, python_function: Any, input_signature: Any, autograph: bool, reduce_retracing: bool

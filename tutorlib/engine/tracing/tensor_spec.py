@@ -10,14 +10,12 @@ from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.ops.convert import convert_to_tensor
 
 
-class TensorSpec(metaclass=PrintsAsTensorFlow):
+class TensorSpec(metaclass=PrintsAsTensorFlow, home="tensorflow.python.framework.tensor"):
     """The shape and dtype that a tensor must have. None in the shape means any size.
 
     >>> tf.TensorSpec([None, 3]).is_compatible_with(tf.zeros([5, 3]))
     True
     """
-
-    _tensorflow_module = "tensorflow.python.framework.tensor"
 
     def __init__(self, shape: Any, dtype: Any = dtypes.float32, name: str | None = None) -> None:
         self.dims, self.dtype, self.name = as_dims(shape), as_dtype(dtype), name

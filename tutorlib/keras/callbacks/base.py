@@ -72,14 +72,12 @@ class Callback:
         self.on_batch_end(batch, logs=logs)
 
 
-class History(Callback, metaclass=PrintsAsTensorFlow):
+class History(Callback, metaclass=PrintsAsTensorFlow, home="keras.src.callbacks.history"):
     """What `fit` returns. Its `history` lists the loss and each metric, epoch by epoch.
 
     >>> tf.keras.callbacks.History().history
     {}
     """
-
-    _tensorflow_module = "keras.src.callbacks.history"
 
     def __init__(self) -> None:
         self.history: dict[str, list[Any]] = {}

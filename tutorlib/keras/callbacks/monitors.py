@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core.errors import failure, unsupported
-from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.tracebacks import Public
 from tutorlib.keras.callbacks.base import Callback, Logs
 from tutorlib.keras.lookup import warn
 
 
-class _Monitor(Callback):
+class _Monitor(Callback, Public):
     def __init__(self, monitor: str, mode: str, min_delta: float, verbose: int) -> None:
         if mode not in ("auto", "min", "max"):
             warn(f"{type(self).__name__} mode '{mode}' is unknown, fallback to auto mode.")
@@ -53,7 +53,6 @@ class _Monitor(Callback):
         raise failure(ValueError, words, advice)
 
 
-@public_methods
 class EarlyStopping(_Monitor):
     """Stop training once a number has gone `patience` epochs without improving.
 
@@ -111,7 +110,6 @@ class EarlyStopping(_Monitor):
             self.model.set_weights(self.best_weights)
 
 
-@public_methods
 class ReduceLROnPlateau(_Monitor):
     """Multiply the learning rate by `factor` whenever a number stops improving.
 
@@ -160,7 +158,6 @@ class ReduceLROnPlateau(_Monitor):
                     )
 
 
-@public_methods
 class ModelCheckpoint(_Monitor):
     """Save the model, or its weights, after each epoch, or only after the best so far.
 

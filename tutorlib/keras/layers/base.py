@@ -7,7 +7,7 @@ from typing import Any
 
 from tutorlib.core import nest
 from tutorlib.core.context import current
-from tutorlib.core.dtypes import as_dtype
+from tutorlib.core.dtypes import DType, as_dtype
 from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine.checkpoints.restoring import catch_up
 from tutorlib.keras import constraints, initializers, regularizers
@@ -34,7 +34,7 @@ class Layer(Connectable, Configurable):
     array([2.], dtype=float32)
     """
 
-    _old_names = mistakes.OLD_LAYER_NAMES
+    _instead = mistakes.OLD_LAYER_NAMES
     _locks = True  # once built, it takes no more weights
     _converts_inputs = True
     _built_at_once = False
@@ -42,6 +42,11 @@ class Layer(Connectable, Configurable):
     _any_losses = False  # until some layer uses `add_loss`, no call need clear them
     _build_shape: Any = None
     _input_shape_arg: Any = None
+    _dtype: DType
+    _losses: list[Any]
+    _training_at: int  # where `call` takes that argument, or -1
+    autocast: bool
+    activity_regularizer: Any
     input_spec: Any = None
     path: str | None = None
     supports_masking = False

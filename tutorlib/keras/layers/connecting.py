@@ -5,14 +5,18 @@ from typing import Any
 from tutorlib.core import nest
 from tutorlib.core.errors import failure
 from tutorlib.core.shapes import as_dims
-from tutorlib.core.tracebacks import public_methods
 from tutorlib.keras.layers.owner import WeightOwner
 from tutorlib.keras.symbolic import KerasTensor, Node, output_like, rehearse
 
 
-@public_methods
 class Connectable(WeightOwner):
     """The part of a Layer that works with shapes alone."""
+
+    _nodes: list[Node]
+    dtype: Any
+    call: Any
+    __call__: Any
+    _prepare: Any
 
     def _connect(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         """Build for these KerasTensors, and note that the outputs come from them."""

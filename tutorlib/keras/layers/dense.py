@@ -47,7 +47,7 @@ class KernelAndBias(Layer):
                 f"You must build the layer before accessing `{name}`.\n"
                 "  A layer makes its weights when it first sees an input. Call it once."
             )
-        return super().__getattr__(name)
+        return super().__getattr__(name)  # type: ignore[misc]
 
 
 class Dense(KernelAndBias):

@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core.errors import failure
-from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.tracebacks import ExplainsMissing
 from tutorlib.engine.checkpoints.restoring import catch_up
-from tutorlib.keras.lookup import ExplainsOldNames
 from tutorlib.keras.metrics.base import Metric
 from tutorlib.keras.variable import Variable, each_once
 
@@ -17,8 +16,7 @@ _CONTAINERS = (list, tuple, dict, set)
 _moments = count()  # tells only which of two things happened first
 
 
-@public_methods
-class WeightOwner(ExplainsOldNames):
+class WeightOwner(ExplainsMissing):
     """The part of a Layer that keeps track of what it holds."""
 
     name: str

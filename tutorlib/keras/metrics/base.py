@@ -4,15 +4,16 @@ from collections.abc import Callable
 from typing import Any
 
 from tutorlib.core import nest
+from tutorlib.core.tracebacks import ExplainsMissing
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import dtype_name, to_tensor
-from tutorlib.keras.lookup import Configurable, ExplainsOldNames
+from tutorlib.keras.lookup import Configurable
 from tutorlib.keras.state import auto_name
 from tutorlib.keras.variable import Variable, add_to, each_once
 
 
-class Metric(Configurable, ExplainsOldNames):
+class Metric(Configurable, ExplainsMissing):
     """A number gathered over many batches. Subclass it, and write `update_state` and `result`.
 
     >>> class Rows(tf.keras.metrics.Metric):
@@ -27,7 +28,7 @@ class Metric(Configurable, ExplainsOldNames):
     np.float32(3.0)
     """
 
-    _old_names = {"reset_states": "Keras 3 spells it reset_state()."}  # noqa: RUF012 (only read)
+    _instead = {"reset_states": "Keras 3 spells it reset_state()."}  # noqa: RUF012 (only read)
     _direction: str | None = None  # "up" if more is better, "down" if less is
 
     def __init__(self, dtype: Any = None, name: str | None = None) -> None:

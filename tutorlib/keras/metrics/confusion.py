@@ -68,11 +68,13 @@ class _Counts(Metric):
         lowest = -1 if self._margin else 0
         return ops.clip_by_value(scores, 0, 1) * last > [lowest, *range(1, last + 1)]
 
+    def _share(self, case: str, other: str | None = None) -> Tensor:
+        """One count, or its share of two."""
+        count = ops.convert_to_tensor(getattr(self, case))
+        return count if other is None else ops.divide_no_nan(count, count + getattr(self, other))
+
     def result(self) -> Tensor:
-        """The first count, or its share of the first two."""
-        values, *others = (ops.convert_to_tensor(getattr(self, case)) for case in self._counted)
-        if others:
-            values = ops.divide_no_nan(values, values + others[0])
+        values = self._share(*self._counted)
         return values[0] if len(self.thresholds) == 1 else values
 
 
@@ -187,6 +189,6 @@ class AUC(_Counts):
         super().update_state(y_true, y_pred, sample_weight)
 
     def result(self) -> Tensor:
-        found = ops.divide_no_nan(self.true_positives, self.true_positives + self.false_negatives)
-        false = ops.divide_no_nan(self.false_positives, self.false_positives + self.true_negatives)
+        found = self._share("true_positives", "false_negatives")
+        false = self._share("false_positives", "true_negatives")
         return ops.reduce_sum((false[:-1] - false[1:]) * (found[:-1] + found[1:]) / 2)

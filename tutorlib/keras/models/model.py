@@ -25,7 +25,7 @@ class Model(Trainer):
     (TensorShape([5, 2]), 8)
     """
 
-    _old_names = {  # noqa: RUF012 (it is only read)
+    _instead = {  # noqa: RUF012 (it is only read)
         "predict_classes": "It is gone. Write model.predict(x).argmax(axis=-1).",
         "predict_proba": "It is gone. Write model.predict(x).",
         "fit_generator": "It is gone: model.fit takes a generator too.",

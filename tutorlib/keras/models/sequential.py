@@ -31,7 +31,7 @@ class Sequential(Model):
             words = f"'{type(layers).__name__}' object is not iterable"
             raise failure(TypeError, words, "Put the layers in a list: Sequential([a, b]).")
         super().__init__(trainable=trainable, name=name)
-        self._stack: list[Layer] = []
+        self._stack: list[Any] = []
         self._entrance: KerasTensor | None = None
         for layer in layers or ():
             self.add(layer, rebuild=False)

@@ -5,13 +5,14 @@ from functools import partial
 from typing import Any
 
 from tutorlib.core.errors import failure
+from tutorlib.core.tracebacks import ExplainsMissing
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.engine import variable as engine
 from tutorlib.engine.checkpoints.restoring import catch_up
 from tutorlib.engine.tracing.func_graph import storage_of
 from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import to_tensor
-from tutorlib.keras.lookup import Configurable, ExplainsOldNames, refuse, warn
+from tutorlib.keras.lookup import Configurable, refuse, warn
 from tutorlib.keras.optimizers import mistakes
 from tutorlib.keras.optimizers.schedules import LearningRateSchedule
 from tutorlib.keras.state import auto_name
@@ -19,7 +20,7 @@ from tutorlib.keras.variable import Variable, add_to
 from tutorlib.ops.indexing.indexed_slices import IndexedSlices
 
 
-class Optimizer(Configurable, ExplainsOldNames):
+class Optimizer(Configurable, ExplainsMissing):
     """Turns gradients into changes of variables. Subclass it, and write `update_step`.
 
     >>> class Halve(tf.keras.optimizers.Optimizer):
@@ -31,7 +32,7 @@ class Optimizer(Configurable, ExplainsOldNames):
     np.float32(0.75)
     """
 
-    _old_names = mistakes.OLD_NAMES
+    _instead = mistakes.OLD_NAMES
     _slot_names: tuple[str, ...] = ()  # the state that it keeps beside each variable
     _slot_start: Any = "zeros"
     _takes_sparse = False  # can its `update_step` work with the IndexedSlices of a lookup?

@@ -18,6 +18,8 @@ _STOPS = {"train": "stop_training", "test": "stop_evaluating", "predict": "stop_
 
 
 class Trainer(Objective):
+    history: History
+
     def fit(
         self,
         x: Any = None,

@@ -65,15 +65,15 @@ def _refused(sign: str, flipped: bool = False) -> Any:
     return public(method)
 
 
-class IndexedSlices(TensorBase, metaclass=PrintsAsTensorFlow):
+class IndexedSlices(
+    TensorBase, metaclass=PrintsAsTensorFlow, home="tensorflow.python.framework.indexed_slices"
+):
     """Some rows of a tensor that is zero elsewhere. A row listed twice counts twice.
 
     >>> rows = tf.IndexedSlices(tf.constant([[1.0]]), tf.constant([1]), tf.constant([2, 1]))
     >>> tf.convert_to_tensor(rows).numpy().tolist()
     [[0.0], [1.0]]
     """
-
-    _tensorflow_module = "tensorflow.python.framework.indexed_slices"
 
     def __init__(self, values: Tensor, indices: Tensor, dense_shape: Tensor | None = None) -> None:
         self.values, self.indices, self.dense_shape = values, indices, dense_shape

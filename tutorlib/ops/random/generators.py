@@ -6,7 +6,7 @@ from typing import Any, Self
 from tutorlib.core import dtypes
 from tutorlib.core.dtypes import DType
 from tutorlib.core.op import Op
-from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.tracebacks import Public
 from tutorlib.core.values import Ints, Tensor, TensorLike
 from tutorlib.ops.composite import composite
 from tutorlib.ops.random.draws import (
@@ -74,8 +74,7 @@ def stateless_truncated_normal(
     return draw_bell(TruncatedNormal, _by_pair(seed), shape, mean, stddev, dtype)
 
 
-@public_methods
-class Generator:
+class Generator(Public):
     """A sequence of random numbers of its own, which nothing else draws from.
 
     >>> tf.random.Generator.from_seed(1).normal([1]).numpy().round(3)

@@ -9,9 +9,8 @@ from tutorlib.core.context import current
 from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.memory import new_full
 from tutorlib.core.op import Op
-from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.core.shapes import TensorShape, bracketed, compatible
-from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.tracebacks import TensorFlowClass
 from tutorlib.core.values import (
     UNKNOWN,
     Array,
@@ -40,16 +39,13 @@ class SparseTensorValue(NamedTuple):
     dense_shape: Any
 
 
-@public_methods
-class SparseTensor(TensorBase, metaclass=PrintsAsTensorFlow):
+class SparseTensor(TensorBase, TensorFlowClass, home="tensorflow.python.framework.sparse_tensor"):
     """A tensor given by the coordinates and values of its few entries that are not zero.
 
     >>> few = tf.SparseTensor(indices=[[0, 1]], values=[5], dense_shape=[2, 2])
     >>> tf.sparse.to_dense(few).numpy().tolist()
     [[0, 5], [0, 0]]
     """
-
-    _tensorflow_module = "tensorflow.python.framework.sparse_tensor"
 
     def __init__(self, indices: TensorLike, values: TensorLike, dense_shape: TensorLike) -> None:
         with current.mode.name_scope("SparseTensor"):

@@ -3,7 +3,6 @@
 from typing import Any
 
 from tutorlib.core.dtypes import DType, float32
-from tutorlib.core.tracebacks import public, public_methods
 from tutorlib.core.values import Ints, Tensor
 from tutorlib.engine import initializers
 from tutorlib.ops.random import draws
@@ -11,7 +10,6 @@ from tutorlib.tf.compat.v1._arguments import taking
 from tutorlib.tf.compat.v1._arrays import constant
 
 
-@public_methods
 class _Initializer(initializers.Initializer):
     seed: Any
 
@@ -31,7 +29,7 @@ def _with_dtype(today: Any, *parameters: str) -> Any:
         self.dtype = dtype
 
     name, parameters = today.__name__, ("self", *parameters, "dtype=tf.float32")
-    __init__ = public(taking(", ".join(parameters), start, start, f"{name}.__init__"))
+    __init__ = taking(", ".join(parameters), start, start, f"{name}.__init__")
     help = (today.__doc__ or "").replace(">>> tf.", ">>> tf.compat.v1.")
     return type(name, (_Initializer, today), {"__init__": __init__, "__doc__": help})
 
@@ -45,7 +43,6 @@ VarianceScaling: Any = _with_dtype(
 )
 
 
-@public_methods
 class Constant(_Initializer):
     """Start at given values. In a graph, the last is repeated until the shape is full.
 
@@ -70,7 +67,6 @@ class TruncatedNormal(RandomNormal):
     _kind = "truncated_normal"
 
 
-@public_methods
 class GlorotUniform(VarianceScaling):
     """What `get_variable` uses by default. Its other name is Xavier initialisation."""
 
@@ -78,7 +74,6 @@ class GlorotUniform(VarianceScaling):
         super().__init__(1.0, "fan_avg", "uniform", seed, dtype)
 
 
-@public_methods
 class GlorotNormal(VarianceScaling):
     """As GlorotUniform, from a bell curve."""
 

@@ -7,14 +7,13 @@ from typing import Any
 from tutorlib import tf as v2
 from tutorlib.core.context import current
 from tutorlib.core.errors import unsupported
-from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.tracebacks import Public
 from tutorlib.engine.variable import Variable
 from tutorlib.tf.compat.v1._graphs import global_variables, trainable_variables
 from tutorlib.tf.compat.v1._optimizer import companion
 
 
-@public_methods
-class ExponentialMovingAverage:
+class ExponentialMovingAverage(Public):
     """Keep averages that move a share of `1 - decay` towards the latest values at each `apply`.
 
     >>> weight, smooth = tf.Variable(0.0), tf.train.ExponentialMovingAverage(0.75)

@@ -6,8 +6,7 @@ from typing import Any
 from tutorlib.core import nest
 from tutorlib.core.context import current
 from tutorlib.core.errors import failure
-from tutorlib.core.printing import PrintsAsTensorFlow
-from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.tracebacks import ExplainsMissing, TensorFlowClass
 from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine.checkpoints.restoring import catch_up
 from tutorlib.engine.graphs.functions import gradients, group
@@ -17,7 +16,6 @@ from tutorlib.engine.modes import control_dependencies, get_default_graph
 from tutorlib.engine.tape import GradientTape
 from tutorlib.engine.tracing.func_graph import init_scope
 from tutorlib.engine.variable import Variable
-from tutorlib.engine.wording.missing import ExplainsMissing
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.fill import fill, zeros
 from tutorlib.ops.identity import cast
@@ -33,8 +31,7 @@ def companion(primary: Any, name: str, first_value: Any) -> Variable:
         return Variable(first_value, trainable=False, name=name)
 
 
-@public_methods
-class Optimizer(ExplainsMissing, metaclass=PrintsAsTensorFlow):
+class Optimizer(ExplainsMissing, TensorFlowClass):
     """Adjusts variables to make a loss smaller. Each subclass has its own rule for one step."""
 
     GATE_NONE, GATE_OP, GATE_GRAPH = range(3)

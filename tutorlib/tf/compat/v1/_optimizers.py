@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-from tutorlib.core.tracebacks import public_methods
 from tutorlib.core.values import Tensor
 from tutorlib.engine.variable import Variable
 from tutorlib.ops.elementwise.arithmetic import sqrt
@@ -11,8 +10,7 @@ from tutorlib.ops.nn import updates
 from tutorlib.tf.compat.v1._optimizer import Optimizer, setting
 
 
-@public_methods
-class GradientDescentOptimizer(Optimizer):
+class GradientDescentOptimizer(Optimizer, home="tensorflow.python.training.gradient_descent"):
     """Subtract the gradient times the learning rate.
 
     >>> with tf.Graph().as_default(), tf.compat.v1.Session() as session:
@@ -21,8 +19,6 @@ class GradientDescentOptimizer(Optimizer):
     ...     session.run(weight.initializer), session.run(step), session.run(weight)
     (None, None, np.float32(1.5))
     """
-
-    _tensorflow_module = "tensorflow.python.training.gradient_descent"
 
     def __init__(
         self, learning_rate: Any, use_locking: bool = False, name: str = "GradientDescent"
@@ -34,8 +30,7 @@ class GradientDescentOptimizer(Optimizer):
         return [setting(self._learning_rate, variable, "learning_rate")]
 
 
-@public_methods
-class MomentumOptimizer(Optimizer):
+class MomentumOptimizer(Optimizer, home="tensorflow.python.training.momentum"):
     """Gradient descent that keeps some of its speed from one step to the next.
 
     >>> weight = tf.Variable(3.0)
@@ -43,8 +38,6 @@ class MomentumOptimizer(Optimizer):
     >>> weight.numpy()
     np.float32(1.5)
     """
-
-    _tensorflow_module = "tensorflow.python.training.momentum"
 
     def __init__(
         self,
@@ -65,8 +58,7 @@ class MomentumOptimizer(Optimizer):
         )
 
 
-@public_methods
-class AdamOptimizer(Optimizer):
+class AdamOptimizer(Optimizer, home="tensorflow.python.training.adam"):
     """Follow a running average of the gradient, in steps of about `learning_rate` for each weight.
 
     >>> weight = tf.Variable(3.0)
@@ -74,8 +66,6 @@ class AdamOptimizer(Optimizer):
     >>> round(float(weight), 3)
     2.5
     """
-
-    _tensorflow_module = "tensorflow.python.training.adam"
 
     def __init__(
         self,
@@ -111,8 +101,7 @@ class AdamOptimizer(Optimizer):
         return [x.assign(x * setting(beta, x, "beta"), read_value=False) for x, beta in powers]
 
 
-@public_methods
-class RMSPropOptimizer(Optimizer):
+class RMSPropOptimizer(Optimizer, home="tensorflow.python.training.rmsprop"):
     """Divide each gradient by its typical size in recent steps.
 
     >>> weight = tf.Variable(1.0)
@@ -120,8 +109,6 @@ class RMSPropOptimizer(Optimizer):
     >>> weight.numpy()
     np.float32(0.75)
     """
-
-    _tensorflow_module = "tensorflow.python.training.rmsprop"
 
     def __init__(
         self,
@@ -147,11 +134,8 @@ class RMSPropOptimizer(Optimizer):
         return [rate, 1 - decay, *rest]
 
 
-@public_methods
-class AdagradOptimizer(Optimizer):
+class AdagradOptimizer(Optimizer, home="tensorflow.python.training.adagrad"):
     """Take ever smaller steps for the weights whose gradients have been large."""
-
-    _tensorflow_module = "tensorflow.python.training.adagrad"
 
     def __init__(
         self,
@@ -172,11 +156,8 @@ class AdagradOptimizer(Optimizer):
         return _tensors(variable, learning_rate=self._learning_rate, epsilon=0)
 
 
-@public_methods
-class AdadeltaOptimizer(Optimizer):
+class AdadeltaOptimizer(Optimizer, home="tensorflow.python.training.adadelta"):
     """As RMSProp, with steps scaled by the size of the recent steps."""
-
-    _tensorflow_module = "tensorflow.python.training.adadelta"
 
     def __init__(
         self,

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from tutorlib.core.dimension import Dimension
 from tutorlib.core.settings import v1_settings
-from tutorlib.core.tracebacks import public_methods
+from tutorlib.core.tracebacks import Public
 from tutorlib.engine import modes
 
 
@@ -55,8 +55,7 @@ def dimension_value(dimension: Any) -> Any:
     return dimension.value if isinstance(dimension, Dimension) else dimension
 
 
-@public_methods
-class _Settings:
+class _Settings(Public):
     """Named fields with defaults. They choose devices and threads, so none changes a result."""
 
     _defaults: ClassVar[dict[str, Any]]  # a class stands for a new, empty object of that class
