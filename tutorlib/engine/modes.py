@@ -4,13 +4,8 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
-from tutorlib.core.context import (
-    current,
-    default_mode,
-    set_default_mode,
-    switched_mode,
-    switched_to,
-)
+from tutorlib.core import context
+from tutorlib.core.context import current
 from tutorlib.engine.eager import EAGER
 from tutorlib.engine.graph import Graph
 from tutorlib.engine.graphs.devices import device_parts
@@ -30,17 +25,17 @@ def executing_eagerly() -> bool:
 
 def disable_eager_execution() -> None:
     """From now on, build a graph instead of computing, as TensorFlow 1 did."""
-    set_default_mode(_global_graph)
+    context.set_default_mode(_global_graph)
 
 
 def enable_eager_execution() -> None:
     """Run ops as soon as they are called, which is how TensorFlow 2 starts."""
-    set_default_mode(EAGER)
+    context.set_default_mode(EAGER)
 
 
 def eager_mode() -> AbstractContextManager[None]:
     """Compute at once inside the block, unseen by any graph or tape around it."""
-    return switched_to(EAGER, tapes=())
+    return context.switched_to(EAGER, tapes=())
 
 
 @contextmanager
@@ -63,29 +58,29 @@ def get_default_graph() -> Graph:
 def reset_default_graph() -> None:
     """Start again with an empty default graph. Tensors of the old one cannot join it."""
     global _global_graph
-    if isinstance(switched_mode(), Graph):
+    if isinstance(context.switched_mode(), Graph):
         raise AssertionError(
             "Do not use tf.reset_default_graph() to clear nested graphs. "
             "If you need a cleared graph, exit the nesting and create a new graph."
         )
     _global_graph = Graph()
-    if not default_mode().eager:
-        set_default_mode(_global_graph)
+    if not context.default_mode().eager:
+        context.set_default_mode(_global_graph)
 
 
 @contextmanager
 def fresh_default_graph() -> Iterator[None]:
     """Build in a new graph inside the block. It is not a nested one, so it can be reset."""
     global _global_graph
-    outer_graph, outer_mode = _global_graph, default_mode()
+    outer_graph, outer_mode = _global_graph, context.default_mode()
     try:
         _global_graph = Graph()
-        set_default_mode(_global_graph)
-        with switched_to(None):
+        context.set_default_mode(_global_graph)
+        with context.switched_to(None):
             yield
     finally:
         _global_graph = outer_graph
-        set_default_mode(outer_mode)
+        context.set_default_mode(outer_mode)
 
 
 def name_scope(name: str) -> AbstractContextManager[str]:

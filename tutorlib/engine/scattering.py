@@ -6,16 +6,7 @@ from typing import Any
 from tutorlib.core.errors import failure
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.engine.operators import Operand
-from tutorlib.ops.broadcasting import broadcast_to
-from tutorlib.ops.convert import convert_to_tensor
-from tutorlib.ops.indexing.gather import gather
-from tutorlib.ops.indexing.indexed_slices import IndexedSlices
-from tutorlib.ops.indexing.scatter import (
-    tensor_scatter_nd_add,
-    tensor_scatter_nd_sub,
-    tensor_scatter_nd_update,
-)
-from tutorlib.ops.shape import reshape, shape_of
+from tutorlib.ops.names import primitives as ops
 
 Name = str | None
 
@@ -29,15 +20,15 @@ class Scattering(Operand):
         >>> tf.Variable([1, 2, 3]).scatter_nd_update([[0], [2]], [10, 30]).numpy().tolist()
         [10, 2, 30]
         """
-        return self.assign(tensor_scatter_nd_update(self, indices, updates), name=name)
+        return self.assign(ops.tensor_scatter_nd_update(self, indices, updates), name=name)
 
     def scatter_nd_add(self, indices: TensorLike, updates: TensorLike, name: Name = None) -> Any:
         """Add to the elements at these coordinates."""
-        return self.assign(tensor_scatter_nd_add(self, indices, updates), name=name)
+        return self.assign(ops.tensor_scatter_nd_add(self, indices, updates), name=name)
 
     def scatter_nd_sub(self, indices: TensorLike, updates: TensorLike, name: Name = None) -> Any:
         """Subtract from the elements at these coordinates."""
-        return self.assign(tensor_scatter_nd_sub(self, indices, updates), name=name)
+        return self.assign(ops.tensor_scatter_nd_sub(self, indices, updates), name=name)
 
     def scatter_update(
         self, sparse_delta: Any, use_locking: bool = False, name: Name = None
@@ -60,10 +51,10 @@ class Scattering(Operand):
 
 
 def _coordinates(variable: Any, rows: Any) -> tuple[Tensor, Tensor]:
-    if not isinstance(rows, IndexedSlices):
+    if not isinstance(rows, ops.IndexedSlices):
         words = f"Argument `sparse_delta` must be a `tf.IndexedSlices`. Received arg: {rows}"
         raise failure(TypeError, words, "Write tf.IndexedSlices(values, indices).")
-    indices = reshape(rows.indices, [-1])
-    values = convert_to_tensor(rows.values, variable.dtype)
-    shape = shape_of(gather(variable, indices))
-    return indices[:, None], (broadcast_to if values.dims == () else reshape)(values, shape)
+    indices = ops.reshape(rows.indices, [-1])
+    values = ops.convert_to_tensor(rows.values, variable.dtype)
+    shape = ops.shape_of(ops.gather(variable, indices))
+    return indices[:, None], (ops.broadcast_to if values.dims == () else ops.reshape)(values, shape)

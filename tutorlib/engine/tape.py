@@ -10,12 +10,9 @@ from tutorlib.core.op import Step
 from tutorlib.core.tracebacks import TensorFlowClass
 from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine.backprop import backpropagate, follow
+from tutorlib.engine.gradients import ends
 from tutorlib.engine.gradients.clues import Clues, note_gradients
-from tutorlib.engine.gradients.ends import (
-    UnconnectedGradients,
-    fill_unconnected,
-    starting_gradients,
-)
+from tutorlib.engine.gradients.ends import UnconnectedGradients
 from tutorlib.engine.gradients.jacobian import Walk, batch_jacobian, check_batches, jacobian
 from tutorlib.engine.gradients.remains import let_go
 from tutorlib.engine.variable import Variable, as_step_input
@@ -85,13 +82,13 @@ class GradientTape(TensorFlowClass, home="tensorflow.python.eager.backprop"):
         self._use()
         known_as = as_step_input if current.mode is self._mode else self._recorded_as
         keys = list(map(known_as, flat_sources))
-        seeds = starting_gradients(target, output_gradients, known_as)
+        seeds = ends.starting_gradients(target, output_gradients, known_as)
         # A source that was never followed has no gradient, even if a recorded step took it in.
         if not self._followed.issuperset(map(id, keys)):
             followed = self._followed | {id(y) for y, _ in seeds}
             keys = [x if id(x) in followed else _NEVER_FOLLOWED for x in keys]
         gradients = backpropagate(self.steps, seeds, keys)
-        gradients = fill_unconnected(gradients, flat_sources, unconnected_gradients)
+        gradients = ends.fill_unconnected(gradients, flat_sources, unconnected_gradients)
         note_gradients(target, gradients)
         return self._finish(nest.refill(sources, iter(gradients)))
 

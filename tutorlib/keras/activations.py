@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 from tutorlib.core.values import Tensor, TensorLike
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import to_floats
 from tutorlib.keras.lookup import find
 from tutorlib.keras.symbolic import symbolic_too
+from tutorlib.ops.names import primitives as ops
 
 
 def linear(x: Tensor) -> Tensor:

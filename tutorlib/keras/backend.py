@@ -5,8 +5,8 @@ from typing import Any
 from tutorlib.core.dtypes import as_dtype
 from tutorlib.core.errors import unsupported
 from tutorlib.core.values import Tensor, TensorLike
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.state import floatx
+from tutorlib.ops.names import primitives as ops
 
 EPSILON = 1e-7
 

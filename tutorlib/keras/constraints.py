@@ -3,9 +3,9 @@
 from typing import Any
 
 from tutorlib.core.values import Ints, Tensor
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import EPSILON
 from tutorlib.keras.lookup import Configurable, find
+from tutorlib.ops.names import primitives as ops
 
 
 class Constraint(Configurable):

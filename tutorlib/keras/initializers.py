@@ -10,10 +10,10 @@ from tutorlib.core.values import Ints, Tensor
 from tutorlib.engine import initializers as engine
 from tutorlib.engine.initializers import Initializer, Ones, Zeros
 from tutorlib.engine.modes import eager_mode
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import to_tensor
 from tutorlib.keras.lookup import find
 from tutorlib.keras.state import new_seed, snake_case
+from tutorlib.ops.names import primitives as ops
 
 
 class _Seeded(engine.RandomInitializer):

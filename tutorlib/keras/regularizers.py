@@ -3,8 +3,8 @@
 from typing import Any
 
 from tutorlib.core.values import Tensor, TensorLike
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.lookup import Configurable, find
+from tutorlib.ops.names import primitives as ops
 
 
 class Regularizer(Configurable):

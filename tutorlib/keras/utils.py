@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core.errors import failure
-from tutorlib.keras import primitives as ops
+from tutorlib.ops.names import primitives as ops
 
 
 def to_categorical(x: Any, num_classes: int | None = None) -> Any:

@@ -7,9 +7,7 @@ from tutorlib.core import dtypes
 from tutorlib.core.context import current
 from tutorlib.engine.operators import Operand
 from tutorlib.engine.tracing.bundles import Bundle
-from tutorlib.ops.identity import cast
-from tutorlib.ops.sequences import range as tensor_range
-from tutorlib.ops.shape import shape
+from tutorlib.ops.names import primitives as ops
 
 
 def is_traced(value: Any) -> bool:
@@ -25,7 +23,7 @@ def length_of(x: Any) -> Any:
     """The size of the first axis: a number if it is known, and otherwise a tensor."""
     if x.dims == ():
         raise ValueError("len requires a non-scalar tensor, got one of shape ()")
-    return x.dims[0] if x.dims and x.dims[0] is not None else shape(x)[0]
+    return x.dims[0] if x.dims and x.dims[0] is not None else ops.shape(x)[0]
 
 
 def _len(value: Any) -> Any:
@@ -48,9 +46,9 @@ OVERLOADS: dict[Any, Callable[..., Any]] = {
     **{
         builtin: _overload(builtin, applies, instead)
         for builtin, applies, instead in [
-            (range, is_traced, tensor_range),
-            (int, is_traced, lambda x: cast(x, dtypes.int32)),
-            (float, is_traced, lambda x: cast(x, dtypes.float32)),
+            (range, is_traced, ops.range),
+            (int, is_traced, lambda x: ops.cast(x, dtypes.int32)),
+            (float, is_traced, lambda x: ops.cast(x, dtypes.float32)),
             (enumerate, is_dataset, lambda dataset, start=0: dataset.enumerate(start)),
             (zip, is_dataset, lambda *datasets: datasets[0].zip(datasets)),
             (map, is_dataset, lambda function, *datasets: datasets[0].zip(datasets).map(function)),

@@ -9,17 +9,9 @@ from typing import Any
 
 from tutorlib.core.context import current
 from tutorlib.core.errors import failure
-from tutorlib.engine.autograph import converted
+from tutorlib.engine.autograph import converted, staging
 from tutorlib.engine.autograph.overloads import is_dataset, is_traced, length_of
-from tutorlib.engine.autograph.staging import (
-    State,
-    Undefined,
-    UndefinedReturnValue,
-    as_condition,
-    check_all_defined,
-    staged_if,
-    staged_loop,
-)
+from tutorlib.engine.autograph.staging import State, Undefined, UndefinedReturnValue
 from tutorlib.engine.control.cond import cond
 from tutorlib.engine.control.rows import row_reader
 from tutorlib.engine.tensor import SymbolicTensor
@@ -37,14 +29,14 @@ def if_stmt(
 ) -> None:
     if is_traced(test):
         state = State(get_state, set_state, names)
-        staged_if(as_condition(test, "if statement"), body, orelse, state, kept)
+        staging.staged_if(staging.as_condition(test, "if statement"), body, orelse, state, kept)
     else:
         (body if test else orelse)()
 
 
 def if_exp(test: Any, if_true: Thunk, if_false: Thunk, source: str) -> Any:
     if is_traced(test):
-        return cond(as_condition(test, "if expression"), if_true, if_false)
+        return cond(staging.as_condition(test, "if expression"), if_true, if_false)
     return if_true() if test else if_false()
 
 
@@ -69,7 +61,7 @@ def while_stmt(
     with nullcontext() if current.mode.eager else FuncGraph("while_probe").as_default():
         answer = test()
     if is_traced(answer):
-        staged_loop(test, body, State(get_state, set_state, names), options)
+        staging.staged_loop(test, body, State(get_state, set_state, names), options)
         return
     while answer:
         body()
@@ -90,10 +82,10 @@ def for_stmt(
         _for_rows(convert_to_tensor(items), goes_on, body, state, options)
     elif not current.mode.eager and (is_dataset(items) or hasattr(items, "_has_next")):
         if is_dataset(items):
-            check_all_defined(state)
+            staging.check_all_defined(state)
         iterator = iter(items)
         test = _both(goes_on, iterator._has_next)
-        staged_loop(test, lambda: body(iterator.get_next()), state, options)
+        staging.staged_loop(test, lambda: body(iterator.get_next()), state, options)
     elif _python_goes_on(goes_on):
         for item in items:
             body(item)
@@ -133,7 +125,7 @@ def _for_rows(items: Any, goes_on: Any, body: Any, state: State, options: Any) -
         body(item_at(place[0]))
         place[0] += step
 
-    staged_loop(_both(goes_on, has_more), one_round, state.with_cell(place), options)
+    staging.staged_loop(_both(goes_on, has_more), one_round, state.with_cell(place), options)
 
 
 # The rest is what malt's code expects to find here.

@@ -10,15 +10,10 @@ from tutorlib.core.errors import InvalidArgumentError, failure
 from tutorlib.core.values import Spec, Tensor
 from tutorlib.engine.autograph import converted
 from tutorlib.engine.autograph.overloads import length_of
+from tutorlib.engine.control import tensor_list as lists
 from tutorlib.engine.control.loop_node import add_loop
 from tutorlib.engine.control.loops import as_tensors, while_loop
 from tutorlib.engine.control.tensor_array import TensorArray
-from tutorlib.engine.control.tensor_list import (
-    EmptyTensorList,
-    TensorListFromTensor,
-    TensorListGetItem,
-    TensorListStack,
-)
 from tutorlib.engine.tracing.bundles import with_tensors
 from tutorlib.engine.tracing.func_graph import FuncGraph
 from tutorlib.engine.tracing.tensor_spec import TensorSpec
@@ -28,8 +23,8 @@ from tutorlib.ops.identity import StopGradient
 
 def row_reader(x: Tensor) -> Callable[[Any], Tensor]:
     """Like `x[i]`, but in a loop its gradient costs a row a round, not the whole tensor."""
-    rows, element = TensorListFromTensor(x), Spec(x.dims and x.dims[1:], x.dtype)
-    return lambda index: TensorListGetItem(rows, index, element=element)
+    rows, element = lists.TensorListFromTensor(x), Spec(x.dims and x.dims[1:], x.dtype)
+    return lambda index: lists.TensorListGetItem(rows, index, element=element)
 
 
 def stacked(count: Any, function: Callable[[Any], Any], name: str = "map") -> Any:
@@ -43,12 +38,12 @@ def stacked(count: Any, function: Callable[[Any], Any], name: str = "map") -> An
         index = graph.add_argument(Spec((), dtypes.int32))
         graph.finish((index + 1, function(index)))
     if current.mode.eager:
-        collected = [EmptyTensorList() for _ in graph.outputs[1:]]
+        collected = [lists.EmptyTensorList() for _ in graph.outputs[1:]]
     else:
         collected = add_loop(lambda index: index < count, graph, [0], name)[2:]
     length = count if isinstance(count, int) else None
     stacks = [
-        TensorListStack(items, element=Spec(y.dims, y.dtype), length=length)
+        lists.TensorListStack(items, element=Spec(y.dims, y.dtype), length=length)
         for items, y in zip(collected, graph.outputs[1:], strict=True)
     ]
     return with_tensors(graph.structured_outputs[1], stacks)

@@ -8,15 +8,7 @@ from tutorlib.core.shapes import compatible, element_count
 from tutorlib.core.values import Tensor
 from tutorlib.engine.control.rows import stacked
 from tutorlib.engine.gradients.ends import UnconnectedGradients
-from tutorlib.ops.arrange.joining import concat
-from tutorlib.ops.arrange.order import transpose
-from tutorlib.ops.broadcasting import broadcast_to
-from tutorlib.ops.convert import convert_to_tensor
-from tutorlib.ops.elementwise.compare import equal
-from tutorlib.ops.fill import zeros
-from tutorlib.ops.identity import cast
-from tutorlib.ops.sequences import range as tf_range
-from tutorlib.ops.shape import reshape, shape, size
+from tutorlib.ops.names import primitives as ops
 
 # From a gradient for the target, the gradient of each source.
 Walk = Callable[[Tensor], list[Tensor | None]]
@@ -25,11 +17,13 @@ Walk = Callable[[Tensor], list[Tensor | None]]
 def jacobian(walk: Walk, target: Tensor, sources: Any, unconnected_gradients: Any) -> Any:
     """For each source, a tensor whose shape is the target's followed by the source's."""
     count: Any = element_count(target.dims)
-    count = size(target) if count is None else count
+    count = ops.size(target) if count is None else count
     flat = nest.flatten(sources)
-    rows = _gradients(walk, target, flat, count, lambda picks: reshape(picks, shape(target)))
+    rows = _gradients(
+        walk, target, flat, count, lambda picks: ops.reshape(picks, ops.shape(target))
+    )
     results = [
-        _shaped(found, concat([shape(target), shape(x)], 0), x, unconnected_gradients)
+        _shaped(found, ops.concat([ops.shape(target), ops.shape(x)], 0), x, unconnected_gradients)
         for found, x in zip(rows, flat, strict=True)
     ]
     return nest.refill(sources, iter(results))
@@ -50,17 +44,21 @@ def batch_jacobian(
     walk: Walk, target: Tensor, source: Tensor, unconnected_gradients: Any
 ) -> Tensor | None:
     """One Jacobian for each example, where each row of the target depends on its own row alone."""
-    sizes = shape(target)
+    sizes = ops.shape(target)
     count: Any = element_count(target.dims and target.dims[1:])
-    count = size(target) // sizes[0] if count is None else count
+    count = ops.size(target) // sizes[0] if count is None else count
 
     def in_every_row(picks: Tensor) -> Tensor:
-        return broadcast_to(reshape(picks, sizes[1:]), sizes)
+        return ops.broadcast_to(ops.reshape(picks, sizes[1:]), sizes)
 
     (rows,) = _gradients(walk, target, [source], count, in_every_row)
     if rows is not None:
-        rows = transpose(reshape(rows, [count, sizes[0], size(source) // sizes[0]]), [1, 0, 2])
-    return _shaped(rows, concat([sizes, shape(source)[1:]], 0), source, unconnected_gradients)
+        rows = ops.transpose(
+            ops.reshape(rows, [count, sizes[0], ops.size(source) // sizes[0]]), [1, 0, 2]
+        )
+    return _shaped(
+        rows, ops.concat([sizes, ops.shape(source)[1:]], 0), source, unconnected_gradients
+    )
 
 
 def _gradients(
@@ -73,18 +71,18 @@ def _gradients(
     """Walk the tape once for each element, starting from a 1 there and 0 elsewhere."""
     if not target.dtype.differentiable:
         return [None] * len(sources)
-    positions = tf_range(count)
+    positions = ops.range(count)
 
     def row(index: Any) -> list[Tensor | None]:
-        seed = as_seed(cast(equal(positions, index), target.dtype))
+        seed = as_seed(ops.cast(ops.equal(positions, index), target.dtype))
         gradients = walk(seed)
-        return [None if found is None else convert_to_tensor(found) for found in gradients]
+        return [None if found is None else ops.convert_to_tensor(found) for found in gradients]
 
     return stacked(count, row, "jacobian")
 
 
 def _shaped(rows: Tensor | None, sizes: Tensor, source: Any, choice: Any) -> Tensor | None:
     if rows is not None:
-        return reshape(rows, sizes)
+        return ops.reshape(rows, sizes)
     wants_zeros = UnconnectedGradients(choice) is UnconnectedGradients.ZERO
-    return zeros(sizes, source.dtype) if wants_zeros else None
+    return ops.zeros(sizes, source.dtype) if wants_zeros else None

@@ -9,17 +9,11 @@ from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.shapes import as_dims, element_count
 from tutorlib.core.values import Tensor
 from tutorlib.engine.backprop import backpropagate
-from tutorlib.engine.gradients.ends import (
-    UnconnectedGradients,
-    fill_unconnected,
-    starting_gradients,
-)
+from tutorlib.engine.gradients import ends
 from tutorlib.engine.modes import control_dependencies, get_default_graph
 from tutorlib.engine.variable import Variable, as_step_input
 from tutorlib.engine.wording.graph_errors import TO_BUILD_A_GRAPH
-from tutorlib.ops.arrange.joining import stack
-from tutorlib.ops.convert import convert_to_tensor
-from tutorlib.ops.shape import reshape
+from tutorlib.ops.names import primitives as ops
 from tutorlib.ops.sources import NoOp, Placeholder
 
 
@@ -67,7 +61,7 @@ def gradients(
     gate_gradients: bool = False,
     aggregation_method: Any = None,
     stop_gradients: Any = None,
-    unconnected_gradients: Any = UnconnectedGradients.NONE,
+    unconnected_gradients: Any = ends.UnconnectedGradients.NONE,
 ) -> list[Any]:
     """Add nodes that compute the gradient of the sum of `ys` with respect to each of `xs`.
 
@@ -85,11 +79,13 @@ def gradients(
     stopped = [] if stop_gradients is None else nest.flatten(stop_gradients)
     stops = {x.op for x in stopped if not isinstance(x, Variable)}
     with graph.as_default(), graph.name_scope(name):
-        sources = [x if isinstance(x, Variable) else convert_to_tensor(x) for x in nest.flatten(xs)]
-        seeds = starting_gradients(nest.map_structure(convert_to_tensor, ys), grad_ys)
+        sources = [
+            x if isinstance(x, Variable) else ops.convert_to_tensor(x) for x in nest.flatten(xs)
+        ]
+        seeds = ends.starting_gradients(nest.map_structure(ops.convert_to_tensor, ys), grad_ys)
         steps = [node for node in graph.nodes if node not in stops]
         found = backpropagate(steps, seeds, [as_step_input(x) for x in sources])
-        return fill_unconnected(found, sources, unconnected_gradients)
+        return ends.fill_unconnected(found, sources, unconnected_gradients)
 
 
 def hessians(ys: Any, xs: Any, name: str = "hessians") -> list[Tensor]:
@@ -105,7 +101,7 @@ def hessians(ys: Any, xs: Any, name: str = "hessians") -> list[Tensor]:
         count = element_count(x.dims)
         if count is None:
             raise unsupported("`hessians` for a tensor of unknown shape")
-        flat = reshape(slopes, [count])
+        flat = ops.reshape(slopes, [count])
         rows = [gradients(flat[i], x, name=name)[0] for i in range(count)]
-        results.append(reshape(stack(rows), x.dims * 2))
+        results.append(ops.reshape(ops.stack(rows), x.dims * 2))
     return results

@@ -11,7 +11,6 @@ from tutorlib.core.dtypes import DType, as_dtype
 from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine.checkpoints.restoring import catch_up
 from tutorlib.keras import constraints, initializers, regularizers
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import dtype_name, to_tensor
 from tutorlib.keras.layers import mistakes
 from tutorlib.keras.layers.calls import calls, marks_built
@@ -20,6 +19,7 @@ from tutorlib.keras.lookup import Configurable, warn
 from tutorlib.keras.state import auto_name
 from tutorlib.keras.symbolic import KerasTensor, any_symbolic
 from tutorlib.keras.variable import Variable
+from tutorlib.ops.names import primitives as ops
 
 
 class Layer(Connectable, Configurable):

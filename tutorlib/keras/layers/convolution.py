@@ -4,11 +4,11 @@ from typing import Any
 
 from tutorlib.core.errors import failure
 from tutorlib.core.values import Tensor
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.layers import mistakes
 from tutorlib.keras.layers.dense import KernelAndBias
 from tutorlib.keras.layers.input_spec import InputSpec
 from tutorlib.keras.lookup import refuse
+from tutorlib.ops.names import primitives as ops
 
 
 class _Convolution(KernelAndBias):

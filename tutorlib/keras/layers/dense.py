@@ -5,11 +5,11 @@ from typing import Any
 from tutorlib.core import dtypes
 from tutorlib.core.values import Tensor
 from tutorlib.keras import activations
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.layers.base import Layer
 from tutorlib.keras.layers.input_spec import InputSpec
 from tutorlib.keras.layers.mistakes import positive_int
 from tutorlib.keras.lookup import refuse, warn
+from tutorlib.ops.names import primitives as ops
 
 
 class KernelAndBias(Layer):

@@ -6,10 +6,10 @@ import numpy as np
 
 from tutorlib.core.dtypes import DType
 from tutorlib.core.values import Array, Ints, Tensor
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.layers.base import Weightless
 from tutorlib.keras.state import auto_name, is_seeded, new_seed
 from tutorlib.keras.variable import Variable, add_to
+from tutorlib.ops.names import primitives as ops
 from tutorlib.ops.nn.tools import shape_of_noise
 from tutorlib.ops.random.draws import RandomUniform
 from tutorlib.ops.random.generators import stateless_uniform

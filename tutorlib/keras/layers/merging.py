@@ -7,8 +7,8 @@ from typing import Any
 
 from tutorlib.core.errors import failure
 from tutorlib.core.values import Tensor
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.layers.base import Layer
+from tutorlib.ops.names import primitives as ops
 
 
 class _Merge(Layer):

@@ -7,11 +7,11 @@ import numpy as np
 from tutorlib.core import nest
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.keras import initializers
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import EPSILON, to_tensor
 from tutorlib.keras.layers.base import Layer, Preprocessing
 from tutorlib.keras.layers.input_spec import InputSpec
 from tutorlib.keras.variable import Variable
+from tutorlib.ops.names import primitives as ops
 
 
 class _Scaled(Layer):

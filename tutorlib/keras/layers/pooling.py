@@ -3,11 +3,11 @@
 from typing import Any
 
 from tutorlib.core.values import Tensor
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.layers import mistakes
 from tutorlib.keras.layers.base import Weightless
 from tutorlib.keras.layers.convolution import check_room
 from tutorlib.keras.layers.input_spec import InputSpec
+from tutorlib.ops.names import primitives as ops
 
 
 class _Pooling(Weightless):

@@ -6,10 +6,10 @@ from typing import Any
 from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.shapes import element_count
 from tutorlib.core.values import Tensor
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.layers.base import Layer, Weightless
 from tutorlib.keras.layers.input_spec import InputSpec
 from tutorlib.keras.layers.mistakes import channels_last_only, per_axis
+from tutorlib.ops.names import primitives as ops
 
 
 def _reshape_examples(x: Tensor, shape: tuple[int, ...]) -> Tensor:

@@ -6,10 +6,10 @@ from typing import Any
 from tutorlib.core.errors import failure
 from tutorlib.core.values import Tensor
 from tutorlib.keras import activations
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import to_tensor
 from tutorlib.keras.layers.base import Layer, Preprocessing, Weightless
 from tutorlib.keras.lookup import refuse
+from tutorlib.ops.names import primitives as ops
 
 
 class Activation(Weightless):

@@ -6,10 +6,10 @@ from typing import Any
 from tutorlib.core.dtypes import as_dtype
 from tutorlib.core.errors import failure
 from tutorlib.core.values import Tensor, TensorLike
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import dtype_name, same_rank, to_tensor
 from tutorlib.keras.lookup import Configurable
 from tutorlib.keras.state import auto_name
+from tutorlib.ops.names import primitives as ops
 
 AVERAGE = "sum_over_batch_size"
 _REDUCTIONS = (AVERAGE, "sum", "none", None, "mean", "mean_with_sample_weight")

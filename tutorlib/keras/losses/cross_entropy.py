@@ -4,9 +4,9 @@ from tutorlib.core import dtypes
 from tutorlib.core.errors import failure
 from tutorlib.core.shapes import compatible
 from tutorlib.core.values import Tensor, TensorLike
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import EPSILON, to_floats, to_tensor
 from tutorlib.keras.lookup import warn
+from tutorlib.ops.names import primitives as ops
 
 
 def _logits_of(y_pred: Tensor, from_logits: bool, activation: str) -> Tensor | None:

@@ -3,8 +3,8 @@
 import math
 
 from tutorlib.core.values import Tensor, TensorLike
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import EPSILON, same_rank, to_floats, to_tensor
+from tutorlib.ops.names import primitives as ops
 
 
 def _pair(y_true: TensorLike, y_pred: TensorLike) -> tuple[Tensor, Tensor]:

@@ -4,9 +4,9 @@ from typing import Any
 
 from tutorlib.core import dtypes
 from tutorlib.core.values import Tensor, TensorLike
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import same_rank, to_tensor
 from tutorlib.keras.metrics.base import MeanMetricWrapper
+from tutorlib.ops.names import primitives as ops
 
 
 def _matches(y_true: TensorLike, guesses: Tensor) -> Tensor:

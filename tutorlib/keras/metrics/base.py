@@ -6,11 +6,11 @@ from typing import Any
 from tutorlib.core import nest
 from tutorlib.core.tracebacks import ExplainsMissing
 from tutorlib.core.values import Tensor, TensorLike
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import dtype_name, to_tensor
 from tutorlib.keras.lookup import Configurable
 from tutorlib.keras.state import auto_name
 from tutorlib.keras.variable import Variable, add_to, each_once
+from tutorlib.ops.names import primitives as ops
 
 
 class Metric(Configurable, ExplainsMissing):

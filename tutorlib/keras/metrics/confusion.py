@@ -7,11 +7,11 @@ import numpy as np
 from tutorlib.core import dtypes
 from tutorlib.core.errors import unsupported
 from tutorlib.core.values import Tensor, TensorLike
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import EPSILON, same_rank, to_tensor
 from tutorlib.keras.lookup import refuse
 from tutorlib.keras.metrics.base import Metric, lined_up
 from tutorlib.keras.variable import add_to
+from tutorlib.ops.names import primitives as ops
 
 # For each count: was the prediction yes, and was the label?
 _CASES = {

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from tutorlib.core.values import Tensor, TensorLike
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import same_rank, to_tensor
 from tutorlib.keras.losses import classes, functions
 from tutorlib.keras.metrics.base import Mean, MeanMetricWrapper
+from tutorlib.ops.names import primitives as ops
 
 
 class _OfLoss(MeanMetricWrapper):

@@ -6,11 +6,11 @@ from typing import Any
 from tutorlib.core import nest
 from tutorlib.core.errors import failure
 from tutorlib.core.values import Tensor, TensorBase
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import to_tensor
 from tutorlib.keras.layers.input_spec import InputSpec, shape_advice
 from tutorlib.keras.layers.mistakes import check_input_count
 from tutorlib.keras.symbolic import KerasTensor, Node
+from tutorlib.ops.names import primitives as ops
 
 
 class Wiring:

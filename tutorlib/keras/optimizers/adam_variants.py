@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from tutorlib.core.values import Tensor
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import to_tensor
 from tutorlib.keras.optimizers.base import Optimizer
 from tutorlib.keras.variable import Variable
 from tutorlib.ops.indexing.indexed_slices import IndexedSlices
+from tutorlib.ops.names import primitives as ops
 
 
 def _each(function: Callable[[Tensor], Tensor], gradient: Any) -> Tensor:

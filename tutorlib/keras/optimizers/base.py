@@ -10,7 +10,6 @@ from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.engine import variable as engine
 from tutorlib.engine.checkpoints.restoring import catch_up
 from tutorlib.engine.tracing.func_graph import storage_of
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import to_tensor
 from tutorlib.keras.lookup import Configurable, refuse, warn
 from tutorlib.keras.optimizers import mistakes
@@ -18,6 +17,7 @@ from tutorlib.keras.optimizers.schedules import LearningRateSchedule
 from tutorlib.keras.state import auto_name
 from tutorlib.keras.variable import Variable, add_to
 from tutorlib.ops.indexing.indexed_slices import IndexedSlices
+from tutorlib.ops.names import primitives as ops
 
 
 class Optimizer(Configurable, ExplainsMissing):

@@ -7,9 +7,9 @@ from typing import Any
 
 from tutorlib.core.dtypes import float32
 from tutorlib.core.values import Tensor, TensorLike
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import to_tensor
 from tutorlib.keras.lookup import Configurable
+from tutorlib.ops.names import primitives as ops
 
 
 class LearningRateSchedule(Configurable):

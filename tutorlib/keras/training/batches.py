@@ -13,10 +13,10 @@ import numpy as np
 from tutorlib.core import nest
 from tutorlib.core.errors import failure
 from tutorlib.engine.tensor import EagerTensor
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.lookup import warn
 from tutorlib.keras.training.arrays import Data, as_arrays, count_examples, weights_by_class
 from tutorlib.keras.utils import PyDataset, pack_x_y_sample_weight, unpack_x_y_sample_weight
+from tutorlib.ops.names import primitives as ops
 from tutorlib.ops.random.philox import Philox
 
 # A function that starts a pass over the batches, and how many there are, if that is known.

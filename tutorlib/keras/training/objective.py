@@ -12,7 +12,6 @@ from tutorlib.core.errors import failure
 from tutorlib.core.values import Tensor
 from tutorlib.engine.tape import GradientTape
 from tutorlib.engine.tracing.function import function
-from tutorlib.keras import primitives as ops
 from tutorlib.keras.backend import to_tensor
 from tutorlib.keras.layers.base import Layer
 from tutorlib.keras.lookup import warn
@@ -21,6 +20,7 @@ from tutorlib.keras.optimizers import rules as optimizers
 from tutorlib.keras.state import floatx
 from tutorlib.keras.training.compiled import CompileLoss, CompileMetrics
 from tutorlib.keras.utils import unpack_x_y_sample_weight
+from tutorlib.ops.names import primitives as ops
 
 
 class _Compilation:

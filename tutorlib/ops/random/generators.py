@@ -9,17 +9,11 @@ from tutorlib.core.op import Op
 from tutorlib.core.tracebacks import Public
 from tutorlib.core.values import Ints, Tensor, TensorLike
 from tutorlib.ops.composite import composite
-from tutorlib.ops.random.draws import (
-    Origin,
-    RandomStandardNormal,
-    TruncatedNormal,
-    draw_bell,
-    draw_uniform,
-)
+from tutorlib.ops.random import draws
 from tutorlib.ops.random.philox import Philox
 
 
-def _by_pair(seed: TensorLike) -> Origin:
+def _by_pair(seed: TensorLike) -> draws.Origin:
     return lambda op, dtype: ((seed,), None)
 
 
@@ -37,7 +31,7 @@ def stateless_uniform(
     >>> tf.random.stateless_uniform([3], seed=[1, 2], maxval=10, dtype=tf.int32).shape
     TensorShape([3])
     """
-    return draw_uniform(_by_pair(seed), shape, minval, maxval, dtype)
+    return draws.draw_uniform(_by_pair(seed), shape, minval, maxval, dtype)
 
 
 @composite("stateless_random_normal")
@@ -54,7 +48,7 @@ def stateless_normal(
     >>> tf.random.stateless_normal([1], seed=[1, 2]).numpy().round(3)
     array([0.544], dtype=float32)
     """
-    return draw_bell(RandomStandardNormal, _by_pair(seed), shape, mean, stddev, dtype)
+    return draws.draw_bell(draws.RandomStandardNormal, _by_pair(seed), shape, mean, stddev, dtype)
 
 
 @composite("stateless_truncated_normal")
@@ -71,7 +65,7 @@ def stateless_truncated_normal(
     >>> tf.random.stateless_truncated_normal([1], seed=[1, 2]).numpy().round(3)
     array([0.544], dtype=float32)
     """
-    return draw_bell(TruncatedNormal, _by_pair(seed), shape, mean, stddev, dtype)
+    return draws.draw_bell(draws.TruncatedNormal, _by_pair(seed), shape, mean, stddev, dtype)
 
 
 class Generator(Public):
@@ -102,14 +96,14 @@ class Generator(Public):
     def uniform(
         self, shape: Ints, minval: Any = 0, maxval: Any = None, dtype: Any = dtypes.float32
     ) -> Tensor:
-        return draw_uniform(self._origin, shape, minval, maxval, dtype)
+        return draws.draw_uniform(self._origin, shape, minval, maxval, dtype)
 
     def normal(
         self, shape: Ints, mean: Any = 0.0, stddev: Any = 1.0, dtype: Any = dtypes.float32
     ) -> Tensor:
-        return draw_bell(RandomStandardNormal, self._origin, shape, mean, stddev, dtype)
+        return draws.draw_bell(draws.RandomStandardNormal, self._origin, shape, mean, stddev, dtype)
 
     def truncated_normal(
         self, shape: Ints, mean: Any = 0.0, stddev: Any = 1.0, dtype: Any = dtypes.float32
     ) -> Tensor:
-        return draw_bell(TruncatedNormal, self._origin, shape, mean, stddev, dtype)
+        return draws.draw_bell(draws.TruncatedNormal, self._origin, shape, mean, stddev, dtype)

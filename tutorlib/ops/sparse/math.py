@@ -8,32 +8,18 @@ import numpy as np
 from tutorlib.core import dtypes
 from tutorlib.core.errors import unsupported
 from tutorlib.core.values import Ints, Tensor, TensorLike
-from tutorlib.ops.arrange import concat as concat_dense
-from tutorlib.ops.arrange import reverse
-from tutorlib.ops.arrange import transpose as transpose_dense
 from tutorlib.ops.axes import known_rank
 from tutorlib.ops.checks import Guard
 from tutorlib.ops.composite import composite
-from tutorlib.ops.convert import convert_to_tensor
-from tutorlib.ops.elementwise.compare import Equal
 from tutorlib.ops.elementwise.complex_numbers import conj
-from tutorlib.ops.fill import ones
-from tutorlib.ops.identity import cast
-from tutorlib.ops.indexing.gather import gather
-from tutorlib.ops.indexing.masks import boolean_mask
-from tutorlib.ops.indexing.scatter import scatter_nd, tensor_scatter_nd_add
+from tutorlib.ops.names import primitives as ops
 from tutorlib.ops.reductions.cumulative import cumprod
-from tutorlib.ops.reductions.distinct import unique
-from tutorlib.ops.reductions.extremes import reduce_min
-from tutorlib.ops.reductions.reduce import reduce_sum as sum_dense
 from tutorlib.ops.reductions.segments import SegmentSum
-from tutorlib.ops.sequences import range as count_to
-from tutorlib.ops.shape import shape, size
 from tutorlib.ops.sparse.tensor import SparseTensor, checked, reorder
 
 
 def _same_shapes(values: Tensor, first: Tensor, second: Tensor) -> Tensor:
-    return Guard(values, Equal(first, second), words="Operands' shapes do not match")
+    return Guard(values, ops.equal(first, second), words="Operands' shapes do not match")
 
 
 def add(a: Any, b: Any, threshold: float = 0) -> Any:
@@ -45,13 +31,13 @@ def add(a: Any, b: Any, threshold: float = 0) -> Any:
     """
     a, b = (checked(a), b) if isinstance(a, SparseTensor) else (checked(b), a)
     if not isinstance(b, SparseTensor):
-        b = convert_to_tensor(b)
-        values = _same_shapes(a.values, a.dense_shape, shape(b, dtypes.int64))
-        return tensor_scatter_nd_add(b, a.indices, values)
-    indices = _same_shapes(concat_dense([a.indices, b.indices], 0), a.dense_shape, b.dense_shape)
+        b = ops.convert_to_tensor(b)
+        values = _same_shapes(a.values, a.dense_shape, ops.shape(b, dtypes.int64))
+        return ops.tensor_scatter_nd_add(b, a.indices, values)
+    indices = _same_shapes(ops.concat([a.indices, b.indices], 0), a.dense_shape, b.dense_shape)
     strides = cumprod(a.dense_shape, exclusive=True, reverse=True)
-    places, which = unique(sum_dense(indices * strides, 1))
-    values = SegmentSum(concat_dense([a.values, b.values], 0), which, size(places))
+    places, which = ops.unique(ops.reduce_sum(indices * strides, 1))
+    values = SegmentSum(ops.concat([a.values, b.values], 0), which, ops.size(places))
     total = reorder(SparseTensor(places[:, None] // strides % a.dense_shape, values, a.dense_shape))
     return retain(total, abs(total.values) >= threshold) if threshold else total
 
@@ -63,7 +49,7 @@ def retain(sp_input: SparseTensor, to_retain: TensorLike) -> SparseTensor:
     array([7], dtype=int32)
     """
     x = checked(sp_input)
-    kept = boolean_mask(x.indices, to_retain), boolean_mask(x.values, to_retain)
+    kept = ops.boolean_mask(x.indices, to_retain), ops.boolean_mask(x.values, to_retain)
     return SparseTensor(*kept, x.dense_shape)
 
 
@@ -95,9 +81,9 @@ def transpose(sp_input: SparseTensor, perm: Ints = None, name: str | None = None
     array([[2, 0]])
     """
     x = checked(sp_input)
-    perm = reverse(count_to(size(x.dense_shape)), [0]) if perm is None else perm
-    indices = gather(x.indices, perm, axis=1)
-    return reorder(SparseTensor(indices, x.values, gather(x.dense_shape, perm)))
+    perm = ops.reverse(ops.range(ops.size(x.dense_shape)), [0]) if perm is None else perm
+    indices = ops.gather(x.indices, perm, axis=1)
+    return reorder(SparseTensor(indices, x.values, ops.gather(x.dense_shape, perm)))
 
 
 @composite("SparseReduceSum")
@@ -119,8 +105,8 @@ def reduce_sum(
     rank = known_rank(x, "tf.sparse.reduce_sum")
     gone = range(rank) if axis is None else [one % rank for one in np.ravel(axis)]
     stays = [int(one not in gone) for one in range(rank)]
-    totals = scatter_nd(x.indices * stays, x.values, (x.dense_shape - 1) * stays + 1)
-    return sum_dense(totals, axis, bool(keepdims))
+    totals = ops.scatter_nd(x.indices * stays, x.values, (x.dense_shape - 1) * stays + 1)
+    return ops.reduce_sum(totals, axis, bool(keepdims))
 
 
 @composite("SparseTensorDenseMatMul")
@@ -133,16 +119,17 @@ def sparse_dense_matmul(
     array([[200]], dtype=int32)
     """
     if isinstance(b, SparseTensor) and not isinstance(sp_a, SparseTensor):
-        return transpose_dense(
+        return ops.transpose(
             sparse_dense_matmul(b, sp_a, not adjoint_b, not adjoint_a), conjugate=True
         )
-    a, b = checked(sp_a), convert_to_tensor(b)
+    a, b = checked(sp_a), ops.convert_to_tensor(b)
     if adjoint_a:
         a = transpose(a.with_values(conj(a.values)))
-    b = transpose_dense(b, conjugate=True) if adjoint_b else b
-    fits = Equal(a.dense_shape[1], shape(b, dtypes.int64)[0]) & Equal(size(shape(b)), 2)
+    b = ops.transpose(b, conjugate=True) if adjoint_b else b
+    sizes = ops.shape(b, dtypes.int64)
+    fits = ops.equal(a.dense_shape[1], sizes[0]) & ops.equal(ops.size(sizes), 2)
     words = f"Cannot multiply A and B because inner dimension does not match: {a.shape}, {b.shape}"
-    rows = gather(Guard(b, fits, words=words), a.indices[:, 1]) * a.values[:, None]
+    rows = ops.gather(Guard(b, fits, words=words), a.indices[:, 1]) * a.values[:, None]
     return SegmentSum(rows, a.indices[:, 0], a.dense_shape[0])
 
 
@@ -155,6 +142,6 @@ def eye(
     >>> tf.sparse.eye(2).indices.numpy().tolist()
     [[0, 0], [1, 1]]
     """
-    sizes = cast([num_rows, num_rows if num_columns is None else num_columns], dtypes.int64)
-    diagonal = count_to(reduce_min(sizes))
-    return SparseTensor(diagonal[:, None] * [1, 1], ones(shape(diagonal), dtype), sizes)
+    sizes = ops.cast([num_rows, num_rows if num_columns is None else num_columns], dtypes.int64)
+    diagonal = ops.range(ops.reduce_min(sizes))
+    return SparseTensor(diagonal[:, None] * [1, 1], ops.ones(ops.shape(diagonal), dtype), sizes)

@@ -8,7 +8,8 @@ from tutorlib.keras.backend import (
     int_shape,
     set_value,
 )
-from tutorlib.keras.primitives import (
+from tutorlib.keras.state import clear_session, floatx, set_floatx
+from tutorlib.ops.names.primitives import (
     abs,
     cast,
     equal,
@@ -29,11 +30,10 @@ from tutorlib.keras.primitives import (
     transpose,
     zeros_like,
 )
-from tutorlib.keras.primitives import clip_by_value as clip
-from tutorlib.keras.primitives import reduce_max as max
-from tutorlib.keras.primitives import reduce_mean as mean
-from tutorlib.keras.primitives import reduce_sum as sum
-from tutorlib.keras.state import clear_session, floatx, set_floatx
+from tutorlib.ops.names.primitives import clip_by_value as clip
+from tutorlib.ops.names.primitives import reduce_max as max
+from tutorlib.ops.names.primitives import reduce_mean as mean
+from tutorlib.ops.names.primitives import reduce_sum as sum
 from tutorlib.tf._namespace import publish
 
 publish(globals())

@@ -16,8 +16,7 @@ from tutorlib.engine import modes
 from tutorlib.engine.graphs import functions as graph_functions
 from tutorlib.engine.graphs.settings import GraphKeys
 from tutorlib.engine.modes import get_default_graph
-from tutorlib.ops.convert import constant
-from tutorlib.ops.indexing.masks import boolean_mask
+from tutorlib.ops.names import primitives as ops
 from tutorlib.ops.sparse.tensor import SparseTensor
 from tutorlib.ops.state import VarIsInitializedOp
 from tutorlib.tf.compat.v1._arguments import adapted
@@ -212,6 +211,6 @@ def report_uninitialized_variables(
     """
     variables = global_variables() + local_variables() if var_list is None else list(var_list)
     with current.mode.name_scope(name):
-        names = constant([v.name.removesuffix(":0") for v in variables], dtypes.string)
+        names = ops.constant([v.name.removesuffix(":0") for v in variables], dtypes.string)
         lacking = [~is_variable_initialized(variable) for variable in variables]
-        return boolean_mask(names, lacking or np.zeros(0, bool))
+        return ops.boolean_mask(names, lacking or np.zeros(0, bool))

@@ -16,10 +16,7 @@ from tutorlib.engine.modes import control_dependencies, get_default_graph
 from tutorlib.engine.tape import GradientTape
 from tutorlib.engine.tracing.func_graph import init_scope
 from tutorlib.engine.variable import Variable
-from tutorlib.ops.convert import convert_to_tensor
-from tutorlib.ops.fill import fill, zeros
-from tutorlib.ops.identity import cast
-from tutorlib.ops.indexing.indexed_slices import IndexedSlices
+from tutorlib.ops.names import primitives as ops
 
 Pairs = list[tuple[Tensor | None, Variable]]
 
@@ -124,8 +121,8 @@ class Optimizer(ExplainsMissing, TensorFlowClass):
         return train
 
     def _step(self, gradient: Tensor, variable: Variable, settings: list[Tensor]) -> Any:
-        if type(gradient) is not IndexedSlices:
-            gradient = convert_to_tensor(gradient, variable.dtype)
+        if type(gradient) is not ops.IndexedSlices:
+            gradient = ops.convert_to_tensor(gradient, variable.dtype)
         slots = [self._slots[name][variable.ref()] for name in self._slot_order()]
         step = self._rule(variable, gradient, slots, settings)
         if variable.constraint is None:
@@ -177,17 +174,17 @@ class Optimizer(ExplainsMissing, TensorFlowClass):
 
 def setting(value: Any, like: Variable, name: str) -> Tensor:
     """A learning rate or the like (a number, a tensor or a function), in a variable's dtype."""
-    value = convert_to_tensor(value() if callable(value) else value, name=name)
+    value = ops.convert_to_tensor(value() if callable(value) else value, name=name)
     if value.dims:
         words = f"Shape must be rank 0 but is rank {len(value.dims)}"
         raise failure(ValueError, words, f"`{name}` must be one number.")
-    return cast(value, like.dtype)
+    return ops.cast(value, like.dtype)
 
 
 def _like(variable: Variable, value: float) -> Any:
     if not value:
-        return lambda: zeros(variable.shape, variable.dtype)
-    return lambda: fill(variable.shape, convert_to_tensor(value, variable.dtype))
+        return lambda: ops.zeros(variable.shape, variable.dtype)
+    return lambda: ops.fill(variable.shape, ops.convert_to_tensor(value, variable.dtype))
 
 
 def _check_loss(loss: Any) -> None:

@@ -1,5 +1,4 @@
-"""The ops that Keras is built from, gathered under one name."""
-# ruff: noqa: F401, F403
+"""The common ops under one name, for the code that is composed of them, as Keras is."""
 
 from tutorlib.ops.elementwise.arithmetic import log
 from tutorlib.ops.elementwise.elementary import divide_no_nan
