@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from tutorlib.core.mode import Mode
@@ -14,6 +15,7 @@ class _Context(threading.local):
     mode: Mode
     tapes: tuple[Any, ...] = ()
     session: Any = None
+    eager_scope = ""  # a graph keeps its own name scope
 
 
 current = _Context()
@@ -51,3 +53,24 @@ def switched_to(mode: Mode | None, tapes: tuple[Any, ...] | None = None) -> Iter
     finally:
         current.tapes = outer_tapes
         _switch(outer_mode)
+
+
+@contextmanager
+def temporarily(owner: Any, **values: Any) -> Iterator[None]:
+    """Give some attributes other values inside the block."""
+    outer = {name: getattr(owner, name) for name in values}
+    try:
+        vars(owner).update(values)
+        yield
+    finally:
+        vars(owner).update(outer)
+
+
+@contextmanager
+def holding(variable: ContextVar[Any], value: Any) -> Iterator[None]:
+    """The same for a context variable."""
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)

@@ -29,7 +29,7 @@ def as_size(size: Any) -> int | None:
     return number
 
 
-def _operator(combine: Callable[[Any, Any], Any], result: Callable[[Any], Any]) -> Any:
+def _operator(combine: Callable[[Any, Any], Any], result: Any = lambda answer: answer) -> Any:
     """An operator whose result is unknown if either side is."""
 
     def apply(self: "Dimension", other: Any) -> Any:
@@ -47,10 +47,6 @@ def _arithmetic(combine: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
     return forwards, _operator(lambda a, b: combine(b, a), lambda size: Dimension(size))
 
 
-def _comparison(compare: Callable[[Any, Any], Any]) -> Any:
-    return _operator(compare, lambda answer: answer)
-
-
 class Dimension:
     """A size that may be unknown.
 
@@ -66,9 +62,9 @@ class Dimension:
     __mul__, __rmul__ = _arithmetic(operator.mul)
     __floordiv__, __rfloordiv__ = _arithmetic(operator.floordiv)
     __mod__, __rmod__ = _arithmetic(operator.mod)
-    __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)
-    __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)
-    __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
+    __eq__, __ne__ = _operator(operator.eq), _operator(operator.ne)
+    __lt__, __le__ = _operator(operator.lt), _operator(operator.le)
+    __gt__, __ge__ = _operator(operator.gt), _operator(operator.ge)
 
     def __bool__(self) -> bool:
         return bool(self.value)

@@ -36,10 +36,12 @@ def explained(words: str, *advice: str, reason: Reason | None = None) -> Message
     return message
 
 
-def failure(kind: type[Error], words: str, *advice: str, reason: Reason | None = None) -> Error:
+def failure(
+    kind: type[Error], words: str, *advice: str, reason: Reason | None = None, node: Any = None
+) -> Error:
     """An error of TensorFlow's class, whose message is `explained`."""
     message = explained(words, *advice, reason=reason)
-    return kind(None, None, message) if issubclass(kind, OpError) else kind(message)
+    return kind(None, node, message) if issubclass(kind, OpError) else kind(message)
 
 
 def message_of(error: BaseException) -> Message:
@@ -159,13 +161,9 @@ class Mistake(Exception):
         self.building, self.reason = building, reason
 
     def while_running(self, where: str, node: Any = None) -> Exception:
-        return self._error(self.running, f"{self.words} {where}", self.advice, node)
+        words = f"{self.words} {where}".rstrip()
+        return failure(self.running, words, *self.advice, reason=self.reason, node=node)
 
     def while_building(self, where: str) -> Exception:
-        return self._error(self.building, f"{self.graph_words} {where}", self.graph_advice, None)
-
-    def _error(
-        self, kind: type[Exception], words: str, advice: tuple[str, ...], node: Any
-    ) -> Exception:
-        message = explained(words.rstrip(), *advice, reason=self.reason)
-        return kind(None, node, message) if issubclass(kind, OpError) else kind(message)
+        words = f"{self.graph_words} {where}".rstrip()
+        return failure(self.building, words, *self.graph_advice, reason=self.reason)

@@ -26,3 +26,9 @@ class PrintsAsTensorFlow(type):
 
     def __repr__(cls) -> str:
         return f"<class '{cls._home or cls.__module__}.{cls.__qualname__}'>"
+
+
+class Unquoted(str):
+    """Text that shows as it is, without quotes."""
+
+    __repr__ = str.__str__

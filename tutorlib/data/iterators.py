@@ -18,10 +18,10 @@ from tutorlib.core.op import Op
 from tutorlib.core.tracebacks import Public, TensorFlowClass, hide_engine
 from tutorlib.core.values import Spec, Tensor
 from tutorlib.data.elements import arranged, flat_specs, map_specs, wrapper_for
-from tutorlib.data.place import Place
 from tutorlib.data.streams import Element, Stream
 from tutorlib.engine.control.subgraph import fresh_specs
 from tutorlib.engine.tracing.bundles import Box, Bundle, boxed
+from tutorlib.engine.variable import ResourceVariable
 
 _MOST_TRACED_STEPS = 10_000
 
@@ -166,3 +166,20 @@ class NumpyIterator(Public):
 
     def __repr__(self) -> str:
         return f"NumpyIterator(iterator={self._iterator!r})"
+
+
+class Place(ResourceVariable):
+    """What a checkpoint keeps of a cursor: how far it has got. Assigning to it moves the cursor."""
+
+    def __init__(self, cursor: Any, stream: Stream) -> None:
+        super().__init__(np.int64(0), trainable=False, name="place")
+        self._cursor, self._stream = cursor, stream
+
+    def numpy(self) -> Any:
+        return np.int64(self._cursor.taken)
+
+    def assign(self, value: Any, *args: Any, **kwargs: Any) -> None:
+        if value < self._cursor.taken:
+            self._cursor.begin(self._stream)
+        for _ in range(value - self._cursor.taken):
+            self._cursor.advance()

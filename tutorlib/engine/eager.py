@@ -1,12 +1,11 @@
 """Eager execution: an op runs the moment it is called."""
 
-import threading
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from tutorlib.core.arrays import QUIET, as_array
-from tutorlib.core.context import current
+from tutorlib.core.context import current, temporarily
 from tutorlib.core.dtypes import DType
 from tutorlib.core.errors import Mistake
 from tutorlib.core.inference import check_arrays, diagnose
@@ -26,9 +25,6 @@ class Eager:
 
     eager = True
     constant_limit = 0
-
-    def __init__(self) -> None:
-        self._thread = threading.local()
 
     def run(self, op: Op, inputs: Sequence[Any], name: str | None, attrs: dict[str, Any]) -> Any:
         """Convert the inputs, run the kernel on their arrays, and tell any tape that records."""
@@ -106,17 +102,14 @@ class Eager:
         return build()
 
     def get_name_scope(self) -> str:
-        return getattr(self._thread, "scope", "")
+        return current.eager_scope
 
     @contextmanager
     def name_scope(self, name: str | None) -> Iterator[str]:
         """Eager tensors have no names, but variables do."""
-        outer = self.get_name_scope()
-        self._thread.scope = inner = f"{outer}/{name}".strip("/") if name else ""
-        try:
+        inner = f"{current.eager_scope}/{name}".strip("/") if name else ""
+        with temporarily(current, eager_scope=inner):
             yield f"{inner}/" if inner else ""
-        finally:
-            self._thread.scope = outer
 
 
 def run_kernel(op: Op, arrays: Sequence[Any], attrs: dict[str, Any]) -> tuple[EagerTensor, ...]:

@@ -41,12 +41,9 @@ def eager_mode() -> AbstractContextManager[None]:
 @contextmanager
 def sandbox(seed: int | None = None) -> Iterator[None]:
     """As `eager_mode`, and away from the learner's session, name scope and random numbers too."""
-    session, current.session = current.session, None
-    try:
-        with eager_mode(), EAGER.name_scope(None), private_randomness(seed):
-            yield
-    finally:
-        current.session = session
+    no_session = context.temporarily(current, session=None)
+    with no_session, eager_mode(), EAGER.name_scope(None), private_randomness(seed):
+        yield
 
 
 def get_default_graph() -> Graph:

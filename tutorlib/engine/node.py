@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tutorlib.core.context import current
 from tutorlib.core.op import Op, Step
 from tutorlib.core.tracebacks import TensorFlowClass
 from tutorlib.core.values import Spec
@@ -55,10 +54,7 @@ class Operation(Step, TensorFlowClass, home="tensorflow.python.framework.ops"):
 
     def run(self, feed_dict: Any = None, session: Any = None) -> None:
         """Run this node in the default session, for its effect."""
-        session = session or current.session
-        if session is None:
-            raise refusals.no_default_session("execute operation using `run()`")
-        session.run(self, feed_dict)
+        refusals.session_for("execute operation using `run()`", session).run(self, feed_dict)
 
     @property
     def node_def(self) -> Any:

@@ -165,10 +165,7 @@ class SymbolicTensor(Tensor, home="tensorflow.python.framework.ops"):
 
     def eval(self, feed_dict: Any = None, session: Any = None) -> Any:
         """Run this tensor in the default session."""
-        session = session or current.session
-        if session is None:
-            raise refusals.no_default_session("evaluate tensor using `eval()`")
-        return session.run(self, feed_dict)
+        return refusals.session_for("evaluate tensor using `eval()`", session).run(self, feed_dict)
 
     def set_shape(self, shape: Any) -> None:
         """Tell the graph more about this tensor's shape than it could work out."""

@@ -10,20 +10,13 @@ import numpy as np
 from tutorlib.core import dtypes, nest
 from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.op import Op
+from tutorlib.core.printing import Unquoted
 from tutorlib.core.rules import nothing
 from tutorlib.core.values import Array, Spec, Tensor, TensorBase
 from tutorlib.engine.tracing.bundles import is_sparse, parts_of
 
 _GAP = "\0"  # marks the place of a tensor in the text; a Python value's repr never has one
 _ESCAPES = str.maketrans({'"': '\\"', "'": "\\'", "\\": "\\\\", "\n": "\\n", "\t": "\\t"})
-
-
-class _Gap:
-    def __init__(self, text: str = _GAP) -> None:
-        self.text = text
-
-    def __repr__(self) -> str:
-        return self.text
 
 
 def _element(value: Any) -> str:
@@ -97,10 +90,10 @@ def print_tensors(
             values, indices, *rest = parts_of(leaf)
             tensors.extend([indices, values, *rest])
             shape = f", shape={_GAP}" if rest else ""
-            return _Gap(f"'{type(leaf).__name__}(indices={_GAP}, values={_GAP}{shape})'")
+            return Unquoted(f"'{type(leaf).__name__}(indices={_GAP}, values={_GAP}{shape})'")
         if isinstance(leaf, TensorBase):
             tensors.append(leaf)
-            return _Gap()
+            return Unquoted(_GAP)
         return leaf
 
     pieces = [""]

@@ -1,9 +1,10 @@
 """How much a model's file may ask for, and how to say what is wrong with one."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
+from tutorlib.core.context import holding
 from tutorlib.core.errors import failure, message_of
 
 MAX_DEPTH = 100  # of lists in a description, and of groups in a file of weights
@@ -13,14 +14,9 @@ SPARE_NUMBERS = 10**6  # for state that is not saved, such as a metric's totals
 _numbers_left = ContextVar("numbers left", default=float("inf"))
 
 
-@contextmanager
-def allowing(numbers: int) -> Iterator[None]:
+def allowing(numbers: int) -> AbstractContextManager[None]:
     """Limit the variables made in the block, so that a few bytes cannot ask for all the memory."""
-    token = _numbers_left.set(numbers + SPARE_NUMBERS)
-    try:
-        yield
-    finally:
-        _numbers_left.reset(token)
+    return holding(_numbers_left, numbers + SPARE_NUMBERS)
 
 
 def make_room(numbers: int) -> None:

@@ -3,14 +3,14 @@
 import random
 import re
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
 import numpy as np
 
+from tutorlib.core.context import holding
 from tutorlib.ops.random.seeds import set_seed
 
 
@@ -25,14 +25,9 @@ class _State:
 _state = ContextVar("keras", default=_State(random, False))  # noqa: B039 (all threads share it)
 
 
-@contextmanager
-def private_keras_state(seed: int | None = None) -> Iterator[None]:
+def private_keras_state(seed: int | None = None) -> AbstractContextManager[None]:
     """Make layers inside the block without using up the learner's names or seeds."""
-    token = _state.set(_State(random.Random(seed), seed is not None))
-    try:
-        yield
-    finally:
-        _state.reset(token)
+    return holding(_state, _State(random.Random(seed), seed is not None))
 
 
 @cache

@@ -14,7 +14,7 @@ from tutorlib.core.nest import flatten
 from tutorlib.core.op import Op
 from tutorlib.core.rules import axes_advice, unequal_shapes
 from tutorlib.core.shapes import TensorShape, as_dims, bracketed, compatible, merged
-from tutorlib.core.values import Array, Spec, Tensor, TensorBase, TensorLike
+from tutorlib.core.values import Array, Spec, Tensor, TensorBase, TensorLike, is_certain
 
 
 def convert_to_tensor(
@@ -161,6 +161,21 @@ def is_tensor(x: Any) -> bool:
     (True, False)
     """
     return isinstance(x, TensorBase)
+
+
+def get_static_value(tensor: TensorLike, partial: bool = False) -> Any:
+    """A tensor's value if that is known without running a graph, or else None.
+
+    With `partial`, a shape that is partly known has None in its gaps.
+
+    >>> tf.get_static_value(tf.constant([1, 2]))
+    array([1, 2], dtype=int32)
+    """
+    if not isinstance(tensor, TensorBase):
+        return tensor
+    spec = Spec(tensor.dims, tensor.dtype, getattr(tensor, "known", None))
+    is_enough = is_certain(spec) or (partial and spec.known is not None)
+    return np.array(spec.known)[()] if is_enough else None
 
 
 def is_variable(x: Any) -> TypeGuard[TensorBase]:

@@ -10,7 +10,7 @@ import numpy as np
 from tensorboardX.proto.event_pb2 import Event
 
 from tutorlib.core import dtypes
-from tutorlib.core.context import current
+from tutorlib.core.context import current, temporarily
 from tutorlib.core.errors import Mistake, NotFoundError, failure
 from tutorlib.core.op import Op
 from tutorlib.core.tracebacks import Public
@@ -29,16 +29,6 @@ class _Defaults(threading.local):
 _defaults = _Defaults()
 
 
-@contextmanager
-def _setting(**settings: Any) -> Iterator[None]:
-    outer = {key: getattr(_defaults, key) for key in settings}
-    vars(_defaults).update(settings)
-    try:
-        yield
-    finally:
-        vars(_defaults).update(outer)
-
-
 class SummaryWriter(Public):
     """One event file. `tf.summary.scalar` and the like write to it inside `as_default()`."""
 
@@ -49,7 +39,7 @@ class SummaryWriter(Public):
     def as_default(self, step: Any = None) -> Iterator[Self]:
         """Send the block's summaries here, at `step` unless they name their own."""
         self._check_open()
-        with _setting(writer=self, **({} if step is None else {"step": step})):
+        with temporarily(_defaults, writer=self, **({} if step is None else {"step": step})):
             yield self
 
     def set_as_default(self, step: Any = None) -> None:
@@ -187,7 +177,7 @@ def graph(graph_data: Any) -> bool:
 @contextmanager
 def record_if(condition: Any) -> Iterator[None]:
     """Write the block's summaries only if this boolean, or this function's result, is true."""
-    with _setting(condition=condition):
+    with temporarily(_defaults, condition=condition):
         yield
 
 

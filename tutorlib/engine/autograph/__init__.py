@@ -7,11 +7,12 @@ a Python value, or a node for a tensor. Whatever the copy calls is rewritten in 
 
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial, wraps
 from types import BuiltinFunctionType, FunctionType, MethodType
 from typing import Any
 
-from tutorlib.core.context import current
+from tutorlib.core.context import current, temporarily
 from tutorlib.engine.autograph.overloads import OVERLOADS
 from tutorlib.engine.autograph.rewriting import rewritten
 
@@ -51,14 +52,9 @@ def do_not_convert(func: Callable[..., Any] | None = None) -> Any:
 
     @wraps(func)
     def call(*args: Any, **kwargs: Any) -> Any:
-        mode: Any = current.mode
-        if not getattr(mode, "converts", False):
+        converts = getattr(current.mode, "converts", False)
+        with temporarily(current.mode, converts=False) if converts else nullcontext():
             return func(*args, **kwargs)
-        mode.converts = False
-        try:
-            return func(*args, **kwargs)
-        finally:
-            mode.converts = True
 
     return call
 

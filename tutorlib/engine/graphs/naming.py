@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from tutorlib.core.context import temporarily
 from tutorlib.core.errors import failure
 
 _VALID_NAME = re.compile(r"[A-Za-z0-9.][A-Za-z0-9_.\\/>-]*")
@@ -41,9 +42,5 @@ class Names:
 
     @contextmanager
     def scoped(self, name: str | None) -> Iterator[str]:
-        outer = self.scope
-        self.scope = self.unique(name, "scope") if name else ""
-        try:
+        with temporarily(self, scope=self.unique(name, "scope") if name else ""):
             yield f"{self.scope}/" if self.scope else ""
-        finally:
-            self.scope = outer

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
+from tutorlib.core.context import temporarily
 from tutorlib.core.tracebacks import Public
 from tutorlib.engine.graphs.devices import merged_device
 from tutorlib.engine.graphs.naming import Names
@@ -46,26 +47,19 @@ class GraphSettings(Public):
     @contextmanager
     def device(self, device_name_or_function: str | None) -> Iterator[None]:
         """Mark the nodes made inside the block with a device. All of them still run on this CPU."""
-        outer = self.current_device
-        self.current_device = merged_device(outer, device_name_or_function)
-        try:
+        device = merged_device(self.current_device, device_name_or_function)
+        with temporarily(self, current_device=device):
             yield
-        finally:
-            self.current_device = outer
 
     @contextmanager
     def control_dependencies(self, control_inputs: Any) -> Iterator[None]:
         """Make the nodes made inside the block wait for these. None lifts all such waits."""
-        outer = self.current_control_inputs
-        if control_inputs is None:
-            self.current_control_inputs = ()
-        else:
+        waits = []
+        if control_inputs is not None:
             nodes = [self._as_node(x) for x in control_inputs if x is not None]
-            self.current_control_inputs = tuple(dict.fromkeys([*outer, *nodes]))
-        try:
+            waits = [*self.current_control_inputs, *nodes]
+        with temporarily(self, current_control_inputs=tuple(dict.fromkeys(waits))):
             yield
-        finally:
-            self.current_control_inputs = outer
 
     def _as_node(self, element: Any) -> Any:
         raise NotImplementedError

@@ -95,14 +95,8 @@ class FuncGraph(Graph, home="tensorflow.python.framework.func_graph"):
     def _entrance(self, like: Any, name: str, **value: Any) -> SymbolicTensor:
         spec = Spec(like.dims, like.dtype)
         holds = spec if isinstance(like, Variable) else getattr(like, "holds", None)
-        return self._source(Entrance, name, spec=Handle(holds) if holds else spec, **value)
-
-    def _source(self, op: Op, name: str, **attrs: Any) -> SymbolicTensor:
-        waits, self.current_control_inputs = self.current_control_inputs, ()
-        try:
-            return self.run(op, (), name, attrs)
-        finally:
-            self.current_control_inputs = waits
+        with self.control_dependencies(None):
+            return self.run(Entrance, (), name, {"spec": Handle(holds) if holds else spec, **value})
 
     def _home_of(self, given: Sequence[Any]) -> Graph:
         return self

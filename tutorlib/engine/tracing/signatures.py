@@ -5,6 +5,7 @@ from inspect import Parameter
 from typing import Any
 
 from tutorlib.core import nest
+from tutorlib.core.printing import Unquoted
 from tutorlib.engine.tensor import EagerTensor, SymbolicTensor, Tensor
 from tutorlib.engine.tracing import arguments
 from tutorlib.engine.tracing.arguments import Call, to_spec
@@ -12,12 +13,6 @@ from tutorlib.engine.tracing.bundles import Bundle
 from tutorlib.engine.tracing.tensor_spec import TensorSpec
 from tutorlib.engine.variable import Variable
 from tutorlib.engine.wording.dtype_errors import cannot_compute
-
-
-class _Text(str):
-    """Text that shows without quotes."""
-
-    __repr__ = str.__str__
 
 
 def _type_of(value: Any) -> str:
@@ -46,8 +41,8 @@ def function_type(signature: inspect.Signature, call: Call, outputs: Any) -> ins
     keywords = sorted(kwargs, key=lambda name: "" if name in signature.parameters else name)
     parameters += [(name, Parameter.KEYWORD_ONLY, kwargs[name]) for name in keywords]  # type: ignore[misc]
     return inspect.Signature(
-        [Parameter(name, kind, annotation=_Text(_type_of(x))) for name, kind, x in parameters],
-        return_annotation=_Text(_type_of(outputs)),
+        [Parameter(name, kind, annotation=Unquoted(_type_of(x))) for name, kind, x in parameters],
+        return_annotation=Unquoted(_type_of(outputs)),
     )
 
 
@@ -62,7 +57,7 @@ def input_signature(signature: inspect.Signature, call: Call) -> Call:
     def spec_for(x: Any) -> Any:
         if isinstance(x, SymbolicTensor):
             return TensorSpec.from_tensor(x, x.op.name)
-        return _Text(_type_of(x)) if isinstance(x, Variable) else x
+        return Unquoted(_type_of(x)) if isinstance(x, Variable) else x
 
     return nest.map_structure(spec_for, call)
 

@@ -9,18 +9,13 @@ from typing import Any
 
 from tutorlib.core import nest
 from tutorlib.core.errors import Reason, failure
+from tutorlib.core.printing import Unquoted
 from tutorlib.core.tracebacks import public
 from tutorlib.engine.tape import GradientTape
 from tutorlib.engine.why_none import wording
 from tutorlib.engine.why_none.causes import find_causes
 
 _WIDTH = 72
-
-
-class Explanation(str):
-    """Text that a notebook shows as it is, without quotes."""
-
-    __repr__ = str.__str__
 
 
 @public
@@ -67,7 +62,7 @@ def _leaves(source: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[str, Any]
         yield "".join(f"[{key!r}]" if at else repr(key) for at, key in enumerate(path)), source
 
 
-def _wrapped(text: str) -> Explanation:
+def _wrapped(text: str) -> Unquoted:
     """Broken between words, since a notebook would break a long line anywhere."""
     lines = (textwrap.fill(line, _WIDTH, break_on_hyphens=False) for line in text.splitlines())
-    return Explanation("\n".join(lines))
+    return Unquoted("\n".join(lines))

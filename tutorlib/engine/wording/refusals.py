@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from tutorlib.core.context import current
 from tutorlib.core.errors import OperatorNotAllowedInGraphError, failure
 from tutorlib.core.printing import printed_name
 from tutorlib.core.tracebacks import Class, public
@@ -140,8 +141,11 @@ def symbolic_to_numpy(tensor: Any) -> NotImplementedError:
     return failure(NotImplementedError, words, _NO_VALUE_YET)
 
 
-def no_default_session(doing: str) -> ValueError:
-    return failure(
+def session_for(doing: str, given: Any) -> Any:
+    """The session that was given, or else the default one."""
+    if session := given or current.session:
+        return session
+    raise failure(
         ValueError,
         f"Cannot {doing}: No default session is registered. Use `with sess.as_default()` or "
         "pass an explicit session to `eval(session=sess)`",

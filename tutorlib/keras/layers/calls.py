@@ -2,11 +2,12 @@
 
 import inspect
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import wraps
 from typing import Any
 
+from tutorlib.core.context import temporarily
 from tutorlib.core.tracebacks import hide_engine
 
 
@@ -26,15 +27,13 @@ def marks_built(build: Callable[..., None]) -> Callable[..., None]:
     @wraps(build)
     def wrapper(self: Any, *args: Any, **kwargs: Any) -> None:
         outer = calls.layers
-        calls.layers = outer if self in outer else (*outer, self)
         try:
-            self.path = "/".join(layer.name for layer in calls.layers)
-            build(self, *args, **kwargs)
+            with temporarily(calls, layers=outer if self in outer else (*outer, self)):
+                self.path = "/".join(layer.name for layer in calls.layers)
+                build(self, *args, **kwargs)
         except Exception as error:
             hide_engine(error)
             raise
-        finally:
-            calls.layers = outer
         # A parent's `build`, called by super() along the way, is not the end of building.
         if inspect.unwrap(type(self).build) is inspect.unwrap(build):
             self._build_shape = next(iter([*args, *kwargs.values()]), None)
@@ -44,12 +43,6 @@ def marks_built(build: Callable[..., None]) -> Callable[..., None]:
     return wrapper
 
 
-@contextmanager
-def in_training(training: Any) -> Iterator[None]:
+def in_training(training: Any) -> AbstractContextManager[None]:
     """For a `call` that is used directly, and so must pass `training` down by itself."""
-    outer = calls.training
-    calls.training = outer if training is None else training
-    try:
-        yield
-    finally:
-        calls.training = outer
+    return temporarily(calls, training=calls.training if training is None else training)

@@ -1,17 +1,15 @@
 """The functions on tensors that stand at the top of `tf`."""
 
 from tutorlib.core.shapes import TensorShape
-from tutorlib.ops.arrange.joining import concat, split, stack, unstack
-from tutorlib.ops.arrange.order import reverse, roll, transpose
-from tutorlib.ops.arrange.padding import pad, slice
-from tutorlib.ops.arrange.tiling import tile
+from tutorlib.ops.arrange import *
+from tutorlib.ops.arrange.padding import slice
 from tutorlib.ops.broadcast_shapes import broadcast_dynamic_shape, broadcast_static_shape
 from tutorlib.ops.broadcasting import broadcast_to
 from tutorlib.ops.checks import Assert, assert_equal, assert_greater, assert_less, assert_rank
-from tutorlib.ops.convert import constant, convert_to_tensor, is_tensor
+from tutorlib.ops.convert import constant, convert_to_tensor, get_static_value, is_tensor
 from tutorlib.ops.elementwise.clip import clip_by_global_norm, clip_by_norm, clip_by_value
 from tutorlib.ops.elementwise.compare import where
-from tutorlib.ops.elementwise.truncating import realdiv, truncatediv, truncatemod
+from tutorlib.ops.elementwise.rounding import realdiv, truncatediv, truncatemod
 from tutorlib.ops.fill import fill, ones, ones_like, zeros, zeros_like
 from tutorlib.ops.identity import identity, stop_gradient
 from tutorlib.ops.indexing.gather import gather
@@ -38,7 +36,6 @@ from tutorlib.ops.reductions.statistics import norm, reduce_logsumexp
 from tutorlib.ops.sequences import eye, linspace, meshgrid, one_hot, range, sequence_mask
 from tutorlib.ops.shape import ensure_shape, expand_dims, rank, reshape, shape, size, squeeze
 from tutorlib.ops.sparse.tensor import SparseTensor
-from tutorlib.ops.static import get_static_value
 from tutorlib.ops.strings.numbers import as_string
 
 newaxis = None

@@ -3,15 +3,14 @@
 import operator
 import os
 import random
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
-from tutorlib.core.context import current
+from tutorlib.core.context import current, holding
 from tutorlib.core.values import Array
 from tutorlib.ops.random.philox import Philox
 
@@ -100,14 +99,9 @@ def set_seed(seed: int | None) -> None:
     current.mode.seed = seed
 
 
-@contextmanager
-def private_randomness(seed: int | None = None) -> Iterator[None]:
+def private_randomness(seed: int | None = None) -> AbstractContextManager[None]:
     """Draw inside the block without disturbing the learner's own seeded sequence."""
-    token = _seeds.set(Seeds(seed))
-    try:
-        yield
-    finally:
-        _seeds.reset(token)
+    return holding(_seeds, Seeds(seed))
 
 
 def seed_pair(op_seed: int | None) -> tuple[int, int] | None:
