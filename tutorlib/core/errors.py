@@ -5,6 +5,7 @@ from textwrap import indent
 from typing import Any, TypeVar
 
 from tutorlib.core.printing import PrintsAsTensorFlow
+from tutorlib.language import tr
 
 Error = TypeVar("Error", bound=Exception)
 
@@ -28,8 +29,8 @@ class Message(str):
 
 
 def explained(words: str, *advice: str, reason: Reason | None = None) -> Message:
-    """TensorFlow's searchable words, and under them what a tutor would add."""
-    advice = tuple(filter(None, advice))
+    """TensorFlow's searchable words, and under them what a tutor would add, translated."""
+    advice = tuple(map(tr, filter(None, advice)))
     message = Message("\n".join([words, *(indent(lines, "  ") for lines in advice)]))
     message.words, message.advice = words, advice
     message.reason = reason or next((x.reason for x in advice if isinstance(x, Message)), None)
@@ -58,7 +59,8 @@ def introduced(opening: str, error: BaseException) -> Message:
 def lacking(what: str, advice: str = "") -> Message:
     """Say that TensorFlow can do something and this engine cannot."""
     words = f"TensorFlow has {what}, but tutorlib does not."
-    return explained(words, advice, reason=Reason.NOT_IN_TUTORLIB)
+    again = tr("TensorFlow has {what}, but tutorlib does not.", what=tr(what))
+    return explained(words, "" if again == words else again, advice, reason=Reason.NOT_IN_TUTORLIB)
 
 
 def unsupported(what: str, advice: str = "") -> NotImplementedError:

@@ -85,7 +85,7 @@ def diagnose(
     if isinstance(error, MemoryError):
         return Mistake(
             "OOM when allocating tensor",
-            f"The result is too large for this computer's memory. {error}",
+            f"The result is too large for this computer's memory. {error}\n"
             "Check the shapes: a column against a row broadcasts to a whole matrix.",
             running=ResourceExhaustedError,
         )

@@ -136,7 +136,7 @@ class OwnedIterator(IteratorBase, home="tensorflow.python.data.ops.iterator_ops"
             raise failure(
                 OperatorNotAllowedInGraphError,
                 "Iterating over a dataset in Python is not allowed while tracing.",
-                "Only a plain `for` statement becomes a loop in the graph: list(dataset) and",
+                "Only a plain `for` statement becomes a loop in the graph: list(dataset) and\n"
                 "comprehensions do not.",
             )
         return self.get_next()

@@ -137,8 +137,8 @@ class GradientTape(TensorFlowClass, home="tensorflow.python.eager.backprop"):
                 RuntimeError,
                 "A non-persistent GradientTape can only be used to compute one set of "
                 "gradients (or jacobians)",
-                "Ask for all of them at once, tape.gradient(loss, [w, b]), or make the tape",
-                "with tf.GradientTape(persistent=True). To ask again, record it again: in a",
+                "Ask for all of them at once, tape.gradient(loss, [w, b]), or make the tape\n"
+                "with tf.GradientTape(persistent=True). To ask again, record it again: in a\n"
                 "notebook, keep the `with` block and the question in one cell.",
             )
         self._used = True
@@ -197,6 +197,6 @@ def _check_arguments(target: Any, sources: list[Any]) -> None:
             raise failure(
                 TypeError if x is None else AttributeError,
                 f"'{type(x).__name__}' object has no attribute '_id'",
-                "A tape follows tensors and variables only, and this is a plain Python or",
+                "A tape follows tensors and variables only, and this is a plain Python or\n"
                 "NumPy value. Keep to tf functions between the sources and the target.",
             )

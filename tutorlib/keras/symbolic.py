@@ -68,7 +68,7 @@ class KerasTensor(TensorFlowClass, home="keras.src.backend.common.keras_tensor")
             ValueError,
             "A KerasTensor cannot be used as input to a TensorFlow function. "
             "A KerasTensor is symbolic: it has a shape and a dtype, and no values.",
-            "While you wire up a model, only layers can take it. Put the function in one:",
+            "While you wire up a model, only layers can take it. Put the function in one:\n"
             "tf.keras.layers.Lambda(lambda x: tf.square(x))(x).",
         )
 

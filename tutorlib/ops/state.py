@@ -21,7 +21,7 @@ from tutorlib.core.values import Array, Ints, Spec
 from tutorlib.ops.indexing.slicing import Pattern, StridedSlice, numpy_index
 
 _UNINITIALISED = (
-    "Each session starts with no values in its variables. Before anything else, do",
+    "Each session starts with no values in its variables. Before anything else, do\n"
     "session.run(tf.global_variables_initializer()), once every variable is made.",
     "That starts them all again. For one made later, run only its own: variable.initializer.",
     "The totals of a metric need tf.local_variables_initializer() too.",

@@ -129,7 +129,7 @@ def _check_fit(variable: Variable, key: str, arrays: Mapping[str, Array]) -> Non
             NotFoundError,
             f"{_FAILED} a Variable name or other graph key that is missing from the checkpoint.",
             f"Key {key} not found in checkpoint, which has: {', '.join(arrays)}.",
-            "Building a model twice in one graph numbers its names. To build it apart, put the",
+            "Building a model twice in one graph numbers its names. To build it apart, put the\n"
             "model, its Saver and its Session inside `with tf.Graph().as_default():`.",
         )
     if not compatible(variable.dims, arrays[key].shape):

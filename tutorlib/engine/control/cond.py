@@ -151,7 +151,7 @@ def _check_alike(first: FuncGraph, second: FuncGraph) -> None:
             TypeError if same_count else ValueError,
             "true_fn and false_fn arguments to tf.cond must have the same number, type, and "
             "overall structure of return values.",
-            f"true_fn output: {one}\nfalse_fn output: {other}",
+            f"true_fn output: {one}\nfalse_fn output: {other}\n"
             "The graph after the choice is the same whichever branch runs.",
         )
 

@@ -58,7 +58,7 @@ def check_devices(nodes: Iterable[Any], config: Any) -> None:
                 f"Cannot assign a device for operation {node.name}: {{{{node {node.name}}}}} was "
                 f"explicitly assigned to {node.device} but available devices are "
                 f"[ {', '.join(available['device'][1:])} ].",
-                "To let the session use a device that it has, open it with",
+                "To let the session use a device that it has, open it with\n"
                 "config=tf.ConfigProto(allow_soft_placement=True).",
             )
             raise InvalidArgumentError(None, node, message)

@@ -61,7 +61,7 @@ def describe(value: Any, inputs: list[Any]) -> Any:
             TypeError,
             f"Could not generate a generic TraceType for {value!r}.Please verify that it is "
             "immutable/hashable.",
-            "A tf.function looks its traces up by argument. Pass a list, a tuple or a dict,",
+            "A tf.function looks its traces up by argument. Pass a list, a tuple or a dict,\n"
             "or make the dataclass frozen.",
         )
     return None, weakly(value)

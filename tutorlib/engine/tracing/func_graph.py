@@ -162,8 +162,8 @@ class FuncGraph(Graph, home="tensorflow.python.framework.func_graph"):
                 "tf.function only supports singleton tf.Variables created on the first call. "
                 "Make sure the tf.Variable is only created once or created outside "
                 "tf.function.",
-                "A graph cannot make a fresh variable in each call. Make it outside and use it",
-                "here. Layers and optimizers make variables too: a new model or optimizer",
+                "A graph cannot make a fresh variable in each call. Make it outside and use it\n"
+                "here. Layers and optimizers make variables too: a new model or optimizer\n"
                 "needs a new tf.function.",
             )
         self.added_variables = True
@@ -235,7 +235,7 @@ def _out_of_scope(tensor: SymbolicTensor, user: FuncGraph) -> Exception:
         InaccessibleTensorError if inner else TypeError,
         f"{tensor!r} is out of scope and cannot be used here. Use return values, explicit "
         "Python locals or TensorFlow collections to access it.",
-        "It was made in a loop or a branch on a tensor, or in another tf.function, and left",
+        "It was made in a loop or a branch on a tensor, or in another tf.function, and left\n"
         "by a side door such as list.append. To collect a loop's results, use tf.TensorArray.",
     )
 

@@ -38,7 +38,7 @@ def stranger(tensor: Any) -> Exception:
     return failure(
         ValueError,
         f"{tensor} must be from the same graph as the other inputs.",
-        "Graphs share nothing. To add to a graph that is not the default, work inside",
+        "Graphs share nothing. To add to a graph that is not the default, work inside\n"
         "`with graph.as_default():`.",
         *_AFTER_A_NEW_GRAPH,
         reason=Reason.OTHER_GRAPH,
@@ -96,12 +96,12 @@ def bad_fetch(fetch: Any, error: Exception) -> Exception:
     if isinstance(error, TypeError):
         words = f'Argument `fetch` = {fetch} has invalid type "{type(fetch).__name__}" must be a'
         advice = [
-            "This is a value, not a node. Either no tensor went into working it out, or a line",
+            "This is a value, not a node. Either no tensor went into working it out, or a line\n"
             "like `loss = session.run(loss)` has put a result in the node's place.",
         ]
         if isinstance(fetch, bool):
             advice = [
-                "This is a Python bool, not a node. In a graph, == and != ask whether two tensors",
+                "This is a Python bool, not a node. In a graph, == and != ask whether two tensors\n"
                 "are the same object. To compare their values, use tf.equal or tf.not_equal.",
             ]
         if callable(fetch):
@@ -122,7 +122,7 @@ def fetch_in_place_of_feeds() -> Exception:
     return failure(
         OperatorNotAllowedInGraphError,
         "Using a symbolic `tf.Tensor` as a Python `bool` is not allowed.",
-        "The second argument of run is feed_dict, a dictionary. To fetch several tensors,",
+        "The second argument of run is feed_dict, a dictionary. To fetch several tensors,\n"
         "put them in one list or dictionary: session.run([a, b]).",
     )
 
@@ -174,14 +174,14 @@ def closed_session() -> RuntimeError:
     return failure(
         RuntimeError,
         "Attempted to use a closed Session.",
-        "A session ends at close(), or with its `with` block. Move this line before that, and",
+        "A session ends at close(), or with its `with` block. Move this line before that, and\n"
         "run again from where the session is opened: its variables' values ended with it.",
     )
 
 
 def empty_graph(fetches: list[Any]) -> RuntimeError:
     advice = [
-        "Build some nodes first. If you built them in a graph of your own, open the session",
+        "Build some nodes first. If you built them in a graph of your own, open the session\n"
         "on it: Session(graph=graph).",
     ]
     if current.mode.eager or any(isinstance(x, EagerTensor) for x in fetches):

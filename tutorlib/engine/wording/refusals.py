@@ -177,6 +177,6 @@ def out_of_scope(tensor: Any) -> TypeError:
     return failure(
         TypeError,
         f"{tensor!r} is out of scope and cannot be used here.",
-        "It belongs to a graph, or was made while a tf.function was traced, so it has",
+        "It belongs to a graph, or was made while a tf.function was traced, so it has\n"
         "no value. Return it from the function, or run it in a Session.",
     )

@@ -67,7 +67,7 @@ def check_room(inputs: Tensor, window: Any) -> None:
             ValueError,
             "Computed output size would be zero or negative. "
             f"Received `inputs shape={inputs.dims}`, `kernel shape={tuple(window)}`.",
-            f"A window of {tuple(window)} does not fit in {sizes}. Convolution and pooling",
+            f"A window of {tuple(window)} does not fit in {sizes}. Convolution and pooling\n"
             "shrink the image: use fewer of them, or padding='same'.",
         )
 

@@ -56,7 +56,7 @@ class WeightOwner(ExplainsMissing):
                 ValueError,
                 "You cannot add new elements of state (variables or sub-layers) to a layer "
                 "that is already built.",
-                "`call` runs for every batch, so what it made would be new each time. Make",
+                "`call` runs for every batch, so what it made would be new each time. Make\n"
                 "weights and layers in `__init__` or `build`, and only use them in `call`.",
             )
 

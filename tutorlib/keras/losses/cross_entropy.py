@@ -55,7 +55,7 @@ def categorical_crossentropy(
     y_true = to_tensor(y_true, y_pred.dtype)
     _check_alike(
         y_true, y_pred,
-        "This loss takes one-hot labels, each as long as the model's output. If yours are class",
+        "This loss takes one-hot labels, each as long as the model's output. If yours are class\n"
         "numbers, use sparse_categorical_crossentropy, or convert them with to_categorical.",
     )  # fmt: skip
     if y_pred.dims and y_pred.dims[axis] == 1:
@@ -116,7 +116,7 @@ def _check_one_label_a_row(y_true: Tensor, y_pred: Tensor) -> None:
     raise failure(
         ValueError,
         f"{words} target.shape={y_true.shape}, output.shape={y_pred.shape}",
-        "This loss takes one class number for each row of the model's output. For one-hot",
+        "This loss takes one class number for each row of the model's output. For one-hot\n"
         "labels use categorical_crossentropy. If the output has extra axes, add Flatten().",
     )
 

@@ -22,7 +22,7 @@ class Wiring:
                         ValueError,
                         f"All `{kind}` values must be KerasTensors. Received: {kind}={tensors} "
                         f"including invalid value {x} of type {type(x)}",
-                        "Start from x = keras.Input(shape), and call each layer on the last",
+                        "Start from x = keras.Input(shape), and call each layer on the last\n"
                         "result: x = Dense(3)(x). Note the second pair of brackets.",
                     )
         self.input, self.output = inputs, outputs

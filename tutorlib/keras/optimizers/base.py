@@ -227,8 +227,8 @@ def _without_missing(grads: Sequence[Any], variables: Sequence[Any]) -> tuple[li
         raise failure(
             ValueError,
             "No gradients provided for any variable.",
-            f"The gradients of {', '.join(missing)} are all None: no path leads from them to",
-            "the loss. Compute the loss inside the `with tf.GradientTape()` block, with tf",
+            f"The gradients of {', '.join(missing)} are all None: no path leads from them to\n"
+            "the loss. Compute the loss inside the `with tf.GradientTape()` block, with tf\n"
             "functions only, and without argmax, rounding or a cast to integers on the way.",
         )
     warn(

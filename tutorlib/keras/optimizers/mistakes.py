@@ -42,8 +42,8 @@ def check_pairs(pairs: list[Any]) -> None:
         raise failure(
             ValueError,
             "not enough values to unpack (expected 2, got 0)",
-            "There are no variables to train. A layer has none until it is first called, and",
-            "it lists only those made with add_weight, not a plain tf.Variable. A zip can be",
+            "There are no variables to train. A layer has none until it is first called, and\n"
+            "it lists only those made with add_weight, not a plain tf.Variable. A zip can be\n"
             "used only once.",
         )
     if not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs):
@@ -55,7 +55,7 @@ def not_a_variable(value: Any) -> Exception:
     return failure(
         AttributeError,
         f"'{type(value).__name__}' object has no attribute '_unique_id'",
-        "An optimizer changes variables, and this is none. Each pair is (gradient, variable),",
+        "An optimizer changes variables, and this is none. Each pair is (gradient, variable),\n"
         "in that order. And after `w = w - step`, w is a tensor: use w.assign_sub(step).",
     )
 
@@ -65,6 +65,6 @@ def unknown_variable(variable: Any) -> Exception:
         ValueError,
         f"Unknown variable: {name_of(variable)}. This optimizer can only be called for the "
         "variables it was originally built with.",
-        "It keeps state for the variables of its first step. Make a new optimizer for each",
+        "It keeps state for the variables of its first step. Make a new optimizer for each\n"
         "new model, or for each set of variables.",
     )

@@ -25,7 +25,7 @@ def count_examples(data: Data) -> int:
             raise failure(
                 ValueError,
                 f"Unrecognized data type: x={reprlib.repr(part)} (of type {type(part)})",
-                "Keras takes NumPy arrays, tensors, data frames and datasets, with one row for",
+                "Keras takes NumPy arrays, tensors, data frames and datasets, with one row for\n"
                 "each example. Put a list in an array: np.array(values).",
             )
     sizes = {name: [np.shape(x)[0] for x in nest.flatten(part)] for name, part in given.items()}
@@ -94,7 +94,7 @@ def split_off(data: Data, share: float) -> tuple[Data, Data]:
         raise failure(
             ValueError,
             "Argument `validation_split` is only supported for tensors or NumPy arrays.",
-            "Put a list in an array: np.array(values). Split a dataset with take and skip, and",
+            "Put a list in an array: np.array(values). Split a dataset with take and skip, and\n"
             "pass one part as validation_data.",
         )
     count, arrays = count_examples(data), as_arrays(data)

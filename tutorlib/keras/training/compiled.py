@@ -108,7 +108,7 @@ def _measured(name: str, loss: Loss, y_true: Tensor, y_pred: Tensor, weights: An
         if compares_numbers and y_true.dims[1:] != y_pred.dims[1:]:
             words = explained(
                 words.words,  # without the advice on broadcasting
-                "The last layer needs one unit for each number in an answer:",
+                "The last layer needs one unit for each number in an answer:\n"
                 "Dense(1) for a single number.",
             )
         raise ValueError(words).with_traceback(error.__traceback__) from None

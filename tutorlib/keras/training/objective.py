@@ -79,7 +79,7 @@ class Objective(Layer):
             raise failure(
                 RuntimeError,
                 "`tf.data.Dataset` only supports Python-style iteration in eager mode.",
-                "`fit`, `evaluate` and `predict` need eager execution: run a Keras program",
+                "`fit`, `evaluate` and `predict` need eager execution: run a Keras program\n"
                 "without --v1. Inside a tf.function or a graph, call model(x) itself.",
             )
         steps, method = vars(self).setdefault("_steps", {}), getattr(self, f"{kind}_step")

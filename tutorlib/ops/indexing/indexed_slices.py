@@ -58,7 +58,7 @@ def _refused(sign: str, flipped: bool = False) -> Any:
         raise failure(
             TypeError,
             f"unsupported operand type(s) for {sign}: {operands}",
-            "The gradient of a lookup holds only the rows that were used. Make it a whole",
+            "The gradient of a lookup holds only the rows that were used. Make it a whole\n"
             "tensor first: tf.convert_to_tensor(gradient).",
         )
 

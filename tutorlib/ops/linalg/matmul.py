@@ -56,7 +56,7 @@ def _infer_matmul(a: Spec, b: Spec, *, transpose_a: bool, transpose_b: bool) -> 
     if None not in (inner_a, inner_b) and inner_a != inner_b:
         raise Mistake(
             f"Matrix size-incompatible: In[0]: {bracketed(a.dims)}, In[1]: {bracketed(b.dims)}",
-            "Each row of the first matrix meets each column of the second, so they must be",
+            "Each row of the first matrix meets each column of the second, so they must be\n"
             f"equally long: here a row has {inner_a} values and a column has {inner_b}.",
             *_ways_to_fit((rows, inner_a), (inner_b, columns)),
             graph_words=f"Dimensions must be equal, but are {inner_a} and {inner_b}",

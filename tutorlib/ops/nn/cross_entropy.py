@@ -37,7 +37,7 @@ def _infer_sparse(logits: Spec, labels: Spec) -> list[Spec]:
             rule = "`labels.shape.rank` must equal `logits.shape.rank - 1`."
         raise Mistake(
             f"{rule} Received: labels.shape={labels.dims} and logits.shape={logits.dims}",
-            "The sparse loss takes one class number for each row of logits. For one-hot labels,",
+            "The sparse loss takes one class number for each row of logits. For one-hot labels,\n"
             "use tf.nn.softmax_cross_entropy_with_logits.",
             running=ValueError,
         )
@@ -94,7 +94,7 @@ def _infer_dense(logits: Spec, labels: Spec, *, axis: int) -> list[Spec]:
         raise Mistake(
             f"logits and labels must be broadcastable: logits_size={bracketed(logits.dims)} "
             f"labels_size={bracketed(labels.dims)}",
-            "Each label must be a row as long as its row of logits. Make one with tf.one_hot, or",
+            "Each label must be a row as long as its row of logits. Make one with tf.one_hot, or\n"
             "give class numbers to tf.nn.sparse_softmax_cross_entropy_with_logits.",
             graph_words=clash.graph_words,
         ) from None

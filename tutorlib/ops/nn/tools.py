@@ -92,7 +92,7 @@ def dropout(
         raise failure(
             ValueError,
             f"`rate` must be a scalar tensor or a float in the range [0, 1). Received: rate={rate}",
-            "The rate is the share that is dropped. Old code gave the share kept, keep_prob:",
+            "The rate is the share that is dropped. Old code gave the share kept, keep_prob:\n"
             "write rate=1 - keep_prob.",
         )
     x = convert_to_tensor(x, name="x")

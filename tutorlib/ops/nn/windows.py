@@ -36,7 +36,7 @@ def image_dims(dims: Dims) -> Dims:
     if dims is not None and len(dims) != 4:
         raise Mistake(
             f"convolution input must be 4-dimensional: {bracketed(dims)}",
-            "Images come as (batch, height, width, channels). For grey images, add the last",
+            "Images come as (batch, height, width, channels). For grey images, add the last\n"
             "axis with images[..., tf.newaxis].",
             graph_words=f"Shape must be rank 4 but is rank {len(dims)}",
         )

@@ -94,7 +94,7 @@ class SparseTensor(TensorBase, TensorFlowClass, home="tensorflow.python.framewor
         raise failure(
             ValueError,
             "Attempt to convert a value (SparseTensor) with an unsupported type to a Tensor.",
-            "This op needs every value. Use tf.sparse.to_dense first, or, to change only",
+            "This op needs every value. Use tf.sparse.to_dense first, or, to change only\n"
             "the listed values, tf.sparse.map_values(function, sparse).",
         )
 

@@ -142,7 +142,7 @@ class Builder:
         raise failure(
             TypeError,
             f"Could not locate class or function '{name}'.",
-            "A file holds only the names of your own classes and functions. Hand them over:",
+            "A file holds only the names of your own classes and functions. Hand them over:\n"
             f"custom_objects={{'{name}': {short}}}.",
         )
 

@@ -104,7 +104,7 @@ def _infer_select(condition: Spec, x: Spec, y: Spec) -> Spec:
         shapes = ", ".join(bracketed(spec.dims) for spec in (condition, x, y))
         raise Mistake(
             "Inputs to operation Select of type Select must have the same size and shape.",
-            f"The shapes are {shapes}. The old tf.where does not broadcast: x and y have one",
+            f"The shapes are {shapes}. The old tf.where does not broadcast: x and y have one\n"
             "shape, and the condition has it too or picks whole rows. tf.where_v2 broadcasts.",
             graph_words="Shapes must be equal",
         )

@@ -60,7 +60,7 @@ class Optimizer(ExplainsMissing, TensorFlowClass):
                 "No gradients provided for any variable, check your graph for ops that do not "
                 f"support gradients, between variables {[str(v) for _, v in pairs]} and loss "
                 f"{loss}.",
-                "The loss must change smoothly with the variables. argmax, equal, round and a",
+                "The loss must change smoothly with the variables. argmax, equal, round and a\n"
                 "cast to integers do not: minimise a cross-entropy, and only report accuracy.",
             )
         return self.apply_gradients(pairs, global_step, name)

@@ -176,7 +176,7 @@ def _shared(found: Any, name: str, reuse: Any, shape: Any, dtype: Any) -> Any:
             ValueError,
             f"Variable {name} already exists, disallowed. "
             "Did you mean to set reuse=True or reuse=tf.AUTO_REUSE in VarScope?",
-            "To share it, or to keep it when its cell is run again, ask for it under",
+            "To share it, or to keep it when its cell is run again, ask for it under\n"
             'tf.variable_scope(name, reuse=tf.AUTO_REUSE). The name "" adds no prefix.',
             "For a separate variable, choose another name.",
         )
