@@ -30,6 +30,11 @@ def __getattr__(name: str) -> _typing.Any:
     if name in names:
         widget = getattr(_importlib.import_module(_modules()[name]), name)
         return _sandbox(seed=0)(widget)
-    close = _difflib.get_close_matches(name, names, n=1)
-    advice = f"Did you mean {close[0]!r}?" if close else f"It has: {', '.join(names)}."
-    raise AttributeError(f"explore has no widget called {name!r}. {advice}")
+    from tutorlib.language import listed, sentences, tr  # here, so that they are no attributes
+
+    if close := _difflib.get_close_matches(name, names, n=1):
+        advice = tr("Did you mean {name!r}?", name=close[0])
+    else:
+        advice = tr("It has: {widgets}.", widgets=listed(names))
+    missing = tr("explore has no widget called {name!r}.", name=name)
+    raise AttributeError(sentences(missing, advice))

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.engine.modes import sandbox
+from tutorlib.language import tr
 from tutorlib.views import explore
 from tutorlib.views.draw.graphs import GraphDiagram
 from tutorlib.views.draw.portrait import portrait
@@ -53,10 +54,16 @@ def view_of(thing: Any) -> Any:
         return GraphDiagram(root).picture()
     if hasattr(thing, "get_concrete_function"):
         raise TypeError(
-            "A tf.function has one graph for each kind of input. Choose one by giving an example: "
-            "show(function.get_concrete_function(example))."
+            tr(
+                "A tf.function has one graph for each kind of input. "
+                "Choose one by giving an example: "
+                "show(function.get_concrete_function(example))."
+            )
         )
     raise TypeError(
-        "show() draws tensors, variables, arrays, lists, graphs and tapes, "
-        f"but this is of type {type(thing).__name__}."
+        tr(
+            "show() draws tensors, variables, arrays, lists, graphs and tapes, "
+            "but this is of type {kind}.",
+            kind=type(thing).__name__,
+        )
     )

@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass
 
+from tutorlib.language import sentences, tr, trn
+from tutorlib.language.wrapping import columns
 from tutorlib.views.draw import layout
 from tutorlib.views.draw.canvas import Drawing
 from tutorlib.views.draw.diagram import Arrow, Box, diagram
 from tutorlib.views.draw.picture import Picture
 from tutorlib.views.draw.style import MUTED, PAPER
 from tutorlib.views.draw.values import written
-from tutorlib.views.draw.words import Words, count, shape_spans, shorten
+from tutorlib.views.draw.words import Words, shape_spans, shorten
 from tutorlib.views.snapshot.folding import Group, comfortably_open, visible
 from tutorlib.views.snapshot.graph import Edge, Node
 
@@ -43,10 +45,10 @@ class Wire:
             case []:
                 return None
             case [Edge(dtype="resource")]:
-                return _on_paper("handle")
+                return _on_paper(tr("handle"))
             case [edge]:
                 return _on_paper(shape_spans(edge.shape))
-        return _on_paper(count(len(self.tensors), "tensor"))
+        return _on_paper(trn("{count:,} tensor", "{count:,} tensors", len(self.tensors)))
 
     def arrow(self) -> Arrow:
         label = self.shape_label()
@@ -113,14 +115,15 @@ class GraphDiagram:
 
     def picture(self) -> Picture:
         drawing = diagram(self.boxes, [wire.arrow() for wire in self.wires])
-        title = f"Graph of {count(len(self.nodes), 'node')}"
-        return Picture(drawing, self._caption(), alt=f"{title}. {self.in_words()}", title=title)
+        title = trn("Graph of {count:,} node", "Graph of {count:,} nodes", len(self.nodes))
+        alt = tr("{title}. {description}", title=title, description=self.in_words())
+        return Picture(drawing, self._caption(), alt=alt, title=title)
 
     def in_words(self) -> str:
         """What feeds what, for alt text."""
         pairs = [(wire.source, wire.target) for wire in self.wires]
         links = [
-            f"{source.name} feeds {target.name}"
+            tr("{source} feeds {target}", source=source.name, target=target.name)
             for source, target in dict.fromkeys(pairs)
             if isinstance(source, Group) and isinstance(target, Group)
         ]
@@ -128,17 +131,20 @@ class GraphDiagram:
 
     def _caption(self) -> str:
         if not self.nodes:
-            return "This graph is empty. Ops join it when they are called while it is the default."
+            return tr(
+                "This graph is empty. Ops join it when they are called while it is the default."
+            )
         kinds = Counter(box.kind for box in self.boxes)
         tucked = any(group.nodes[1:] for group in self.groups if not group.parts)
         ordering = any(not wire.tensors for wire in self.wires)
         faint = any(wire.faint for wire in self.wires)
-        return " ".join(
-            [f"{count(len(self.nodes), 'node')}. An arrow is a tensor, marked with its shape."]
-            + ["A dashed arrow carries nothing: it means “run this first”."] * ordering
-            + ["Most arrows to nodes that train or initialise are faint."] * faint
-            + ["A variable's box includes the nodes that serve it."] * tucked
-            + ["A stack of cards is several nodes folded together."] * bool(kinds["scope"])
+        return sentences(
+            trn("{count:,} node.", "{count:,} nodes.", len(self.nodes)),
+            tr("An arrow is a tensor, marked with its shape."),
+            tr("A dashed arrow carries nothing: it means “run this first”.") * ordering,
+            tr("Most arrows to nodes that train or initialise are faint.") * faint,
+            tr("A variable's box includes the nodes that serve it.") * tucked,
+            tr("A stack of cards is several nodes folded together.") * bool(kinds["scope"]),
         )
 
 
@@ -159,19 +165,20 @@ def _box(group: Group, frames: tuple[str, ...]) -> Box:
     devices = sorted({node.device for node in group.nodes} - {""})
     tag = shorten(" ".join(devices), 24)
     if group.parts:
-        return Box(group, title, count(len(group.nodes), "node"), "scope", tag, frames)
+        size = trn("{count:,} node", "{count:,} nodes", len(group.nodes))
+        return Box(group, title, size, "scope", tag, frames)
     node = group.nodes[0]
     return Box(group, title, _detail(node), node.kind, tag, frames)
 
 
 def _tail(name: str) -> str:
-    if len(name) <= 22:
+    if columns(name) <= 22:
         return name
-    end = name[-21:]
+    end = shorten(name[::-1], 22)[-2::-1]
     return "…" + end[max(0, end.find("/")) :]
 
 
 def _detail(node: Node) -> str:
     if node.value is not None and not (value := written(node.value, 14)).startswith("("):
         return f"Const {value}"
-    return "variable" if node.kind == "variable" else shorten(node.type, 30)
+    return tr("variable") if node.kind == "variable" else shorten(node.type, 30)

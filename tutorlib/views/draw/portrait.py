@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 
+from tutorlib.language import phrase, sentences, tr, trn
 from tutorlib.views.draw import cells, layout
 from tutorlib.views.draw.canvas import Drawing
 from tutorlib.views.draw.images import image, levels
 from tutorlib.views.draw.numerals import DIGITS, element, plain, telling_digits
 from tutorlib.views.draw.picture import Picture
 from tutorlib.views.draw.style import MUTED, axis_colour
-from tutorlib.views.draw.words import Span, brief, count, in_full, shape_spans, shorten
+from tutorlib.views.draw.words import Span, brief, in_full, legible, shape_spans, shorten
 from tutorlib.views.snapshot.tensor import SparseValues, TensorSnapshot
 
 _FEW = 24  # values, which have room for enough digits to tell them apart
@@ -20,19 +21,25 @@ _NOT_STORED = cells.Mark(faded=True, label="·")
 
 def portrait(tensor: TensorSnapshot) -> Picture:
     name = f" {shorten(tensor.name, 40)!r}" if tensor.name else ""
-    shape = "unknown" if tensor.shape is None else tensor.shape
-    title = f"{tensor.kind}{name} of shape {shape} and dtype {tensor.dtype}"
+    shape = tr("unknown") if tensor.shape is None else tensor.shape
+    title = tr(
+        "{tensor} of shape {shape} and dtype {dtype}",
+        tensor=tr(tensor.kind) + name,
+        shape=shape,
+        dtype=tensor.dtype,
+    )
     if tensor.values is None:
         body, caption = _symbolic(tensor)
     elif isinstance(tensor.values, SparseValues):
         body, caption = _sparse(tensor.values)
     else:
         body, caption = _dense(tensor.values)
+    rank = tr("unknown") if tensor.shape is None else str(len(tensor.shape))
     facts: list[list[str | Span]] = [
-        [Span(tensor.kind, bold=True), Span(name, mono=True)],
-        [Span("rank ", MUTED), "unknown" if tensor.shape is None else str(len(tensor.shape))],
-        [Span("shape ", MUTED), *shape_spans(tensor.shape)],
-        [Span("dtype ", MUTED), Span(tensor.dtype, mono=True)],
+        [Span(tr(tensor.kind), bold=True), Span(name, mono=True)],
+        [Span(f"{tr('rank')} ", MUTED), rank],
+        [Span(f"{tr('shape')} ", MUTED), *shape_spans(tensor.shape)],
+        [Span(f"{tr('dtype')} ", MUTED), Span(tensor.dtype, mono=True)],
     ]
     heading = layout.flow(*(layout.text(fact, size=13) for fact in facts), gap=14)
     values = f": {brief(tensor.values, 200)}" if isinstance(tensor.values, np.ndarray) else ""
@@ -47,10 +54,17 @@ def _dense(values: np.ndarray) -> tuple[Drawing, str]:
     digits = telling_digits(values) if values.size <= _FEW else DIGITS
     grid = cells.tensor(values, axes=True, most=most, name="", digits=digits)
     body = layout.column(grid, pictures, gap=14, align="start")
-    shown = sum(isinstance(anchor, tuple) for anchor in grid.anchors)
-    if shown == values.size:
-        return body, ""
-    return body, f"{count(values.size, 'element')}, of which {shown} are shown.{_range(values)}"
+    shown = [values[anchor[1]] for anchor in grid.anchors if isinstance(anchor, tuple)]
+    is_decoded = any(isinstance(it, bytes) and isinstance(legible(it), str) for it in shown)
+    decoding = (
+        tr("Strings are held as UTF-8 bytes. Those with no `b` are decoded here.") * is_decoded
+    )
+    if len(shown) == values.size:
+        return body, decoding
+    share = tr(
+        "{count:,} elements, of which {shown} are shown.", count=values.size, shown=len(shown)
+    )
+    return body, sentences(share, _range(values), decoding)
 
 
 def _is_real(values: np.ndarray) -> bool:
@@ -66,12 +80,14 @@ def _range(values: np.ndarray) -> str:
         return ""
     numbers = values if values.dtype.kind in "iu" else values[~np.isnan(values)]
     if not numbers.size:
-        return " They are all `nan`."
+        return tr("They are all `nan`.")
     low, high = in_full(numbers.min()), in_full(numbers.max())
-    span = f"are all {low}" if low == high else f"run from {low} to {high}"
     if missing := values.size - numbers.size:
-        return f" Apart from {missing:,} `nan`, they {span}."
-    return f" They {span}."
+        alike = phrase("Apart from {missing:,} `nan`, they are all {low}.")
+        spread = phrase("Apart from {missing:,} `nan`, they run from {low} to {high}.")
+    else:
+        alike, spread = phrase("They are all {low}."), phrase("They run from {low} to {high}.")
+    return tr(alike if low == high else spread, missing=missing, low=low, high=high)
 
 
 def _as_pictures(values: np.ndarray) -> Drawing | None:
@@ -95,8 +111,11 @@ def _as_pictures(values: np.ndarray) -> Drawing | None:
     else:
         strip = image(values, size=128, **scale)
     is_colour = has_channels and values.shape[-1] == 3
-    look = "red, green and blue" if is_colour else "shades of grey"
-    explanation = layout.note(f"As pixels, in {look}. The greater a value, the brighter it is:")
+    explanation = layout.note(
+        tr("As pixels, in red, green and blue. The greater a value, the brighter it is:")
+        if is_colour
+        else tr("As pixels, in shades of grey. The greater a value, the brighter it is:")
+    )
     return layout.column(explanation, strip, gap=4, align="start")
 
 
@@ -107,21 +126,33 @@ def _sparse(sparse: SparseValues) -> tuple[Drawing, str]:
         keep=map(tuple, sparse.indices[:50].tolist()),
         axes=True,
     )
-    total = count(math.prod(sparse.shape), "element")
     inside = ((sparse.indices >= 0) & (sparse.indices < sparse.shape)).all(axis=1)
     stored = len(np.unique(sparse.indices[inside], axis=0))
-    caption = f"It stores {stored:,} of its {total}. A dot is one that is left out."
+    caption = trn(
+        "It stores {stored:,} of its {count:,} element. A dot is one that is left out.",
+        "It stores {stored:,} of its {count:,} elements. A dot is one that is left out.",
+        math.prod(sparse.shape),
+        stored=stored,
+    )
     if faulty := len(sparse.values) - stored:
-        entries = count(faulty, "more entry", "more entries")
-        caption += f" Not drawn: {entries}, at a repeated position or outside the shape."
+        undrawn = trn(
+            "Not drawn: {count:,} more entry, at a repeated position or outside the shape.",
+            "Not drawn: {count:,} more entries, at a repeated position or outside the shape.",
+            faulty,
+        )
+        caption = sentences(caption, undrawn)
     return grid, caption
 
 
 def _symbolic(tensor: TensorSnapshot) -> tuple[Drawing, str]:
-    caption = "It belongs to a graph, so it has no values here. They appear when the graph is run."
+    caption = tr(
+        "It belongs to a graph, so it has no values here. They appear when the graph is run."
+    )
     if tensor.shape is None:
         return cells.cell("?", _NO_VALUE), caption
     if None in tensor.shape:
-        caption += " An axis of length `None` can be any length, and is drawn here as 2."
+        caption = sentences(
+            caption, tr("An axis of length `None` can be any length, and is drawn here as 2.")
+        )
     blanks = np.broadcast_to(0, [2 if length is None else length for length in tensor.shape])
     return cells.tensor(blanks, lambda _: _NO_VALUE, axes=True, most=6), caption

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from tutorlib.core import nest
+from tutorlib.language import listed, phrase, sentences, tr, trn
 from tutorlib.views.draw import layout
 from tutorlib.views.draw.canvas import Drawing
 from tutorlib.views.draw.diagram import Arrow, Box, diagram, room_for
@@ -12,13 +13,27 @@ from tutorlib.views.draw.graphs import GraphDiagram, Wire
 from tutorlib.views.draw.picture import Picture
 from tutorlib.views.draw.style import VALUE
 from tutorlib.views.draw.values import written
-from tutorlib.views.draw.words import count, shorten
+from tutorlib.views.draw.words import joined, shorten
 from tutorlib.views.snapshot.folding import Group
 from tutorlib.views.snapshot.run import Run
 
 _LABEL_HEIGHT = 19
 _ON_AN_ARROW, _IN_A_CAPTION = 18, 110  # characters
 _MOST_LISTED = 4
+
+# What a node did: if it took nothing in, and if it did.
+_GIVES = (
+    phrase("{node} ({op}) gives {outputs}."),
+    phrase("{node} ({op}) takes {inputs}, and gives {outputs}."),
+)
+_GIVES_NOTHING = (
+    phrase("{node} ({op}) gives no value to show."),
+    phrase("{node} ({op}) takes {inputs}, and gives no value to show."),
+)
+_ACTS = (
+    phrase("{node} ({op}) runs for its effect alone."),
+    phrase("{node} ({op}) takes {inputs}, and runs for its effect alone."),
+)
 
 
 class RunStory:
@@ -48,7 +63,7 @@ class RunStory:
         arrows = [self._arrow(wire, done) for wire in self.graph.wires]
         caption = self._ran(done[-1]) if done else self._plan()
         if done and step == len(self.order) and not self.run.failed:
-            caption += f"\n**The run is over.** {self._results()}"
+            caption += "\n" + sentences(tr("**The run is over.**"), self._results())
         return Picture(diagram(boxes, arrows), caption)
 
     def _groups(self, names: Sequence[str]) -> list[Group]:
@@ -57,7 +72,8 @@ class RunStory:
     def _box(self, box: Box, done: list[Group]) -> Box:
         fed, fetched = box.key in self._groups(self.fed), box.key in self._groups(self.fetches)
         state = "now" if [box.key] == done[-1:] else "" if box.key in self.order or fed else "idle"
-        return replace(box, state=state, badge="fetch" if fetched else "fed" if fed else "")
+        badge = tr("fetch") if fetched else tr("fed") if fed else ""
+        return replace(box, state=state, badge=badge)
 
     def _arrow(self, wire: Wire, done: list[Group]) -> Arrow:
         plain, value = wire.arrow(), self._value_label(wire)
@@ -85,41 +101,66 @@ class RunStory:
 
     def _plan(self) -> str:
         if not self.fetches:
-            return "Nothing is fetched, so nothing runs. Tick something to fetch."
+            return tr("Nothing is fetched, so nothing runs. Tick something to fetch.")
         if not self.order:
-            return f"Everything fetched is also fed, so no node runs. {self._results()}"
+            return sentences(
+                tr("Everything fetched is also fed, so no node runs."), self._results()
+            )
         busy = {*self.order, *self._groups(self.fed)}
         skipped = [f"`{group.name}`" for group in self.graph.groups if group not in busy]
-        listed = ", ".join(skipped[:6]) + ", …" * (len(skipped) > 6)
-        rest = f"It skips what is grey: {listed}." if skipped else "It needs everything here."
         if self.run.failed:
-            rest = "This run will not get to the end."
-        return f"The session follows the arrows back from the fetches to see what it needs. {rest}"
+            rest = tr("This run will not get to the end.")
+        elif skipped:
+            rest = tr(
+                "It skips what is grey: {nodes}.",
+                nodes=listed(skipped[:6] + ["…"] * (len(skipped) > 6)),
+            )
+        else:
+            rest = tr("It needs everything here.")
+        return sentences(
+            tr("The session follows the arrows back from the fetches to see what it needs."), rest
+        )
 
     def _ran(self, group: Group) -> str:
         name, values = f"`{group.name}`", self.run.values
         if self._failed_in(group):
-            return f"**The run stops at** {name}. {shorten(self.run.error, 420)}"
+            return sentences(
+                tr("**The run stops at** {node}.", node=name), shorten(self.run.error, 420)
+            )
         nodes = [node for node in group.nodes if node.name in self.needed]
         if group.parts:
-            return f"Inside {name}, the session runs {count(len(nodes), 'node')}."
+            return trn(
+                "Inside {scope}, the session runs {count:,} node.",
+                "Inside {scope}, the session runs {count:,} nodes.",
+                len(nodes),
+                scope=name,
+            )
         outputs = [out.tensor for node in nodes for out in node.outputs if out.tensor in values]
         if nodes[0].kind == "variable":
             if any(node.type == "AssignVariableOp" for node in nodes):
-                return f"The variable {name} is given its first value."
+                return tr("The variable {name} is given its first value.", name=name)
             reads = [node.outputs[0].tensor for node in nodes if node.type == "ReadVariableOp"]
-            held = f", and holds {self._listed(reads[:1])}" if reads else ""
-            return f"The variable {name} is looked up in the session{held}."
+            if not reads:
+                return tr("The variable {name} is looked up in the session.", name=name)
+            return tr(
+                "The variable {name} is looked up in the session, and holds {value}.",
+                name=name,
+                value=self._listed(reads[:1]),
+            )
         taken = [edge.tensor for edge in nodes[0].inputs if edge.tensor in values]
-        taking = f" takes {self._listed(taken)}, and" if taken else ""
-        giving = f"gives {self._listed(outputs)}" if outputs else "gives no value to show"
-        giving = giving if nodes[0].outputs else "runs for its effect alone"
-        return f"{name} ({nodes[0].type}){taking} {giving}."
+        alone, taking = _GIVES if outputs else _GIVES_NOTHING if nodes[0].outputs else _ACTS
+        return tr(
+            taking if taken else alone,
+            node=name,
+            op=nodes[0].type,
+            inputs=self._listed(taken),
+            outputs=self._listed(outputs),
+        )
 
     def _listed(self, tensors: list[str]) -> str:
-        listed = [f"`{self._value(tensor)}`" for tensor in tensors[:_MOST_LISTED]]
-        more = len(tensors) - len(listed)
-        return " and ".join(listed + [f"{more} more"] * bool(more))
+        items = [f"`{self._value(tensor)}`" for tensor in tensors[:_MOST_LISTED]]
+        more = len(tensors) - len(items)
+        return joined(items + [tr("{count} more", count=more)] * bool(more)) if items else ""
 
     def _value(self, name: str) -> str:
         return written(self.run.values[name], _IN_A_CAPTION) if name in self.run.values else "None"
@@ -127,10 +168,17 @@ class RunStory:
     def _results(self) -> str:
         results = nest.map_structure(lambda name: _Bare(self._value(name)), self.asked)
         names = nest.map_structure(lambda name: _Bare(fetch_label(name)), self.asked)
-        which = f" for `{names!r}`" * nest.is_nested(self.asked)
+        if nest.is_nested(self.asked):
+            returned = tr(
+                "It returns `{results}` for `{fetches}`.",
+                results=repr(results),
+                fetches=repr(names),
+            )
+        else:
+            returned = tr("It returns `{results}`.", results=repr(results))
         chance = any(node.is_random for node in self.run.nodes)
-        luck = " A node here is random, so your own run may give other numbers." * chance
-        return f"It returns `{results!r}`{which}.{luck}"
+        luck = tr("A node here is random, so your own run may give other numbers.")
+        return sentences(returned, luck * chance)
 
 
 class _Bare(str):

@@ -1,11 +1,12 @@
 """What is said at each moment of a stepped tape."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from tutorlib.views.draw.words import brief, number
+from tutorlib.language import listed, phrase, sentences, tr, trn
+from tutorlib.views.draw.words import brief, joined, number
 from tutorlib.views.snapshot.tape import OPAQUE, Link, Result, Stop, TapeSnapshot
 
 _MOST_LISTED = 6
@@ -14,7 +15,7 @@ _ROUNDING = 0.02  # how far from the printed answer the printed working may come
 
 
 def written(value: np.ndarray, most: int) -> str:
-    return "(not numbers)" if value is OPAQUE else brief(value, most)
+    return tr("(not numbers)") if value is OPAQUE else brief(value, most)
 
 
 def _code(value: np.ndarray | None, most: int = 36) -> str:
@@ -26,15 +27,28 @@ def _name(result: Result) -> str:
     if result.name:
         return f"`{result.name}`"
     if stop.kind == "scope":
-        return "an unnamed result"
+        return tr("an unnamed result")
     if stop.results[1:]:
-        return f"output {stop.results.index(result)} of `{stop.type}`"
-    return "the input" if stop.kind == "watched" else f"`{stop.type}`"
+        return tr("output {number} of `{op}`", number=stop.results.index(result), op=stop.type)
+    return tr("the input") if stop.kind == "watched" else f"`{stop.type}`"
 
 
-def _listed(items: Sequence[str], joint: str) -> str:
-    more = len(items) - _MOST_LISTED
-    return joint.join([*items[:_MOST_LISTED], f"{more} more"] if more > 0 else items)
+def _clauses(items: Iterable[str]) -> str:
+    return tr(", and ", context="between the clauses of a list").join(items)
+
+
+def _listed(items: Sequence[str], join: Callable[[Iterable[str]], str] = joined) -> str:
+    if (more := len(items) - _MOST_LISTED) > 0:
+        items = [*items[:_MOST_LISTED], tr("{count} more", count=more)]
+    return join(items) if items else ""
+
+
+def _whose(gradient: str, result: Result) -> str:
+    return tr("{gradient} for {name}", gradient=gradient, name=_name(result))
+
+
+def _summed(gradient: str, shares: int) -> str:
+    return tr("{gradient} (the sum of {count:,} shares)", gradient=gradient, count=shares)
 
 
 def _as_printed(value: np.ndarray | None) -> float:
@@ -58,95 +72,126 @@ class TapeCaptions:
 
     def _start(self) -> str:
         if not self.tape.steps:
-            return (
+            return tr(
                 "**The tape holds no calculation.** It records only the ops inside its `with` "
                 "block that take in a trainable variable, or a tensor given to `tape.watch`."
             )
-        names = _listed(list(map(_name, self.tape.watched)), ", ")
-        return f"The tape follows {names}. Press Next to replay what it recorded."
+        names = _listed(list(map(_name, self.tape.watched)), listed)
+        return tr("The tape follows {names}. Press Next to replay what it recorded.", names=names)
 
     def _forward(self, stop: Stop) -> str:
         if stop.kind == "scope":
             latest = _code(stop.results[-1].value)
-            return f"**Forward.** After {stop.type} more, the latest result is {latest}."
+            return tr(
+                "**Forward.** After {steps} more, the latest result is {value}.",
+                steps=stop.type,
+                value=latest,
+            )
         taken = [
             _name(link.source) if link.value is None else _code(link.value)
             for link in self._into(stop)
         ]
         given = [_code(result.value) for result in stop.results]
-        return (
-            f"**Forward.** `{stop.type}` takes {_listed(taken, ' and ')}, "
-            f"and gives {_listed(given, ' and ')}."
+        return tr(
+            "**Forward.** `{op}` takes {inputs}, and gives {outputs}.",
+            op=stop.type,
+            inputs=_listed(taken),
+            outputs=_listed(given),
         )
 
     def _turn(self) -> str:
         starts = self.tape.starts
         if not starts:
-            verb = (
-                "are not floats, so they have"
-                if self.tape.targets[1:]
-                else "is not a float, so it has"
+            return trn(
+                "**Turn round.** {targets} is not a float, so it has no gradient.",
+                "**Turn round.** {targets} are not floats, so they have no gradient.",
+                len(self.tape.targets),
+                targets=self._targets(),
             )
-            return f"**Turn round.** {self._targets()} {verb} no gradient."
         if self.tape.targets[1:]:
-            each = [f"{_code(start)} for {_name(target)}" for target, start in starts.items()]
-            return (
+            each = [_whose(_code(start), target) for target, start in starts.items()]
+            return tr(
                 "**Turn round.** With several targets, the tape works on the sum of those that "
-                f"are floats. The gradient starts as {_listed(each, ', and ')}."
+                "are floats. The gradient starts as {gradients}.",
+                gradients=_listed(each, _clauses),
             )
         (start,) = starts.values()
-        several = " It is not a scalar, so the tape works on its sum." * (start.size > 1)
-        return (
-            f"**Turn round.** The target is {self._targets()}. Its slope against itself is 1, "
-            f"so the gradient starts as {_code(start)}.{several}"
+        return sentences(
+            tr(
+                "**Turn round.** The target is {target}. Its slope against itself is 1, "
+                "so the gradient starts as {gradient}.",
+                target=self._targets(),
+                gradient=_code(start),
+            ),
+            tr("It is not a scalar, so the tape works on its sum.") * (start.size > 1),
         )
 
     def _backward(self, stop: Stop) -> str:
         links = [link for link in self._into(stop) if link.gradient is not None]
         if stop.kind == "scope":
             if not links:
-                return f"**Backward.** The route ends inside these {stop.type}."
-            return f"**Backward.** The chain rule carries the gradient back through {stop.type}."
+                return tr("**Backward.** The route ends inside these {steps}.", steps=stop.type)
+            return tr(
+                "**Backward.** The chain rule carries the gradient back through {steps}.",
+                steps=stop.type,
+            )
         received = [self._received(y) for y in stop.results if y.gradient is not None]
-        opening = f"**Backward.** `{stop.type}` receives {_listed(received, ', and ')}"
         if not links:
-            return f"{opening}, but has no gradient to pass back. The route ends here."
-        passed = _listed([self._passed(link) for link in links], ", and ")
-        return (
-            f"{opening}. {'Its custom gradient' if stop.is_custom else 'It'} passes back {passed}."
-        )
+            message = phrase(
+                "**Backward.** `{op}` receives {received}, but has no gradient to pass back. "
+                "The route ends here."
+            )
+        elif stop.is_custom:
+            message = phrase(
+                "**Backward.** `{op}` receives {received}. "
+                "Its custom gradient passes back {passed}."
+            )
+        else:
+            message = phrase("**Backward.** `{op}` receives {received}. It passes back {passed}.")
+        passed = _listed([self._passed(link) for link in links], _clauses)
+        return tr(message, op=stop.type, received=_listed(received, _clauses), passed=passed)
 
     def _received(self, result: Result) -> str:
-        shares = len(self._shares(result))
-        whose = f" for {_name(result)}" * (len(result.stop.results) > 1)
-        return _code(result.gradient) + whose + f" (the sum of {shares} shares)" * (shares > 1)
+        gradient, shares = _code(result.gradient), len(self._shares(result))
+        if result.stop.results[1:]:
+            gradient = _whose(gradient, result)
+        return _summed(gradient, shares) if shares > 1 else gradient
 
     def _passed(self, link: Link) -> str:
-        received = link.target.results[0].gradient
-        works_out = _works_out(_as_printed(received) * _as_printed(link.slope), link.gradient)
-        product = f"{_code(received)} × its slope {_code(link.slope)} = " * works_out
-        return f"{product}{_code(link.gradient)} to {_name(link.source)}"
+        received, gradient = link.target.results[0].gradient, _code(link.gradient)
+        if _works_out(_as_printed(received) * _as_printed(link.slope), link.gradient):
+            gradient = tr(
+                "{received} × its slope {slope} = {product}",
+                received=_code(received),
+                slope=_code(link.slope),
+                product=gradient,
+            )
+        return tr("{gradient} to {source}", gradient=gradient, source=_name(link.source))
 
     def _answer(self) -> str:
-        answers = _listed(list(map(self._total, self.tape.watched)), "; ")
-        target = "the sum of " * (len(self.tape.targets) > 1) + self._targets()
-        return f"**The answer.** The gradient of {target} is {answers}."
+        semicolon = tr("; ", context="between the clauses of a list")
+        answers = _listed(list(map(self._total, self.tape.watched)), semicolon.join)
+        if self.tape.targets[1:]:
+            message = phrase("**The answer.** The gradient of the sum of {targets} is {gradients}.")
+        else:
+            message = phrase("**The answer.** The gradient of {targets} is {gradients}.")
+        return tr(message, targets=self._targets(), gradients=answers)
 
     def _total(self, result: Result) -> str:
-        total = f"{_code(result.gradient, 100)} for {_name(result)}"
         if result.gradient is None:
-            return f"{total}, since no gradient gets back to it"
-        shares = self._shares(result)
+            return tr("`None` for {name}, since no gradient gets back to it", name=_name(result))
+        total, shares = _code(result.gradient, 100), self._shares(result)
         if len(shares) < 2 or result.stop.kind == "scope":  # whose inner shares are not drawn
-            return total
+            return _whose(total, result)
         if len(shares) <= _MOST_ADDED and _works_out(
             sum(map(_as_printed, shares)), result.gradient
         ):
-            return f"{' + '.join(map(_code, shares)).replace('+ `-', '− `')} = {total}"
-        return f"{total} (the sum of {len(shares):,} shares)"
+            working = " + ".join(map(_code, shares)).replace("+ `-", "− `")
+            return _whose(f"{working} = {total}", result)
+        return _summed(_whose(total, result), len(shares))
 
     def _targets(self) -> str:
-        return _listed(list(map(_name, self.tape.targets)), " and ")
+        return _listed(list(map(_name, self.tape.targets)))
 
     def _into(self, stop: Stop) -> list[Link]:
         return [link for link in self.tape.links if link.target is stop]

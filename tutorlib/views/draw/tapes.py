@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from tutorlib.language import tr, trn
 from tutorlib.views.draw import layout
 from tutorlib.views.draw.canvas import Drawing
 from tutorlib.views.draw.diagram import Arrow, Box, diagram, room_for
@@ -22,17 +23,28 @@ def _label(links: Sequence[Link], *, forward: bool, backward: bool) -> Drawing:
     """A value over its gradient. Each holds its place while it is not yet shown."""
     link = links[0]
     if links[1:]:
-        value, gradient = f"{len(links)} tensors", "for each"
+        value = trn("{count:,} tensor", "{count:,} tensors", len(links))
+        gradient = tr("for each", context="tensors on an arrow that get a gradient")
         if (passed := sum(each.gradient is not None for each in links)) < len(links):
-            gradient = f"for {passed}"
+            gradient = tr(
+                "for {count}", context="tensors on an arrow that get a gradient", count=passed
+            )
     else:
-        value = "looked up" if link.value is None else written(link.value, 18)
+        value = tr("looked up") if link.value is None else written(link.value, 18)
         gradient = "" if link.gradient is None else written(link.gradient, 18)
     above = layout.faded(layout.pill(value, colour=VALUE, bold=True), forward)
     if all(each.gradient is None for each in links):
         return above
     below = layout.pill(f"∇ {gradient}", colour=GRADIENT, bold=True)
     return layout.column(above, layout.faded(below, backward), gap=2)
+
+
+def _keyed(words: str, colour: str) -> list[Span]:
+    """Words whose **bold** part has the colour that they explain."""
+    return [
+        Span(part, colour, True) if at % 2 else Span(part)
+        for at, part in enumerate(words.split("**"))
+    ]
 
 
 def _box(stop: Stop, state: str) -> Box:
@@ -60,7 +72,7 @@ def _window(drawing: Drawing, middle: float) -> Drawing:
     top = max(0, min(middle - _WINDOW / 2, lowest))
     above, below = (
         layout.faded(layout.text(words, size=12, colour=MUTED), is_cut)
-        for words, is_cut in (("▲ earlier steps", top > 0), ("▼ later steps", top < lowest))
+        for words, is_cut in ((tr("▲ earlier steps"), top > 0), (tr("▼ later steps"), top < lowest))
     )
     return layout.column(above, drawing.band(top, _WINDOW), below, gap=4)
 
@@ -109,12 +121,12 @@ class TapeStory:
             _arrow(links, links[0].source.stop in ready, links[0].target in walked)
             for links in self.bundles
         ]
-        key: list[str | Span] = [
-            Span("value", VALUE, True),
-            " flows forward     ",
-            Span("∇ gradient", GRADIENT, True),
+        key = [
+            *_keyed(tr("**value** flows forward"), VALUE),
+            Span(" " * 5),
+            *_keyed(tr("**∇ gradient** flows back"), GRADIENT),
         ]
-        legend = layout.text([*key, " flows back"], size=12, colour=MUTED)
+        legend = layout.text(key, size=12, colour=MUTED)
         drawing = diagram(boxes, arrows)
         if not whole:
             drawing = _window(drawing, drawing.anchors[(focus or self.tape.sources)[0]].y)

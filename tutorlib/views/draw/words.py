@@ -2,14 +2,14 @@
 
 import html
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from tutorlib.language import tr
+from tutorlib.language import all_of, tr
 from tutorlib.language.wrapping import columns, is_wide
 from tutorlib.views.draw.numerals import ALL_DIGITS, DIGITS, about, decimal, element, plain
 from tutorlib.views.draw.style import MUTED, axis_colour
@@ -82,6 +82,11 @@ def legible(text: bytes | str) -> bytes | str:
         with suppress(UnicodeDecodeError):
             return text.decode()
     return text
+
+
+def joined(items: Iterable[str]) -> str:
+    """As in "a and b and c", for items that may have commas of their own."""
+    return reduce(lambda others, last: all_of([others, last]), items)
 
 
 def count(amount: int | np.integer, noun: str, plural: str | None = None) -> str:

@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from tutorlib.language import listed, tr
+from tutorlib.views.draw.words import joined
 from tutorlib.views.parse.syntax import InputError, pythonic, quoted, tree
 from tutorlib.views.parse.typos import FORMULA
 
@@ -53,10 +55,11 @@ class Formula:
 def formula(text: str, variables: Sequence[str] = ("x",)) -> Formula:
     """Read `x**2 + 3*sin(x)` and the like. `^` also means a power."""
     first = variables[0]
-    powers = pythonic(text).replace("^", "**").replace("²", "**2").replace("³", "**3")
+    powers = pythonic(text.replace("……", "^").replace("、", "/"))  # a Chinese keyboard's ^ and /
+    powers = powers.replace("^", "**").replace("²", "**2").replace("³", "**3")
     root = tree(powers, f"{first}**2 + 3*{first}", FORMULA)
     if sum(isinstance(node, ast.expr) for node in ast.walk(root)) > _MOST_PARTS:
-        raise InputError("That formula is too long to work with here.")
+        raise InputError(tr("That formula is too long to work with here."))
     return Formula(text.strip(), tuple(variables), root, _part(root, variables))
 
 
@@ -72,13 +75,25 @@ def _part(node: ast.expr, variables: Sequence[str]) -> _Part:
         case ast.Name(id=name) if name in _CONSTANTS:
             return constant(_CONSTANTS[name])
         case ast.Name(id=name) if name in _FUNCTIONS:
-            raise InputError(f"`{name}` is a function. Write `{name}({variables[0]})`.")
+            raise InputError(
+                tr(
+                    "`{name}` is a function. Write `{name}({variable})`.",
+                    name=name,
+                    variable=variables[0],
+                )
+            )
         case ast.Name(id=name):
-            raise InputError(f"`{name}` has no value here. Use {' and '.join(variables)}.")
+            raise InputError(
+                tr(
+                    "`{name}` has no value here. Use {variables}.",
+                    name=name,
+                    variables=joined(variables),
+                )
+            )
         case ast.Constant(value=int() | float() as number) if number < 1e38:
             return constant(float(number))
         case ast.Constant(value=int() | float()):
-            raise InputError("A number in a formula must be smaller than `1e38`.")
+            raise InputError(tr("A number in a formula must be smaller than `1e38`."))
         case ast.UnaryOp(op=ast.UAdd()):
             return _part(node.operand, variables)
         case ast.UnaryOp(op=ast.USub()):
@@ -93,10 +108,15 @@ def _part(node: ast.expr, variables: Sequence[str]) -> _Part:
                 inner = _part(only, variables)
                 return lambda values: function(inner(values))
     if isinstance(node, ast.Call) and _is_factor(node.func, variables):
-        raise InputError("Write `*` to multiply: `2*(x + 1)`, not `2(x + 1)`.")
+        raise InputError(tr("Write `*` to multiply: `2*(x + 1)`, not `2(x + 1)`."))
     raise InputError(
-        f"{quoted(node)} can't be used here. A formula may hold numbers, {', '.join(variables)}, "
-        f"`+ - * / **` and the functions {', '.join(_FUNCTIONS)}."
+        tr(
+            "{part} can't be used here. A formula may hold numbers, {variables}, "
+            "`+ - * / **` and the functions {functions}.",
+            part=quoted(node),
+            variables=listed(variables),
+            functions=listed(_FUNCTIONS),
+        )
     )
 
 

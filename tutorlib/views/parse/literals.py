@@ -7,6 +7,7 @@ from collections.abc import Callable
 from decimal import Decimal, InvalidOperation
 from typing import Any, NamedTuple
 
+from tutorlib.language import tr
 from tutorlib.views.parse import typos
 from tutorlib.views.parse.syntax import InputError, pythonic, quoted, tree, typo, without_strings
 
@@ -42,8 +43,12 @@ def _read(text: str, box: Box, reader: Callable[[ast.expr], Any], inside: str = 
         if any(re.search(pattern, code) for pattern, _ in box.slips):
             raise typo(pythonic(text), *box) from None
         raise InputError(
-            f"{quoted(error.args[0])} is not a plain value, and this box works nothing out. "
-            f"Try something like `{box.example}`."
+            tr(
+                "{part} is not a plain value, and this box works nothing out. "
+                "Try something like `{example}`.",
+                part=quoted(error.args[0]),
+                example=box.example,
+            )
         ) from None
 
 
@@ -52,15 +57,17 @@ def _scalar(node: ast.expr) -> Any:
         case ast.Constant(value=bool() | int() | float() | complex() | str() | bytes() as value):
             return value
         case ast.Constant():
-            raise InputError(f"{quoted(node)} is not a number.")
+            raise InputError(tr("{part} is not a number.", part=quoted(node)))
         case ast.Name(id=name) if name in _NAMED_NUMBERS:
             return _NAMED_NUMBERS[name]
         case ast.UnaryOp(op=ast.USub() | ast.UAdd(), operand=ast.Name()):
             return _scalar(node.operand) * (-1 if isinstance(node.op, ast.USub) else 1)
         case ast.Name(id=name) if name.lower() in _SPELLINGS:
-            raise InputError(f"Python writes that as `{_SPELLINGS[name.lower()]}`.")
+            raise InputError(
+                tr("Python writes that as `{spelling}`.", spelling=_SPELLINGS[name.lower()])
+            )
         case ast.Name(id=name):
-            raise InputError(f"`{name}` is not a number.")
+            raise InputError(tr("`{name}` is not a number.", name=name))
         case ast.UnaryOp() | ast.BinOp():  # a signed number, or a complex one
             try:
                 return ast.literal_eval(node)
@@ -72,12 +79,20 @@ def _scalar(node: ast.expr) -> Any:
 def _nested(node: ast.expr, depth: int = 0) -> Any:
     if isinstance(node, ast.Name) and node.id.lower() not in {*_NAMED_NUMBERS, *_SPELLINGS}:
         raise InputError(
-            f'`{node.id}` is not a number. If it is text, put it in quotes: `"{node.id}"`.'
+            tr(
+                '`{name}` is not a number. If it is text, put it in quotes: `"{name}"`.',
+                name=node.id,
+            )
         )
     if not isinstance(node, ast.List | ast.Tuple):
         return _scalar(node)
     if depth == MOST_RANK:
-        raise InputError(f"There is room here for {MOST_RANK} levels of brackets, and no more.")
+        raise InputError(
+            tr(
+                "There is room here for {most_rank} levels of brackets, and no more.",
+                most_rank=MOST_RANK,
+            )
+        )
     return [_nested(item, depth + 1) for item in node.elts]
 
 
@@ -98,12 +113,15 @@ def nested(text: str) -> Any:
     code = re.sub(r"\([^(),]*j\)", "0", code)  # a complex number is printed in round brackets
     opening = len(re.findall(r"[\[(]", re.split(r"[^\[(\s]", code)[0]))
     if opening > _depth(value):
-        raise InputError("Round brackets around one item do not make a list. Use `[` and `]`.")
+        raise InputError(tr("Round brackets around one item do not make a list. Use `[` and `]`."))
     if opening < _depth(value) and len(value) == 1:
-        raise InputError("The comma at the end stands outside every bracket. Remove it.")
+        raise InputError(tr("The comma at the end stands outside every bracket. Remove it."))
     if opening < _depth(value):
         raise InputError(
-            f"These {len(value)} items are not inside a list. Put `[` before them and `]` after."
+            tr(
+                "These {count} items are not inside a list. Put `[` before them and `]` after.",
+                count=len(value),
+            )
         )
     return value
 
@@ -111,7 +129,9 @@ def nested(text: str) -> Any:
 def _real(node: ast.expr) -> int | float:
     value = _scalar(node)
     if isinstance(value, bool) or not isinstance(value, int | float):
-        raise InputError(f"{quoted(node)} is not an ordinary number, such as `3` or `-0.5`.")
+        raise InputError(
+            tr("{part} is not an ordinary number, such as `3` or `-0.5`.", part=quoted(node))
+        )
     return value
 
 
@@ -127,7 +147,9 @@ def as_typed(text: str) -> int | Decimal:
     try:
         return Decimal(re.sub(r"[\s()]", "", pythonic(text)))
     except InvalidOperation:
-        raise InputError("Write the number in digits, with an exponent below a billion.") from None
+        raise InputError(
+            tr("Write the number in digits, with an exponent below a billion.")
+        ) from None
 
 
 def _items(node: ast.expr) -> list[ast.expr]:
@@ -136,7 +158,7 @@ def _items(node: ast.expr) -> list[ast.expr]:
 
 def _flat_items(node: ast.expr) -> list[ast.expr]:
     if any(isinstance(item, ast.List | ast.Tuple) for item in _items(node)):
-        raise InputError("This box holds one flat list of numbers, with no lists inside it.")
+        raise InputError(tr("This box holds one flat list of numbers, with no lists inside it."))
     return _items(node)
 
 
@@ -144,16 +166,18 @@ def numbers(text: str, *, most: int = 12) -> list[int | float]:
     """One or more numbers, with or without brackets."""
     items = _read(text, _NUMBERS, lambda node: [_real(item) for item in _flat_items(node)])
     if not 1 <= len(items) <= most:
-        raise InputError(f"Give between 1 and {most} numbers.")
+        raise InputError(tr("Give between 1 and {most} numbers.", most=most))
     return items
 
 
 def _whole(node: ast.expr) -> int:
     value = None if isinstance(node, ast.Name) or quoted(node) == "`None`" else _scalar(node)
     if type(value) is float and value.is_integer():
-        raise InputError(f"{quoted(node)} is a float. Write a whole number with digits only.")
+        raise InputError(
+            tr("{part} is a float. Write a whole number with digits only.", part=quoted(node))
+        )
     if type(value) is not int:
-        raise InputError(f"{quoted(node)} is not a whole number.")
+        raise InputError(tr("{part} is not a whole number.", part=quoted(node)))
     return value
 
 
@@ -168,13 +192,24 @@ def shape(
     lengths = _read(text, _SHAPE, lambda node: tuple(map(length, _flat_items(node))))
     known = [length for length in lengths if length is not None and length != unknown]
     if any(length < 0 for length in known):
-        exception = ", except for `-1`, which means: work it out" * (unknown == -1)
-        raise InputError(f"The length of an axis cannot be negative{exception}.")
+        raise InputError(
+            tr(
+                "The length of an axis cannot be negative, except for `-1`, which means: "
+                "work it out."
+            )
+            if unknown == -1
+            else tr("The length of an axis cannot be negative.")
+        )
     if len(lengths) > most_rank:
-        raise InputError(f"There is room here for {most_rank} axes, and no more.")
+        raise InputError(
+            tr("There is room here for {most_rank} axes, and no more.", most_rank=most_rank)
+        )
     if math.prod(length for length in known if length) > most_elements:
         raise InputError(
-            f"That is too large to draw here: the limit is {most_elements:,} elements."
+            tr(
+                "That is too large to draw here: the limit is {most_elements:,} elements.",
+                most_elements=most_elements,
+            )
         )
     return lengths
 

@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Callable
 
+from tutorlib.language import sentences, tr
 from tutorlib.views.draw.words import shorten
 from tutorlib.views.parse.typos import Slips, diagnose
 
@@ -34,7 +35,10 @@ def pythonic(text: str) -> str:
     """The text with Python's punctuation in place of its lookalikes. Strings are left alone."""
     if len(text) > MOST_CHARACTERS:
         raise InputError(
-            f"That is too long for this box: the limit is {MOST_CHARACTERS} characters."
+            tr(
+                "That is too long for this box: the limit is {most_characters} characters.",
+                most_characters=MOST_CHARACTERS,
+            )
         )
     text = _outside_quotes(text, lambda code: code.translate(_QUOTATION_MARKS))
     text = _outside_quotes(text, lambda code: re.sub("…+", "...", code.translate(_LOOKALIKES)))
@@ -47,14 +51,15 @@ def without_strings(text: str) -> str:
 
 
 def typo(text: str, example: str, slips: Slips) -> InputError:
-    return InputError(f"{diagnose(without_strings(text), slips)} Try something like `{example}`.")
+    advice = tr("Try something like `{example}`.", example=example)
+    return InputError(sentences(diagnose(without_strings(text), slips), advice))
 
 
 def tree(text: str, example: str, slips: Slips = (), *, inside: str = "{}") -> ast.expr:
     """Parse one expression. `example` is something valid to suggest, and `slips` suit the box."""
     text = pythonic(text)
     if not text:
-        raise InputError(f"Type something, such as `{example}`.")
+        raise InputError(tr("Type something, such as `{example}`.", example=example))
     if "#" in without_strings(text):  # Python would drop the rest of the line in silence
         raise typo(text, example, slips)
     try:
@@ -69,4 +74,4 @@ def quoted(node: ast.AST) -> str:
     try:
         return f"`{shorten(ast.unparse(node), 40)}`"
     except RecursionError:
-        return "That"
+        return tr("That", context="a typed expression too deep to quote")

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from tutorlib.language import phrase
-from tutorlib.views.shell.labels import as_is
+from tutorlib.language import listed, phrase, tr
+from tutorlib.views.shell.labels import as_is, shown
 
 _STEP = phrase("Step")
 
@@ -106,7 +106,14 @@ class _Options(Control):
         for label, value in self.options.items():
             if value is option or (type(value) is type(option) and value == option):
                 return label
-        raise ValueError(f"{self.label} must be one of {', '.join(self.options)}, not {option!r}.")
+        raise ValueError(
+            tr(
+                "{control} must be one of {options}, not {given!r}.",
+                control=shown(self.label),
+                options=listed(self.options),
+                given=option,
+            )
+        )
 
 
 _FIRST: Any = object()

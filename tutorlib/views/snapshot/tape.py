@@ -21,10 +21,16 @@ from tutorlib.engine.modes import sandbox
 from tutorlib.engine.tape import GradientTape
 from tutorlib.engine.tensor import EagerTensor
 from tutorlib.engine.variable import Variable
+from tutorlib.language import phrase, tr, trn
 from tutorlib.ops.fill import ones_like
 from tutorlib.ops.state import Cell, ReadVariableOp
 
 _MOST_STEPS = 30  # a longer tape is shown with several steps to a box
+_SOURCES = {
+    "variable": phrase("variable"),
+    "watched": phrase("watched"),
+    "constant": phrase("constant"),
+}
 OPAQUE = np.array(None)  # in place of a value that is no block of numbers, such as a TensorArray
 
 
@@ -33,7 +39,7 @@ class Stop:
     """A box: a variable, a watched tensor, a constant, or a step."""
 
     kind: str  # variable, watched, constant, op, or scope for several steps together
-    type: str
+    type: str  # as the learner reads it
     results: list["Result"] = field(default_factory=list)
     is_custom: bool = False  # its gradient is the learner's own
 
@@ -76,13 +82,15 @@ class Recording:
         tape = recalled(tape)
         if not tape._clues.has_values:
             raise ValueError(
-                "This tape has given its gradient, and has let go of its large values. Show it "
-                "before tape.gradient, or make it with tf.GradientTape(persistent=True)."
+                tr(
+                    "This tape has given its gradient, and has let go of its large values. Show it "
+                    "before tape.gradient, or make it with tf.GradientTape(persistent=True)."
+                )
             )
         self.steps, self.watched = list(tape.steps), dict(tape._watched)
         self.followed = set(tape._followed)
         if not tape._mode.eager:
-            raise TypeError("This tape recorded a graph, which has no values. Try show(graph).")
+            raise TypeError(tr("This tape recorded a graph, which has no values. Try show(graph)."))
         named = reversed([item for item in namespace.items() if not item[0].startswith("_")])
         self._names = {id(value): name for name, value in named}
 
@@ -142,14 +150,15 @@ class _Walk:
 
     def _add_source(self, x: Any, kind: str) -> Result:
         is_named_constant = kind == "constant" and self.tape.name_of(x)
-        self.snapshot.sources.append(Stop(kind, "not watched" if is_named_constant else kind))
+        words = tr("not watched") if is_named_constant else tr(_SOURCES[kind])
+        self.snapshot.sources.append(Stop(kind, words))
         return self._add_result(self.snapshot.sources[-1], x)
 
     def _watched(self, key: int, x: Any) -> Result:
         if key in self.results:
             return self.results[key]
         # A reading of a variable, watched in its own right. Its arrows start at the variable.
-        reading = Result(Stop("watched", "watched"), self.tape.name_of(x), _value(x))
+        reading = Result(Stop("watched", tr("watched")), self.tape.name_of(x), _value(x))
         self.asked.append((x, reading))
         return reading
 
@@ -157,7 +166,7 @@ class _Walk:
         if len(run) == 1:
             stop = Stop("op", run[0].op.type, is_custom="rule" in run[0].attrs)
         else:
-            stop = Stop("scope", f"{len(run)} steps")
+            stop = Stop("scope", trn("{count:,} step", "{count:,} steps", len(run)))
         self.snapshot.steps.append(stop)
         stand_ins: dict[int, Any] = {}
         for step in run:

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.language import phrase, tr
+
 Shape = tuple[int | None, ...] | None
 
 
@@ -55,35 +57,41 @@ def values_of(tensor: Any) -> np.ndarray | None:
 def snapshot_tensor(thing: Any) -> TensorSnapshot:
     """Copy out a tensor, variable, sparse tensor or array. A list is made a tensor first."""
     if isinstance(thing, np.ndarray | np.generic):
-        return TensorSnapshot("NumPy array", str(thing.dtype), thing.shape, np.asarray(thing))
+        return TensorSnapshot(
+            phrase("NumPy array"), str(thing.dtype), thing.shape, np.asarray(thing)
+        )
     if hasattr(thing, "dense_shape"):
         if len(thing.indices.shape) == 2:
             return _snapshot_sparse(thing)
         # The gradient of a lookup holds only the rows that were used.
         dense = snapshot_tensor(framework_of(thing).convert_to_tensor(thing))
         return (
-            replace(dense, kind="IndexedSlices (made dense)") if dense.values is not None else dense
+            replace(dense, kind=phrase("IndexedSlices (made dense)"))
+            if dense.values is not None
+            else dense
         )
     if hasattr(thing, "row_splits"):
-        raise TypeError("A ragged tensor's rows differ in length. Pad it first: x.to_tensor().")
+        raise TypeError(tr("A ragged tensor's rows differ in length. Pad it first: x.to_tensor()."))
     if isinstance(getattr(thing, "dtype", None), str):  # a Keras weight wraps a variable
         return snapshot_tensor(thing.value)
     if not hasattr(getattr(thing, "shape", None), "rank"):
         return snapshot_tensor(framework_of(thing).convert_to_tensor(thing))
     values, dtype = values_of(thing), thing.dtype.base_dtype.name
     if hasattr(thing, "assign"):
-        return TensorSnapshot("Variable", dtype, static_shape(thing), values, thing.name)
+        return TensorSnapshot(phrase("Variable"), dtype, static_shape(thing), values, thing.name)
     if values is None:
-        return TensorSnapshot("Symbolic tensor", dtype, static_shape(thing), None, thing.name or "")
-    return TensorSnapshot("Tensor", dtype, values.shape, values)
+        return TensorSnapshot(
+            phrase("Symbolic tensor"), dtype, static_shape(thing), None, thing.name or ""
+        )
+    return TensorSnapshot(phrase("Tensor"), dtype, values.shape, values)
 
 
 def _snapshot_sparse(sparse: Any) -> TensorSnapshot:
     indices, values, lengths = map(values_of, (sparse.indices, sparse.values, sparse.dense_shape))
     if indices is None or values is None or lengths is None:
         return TensorSnapshot(
-            "Symbolic sparse tensor", sparse.dtype.name, static_shape(sparse), None
+            phrase("Symbolic sparse tensor"), sparse.dtype.name, static_shape(sparse), None
         )
     shape = tuple(map(int, lengths))
     stored = SparseValues(indices, values, shape)
-    return TensorSnapshot("Sparse tensor", sparse.values.dtype.name, shape, stored)
+    return TensorSnapshot(phrase("Sparse tensor"), sparse.values.dtype.name, shape, stored)

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import listed, one_of, phrase, sentences, tr
 from tutorlib.views import draw, parse
 from tutorlib.views.shell import Text, Widget
 from tutorlib.views.widgets._figures import apart, figure
@@ -18,6 +19,14 @@ from tutorlib.views.widgets._figures import apart, figure
 Names = tuple[str, ...]
 
 _TOO_LARGE = 1e30  # to draw: a chart's range must stay finite
+_BAD_VALUE = (
+    phrase("At {point}, the value that TensorFlow gives is too large to draw: {numbers}."),
+    phrase("At {point}, the value that TensorFlow gives is not a finite number: {numbers}."),
+)
+_BAD_SLOPE = (
+    phrase("At {point}, the slope that TensorFlow gives is too large to draw: {numbers}."),
+    phrase("At {point}, the slope that TensorFlow gives is not a finite number: {numbers}."),
+)
 
 
 def drawable(values: np.ndarray) -> np.ndarray:
@@ -45,12 +54,15 @@ class Landscape:
 
     def _one_number(self, result: Any) -> float:
         if result is None or result is ...:
-            raise parse.InputError("The function gives nothing back. Does it lack a `return`?")
+            raise parse.InputError(tr("The function gives nothing back. Does it lack a `return`?"))
         array = np.asarray(result)
         if array.size != 1:
             raise parse.InputError(
-                f"The function must return one number, not a tensor of shape `{array.shape}`. "
-                "`tf.reduce_mean` turns many into one."
+                tr(
+                    "The function must return one number, not a tensor of shape `{shape}`. "
+                    "`tf.reduce_mean` turns many into one.",
+                    shape=array.shape,
+                )
             )
         return float(array.item())
 
@@ -86,8 +98,11 @@ class Landscape:
         moved = [value + (index == at) for index, value in enumerate(point)]
         if abs(self.height(*moved) - height) > 0:
             raise parse.InputError(
-                f"The gradient for `{self.names[at]}` is `None`. Keep to floats and to `tf` "
-                "functions that have a slope: a tape cannot follow NumPy, `math` or `float()`."
+                tr(
+                    "The gradient for `{name}` is `None`. Keep to floats and to `tf` "
+                    "functions that have a slope: a tape cannot follow NumPy, `math` or `float()`.",
+                    name=self.names[at],
+                )
             )
 
     def refuse_if_partly_unseen(self, point: Sequence[float], gradient: np.ndarray) -> None:
@@ -105,9 +120,14 @@ class Landscape:
             found = measured.mean()
             if abs(found - slope) > doubt:
                 raise parse.InputError(
-                    f"The tape finds a slope of {apart(slope, found)} for `{self.names[at]}`, but "
-                    f"a nudge finds {apart(found, slope)}. Part of the function is hidden from "
-                    "the tape: it cannot follow NumPy, `math`, `float()` or integers."
+                    tr(
+                        "The tape finds a slope of {taped} for `{name}`, but "
+                        "a nudge finds {nudged}. Part of the function is hidden from "
+                        "the tape: it cannot follow NumPy, `math`, `float()` or integers.",
+                        taped=apart(slope, found),
+                        name=self.names[at],
+                        nudged=apart(found, slope),
+                    )
                 )
 
     def slopes(self, xs: np.ndarray, upstream: float = 1) -> np.ndarray:
@@ -134,17 +154,21 @@ def typed(text: str, spellings: tuple[Names, ...], dtype: Any = np.float32) -> L
 
 def passed(function: Any, sizes: set[int]) -> Landscape:
     """A learner's Python function, whose number of arguments must be one of `sizes`."""
-    wanted = " or ".join(map(str, sorted(sizes)))
-    advice = f"Give a formula in quotes, or a function with {wanted} required argument(s)."
+    advice = tr(
+        "Give a formula in quotes, or a function with {count} required argument(s).",
+        count=one_of(sorted(sizes)),
+    )
     if not callable(function):
-        raise TypeError(f"{advice} This is of type {type(function).__name__}.")
+        raise TypeError(
+            sentences(advice, tr("This is of type {kind}.", kind=type(function).__name__))
+        )
     names = tuple(
         name
         for name, each in inspect.signature(function).parameters.items()
         if each.default is each.empty and each.kind is not each.VAR_KEYWORD
     )
     if len(names) not in sizes:
-        raise TypeError(f"{advice} This one has {len(names)}.")
+        raise TypeError(sentences(advice, tr("This one has {count}.", count=len(names))))
     return Landscape(function, names, _library_of(function))
 
 
@@ -183,15 +207,14 @@ class FunctionBox:
 
 def survey_or_refuse(function: Landscape, *point: float) -> tuple[float, np.ndarray]:
     height, gradient = function.survey(*point)
-    for name, values in (("value", [height]), ("slope", gradient)):
+    for (too_large, not_finite), values in ((_BAD_VALUE, [height]), (_BAD_SLOPE, gradient)):
         if not (np.abs(values) < _TOO_LARGE).all():
-            fault = (
-                "is too large to draw" if np.isfinite(values).all() else "is not a finite number"
+            fault = tr(
+                too_large if np.isfinite(values).all() else not_finite,
+                point=place(function.names, point),
+                numbers=listed(map(figure, values)),
             )
-            raise parse.InputError(
-                f"At {place(function.names, point)}, the {name} that TensorFlow gives {fault}: "
-                f"{', '.join(map(figure, values))}. Try another point."
-            )
+            raise parse.InputError(sentences(fault, tr("Try another point.")))
     if not function.elementwise:  # a typed formula is all tf ops
         function.refuse_if_partly_unseen(point, gradient)
     return height, gradient
@@ -213,14 +236,14 @@ def contour_map(chart: draw.Chart, heights: np.ndarray, *, bowl: bool = False) -
 
 
 CURVE = FunctionBox(
-    "Curve",
+    phrase("Curve"),
     (("x",), ("t",)),
     {
-        "a square": "x**2",
-        "a straight line": "3*x + 1",
-        "a cube": "x**3",
-        "a hump": "4*x - x**2",
-        "a wave": "sin(2*x)",
-        "a corner": "abs(x - 1)",
+        phrase("a square"): "x**2",
+        phrase("a straight line"): "3*x + 1",
+        phrase("a cube"): "x**3",
+        phrase("a hump"): "4*x - x**2",
+        phrase("a wave"): "sin(2*x)",
+        phrase("a corner"): "abs(x - 1)",
     },
 )

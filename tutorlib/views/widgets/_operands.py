@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.language import tr
 from tutorlib.views import draw
 from tutorlib.views.draw.numerals import DIGITS
 from tutorlib.views.widgets._tensors import own_copy
@@ -19,10 +20,14 @@ def filled(thing: Any, ranks: Sequence[int]) -> Any:
     """A learner's tensor, which must hold something and have one of these ranks."""
     tensor = own_copy(thing)
     if tensor.ndim not in ranks or 0 in tensor.shape.as_list():
-        wanted = ranks[0] if len(ranks) == 1 else f"{ranks[0]} to {ranks[-1]}"
+        wanted = tr("{low} to {high}", low=ranks[0], high=ranks[-1]) if ranks[1:] else ranks[0]
         raise ValueError(
-            f"This widget draws a tensor of rank {wanted} with at least one value, but this one "
-            f"has shape {tensor.shape}."
+            tr(
+                "This widget draws a tensor of rank {rank} with at least one value, but this one "
+                "has shape {shape}.",
+                rank=wanted,
+                shape=tensor.shape,
+            )
         )
     return tensor
 
@@ -30,15 +35,21 @@ def filled(thing: Any, ranks: Sequence[int]) -> Any:
 def numeric(thing: Any, ranks: Sequence[int]) -> Any:
     tensor = filled(thing, ranks)
     if not (tensor.dtype.is_floating or tensor.dtype.is_integer):
-        raise ValueError(f"This widget needs integers or floats, not {tensor.dtype.name}.")
+        raise ValueError(
+            tr("This widget needs integers or floats, not {dtype}.", dtype=tensor.dtype.name)
+        )
     return tensor
 
 
 def same_dtype(a: Any, b: Any) -> None:
     if a.dtype != b.dtype:
         raise ValueError(
-            f"The tensors must share a dtype, but they are {a.dtype.name} and {b.dtype.name}. "
-            "Convert one with tf.cast."
+            tr(
+                "The tensors must share a dtype, but they are {first} and {second}. "
+                "Convert one with tf.cast.",
+                first=a.dtype.name,
+                second=b.dtype.name,
+            )
         )
 
 
@@ -57,7 +68,7 @@ def from_origin(number: int, *, badge: str = "") -> draw.Mark:
     return draw.Mark(colour, 0.2, badge=badge)
 
 
-def listed(values: Any, between: str, most: int = 6, digits: int = DIGITS) -> str:
+def written_out(values: Any, between: str, most: int = 6, digits: int = DIGITS) -> str:
     """Values written out with something between them, skipping the middle of a long run."""
     shown = [*values[: most - 2], ..., values[-1]] if len(values) > most else values
     return between.join("…" if each is ... else operand(each, digits) for each in shown)

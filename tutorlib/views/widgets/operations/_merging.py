@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.language import all_of, tr
 from tutorlib.views import draw
 from tutorlib.views.draw.cells import value_cell
 from tutorlib.views.draw.numerals import telling_digits
 from tutorlib.views.widgets._operands import Index
+from tutorlib.views.widgets._tensors import axis_name
 
 MARKS = ((7.0, 9.0, 4.0, 8.0), (5.0, 6.0, 8.0, 3.0), (9.0, 3.0, 6.0, 4.0))
 REACH = 26  # the length of an arrow
@@ -94,7 +96,8 @@ def merging(
         )
         for at in shown
     ]
-    more = draw.note(f"and {len(values) - len(shown):,} more") if len(values) > len(shown) else None
+    hidden = len(values) - len(shown)
+    more = draw.note(tr("and {count:,} more", count=hidden)) if hidden else None
     return draw.flow(*frames, more, gap=8)
 
 
@@ -139,7 +142,7 @@ def struck_shape(
         cell = draw.cell(str(length) + "→1" * (gone and keepdims), mark, width=56, height=26)
         if gone and not keepdims:
             cell.line([(14, 22), (42, 4)], colour=colour, weight=1.5)
-        heading = draw.text(f"axis {at}", size=12, colour=colour, bold=True)
+        heading = draw.text(axis_name(at), size=12, colour=colour, bold=True)
         name = draw.text(draw.shorten(names[at], 14), size=12, colour=colour) if names else None
         columns.append(draw.column(heading, cell, name, gap=2))
     return draw.row(*columns, gap=6)
@@ -147,12 +150,22 @@ def struck_shape(
 
 def checked_names(names: Sequence[str], rank: int) -> Sequence[str]:
     if names and len(names) != rank:
-        raise ValueError(f"Give one name for each of the {rank} axes, not {len(names)}.")
+        raise ValueError(
+            tr(
+                "Give one name for each of the {rank} axes, not {given}.",
+                rank=rank,
+                given=len(names),
+            )
+        )
     return names
 
 
 def what_is_left(axis: int | None, rank: int, names: Sequence[str]) -> str:
-    left = [names[at] if names else f"position on axis {at}" for at in range(rank) if at != axis]
+    left = [
+        tr("each {name}", name=names[at]) if names else tr("each position on axis {axis}", axis=at)
+        for at in range(rank)
+        if at != axis
+    ]
     if axis is None or not left:
-        return "one number for the whole tensor"
-    return "one number for each " + " and each ".join(left)
+        return tr("one number for the whole tensor")
+    return tr("one number for {each_of_them}", each_of_them=all_of(left))

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.language import tr
 from tutorlib.views import draw
 from tutorlib.views.draw.numerals import DIGITS, element, plain
 
@@ -36,12 +37,12 @@ def relation(reduction: str, terms: Any, result: Any, digits: int = DIGITS) -> t
         if by_hand == int(result):
             return EQUALS, ""
         if abs(by_hand - int(result)) < 1:
-            return BECOMES, "integers drop the fraction"
-        return BECOMES, f"`{result.dtype}` wraps round"
+            return BECOMES, tr("integers drop the fraction")
+        return BECOMES, tr("`{dtype}` wraps round", dtype=result.dtype)
     if not np.isfinite(terms).all():
         return BECOMES, ""
     if not np.isfinite(result):
-        return BECOMES, f"`{result.dtype}` overflows"
+        return BECOMES, tr("`{dtype}` overflows", dtype=result.dtype)
     if len(terms) > _MOST_CHECKED:
         return NEARLY, ""
     *printed, total = (Fraction(draw.number(each, digits)) for each in (*terms, result))
@@ -50,10 +51,15 @@ def relation(reduction: str, terms: Any, result: Any, digits: int = DIGITS) -> t
         return EQUALS, ""
     if abs(by_hand - total) <= abs(total) / 10:
         return NEARLY, ""
-    return BECOMES, "the numbers are rounded"
+    return BECOMES, tr("the numbers are rounded")
 
 
-def because(*reasons: str) -> str:
-    """The end of a sentence that gives these reasons, if there are any."""
-    given = dict.fromkeys(filter(None, reasons))
-    return f", as {' and '.join(given)}." if given else "."
+def because(claim: str, *reasons: str) -> str:
+    """A sentence that makes the claim, with these reasons if there are any."""
+    if given := dict.fromkeys(filter(None, reasons)):
+        return tr(
+            "{claim}, as {reasons}.",
+            claim=claim,
+            reasons=tr(" and ", context="between reasons").join(given),
+        )
+    return tr("{claim}.", claim=claim)

@@ -5,10 +5,11 @@ from functools import partial
 from typing import Any
 
 from tutorlib import tf
+from tutorlib.language import phrase, sentences, tr
 from tutorlib.views import draw, parse
 from tutorlib.views.shell import Stepper, Text, Widget
 from tutorlib.views.widgets._operands import Index, from_origin, numeric, same_dtype, shape_of, sign
-from tutorlib.views.widgets._tensors import captioned
+from tutorlib.views.widgets._tensors import axis_name, captioned
 
 GIVEN, LINED_UP, STRETCHED, ADDED = range(4)
 MOST_VALUES = 2_000_000
@@ -29,10 +30,10 @@ def broadcasting(a: Any = (3, 1), b: Any = (4,), step: int = ADDED) -> Widget:
         for given, tensor in zip((a, b), own, strict=True)
     )
     return Widget(
-        "Line up, stretch, add",
+        phrase("Line up, stretch, add"),
         partial(paint, own),
-        a=Text("Shape of a", first, read_shape, examples=SHAPES),
-        b=Text("Shape of b", second, read_shape, examples=SHAPES),
+        a=Text(phrase("Shape of a"), first, read_shape, examples=SHAPES),
+        b=Text(phrase("Shape of b"), second, read_shape, examples=SHAPES),
         step=Stepper(ADDED, step),
     )
 
@@ -40,7 +41,7 @@ def broadcasting(a: Any = (3, 1), b: Any = (4,), step: int = ADDED) -> Widget:
 def read_shape(text: str) -> Index:
     shape = parse.shape(text, most_elements=MOST_VALUES)
     if 0 in shape:
-        raise parse.InputError("An axis of length 0 leaves nothing to draw. Use 1 or more.")
+        raise parse.InputError(tr("An axis of length 0 leaves nothing to draw. Use 1 or more."))
     return shape
 
 
@@ -79,7 +80,12 @@ def paint(own: list[Any], a: Index, b: Index, step: int) -> draw.Picture:
     full = tuple(map(max, *lined_up))
     bad = clashes(a, b)
     if not bad and math.prod(full) > MOST_VALUES:
-        raise parse.InputError(f"There is room here for a result of {MOST_VALUES:,} values.")
+        raise parse.InputError(
+            tr(
+                "There is room here for a result of {most_values:,} values.",
+                most_values=MOST_VALUES,
+            )
+        )
     step = min(step, LINED_UP) if bad else step
     tensors = operands(own, [a, b])
     look: dict[str, Any] = {"shape": True, "most": 6 if rank < 3 else 4, "width": 600}
@@ -88,7 +94,7 @@ def paint(own: list[Any], a: Index, b: Index, step: int) -> draw.Picture:
         shown = tensor if step == GIVEN else tf.reshape(tensor, shape)
         title = "ab"[side]
         if step >= STRETCHED and shape != full:
-            shown, title = tf.broadcast_to(shown, full), f"{title}, stretched"
+            shown, title = tf.broadcast_to(shown, full), tr("{name}, stretched", name=title)
         partnered = {axis: lined_up[1 - side][axis] for axis in bad if step > GIVEN}
         marks = partial(mark, side, shape if step > GIVEN else shape_of(tensor), partnered)
         panels.append(draw.tensor(shown, marks, title=title, **look))
@@ -126,45 +132,64 @@ def ledger(a: Index, b: Index, step: int) -> draw.Drawing:
     for axis, (m, n) in enumerate(zip(padded(a, rank), padded(b, rank), strict=True)):
         colour = draw.BAD if axis in bad else draw.axis_colour(axis)
         real, added = draw.Mark(colour, strong=True), draw.Mark(colour, 0, dashed=True, faded=True)
-        verdict = "equal" if m == n else f"{'a' if m == 1 else 'b'} stretches"
+        stretches = tr("✓ {name} stretches", name="a" if m == 1 else "b")
+        verdict = tr("✗ clash") if axis in bad else tr("✓ equal") if m == n else stretches
+        joint = joint_length(m, n) or tr("none", context="the length of axes that clash")
         columns.append(
             [
-                draw.text(f"axis {axis}", size=12, colour=draw.axis_colour(axis), bold=True),
+                draw.text(axis_name(axis), size=12, colour=draw.axis_colour(axis), bold=True),
                 draw.cell(str(m), real if axis >= rank - len(a) else added, width=76, height=26),
                 draw.cell(str(n), real if axis >= rank - len(b) else added, width=76, height=26),
-                draw.text("✗ clash" if axis in bad else f"✓ {verdict}", size=12, colour=colour),
-                draw.cell(str(joint_length(m, n) or "none"), real, width=76, height=26),
+                draw.text(verdict, size=12, colour=colour),
+                draw.cell(str(joint), real, width=76, height=26),
             ]
         )
     rows = [list(line) for line in zip(*columns, strict=True)]
-    return draw.grid(rows, gap=10, row_gap=3) if rank else draw.note("Scalars have no axes.")
+    return draw.grid(rows, gap=10, row_gap=3) if rank else draw.note(tr("Scalars have no axes."))
 
 
 def caption(a: Index, b: Index, full: Index, step: int) -> str:
     if step == GIVEN:
-        return f"Two tensors, of shapes `{a}` and `{b}`. Can they be added? Guess, then step on."
+        return tr(
+            "Two tensors, of shapes `{a}` and `{b}`. Can they be added? Guess, then step on.",
+            a=a,
+            b=b,
+        )
     if a == b:
-        return f"The shapes are both `{full}`, so every cell has a partner and nothing stretches."
+        return tr(
+            "The shapes are both `{shape}`, so every cell has a partner and nothing stretches.",
+            shape=full,
+        )
     if step == LINED_UP:
-        missing = " A missing axis counts as a 1 (dashed)." * (len(a) != len(b))
-        return f"**Line up** the shapes at their right-hand ends.{missing}"
+        missing = tr("A missing axis counts as a 1 (dashed).") * (len(a) != len(b))
+        return sentences(tr("**Line up** the shapes at their right-hand ends."), missing)
     stretches = padded(a, len(full)) != padded(b, len(full))
-    repeats = " The dashed cells are repeats." * stretches
+    repeats = tr("The dashed cells are repeats.") * stretches
     if step == ADDED:
-        return f"**Add** cell by cell. `{a}` and `{b}` broadcast to `{full}`.{repeats}"
+        added = tr(
+            "**Add** cell by cell. `{a}` and `{b}` broadcast to `{shape}`.", a=a, b=b, shape=full
+        )
+        return sentences(added, repeats)
     if stretches:
-        return f"**Stretch** each axis of length 1 to match the other.{repeats}"
-    return "Lined up, the shapes are already equal, so there is **nothing to stretch**."
+        return sentences(tr("**Stretch** each axis of length 1 to match the other."), repeats)
+    return tr("Lined up, the shapes are already equal, so there is **nothing to stretch**.")
 
 
 def clash_caption(a: Index, b: Index) -> str:
     axis, rank = clashes(a, b)[-1], max(len(a), len(b))
     m, n = padded(a, rank)[axis], padded(b, rank)[axis]
-    said = (
-        f"**Axis {axis} clashes: {m} against {n}.** Only a 1 can stretch, so the cells marked ✗ "
-        "have no partner, and TensorFlow raises an error."
+    said = tr(
+        "**Axis {axis} clashes: {m} against {n}.** Only a 1 can stretch, so the cells marked ✗ "
+        "have no partner, and TensorFlow raises an error.",
+        axis=axis,
+        m=m,
+        n=n,
     )
     name, short, long = ("a", a, b) if len(a) < len(b) else ("b", b, a)
     if len(short) == 1 and len(long) == 2 and not clashes(long, (*short, 1)):
-        said += f"\nFor one number a row, use `{name}[:, tf.newaxis]`, of shape `{(*short, 1)}`."
+        said += "\n" + tr(
+            "For one number a row, use `{name}[:, tf.newaxis]`, of shape `{shape}`.",
+            name=name,
+            shape=(*short, 1),
+        )
     return said

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import phrase, sentences, tr, trn
 from tutorlib.views import draw
 from tutorlib.views.draw.words import in_full
 from tutorlib.views.shell import Stepper, Widget
@@ -24,14 +25,19 @@ def densify(sparse: Any = None) -> Widget:
     if sparse is None:
         sparse = tf.SparseTensor([[0, 4], [1, 1], [3, 2]], [7, 5, 9], dense_shape=[4, 6])
     if not hasattr(sparse, "dense_shape") or len(sparse.indices.shape) != 2:
-        raise TypeError("This widget needs a SparseTensor. tf.sparse.from_dense(x) makes one.")
+        raise TypeError(tr("This widget needs a SparseTensor. tf.sparse.from_dense(x) makes one."))
     indices, values, shape = map(np.asarray, (sparse.indices, sparse.values, sparse.dense_shape))
     if math.prod(shape.tolist()) > MOST_CELLS:
-        raise ValueError(f"There is room here for a dense tensor of {MOST_CELLS:,} values.")
+        raise ValueError(
+            tr(
+                "There is room here for a dense tensor of {most_cells:,} values.",
+                most_cells=MOST_CELLS,
+            )
+        )
     return Widget(
-        "From sparse to dense",
+        phrase("From sparse to dense"),
         partial(paint, indices, values, tuple(shape.tolist())),
-        step=Stepper(len(values), -1, label="Entries"),
+        step=Stepper(len(values), -1, label=phrase("Entries")),
     )
 
 
@@ -65,16 +71,25 @@ def paint(
         width=400,
     )
     said = (
-        f"Entry {step - 1} puts **{in_full(values[step - 1])}** at `{indices[step - 1].tolist()}`."
+        tr(
+            "Entry {number} puts **{value}** at `{index}`.",
+            number=step - 1,
+            value=in_full(values[step - 1]),
+            index=indices[step - 1].tolist(),
+        )
         if step
-        else "No entry has been written yet."
+        else tr("No entry has been written yet.")
     )
     if step < len(values):
-        faint = " The faint entries are still to be written."
+        faint = tr("The faint entries are still to be written.")
     else:
-        faint = " The faint cells are not stored at all." * (len(entry_at) < math.prod(shape))
+        faint = tr("The faint cells are not stored at all.") * (len(entry_at) < math.prod(shape))
+    tally = trn(
+        "The list has {count:,} entry for {cells}.",
+        "The list has {count:,} entries for {cells}.",
+        len(values),
+        cells=trn("{count:,} cell", "{count:,} cells", math.prod(shape)),
+    )
     return captioned(
-        draw.flow(entries, draw.row(draw.arrow(), cells)),
-        f"{said} The list has {draw.count(len(values), 'entry', 'entries')} for "
-        f"{draw.count(math.prod(shape), 'cell')}.{faint}",
+        draw.flow(entries, draw.row(draw.arrow(), cells)), sentences(said, tally, faint)
     )

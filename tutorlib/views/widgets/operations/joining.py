@@ -5,10 +5,24 @@ from typing import Any
 
 from tutorlib import tf
 from tutorlib.core.errors import InvalidArgumentError
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
-from tutorlib.views.shell import Choice, Widget
+from tutorlib.views.shell import Choice, Widget, as_is
 from tutorlib.views.widgets._operands import filled, from_origin, same_dtype, shape_of
 from tutorlib.views.widgets._tensors import captioned
+
+SAME_SHAPE = phrase(
+    "**An error.** `tf.{how}` needs its tensors to have exactly the same shape, "
+    "and these are `{a}` and `{b}`."
+)
+SAME_RANK = phrase(
+    "**An error.** `tf.{how}` needs its tensors to have the same rank, "
+    "and these are `{a}` and `{b}`."
+)
+SAME_BUT_AXIS = phrase(
+    "**An error.** `tf.{how}` needs its tensors to agree on every axis but {axis}, "
+    "and these are `{a}` and `{b}`."
+)
 
 
 def joining(
@@ -27,12 +41,14 @@ def joining(
 
     def axes(how: str) -> Choice:
         count = a.ndim + (how == "stack")
-        return Choice("axis", range(count), min(axis + count if axis < 0 else axis, count - 1))
+        return Choice(
+            as_is("axis"), range(count), min(axis + count if axis < 0 else axis, count - 1)
+        )
 
     return Widget(
-        "Longer, or one axis more?",
+        phrase("Longer, or one axis more?"),
         partial(paint, a, b),
-        how=Choice("Join with", ["concat", "stack"], how),
+        how=Choice(phrase("Join with"), map(as_is, ["concat", "stack"]), how),
         axis=axes,
     )
 
@@ -49,30 +65,27 @@ def paint(a: Any, b: Any, how: str, axis: int) -> draw.Picture:
     try:
         result = join([a, b], axis=axis)
     except InvalidArgumentError:
-        if how == "stack":
-            rule = "to have exactly the same shape"
-        elif a.ndim != b.ndim:
-            rule = "to have the same rank"
-        else:
-            rule = f"to agree on every axis but {axis}"
-        return captioned(
-            inputs,
-            f"**An error.** `tf.{how}` needs its tensors {rule}, "
-            f"and these are `{a.shape}` and `{b.shape}`.",
-        )
+        rule = SAME_SHAPE if how == "stack" else SAME_RANK if a.ndim != b.ndim else SAME_BUT_AXIS
+        return captioned(inputs, tr(rule, how=how, axis=axis, a=a.shape, b=b.shape))
     sources = join([tf.fill(a.shape, 0), tf.fill(b.shape, 1)], axis=axis).numpy()
     colours = [draw.axis_colour(each) for each in range(a.ndim)]
     if how == "stack":
         colours.insert(axis, draw.FOCUS)
-        said = f"**A new axis {axis}**, of length 2, says which tensor a cell came from"
+        said = tr(
+            "**A new axis {axis}**, of length 2, says which tensor a cell came from.", axis=axis
+        )
     else:
         lengths = f"{a.shape[axis]} + {b.shape[axis]} = {result.shape[axis]}"
-        said = f"**Axis {axis} grows** to {lengths}, and the rank stays the same"
+        said = tr(
+            "**Axis {axis} grows** to {lengths}, and the rank stays the same.",
+            axis=axis,
+            lengths=lengths,
+        )
     title = f"tf.{how}([a, b], axis={axis})"
     joined = draw.tensor(
         result, lambda index: marks[sources[index]], title=title, colours=colours, **look
     )
     return captioned(
         draw.column(inputs, draw.arrow(down=True), joined, gap=6),
-        f"{said}.\nThe result has shape `{shape_of(result)}`.",
+        said + "\n" + tr("The result has shape `{shape}`.", shape=shape_of(result)),
     )

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
 from tutorlib.views.draw.cells import value_cell
 from tutorlib.views.draw.numerals import about
@@ -39,19 +40,32 @@ def matrix_product(
     same_dtype(a, b)
     if a.shape[1] != b.shape[0]:
         raise ValueError(
-            f"A row of the first matrix has {a.shape[1]} values, but a column of the second has "
-            f"{b.shape[0]}. See explore.matrix_shapes({a.shape}, {b.shape})."
+            tr(
+                "A row of the first matrix has {row} values, but a column of the second has "
+                "{column}. See explore.matrix_shapes({first}, {second}).",
+                row=a.shape[1],
+                column=b.shape[0],
+                first=a.shape,
+                second=b.shape,
+            )
         )
     for names, length in ((rows, a.shape[0]), (inner, a.shape[1]), (columns, b.shape[1])):
         if len(names) not in (0, length):
-            raise ValueError(f"{list(names)} should have {length} names, not {len(names)}.")
+            raise ValueError(
+                tr(
+                    "{names} should have {length} names, not {given}.",
+                    names=list(names),
+                    length=length,
+                    given=len(names),
+                )
+            )
     controls = {
-        "row": chooser("Row", rows, a.shape[0], min(1, a.shape[0] - 1)),
-        "column": chooser("Column", columns, b.shape[1], 0),
+        "row": chooser(phrase("Row"), rows, a.shape[0], min(1, a.shape[0] - 1)),
+        "column": chooser(phrase("Column"), columns, b.shape[1], 0),
     }
     if a.shape == b.shape:  # only then is there an element-wise product to compare with
-        controls["operator"] = Choice("Product", {"a @ b": "@", "a * b": "*"})
-    return Widget("A row meets a column", partial(paint, a, b, inner), **controls)
+        controls["operator"] = Choice(phrase("Product"), {"a @ b": "@", "a * b": "*"})
+    return Widget(phrase("A row meets a column"), partial(paint, a, b, inner), **controls)
 
 
 def chooser(label: str, names: Sequence[str], length: int, start: int) -> Control:
@@ -67,11 +81,17 @@ def paint(
     if operator == "@":
         result = tf.matmul(a, b)
         pairs = [((row, inner), (inner, column)) for inner in range(a.shape[1])]
-        said = f"Row {row} of `a` meets column {column} of `b`: multiply the pairs, and add."
+        said = tr(
+            "Row {row} of `a` meets column {column} of `b`: multiply the pairs, and add.",
+            row=row,
+            column=column,
+        )
     else:
         result = tf.multiply(a, b)
         pairs = [(cell, cell)]
-        said = "`*` uses one cell of `a` and one of `b`, both in the same place. Nothing is added."
+        said = tr(
+            "`*` uses one cell of `a` and one of `b`, both in the same place. Nothing is added."
+        )
     left, right = ({pair[side]: USED for pair in pairs} for side in (0, 1))
     look: dict[str, Any] = {"most": 5, "size": 34, "width": 230}
     first = draw.tensor(a, left, name="a", **look)
@@ -100,11 +120,13 @@ def paint(
     ]
     signs, reasons = zip(*relations, strict=True)
     receipt = working(factors, signs, products, total, terms if operator == "@" else ())
-    ending = because(*reasons, relation("sum", products, total)[1])
-    return captioned(
-        draw.flow(layout, receipt, gap=40, align="end"),
-        f"{said}\nSo cell `[{row}, {column}]` is {about(total)}**{draw.number(total)}**{ending}",
+    claim = tr(
+        "So cell `{index}` is {value}",
+        index=[row, column],
+        value=f"{about(total)}**{draw.number(total)}**",
     )
+    ending = because(claim, *reasons, relation("sum", products, total)[1])
+    return captioned(draw.flow(layout, receipt, gap=40, align="end"), f"{said}\n{ending}")
 
 
 def labelled(name: str, tensor: Any, cells: draw.Drawing) -> draw.Drawing:
@@ -138,9 +160,11 @@ def working(
         return table
     return draw.column(
         table,
-        draw.note(f"and {more:,} more") if more > 0 else None,
+        draw.note(tr("and {count:,} more", count=more)) if more > 0 else None,
         draw.Drawing(table.width, 2).line([(0, 1), (table.width, 1)]),
-        draw.row("sum", value_cell(total, draw.PICKED), gap=8),
+        draw.row(
+            tr("sum", context="the total on a receipt"), value_cell(total, draw.PICKED), gap=8
+        ),
         gap=5,
         align="end",
     )

@@ -4,6 +4,7 @@ from typing import Any
 
 from tutorlib import tf
 from tutorlib.core.errors import InvalidArgumentError
+from tutorlib.language import phrase, tr, trn
 from tutorlib.views import draw, parse
 from tutorlib.views.shell import Text, Toggle, Widget
 from tutorlib.views.widgets._operands import Index
@@ -20,18 +21,20 @@ def matrix_shapes(a: Any = (2, 3), b: Any = (3, 4)) -> Widget:
     """
     first, second = (str(tuple(getattr(each, "shape", each))) for each in (a, b))
     return Widget(
-        "Do the shapes fit?",
+        phrase("Do the shapes fit?"),
         paint,
-        a=Text("Shape of a", first, read_shape, examples=SHAPES),
-        b=Text("Shape of b", second, read_shape, examples=SHAPES),
-        swap=Toggle("Swap: b @ a"),
+        a=Text(phrase("Shape of a"), first, read_shape, examples=SHAPES),
+        b=Text(phrase("Shape of b"), second, read_shape, examples=SHAPES),
+        swap=Toggle(phrase("Swap: b @ a")),
     )
 
 
 def read_shape(text: str) -> Index:
     shape = parse.shape(text, most_elements=LONGEST**2)
     if len(shape) != 2 or not all(1 <= length <= LONGEST for length in shape):
-        raise parse.InputError(f"Give two lengths from 1 to {LONGEST:,}, such as `(2, 3)`.")
+        raise parse.InputError(
+            tr("Give two lengths from 1 to {longest:,}, such as `(2, 3)`.", longest=LONGEST)
+        )
     return shape
 
 
@@ -54,17 +57,23 @@ def paint(a: Index, b: Index, swap: bool) -> draw.Picture:
         result = tuple(tf.matmul(tf.zeros(left), tf.zeros(right)).shape)
     except InvalidArgumentError:
         result = ()
-        said = (
-            f"**No product.** A row of `{left_name}` has {draw.count(left[1], 'value')} and a "
-            f"column of `{right_name}` has {right[0]}, so they cannot be paired off."
+        said = tr(
+            "**No product.** A row of `{left}` has {values} and a "
+            "column of `{right}` has {count}, so they cannot be paired off.",
+            left=left_name,
+            values=trn("{count:,} value", "{count:,} values", left[1]),
+            right=right_name,
+            count=right[0],
         )
     else:
         corner = {(0, 0): draw.Mark(draw.FOCUS, 0.35, strong=True, label="")}
-        product = blank("result", result, lambda index: corner.get(index, draw.Mark(label="")))
+        product = blank(tr("result"), result, lambda index: corner.get(index, draw.Mark(label="")))
         parts += [draw.code("=", size=20), product]
-        said = (
-            f"The inner lengths are both {shared}, and are summed away.\n"
-            f"The outer ones are left: `{result}`."
+        said = tr(
+            "The inner lengths are both {length}, and are summed away.\n"
+            "The outer ones are left: `{shape}`.",
+            length=shared,
+            shape=result,
         )
     drawing = draw.column(dominoes(left, right, result), draw.flow(*parts), gap=16, align="start")
     return draw.Picture(drawing, said)
@@ -83,7 +92,9 @@ def dominoes(left: Index, right: Index, result: Index) -> draw.Drawing:
     colour = draw.GOOD if result else draw.BAD
     inner = draw.code([length(left[1], 1), ") @ (", length(right[0], 0)], size=20)
     joint = draw.box(inner, colour=colour, tint=0.08, pad=4, dashed=not result)
-    verdict = draw.text("✓ equal" if result else "✗ not equal", size=12, colour=colour, bold=True)
+    verdict = draw.text(
+        tr("✓ equal") if result else tr("✗ not equal"), size=12, colour=colour, bold=True
+    )
     ending = [draw.Span(" → "), *draw.shape_spans(result)] if result else []
     return draw.row(
         draw.code(["(", length(left[0], 0), ", "], size=20),

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from tutorlib import tf
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
 from tutorlib.views.draw.numerals import ALL_DIGITS, telling_digits
 from tutorlib.views.draw.words import in_full
@@ -35,14 +36,18 @@ def pairing(
     same_dtype(a, b)
     if a.shape != b.shape:
         raise ValueError(
-            f"These shapes differ: {a.shape} and {b.shape}. Try explore.broadcasting(a, b)."
+            tr(
+                "These shapes differ: {first} and {second}. Try explore.broadcasting(a, b).",
+                first=a.shape,
+                second=b.shape,
+            )
         )
     last = math.prod(shape_of(a)) - 1
     return Widget(
-        "Pair up the cells",
+        phrase("Pair up the cells"),
         partial(paint, a, b),
-        operator=Choice("Operator", list(FUNCTIONS), operator),
-        cell=Slider("Cell", min(1, last), 0, last),
+        operator=Choice(phrase("Operator"), list(FUNCTIONS), operator),
+        cell=Slider(phrase("Cell"), min(1, last), 0, last),
     )
 
 
@@ -58,7 +63,12 @@ def paint(a: Any, b: Any, operator: str, cell: int) -> draw.Picture:
     left, right = (operand(each.numpy()[index], ALL_DIGITS) for each in (a, b))
     return captioned(
         draw.flow(first, draw.row(sign(operator), second), draw.row(draw.arrow(), third)),
-        f"At `{list(index)}`, `{left} {operator} {right}` gives "
-        f"**{in_full(result.numpy()[index])}**. No other cell has a say in it.\n"
-        f"The result keeps the shape, and its dtype is `{result.dtype.name}`.",
+        tr(
+            "At `{index}`, `{working}` gives **{value}**. No other cell has a say in it.\n"
+            "The result keeps the shape, and its dtype is `{dtype}`.",
+            index=list(index),
+            working=f"{left} {operator} {right}",
+            value=in_full(result.numpy()[index]),
+            dtype=result.dtype.name,
+        ),
     )

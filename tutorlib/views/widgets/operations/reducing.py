@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
 from tutorlib.views.draw.numerals import DIGITS
-from tutorlib.views.shell import Choice, Slider, Toggle, Widget
-from tutorlib.views.widgets._operands import Index, index_at, listed, numeric, shape_of
+from tutorlib.views.shell import Choice, Slider, Toggle, Widget, as_is
+from tutorlib.views.widgets._operands import Index, index_at, numeric, shape_of, written_out
 from tutorlib.views.widgets._tensors import captioned
 from tutorlib.views.widgets.operations import _merging
 from tutorlib.views.widgets.operations._merging import without
@@ -35,12 +36,14 @@ def reducing(
     shape = shape_of(tensor)
     start = axis + len(shape) if axis is not None and axis < 0 else axis
     return Widget(
-        "Which cells merge?",
+        phrase("Which cells merge?"),
         partial(paint, tensor, _merging.checked_names(names, len(shape))),
-        axis=Choice("axis", [*range(len(shape)), None], start),
-        reduction=Choice("Reduce by", list(BETWEEN), reduction),
-        keepdims=Toggle("keepdims"),
-        follow=lambda axis: Slider("Follow result", 0, 0, math.prod(without(shape, axis)) - 1),
+        axis=Choice(as_is("axis"), [*range(len(shape)), None], start),
+        reduction=Choice(phrase("Reduce by"), map(as_is, BETWEEN), reduction),
+        keepdims=Toggle(as_is("keepdims")),
+        follow=lambda axis: Slider(
+            phrase("Follow result"), 0, 0, math.prod(without(shape, axis)) - 1
+        ),
     )
 
 
@@ -72,7 +75,7 @@ def paint(
     returned = draw.tensor(
         result,
         result_look,
-        title="result",
+        title=tr("result"),
         shape=True,
         colours=colours,
         keep=keep,
@@ -87,19 +90,29 @@ def paint(
         align="start",
     )
     sign, reason = relation(reduction, group, merged[followed], digits)
-    which = "Every axis" if axis is None else f"Axis {axis}"
-    fate = "shrinks to length 1" if keepdims else "disappears"
-    return captioned(
-        drawing,
-        f"**{which} {fate}**: `{shape}` becomes `{result.shape}`, with "
-        f"{_merging.what_is_left(axis, len(shape), names)}.\n"
-        f"The highlighted cells: {working(reduction, group, digits)} {sign} "
-        f"**{draw.number(merged[followed], digits)}**{because(reason)}",
+    change = tr(
+        "**{fate}**: `{before}` becomes `{after}`, with {what_is_left}.",
+        fate=fate(axis, keepdims),
+        before=shape,
+        after=result.shape,
+        what_is_left=_merging.what_is_left(axis, len(shape), names),
     )
+    total = draw.number(merged[followed], digits)
+    equation = f"{working(reduction, group, digits)} {sign} **{total}**"
+    claim = tr("The highlighted cells: {equation}", equation=equation)
+    return captioned(drawing, f"{change}\n{because(claim, reason)}")
+
+
+def fate(axis: int | None, keepdims: bool) -> str:
+    if axis is None:
+        return tr("Every axis shrinks to length 1") if keepdims else tr("Every axis disappears")
+    if keepdims:
+        return tr("Axis {axis} shrinks to length 1", axis=axis)
+    return tr("Axis {axis} disappears", axis=axis)
 
 
 def working(reduction: str, group: np.ndarray, digits: int) -> str:
-    terms = listed(group, BETWEEN[reduction], digits=digits)
+    terms = written_out(group, BETWEEN[reduction], digits=digits)
     if reduction == "mean":
         return f"({terms}) ÷ {len(group)}"
     return f"{reduction}({terms})" if reduction in ("min", "max") else terms

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import phrase, sentences, tr
 from tutorlib.views import draw
 from tutorlib.views.draw.images import levels
 from tutorlib.views.shell import Choice, Widget
 from tutorlib.views.widgets._operands import shape_of
-from tutorlib.views.widgets._tensors import is_picture, own_copy
+from tutorlib.views.widgets._tensors import own_copy, require_picture
 
 FISH = """
 ..................
@@ -43,16 +44,14 @@ def refolding(picture: Any = None) -> Widget:
     """
     fish = np.array([[BEADS[bead] for bead in row] for row in FISH.split()], np.uint8)
     tensor = own_copy(fish if picture is None else picture)
-    if not is_picture(tensor):
-        raise ValueError(
-            "A picture holds numbers and has shape (rows, columns) or (rows, columns, 3), but "
-            f"this has dtype {tensor.dtype.name} and shape {tensor.shape}."
-        )
+    require_picture(tensor)
     rows, columns = shape_of(tensor)[:2]
     near = range(max(1, min(rows, columns) // 2), 2 * max(rows, columns) + 1)
     widths = [width for width in near if rows * columns % width == 0]
     return Widget(
-        "Reshape a picture", partial(paint, tensor), width=Choice("Row length", widths, rows)
+        phrase("Reshape a picture"),
+        partial(paint, tensor),
+        width=Choice(phrase("Row length"), widths, rows),
     )
 
 
@@ -70,18 +69,23 @@ def paint(picture: Any, width: int) -> draw.Picture:
         return draw.column(draw.titled(title, pixels), shape, gap=4)
 
     if width == columns:
-        said = "The rows are cut where they were before, so **nothing moves**."
+        said = tr("The rows are cut where they were before, so **nothing moves**.")
     elif width % columns == 0:
-        said = f"Each new row is **{width // columns} old rows side by side**."
+        said = tr("Each new row is **{count} old rows side by side**.", count=width // columns)
     elif columns % width == 0:
-        said = f"Each old row is **cut into {columns // width} new rows**, one above another."
-    else:
-        said = (
-            f"Rows of {columns} are cut into rows of {width}, so cells that stood one above "
-            "another **drift apart**."
+        said = tr(
+            "Each old row is **cut into {count} new rows**, one above another.",
+            count=columns // width,
         )
-    panels = panel("the picture", picture), panel("reshaped", reshaped)
+    else:
+        said = tr(
+            "Rows of {old} are cut into rows of {new}, so cells that stood one above "
+            "another **drift apart**.",
+            old=columns,
+            new=width,
+        )
+    panels = panel(tr("the picture"), picture), panel(tr("reshaped"), reshaped)
     return draw.Picture(
-        draw.flow(*panels, panel("transposed", transposed), gap=24, align="start"),
-        f"{said} The transpose keeps every cell beside its neighbours.",
+        draw.flow(*panels, panel(tr("transposed"), transposed), gap=24, align="start"),
+        sentences(said, tr("The transpose keeps every cell beside its neighbours.")),
     )

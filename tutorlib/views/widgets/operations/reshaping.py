@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from tutorlib import tf
+from tutorlib.language import phrase, sentences, tr, trn
 from tutorlib.views import draw, parse
 from tutorlib.views.draw.cells import value_cell
 from tutorlib.views.shell import Slider, Text, Widget
@@ -31,10 +32,12 @@ def reshaping(values: Any = EXAMPLE, shape: Any = (2, -1)) -> Widget:
         "[1, -1]",
     ]
     return Widget(
-        "One thread, cut in new places",
+        phrase("One thread, cut in new places"),
         partial(paint, tensor),
-        shape=Text("New shape", str(list(shape)), partial(read_shape, size), examples=examples),
-        follow=Slider("Follow cell", size // 3, 0, size - 1),
+        shape=Text(
+            phrase("New shape"), str(list(shape)), partial(read_shape, size), examples=examples
+        ),
+        follow=Slider(phrase("Follow cell"), size // 3, 0, size - 1),
     )
 
 
@@ -42,14 +45,27 @@ def read_shape(size: int, text: str) -> Index:
     shape = parse.shape(text, most_elements=max(10_000, 10 * size), unknown=-1)
     known = math.prod(length for length in shape if length != -1)
     if shape.count(-1) > 1:
-        raise parse.InputError("Only one length may be `-1`, or there could be many answers.")
+        raise parse.InputError(tr("Only one length may be `-1`, or there could be many answers."))
     if -1 in shape and known and size % known:
-        values = draw.count(size, "value")
-        raise parse.InputError(f"{values} cannot be shared out evenly in {known}s.")
+        raise parse.InputError(
+            trn(
+                "{count:,} value cannot be shared out evenly in {each}s.",
+                "{count:,} values cannot be shared out evenly in {each}s.",
+                size,
+                each=known,
+            )
+        )
     if not known or (-1 not in shape and known != size):
         raise parse.InputError(
-            f"That shape has room for {draw.count(known, 'value')}, and the tensor has {size}. "
-            "A reshape can neither add values nor drop them."
+            sentences(
+                trn(
+                    "That shape has room for {count:,} value, and the tensor has {size}.",
+                    "That shape has room for {count:,} values, and the tensor has {size}.",
+                    known,
+                    size=size,
+                ),
+                tr("A reshape can neither add values nor drop them."),
+            )
         )
     return shape
 
@@ -78,13 +94,20 @@ def paint(tensor: Any, shape: Index, follow: int) -> draw.Picture:
     drawing = draw.column(
         draw.flow(folded(tensor, "x"), after), thread(flat, look, old, new), gap=18, align="start"
     )
-    worked_out = f" The `-1` works out as {new[shape.index(-1)]}." if -1 in shape else ""
-    return captioned(
-        drawing,
-        f"`{old}` becomes `{new}`. **The order never changes**, only the cuts.{worked_out}\n"
-        f"The highlighted cell was at `{list(index_at(follow, old))}` and is now at "
-        f"`{list(index_at(follow, new))}`, with {draw.count(follow, 'cell')} before it in both.",
+    change = sentences(
+        tr(
+            "`{old}` becomes `{new}`. **The order never changes**, only the cuts.", old=old, new=new
+        ),
+        tr("The `-1` works out as {length}.", length=new[shape.index(-1)]) if -1 in shape else "",
     )
+    journey = tr(
+        "The highlighted cell was at `{old}` and is now at `{new}`, "
+        "with {cells} before it in both.",
+        old=list(index_at(follow, old)),
+        new=list(index_at(follow, new)),
+        cells=trn("{count:,} cell", "{count:,} cells", follow),
+    )
+    return captioned(drawing, f"{change}\n{journey}")
 
 
 def row_length(shape: Index) -> int:
@@ -108,8 +131,8 @@ def thread(flat: Any, look: Any, old: Index, new: Index) -> draw.Drawing:
             sheet.line([(x + width, 39), (x + pitch, 39)], weight=2)
     if shown < len(flat):
         sheet.text(margin + shown * pitch + 12, 39, "⋯", colour=draw.MUTED)
-    sheet.text(0, 39, "the thread", size=12, bold=True, align="start")
-    for label, shape, y, tips in (("old rows", old, 10, 19), ("new rows", new, 68, 59)):
+    sheet.text(0, 39, tr("the thread"), size=12, bold=True, align="start")
+    for label, shape, y, tips in ((tr("old rows"), old, 10, 19), (tr("new rows"), new, 68, 59)):
         sheet.text(0, y, label, size=12, colour=draw.MUTED, align="start")
         for first in range(0, shown, row_length(shape)):
             end = first + row_length(shape)

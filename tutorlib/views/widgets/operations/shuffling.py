@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
 from tutorlib.views.draw.numerals import telling_digits
 from tutorlib.views.draw.words import quoted_values
@@ -24,12 +25,20 @@ def shuffling(rows: Any = ROWS, labels: Any = (15, 25, 35, 45)) -> Widget:
     """
     rows, labels = filled(rows, [2]), filled(labels, [1])
     if len(rows) != len(labels):
-        raise ValueError(f"Give one label for each of the {len(rows)} rows, not {len(labels)}.")
+        raise ValueError(
+            tr(
+                "Give one label for each of the {rows} rows, not {labels}.",
+                rows=len(rows),
+                labels=len(labels),
+            )
+        )
     return Widget(
-        "Keep each row with its label",
+        phrase("Keep each row with its label"),
         partial(paint, rows, labels),
-        together=Choice("Use", {"two shuffles": False, "one order for both": True}),
-        presses=Buttons("", ["Shuffle again"]),
+        together=Choice(
+            phrase("Use"), {phrase("two shuffles"): False, phrase("one order for both"): True}
+        ),
+        presses=Buttons("", [phrase("Shuffle again")]),
     )
 
 
@@ -54,16 +63,22 @@ def paint(rows: Any, labels: Any, together: bool, presses: list[str]) -> draw.Pi
         )
         return draw.titled(title, draw.row(table, tags, gap=14))
 
-    before = panel("rows and labels", start.numpy(), start.numpy())
-    after = panel("shuffled", row_order, label_order)
+    before = panel(tr("rows and labels"), start.numpy(), start.numpy())
+    after = panel(tr("shuffled"), row_order, label_order)
     parted = np.count_nonzero(kinds[row_order] != kinds[label_order])
-    verdict = (
-        f"**{parted} of the {len(rows)} labels now stand beside the wrong row** (✗)."
-        if parted
-        else "**Every row still has the right label**" + ("." if together else ", by luck.")
+    if parted:
+        verdict = tr(
+            "**{parted} of the {count} labels now stand beside the wrong row** (✗).",
+            parted=parted,
+            count=len(rows),
+        )
+    elif together:
+        verdict = tr("**Every row still has the right label**.")
+    else:
+        verdict = tr("**Every row still has the right label**, by luck.")
+    orders = tr(
+        "The rows came out in the order {rows} and the labels in the order {labels}.",
+        rows=quoted_values(row_order),
+        labels=quoted_values(label_order),
     )
-    return captioned(
-        draw.flow(before, draw.row(draw.arrow(), after)),
-        f"The rows came out in the order {quoted_values(row_order)} and the labels in the order "
-        f"{quoted_values(label_order)}.\n{verdict}",
-    )
+    return captioned(draw.flow(before, draw.row(draw.arrow(), after)), f"{orders}\n{verdict}")

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
-from tutorlib.views.shell import Choice, Slider, Widget
+from tutorlib.views.shell import Choice, Slider, Widget, as_is
 from tutorlib.views.widgets._operands import Index, filled, from_origin, index_at, shape_of
 from tutorlib.views.widgets._tensors import captioned
 
@@ -25,10 +26,10 @@ def transposing(values: Any = ((1, 2, 3), (4, 5, 6)), perm: Sequence[int] | None
     orders = [list(order) for order in permutations(range(tensor.ndim))]
     last = math.prod(shape_of(tensor)) - 1
     return Widget(
-        "Transpose against reshape",
+        phrase("Transpose against reshape"),
         partial(paint, tensor),
-        perm=Choice("perm", orders, orders[-1] if perm is None else list(perm)),
-        follow=Slider("Follow cell", min(1, last), 0, last),
+        perm=Choice(as_is("perm"), orders, orders[-1] if perm is None else list(perm)),
+        follow=Slider(phrase("Follow cell"), min(1, last), 0, last),
     )
 
 
@@ -60,18 +61,24 @@ def paint(tensor: Any, perm: list[int], follow: int) -> draw.Picture:
         align="start",
     )
     differing = np.count_nonzero(tf.transpose(places, perm) != tf.reshape(places, new))
-    return captioned(
-        drawing,
-        f"Both results have shape `{new}`, "
-        + (
-            f"but **{differing:,} of the {math.prod(shape):,} cells land in different places**.\n"
-            "The transpose reorders each cell's index. The reshape keeps the reading order."
-            if differing
-            else "and this time **they agree**, because the reading order has not changed."
-        ),
-    )
+    if differing:
+        said = tr(
+            "Both results have shape `{shape}`, "
+            "but **{differing:,} of the {count:,} cells land in different places**.\n"
+            "The transpose reorders each cell's index. The reshape keeps the reading order.",
+            shape=new,
+            differing=differing,
+            count=math.prod(shape),
+        )
+    else:
+        said = tr(
+            "Both results have shape `{shape}`, "
+            "and this time **they agree**, because the reading order has not changed.",
+            shape=new,
+        )
+    return captioned(drawing, said)
 
 
 def whereabouts(index: Index, colours: list[str]) -> draw.Drawing:
     numbers = draw.shape_spans(index, colours)[1:-1]
-    return draw.text([draw.Span("highlighted: ", draw.MUTED), "[", *numbers, "]"], size=12)
+    return draw.text([draw.Span(f"{tr('highlighted:')} ", draw.MUTED), "[", *numbers, "]"], size=12)

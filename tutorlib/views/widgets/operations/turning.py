@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw, parse
 from tutorlib.views.draw.numerals import about, telling_digits
 from tutorlib.views.draw.words import quoted_values
@@ -18,12 +19,12 @@ CUP = (
     *((-0.8, -2.0), (-1.2, 1.0), (0.2, 1.0), (0.5, 3.0), (1.9, 3.3)),
 )
 MOVES = {
-    "leave alone": "[[1, 0], [0, 1]]",
-    "widen": "[[2, 0], [0, 1]]",
-    "quarter turn": "[[0, 1], [-1, 0]]",
-    "mirror": "[[-1, 0], [0, 1]]",
-    "lean": "[[1, 0], [0.5, 1]]",
-    "flatten": "[[1, 0], [0, 0]]",
+    phrase("leave alone"): "[[1, 0], [0, 1]]",
+    phrase("widen"): "[[2, 0], [0, 1]]",
+    phrase("quarter turn"): "[[0, 1], [-1, 0]]",
+    phrase("mirror"): "[[-1, 0], [0, 1]]",
+    phrase("lean"): "[[1, 0], [0.5, 1]]",
+    phrase("flatten"): "[[1, 0], [0, 0]]",
 }
 LARGEST = 1000
 FURTHEST = 1e30  # two moves cannot take a point from here past the largest float32
@@ -37,15 +38,22 @@ def turning(points: Any = CUP) -> Widget:
     """
     tensor = numeric(points, [2])
     if tensor.shape[1] != 2:
-        raise ValueError(f"Give a row (x, y) for each point. This has shape {tensor.shape}.")
+        raise ValueError(
+            tr("Give a row (x, y) for each point. This has shape {shape}.", shape=tensor.shape)
+        )
     if not (np.abs(tensor.numpy().astype(float)) <= FURTHEST).all():
-        raise ValueError(f"Every coordinate must be a number between -{FURTHEST} and {FURTHEST}.")
+        raise ValueError(
+            tr(
+                "Every coordinate must be a number between -{furthest} and {furthest}.",
+                furthest=FURTHEST,
+            )
+        )
     return Widget(
-        "Two moves, in either order",
+        phrase("Two moves, in either order"),
         partial(paint, tensor),
-        a=Text("Matrix a", MOVES["widen"], read_matrix, examples=MOVES),
-        b=Text("Matrix b", MOVES["quarter turn"], read_matrix, examples=MOVES),
-        swap=Toggle("Swap: b first"),
+        a=Text(phrase("Matrix a"), MOVES["widen"], read_matrix, examples=MOVES),
+        b=Text(phrase("Matrix b"), MOVES["quarter turn"], read_matrix, examples=MOVES),
+        swap=Toggle(phrase("Swap: b first")),
     )
 
 
@@ -56,7 +64,10 @@ def read_matrix(text: str) -> Any:
         ):
             return tf.constant([[p, q], [r, s]], tf.float32)
     raise parse.InputError(
-        f"Give two rows of two numbers, none beyond ±{LARGEST:,}, such as `[[2, 0], [0, 1]]`."
+        tr(
+            "Give two rows of two numbers, none beyond ±{largest:,}, such as `[[2, 0], [0, 1]]`.",
+            largest=LARGEST,
+        )
     )
 
 
@@ -70,28 +81,35 @@ def paint(points: Any, a: Any, b: Any, swap: bool) -> draw.Picture:
     }
     reach = 1.15 * max(float(np.abs(stage).max()) for stage in stages.values()) or 1.0
     panels = [outline(title, stage.numpy(), reach) for title, stage in stages.items()]
-    return draw.Picture(
-        draw.flow(*panels, gap=14),
-        f"The two moves together are one matrix: `{first_name} @ {second_name}` is "
-        + both_orders(first, second),
+    both, comparison = both_orders(first, second)
+    together = tr(
+        "The two moves together are one matrix: `{first} @ {second}` is {matrix}.",
+        first=first_name,
+        second=second_name,
+        matrix=both,
     )
+    return draw.Picture(draw.flow(*panels, gap=14), f"{together}\n{comparison}")
 
 
-def both_orders(first: Any, second: Any) -> str:
+def both_orders(first: Any, second: Any) -> tuple[str, str]:
+    """The product written out, and how the other order compares with it."""
     both, other_way = (first @ second).numpy(), (second @ first).numpy()
     # Rounding can move a sum by a few parts in 2**24 of the sizes of its terms.
     sizes = (abs(first) @ abs(second) + abs(second) @ abs(first)).numpy()
     differs = abs(both - other_way) > 2 * np.finfo(np.float32).eps * sizes
+    if np.array_equal(both, other_way):
+        return quoted_values(both), tr(
+            "For this pair, the other order happens to give **the same** matrix."
+        )
     if not differs.any():
-        nearly = ", apart from `float32`'s rounding" * (not np.array_equal(both, other_way))
-        return (
-            f"{quoted_values(both)}.\n"
-            f"For this pair, the other order happens to give **the same** matrix{nearly}."
+        return quoted_values(both), tr(
+            "For this pair, the other order happens to give **the same** matrix, "
+            "apart from `float32`'s rounding."
         )
     digits = max(map(telling_digits, both[differs], other_way[differs]))
-    return (
-        f"{quoted_values(both, digits)}.\n"
-        f"The other order gives **a different** matrix, {quoted_values(other_way, digits)}."
+    other = quoted_values(other_way, digits)
+    return quoted_values(both, digits), tr(
+        "The other order gives **a different** matrix, {matrix}.", matrix=other
     )
 
 
@@ -107,9 +125,6 @@ def outline(title: str, points: np.ndarray, reach: float) -> draw.Drawing:
     sheet.path(route, stroke=draw.PINK, weight=2, fill=draw.PINK, tint=0.2)
     sheet.circle(spots[0, 0], spots[0, 1], 4.5, fill=draw.GLOW, stroke=draw.INK)
     dot = points[0] + 0  # never -0.0
-    reading = draw.column(
-        draw.text("the dot, row 0,", size=12),
-        draw.text(f"is at {about(dot)}{draw.brief(dot, 40)}", size=12),
-        gap=0,
-    )
+    whereabouts = tr("the dot, row 0,\nis at {point}", point=about(dot) + draw.brief(dot, 40))
+    reading = draw.column(*(draw.text(line, size=12) for line in whereabouts.split("\n")), gap=0)
     return draw.column(draw.titled(title, sheet, mono=True), reading, gap=4)

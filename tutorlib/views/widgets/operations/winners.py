@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
 from tutorlib.views.draw.words import quoted_values
-from tutorlib.views.shell import Choice, Widget
+from tutorlib.views.shell import Choice, Widget, as_is
 from tutorlib.views.widgets._operands import Index, numeric
 from tutorlib.views.widgets._tensors import captioned
 from tutorlib.views.widgets.operations import _merging
@@ -26,10 +27,10 @@ def winners(values: Any = _merging.MARKS, axis: int = 0, names: Sequence[str] = 
     """
     tensor = numeric(values, range(1, 4))
     return Widget(
-        "How much, and where?",
+        phrase("How much, and where?"),
         partial(paint, tensor, _merging.checked_names(names, tensor.ndim)),
-        axis=Choice("axis", range(tensor.ndim), axis + tensor.ndim if axis < 0 else axis),
-        extreme=Choice("Look for", {"largest": "max", "smallest": "min"}),
+        axis=Choice(as_is("axis"), range(tensor.ndim), axis + tensor.ndim if axis < 0 else axis),
+        extreme=Choice(phrase("Look for"), {phrase("largest"): "max", phrase("smallest"): "min"}),
     )
 
 
@@ -64,14 +65,18 @@ def paint(tensor: Any, names: Sequence[str], axis: int, extreme: str) -> draw.Pi
         gap=36,
         align="start",
     )
-    which = f"which {names[axis]}" if names else f"where on axis {axis}"
-    ties = "\nIn a tie, the first one wins." * bool(
-        (np.sum(groups == amounts[..., None], -1) > 1).any()
+    which = tr("which {name}", name=names[axis]) if names else tr("where on axis {axis}", axis=axis)
+    said = tr(
+        "`reduce_{extreme}` says **how much**: {amounts}. "
+        "`arg{extreme}` says **{which}**: {places}.\n"
+        "Either way axis {axis} disappears, which leaves {what_is_left}.",
+        extreme=extreme,
+        amounts=quoted_values(amounts, digits),
+        which=which,
+        places=quoted_values(places),
+        axis=axis,
+        what_is_left=_merging.what_is_left(axis, values.ndim, names),
     )
-    return captioned(
-        drawing,
-        f"`reduce_{extreme}` says **how much**: {quoted_values(amounts, digits)}. "
-        f"`arg{extreme}` says **{which}**: {quoted_values(places)}.\n"
-        f"Either way axis {axis} disappears, which leaves "
-        f"{_merging.what_is_left(axis, values.ndim, names)}.{ties}",
-    )
+    if (np.sum(groups == amounts[..., None], -1) > 1).any():
+        said += "\n" + tr("In a tie, the first one wins.")
+    return captioned(drawing, said)

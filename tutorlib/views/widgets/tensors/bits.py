@@ -2,13 +2,15 @@
 
 import math
 from decimal import Decimal
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import phrase, sentences, tr
 from tutorlib.views import draw, parse
-from tutorlib.views.draw.numerals import about
+from tutorlib.views.draw.numerals import about, is_rounded
 from tutorlib.views.shell import Choice, Text, Widget
 from tutorlib.views.widgets._figures import figure
 
@@ -20,13 +22,25 @@ MOST_WHOLE_DIGITS = 19  # as many as an int64 has
 PARTS = {"sign": draw.PINK, "exponent": draw.PURPLE, "digits": draw.OLIVE, "": draw.INK}
 
 
+class Verdict(StrEnum):
+    EXACT = phrase("exact")
+    KEPT = phrase("kept")
+    ROUNDED = phrase("rounded")
+    ZERO = phrase("rounded to zero")
+    NOT_ZERO = phrase("not zero")
+    OVERFLOWED = phrase("overflowed")
+    WRAPPED = phrase("wrapped round")
+    CUT = phrase("fraction cut off")
+    NO_FIT = phrase("does not fit")
+
+
 class Stored(NamedTuple):
     """What one dtype made of the number. There are no bits if the result is not defined."""
 
     name: str
     value: Any
     bits: str
-    verdict: str
+    verdict: Verdict
 
 
 Typed = int | Decimal  # the number with all its digits, before any dtype has rounded it
@@ -40,17 +54,19 @@ def bits(value: Any = 300, dtype: Any = "uint8") -> Widget:
     """
     name = getattr(dtype, "name", None) or tf.as_dtype(dtype).name
     return Widget(
-        "One number, every dtype",
+        phrase("One number, every dtype"),
         paint,
-        value=Text("Number", str(np.asarray(value)), read, examples=EXAMPLES),
-        dtype=Choice("Look closely at", CLOSE_UPS, name),
+        value=Text(phrase("Number"), str(np.asarray(value)), read, examples=EXAMPLES),
+        dtype=Choice(phrase("Look closely at"), CLOSE_UPS, name),
     )
 
 
 def read(text: str) -> Typed:
     typed = parse.as_typed(text)
     if isinstance(typed, int) and not tf.int64.min <= typed <= tf.int64.max:
-        raise parse.InputError("That does not fit even in `int64`. Try a float, such as `1e30`.")
+        raise parse.InputError(
+            tr("That does not fit even in `int64`. Try a float, such as `1e30`.")
+        )
     return typed
 
 
@@ -59,7 +75,7 @@ def store(typed: Typed, name: str) -> Stored:
     is_float = isinstance(typed, Decimal)
     value = float(typed) if is_float else typed
     if is_float and dtype.is_integer and not int(dtype.min) - 1 < value < int(dtype.max) + 1:
-        return Stored(name, None, "", "does not fit")
+        return Stored(name, None, "", Verdict.NO_FIT)
     given = tf.constant(value, tf.float64 if is_float else tf.int64)
     if dtype == tf.bfloat16:
         result, width = as_bfloat16(np.asarray(tf.cast(given, tf.float32))), 16
@@ -75,23 +91,24 @@ def as_bfloat16(number: np.ndarray) -> np.ndarray:
     return np.array(first_half * 2**16, np.uint32).view(np.float32)
 
 
-def verdict(typed: Typed, kept: int | float) -> str:
+def verdict(typed: Typed, kept: int | float) -> Verdict:
     if isinstance(kept, float) and not Decimal(typed).is_finite():
-        return "kept"
+        return Verdict.KEPT
     if Decimal(kept) == typed:
-        return "exact"
+        return Verdict.EXACT
     if isinstance(kept, bool):
-        return "not zero" if kept else "rounded to zero"
+        return Verdict.NOT_ZERO if kept else Verdict.ZERO
     if isinstance(kept, float):
-        return "overflowed" if math.isinf(kept) else "rounded" if kept else "rounded to zero"
+        return Verdict.OVERFLOWED if math.isinf(kept) else Verdict.ROUNDED if kept else Verdict.ZERO
     if isinstance(typed, int):
-        return "wrapped round"
-    return "fraction cut off" if kept == int(typed) else "rounded"
+        return Verdict.WRAPPED
+    return Verdict.CUT if kept == int(typed) else Verdict.ROUNDED
 
 
 def paint(value: Typed, dtype: str) -> draw.Picture:
     stored = {name: store(value, name) for name in ["bool", *INTEGERS, *EXPONENT_BITS]}
-    heading = [draw.text(words, size=12, colour=draw.MUTED) for words in ("dtype", "bits", "holds")]
+    titles = tr("dtype"), tr("bits"), tr("holds", context="the value that a dtype stores")
+    heading = [draw.text(words, size=12, colour=draw.MUTED) for words in titles]
     rows = [table_row(value, each, each.name == dtype) for each in stored.values()]
     table = draw.grid([heading, *rows], gap=12, row_gap=2, align="start")
     chosen = stored[dtype]
@@ -104,7 +121,7 @@ def paint(value: Typed, dtype: str) -> draw.Picture:
 def written(typed: Typed, stored: Stored) -> tuple[str, bool]:
     """The stored value, in enough digits to differ from what was typed, and whether that is all."""
     if not isinstance(stored.value, float) or not math.isfinite(stored.value):
-        return "undefined" if stored.value is None else str(stored.value), True
+        return tr("undefined") if stored.value is None else str(stored.value), True
     held = Decimal(stored.value)
     digits = 18 if stored.name == "float64" else 9
     if held == typed or (abs(held) < 10**MOST_WHOLE_DIGITS and held == int(held)):
@@ -132,13 +149,15 @@ def table_row(typed: Typed, stored: Stored, chosen: bool) -> list[draw.Drawing]:
             *outline, fill=PARTS[role], tint=1 if bit == "1" else 0.45, stroke=None, radius=0
         )
     text, is_all = written(typed, stored)
-    is_exact = stored.verdict in ("exact", "kept")
-    colour = draw.GOOD if is_exact else draw.FOCUS if stored.verdict == "rounded" else draw.BAD
+    is_exact = stored.verdict in (Verdict.EXACT, Verdict.KEPT)
+    colour = (
+        draw.GOOD if is_exact else draw.FOCUS if stored.verdict is Verdict.ROUNDED else draw.BAD
+    )
     return [
         draw.code(("▸ " if chosen else "  ") + stored.name, size=13, bold=chosen),
         strip,
         draw.code(draw.shorten("≈ " * (not is_all) + text, 28), size=12, bold=chosen),
-        draw.text(stored.verdict, size=12, colour=colour, bold=not is_exact),
+        draw.text(tr(stored.verdict.value), size=12, colour=colour, bold=not is_exact),
     ]
 
 
@@ -152,10 +171,14 @@ def close_up(stored: Stored) -> draw.Drawing:
         if is_byte:
             cell = draw.column(draw.code(str(worths(stored)[at]), size=11), cell, gap=1)
         groups.setdefault(role, []).append(cell)
+    titles = {
+        "sign": tr("sign", context="bits of a float"),
+        "exponent": tr("exponent", context="bits of a float"),
+        "digits": tr("digits", context="bits of a float"),
+        "": tr("the bits of {dtype}", dtype=stored.name),
+    }
     titled = [
-        draw.titled(
-            role or f"the bits of {stored.name}", draw.row(*cells, gap=2), colour=PARTS[role]
-        )
+        draw.titled(titles[role], draw.row(*cells, gap=2), colour=PARTS[role])
         for role, cells in groups.items()
     ]
     return draw.row(*titled, gap=8)
@@ -171,29 +194,42 @@ def explanation(value: Typed, stored: Stored) -> str:
     dtype = tf.as_dtype(stored.name)
     text, is_all = written(value, stored)
     typed = str(value).lower().replace("infinity", "inf").replace("e+", "e")
-    opening = f"As `{stored.name}`, {typed} is {'about ' * (not is_all)}**{text}**"
+    held = f"**{text}**" if is_all else tr("about {number}", number=f"**{text}**")
+
+    def opening(value: str) -> str:
+        return tr("As `{dtype}`, {typed} is {value}.", dtype=stored.name, typed=typed, value=value)
+
     if dtype.is_floating:
-        return f"{opening}. {precision(stored)}"
-    span = f"This dtype runs from {dtype.min:,} to {dtype.max:,}."
+        return sentences(opening(held), precision(stored))
+    span = tr("This dtype runs from {low:,} to {high:,}.", low=dtype.min, high=dtype.max)
     if not stored.bits:
-        return f"{opening}. {span} A float outside that range casts to whatever the machine likes."
+        warning = tr("A float outside that range casts to whatever the machine likes.")
+        return sentences(opening(held), span, warning)
     ones = [
         str(worth) for worth, bit in zip(worths(stored), stored.bits, strict=True) if bit == "1"
     ]
     addition = f" = {' + '.join(ones)}" if 1 < len(ones) <= 8 else ""
-    lost = f" Only the last {len(stored.bits)} bits are kept." * (stored.verdict == "wrapped round")
-    return f"{opening}{addition}. {span}{lost}"
+    lost = tr("Only the last {count} bits are kept.", count=len(stored.bits))
+    return sentences(opening(held + addition), span, lost * (stored.verdict is Verdict.WRAPPED))
 
 
 def precision(stored: Stored) -> str:
     exponent_bits, digits = EXPONENT_BITS[stored.name], roles(stored).count("digits")
     most_exponent = 2 ** (exponent_bits - 1) - 1
     if math.isnan(stored.value):
-        return "It means “not a number”, and every float dtype has bits for it."
+        return tr("It means “not a number”, and every float dtype has bits for it.")
     if math.isinf(stored.value):
         largest = (2 - 2.0**-digits) * 2.0**most_exponent
-        return f"The largest finite number in this dtype is {about(largest)}{figure(largest)}."
+        return tr(
+            "The largest finite number in this dtype is {number}.",
+            number=about(largest) + figure(largest),
+        )
     exponent = max(1, int(stored.bits[1 : 1 + exponent_bits], 2)) - most_exponent
     gap = 2.0 ** (exponent - digits)
-    spacing = f"{about(gap)}**{figure(gap)} apart**"
-    return f"Around here, the numbers that this dtype can hold are {spacing}."
+    if is_rounded(gap):
+        message = phrase(
+            "Around here, the numbers that this dtype can hold are about **{gap} apart**."
+        )
+    else:
+        message = phrase("Around here, the numbers that this dtype can hold are **{gap} apart**.")
+    return tr(message, gap=figure(gap))

@@ -4,21 +4,23 @@ from collections.abc import Iterator
 from typing import Any
 
 from tutorlib import tf
+from tutorlib.language import phrase, sentences, tr, trn
 from tutorlib.views import draw, parse
 from tutorlib.views.draw.numerals import telling_digits
 from tutorlib.views.shell import Text, Widget
-from tutorlib.views.widgets._tensors import as_text, captioned
+from tutorlib.views.widgets._tensors import as_text, captioned, shape_label
 
 EXAMPLES = {
-    "one number": "21.5",
-    "a list": "[18, 21, 19]",
-    "a table": "[[7, 9], [4, 8], [6, 5]]",
-    "two tables": "[[[1, 2, 3], [4, 5, 6]], [[7, 8, 9], [10, 11, 12]]]",
-    "deep but tiny": "[[[5]]]",
-    "words": '["apple", "peach", "grape"]',
-    "uneven rows": "[[1, 2, 3], [4, 5]]",
+    phrase("one number"): "21.5",
+    phrase("a list"): "[18, 21, 19]",
+    phrase("a table"): "[[7, 9], [4, 8], [6, 5]]",
+    phrase("two tables"): "[[[1, 2, 3], [4, 5, 6]], [[7, 8, 9], [10, 11, 12]]]",
+    phrase("deep but tiny"): "[[[5]]]",
+    phrase("words"): '["apple", "peach", "grape"]',
+    phrase("uneven rows"): "[[1, 2, 3], [4, 5]]",
 }
-KINDS = ["a scalar", "a vector", "a matrix"]
+KINDS = {1: phrase("a vector"), 2: phrase("a matrix")}
+ANY_KIND = phrase("a {rank}-dimensional array")
 
 
 def brackets(values: Any = EXAMPLES["a table"]) -> Widget:
@@ -31,39 +33,51 @@ def brackets(values: Any = EXAMPLES["a table"]) -> Widget:
         values = values.numpy()
     typed = as_text(values) if hasattr(values, "tolist") else str(values)
     return Widget(
-        "Count the brackets", paint, values=Text("Values", typed, parse.nested, examples=EXAMPLES)
+        phrase("Count the brackets"),
+        paint,
+        values=Text(phrase("Values"), typed, parse.nested, examples=EXAMPLES),
     )
 
 
 def paint(values: Any) -> draw.Picture:
     pieces = list(spell(values))
     if problem := unevenness(values):
-        return draw.Picture(coloured(pieces), f"**This is not a tensor.** {problem}")
+        return draw.Picture(coloured(pieces), sentences(tr("**This is not a tensor.**"), problem))
     tensor = as_tensor(values)
     rank = tensor.shape.rank
     verdict = draw.row(
-        draw.text(f"rank {rank}", size=18, bold=True),
-        draw.text([draw.Span("shape ", draw.MUTED), *draw.shape_spans(tensor.shape.as_list())]),
-        draw.text([draw.Span("dtype ", draw.MUTED), draw.Span(tensor.dtype.name, mono=True)]),
+        draw.text(tr("rank {rank}", rank=rank), size=18, bold=True),
+        shape_label(tensor.shape.as_list()),
+        draw.text(
+            [draw.Span(f"{tr('dtype')} ", draw.MUTED), draw.Span(tensor.dtype.name, mono=True)]
+        ),
         gap=22,
     )
     cells = draw.tensor(tensor, axes=True, digits=telling_digits(tensor))
-    kind = KINDS[rank] if rank < len(KINDS) else f"a {rank}-dimensional array"
-    opening = (
-        f"It opens with **{draw.count(rank, 'bracket')}**" if rank else "It has **no brackets**"
+    return captioned(draw.column(coloured(pieces), verdict, cells, gap=14), caption(rank))
+
+
+def caption(rank: int) -> str:
+    if not rank:
+        return tr(
+            "It has **no brackets**, so its rank is **0**: a scalar. One value needs no axis."
+        )
+    counted = trn(
+        "It opens with **{count} bracket**, so its rank is **{count}**: {kind}.",
+        "It opens with **{count} brackets**, so its rank is **{count}**: {kind}.",
+        rank,
+        kind=tr(KINDS.get(rank, ANY_KIND), rank=rank),
     )
-    advice = "Each depth of bracket is one axis." if rank else "One value needs no axis."
-    return captioned(
-        draw.column(coloured(pieces), verdict, cells, gap=14),
-        f"{opening}, so its rank is **{rank}**: {kind}. {advice}",
-    )
+    return sentences(counted, tr("Each depth of bracket is one axis."))
 
 
 def as_tensor(values: Any) -> Any:
     try:
         return tf.constant(values)
     except (TypeError, ValueError) as error:
-        raise parse.InputError(f"TensorFlow cannot make a tensor of that. {error}") from None
+        raise parse.InputError(
+            tr("TensorFlow cannot make a tensor of that. {error}", error=error)
+        ) from None
 
 
 def spell(values: Any, depth: int = 0) -> Iterator[tuple[str, int | None]]:
@@ -98,12 +112,18 @@ def unevenness(values: Any) -> str:
     level, depth = [values], 1
     while lists := [item for item in level if isinstance(item, list)]:
         if len(lists) < len(level):
-            return "A list stands beside a single value. Every value must be equally deep."
+            return tr("A list stands beside a single value. Every value must be equally deep.")
         lengths = sorted({len(item) for item in lists})
         if len(lengths) > 1:
-            return (
-                f"At depth {depth}, one list holds {draw.count(lengths[-1], 'item')} and another "
-                f"holds {lengths[0]}. Lists at the same depth must all be the same length."
+            return sentences(
+                trn(
+                    "At depth {depth}, one list holds {count:,} item and another holds {fewer}.",
+                    "At depth {depth}, one list holds {count:,} items and another holds {fewer}.",
+                    lengths[-1],
+                    depth=depth,
+                    fewer=lengths[0],
+                ),
+                tr("Lists at the same depth must all be the same length."),
             )
         level, depth = [item for inner in lists for item in inner], depth + 1
     return ""

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import phrase, sentences, tr, trn
 from tutorlib.views import draw
 from tutorlib.views.shell import Slider, Widget
 from tutorlib.views.widgets._tensors import is_picture, own_copy
@@ -20,10 +21,18 @@ def brighten(photo: Any = None) -> Widget:
     tensor = own_copy(bird_at_sunrise() if photo is None else photo)
     if tensor.dtype != tf.uint8 or not is_picture(tensor):
         raise ValueError(
-            "A photograph has dtype uint8 and shape (rows, columns) or (rows, columns, 3), but "
-            f"this has dtype {tensor.dtype.name} and shape {tensor.shape}."
+            tr(
+                "A photograph has dtype uint8 and shape (rows, columns) or (rows, columns, 3), but "
+                "this has dtype {dtype} and shape {shape}.",
+                dtype=tensor.dtype.name,
+                shape=tensor.shape,
+            )
         )
-    return Widget("Brighten a photo", partial(paint, tensor), amount=Slider("Add", 70, 0, 255, 5))
+    return Widget(
+        phrase("Brighten a photo"),
+        partial(paint, tensor),
+        amount=Slider(phrase("Add"), 70, 0, 255, 5),
+    )
 
 
 def bird_at_sunrise() -> np.ndarray:
@@ -49,17 +58,26 @@ def paint(photo: Any, amount: int) -> draw.Picture:
     capped = tf.cast(tf.minimum(roomy, 255), tf.uint8)
     spot = np.unravel_index(np.argmax(photo), photo.shape.as_list())
     panels = [
-        panel("the photo", photo, spot),
-        panel(f"+ {amount} in uint8", wrapped, spot),
-        panel(f"+ {amount} in int32, capped at 255", capped, spot),
+        panel(tr("the photo"), photo, spot),
+        panel(tr("+ {amount} in uint8", amount=amount), wrapped, spot),
+        panel(tr("+ {amount} in int32, capped at 255", amount=amount), capped, spot),
     ]
-    spoilt = np.count_nonzero(roomy > 255)
-    caption = (
-        f"**{draw.count(spoilt, 'value')}** went past 255. In `uint8` the count starts again from "
-        f"0, so the brightest value, {photo.numpy()[spot]}, falls to {wrapped.numpy()[spot]}."
-        if spoilt
-        else "Nothing has gone past 255 yet, so the two results are the same."
-    )
+    if spoilt := np.count_nonzero(roomy > 255):
+        caption = sentences(
+            trn(
+                "**{count:,} value** went past 255.",
+                "**{count:,} values** went past 255.",
+                int(spoilt),
+            ),
+            tr(
+                "In `uint8` the count starts again from 0, "
+                "so the brightest value, {before}, falls to {after}.",
+                before=photo.numpy()[spot],
+                after=wrapped.numpy()[spot],
+            ),
+        )
+    else:
+        caption = tr("Nothing has gone past 255 yet, so the two results are the same.")
     return draw.Picture(draw.row(*panels, gap=14), caption)
 
 
@@ -68,5 +86,6 @@ def panel(title: str, photo: Any, spot: tuple[Any, ...]) -> draw.Drawing:
     side = image.width / photo.shape[1]
     centre = (side * (spot[1] + 0.5), side * (spot[0] + 0.5))
     image.circle(*centre, 5, fill=None, stroke=draw.BAD, weight=2)
-    reading = draw.text(f"the circled pixel holds {draw.brief(photo.numpy()[spot[:2]])}", size=12)
+    value = draw.brief(photo.numpy()[spot[:2]])
+    reading = draw.text(tr("the circled pixel holds {value}", value=value), size=12)
     return draw.column(draw.titled(title, image), reading, gap=4)

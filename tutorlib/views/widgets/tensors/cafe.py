@@ -4,6 +4,7 @@ from itertools import pairwise
 from typing import Any
 
 from tutorlib import tf
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
 from tutorlib.views.shell import Slider, Widget
 
@@ -16,11 +17,11 @@ def cafe() -> Widget:
     explore.cafe()
     """
     return Widget(
-        "From the order to the bill",
+        phrase("From the order to the bill"),
         paint,
-        teas=Slider("Teas", 2, 0, 9),
-        coffees=Slider("Coffees", 0, 0, 9),
-        cakes=Slider("Cakes", 1, 0, 9),
+        teas=Slider(phrase("Teas"), 2, 0, 9),
+        coffees=Slider(phrase("Coffees"), 0, 0, 9),
+        cakes=Slider(phrase("Cakes"), 1, 0, 9),
     )
 
 
@@ -47,8 +48,10 @@ def paint(teas: int, coffees: int, cakes: int) -> draw.Picture:
     )
     path = ["counts", "multiply", "costs", "reduce_sum", "bill"]
     draw.connect(stages, [("prices", "multiply"), *pairwise(path)])
-    caption = (
-        f"`multiply` pairs each price with its count and gives `{draw.brief(costs)}`. "
-        f"`reduce_sum` adds those up: the bill is **{draw.number(bill)}**."
+    caption = tr(
+        "`multiply` pairs each price with its count and gives `{costs}`. "
+        "`reduce_sum` adds those up: the bill is **{bill}**.",
+        costs=draw.brief(costs),
+        bill=draw.number(bill),
     )
     return draw.Picture(stages, caption)

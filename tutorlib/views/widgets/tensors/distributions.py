@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
 from tutorlib.views.draw.words import in_full
-from tutorlib.views.shell import Buttons, Choice, Slider, Widget
+from tutorlib.views.shell import Buttons, Choice, Slider, Widget, as_is
 
 BINS_TO_A_STDDEV = 5  # of the first stddev. Each notch of the slider then moves by whole bins
 TAIL = 5  # standard deviations: fewer than one normal draw in a million goes further
@@ -26,19 +27,22 @@ def distributions(mean: float = 0.0, stddev: float = 1.0) -> Widget:
     """
     mean, stddev = float(mean), float(stddev)
     if not (math.isfinite(mean) and 0 < stddev < math.inf):
-        raise ValueError("mean must be an ordinary number, and stddev must be more than 0.")
+        raise ValueError(tr("mean must be an ordinary number, and stddev must be more than 0."))
     if not (1e-30 < stddev < 1e30 and abs(mean) <= 10_000 * stddev):
         raise ValueError(
-            "float32 cannot spread these numbers finely enough to draw. Keep stddev between 1e-30 "
-            "and 1e30, and mean within 10,000 times stddev."
+            tr(
+                "float32 cannot spread these numbers finely enough to draw. "
+                "Keep stddev between 1e-30 "
+                "and 1e30, and mean within 10,000 times stddev."
+            )
         )
     return Widget(
-        "Three kinds of random",
+        phrase("Three kinds of random"),
         partial(paint, (mean, stddev)),
-        mean=Slider("mean", mean, mean - 2 * stddev, mean + 2 * stddev, stddev / 2),
-        stddev=Slider("stddev", stddev, stddev / 2, 2 * stddev, stddev / 10),
-        count=Choice("Draws", COUNTS, 10_000),
-        again=Buttons("", ["Draw again"]),
+        mean=Slider(as_is("mean"), mean, mean - 2 * stddev, mean + 2 * stddev, stddev / 2),
+        stddev=Slider(as_is("stddev"), stddev, stddev / 2, 2 * stddev, stddev / 10),
+        count=Choice(phrase("Draws"), COUNTS, 10_000),
+        again=Buttons("", [phrase("Draw again")]),
     )
 
 
@@ -66,12 +70,19 @@ def paint(
         for (call, sample), tally in zip(samples.items(), tallies, strict=True)
     ]
     outside = np.count_nonzero(beyond[1])
-    share = "about " * bool(1000 * outside % count) + f"{outside / count:.1%}"
+    share = f"{outside / count:.1%}"
+    if 1000 * outside % count:
+        share = tr("about {number}", number=share)
     return draw.Picture(
         draw.grid(rows, gap=10, row_gap=2, align="start"),
-        f"The dashed lines are two standard deviations from the mean. `normal` put "
-        f"**{outside:,} of {count:,}** draws ({share}) beyond them. "
-        "The other two never go there.",
+        tr(
+            "The dashed lines are two standard deviations from the mean. `normal` put "
+            "**{outside:,} of {count:,}** draws ({share}) beyond them. "
+            "The other two never go there.",
+            outside=outside,
+            count=count,
+            share=share,
+        ),
     )
 
 
@@ -114,7 +125,11 @@ def histogram(
 
 
 def summary(sample: Any) -> draw.Drawing:
-    facts = {"lowest": tf.reduce_min, "average": tf.reduce_mean, "highest": tf.reduce_max}
+    facts = {
+        tr("lowest"): tf.reduce_min,
+        tr("average"): tf.reduce_mean,
+        tr("highest"): tf.reduce_max,
+    }
     rows = [
         [
             draw.text(name, size=12, colour=draw.MUTED),

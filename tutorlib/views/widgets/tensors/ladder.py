@@ -3,12 +3,13 @@
 from functools import partial
 from typing import Any
 
+from tutorlib.language import phrase, sentences, tr, trn
 from tutorlib.views import draw
 from tutorlib.views.shell import Stepper, Widget
 from tutorlib.views.widgets._tensors import captioned, own_copy, shape_label
 
 EXAMPLE = [[[1, 2, 3], [4, 5, 6]], [[7, 8, 9], [10, 11, 12]]]
-NAMES = [("scalar", "scalars"), ("vector", "vectors"), ("matrix", "matrices")]
+NAMES = [phrase("scalar"), phrase("vector"), phrase("matrix")]
 
 
 def ladder(values: Any = EXAMPLE) -> Widget:
@@ -19,14 +20,29 @@ def ladder(values: Any = EXAMPLE) -> Widget:
     """
     tensor = own_copy(values)
     if 0 in tensor.shape.as_list():
-        raise ValueError(f"A tensor of shape {tensor.shape} has no first value to climb from.")
+        raise ValueError(
+            tr("A tensor of shape {shape} has no first value to climb from.", shape=tensor.shape)
+        )
     return Widget(
-        "Climb the ranks", partial(paint, tensor), rank=Stepper(tensor.ndim, -1, label="Rank")
+        phrase("Climb the ranks"),
+        partial(paint, tensor),
+        rank=Stepper(tensor.ndim, -1, label=phrase("Rank")),
     )
 
 
-def names(rank: int) -> tuple[str, str]:
-    return NAMES[rank] if rank < len(NAMES) else (f"{rank}-D array", f"{rank}-D arrays")
+def name(rank: int) -> str:
+    return tr(NAMES[rank]) if rank < len(NAMES) else tr("{rank}-D array", rank=rank)
+
+
+def counted(count: int, rank: int) -> str:
+    match rank:
+        case 0:
+            return trn("{count:,} scalar", "{count:,} scalars", count)
+        case 1:
+            return trn("{count:,} vector", "{count:,} vectors", count)
+        case 2:
+            return trn("{count:,} matrix", "{count:,} matrices", count)
+    return trn("{count:,} {rank}-D array", "{count:,} {rank}-D arrays", count, rank=rank)
 
 
 def paint(tensor: Any, rank: int) -> draw.Picture:
@@ -35,13 +51,21 @@ def paint(tensor: Any, rank: int) -> draw.Picture:
     marks = (lambda index: draw.PICKED if index[0] == 0 else None) if rank else None
     top = labelled(rungs[-1], marks=marks, axes=True, most=8 if rank < 3 else 4 if rank == 3 else 3)
     if rank:
-        items = draw.count(len(rungs[-1]), *names(rank - 1))
-        caption = (
-            f"A list of {items} is a **{names(rank)[0]}**. The highlighted one is the tensor from "
-            f"the step before. It takes **{draw.count(rank, 'question')}** to find a value."
+        caption = sentences(
+            tr(
+                "A list of {items} is a **{kind}**.",
+                items=counted(len(rungs[-1]), rank - 1),
+                kind=name(rank),
+            ),
+            tr("The highlighted one is the tensor from the step before."),
+            trn(
+                "It takes **{count} question** to find a value.",
+                "It takes **{count} questions** to find a value.",
+                rank,
+            ),
         )
     else:
-        caption = "One value alone is a **scalar**. It takes **no questions** to find it."
+        caption = tr("One value alone is a **scalar**. It takes **no questions** to find it.")
     whole = chain([*below, top])
     if below and whole.width > draw.WIDTH:
         while len(below) > 1 and chain(below).width > draw.WIDTH:
@@ -57,6 +81,6 @@ def chain(rungs: list[draw.Drawing]) -> draw.Drawing:
 
 
 def labelled(rung: Any, **look: Any) -> draw.Drawing:
-    title = f"rank {rung.ndim}: {names(rung.ndim)[0]}"
+    title = tr("rank {rank}: {kind}", rank=rung.ndim, kind=name(rung.ndim))
     cells = draw.tensor(rung, **look)
     return draw.titled(title, draw.column(cells, shape_label(rung.shape.as_list(), 12), gap=4))

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.language import phrase, sentences, tr, trn
 from tutorlib.views import draw, parse
 from tutorlib.views.draw.words import in_full
 from tutorlib.views.shell import Stepper, Text, Widget
@@ -13,12 +14,12 @@ from tutorlib.views.widgets._tensors import as_text, own_copy, shape_label
 from tutorlib.views.widgets.tensors.brackets import as_tensor, unevenness
 
 EXAMPLES = {
-    "three by three by one": "[[[1], [2], [3]], [[4], [5], [6]], [[7], [8], [9]]]",
-    "a row": "[[1, 2, 3]]",
-    "a column": "[[1], [2], [3]]",
-    "four axes": "[[[[1, 2], [3, 4], [5, 6]]], [[[7, 8], [9, 10], [11, 12]]]]",
-    "empty lists": "[[], []]",
-    "one number": "7",
+    phrase("three by three by one"): "[[[1], [2], [3]], [[4], [5], [6]], [[7], [8], [9]]]",
+    phrase("a row"): "[[1, 2, 3]]",
+    phrase("a column"): "[[1], [2], [3]]",
+    phrase("four axes"): "[[[[1, 2], [3, 4], [5, 6]]], [[[7, 8], [9, 10], [11, 12]]]]",
+    phrase("empty lists"): "[[], []]",
+    phrase("one number"): "7",
 }
 MOST_TYPED = 48  # values that it is reasonable to edit in a text box
 MOST_ITEMS = 6
@@ -31,7 +32,7 @@ def peel(values: Any = None, step: int = -1) -> Widget:
     explore.peel()
     explore.peel([[1, 2, 3], [4, 5, 6]], step=0)
     """
-    title, typed = "Peel the brackets", EXAMPLES["three by three by one"]
+    title, typed = phrase("Peel the brackets"), EXAMPLES["three by three by one"]
     if values is not None:
         tensor = own_copy(values)
         array = as_array(tensor)
@@ -41,7 +42,7 @@ def peel(values: Any = None, step: int = -1) -> Widget:
     return Widget(
         title,
         paint,
-        values=Text("Values", typed, read, examples=EXAMPLES),
+        values=Text(phrase("Values"), typed, read, examples=EXAMPLES),
         step=lambda values: Stepper(values.ndim, step),
     )
 
@@ -63,7 +64,7 @@ def as_array(tensor: Any) -> np.ndarray:
 def read(text: str) -> np.ndarray:
     values = parse.nested(text)
     if problem := unevenness(values):
-        raise parse.InputError(f"This is not a tensor, so it has no shape. {problem}")
+        raise parse.InputError(sentences(tr("This is not a tensor, so it has no shape."), problem))
     return as_array(as_tensor(values))
 
 
@@ -72,7 +73,12 @@ def paint(values: np.ndarray, step: int) -> draw.Picture:
     for axis in range(values.ndim):
         is_inside_nothing = 0 in values.shape[:axis]  # an empty list has no first item to open
         found = (
-            heading(axis, f"length {values.shape[axis]}, though no item is there to show it")
+            heading(
+                axis,
+                tr(
+                    "length {length}, though no item is there to show it", length=values.shape[axis]
+                ),
+            )
             if is_inside_nothing
             else layer(values[(0,) * axis], axis)
         )
@@ -86,7 +92,8 @@ def known(values: np.ndarray, axes: int) -> draw.Drawing:
 
 
 def heading(axis: int, words: str) -> draw.Drawing:
-    return draw.text(f"axis {axis}: {words}", size=12, colour=draw.axis_colour(axis), bold=True)
+    line = tr("axis {axis}: {finding}", axis=axis, finding=words)
+    return draw.text(line, size=12, colour=draw.axis_colour(axis), bold=True)
 
 
 def layer(outer: np.ndarray, axis: int) -> draw.Drawing:
@@ -96,9 +103,20 @@ def layer(outer: np.ndarray, axis: int) -> draw.Drawing:
         words = draw.code(fitted(outer[at, ...], axis + 1, ROOM / min(len(outer), 2) - 20))
         is_next = at == 0 and outer.ndim > 1
         boxes.append(draw.box(words, colour=colour, tint=0.08, pad=5, weight=1 + 1.5 * is_next))
-    opened = "the first item" if axis else "the outer brackets"
+    if axis:
+        found = trn(
+            "{count:,} item inside the first item",
+            "{count:,} items inside the first item",
+            len(outer),
+        )
+    else:
+        found = trn(
+            "{count:,} item inside the outer brackets",
+            "{count:,} items inside the outer brackets",
+            len(outer),
+        )
     return draw.column(
-        heading(axis, f"{draw.count(len(outer), 'item')} inside {opened}"),
+        heading(axis, found),
         draw.flow(*boxes, "⋯" if len(outer) > MOST_ITEMS else None, gap=6, width=ROOM),
         gap=3,
         align="start",
@@ -129,20 +147,30 @@ def written(values: np.ndarray, axis: int, most: int) -> list[draw.Span]:
 
 def story(values: np.ndarray, step: int) -> str:
     if not values.ndim:
-        return "A scalar has no brackets to peel, so its shape is empty: `()`."
+        return tr("A scalar has no brackets to peel, so its shape is empty: `()`.")
     if not step:
-        return (
-            f"The rank is {values.ndim}, so the shape has {draw.count(values.ndim, 'blank')} to "
-            "fill. Press **Next** to take off the outer brackets."
+        return sentences(
+            trn(
+                "The rank is {count}, so the shape has {count} blank to fill.",
+                "The rank is {count}, so the shape has {count} blanks to fill.",
+                values.ndim,
+            ),
+            tr("Press **Next** to take off the outer brackets."),
         )
-    found = f"Axis {step - 1} has length **{values.shape[step - 1]}**."
-    if step < values.ndim and 0 in values.shape[:step]:
-        return f"{found} There is no item to open, but the tensor still knows its other lengths."
-    if step < values.ndim and values.shape[step - 1] == 1:
-        return f"{found} Its one item is the next to open."
-    if step < values.ndim:
-        return f"{found} Its items all have the same shape, so we need only open the first."
-    return (
-        f"{found} No brackets are left, so the shape is `{values.shape}`: "
-        f"{draw.count(values.size, 'value')} in all."
-    )
+    found = tr("Axis {axis} has length **{length}**.", axis=step - 1, length=values.shape[step - 1])
+    return sentences(found, what_next(values, step))
+
+
+def what_next(values: np.ndarray, step: int) -> str:
+    if step == values.ndim:
+        return trn(
+            "No brackets are left, so the shape is `{shape}`: {count:,} value in all.",
+            "No brackets are left, so the shape is `{shape}`: {count:,} values in all.",
+            values.size,
+            shape=values.shape,
+        )
+    if 0 in values.shape[:step]:
+        return tr("There is no item to open, but the tensor still knows its other lengths.")
+    if values.shape[step - 1] == 1:
+        return tr("Its one item is the next to open.")
+    return tr("Its items all have the same shape, so we need only open the first.")

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
 from tutorlib.views.draw.images import levels
 from tutorlib.views.draw.words import in_full
@@ -29,16 +30,21 @@ def pixels(images: Any = None) -> Widget:
     is_real = batch.dtype.is_floating or batch.dtype.is_integer
     if batch.ndim != 3 or 0 in batch.shape.as_list() or not is_real:
         raise ValueError(
-            "A batch of grey pictures holds numbers and has shape (pictures, rows, columns), but "
-            f"this has dtype {batch.dtype.name} and shape {batch.shape}."
+            tr(
+                "A batch of grey pictures holds numbers and has shape (pictures, rows, columns), "
+                "but "
+                "this has dtype {dtype} and shape {shape}.",
+                dtype=batch.dtype.name,
+                shape=batch.shape,
+            )
         )
     pictures, rows, columns = batch.shape.as_list()
     return Widget(
-        "Find a pixel",
+        phrase("Find a pixel"),
         partial(paint, batch, levels(batch)),
-        picture=Slider("Picture (axis 0)", min(3, pictures - 1), 0, pictures - 1),
-        row=Slider("Row (axis 1)", rows // 8, 0, rows - 1),
-        column=Slider("Column (axis 2)", columns * 5 // 8, 0, columns - 1),
+        picture=Slider(phrase("Picture (axis 0)"), min(3, pictures - 1), 0, pictures - 1),
+        row=Slider(phrase("Row (axis 1)"), rows // 8, 0, rows - 1),
+        column=Slider(phrase("Column (axis 2)"), columns * 5 // 8, 0, columns - 1),
     )
 
 
@@ -54,7 +60,9 @@ def paint(batch: Any, scale: dict[str, float], picture: int, row: int, column: i
     address = [draw.Span("images[")]
     for axis, at in enumerate((picture, row, column)):
         address += [draw.Span(str(at), draw.axis_colour(axis), bold=True), draw.Span(", ")]
-    heading = draw.code([*address[:-1], draw.Span(f"] is {value}")], size=16)
+    heading = draw.code(
+        [*address[:-1], "] ", tr("is {value}", context="after an expression", value=value)], size=16
+    )
     return captioned(
         draw.column(
             draw.row(strip(batch, scale, picture), shape_label(batch.shape.as_list(), 13)),
@@ -63,8 +71,14 @@ def paint(batch: Any, scale: dict[str, float], picture: int, row: int, column: i
             gap=12,
             align="start",
         ),
-        f"Picture {picture}, row {row} from the top, column {column} from the left: **{value}**. "
-        "The greater the number, the brighter the pixel.",
+        tr(
+            "Picture {picture}, row {row} from the top, column {column} from the left: "
+            "**{value}**. The greater the number, the brighter the pixel.",
+            picture=picture,
+            row=row,
+            column=column,
+            value=value,
+        ),
     )
 
 

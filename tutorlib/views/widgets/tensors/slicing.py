@@ -5,10 +5,17 @@ from itertools import islice, product
 from typing import Any
 
 from tutorlib import tf
+from tutorlib.language import phrase, sentences, tr, trn
 from tutorlib.views import draw, parse
 from tutorlib.views.draw.images import levels
 from tutorlib.views.shell import Text, Widget
-from tutorlib.views.widgets._tensors import captioned, is_picture, own_copy
+from tutorlib.views.widgets._tensors import (
+    axis_name,
+    captioned,
+    is_picture,
+    own_copy,
+    require_picture,
+)
 
 EXAMPLE = [[[1, 2, 3], [4, 5, 6]], [[7, 8, 9], [10, 11, 12]]]
 SUGGESTIONS = ["0", "0:1", "-1", "::-1", "0, 1", ":, 0", ":, 0:1", "..., -1", "0, 1, 1"]
@@ -24,18 +31,15 @@ def slicing(values: Any = EXAMPLE, index: str = "0", as_picture: bool = False) -
     """
     tensor = own_copy(values)
     if not tensor.ndim:
-        raise ValueError("A scalar has no axes to index. Give a tensor of rank 1 or more.")
-    if as_picture and not is_picture(tensor):
-        raise ValueError(
-            "A picture holds numbers and has shape (rows, columns) or (rows, columns, 3), but "
-            f"this has dtype {tensor.dtype.name} and shape {tensor.shape}."
-        )
+        raise ValueError(tr("A scalar has no axes to index. Give a tensor of rank 1 or more."))
+    if as_picture:
+        require_picture(tensor)
     read = partial(spelt_out, tensor.shape.as_list())
     examples = [text for text in SUGGESTIONS if suits(read, text)]
     return Widget(
-        "Pick out a slice",
+        phrase("Pick out a slice"),
         partial(paint, tensor, as_picture),
-        index=Text("Index", index, read, examples=examples),
+        index=Text(phrase("Index"), index, read, examples=examples),
     )
 
 
@@ -51,24 +55,35 @@ def spelt_out(shape: list[int], text: str) -> list[tuple[int | None, Any]]:
     """Each part of the index beside the axis it works on, with a `:` for every axis left out."""
     parts = list(parse.index(text))
     if parts.count(...) > 1:
-        raise parse.InputError("An index may have only one `...`.")
+        raise parse.InputError(tr("An index may have only one `...`."))
     named = sum(part is not ... and part is not None for part in parts)
     if named > len(shape):
-        axes = draw.count(len(shape), "axis", "axes")
-        raise parse.InputError(f"That indexes {named} axes, but this tensor has only {axes}.")
+        raise parse.InputError(
+            trn(
+                "That indexes {named} axes, but this tensor has only {count} axis.",
+                "That indexes {named} axes, but this tensor has only {count} axes.",
+                len(shape),
+                named=named,
+            )
+        )
     if parts.count(None) > 3:
-        raise parse.InputError("There is room here for 3 new axes, and no more.")
+        raise parse.InputError(tr("There is room here for 3 new axes, and no more."))
     at = parts.index(...) if ... in parts else len(parts)
     parts[at : at + 1] = [slice(None)] * (len(shape) - named)
     numbers = iter(range(len(shape)))
     paired = [(NEW if part is None else next(numbers), part) for part in parts]
     for axis, part in paired:
         if isinstance(part, slice) and part.step == 0:
-            raise parse.InputError("A step of 0 would never get anywhere.")
+            raise parse.InputError(tr("A step of 0 would never get anywhere."))
         if axis is not NEW and isinstance(part, int) and not -shape[axis] <= part < shape[axis]:
             raise parse.InputError(
-                f"Axis {axis} has length {shape[axis]}, so it has no position {part}. "
-                "Positions count from 0."
+                tr(
+                    "Axis {axis} has length {length}, so it has no position {part}. "
+                    "Positions count from 0.",
+                    axis=axis,
+                    length=shape[axis],
+                    part=part,
+                )
             )
     return paired
 
@@ -101,7 +116,10 @@ def paint(tensor: Any, as_picture: bool, index: list[tuple[int | None, Any]]) ->
         draw.column(
             draw.flow(before, draw.row(draw.arrow(), after)), account, gap=14, align="start"
         ),
-        f"The result has shape `{result.shape}`. A number removes its axis, and a slice keeps it.",
+        sentences(
+            tr("The result has shape `{shape}`.", shape=result.shape),
+            tr("A number removes its axis, and a slice keeps it."),
+        ),
     )
 
 
@@ -125,15 +143,15 @@ def as_typed(part: Any) -> str:
 def fate(tensor: Any, axis: int | None, part: Any) -> list[draw.Drawing]:
     """What one part of the index does to its axis, as a row of a table."""
     if axis is NEW:
-        name, effect = "new", "adds an axis of length 1"
+        effect = tr("adds an axis of length 1")
     elif isinstance(part, int):
-        name, effect = f"axis {axis}", f"takes position {part % tensor.shape[axis]}: the axis goes"
+        effect = tr("takes position {position}: the axis goes", position=part % tensor.shape[axis])
     else:
-        kept = len(positions(tensor.shape[axis], part))
-        order = ", backwards" * ((part.step or 1) < 0)
-        name, effect = (
-            f"axis {axis}",
-            f"keeps {kept} of {tensor.shape[axis]}{order}: the axis stays",
-        )
+        forwards = phrase("keeps {kept} of {length}: the axis stays")
+        backwards = phrase("keeps {kept} of {length}, backwards: the axis stays")
+        length = tensor.shape[axis]
+        kept = len(positions(length, part))
+        effect = tr(backwards if (part.step or 1) < 0 else forwards, kept=kept, length=length)
+    name = tr("new", context="an axis that an index adds") if axis is NEW else axis_name(axis)
     look: dict[str, Any] = {"size": 13, "colour": colour_of(axis), "bold": True}
     return [draw.text(name, **look), draw.code(as_typed(part), **look), draw.text(effect, size=13)]
