@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tutorlib import __version__
+from tutorlib.language import speak, speaking, spoken, tr
 
 _FOLDER_HELP = "your folder of lessons (default: this one, or tutorlib-lessons inside it)"
 
@@ -18,9 +19,20 @@ def _start(args: argparse.Namespace) -> None:
     if {"-h", "--help"} & set(args.rest):
         args.parser.print_help()
         return
-    folder, options = lab.folder_and_options(args.rest)
-    print(*prepare(folder), sep="\n", flush=True)
+    ours = argparse.ArgumentParser("tutorlib start", add_help=False, allow_abbrev=False)
+    ours.add_argument("--language", metavar="CODE")
+    asked, rest = ours.parse_known_args(args.rest)
+    folder, options = lab.folder_and_options(rest)
+    print(*prepare(folder, asked.language), sep="\n", flush=True)
     lab.open_lab(folder, options)
+
+
+def _speak_as_in(folder: Path) -> Path:
+    """A learner's commands answer in the language of their lessons."""
+    from tutorlib.workspace.folder import language_in
+
+    speak(language_in(folder))
+    return folder
 
 
 def _progress(args: argparse.Namespace) -> None:
@@ -30,7 +42,7 @@ def _progress(args: argparse.Namespace) -> None:
     from tutorlib.exercises.progress import clock
     from tutorlib.workspace.folder import find_folder
 
-    folder = find_folder(args.folder)
+    folder = _speak_as_in(find_folder(args.folder))
     if not folder.is_dir():
         raise CourseError(f"there is no folder {folder}")
     if not (any(folder.glob("*.ipynb")) or (folder / progress.FILE_NAME).exists()):
@@ -53,10 +65,10 @@ def _bundle(args: argparse.Namespace) -> None:
     from tutorlib.exercises.keeping.restore import settle
     from tutorlib.workspace.folder import find_folder
 
-    folder = find_folder(args.folder)
+    folder = _speak_as_in(find_folder(args.folder))
     settle(folder)
     content, summary = bundle.pack(folder)
-    print(f"Saved {bundle.save(content, args.out or Path())}\n{summary}")
+    print(tr("Saved {file}", file=bundle.save(content, args.out or Path())), summary, sep="\n")
 
 
 def _restore(args: argparse.Namespace) -> int:
@@ -67,15 +79,17 @@ def _restore(args: argparse.Namespace) -> int:
     folder = find_folder(args.folder)
     if args.folder is None and not any(folder.glob("*.ipynb")):
         folder = DEFAULT_FOLDER
-    done = restore(bundle.unpack(args.bundle, str(args.bundle)), folder)
-    for line in [*(f"Restored {path}" for path in done.written), *done.notes]:
+    done = restore(bundle.unpack(args.bundle, str(args.bundle)), _speak_as_in(folder))
+    for line in [*(tr("Restored {file}", file=path) for path in done.written), *done.notes]:
         print(line)
     if done.written:
-        print("If one of these is open, choose File > Reload Notebook from Disk before you save.")
+        print(
+            tr("If one of these is open, choose File > Reload Notebook from Disk before you save.")
+        )
     for failure in done.failures:
         print(f"tutorlib: {failure}", file=sys.stderr)
     if not done.failures:
-        print(f"Your work is in {folder.resolve()}")
+        print(tr("Your work is in {folder}", folder=folder.resolve()))
     return 1 if done.failures else 0
 
 
@@ -143,9 +157,10 @@ def _parser() -> argparse.ArgumentParser:
     start = subparsers.add_parser(
         "start",
         help="open the course in JupyterLab",
-        usage="tutorlib start [DIR] [JupyterLab options]",
+        usage="tutorlib start [DIR] [--language CODE] [JupyterLab options]",
         description="Put the current lessons in DIR (default: tutorlib-lessons), keeping all that "
-        "you typed, and open JupyterLab there. Options such as --port 9000 go to JupyterLab.",
+        "you typed, and open JupyterLab there. --language zh changes them to Chinese, and "
+        "--language en back to English. Options such as --port 9000 go to JupyterLab.",
         prefix_chars="\0",  # so that every option is passed on
         add_help=False,
     )
@@ -222,7 +237,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal may not have every character
     try:
-        return args.run(args) or 0
+        with speaking(spoken()):  # a command may change it
+            return args.run(args) or 0
     except (CourseError, OSError) as error:
         print(f"tutorlib: {error}", file=sys.stderr)
         return 1

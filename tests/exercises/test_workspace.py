@@ -84,7 +84,7 @@ def test_work_travels_in_a_bundle_and_nothing_is_lost():
 
 def test_work_done_in_the_shipped_folder_itself_is_not_replaced(monkeypatch):
     main(["start", "checkout"])
-    monkeypatch.setattr(editions, "shipped_lessons", lambda: Path("checkout"))
+    monkeypatch.setattr(editions, "shipped_lessons", lambda language="en": Path("checkout"))
     type_into(Path("checkout", FIRST), "mine = 1")
     main(["restore", zipped(MANIFEST | {FIRST: "{}"}), "checkout"])
     assert b"mine = 1" in Path("checkout", FIRST).read_bytes()

@@ -16,7 +16,7 @@ def release(tmp_path, monkeypatch):
     def release(notebook, version, name=FIRST):
         shipped = tmp_path / "shipped" / version
         dump(notebook, shipped / name)
-        monkeypatch.setattr(editions, "shipped_lessons", lambda: shipped)
+        monkeypatch.setattr(editions, "shipped_lessons", lambda language="en": shipped)
         monkeypatch.setattr(editions, "__version__", version)
         return shipped
 

@@ -90,7 +90,7 @@ def test_a_cell_that_needs_a_dropped_name_is_noted_once_and_stops_nothing(folder
         by_id(lesson)["last"]["source"] = f"kept = {version}"
         release(lesson, version)
         prepare(folder)
-        note = merge.NAMES_GONE.format("`scores`")
+        note = f"*{merge.NAMES_GONE.format(names='`scores`')}*"
         assert texts(path)[-4:] == [f"kept = {version}", "print(kept)", note, "print(scores)"]
         tags = [each["metadata"].get("tags") for each in load(path)["cells"][-3:]]
         assert tags == [None, None, ["raises-exception"]]
@@ -101,7 +101,8 @@ def test_only_the_latest_starter_is_shown_above_an_answer(folder, path, lesson, 
     for version, changed in [("1.1", "answer-bill"), ("1.2", "answer-bill"), ("1.3", "cell-1")]:
         release(reworded(lesson, changed, f"\n# {version}"), version)
         prepare(folder)
-        note = merge.NEW_STARTER.format(by_id(lesson)["answer-bill"]["source"])
+        starter = by_id(lesson)["answer-bill"]["source"]
+        note = f"*{merge.NEW_STARTER}*\n\n````python\n{starter}\n````"
         assert texts(path)[texts(path).index(MINE) - 1] == note
         assert len(texts(path)) == len(lesson["cells"]) + 1
 
@@ -116,7 +117,7 @@ def test_an_edit_replaces_its_cell_unless_that_changed_too(folder, path, lesson,
     prepare(folder)
     expected = [each["source"] for each in lesson["cells"]]
     expected[8] = "prices + 2"
-    expected[6:6] = [merge.BOTH_CHANGED, mine]
+    expected[6:6] = [f"*{merge.BOTH_CHANGED}*", mine]
     assert texts(path) == expected
 
 

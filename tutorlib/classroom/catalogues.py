@@ -11,7 +11,7 @@ import polib
 
 from tutorlib.exercises.course import Course, CourseError, catalogue_file
 from tutorlib.language import ENGLISH
-from tutorlib.language.catalogue import library_file
+from tutorlib.language.catalogue import library_file, read
 from tutorlib.language.marked import library_messages
 from tutorlib.language.messages import Message, Say
 from tutorlib.language.proofreading import faults
@@ -25,8 +25,7 @@ class CatalogueFile:
     messages: Callable[[], Found]
 
     def stored(self) -> polib.POFile:
-        text = self.path.read_text("utf-8-sig") if self.path.exists() else ""
-        return polib.pofile(text, encoding="utf-8", wrapwidth=0)
+        return read(self.path)
 
     def wanted(self) -> dict[tuple[str, str], polib.POEntry]:
         """An empty entry for each message of the English."""

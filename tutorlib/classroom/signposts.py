@@ -1,6 +1,5 @@
 """The Markdown that the build adds to a lesson, to say where the learner is and where to go."""
 
-import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
@@ -8,6 +7,7 @@ from tutorlib.exercises.cards import GREY, inline
 from tutorlib.exercises.course import SECTION, Course, Lesson
 from tutorlib.exercises.script import Note, Piece
 from tutorlib.language import listed, phrase, sentences, tr
+from tutorlib.language.markdown import KEPT_ANCHOR, anchor
 
 _NOTE_TITLES = {"symbols": phrase("∑ In symbols"), "python": "Python", "note": phrase("✎ Note")}
 _PAGE_TITLES = phrase("Articles"), phrase("Cheat sheet"), phrase("Glossary")  # our own course's
@@ -58,15 +58,9 @@ def detour(needs: Sequence[str], rest: Sequence[Piece], course: Course) -> str:
     prose = "".join(piece for piece in rest if isinstance(piece, str))
     if not (section := SECTION.search(prose)):
         return sentences(text, tr("If you are on the short route, this lesson is done."))
-    heading = re.sub(r"[`*]", "", section[1]).strip().replace(" ", "-")
-    anchor = quote(heading, safe="!$&'+,/:;=?@")  # JupyterLab looks for it without decoding it
-    return sentences(
-        text,
-        tr(
-            "If you are on the short route, go on to {section}.",
-            section=f"[{section[1].strip()}](#{anchor})",
-        ),
-    )
+    target = quote(anchor(section[1]), safe="!$&'+,/:;=?@")  # JupyterLab does not decode it
+    link = f"[{KEPT_ANCHOR.sub('', section[1]).strip()}](#{target})"
+    return sentences(text, tr("If you are on the short route, go on to {section}.", section=link))
 
 
 def links(lesson: Lesson, course: Course) -> str:

@@ -268,8 +268,9 @@ def require_language(language: str) -> None:
 
 def language_opened(code: str) -> str:
     """The language in which a notebook's code opens its lesson."""
-    call = re.search(r"""(?m)^[^#\n]*\bopen_lesson\([^)]*language *= *["']([\w-]+)["']""", code)
-    return call[1] if call else ENGLISH
+    calls = re.findall(r"(?m)^[^#\n]*\bopen_lesson\(([^)]*)", code)
+    named = re.search(r"""language *= *["'](\w+)["']""", calls[-1] if calls else "")
+    return named[1] if named else ENGLISH
 
 
 def lessons_opened(code: str) -> list[str]:

@@ -16,11 +16,20 @@ class UnknownLanguage(ValueError):
     """tutorlib has no catalogue for this language."""
 
 
+def read(path: Path) -> polib.POFile:
+    """Empty if there is no such file."""
+    try:
+        text = path.read_text("utf-8-sig") if path.exists() else ""
+        return polib.pofile(text, encoding="utf-8", wrapwidth=0)
+    except (OSError, UnicodeDecodeError) as error:
+        raise OSError(f"{path} cannot be read as a catalogue in UTF-8: {error}") from None
+
+
 class Catalogue:
     """A message that the file lacks, or marks as doubtful, stays in English."""
 
     def __init__(self, path: Path) -> None:
-        file = polib.pofile(path.read_text("utf-8-sig") if path.exists() else "", encoding="utf-8")
+        file = read(path)
         self._entries = {(it.msgid, it.msgctxt or ""): it for it in file.translated_entries()}
         rule = re.search(r"plural=([^;]+)", file.metadata.get("Plural-Forms", ""))
         self._form_for = gettext.c2py(rule[1] if rule else "n != 1")

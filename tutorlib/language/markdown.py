@@ -3,6 +3,7 @@
 import ast
 import re
 from functools import partial
+from html import escape, unescape
 
 from tutorlib.language.messages import Say, said
 from tutorlib.language.python import with_comments_translated
@@ -14,6 +15,7 @@ _BLOCK = re.compile(
       | ^(?P<paragraph>[ ]*\S[^\n]* (?:\n(?!```|\|)[ ]*\S[^\n]*)*)""",
     re.MULTILINE | re.DOTALL | re.VERBOSE,
 )
+KEPT_ANCHOR = re.compile(r' <span id="([^"]*)"></span>')
 _STARTS_A_LINE = re.compile(r"\n(?= *(?:[-*] |\d+\. |>|#))")
 _TABLE_CELL = re.compile(r"(?<=\| )(?:`[^`]*`|\\\||[^|\n])+?(?= +\|)")
 
@@ -36,7 +38,19 @@ def _block(say: Say, note: str, block: re.Match[str]) -> str:
     lines = _STARTS_A_LINE.split(re.sub(r"(?<=[^>\n])\n> (?![-*] |\d+\. )", " ", block[0]))
     message = "\n".join(line[: len(line) - len(line.lstrip())] + unwrapped(line) for line in lines)
     translation = said(say, message, note)
-    return block[0] if translation == message else translation
+    if translation == message:
+        return block[0]
+    # Links keep the English anchors, since JupyterLab cannot follow one that has other letters.
+    return translation + f' <span id="{escape(anchor(message))}"></span>' * message.startswith(
+        "## "
+    )
+
+
+def anchor(heading: str) -> str:
+    """What follows the # in a link to this heading, whether or not it has been translated."""
+    if kept := KEPT_ANCHOR.search(heading):
+        return unescape(kept[1])
+    return re.sub(r"^#+ |[`*]", "", heading).strip().replace(" ", "-")
 
 
 def _is_python(code: str) -> bool:

@@ -22,10 +22,16 @@ def _explain(shell: Any, result: Any) -> None:
     if result and isinstance(result.error_in_exec, NameError) and is_unopened and _is_in_a_lesson():
         from tutorlib.exercises import cards
         from tutorlib.exercises.checker import present
+        from tutorlib.exercises.keeping.editions import language_at
+        from tutorlib.language import ENGLISH, speaking, tr
         from tutorlib.views.shell.live import HOW_TO_WAKE
 
-        advice = f"Python forgets everything each time it starts. To catch up, {HOW_TO_WAKE}"
-        present(cards.box(cards.BLUE, "Run the first cell first", cards.words(advice)))
+        with speaking(language_at(Path(os.environ["JPY_SESSION_NAME"])) or ENGLISH):
+            advice = tr(
+                "Python forgets everything each time it starts. To catch up, {steps}",
+                steps=tr(HOW_TO_WAKE),
+            )
+            present(cards.box(cards.BLUE, tr("Run the first cell first"), cards.words(advice)))
 
 
 def load_ipython_extension(shell: Any) -> None:

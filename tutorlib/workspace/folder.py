@@ -1,15 +1,18 @@
 """A learner's own folder of lessons."""
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from tutorlib.exercises.course import CourseError, require_language
 from tutorlib.exercises.keeping.assignment import assignments_in, newest_copy
-from tutorlib.exercises.keeping.editions import Editions, shipped
+from tutorlib.exercises.keeping.editions import Editions, language_at, shipped
 from tutorlib.exercises.keeping.files import write_whole
 from tutorlib.exercises.keeping.restore import settle_for_good
 from tutorlib.exercises.keeping.upgrade import upgrade
 from tutorlib.exercises.progress import FILE_NAME as PROGRESS_FILE
+from tutorlib.language import ENGLISH, listed, speaking, tr
 
 DEFAULT_FOLDER = Path("tutorlib-lessons")
 
@@ -38,14 +41,14 @@ def find_folder(given: Path | None) -> Path:
     return DEFAULT_FOLDER if not is_here and DEFAULT_FOLDER.is_dir() else Path()
 
 
-def copy_missing(folder: Path) -> list[Path]:
+def copy_missing(folder: Path, language: str | None = None) -> list[Path]:
     """Copy the notebooks that `folder` lacks, and return them. Nothing is overwritten."""
-    return _copy_missing(Editions(folder))
+    return _copy_missing(Editions(folder, language=language))
 
 
 def _copy_missing(editions: Editions) -> list[Path]:
     copied = []
-    for name, source in shipped().items():
+    for name, source in shipped(editions.language).items():
         if not os.path.lexists(target := editions.folder / name):
             current = editions.current.get(name)
             write_whole(target, current.fresh_copy() if current else source.read_bytes())
@@ -55,22 +58,46 @@ def _copy_missing(editions: Editions) -> list[Path]:
     return copied
 
 
-def prepare(folder: Path) -> list[str]:
+def language_in(folder: Path) -> str:
+    """That of the notebook which opens first."""
+    return language_at(folder / first_notebook(folder)) or ENGLISH
+
+
+def prepare(folder: Path, language: str | None = None) -> list[str]:
     """Give `folder` every lesson, up to date. Returns what to tell the learner, line by line."""
-    if is_a_release(folder):
-        copies = [newest_copy(folder / name).name for name in assignments_in(folder)]
-        return [f"Your assignment is in {folder.resolve()}: {', '.join(copies)}"]
+    if language:
+        require_language(language)
+    with speaking(language or language_in(folder)):
+        if is_a_release(folder):
+            copies = listed(newest_copy(folder / name).name for name in assignments_in(folder))
+            return [
+                tr("Your assignment is in {folder}: {files}", folder=folder.resolve(), files=copies)
+            ]
+        if language and shipped(language).keys() != shipped().keys():
+            raise CourseError(
+                f"these lessons are not built: run tutorlib build --language {language}"
+            )
+        return list(_bring_up_to_date(folder, language))
+
+
+def _bring_up_to_date(folder: Path, language: str | None) -> Iterator[str]:
     settled = settle_for_good(folder)
-    editions = Editions(folder)
+    editions = Editions(folder, language=language)
     copied = _copy_missing(editions)
     done = upgrade(editions)
-    counts = f"{len(copied)} notebooks added, {len(done.replaced) + len(done.merged)} updated"
-    return [
-        f"Your lessons are in {folder.resolve()} ({counts}).",
-        *(f"  {path.name}: your restored work was saved over, and is back." for path in settled),
-        *(
-            f"  {name}: your work is in the new lesson. The old file is {old.relative_to(folder)}"
-            for name, old in done.merged.items()
-        ),
-        *(f"  {name} was left as it is: {reason}." for name, reason in done.left.items()),
-    ]
+    yield tr(
+        "Your lessons are in {folder} ({added} notebooks added, {updated} updated).",
+        folder=folder.resolve(),
+        added=len(copied),
+        updated=len(done.replaced) + len(done.merged),
+    )
+    for path in settled:
+        yield "  " + tr("{name}: your restored work was saved over, and is back.", name=path.name)
+    for name, old in done.merged.items():
+        yield "  " + tr(
+            "{name}: your work is in the new lesson. The old file is {old}",
+            name=name,
+            old=old.relative_to(folder),
+        )
+    for name, reason in done.left.items():
+        yield "  " + tr("{name} was left as it is: {reason}.", name=name, reason=reason)

@@ -1,18 +1,22 @@
 """JupyterLab, opened on a learner's folder."""
 
+import json
 import os
 import sysconfig
-from collections.abc import Sequence
-from contextlib import suppress
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from tutorlib.exercises.course import CourseError
-from tutorlib.workspace.folder import DEFAULT_FOLDER, first_notebook, is_a_release
+from tutorlib.language import ENGLISH
+from tutorlib.workspace.folder import DEFAULT_FOLDER, first_notebook, is_a_release, language_in
 
 _NEWS_PLUGIN = "@jupyterlab/apputils-extension:announcements"
+_LANGUAGE_PLUGIN = "@jupyterlab/translation-extension:plugin"
 
 
 def folder_and_options(arguments: Sequence[str]) -> tuple[Path, list[str]]:
@@ -47,6 +51,23 @@ def _without_news(_handler: Any, page: dict[str, Any]) -> dict[str, Any]:
     return page | {"disabledExtensions": [*page.get("disabledExtensions", []), _NEWS_PLUGIN]}
 
 
+@contextmanager
+def _menus_in(language: str) -> Iterator[None]:
+    """A default, for a server that is set up meanwhile. The learner's own settings outrank it."""
+    if language == ENGLISH:
+        yield
+        return
+    from tutorlib.language.catalogue import of_the_library
+
+    defaults = {_LANGUAGE_PLUGIN: {"locale": of_the_library(language).locale}}
+    with tempfile.TemporaryDirectory() as settings:
+        (file := Path(settings, "labconfig", "default_setting_overrides.json")).parent.mkdir()
+        file.write_text(json.dumps(defaults), encoding="utf-8")
+        others = os.environ.get("JUPYTER_CONFIG_PATH")
+        os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, [others, settings]))
+        yield
+
+
 def open_lab(folder: Path, options: Sequence[str]) -> None:
     from jupyter_core.application import NoStart
     from jupyterlab.labapp import LabApp
@@ -60,10 +81,11 @@ def open_lab(folder: Path, options: Sequence[str]) -> None:
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     # A login shell would set PATH afresh. The learner's Jupyter settings outrank this one.
     terminal = {} if os.name == "nt" else {"shell_command": [os.environ.get("SHELL") or "sh"]}
-    server = LabApp.initialize_server(
-        lab_arguments(folder, options),
-        terminado_settings=terminal,
-        tornado_settings={"page_config_hook": _without_news},
-    )
+    with _menus_in(language_in(folder)):
+        server = LabApp.initialize_server(
+            lab_arguments(folder, options),
+            terminado_settings=terminal,
+            tornado_settings={"page_config_hook": _without_news},
+        )
     with suppress(NoStart):  # an option such as --generate-config has done its job
         server.start()

@@ -13,17 +13,19 @@ from tutorlib.core.platform import IN_BROWSER
 from tutorlib.exercises import bundle, cards
 from tutorlib.exercises.course import CourseError
 from tutorlib.exercises.keeping.restore import Restored, restore, settle
+from tutorlib.language import phrase, tr
 
-_TITLE = "Bring back your work"
-_SUCCESS = cards.GREEN, "✓ Your work is back"
+_TITLE = phrase("Bring back your work")
 _WATCH_SECONDS = 0.5
-_ASK = f"Choose the `{bundle.FILE_NAME}` that you saved. Nothing that is here will be lost."
-_TOO_LARGE = "If it is over 10 MB, drag it into the file list instead, and run this cell again."
-_RELOAD = (
+_ASK = phrase("Choose the `{file}` that you saved. Nothing that is here will be lost.")
+_TOO_LARGE = phrase(
+    "If it is over 10 MB, drag it into the file list instead, and run this cell again."
+)
+_RELOAD = phrase(
     "To see it in a lesson that is open, such as this one, choose "
     "**File ▸ Reload Notebook from Disk**."
 )
-_FILE_CHANGED = (
+_FILE_CHANGED = phrase(
     "If Jupyter says that the file has changed, choose **Reload from Disk** (or **Revert**). But "
     "if you have typing that is not saved, choose **Overwrite** and then reload: you keep both."
 )
@@ -31,22 +33,27 @@ _FILE_CHANGED = (
 
 def chooser(folder: Path | None) -> cards.Card | cards.Live:
     """With no folder, only what a lesson shows before it is run."""
-    still = cards.box(cards.BLUE, _TITLE, cards.words("Run this cell to choose your zip."))
+    still = cards.box(cards.BLUE, tr(_TITLE), cards.words(tr("Run this cell to choose your zip.")))
     if folder and IN_BROWSER:  # the site's page does it, and can stop other tabs meanwhile
-        ask = cards.words(_ASK), cards.link("Choose your zip", "#restore-my-work")
-        return cards.box(cards.BLUE, _TITLE, *ask)
+        ask = (
+            cards.words(tr(_ASK, file=bundle.FILE_NAME)),
+            cards.link(tr("Choose your zip"), "#restore-my-work"),
+        )
+        return cards.box(cards.BLUE, tr(_TITLE), *ask)
     return still if folder is None else cards.Live(Chooser(folder).widget, still)
 
 
 def _outcome(done: Restored, folder: Path) -> cards.Card:
-    colour, title = (cards.AMBER, "Not all of it is back") if done.failures else _SUCCESS
+    colour, title = cards.GREEN, tr("✓ Your work is back")
+    if done.failures:
+        colour, title = cards.AMBER, tr("Not all of it is back")
     lines = [*done.failures, *done.notes]  # they hold file names, which are not Markdown
     notes = [cards.Card(Markup("<div>{}</div>").format(line), line) for line in lines]
     if not done.written:
-        already = None if done.failures else cards.words("Its notebooks were here already.")
+        already = None if done.failures else cards.words(tr("Its notebooks were here already."))
         return cards.box(colour, title, already, *notes)
     names = "\n".join(path.relative_to(folder).as_posix() for path in done.written)
-    advice = cards.words(_RELOAD), cards.words(_FILE_CHANGED, quiet=True)
+    advice = cards.words(tr(_RELOAD)), cards.words(tr(_FILE_CHANGED), quiet=True)
     return cards.box(colour, title, cards.code(names), *notes, *advice)
 
 
@@ -58,16 +65,18 @@ class Chooser:
         self._saved_at: dict[Path, float] = {}
         self._watching = False
         wide = {"width": "auto"}
-        self.upload = ipywidgets.FileUpload(description="Choose your zip", layout=wide)
+        self.upload = ipywidgets.FileUpload(description=tr("Choose your zip"), layout=wide)
         self.upload.observe(self._chosen, "value")
         # Jupyter takes about 10 MB through a button. A larger zip can be put in the file list.
         buttons = [self.upload]
         for path in filter(bundle.is_bundle, sorted(folder.glob("*.zip"))):
             label = path.name.encode(errors="replace").decode()
-            buttons.append(ipywidgets.Button(description=f"Restore {label}", layout=wide))
+            buttons.append(
+                ipywidgets.Button(description=tr("Restore {file}", file=label), layout=wide)
+            )
             buttons[-1].on_click(partial(self._restore, path, label))
-        ask = cards.words(_ASK), cards.words(_TOO_LARGE, quiet=True)
-        self.card = ipywidgets.HTML(str(cards.box(cards.BLUE, _TITLE, *ask).html))
+        ask = cards.words(tr(_ASK, file=bundle.FILE_NAME)), cards.words(tr(_TOO_LARGE), quiet=True)
+        self.card = ipywidgets.HTML(str(cards.box(cards.BLUE, tr(_TITLE), *ask).html))
         row = ipywidgets.HBox(buttons, layout={"flex_flow": "row wrap"})
         self.widget = ipywidgets.VBox([self.card, row])
 
@@ -84,7 +93,7 @@ class Chooser:
         try:
             card = _outcome(restore(bundle.unpack(source, name), self.folder), self.folder)
         except (CourseError, OSError) as error:
-            card = cards.box(cards.AMBER, "Nothing was restored", cards.code(str(error)))
+            card = cards.box(cards.AMBER, tr("Nothing was restored"), cards.code(str(error)))
         self.card.value = str(card.html)
         if not self._watching:
             self._watch()

@@ -15,9 +15,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tutorlib import __version__
-from tutorlib.exercises.course import shipped_lessons
+from tutorlib.exercises.course import language_opened, shipped_lessons
 from tutorlib.exercises.keeping.files import OURS, write_whole
-from tutorlib.exercises.keeping.saved import Json, Saved, load_json, parse
+from tutorlib.exercises.keeping.saved import Json, Saved, last_saved, load_json, parse
+from tutorlib.language import ENGLISH
 
 LEDGER = f"{OURS}/editions.json"
 
@@ -95,11 +96,28 @@ def first_release() -> list[Edition]:
     return editions_in(Path(__file__).with_name("first_release.json").read_bytes())
 
 
-def shipped() -> dict[str, Path]:
+def shipped(language: str = ENGLISH) -> dict[str, Path]:
     """Our lessons and reference pages, by their names within a folder of lessons."""
-    source = shipped_lessons()
+    source = shipped_lessons(language)
     paths = sorted([*source.glob("*.ipynb"), *source.glob("reference/*.ipynb")])
     return {path.relative_to(source).as_posix(): path for path in paths}
+
+
+def language_of(saved: Saved | None) -> str | None:
+    """None if the notebook does not say, or if we have no lessons in that language."""
+    if saved is None:
+        return None
+    code = "\n".join(cell.text for cell in saved.cells if cell.kind == "code")
+    named = (
+        language_opened(code) if "open_lesson(" in code else saved.metadata("tutorlib", "language")
+    )
+    return named if isinstance(named, str) and named.isidentifier() and shipped(named) else None
+
+
+def language_at(path: Path) -> str | None:
+    with suppress(OSError):
+        return language_of(parse(last_saved(path)))
+    return None
 
 
 def stamp_in(saved: Saved) -> Edition | None:
@@ -119,16 +137,34 @@ def _as_built(saved: Saved) -> bool:
     return not saved.metadata("language_info", "version")  # which editors add when they save
 
 
+def _built(name: str, language: str) -> Current | None:
+    saved = parse((shipped_lessons(language) / name).read_bytes())
+    return (
+        Current(saved, Edition.of(name, saved, __version__)) if saved and _as_built(saved) else None
+    )
+
+
 class Editions:
     """Every edition that a lesson in one folder may be a copy of."""
 
-    def __init__(self, folder: Path, more: Iterable[Edition] = ()) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        more: Iterable[Edition] = (),
+        language: str | None = None,
+        for_new_lessons: str = ENGLISH,
+    ) -> None:
+        """With no `language`, each lesson keeps its own, and a missing one follows the others."""
         self.folder = folder
+        names = shipped()
+        own = {name: language or language_at(folder / name) for name in names}
+        spoken = list(filter(None, own.values()))
+        self.language = max(spoken, key=spoken.count, default=for_new_lessons)
+        self.languages = {name: own[name] or self.language for name in names}
         self.current: dict[str, Current] = {}
-        if folder.resolve() != shipped_lessons().resolve():
-            for name, path in shipped().items():
-                if (saved := parse(path.read_bytes())) and _as_built(saved):
-                    self.current[name] = Current(saved, Edition.of(name, saved, __version__))
+        if folder.resolve() not in (shipped_lessons(it).resolve() for it in (ENGLISH, *spoken)):
+            built = {name: _built(name, self.languages[name]) for name in names}
+            self.current = {name: lesson for name, lesson in built.items() if lesson}
         self._recorded: list[Edition] = []
         with suppress(OSError):
             self._recorded = editions_in((folder / LEDGER).read_bytes())
@@ -139,12 +175,22 @@ class Editions:
         if set(self._known) != set(self._recorded):
             write_whole(self.folder / LEDGER, ledger_of(self._known))
 
+    def twin(self, name: str, saved: Saved) -> Current:
+        """The current lesson in a copy's own language. Cell for cell, it is like any other's."""
+        language = language_of(saved) or ENGLISH
+        return (language != self.languages[name] and _built(name, language)) or self.current[name]
+
     def origin(self, name: str, saved: Saved) -> Edition | None:
         """The edition that a notebook is a copy of, or None if it is not our lesson `name`."""
         if stamp := stamp_in(saved):
             return stamp if stamp.lesson == name else None
         # A tie goes to what was in this folder before, the latest first.
-        candidates = [*self._recorded, *first_release(), *self._known]
+        candidates = [
+            *self._recorded,
+            *first_release(),
+            *self._known,
+            self.twin(name, saved).edition,
+        ]
         edition = likeliest([each for each in candidates if each.lesson == name], saved)
         shared = len({cell.digest for cell in saved.cells}.intersection(edition.digests))
         opens_it = any(f'open_lesson("{Path(name).stem}")' in cell.text for cell in saved.cells)

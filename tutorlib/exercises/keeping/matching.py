@@ -44,7 +44,7 @@ class Copy:
     """
 
     def __init__(self, saved: Saved, origin: Edition, lesson: Sequence[Cell]) -> None:
-        self.saved, self.origin, self._lesson = saved, origin, lesson
+        self.saved, self.origin, self.lesson = saved, origin, lesson
         self.cells = saved.cells
         # For each cell that began as one of the edition's, its position there.
         self._was = _equal([cell.digest for cell in self.cells], origin.digests)
@@ -122,7 +122,7 @@ class Copy:
         """A new cell that stands where one of the edition's is missing is that cell, edited."""
         has_ids = any(self.cells[at].id == self.origin.marks[n].id for at, n in self._was.items())
         held = {cell.digest for cell in self.cells}
-        absent = [cell for cell in self._lesson if cell.digest not in held]
+        absent = [cell for cell in self.lesson if cell.digest not in held]
         options = []
         for number, mark in enumerate(self.origin.marks):
             if number in self._was.values():
@@ -138,7 +138,7 @@ class Copy:
 
     def counterparts(self) -> dict[int, int]:
         """For each cell that the current lesson has a version of, that version's position."""
-        roles = {c.id: at for at, c in enumerate(self._lesson) if c.id.startswith(_ROLES)}
+        roles = {c.id: at for at, c in enumerate(self.lesson) if c.id.startswith(_ROLES)}
         marks = {at: self.origin.marks[number] for at, number in sorted(self._was.items())}
         found = {at: roles[mark.id] for at, mark in marks.items() if mark.id in roles}
         self._pair_equal({at: mark.digest for at, mark in marks.items()}, found)
@@ -148,11 +148,11 @@ class Copy:
         return found
 
     def _spare(self, found: dict[int, int]) -> list[int]:
-        return sorted(set(range(len(self._lesson))).difference(found.values()))
+        return sorted(set(range(len(self.lesson))).difference(found.values()))
 
     def _pair_equal(self, digests: dict[int, str], found: dict[int, int]) -> None:
         ats, places = [at for at in digests if at not in found], self._spare(found)
-        pairs = _equal([digests[at] for at in ats], [self._lesson[at].digest for at in places])
+        pairs = _equal([digests[at] for at in ats], [self.lesson[at].digest for at in places])
         found.update({ats[here]: places[there] for here, there in pairs.items()})
 
     def _pair_unforeseen_answers(self, roles: dict[str, int], found: dict[int, int]) -> None:
@@ -166,7 +166,7 @@ class Copy:
                     found[tries[-1]] = place
 
     def _pair_reworded(self, marks: dict[int, Mark], found: dict[int, int]) -> None:
-        lesson = self._lesson
+        lesson = self.lesson
         spare = [place for place in self._spare(found) if not lesson[place].id.startswith(_ROLES)]
         options = [
             (-score, at, place)

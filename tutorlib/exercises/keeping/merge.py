@@ -12,20 +12,23 @@ from typing import NamedTuple
 from tutorlib.exercises.cell_names import names_defined, names_used
 from tutorlib.exercises.keeping.matching import ANSWER, CHECK, Copy
 from tutorlib.exercises.keeping.saved import Cell, Json, digest_of
+from tutorlib.language import listed, phrase, tr
 
-NEW_STARTER = (
-    "*This exercise has changed since you answered it. Your answer is below, as you left it. "
-    "It now starts like this:*\n\n````python\n{}\n````"
+NEW_STARTER = phrase(
+    "This exercise has changed since you answered it. Your answer is below, as you left it. "
+    "It now starts like this:"
 )
-BOTH_CHANGED = "*You had changed this cell, and so has the course. Your version comes first.*"
-SECOND_VERSION = "*You had two versions of this cell. The first is kept as text, and does not run.*"
-NAMES_GONE = (
-    "*The lesson no longer defines {}, which your next cell uses. The cells that did are in your "
-    "old file, in the folder `old-copies`.*"
+BOTH_CHANGED = phrase("You had changed this cell, and so has the course. Your version comes first.")
+SECOND_VERSION = phrase(
+    "You had two versions of this cell. The first is kept as text, and does not run."
+)
+NAMES_GONE = phrase(
+    "The lesson no longer defines {names}, which your next cell uses. The cells that did are in "
+    "your old file, in the folder `old-copies`."
 )
 MAY_FAIL = "raises-exception"  # Jupyter's tag for a cell whose error does not stop Run All
 
-_STARTER_NOTE = re.compile(re.escape(NEW_STARTER).replace(r"\{\}", "(.*)"), re.DOTALL)
+_STARTER_NOTE = re.compile(r"\*[^\n]+\*\n\n````python\n(.*)\n````", re.DOTALL)
 _HELPER = re.compile(r"^(?:def|class|(?:from .* )?import(?: .* as)?) +(\w+)", re.MULTILINE)
 _BEFORE, _INSTEAD, _AFTER = -1, 0, 1
 
@@ -43,6 +46,10 @@ def _stored(kind: str, text: str) -> Json:
     return cell | {"outputs": [], "execution_count": None} if kind == "code" else cell
 
 
+def _note(words: str, code: str = "") -> Json:
+    return _stored("markdown", f"*{words}*" + f"\n\n````python\n{code}\n````" * bool(code))
+
+
 def _carried(cell: Cell, kind: str = "") -> Json:
     kept = {key: cell.stored.get(key) for key in ("metadata", "attachments")}  # tags and pictures
     return _stored(kind or cell.kind, cell.text) | {
@@ -50,24 +57,24 @@ def _carried(cell: Cell, kind: str = "") -> Json:
     }
 
 
-def _is_outdated_note(cell: Cell, copy: Copy, lesson: Sequence[Cell]) -> bool:
+def _is_outdated_note(cell: Cell, copy: Copy) -> bool:
     """An earlier merge's note on a starter that has now changed again."""
     note = _STARTER_NOTE.fullmatch(cell.text)
     starter = digest_of(note[1]) if note else None
-    return starter in copy.origin.digests and all(starter != new.digest for new in lesson)
+    return starter in copy.origin.digests and all(starter != new.digest for new in copy.lesson)
 
 
-def _spots(copy: Copy, lesson: Sequence[Cell]) -> dict[int, _Spot]:
+def _spots(copy: Copy) -> dict[int, _Spot]:
     """An edit goes to its own cell. An added cell follows the lesson's cell that it followed."""
     counterparts, typed = copy.counterparts(), set(copy.typed)
     spots, place = {}, -1
     for at, cell in enumerate(copy.cells):
         place = counterparts.get(at, place)
-        if at not in typed or _is_outdated_note(cell, copy, lesson):
+        if at not in typed or _is_outdated_note(cell, copy):
             continue
         if at not in counterparts:
             spots[at] = _Spot(place, _AFTER)
-        elif cell.digest != lesson[place].digest:
+        elif cell.digest != copy.lesson[place].digest:
             spots[at] = _Spot(place, _INSTEAD)
     # An earlier try that follows a spare starter still comes before the answer.
     slots = {spot.place: at for at, spot in spots.items() if spot.side == _INSTEAD}
@@ -89,11 +96,11 @@ def _in_place_of(new: Cell, versions: list[tuple[Cell, bool]]) -> list[Json]:
     (mine, is_changed), *others = versions
     cells = []
     for other, _ in others:
-        cells += [_stored("markdown", SECOND_VERSION), _carried(other, "raw")]
+        cells += [_note(tr(SECOND_VERSION)), _carried(other, "raw")]
     if is_changed and not new.id.startswith(ANSWER):
         # The lesson's comes last, so that the cells below get the values which they describe.
-        return [*cells, _stored("markdown", BOTH_CHANGED), _carried(mine), new.stored]
-    notes = [_stored("markdown", NEW_STARTER.format(new.text))] * is_changed
+        return [*cells, _note(tr(BOTH_CHANGED)), _carried(mine), new.stored]
+    notes = [_note(tr(NEW_STARTER), new.text)] * is_changed
     return [*notes, *cells, _carried(mine) | {"id": new.id}]
 
 
@@ -117,8 +124,8 @@ def _with_gone_names_noted(
         tags = cell["metadata"].get("tags")
         tags = tags if isinstance(tags, list) else []
         if at in code and MAY_FAIL not in tags and (lacking := gone & names_used(code[at])):
-            listed = ", ".join(f"`{name}`" for name in sorted(lacking))
-            noted.append(_stored("markdown", NAMES_GONE.format(listed)))
+            names = listed(f"`{name}`" for name in sorted(lacking))
+            noted.append(_note(tr(NAMES_GONE, names=names)))
             cell = cell | {"metadata": cell["metadata"] | {"tags": [*tags, MAY_FAIL]}}
         noted.append(cell)
     return noted
@@ -134,7 +141,7 @@ def merge(
     in_lesson = {new.digest for new in lesson}
     for number, copy in enumerate(copy for copy in copies if copy.typed):
         earlier = brought.copy()
-        for at, spot in _spots(copy, lesson).items():
+        for at, spot in _spots(copy).items():
             cell, mark = copy.cells[at], copy.mark(at)
             # A second copy adds only what neither the first nor the lesson has.
             if earlier[cell.digest] > 0 or (number and cell.digest in in_lesson):
@@ -142,7 +149,9 @@ def merge(
                 continue
             brought[cell.digest] += 1
             if spot.side == _INSTEAD:
-                is_changed = mark is not None and mark.digest != lesson[spot.place].digest
+                # A starter that has only changed its language still asks the same thing.
+                now = (copy.lesson if mark and mark.id.startswith(ANSWER) else lesson)[spot.place]
+                is_changed = mark is not None and mark.digest != now.digest
                 versions[spot.place].append((cell, is_changed))
             else:
                 added[spot].append(_carried(cell))

@@ -15,12 +15,13 @@ from pathlib import Path, PurePosixPath
 
 from tutorlib.exercises import progress
 from tutorlib.exercises.bundle import Contents
-from tutorlib.exercises.keeping.editions import LEDGER, Editions, editions_in
+from tutorlib.exercises.keeping.editions import LEDGER, Editions, editions_in, language_of
 from tutorlib.exercises.keeping.files import NOT_ON_WINDOWS, OURS, escaped, names_like, write_whole
 from tutorlib.exercises.keeping.matching import Copy
 from tutorlib.exercises.keeping.merge import merge
 from tutorlib.exercises.keeping.saved import Saved, last_saved, load_json, parse
 from tutorlib.exercises.keeping.upgrade import OLD_COPIES, copy_of, keep_old
+from tutorlib.language import ENGLISH, speaking, tr
 
 _WAITING = f"{OURS}/restored"
 _ON_WINDOWS = os.name == "nt"
@@ -36,7 +37,10 @@ class Restored:
 def restore(contents: Contents, folder: Path) -> Restored:
     """Work in our lessons joins what is here. No other file is ever written over."""
     files = dict(contents)
-    editions = Editions(folder, editions_in(files.get(PurePosixPath(LEDGER), b"")))
+    notebooks = (parse(content) for path, content in contents if path.suffix == ".ipynb")
+    language = next(filter(None, map(language_of, notebooks)), ENGLISH)
+    known = editions_in(files.get(PurePosixPath(LEDGER), b""))
+    editions = Editions(folder, known, for_new_lessons=language)
     solved_here = progress.read(folder)
     solved_there = progress.parse_or_empty(files.get(PurePosixPath(progress.FILE_NAME), b""))
     done = Restored()
@@ -58,9 +62,17 @@ def restore(contents: Contents, folder: Path) -> Restored:
                 write_whole(place, content)
                 done.written.append(place)
                 if place.name != _local(relative.name):
-                    done.notes.append(f"Your {name} is here as {place.name}: its name was in use.")
+                    done.notes.append(
+                        tr(
+                            "Your {name} is here as {other_name}: its name was in use.",
+                            name=name,
+                            other_name=place.name,
+                        )
+                    )
         except OSError as error:
-            done.failures.append(f"{name} could not be restored: {error}")
+            done.failures.append(
+                tr("{name} could not be restored: {error}", name=name, error=error)
+            )
     if any(str(relative) in editions.current for relative in files):
         with suppress(OSError):
             editions.write_ledger()
@@ -72,7 +84,7 @@ def _restore_progress(folder: Path, content: bytes) -> list[str]:
     try:
         trouble = progress.save(folder, progress.parse(content))
     except (ValueError, progress.NewerFormatError):
-        trouble = "The record of progress cannot be read. Run your checks again to rebuild it."
+        trouble = tr("The record of progress cannot be read. Run your checks again to rebuild it.")
     return [trouble] if trouble else []
 
 
@@ -131,8 +143,9 @@ def _join(
     name, folder = there.origin.lesson, editions.folder
     current, path = editions.current[name], folder / name
     lesson, receipt = current.saved.cells, there.saved.digest
-    cells = merge(lesson, [here, there], solved)
-    if cells == merge(lesson, [here]):  # the bundle has nothing to add
+    with speaking(editions.languages[name]):
+        cells, without_the_bundle = merge(lesson, [here, there], solved), merge(lesson, [here])
+    if cells == without_the_bundle:
         if not path.exists():
             write_whole(path, here.saved.content)
         return
@@ -149,8 +162,11 @@ def _join(
             if copy.typed:
                 keep_old(folder, name, copy.saved)
         done.notes.append(
-            "Some lessons had changed, or had work in them here too. Your work is now in the "
-            f"current lessons, and the notebooks as they were are in the folder {OLD_COPIES}."
+            tr(
+                "Some lessons had changed, or had work in them here too. Your work is now in the "
+                "current lessons, and the notebooks as they were are in the folder {folder}.",
+                folder=OLD_COPIES,
+            )
         )
     waiting = {"lesson": name, "solved": sorted(solved), "notebook": stamped.decode()}
     write_whole(folder / _WAITING / f"{receipt}.json", json.dumps(waiting).encode())

@@ -10,6 +10,7 @@ from tutorlib.exercises.keeping.files import names_like, write_whole
 from tutorlib.exercises.keeping.matching import Copy
 from tutorlib.exercises.keeping.merge import merge
 from tutorlib.exercises.keeping.saved import Saved, last_saved, parse
+from tutorlib.language import speaking, tr
 
 OLD_COPIES = "old-copies"
 
@@ -42,7 +43,7 @@ def copy_of(editions: Editions, name: str, saved: Saved | None) -> Copy | None:
     is_instructors = (editions.folder / name).with_suffix(PRACTICE_SUFFIX).exists()
     if saved is None or is_instructors or not (origin := editions.origin(name, saved)):
         return None
-    return Copy(saved, origin, editions.current[name].saved.cells)
+    return Copy(saved, origin, editions.twin(name, saved).saved.cells)
 
 
 def upgrade(editions: Editions) -> Upgrades:
@@ -54,25 +55,28 @@ def upgrade(editions: Editions) -> Upgrades:
             try:
                 _upgrade_one(editions, name, current, done)
             except OSError as error:
-                done.left[name] = f"it could not be updated: {error}"
+                done.left[name] = tr("it could not be updated: {error}", error=error)
     return done
 
 
 def _upgrade_one(editions: Editions, name: str, current: Current, done: Upgrades) -> None:
     path = editions.folder / name
     if not (saved := parse(last_saved(path))):
-        done.left[name] = "it is damaged, or not a notebook. Rename it to get a fresh copy"
+        done.left[name] = tr("it is damaged, or not a notebook. Rename it to get a fresh copy")
     elif not (copy := copy_of(editions, name, saved)):
-        done.left[name] = "it is not our lesson. Rename it to get ours"
+        done.left[name] = tr("it is not our lesson. Rename it to get ours")
     elif copy.origin.is_later:
-        done.left[name] = f"it comes from a later tutorlib, {copy.origin.release}"
+        done.left[name] = tr(
+            "it comes from a later tutorlib, {release}", release=copy.origin.release
+        )
     elif copy.origin.build == current.edition.build and stamp_in(saved):
         pass
     elif not copy.typed:
         write_whole(path, current.fresh_copy())
         done.replaced.append(name)
     elif copy.origin.digests != current.edition.digests or copy.origin in first_release():
-        cells = merge(current.saved.cells, [copy])
+        with speaking(editions.languages[name]):
+            cells = merge(current.saved.cells, [copy])
         old = keep_old(editions.folder, name, saved)
         write_whole(path, current.saved.rewritten(cells, edition=current.edition.to_json()))
         done.merged[name] = old

@@ -1,0 +1,178 @@
+"""The catalogues of every language, and the tools that keep them."""
+
+import polib
+import pytest
+
+from tutorlib.classroom.assembly import assemble
+from tutorlib.classroom.catalogues import catalogue_files
+from tutorlib.cli import main
+from tutorlib.exercises.course import Course
+from tutorlib.exercises.translated import translated_exercises
+from tutorlib.language import all_of, sentences, speaking, spoken, trn
+from tutorlib.language.catalogue import UnknownLanguage, languages
+from tutorlib.language.markdown import translated_markdown
+from tutorlib.language.proofreading import faults
+from tutorlib.language.wrapping import columns, wrap
+
+COURSE = Course.builtin()
+LESSON = """\
+# Totals
+
+Add up
+the `marks`.
+
+```python
+from tutorlib import tf  # our engine
+```
+
+{{exercise total}}
+"""
+EXERCISES = '''\
+from tutorlib import tf
+from tutorlib.exercises import exercise
+
+
+def summed(answer, marks):
+    result = answer(marks)
+    assert result is not None, f"It gave {result!r} for {len(marks):d} marks."
+    return result
+
+
+@exercise(given=lambda rng: {"marks": rng.numbers(3, 1, 9)}, observe=summed, hints=["Reduce."])
+def total(marks):
+    """Add the marks."""
+    return tf.reduce_sum(marks, name="all of them")  # no axis
+'''
+CHINESE = {
+    "# Totals": "# 总和",
+    "Add up the `marks`.": "把 `marks` 加起来。",
+    "our engine": "我们的引擎",
+    "It gave {result!r} for {len(marks):d} marks.": "{len(marks):d} 个成绩得到了 {result!r}。",
+    "Reduce.": "归约。",
+    "Add the marks.": "把成绩加起来。",
+    "no axis": "不指定轴",
+    "mine": "我的课",
+}
+
+
+@pytest.fixture
+def course(tmp_path):
+    (lesson := tmp_path / "mine" / "01_totals").mkdir(parents=True)
+    (lesson / "lesson.md").write_text(LESSON, encoding="utf-8")
+    (lesson / "exercises.py").write_text(EXERCISES, encoding="utf-8")
+    return lesson.parent
+
+
+def translate(course):
+    return main(["translate", "zh", "--course", str(course)])
+
+
+def fill_in(course, **saving):
+    for path in course.glob("locale/zh/*.po"):
+        file = polib.pofile(str(path))
+        for entry in file:
+            entry.msgstr = CHINESE[entry.msgid]
+        path.write_text(str(file), **{"encoding": "utf-8"} | saving)
+
+
+@pytest.mark.parametrize("language", languages()[1:])
+@pytest.mark.parametrize("name", catalogue_files(COURSE, "zh"))
+def test_no_entry_is_missing_stale_or_faulty(language, name):
+    problems = list(catalogue_files(COURSE, language)[name].problems())
+    assert problems == [], f"run `tutorlib translate {language}`"
+
+
+@pytest.mark.parametrize("saving", [{}, {"encoding": "utf-8-sig", "newline": "\r\n"}])
+def test_a_course_is_translated_with_no_code(course, capsys, saving):
+    assert translate(course) == 1
+    assert "7 of 7 messages to translate" in capsys.readouterr().out
+    fill_in(course, **saving)
+    chinese = Course(course, "zh")
+    cells = [cell.source for cell in assemble(chinese.lesson("01"), solved=True).cells]
+    assert (chinese.title, cells[0]) == ("我的课", "# 总和\n\n把 `marks` 加起来。")
+    assert "# 我们的引擎" in cells[1] and 'language="zh"' in cells[1]
+    assert cells[3].endswith(
+        '"""把成绩加起来。"""\n    return tf.reduce_sum(marks, name="all of them")  # 不指定轴'
+    )
+    exec(chinese.lesson("01").exercises()["total"].question()["observer"], names := {})
+    with pytest.raises(AssertionError, match="2 个成绩得到了 None。"):
+        names["observe"](lambda marks: None, [1, 2])
+    assert translate(course) == 0
+    assert Course(course).lesson("01").title == "Totals"
+
+
+def test_a_reworded_message_stays_english_until_it_is_reviewed(course):
+    translate(course)
+    fill_in(course)
+    text = course / "01_totals" / "lesson.md"
+    text.write_text(LESSON.replace("Add up", "Add up all"), encoding="utf-8")
+    file = catalogue_files(Course(course), "zh")["01_totals"]
+    assert sorted(line.split(": ")[1] for line in file.problems()) == ["not translated", "stale"]
+    assert translate(course) == 1
+    assert [entry.msgstr for entry in file.stored().fuzzy_entries()] == ["把 `marks` 加起来。"]
+    assert "Add up all" in assemble(Course(course, "zh").lesson("01")).cells[0].source
+
+
+def test_a_damaged_catalogue_is_named(course, capsys):
+    translate(course)
+    (course / "locale" / "zh" / "01_totals.po").write_text('msgid "a"\nnonsense', encoding="utf-8")
+    assert translate(course) == 1
+    assert main(["build", "--course", str(course), "--language", "zh"]) == 1
+    assert capsys.readouterr().err.count("01_totals.po") == 2
+
+
+@pytest.mark.parametrize(
+    ("english", "translation", "fault"),
+    [
+        ("Use `axis=0`.", "用 `axis=1`。", "code"),
+        ("Use `axis=0`.", "用 axis=0。", "code"),
+        ("{count} rows", "{n} 行", "placeholders"),
+        ("{share:.0%} right", "对了 {share}", "placeholders"),
+        ("{count} rows", "{count} 行}", "brace"),
+        ("See [it](01_rank.ipynb).", "见[它](02_shape.ipynb)。", "links"),
+        ("So $x^2$.", "即 $x^3$。", "formulas"),
+        ("## Recap", "# 小结", "headings"),
+        ("- one\n- two", "- 一和二", "lists"),
+        ("**Note:** axes", "**注意：**轴", "asterisks"),
+    ],
+)
+def test_a_faulty_translation_is_found(english, translation, fault):
+    (found,) = faults(english, translation)
+    assert fault in found
+
+
+def test_a_translation_cannot_add_code():
+    source = 'assert False, f"It gave {1 + 1}."'
+    with pytest.raises(AssertionError) as raised:
+        exec(translated_exercises(source, lambda _: "'\"{1 + 1}{1 / 0}\\"))
+    assert str(raised.value) == "'\"2{1 / 0}\\"
+
+
+def test_markdown_is_translated_by_paragraph_and_by_cell():
+    text = "> one\n> two\n\n1. three\n   four\n2. five\n\n| six | `x` |\n|---|---|\n\n$$ab$$\n"
+    assert translated_markdown(text, lambda message: message.text.upper()) == (
+        "> ONE TWO\n\n1. THREE FOUR\n2. FIVE\n\n| SIX | `x` |\n|---|---|\n\n$$ab$$\n"
+    )
+
+
+def test_wide_text_wraps_by_width_and_not_before_a_stop():
+    text = "沿着 `axis = 0` 求和（每一列一个数），这根轴就消失了。"
+    for width in range(12, 40):
+        lines = wrap(text, width)
+        assert "".join(lines).replace(" ", "") == text.replace(" ", "")
+        assert max(map(columns, lines)) <= width
+        assert not [line for line in lines if line[0] in "，。）" or line[-1] == "（"]
+        assert any("`axis = 0`" in line for line in lines)
+
+
+def test_lists_and_sentences_are_joined_as_the_language_does():
+    assert (all_of("abc"), sentences("A.", None, "B.")) == ("a, b and c", "A. B.")
+    assert trn("{count} pea", "{count} peas", 1) == "1 pea"
+    with speaking("zh"):
+        assert (all_of("abc"), sentences("甲。", "乙。")) == ("a、b 和 c", "甲。乙。")
+
+
+def test_an_unknown_language_changes_nothing():
+    with pytest.raises(UnknownLanguage, match="there are en, zh"), speaking("../zh"):
+        pass
+    assert spoken() == "en"
