@@ -8,6 +8,11 @@ import numpy as np
 
 from tutorlib.core.printing import PrintsAsTensorFlow
 
+__all__ = ["DType", "as_dtype", "bfloat16", "bool", "complex64", "complex128", "double", "float16"]
+__all__ += ["float32", "float64", "half", "int8", "int16", "int32", "int64", "qint16", "qint32"]
+__all__ += ["qint8", "quint8", "quint16", "resource", "string", "uint16", "uint32", "uint64"]
+__all__ += ["uint8", "variant"]
+
 
 class DType(metaclass=PrintsAsTensorFlow, home="tensorflow.python.framework.dtypes"):
     """The type of every element in a tensor. Each exists once, so `is` compares them.

@@ -7,6 +7,10 @@ from typing import Any, TypeVar
 from tutorlib.core.printing import PrintsAsTensorFlow
 from tutorlib.language import tr
 
+__all__ = ["DataLossError", "FailedPreconditionError", "InternalError", "InvalidArgumentError"]
+__all__ += ["NotFoundError", "OpError", "OperatorNotAllowedInGraphError", "OutOfRangeError"]
+__all__ += ["ResourceExhaustedError", "UnimplementedError", "UnknownError"]
+
 Error = TypeVar("Error", bound=Exception)
 
 

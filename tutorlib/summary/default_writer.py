@@ -19,6 +19,9 @@ from tutorlib.ops.convert import constant, convert_to_tensor
 from tutorlib.summary import values
 from tutorlib.summary.events import EventFile, graph_event
 
+__all__ = ["SummaryWriter", "create_file_writer", "flush", "graph", "histogram", "image"]
+__all__ += ["record_if", "scalar", "should_record_summaries", "text"]
+
 
 class _Defaults(threading.local):
     writer: Any = None

@@ -3,18 +3,7 @@
 from types import SimpleNamespace as _Namespace
 
 from tutorlib.summary import default_writer as _writer
-from tutorlib.summary.default_writer import (
-    SummaryWriter,
-    create_file_writer,
-    flush,
-    graph,
-    histogram,
-    image,
-    record_if,
-    scalar,
-    should_record_summaries,
-    text,
-)
+from tutorlib.summary.default_writer import *
 from tutorlib.summary.tracing import trace_export, trace_off, trace_on
 from tutorlib.tf._namespace import publish
 

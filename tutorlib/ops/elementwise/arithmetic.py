@@ -16,6 +16,9 @@ from tutorlib.ops.fill import zeros_like
 from tutorlib.ops.identity import cast
 from tutorlib.ops.shortcuts import choose
 
+__all__ = ["abs", "add", "divide", "exp", "floordiv", "floormod", "log", "multiply", "negative"]
+__all__ += ["pow", "sign", "sqrt", "square", "subtract", "truediv"]
+
 AddV2 = Op("AddV2", np.add, infer=broadcast, dtypes=NUMBERS | {dtypes.string}).gradient(
     lambda upstream, out, x, y: upstream,
     lambda upstream, out, x, y: upstream,

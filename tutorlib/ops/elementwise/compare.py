@@ -14,6 +14,9 @@ from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.ops.convert import in_order
 from tutorlib.ops.shortcuts import choose
 
+__all__ = ["equal", "greater", "greater_equal", "less", "less_equal", "logical_and", "logical_not"]
+__all__ += ["logical_or", "logical_xor", "not_equal", "where"]
+
 Equal = Op("Equal", np.equal, infer=comparison)
 NotEqual = Op("NotEqual", np.not_equal, infer=comparison)
 Less = Op("Less", np.less, infer=comparison, dtypes=REALS)

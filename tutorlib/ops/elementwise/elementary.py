@@ -20,6 +20,9 @@ from tutorlib.ops.elementwise.complex_numbers import conj
 from tutorlib.ops.identity import cast
 from tutorlib.ops.sums import wide
 
+__all__ = ["add_n", "divide_no_nan", "erf", "expm1", "log1p", "multiply_no_nan", "reciprocal"]
+__all__ += ["rsqrt", "scalar_mul", "squared_difference", "xlogy"]
+
 Log1p = Op("Log1p", np.log1p, dtypes=INEXACT).gradient(lambda upstream, out, x: upstream / (1 + x))
 
 

@@ -9,6 +9,9 @@ from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.ops.convert import in_order
 from tutorlib.ops.elementwise.elementary import Rsqrt
 
+__all__ = ["acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cos", "cosh", "sin", "sinh"]
+__all__ += ["tan"]
+
 
 def _with_slope(type: str, kernel: np.ufunc, slope: Rule) -> Op:
     return Op(type, kernel, dtypes=INEXACT).gradient(lambda upstream, out, x: upstream * slope(x))

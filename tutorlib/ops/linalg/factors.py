@@ -18,6 +18,9 @@ from tutorlib.ops.reductions.extremes import maximum, reduce_max
 from tutorlib.ops.reductions.statistics import count_nonzero
 from tutorlib.ops.shape import size_along
 
+__all__ = ["cholesky", "cholesky_solve", "eig", "eigh", "eigvals", "eigvalsh", "matrix_rank", "qr"]
+__all__ += ["svd"]
+
 
 def _cholesky(x: Array) -> Array:
     try:

@@ -18,6 +18,9 @@ from tutorlib.ops.fill import fill, zeros_like
 from tutorlib.ops.reductions.reduce import reduce_prod, reduce_sum
 from tutorlib.ops.shape import reshape, shape, size_along
 
+__all__ = ["adjoint", "band_part", "diag", "diag_part", "matrix_transpose", "set_diag"]
+__all__ += ["tensor_diag", "tensor_diag_part", "trace"]
+
 
 def infer_matrices(x: Spec, *others: Any, **attrs: Any) -> Spec:
     if x.dims is not None and len(x.dims) < 2:

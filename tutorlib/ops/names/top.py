@@ -7,9 +7,12 @@ from tutorlib.ops.broadcast_shapes import broadcast_dynamic_shape, broadcast_sta
 from tutorlib.ops.broadcasting import broadcast_to
 from tutorlib.ops.checks import Assert, assert_equal, assert_greater, assert_less, assert_rank
 from tutorlib.ops.convert import constant, convert_to_tensor, get_static_value, is_tensor
+from tutorlib.ops.elementwise.arithmetic import *
 from tutorlib.ops.elementwise.clip import clip_by_global_norm, clip_by_norm, clip_by_value
-from tutorlib.ops.elementwise.compare import where
-from tutorlib.ops.elementwise.rounding import realdiv, truncatediv, truncatemod
+from tutorlib.ops.elementwise.compare import *
+from tutorlib.ops.elementwise.elementary import add_n, scalar_mul
+from tutorlib.ops.elementwise.rounding import floor, realdiv, round, truncatediv, truncatemod
+from tutorlib.ops.elementwise.trigonometry import *
 from tutorlib.ops.fill import fill, ones, ones_like, zeros, zeros_like
 from tutorlib.ops.identity import identity, stop_gradient
 from tutorlib.ops.indexing.gather import gather
@@ -28,9 +31,12 @@ from tutorlib.ops.indexing.slicing import strided_slice
 from tutorlib.ops.linalg.factors import eig, eigvals
 from tutorlib.ops.linalg.matmul import matmul
 from tutorlib.ops.linalg.products import einsum, tensordot
-from tutorlib.ops.names.arithmetic import *
+from tutorlib.ops.nn.activations import sigmoid, tanh
 from tutorlib.ops.reductions.counting import histogram_fixed_width, repeat
+from tutorlib.ops.reductions.cumulative import cumsum
 from tutorlib.ops.reductions.distinct import unique, unique_with_counts
+from tutorlib.ops.reductions.extremes import *
+from tutorlib.ops.reductions.reduce import *
 from tutorlib.ops.reductions.sorting import argsort, sort
 from tutorlib.ops.reductions.statistics import norm, reduce_logsumexp
 from tutorlib.ops.sequences import eye, linspace, meshgrid, one_hot, range, sequence_mask
@@ -38,4 +44,5 @@ from tutorlib.ops.shape import ensure_shape, expand_dims, rank, reshape, shape, 
 from tutorlib.ops.sparse.tensor import SparseTensor
 from tutorlib.ops.strings.numbers import as_string
 
+del floordiv, floormod, log, logical_xor  # noqa: F821 (these are only in tf.math)
 newaxis = None

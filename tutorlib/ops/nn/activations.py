@@ -14,6 +14,9 @@ from tutorlib.ops.elementwise.elementary import Erf
 from tutorlib.ops.identity import cast
 from tutorlib.ops.shortcuts import choose
 
+__all__ = ["elu", "gelu", "leaky_relu", "log_sigmoid", "relu", "relu6", "selu", "sigmoid", "silu"]
+__all__ += ["softplus", "softsign", "tanh"]
+
 _MANY = 2**14  # values; on more, NumPy's clip is quicker than its maximum
 
 

@@ -27,6 +27,9 @@ from tutorlib.ops.reductions.extremes import minimum
 from tutorlib.ops.reductions.reduce import reduce_mean, reduce_sum
 from tutorlib.ops.shape import shape_of, size_along
 
+__all__ = ["batch_normalization", "bias_add", "dropout", "embedding_lookup", "l2_loss"]
+__all__ += ["local_response_normalization", "moments"]
+
 
 def channels_last_only(data_format: str | None) -> None:
     if data_format is not None and not data_format.endswith("C"):

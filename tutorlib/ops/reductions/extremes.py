@@ -19,6 +19,8 @@ from tutorlib.ops.identity import cast
 from tutorlib.ops.reductions.reduce import Sum, apply_reduction, reduction, spread_over
 from tutorlib.ops.shortcuts import best_along
 
+__all__ = ["argmax", "argmin", "maximum", "minimum", "reduce_max", "reduce_min"]
+
 # A tie goes to the first input.
 Maximum = Op("Maximum", np.maximum, infer=broadcast, dtypes=REALS).gradient(
     lambda upstream, out, x, y: SelectV2(x >= y, upstream, 0),

@@ -17,6 +17,8 @@ from tutorlib.ops.elementwise.elementary import DivNoNan
 from tutorlib.ops.shape import as_tuple, dims_from, shape_of
 from tutorlib.ops.sums import add_along
 
+__all__ = ["reduce_all", "reduce_any", "reduce_mean", "reduce_prod", "reduce_sum"]
+
 
 @lru_cache(maxsize=1024)
 def reduced_dims(dims: Dims, axis: Ints, keepdims: bool) -> Dims:

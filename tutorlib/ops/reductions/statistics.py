@@ -19,6 +19,9 @@ from tutorlib.ops.reductions.extremes import maximum, reduce_max
 from tutorlib.ops.reductions.reduce import reduce_mean, reduce_sum
 from tutorlib.ops.shape import Reshape, shape_of
 
+__all__ = ["count_nonzero", "l2_normalize", "norm", "normalize", "reduce_logsumexp", "reduce_std"]
+__all__ += ["reduce_variance", "zero_fraction"]
+
 
 def _squared_size(x: Tensor) -> Tensor:
     return real(x * conj(x)) if x.dtype.is_complex else Square(x)

@@ -12,6 +12,8 @@ from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.strings.text import TEXT, plain_text
 
+__all__ = ["bytes_split", "split", "unicode_decode", "unicode_encode", "unicode_split"]
+
 
 def _splitting(type: str, pieces: Rule, dtype: DType = dtypes.string) -> Op:
     return Op(

@@ -17,6 +17,9 @@ from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.reductions.reduce import infer_reduction, reduced_dims
 from tutorlib.ops.shape import as_tuple
 
+__all__ = ["join", "length", "lower", "reduce_join", "regex_full_match", "regex_replace", "strip"]
+__all__ += ["substr", "upper"]
+
 TEXT = frozenset({dtypes.string})
 
 
