@@ -4,7 +4,8 @@ import re
 from itertools import combinations
 from xml.etree import ElementTree
 
-from tests.views.reading import picture_of
+from tests.language.english import english_in
+from tests.views.reading import picture_of, words
 from tutorlib.views import draw
 
 _SLACK = 1.5  # pixels: widths are estimates, and letters do not fill their boxes
@@ -65,6 +66,14 @@ def faults(view):
         for one, other in combinations(lines, 2)
         if _collide(one, other)
     ]
+
+
+def english_left(view):
+    """The English in a picture, its caption and its alt text."""
+    picture = picture_of(view)
+    # Alt text is the caption without the marks that tell code from words, unless it was given.
+    is_own_alt = picture.alt != draw.Picture(draw.Drawing(), picture.caption).alt
+    return english_in("\n".join([*words(picture), picture.caption, picture.alt * is_own_alt]))
 
 
 def assert_legible(widget):

@@ -2,17 +2,24 @@
 
 import inspect
 import random
+import re
 
 import pytest
 
-from tests.views.lettering import assert_legible
+from tests.language.english import english_in
+from tests.views.lettering import assert_legible, english_left
 from tests.views.reading import elements
 from tutorlib import explore, tf
+from tutorlib.language import ENGLISH, speaking
+from tutorlib.language.catalogue import languages
 from tutorlib.views import draw
 from tutorlib.views.parse import InputError
-from tutorlib.views.shell import Text
+from tutorlib.views.shell import Label, Text
+from tutorlib.views.shell.labels import shown
 
 pytestmark = pytest.mark.parametrize("name", dir(explore))
+
+translated = pytest.mark.parametrize("language", [it for it in languages() if it != ENGLISH])
 
 TYPOS = ["", "[1, 2", "two", "1 2", "-1", "0", "()", "[]", "1e999", "9" * 50, "x" * 5000, "<b>&"]
 
@@ -54,6 +61,30 @@ def extremes(name, mixtures=12):
 def test_no_text_is_cut_off_or_written_over(name):
     for widget in extremes(name):
         assert_legible(widget)
+
+
+@translated
+def test_a_translation_is_legible_and_whole(name, language):
+    with speaking(language):
+        for widget in extremes(name, mixtures=4):
+            assert_legible(widget)
+            assert english_left(widget) == [], widget.settings
+
+
+@translated
+def test_labels_are_translated_and_settings_are_not(name, language):
+    english = make(name)
+    settings, title = dict(english.settings), english.title
+    with speaking(language):
+        widget = make(name)
+        assert widget.settings == settings and widget.title != title
+        for moved, control in widget.controls.items():
+            assert control.samples() == english.controls[moved].samples()
+            options = [*getattr(control, "options", ()), *getattr(control, "examples", ())]
+            for label in [control.label, getattr(control, "reset", ""), *options]:
+                is_words = re.fullmatch("[A-Za-z ]{2,}", label) and label != "None"
+                assert isinstance(label, Label) or not is_words or shown(label) != label
+                assert english_in(shown(label)) == []
 
 
 def test_controls_work_together_on_the_page(name):
