@@ -1,6 +1,7 @@
 """An error keeps TensorFlow's words, our advice and its reason apart."""
 
 import pickle
+from textwrap import indent
 
 import pytest
 
@@ -42,7 +43,7 @@ def test_the_parts(source, words, reason):
     message = message_of(error)
     assert message.words.startswith(words) and "\n" not in message.words
     assert message.reason is reason
-    assert message.advice and all(line in str(error) for line in message.advice)
+    assert message.advice and all(indent(it, "  ") in str(error) for it in message.advice)
     assert vars(message_of(pickle.loads(pickle.dumps(error)))) == vars(message)
 
 

@@ -6,6 +6,7 @@ from inspect import signature
 from typing import Any
 
 from tutorlib.core.errors import Message, explained, lacking, message_of
+from tutorlib.language import tr
 
 # A keyword of TensorFlow 1, of NumPy or of a slip of memory, and the keyword that it may mean.
 _MEANS = {
@@ -70,9 +71,9 @@ def _advice(function: Callable[..., Any], keyword: str) -> str:
         return lacking(f"the argument `{keyword}` of {name}")
     accepted = [known for known in signature(function).parameters if known != "self"]
     if keyword == "keep_prob" and "rate" in accepted:
-        return "Today you give the share that is dropped: rate=1 - keep_prob."
+        return tr("Today you give the share that is dropped: rate=1 - keep_prob.")
     meanings = {old: new for old, new in _MEANS.items() if new in accepted}
     meanings.update({known: known for known in accepted})
     if alike := get_close_matches(keyword, meanings, n=1, cutoff=0.7):
-        return f"Did you mean `{meanings[alike[0]]}`?"
-    return f"{name} takes: {', '.join(accepted)}."
+        return tr("Did you mean `{name}`?", name=meanings[alike[0]])
+    return tr("{name} takes: {keywords}.", name=name, keywords=", ".join(accepted))

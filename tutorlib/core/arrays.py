@@ -13,6 +13,7 @@ from tutorlib.core.dtypes import BY_NUMPY, DType
 from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.shapes import TensorShape
 from tutorlib.core.values import Array, TensorBase
+from tutorlib.language import tr
 
 # TensorFlow answers 1/0 with inf and no warning. Running NumPy in a copy of this prepared context
 # does the same, several times more cheaply than np.errstate.
@@ -119,10 +120,13 @@ def _read_python(value: Any, dtype: DType | None) -> tuple[Array, DType]:
         raise current.mode.error(mistake)
     muddled = dtype is None and len(kinds) > 1 and _is_muddled(_first_leaf(value), kinds)
     if strange or any(text) != all(text or [False]) or muddled:
-        names = " and ".join(sorted(kind.__name__ for kind in kinds))
+        names = tr(" and ", context="between types").join(sorted(kind.__name__ for kind in kinds))
         mistake = Mistake(
             "Can't convert Python sequence with mixed types to Tensor.",
-            f"Every element of a tensor has the same dtype, and this list mixes {names}.",
+            tr(
+                "Every element of a tensor has the same dtype, and this list mixes {names}.",
+                names=names,
+            ),
             running=ValueError,
             **in_graph,
         )
@@ -200,17 +204,19 @@ def _fits(natural: DType, dtype: DType) -> bool:
 
 def _none_in_graph(value: Any, dtype: DType | None) -> dict[str, Any]:
     """The graph's half of a Mistake about None."""
-    advice = (
-        "x.shape has None for a size that is known only when the graph runs. To use that size,",
-        "ask for it as a tensor: tf.shape(x)[0]. In tf.reshape, write -1.",
+    advice = tr(
+        "x.shape has None for a size that is known only when the graph runs. To use that size,\n"
+        "ask for it as a tensor: tf.shape(x)[0]. In tf.reshape, write -1."
     )
     if value is None:
-        other = "None also comes from a missing `return`, or from a gradient that does not exist."
-        return {"graph_words": "None values not supported.", "graph_advice": (*advice, other)}
+        other = tr(
+            "None also comes from a missing `return`, or from a gradient that does not exist."
+        )
+        return {"graph_words": "None values not supported.", "graph_advice": (advice, other)}
     words = f"Failed to convert elements of {reprlib.repr(value)} to Tensor."
     if dtype is not None:
         words = f"Expected {dtype.name}, but got None of type 'NoneType'."
-    return {"graph_words": words, "graph_advice": advice, "building": TypeError}
+    return {"graph_words": words, "graph_advice": (advice,), "building": TypeError}
 
 
 def refuse_gaps(shape: Any) -> None:
@@ -227,11 +233,15 @@ def refuse_gaps(shape: Any) -> None:
 
 
 def _wrong_kind(value: Any, natural: DType, dtype: DType) -> Exception:
-    advice = f"The value is of the {natural.name} kind, and TensorFlow never converts by itself."
+    advice = tr(
+        "The value is of the {kind} kind, and TensorFlow never converts by itself.",
+        kind=natural.name,
+    )
     if natural.is_floating and dtype.is_integer:
-        advice = (
-            f"{dtype.name} takes no floats, not even 2.0. Make the tensor float: create it from "
-            "floats, or use tf.cast(tensor, tf.float32)."
+        advice = tr(
+            "{dtype} takes no floats, not even 2.0. Make the tensor float: create it from "
+            "floats, or use tf.cast(tensor, tf.float32).",
+            dtype=dtype.name,
         )
     first = next(iter(np.array(value, object).flat), value)
     mistake = Mistake(

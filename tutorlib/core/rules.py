@@ -7,6 +7,7 @@ from tutorlib.core import dtypes
 from tutorlib.core.errors import Mistake, Reason
 from tutorlib.core.shapes import Dims, bracketed
 from tutorlib.core.values import Spec
+from tutorlib.language import phrase, sentences, tr
 
 
 def same(x: Spec, *others: Any, **attrs: Any) -> Spec:
@@ -42,6 +43,14 @@ def broadcast_dims(first: Dims, second: Dims) -> Dims:
     return tuple(result[::-1])
 
 
+_FIRST_AS_COLUMN = phrase(
+    "To use one number for each row, give the first tensor shape {shape}: x[:, tf.newaxis]"
+)
+_SECOND_AS_COLUMN = phrase(
+    "To use one number for each row, give the second tensor shape {shape}: y[:, tf.newaxis]"
+)
+
+
 def _clash(first: Dims, second: Dims, back: int) -> Mistake:
     rank = max(len(first), len(second))
     width = max(len(str(size)) for size in first + second)
@@ -51,14 +60,11 @@ def _clash(first: Dims, second: Dims, back: int) -> Mistake:
         return "    (" + sizes.rjust(rank * (width + 2) - 2) + ")"
 
     a, b = first[-back], second[-back]
-    pointer = " " * (4 + (rank - back) * (width + 2) + width) + f"^ {a} against {b}"
+    pointer = " " * (4 + (rank - back) * (width + 2) + width) + tr("^ {a} against {b}", a=a, b=b)
     fix = "Print both shapes, then reshape one so that these sizes match or one of them is 1."
-    for short, long, which, name in ((second, first, "second", "y"), (first, second, "first", "x")):
+    for short, long, way in ((second, first, _SECOND_AS_COLUMN), (first, second, _FIRST_AS_COLUMN)):
         if len(short) == 1 and len(long) == 2 and short[0] == long[0]:
-            fix = (
-                f"To use one number for each row, give the {which} tensor shape "
-                f"({short[0]}, 1): {name}[:, tf.newaxis]"
-            )
+            fix = tr(way, shape=(short[0], 1))
     return Mistake(
         f"Incompatible shapes: {bracketed(first)} vs. {bracketed(second)}",
         "Shapes are lined up from the right, and each pair must be equal or 1:",
@@ -88,7 +94,8 @@ def not_among(attr: str, value: str, allowed: str) -> str:
 def axes_advice(dims: Dims) -> str:
     """Say which axes a tensor has, for an error about one that it lacks."""
     if not dims:
-        return "This tensor is a scalar: it has no axes at all."
-    last = len(dims) - 1
-    which = "only axis 0" if last == 0 else f"axes 0 to {last}"
-    return f"A tensor of shape {dims} has {which}. Axes count from 0, and -1 is the last."
+        return tr("This tensor is a scalar: it has no axes at all.")
+    one = phrase("A tensor of shape {shape} has only axis 0.")
+    several = phrase("A tensor of shape {shape} has axes 0 to {last}.")
+    which = tr(one if len(dims) == 1 else several, shape=dims, last=len(dims) - 1)
+    return sentences(which, tr("Axes count from 0, and -1 is the last."))

@@ -25,6 +25,7 @@ from tutorlib.engine.tensor import EagerTensor
 from tutorlib.engine.tracing.bundles import Box, Bundle, boxed, tensors_in
 from tutorlib.engine.tracing.replay import SPECIAL_REPLAYS, call_again
 from tutorlib.engine.tracing.tensor_spec import TensorSpec
+from tutorlib.language import phrase
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.state import Cell
 
@@ -84,7 +85,7 @@ class DatasetBase(Bundle, ExplainsMissing, TensorFlowClass):
     element_spec: Any
     _instead = dict.fromkeys(
         ("shape", "dtype", "numpy"),
-        "A dataset is not a tensor. See element_spec, or look at next(iter(dataset)).",
+        phrase("A dataset is not a tensor. See element_spec, or look at next(iter(dataset))."),
     )
 
     @classmethod

@@ -11,6 +11,7 @@ from tutorlib.core.errors import DataLossError, Mistake
 from tutorlib.core.shapes import Dims, bracketed
 from tutorlib.core.values import Array
 from tutorlib.data.streams import UNKNOWN, Element, Stream, slices
+from tutorlib.language import tr
 
 
 def _groups(items: Iterator[Any], size: int, drops: bool) -> Iterator[list[Any]]:
@@ -24,7 +25,7 @@ def _batched(
     if size <= 0:
         raise Mistake(
             "Batch size must be greater than zero.",
-            f"It is the number of elements in each batch, and here it is {size}.",
+            tr("It is the number of elements in each batch, and here it is {size}.", size=size),
         )
     count = stream.count
     if count > 0:

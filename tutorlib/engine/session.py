@@ -20,6 +20,7 @@ from tutorlib.engine.node import Operation
 from tutorlib.engine.plan import Plan
 from tutorlib.engine.tensor import SymbolicTensor
 from tutorlib.engine.wording import graph_errors
+from tutorlib.language import tr
 
 _MOST_PLANS = 256  # a loop that adds a node for every run must not keep every plan
 
@@ -193,12 +194,13 @@ def _as_feed(tensor: SymbolicTensor, value: Any) -> Array:
         raise graph_errors.tensor_fed(value, tensor)
     if tensor.dtype is dtypes.string:
         if not all(isinstance(item, str | bytes) for item in np.asarray(value, object).flat):
-            raise graph_errors.wrong_kind_fed(value, tensor, "It takes only text.")
+            raise graph_errors.wrong_kind_fed(value, tensor, tr("It takes only text."))
         return as_text(value)
     try:
         return np.asarray(value, tensor.dtype.numpy)
     except OverflowError:
-        raise graph_errors.wrong_kind_fed(value, tensor, "A number is too large for it.") from None
+        cause = tr("A number is too large for it.")
+        raise graph_errors.wrong_kind_fed(value, tensor, cause) from None
     except ValueError as error:
         raise graph_errors.unconvertible_fed(error, tensor) from None
 

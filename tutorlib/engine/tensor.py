@@ -14,6 +14,7 @@ from tutorlib.core.shapes import Dims, as_dims, merged
 from tutorlib.core.values import Array, Spec
 from tutorlib.engine.operators import Operand
 from tutorlib.engine.wording import refusals
+from tutorlib.language import tr
 
 CPU = "/job:localhost/replica:0/task:0/device:CPU:0"
 
@@ -181,7 +182,7 @@ class SymbolicTensor(Tensor, home="tensorflow.python.framework.ops"):
     def __iter__(self) -> Iterator[Tensor]:
         raise refusals.needs_value(
             "Iterating over a symbolic `tf.Tensor`",
-            "If the number of rows is known, tf.unstack(x) gives a list of them to loop over.",
+            tr("If the number of rows is known, tf.unstack(x) gives a list of them to loop over."),
         )
 
     def __len__(self) -> int:

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.tracebacks import Public
+from tutorlib.language import tr
 
 
 def find(kind: str, identifier: Any, known: Mapping[str, Any], lacking: str = "") -> Any:
@@ -22,11 +23,11 @@ def find(kind: str, identifier: Any, known: Mapping[str, Any], lacking: str = ""
         found = found()
     if callable(found) or (isinstance(identifier, str) and found is not None):
         return found
-    names = ", ".join(name for name in known if name.islower())
+    choices = tr("Choose from: {names}.", names=", ".join(filter(str.islower, known)))
     if isinstance(identifier, str) and identifier in lacking.split():
-        raise unsupported(f"the {kind} {identifier!r}", f"Choose from: {names}.")
+        raise unsupported(f"the {kind} {identifier!r}", choices)
     near = get_close_matches(str(identifier).lower(), known, 1)
-    advice = f"Did you mean {near[0]!r}?" if near else f"Choose from: {names}."
+    advice = tr("Did you mean {name!r}?", name=near[0]) if near else choices
     raise failure(ValueError, f"Could not interpret {kind} identifier: {identifier}", advice)
 
 

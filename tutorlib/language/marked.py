@@ -10,7 +10,14 @@ LIBRARY = Path(__file__).parents[1]
 
 _MARKERS = ("tr", "trn", "phrase")
 # These pass their advice to `tr`, from this argument on. TensorFlow's words before it stay English.
-_ADVICE_STARTS_AT = {"explained": 1, "failure": 2, "Mistake": 1, "lacking": 0, "unsupported": 0}
+_ADVICE_STARTS_AT = {
+    "Cause": 0,
+    "explained": 1,
+    "failure": 2,
+    "Mistake": 1,
+    "lacking": 0,
+    "unsupported": 0,
+}
 
 
 def library_messages() -> Iterator[tuple[str, Message]]:

@@ -15,6 +15,7 @@ from tutorlib.core.op import Op
 from tutorlib.core.rules import axes_advice, unequal_shapes
 from tutorlib.core.shapes import TensorShape, as_dims, bracketed, compatible, merged
 from tutorlib.core.values import Array, Spec, Tensor, TensorBase, TensorLike, is_certain
+from tutorlib.language import tr
 
 
 def convert_to_tensor(
@@ -33,7 +34,10 @@ def convert_to_tensor(
                 ValueError,
                 f"Tensor conversion requested dtype {dtype.name} for Tensor with dtype "
                 f"{value.dtype.name}: {value!r}",
-                f"A tensor's dtype changes only when you ask: tf.cast(tensor, {dtype!r}).",
+                tr(
+                    "A tensor's dtype changes only when you ask: tf.cast(tensor, {dtype!r}).",
+                    dtype=dtype,
+                ),
             )
         return current.mode.adopt(value._as_tensor(name))
     try:
@@ -122,7 +126,8 @@ def constant(value: Any, dtype: Any = None, shape: Any = None, name: str = "Cons
     if isinstance(value, TensorBase) and not is_variable(value):
         if dtype is not None and value.dtype is not dtype:
             words = f"Expected tensor with dtype {dtype!r}, but got dtype {value.dtype!r}."
-            raise failure(TypeError, words, f"To change a dtype, use tf.cast(tensor, {dtype!r}).")
+            advice = tr("To change a dtype, use tf.cast(tensor, {dtype!r}).", dtype=dtype)
+            raise failure(TypeError, words, advice)
         if shape is None and current.mode.owns(value):
             return value._as_tensor()
     try:

@@ -30,6 +30,7 @@ from tutorlib.core.values import (
     TensorLike,
     known_ints,
 )
+from tutorlib.language import tr
 from tutorlib.ops.convert import convert_to_tensor
 
 
@@ -153,7 +154,11 @@ def _infer_reshape(x: Spec, shape: Ints) -> Spec:
         if None not in dims and row and fixed % row:
             raise Mistake(
                 f"Dimension size must be evenly divisible by {row} but is {fixed}",
-                f"A tensor of shape {x.dims} always holds a multiple of {row} values.",
+                tr(
+                    "A tensor of shape {shape} always holds a multiple of {row} values.",
+                    shape=x.dims,
+                    row=row,
+                ),
             )
         return Spec(dims, x.dtype)
     if free and fixed == have == 0:  # TensorFlow then works with the sizes that are not zero
@@ -167,7 +172,11 @@ def _infer_reshape(x: Spec, shape: Ints) -> Spec:
     needs = f"requires a multiple of {fixed}" if free else f"has {fixed}"
     raise Mistake(
         f"Input to reshape is a tensor with {have} values, but the requested shape {needs}",
-        f"Reshaping keeps every value, so the sizes must multiply to {have}, as {x.dims} does.",
+        tr(
+            "Reshaping keeps every value, so the sizes must multiply to {have}, as {shape} does.",
+            have=have,
+            shape=x.dims,
+        ),
         "Write -1 for one size to have it worked out." if not free else "",
         graph_words=f"Dimension size must be evenly divisible by {fixed} but is {have}"
         if free
@@ -210,7 +219,7 @@ def _expanded(dims: Dims, axis: Ints) -> Dims:
     if not -len(dims) - 1 <= axis <= len(dims):
         raise Mistake(
             f"Tried to expand dim index {axis} for tensor with {len(dims)} dimensions.",
-            f"The new axis can go at any place from 0 to {len(dims)}.",
+            tr("The new axis can go at any place from 0 to {rank}.", rank=len(dims)),
             graph_words=f"dim {axis} not in the interval [{-len(dims) - 1}, {len(dims)}].",
         )
     axis %= len(dims) + 1
@@ -248,7 +257,10 @@ def _infer_squeeze(x: Spec, *, axes: tuple[int, ...]) -> Spec:
             raise Mistake(
                 f"Can not squeeze dim[{axis % len(dims)}], expected a dimension of 1, "
                 f"got {dims[axis]}",
-                f"Only an axis of size 1 can be removed, and this tensor has shape {dims}.",
+                tr(
+                    "Only an axis of size 1 can be removed, and this tensor has shape {shape}.",
+                    shape=dims,
+                ),
             )
     gone = {axis % len(dims) for axis in axes} or {i for i, size in enumerate(dims) if size == 1}
     return Spec(tuple(size for i, size in enumerate(dims) if i not in gone), x.dtype)

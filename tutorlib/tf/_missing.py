@@ -5,6 +5,7 @@ from typing import Any
 
 from tutorlib.core.advice import listing
 from tutorlib.core.errors import failure, lacking
+from tutorlib.language import tr
 
 _V1 = "tf.compat.v1"
 
@@ -38,24 +39,23 @@ def _advice(module: str, name: str) -> str:
     if name in modules.get(module, ()):
         return lacking(f"{module}.{name}")
     if path in old.DROPPED:
-        return f"TensorFlow dropped tf.{path} in version 1.0. Write {old.DROPPED[path]}."
+        new = old.DROPPED[path]
+        return tr("TensorFlow dropped tf.{path} in version 1.0. Write {new}.", path=path, new=new)
     if path in old.GONE:
         return old.GONE[path]
     if root == "tf" and name in modules.get(_V1 + module.removeprefix("tf"), ()):
-        if today := old.RESPELT.get(path) or moved.get(path):
-            return f"tf.{path} is TensorFlow 1's name. Today, write {today}."
-        return "\n".join(
-            [
-                f"tf.{path} belongs to TensorFlow 1, and lives on as {_V1}.{path}.",
-                *([old.TODAYS_WAY[path]] if path in old.TODAYS_WAY else []),
-                "To run an old program unchanged, use `tutorlib run --v1 FILE`, or in a notebook",
-                f"begin with `%load_ext tutorlib.{_V1}`.",
-            ]
+        if new := old.RESPELT.get(path) or moved.get(path):
+            return tr("tf.{path} is TensorFlow 1's name. Today, write {new}.", path=path, new=new)
+        home = tr("tf.{at} belongs to TensorFlow 1, and lives on as tf.compat.v1.{at}.", at=path)
+        unchanged = tr(
+            "To run an old program unchanged, use `tutorlib run --v1 FILE`, or in a notebook\n"
+            "begin with `%load_ext tutorlib.tf.compat.v1`."
         )
+        return "\n".join(filter(None, [home, tr(old.TODAYS_WAY.get(path, "")), unchanged]))
     if path in old.FROM_NUMPY:
-        return f"TensorFlow's name for that is {old.FROM_NUMPY[path]}."
+        return tr("TensorFlow's name for that is {name}.", name=old.FROM_NUMPY[path])
     meant = _meant(module, name, root, modules)
-    return f"Did you mean {meant.replace(_V1, 'tf')}?" if meant else ""
+    return tr("Did you mean {name}?", name=meant.replace(_V1, "tf")) if meant else ""
 
 
 def _meant(module: str, name: str, root: str, modules: dict[str, list[str]]) -> str | None:

@@ -1,8 +1,15 @@
 """What to write today for the old names that tutorials use most."""
 
-_SESSIONS = "TensorFlow 2 needs no session: ops run at once, and tensor.numpy() gives the value."
-_INITIALISING = "In TensorFlow 2 a variable has its value as soon as it is made: leave this out."
-_LISTING = "In TensorFlow 2, ask the model: model.trainable_variables."
+from tutorlib.language import phrase
+
+_SESSIONS = phrase(
+    "TensorFlow 2 needs no session: ops run at once, and tensor.numpy() gives the value."
+)
+_FEEDS = phrase("In TensorFlow 2, write a function: its arguments take the place of feeds.")
+_INITIALISING = phrase(
+    "In TensorFlow 2 a variable has its value as soon as it is made: leave this out."
+)
+_LISTING = phrase("In TensorFlow 2, ask the model: model.trainable_variables.")
 _SHARING = "Today, make a tf.Variable, and share it by keeping it in a tf.Module or a Keras layer."
 _MNIST = "For the handwritten digits, use tf.keras.datasets.mnist.load_data()."
 
@@ -10,7 +17,7 @@ _MNIST = "For the handwritten digits, use tf.keras.datasets.mnist.load_data()."
 TODAYS_WAY = {
     "Session": _SESSIONS,
     "InteractiveSession": _SESSIONS,
-    "placeholder": "In TensorFlow 2, write a function: its arguments take the place of feeds.",
+    "placeholder": _FEEDS,
     "global_variables_initializer": _INITIALISING,
     "initialize_all_variables": _INITIALISING,
     "local_variables_initializer": _INITIALISING,

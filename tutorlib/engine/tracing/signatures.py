@@ -13,6 +13,7 @@ from tutorlib.engine.tracing.bundles import Bundle
 from tutorlib.engine.tracing.tensor_spec import TensorSpec
 from tutorlib.engine.variable import Variable
 from tutorlib.engine.wording.dtype_errors import cannot_compute
+from tutorlib.language import tr
 
 
 def _type_of(value: Any) -> str:
@@ -91,5 +92,5 @@ def _loosened(x: Any) -> Any:
 
 def _check_dtype(name: str, position: int, value: Any, spec: Any) -> None:
     if type(value) is EagerTensor and isinstance(spec, TensorSpec) and value.dtype != spec.dtype:
-        advice = "A concrete function is one trace. Call the tf.function itself to get another."
+        advice = tr("A concrete function is one trace. Call the tf.function itself to get another.")
         raise cannot_compute(name, position, spec.dtype, value.dtype, advice)

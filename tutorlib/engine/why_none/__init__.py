@@ -3,7 +3,6 @@
 `history` joins up what the tape saw, `causes` and `round_trips` weigh it, and `wording` says it.
 """
 
-import textwrap
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,6 +13,8 @@ from tutorlib.core.tracebacks import public
 from tutorlib.engine.tape import GradientTape
 from tutorlib.engine.why_none import wording
 from tutorlib.engine.why_none.causes import find_causes
+from tutorlib.language import tr
+from tutorlib.language.wrapping import wrap
 
 _WIDTH = 72
 
@@ -47,10 +48,10 @@ def why_none(tape: GradientTape, target: Any, source: Any) -> str:
         reason = "\n".join(wording.lines(*find_causes(tape, nest.flatten(target), x)))
         places_by_reason.setdefault(reason, []).append(place)
     paragraphs = [
-        f"Source{'s' * (len(places) > 1)} {', '.join(places)}:\n{reason}" if any(places) else reason
+        f"{wording.heading(places)}\n{reason}" if any(places) else reason
         for reason, places in places_by_reason.items()
     ]
-    return _wrapped("\n".join(paragraphs) or wording.NO_SOURCES)
+    return _wrapped("\n".join(paragraphs) or tr(wording.NO_SOURCES))
 
 
 def _leaves(source: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[str, Any]]:
@@ -64,5 +65,5 @@ def _leaves(source: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[str, Any]
 
 def _wrapped(text: str) -> Unquoted:
     """Broken between words, since a notebook would break a long line anywhere."""
-    lines = (textwrap.fill(line, _WIDTH, break_on_hyphens=False) for line in text.splitlines())
+    lines = (line for paragraph in text.splitlines() for line in wrap(paragraph, _WIDTH))
     return Unquoted("\n".join(lines))

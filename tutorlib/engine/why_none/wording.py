@@ -5,6 +5,7 @@ from typing import Any
 
 from tutorlib.core.dtypes import DType
 from tutorlib.engine.why_none.history import Event
+from tutorlib.language import phrase, sentences, tr, trn
 from tutorlib.ops.state import ReadVariableOp
 
 
@@ -15,21 +16,25 @@ class Cause:
     briefly: str = ""  # both of those in few words, for a list
 
     def listed(self) -> str:
-        return self.briefly or f"{self.what} {self.remedy}"
+        return tr(self.briefly) or sentences(tr(self.what), tr(self.remedy))
 
 
 def lines(proved: list[Cause], possible: list[Cause]) -> list[str]:
     if proved:
-        return [line for cause in proved for line in (cause.what, cause.remedy) if line]
+        return [tr(line) for cause in proved for line in (cause.what, cause.remedy) if line]
     listed = [f"{at}. {cause.listed()}" for at, cause in enumerate(possible, 1)]
-    return ["The tape cannot tell which of these happened. Most likely first:", *listed]
+    return [tr("The tape cannot tell which of these happened. Most likely first:"), *listed]
+
+
+def heading(places: list[str]) -> str:
+    return trn("Source {places}:", "Sources {places}:", len(places), places=", ".join(places))
 
 
 NOT_BROKEN = Cause("The route is whole: the gradient for this source is not None.")
 
 # The two ends
 
-NO_SOURCES = (
+NO_SOURCES = phrase(
     "There are no sources to ask about. A Keras model has no trainable variables until it is "
     "built, or while it is frozen."
 )
@@ -62,30 +67,34 @@ NOT_WATCHING = Cause(
 
 def plain_target(target: Any) -> Cause:
     return Cause(
-        f"The target is of type {type(target).__name__}, not a tensor.",
+        tr("The target is of type {kind}, not a tensor.", kind=type(target).__name__),
         "Keep to tf functions all the way from the source to the target: a tape cannot follow "
         "NumPy or Python numbers.",
     )
 
 
 def plain_source(source: Any) -> Cause:
+    kind = type(source).__name__
     return Cause(
-        f"The source is of type {type(source).__name__}, and a tape follows only tensors.",
+        tr("The source is of type {kind}, and a tape follows only tensors.", kind=kind),
         "Ask about a tf.Variable or a watched tensor, and compute the target from that.",
     )
 
 
 def source_dtype(dtype: DType) -> Cause:
-    return Cause(
-        f"The source has dtype {dtype.name}, and only floats have gradients"
-        + (": an integer cannot change by a tiny amount." if dtype.is_integer else "."),
-        "Write 3.0 instead of 3, or pass dtype=tf.float32." * dtype.is_integer,
+    name = dtype.name
+    if not dtype.is_integer:
+        return Cause(tr("The source has dtype {name}, and only floats have gradients.", name=name))
+    what = phrase(
+        "The source has dtype {name}, and only floats have gradients: an integer cannot change by "
+        "a tiny amount."
     )
+    return Cause(tr(what, name=name), "Write 3.0 instead of 3, or pass dtype=tf.float32.")
 
 
 def target_dtype(dtype: DType) -> Cause:
     return Cause(
-        f"The target has dtype {dtype.name}, and only floats have gradients.",
+        tr("The target has dtype {name}, and only floats have gradients.", name=dtype.name),
         "Stay in floats from source to target.",
     )
 
@@ -108,36 +117,41 @@ ASSIGNED = Cause(
 
 
 def _step(event: Event) -> str:
-    return f"step {event.number} of the tape, {event.step.op.type}"
+    return tr("step {number} of the tape, {op}", number=event.number, op=event.step.op.type)
+
+
+def _breaks(event: Event, why: str) -> str:
+    return tr("The route breaks at {step}: {why}", step=_step(event), why=why)
 
 
 def broken_at(event: Event, dtype: DType) -> Cause:
-    where = f"The route breaks at {_step(event)}"
     if event.step.op.type == "StopGradient":
         return Cause(
-            f"{where}: tf.stop_gradient makes its input count as a constant.",
+            _breaks(event, tr("tf.stop_gradient makes its input count as a constant.")),
             "Remove it if the gradient should flow.",
         )
     if not dtype.differentiable:
-        kind = "an integer dtype" if dtype.is_integer else "a dtype that is not a float"
+        whole = phrase("its result has an integer dtype, {name}, and only floats carry gradients.")
+        other = phrase(
+            "its result has a dtype that is not a float, {name}, and only floats carry gradients."
+        )
         return Cause(
-            f"{where}: its result has {kind}, {dtype.name}, and only floats carry gradients.",
+            _breaks(event, tr(whole if dtype.is_integer else other, name=dtype.name)),
             "Casting back to float does not mend it. Stay in floats from source to target.",
         )
     return Cause(
-        f"{where}: no gradient passes through that op.",
+        _breaks(event, tr("no gradient passes through that op.")),
         "Use a smooth function in its place, or give it a gradient with tf.custom_gradient.",
     )
 
 
 def rule_gave_none(event: Event) -> Cause:
-    where = f"The route breaks at {_step(event)}"
     if "rule" in event.step.attrs:
         return Cause(
-            f"{where}: its custom gradient function returned None.",
+            _breaks(event, tr("its custom gradient function returned None.")),
             "Return a tensor for each argument that should have a gradient.",
         )
-    return Cause(f"{where}: it passes no gradient back to what came from the source.")
+    return Cause(_breaks(event, tr("it passes no gradient back to what came from the source.")))
 
 
 # Breaks that it could not see
@@ -180,14 +194,19 @@ CONSTANT_SLOPE = Cause(
 
 
 def left_tensorflow(maker: Event | None) -> Cause:
-    what = "the source's value"
+    what = tr("the source's value")
     if maker is not None and maker.step.op is not ReadVariableOp:
-        what = f"the result of {_step(maker)},"
-    left = f"{what} left TensorFlow through NumPy or Python"
+        what = tr("the result of {step},", step=_step(maker))
+    in_full = phrase(
+        "The route breaks where {what} left TensorFlow through NumPy or Python: by .numpy(), "
+        "float() or an np function. A tape cannot see what happens out there."
+    )
+    briefly = phrase(
+        "{what} left TensorFlow through NumPy or Python (.numpy(), float(), np or math), and came "
+        "back as a constant. Keep to tf functions."
+    )
     return Cause(
-        f"The route breaks where {left}: by .numpy(), float() or an np function. A tape cannot "
-        "see what happens out there.",
+        tr(in_full, what=what),
         "Keep to tf functions, such as tf.square for np.square.",
-        f"{left[0].upper()}{left[1:]} (.numpy(), float(), np or math), and came back as a "
-        "constant. Keep to tf functions.",
+        tr(briefly, what=what[0].upper() + what[1:]),
     )

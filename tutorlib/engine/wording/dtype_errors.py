@@ -6,6 +6,7 @@ from tutorlib.core.dtypes import DType
 from tutorlib.core.errors import InvalidArgumentError, failure
 from tutorlib.core.op import Op
 from tutorlib.core.rules import not_among
+from tutorlib.language import phrase, tr
 
 # What TensorFlow's errors call the dtype of an op's shape, axis or labels.
 _ATTRS = {
@@ -20,35 +21,33 @@ _ATTRS = {
     "Transpose": "Tperm",
 }
 # A cast would silence these errors, and leave a wrong result.
-_COMPARISONS = "joins comparisons, and each needs its own brackets: (x > 0) {0} (x < 1)."
-_OPERATOR_SLIPS = {
-    "BitwiseXor": "In Python ^ is not a power: it works on the bits of integers. A power is x**2.",
-    "BitwiseAnd": "& " + _COMPARISONS.format("&"),
-    "BitwiseOr": "| " + _COMPARISONS.format("|"),
-}
+_POWER = phrase("In Python ^ is not a power: it works on the bits of integers. A power is x**2.")
+_JOINS = phrase("{op} joins comparisons, and each needs its own brackets: (x > 0) {op} (x < 1).")
+_SIGNS = {"BitwiseXor": "^", "BitwiseAnd": "&", "BitwiseOr": "|"}
 
 
 def _cast_advice(wanted: DType, got: DType) -> str:
-    advice = "TensorFlow never mixes dtypes by itself. Convert one: "
-    target = got if got.is_floating and not wanted.is_floating else wanted
     names = {wanted.name, got.name}
     if "string" in names:
-        return "Between text and numbers, use tf.strings.to_number and tf.strings.as_string."
+        return tr("Between text and numbers, use tf.strings.to_number and tf.strings.as_string.")
+    target, origin = repr(got if got.is_floating and not wanted.is_floating else wanted), ""
     if names == {"float32", "float64"}:
-        return advice + "tf.cast(x, tf.float32).\nNumPy makes float64, and TensorFlow float32."
+        target, origin = "tf.float32", tr("NumPy makes float64, and TensorFlow float32.")
     if names == {"int32", "int64"}:
-        return advice + "tf.cast(x, tf.int32).\ntf.argmax gives int64; Python's ints become int32."
-    return advice + f"tf.cast(x, {target!r})."
+        target, origin = "tf.int32", tr("tf.argmax gives int64; Python's ints become int32.")
+    cast = tr("TensorFlow never mixes dtypes by itself. Convert one: tf.cast(x, {to}).", to=target)
+    return f"{cast}\n{origin}" if origin else cast
 
 
 def _allowed_advice(op: Op, got: DType, allowed: Iterable[DType]) -> str:
     names = [dtype.name for dtype in allowed]
     target = next((name for name in ("float32", "int32", "bool") if name in names), names[0])
     if got.name == "string":
-        return f"{op.type} does not work on text."
-    if op.type in _OPERATOR_SLIPS and not got.is_integer:
-        return _OPERATOR_SLIPS[op.type]
-    return f"{op.type} does not work on {got.name}. Convert it first: tf.cast(x, tf.{target})."
+        return tr("{op} does not work on text.", op=op.type)
+    if (sign := _SIGNS.get(op.type)) and not got.is_integer:
+        return tr(_POWER) if sign == "^" else tr(_JOINS, op=sign)
+    advice = phrase("{op} does not work on {dtype}. Convert it first: tf.cast(x, tf.{target}).")
+    return tr(advice, op=op.type, dtype=got.name, target=target)
 
 
 def _in_order(allowed: Iterable[DType]) -> list[DType]:

@@ -15,6 +15,7 @@ from tutorlib.core.errors import (
 )
 from tutorlib.core.op import Op
 from tutorlib.engine.tensor import EagerTensor
+from tutorlib.language import sentences, tr
 
 # In a notebook, resetting the graph or changing the mode breaks other cells, so advice avoids both.
 _AFTER_A_NEW_GRAPH = (
@@ -150,13 +151,17 @@ def tensor_fed(value: Any, key: Any) -> TypeError:
 
 def wrong_kind_fed(value: Any, tensor: Any, cause: str) -> TypeError:
     words = f"Type of feed value {reprlib.repr(value)} is not compatible with Tensor type"
-    advice = f"{cause} Change the value, or the dtype of {tensor.name}."
+    advice = sentences(cause, tr("Change the value, or the dtype of {name}.", name=tensor.name))
     return failure(TypeError, f"{words} {tensor.dtype.name}.", advice)
 
 
 def unconvertible_fed(error: ValueError, tensor: Any) -> ValueError:
-    advice = f"{tensor.name} takes {tensor.dtype.name} values, in rows that all have one length."
-    cause, mend = message_of(error), "Change the value that you feed to it."
+    advice = tr(
+        "{name} takes {dtype} values, in rows that all have one length.",
+        name=tensor.name,
+        dtype=tensor.dtype.name,
+    )
+    cause, mend = message_of(error), tr("Change the value that you feed to it.")
     return failure(ValueError, cause.words, *cause.advice, advice, mend)
 
 
@@ -165,7 +170,7 @@ def wrong_shape_fed(shape: tuple[int, ...], tensor: Any) -> ValueError:
     if len(shape) + 1 == len(tensor.dims):
         last = "[:, np.newaxis]" if len(shape) == 1 else "[..., np.newaxis]"
         place = last if shape and tensor.dims[-1] == 1 else "[np.newaxis]"
-        advice = f"The value has one axis too few. Add one: np.array(value){place}"
+        advice = tr("The value has one axis too few. Add one: np.array(value){place}", place=place)
     words = f"Cannot feed value of shape {shape} for Tensor {tensor.name}, which has shape"
     return failure(ValueError, f"{words} {tensor.shape}", advice)
 

@@ -7,6 +7,7 @@ from tutorlib.core.context import current
 from tutorlib.core.errors import OperatorNotAllowedInGraphError, failure
 from tutorlib.core.printing import printed_name
 from tutorlib.core.tracebacks import Class, public
+from tutorlib.language import phrase, tr
 
 _NUMPY_METHODS = {
     "T": "tf.transpose(x)",
@@ -22,7 +23,7 @@ _NUMPY_METHODS = {
     "min": "tf.reduce_min(x)",
     "ravel": "tf.reshape(x, [-1])",
     "reshape": "tf.reshape(x, shape)",
-    "round": "tf.round(x), or round(float(x), 2) for one number",
+    "round": phrase("tf.round(x), or round(float(x), 2) for one number"),
     "size": "tf.size(x)",
     "sum": "tf.reduce_sum(x)",
     "tolist": "x.numpy().tolist()",
@@ -69,8 +70,8 @@ def no_attribute(tensor: Any, name: str) -> Exception:
         words = f"Tensor.{name} is undefined when eager execution is enabled."
         return failure(AttributeError, words, "Only a tensor in a graph is the output of a node.")
     advice = ""
-    if name in _NUMPY_METHODS:
-        advice = f"That is NumPy's way. For a tensor x, write {_NUMPY_METHODS[name]}."
+    if way := _NUMPY_METHODS.get(name):
+        advice = tr("That is NumPy's way. For a tensor x, write {code}.", code=tr(way))
     elif name == "rank":
         advice = "For a tensor x, write tf.rank(x) or x.shape.rank."
     elif name.startswith("assign"):
@@ -113,7 +114,10 @@ def ambiguous_truth(tensor: Any) -> ValueError:
         ValueError,
         "The truth value of an array with more than one element is ambiguous. "
         "Use a.any() or a.all()",
-        f"`if`, `and` and `or` need one answer, and this tensor has shape {tensor.dims}.",
+        tr(
+            "`if`, `and` and `or` need one answer, and this tensor has shape {shape}.",
+            shape=tensor.dims,
+        ),
         "Use tf.reduce_any or tf.reduce_all for one answer, or tf.where to choose by element.",
         "To join comparisons by element, write (a < b) & (b < c), with the brackets.",
     )

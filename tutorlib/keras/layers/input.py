@@ -7,6 +7,7 @@ from tutorlib.core.shapes import as_dims
 from tutorlib.keras.layers.base import Weightless
 from tutorlib.keras.lookup import refuse, warn
 from tutorlib.keras.symbolic import KerasTensor, Node
+from tutorlib.language import tr
 
 
 class InputLayer(Weightless):
@@ -38,7 +39,8 @@ class InputLayer(Weightless):
             raise ValueError("You cannot pass both `shape` and `batch_shape` at the same time.")
         if batch_shape is None and not hasattr(shape, "__iter__"):
             words = f"Cannot convert '{shape}' to a shape."
-            raise failure(ValueError, words, f"A shape is a tuple, with a comma: ({shape},).")
+            advice = tr("A shape is a tuple, with a comma: ({shape},).", shape=shape)
+            raise failure(ValueError, words, advice)
         self.batch_shape = as_dims((batch_size, *shape) if batch_shape is None else batch_shape)
         Node(self, (), {}, KerasTensor(self.batch_shape, self.dtype, name))
 

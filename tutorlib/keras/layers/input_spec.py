@@ -5,6 +5,12 @@ from typing import Any
 
 from tutorlib.core.errors import failure
 from tutorlib.keras.backend import dtype_name
+from tutorlib.language import phrase, tr
+
+_BUILT_FOR_ANOTHER_SIZE = phrase(
+    "The layer made its weights for {size} values on that axis when it was built,\n"
+    "and now it gets {found}. Reshape the data, or make a new layer for it."
+)
 
 
 @dataclass
@@ -48,33 +54,35 @@ class InputSpec:
                 return (
                     f"expected axis {axis} of input shape to have value {size}, but received "
                     f"input with shape {dims}",
-                    f"The layer made its weights for {size} values on that axis when it was built,",
-                    f"and now it gets {dims[axis]}. Reshape the data, or make a new layer for it.",
+                    tr(_BUILT_FOR_ANOTHER_SIZE, size=size, found=dims[axis]),
                 )
         for size, found in zip(self.shape or (), dims, strict=False):
             if size != found and None not in (size, found):
                 words = f"expected shape={self.shape}, found shape={dims}"
-                return words, *shape_advice(self.shape, dims)
+                return words, shape_advice(self.shape, dims)
         return None
 
 
 def _wrong_rank(rule: str, wanted: Any, dims: tuple[Any, ...]) -> tuple[str, ...]:
     words = f"expected {rule}={wanted}, found ndim={len(dims)}. Full shape received: {dims}"
     if len(dims) != wanted - 1:
-        return words, "The first axis counts the examples. Check the shape of the data."
-    last = "channels" if wanted > 2 else "features"
-    return (
-        words,
-        "A layer takes a batch, whose first axis counts the examples. For a single example write",
-        f"x[tf.newaxis]; if a last axis for the {last} is missing, x[..., tf.newaxis].",
+        return words, tr("The first axis counts the examples. Check the shape of the data.")
+    return words, tr(
+        "A layer takes a batch, whose first axis counts the examples. For a single example write\n"
+        "x[tf.newaxis]; if a last axis for the {last} is missing, x[..., tf.newaxis].",
+        last=tr("channels", context="an axis") if wanted > 2 else tr("features", context="an axis"),
     )
 
 
-def shape_advice(wanted: tuple[Any, ...], found: tuple[Any, ...]) -> tuple[str, ...]:
+def shape_advice(wanted: tuple[Any, ...], found: tuple[Any, ...]) -> str:
     """Say why data of one shape does not suit a model that was made for another."""
     if found == wanted[1:] or (len(found) < len(wanted) and found[1:] == wanted[2:]):
-        return ("A model takes a batch, even of one example. Add the batch's axis: x[tf.newaxis].",)
-    return (
-        f"The first axis counts the examples. Each should have shape {wanted[1:]}, and these have",
-        f"shape {found[1:]}. Reshape the data, or change the shape given to Input.",
+        return tr(
+            "A model takes a batch, even of one example. Add the batch's axis: x[tf.newaxis]."
+        )
+    return tr(
+        "The first axis counts the examples. Each should have shape {wanted}, and these have\n"
+        "shape {found}. Reshape the data, or change the shape given to Input.",
+        wanted=wanted[1:],
+        found=found[1:],
     )

@@ -8,6 +8,7 @@ from typing import Any
 from tutorlib.core import nest
 from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.values import TensorBase
+from tutorlib.language import phrase, tr
 
 INPUT_SHAPE_WARNING = (
     "Do not pass an `input_shape`/`input_dim` argument to a layer. When using Sequential models, "
@@ -15,8 +16,8 @@ INPUT_SHAPE_WARNING = (
 )
 
 OLD_LAYER_NAMES = {
-    "input_shape": "Keras 3 writes layer.input.shape.",
-    "output_shape": "Keras 3 writes layer.output.shape.",
+    "input_shape": phrase("Keras 3 writes layer.input.shape."),
+    "output_shape": phrase("Keras 3 writes layer.output.shape."),
 }
 
 
@@ -42,7 +43,7 @@ def name_first(name: str) -> Exception:
     return failure(
         ValueError,
         f"`name` must be passed as a keyword argument. Received: add_weight({name!r}, ...).",
-        f"In Keras 3 the shape comes first: add_weight(shape=..., name={name!r}).",
+        tr("In Keras 3 the shape comes first: add_weight(shape=..., name={name!r}).", name=name),
     )
 
 
@@ -51,7 +52,7 @@ def unknown_arguments(layer: Any, kwargs: dict[str, Any]) -> Exception:
     if key in ("lora_rank", "lora_alpha", "quantization_config", "renorm", "synchronized"):
         return unsupported(f"the `{key}` argument of {kind}")
     near = get_close_matches(key, signature(type(layer)).parameters, 1)
-    advice = f"Did you mean `{near[0]}`?" if near else ""
+    advice = tr("Did you mean `{name}`?", name=near[0]) if near else ""
     if key in ("batch_input_shape", "batch_size"):
         advice = "Start the model with keras.Input(shape, batch_size) instead."
     return failure(ValueError, f"Unrecognized keyword arguments passed to {kind}: {kwargs}", advice)

@@ -6,6 +6,7 @@ from tutorlib.core.shapes import compatible
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.keras.backend import EPSILON, to_floats, to_tensor
 from tutorlib.keras.lookup import warn
+from tutorlib.language import tr
 from tutorlib.ops.names import primitives as ops
 
 
@@ -55,8 +56,11 @@ def categorical_crossentropy(
     y_true = to_tensor(y_true, y_pred.dtype)
     _check_alike(
         y_true, y_pred,
-        "This loss takes one-hot labels, each as long as the model's output. If yours are class\n"
-        "numbers, use sparse_categorical_crossentropy, or convert them with to_categorical.",
+        tr(
+            "This loss takes one-hot labels, each as long as the model's output. If yours are "
+            "class\nnumbers, use sparse_categorical_crossentropy, or convert them with "
+            "to_categorical."
+        ),
     )  # fmt: skip
     if y_pred.dims and y_pred.dims[axis] == 1:
         words = "In loss categorical_crossentropy, expected y_pred.shape to be (batch_size, "
@@ -137,7 +141,7 @@ def binary_crossentropy(
     y_true = to_tensor(y_true, y_pred.dtype)
     _check_alike(
         y_true, y_pred,
-        "This loss takes one label for each output. For a single yes or no, end with Dense(1).",
+        tr("This loss takes one label for each output. For a single yes or no, end with Dense(1)."),
     )  # fmt: skip
     if label_smoothing:
         y_true = y_true * (1 - label_smoothing) + 0.5 * label_smoothing

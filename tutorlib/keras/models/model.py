@@ -14,6 +14,7 @@ from tutorlib.keras.models import saving
 from tutorlib.keras.models.describing import Describer
 from tutorlib.keras.models.wiring import Wiring
 from tutorlib.keras.training.trainer import Trainer
+from tutorlib.language import phrase
 
 
 class Model(Trainer):
@@ -26,11 +27,11 @@ class Model(Trainer):
     """
 
     _instead = {  # noqa: RUF012 (it is only read)
-        "predict_classes": "It is gone. Write model.predict(x).argmax(axis=-1).",
-        "predict_proba": "It is gone. Write model.predict(x).",
-        "fit_generator": "It is gone: model.fit takes a generator too.",
-        "evaluate_generator": "It is gone: model.evaluate takes a generator too.",
-        "predict_generator": "It is gone: model.predict takes a generator too.",
+        "predict_classes": phrase("It is gone. Write model.predict(x).argmax(axis=-1)."),
+        "predict_proba": phrase("It is gone. Write model.predict(x)."),
+        "fit_generator": phrase("It is gone: model.fit takes a generator too."),
+        "evaluate_generator": phrase("It is gone: model.evaluate takes a generator too."),
+        "predict_generator": phrase("It is gone: model.predict takes a generator too."),
     }
     _wiring: Wiring | None = None
     _is_stack = False  # a Sequential is

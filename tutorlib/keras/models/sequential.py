@@ -11,6 +11,7 @@ from tutorlib.keras.models.model import Model
 from tutorlib.keras.models.wiring import Wiring, fitted
 from tutorlib.keras.state import auto_name
 from tutorlib.keras.symbolic import KerasTensor
+from tutorlib.language import tr
 
 
 class Sequential(Model):
@@ -46,7 +47,7 @@ class Sequential(Model):
                 ValueError,
                 "Only instances of `keras.Layer` can be added to a Sequential model. "
                 f"Received: {layer} (of type {type(layer)})",
-                f"Make a layer of that class, with brackets: {layer.__name__}(...)."
+                tr("Make a layer of that class, with brackets: {layer}(...).", layer=layer.__name__)
                 if isinstance(layer, type)
                 else "To use a function as a layer, write keras.layers.Lambda(function).",
             )

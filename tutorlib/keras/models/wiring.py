@@ -136,5 +136,5 @@ def fitted(x: Any, expected: KerasTensor) -> Tensor:
         ValueError,
         f"Invalid input shape for input with name '{expected.name}'. Expected shape "
         f"{expected.shape}, but input has incompatible shape {x.dims}",
-        *shape_advice(expected.shape, x.dims),
+        shape_advice(expected.shape, x.dims),
     )

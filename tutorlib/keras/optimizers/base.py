@@ -16,6 +16,7 @@ from tutorlib.keras.optimizers import mistakes
 from tutorlib.keras.optimizers.schedules import LearningRateSchedule
 from tutorlib.keras.state import auto_name
 from tutorlib.keras.variable import Variable, add_to
+from tutorlib.language import tr
 from tutorlib.ops.indexing.indexed_slices import IndexedSlices
 from tutorlib.ops.names import primitives as ops
 
@@ -227,9 +228,12 @@ def _without_missing(grads: Sequence[Any], variables: Sequence[Any]) -> tuple[li
         raise failure(
             ValueError,
             "No gradients provided for any variable.",
-            f"The gradients of {', '.join(missing)} are all None: no path leads from them to\n"
-            "the loss. Compute the loss inside the `with tf.GradientTape()` block, with tf\n"
-            "functions only, and without argmax, rounding or a cast to integers on the way.",
+            tr(
+                "The gradients of {names} are all None: no path leads from them to\n"
+                "the loss. Compute the loss inside the `with tf.GradientTape()` block, with tf\n"
+                "functions only, and without argmax, rounding or a cast to integers on the way.",
+                names=", ".join(missing),
+            ),
         )
     warn(
         f"Gradients do not exist for variables {missing} when minimizing the loss. If using "

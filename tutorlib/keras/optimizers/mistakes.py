@@ -4,6 +4,7 @@ from typing import Any
 
 from tutorlib.core.errors import failure
 from tutorlib.keras.lookup import warn
+from tutorlib.language import tr
 
 OLD_NAMES = {
     "lr": "Keras 3 spells it learning_rate.",
@@ -26,7 +27,8 @@ def check_arguments(learning_rate: Any, others: dict[str, Any]) -> None:
             "rate fall, pass one of keras.optimizers.schedules as the learning_rate."
         )
     if others:
-        advice = f"Keras 3 spells it out: learning_rate={others['lr']}." if "lr" in others else ""
+        spelt = tr("Keras 3 spells it out: learning_rate={rate}.", rate=others.get("lr"))
+        advice = spelt if "lr" in others else ""
         raise failure(ValueError, f"Argument(s) not recognized: {others}", advice)
     if not isinstance(learning_rate, float) and not callable(learning_rate):
         raise failure(

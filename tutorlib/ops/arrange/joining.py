@@ -12,6 +12,7 @@ from tutorlib.core.op import Op
 from tutorlib.core.rules import axes_advice, unequal_shapes
 from tutorlib.core.shapes import bracketed, compatible, merged
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorBase, TensorLike
+from tutorlib.language import tr
 from tutorlib.ops.axes import from_the_front, plain_int, resized, without
 from tutorlib.ops.convert import Pack, Unpack, convert_to_tensor
 from tutorlib.ops.identity import Identity
@@ -31,7 +32,7 @@ def stack(values: Any, axis: int = 0, name: str = "stack") -> Tensor:
     dims = parts[0].dims if isinstance(parts[0], TensorBase) else np.shape(parts[0])
     if dims is not None and not -len(dims) - 1 <= axis <= len(dims):
         words = f"Argument `axis` = {axis} not in range [{-len(dims) - 1}, {len(dims) + 1})"
-        advice = f"The new axis can go at any place from 0 to {len(dims)}."
+        advice = tr("The new axis can go at any place from 0 to {rank}.", rank=len(dims))
         raise failure(ValueError, words, advice)
     return Pack(*parts, axis=plain_int(axis, "axis"), name=name)
 
@@ -80,7 +81,10 @@ def _infer_concat(*inputs: Any) -> Spec:
             if not compatible((a,), (b,)):
                 raise Mistake(
                     f"ConcatOp : Dimension {at} in both shapes must be equal: {both}",
-                    f"To join along axis {axis}, the sizes of all the other axes must agree.",
+                    tr(
+                        "To join along axis {axis}, the sizes of all the other axes must agree.",
+                        axis=axis,
+                    ),
                     graph_words=unequal_shapes(without(others, axis), without(dims, axis)),
                 )
         others = merged(others, resized(dims, axis, None))
@@ -110,7 +114,10 @@ def concat(values: Any, axis: Ints, name: str = "concat") -> Tensor:
     if not isinstance(values, list | tuple):
         if isinstance(axis, list | tuple) and isinstance(values, int):
             words = f"concat takes the tensors first and the axis second, but got {values} first."
-            advice = f"Very old tutorials have it the other way. Write tf.concat([a, b], {values})."
+            advice = tr(
+                "Very old tutorials have it the other way. Write tf.concat([a, b], {values}).",
+                values=values,
+            )
             raise failure(ValueError, words, advice)
         values = [values]
     if len(values) == 1:
@@ -155,7 +162,10 @@ def _given_sizes(total: int | None, sizes: Ints) -> tuple[int | None, ...]:
             "Determined shape must either match input shape along split_dim exactly if fully "
             "specified, or be less than the size of the input along split_dim if not fully "
             f"specified.  Got: {total - rest}",
-            f"The sizes must add up to {total}. Write -1 for one of them to have it worked out.",
+            tr(
+                "The sizes must add up to {total}. Write -1 for one of them to have it worked out.",
+                total=total,
+            ),
             graph_words=f"can't split axis of size {total} into pieces of size {bracketed(sizes)}",
         )
     return tuple(rest if size == -1 else size for size in sizes)

@@ -10,6 +10,7 @@ from tutorlib.core.memory import check_room, new_zeros
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import Dims, bracketed, compatible, element_count, fully_known, merged
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike, known_ints
+from tutorlib.language import tr
 from tutorlib.ops.axes import from_the_front, known_rank, resized
 from tutorlib.ops.convert import convert_to_tensor, is_variable
 from tutorlib.ops.indexing.indexed_slices import AddRows, IndexedSlices, combine_rows
@@ -29,7 +30,7 @@ def check_positions(indices: Array, limit: int, label: str = "indices") -> None:
         f"{label}{bracketed(at) if at else ''} = {bad} is not in [0, {limit})",
         "Unlike square brackets, this does not count from the end."
         if bad < 0
-        else f"There are {limit} to choose from, and positions count from 0.",
+        else tr("There are {limit} to choose from, and positions count from 0.", limit=limit),
     )
 
 
@@ -44,8 +45,12 @@ def _gathered_dims(dims: Dims, indices: Dims, axis: int, batch_dims: int) -> Dim
         if not compatible(dims[:batch_dims], indices[:batch_dims]):
             raise Mistake(
                 f"params.shape[:{batch_dims}] should be equal to indices.shape[:{batch_dims}]",
-                f"Each item of the batch has its own indices, but the shapes are {dims} and "
-                f"{indices}.",
+                tr(
+                    "Each item of the batch has its own indices, but the shapes are {shape} and "
+                    "{indices}.",
+                    shape=dims,
+                    indices=indices,
+                ),
             )
         dims = merged(dims[:batch_dims], indices[:batch_dims]) + dims[batch_dims:]
     return resized(dims, axis, *indices[batch_dims:])

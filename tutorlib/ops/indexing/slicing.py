@@ -10,6 +10,7 @@ from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import Dims
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorBase, TensorLike
+from tutorlib.language import tr
 from tutorlib.ops.linear import gradient_op
 
 # An index is taken apart into its numbers, which a graph may compute, and a fixed pattern with one
@@ -78,7 +79,12 @@ def _sliced_dims(dims: Dims, begin: Ints, end: Ints, strides: Ints, pattern: Pat
     if used > len(dims):
         raise Mistake(
             f"Index out of range using input dim {len(dims)}; input has only {len(dims)} dims",
-            f"There are {used} indices in the brackets, but shape {dims} has {len(dims)} axes.",
+            tr(
+                "There are {used} indices in the brackets, but shape {shape} has {rank} axes.",
+                used=used,
+                shape=dims,
+                rank=len(dims),
+            ),
         )
     result: list[int | None] = []
     axis = 0
@@ -108,9 +114,14 @@ def _check_position(position: int | None, size: int | None, axis: int) -> None:
         raise Mistake(
             f"slice index {position + size if position < 0 else position} of dimension {axis} "
             "out of bounds.",
-            f"Axis {axis} has size {size}, and positions count from 0: the last is {size - 1}."
+            tr(
+                "Axis {axis} has size {size}, and positions count from 0: the last is {last}.",
+                axis=axis,
+                size=size,
+                last=size - 1,
+            )
             if size
-            else f"Axis {axis} is empty.",
+            else tr("Axis {axis} is empty.", axis=axis),
         )
 
 

@@ -15,6 +15,7 @@ from tutorlib.core.platform import HAS_BLAS
 from tutorlib.core.rules import broadcast_dims
 from tutorlib.core.shapes import bracketed
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
+from tutorlib.language import tr
 from tutorlib.ops.convert import led_by_first
 from tutorlib.ops.elementwise.complex_numbers import conj
 from tutorlib.ops.identity import cast
@@ -27,12 +28,12 @@ _NARROW = 32  # a side shorter than this takes as long as this, since memory set
 
 def _ways_to_fit(a: tuple[Any, Any], b: tuple[Any, Any]) -> list[str]:
     fits = {
-        "in the other order": b[1] == a[0],
-        "with the first transposed": a[0] == b[0],
-        "with the second transposed": a[1] == b[1],
+        tr("in the other order"): b[1] == a[0],
+        tr("with the first transposed"): a[0] == b[0],
+        tr("with the second transposed"): a[1] == b[1],
     }
-    ways = ", or ".join(way for way, does in fits.items() if does)
-    return [f"They would fit {ways}."] if ways else []
+    ways = tr(", or ", context="between ways").join(way for way, does in fits.items() if does)
+    return [tr("They would fit {ways}.", ways=ways)] if ways else []
 
 
 def _infer_matmul(a: Spec, b: Spec, *, transpose_a: bool, transpose_b: bool) -> Spec:
@@ -46,7 +47,11 @@ def _infer_matmul(a: Spec, b: Spec, *, transpose_a: bool, transpose_b: bool) -> 
                     words = f"In[0] and In[1] ndims must be == 2: {len(x.dims)}"
             raise Mistake(
                 words,
-                f"matmul takes matrices, and input {position} has shape {x.dims}.",
+                tr(
+                    "matmul takes matrices, and input {position} has shape {shape}.",
+                    position=position,
+                    shape=x.dims,
+                ),
                 "Make a vector a column with v[:, tf.newaxis], or a row with v[tf.newaxis, :].",
                 graph_words=f"Shape must be rank 2 but is rank {len(x.dims)}",
             )
@@ -56,8 +61,12 @@ def _infer_matmul(a: Spec, b: Spec, *, transpose_a: bool, transpose_b: bool) -> 
     if None not in (inner_a, inner_b) and inner_a != inner_b:
         raise Mistake(
             f"Matrix size-incompatible: In[0]: {bracketed(a.dims)}, In[1]: {bracketed(b.dims)}",
-            "Each row of the first matrix meets each column of the second, so they must be\n"
-            f"equally long: here a row has {inner_a} values and a column has {inner_b}.",
+            tr(
+                "Each row of the first matrix meets each column of the second, so they must be\n"
+                "equally long: here a row has {inner_a} values and a column has {inner_b}.",
+                inner_a=inner_a,
+                inner_b=inner_b,
+            ),
             *_ways_to_fit((rows, inner_a), (inner_b, columns)),
             graph_words=f"Dimensions must be equal, but are {inner_a} and {inner_b}",
         )

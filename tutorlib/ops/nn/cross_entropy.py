@@ -10,6 +10,7 @@ from tutorlib.core.op import Op
 from tutorlib.core.rules import broadcast_dims
 from tutorlib.core.shapes import bracketed, compatible, merged
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
+from tutorlib.language import tr
 from tutorlib.ops.axes import without
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor
@@ -57,7 +58,11 @@ def _sparse(logits: Array, labels: Array) -> tuple[Array, Array]:
         raise Mistake(
             f"Received a label value of {wrong} which is outside the valid range of "
             f"[0, {classes}).",
-            f"Classes count from 0, so {classes} logits in a row allow labels 0 to {classes - 1}.",
+            tr(
+                "Classes count from 0, so {classes} logits in a row allow labels 0 to {last}.",
+                classes=classes,
+                last=classes - 1,
+            ),
         ) from None
     chances = exponentials(scores)
     total = totals(chances)

@@ -15,6 +15,7 @@ from tutorlib.core.op import Op
 from tutorlib.core.rules import not_among
 from tutorlib.core.shapes import TensorShape, bracketed
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
+from tutorlib.language import tr
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.random.philox import Philox
@@ -38,7 +39,7 @@ def _infer_draw(shape: Ints, *others: Spec, dtype: DType, source: Any) -> Spec:
     if isinstance(shape, int):
         raise Mistake(
             "shape must be a vector of {int32,int64}, got shape []",
-            f"Put the shape in brackets: [{shape}].",
+            tr("Put the shape in brackets: [{shape}].", shape=shape),
             graph_words="Shape must be rank 1 but is rank 0",
         )
     return Spec(dims_from(shape), dtype)

@@ -21,6 +21,7 @@ from tutorlib.core.values import (
     TensorLike,
     known_ints,
 )
+from tutorlib.language import tr
 from tutorlib.ops.broadcasting import broadcast_to
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor
@@ -120,16 +121,16 @@ def _check_entries(indices: Array, shape: Ints, validate: bool) -> None:
     refuse(
         ((indices < 0) | (indices >= shape)).any(1),
         f"is out of bounds: need 0 <= index < {bracketed(shape)}",
-        "Coordinates count from 0, and must fit inside dense_shape.",
+        tr("Coordinates count from 0, and must fit inside dense_shape."),
     )
     if validate and len(indices) > 1:
         steps = np.diff(np.ravel_multi_index(tuple(indices.T), shape), prepend=-1)
         refuse(
             steps < 0,
             "is out of order. Many sparse ops require sorted indices.",
-            "List the entries row by row, or use `tf.sparse.reorder` to sort them.",
+            tr("List the entries row by row, or use `tf.sparse.reorder` to sort them."),
         )
-        refuse(steps == 0, "is repeated", "Each place can hold only one value.")
+        refuse(steps == 0, "is repeated", tr("Each place can hold only one value."))
 
 
 def _to_dense(
