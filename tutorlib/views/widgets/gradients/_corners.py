@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.language import phrase, tr
 from tutorlib.views.widgets._figures import apart
 from tutorlib.views.widgets._landscape import Landscape, survey_or_refuse
 
-CORNER, JUMP, EDGE = "a corner", "a jump", "an edge"
+CORNER, JUMP, EDGE = phrase("a corner"), phrase("a jump"), phrase("an edge")
 
 # Slanting ways too, since `abs(x - y)` and the like may look smooth along both axes.
 _WAYS = {
@@ -51,13 +52,15 @@ def inspect_spot(function: Landscape, *point: float) -> Spot:
 def no_slope(spot: Spot) -> str:
     """Why a curve has no slope at a spot with a flaw."""
     if spot.flaw == JUMP:
-        return "The curve jumps here, so it has **no slope**."
+        return tr("The curve jumps here, so it has **no slope**.")
     if spot.flaw == EDGE:
-        return "The curve ends here, so it has **no single slope**."
+        return tr("The curve ends here, so it has **no single slope**.")
     left, right = -spot.slope_towards(-1), spot.slope_towards(1)
-    return (
-        f"The slope is {apart(left, right)} just to the left, and {apart(right, left)} just to the "
-        "right: a corner has **no single slope**."
+    return tr(
+        "The slope is {left} just to the left, and {right} just to the right: a corner has **no "
+        "single slope**.",
+        left=apart(left, right),
+        right=apart(right, left),
     )
 
 

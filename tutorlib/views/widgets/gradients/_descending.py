@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
+from tutorlib.language import tr, trn
 from tutorlib.views import draw
 from tutorlib.views.widgets._figures import figure
 from tutorlib.views.widgets._landscape import (
@@ -96,7 +98,7 @@ def path_chart(loss: Landscape, so_far: Walk) -> draw.Chart:
     ranges, heights = scenery_for(loss, so_far)
     if len(ranges) == 1:
         up = draw.extent(heights[1], so_far.losses[0])
-        chart = draw.Chart(ranges[0], up, height=250, x_label=loss.names[0], y_label="loss")
+        chart = draw.Chart(ranges[0], up, height=250, x_label=loss.names[0], y_label=tr("loss"))
         chart.line(heights[0], heights[1], weight=3)
         xs, ys = so_far.points[:, 0], so_far.losses
     else:
@@ -107,18 +109,29 @@ def path_chart(loss: Landscape, so_far: Walk) -> draw.Chart:
     chart.line(xs, ys, colour=draw.GRADIENT, weight=2)
     apart = np.hypot(np.diff(chart.x(xs)), np.diff(chart.y(ys))) > 5  # pixels: dots must not merge
     chart.points(xs[:-1][apart], ys[:-1][apart], colour=draw.GRADIENT, radius=3.5)
-    chart.text(xs[0], ys[0], "start", dx=-14)
+    chart.text(xs[0], ys[0], tr("start", context="where a walk begins"), dx=-14)
     return chart.points(xs[-1], ys[-1], colour=draw.FOCUS, radius=6, marker="diamond")
 
 
 def report(loss: Landscape, whole: Walk, step: int) -> str:
-    when = f"After {draw.count(step, 'step')}" if step else "At the start"
-    slopes = ", ".join(map(figure, whole.gradients[step]))
-    outlook = verdict(loss, whole, step) if step else "Press Next to take a step."
-    return (
-        f"{when}: {place(loss.names, whole.points[step])}, the loss is "
-        f"**{figure(whole.losses[step])}** and the gradient is [{slopes}].\n{outlook}"
+    facts: dict[str, Any] = {
+        "point": place(loss.names, whole.points[step]),
+        "loss": figure(whole.losses[step]),
+        "gradient": ", ".join(map(figure, whole.gradients[step])),
+    }
+    if not step:
+        return tr(
+            "At the start: {point}, the loss is **{loss}** and the gradient is [{gradient}].\n"
+            "Press Next to take a step.",
+            **facts,
+        )
+    where = trn(
+        "After {count:,} step: {point}, the loss is **{loss}** and the gradient is [{gradient}].",
+        "After {count:,} steps: {point}, the loss is **{loss}** and the gradient is [{gradient}].",
+        step,
+        **facts,
     )
+    return f"{where}\n{verdict(loss, whole, step)}"
 
 
 def verdict(loss: Landscape, whole: Walk, step: int) -> str:
@@ -130,33 +143,41 @@ def verdict(loss: Landscape, whole: Walk, step: int) -> str:
     steepness = np.linalg.norm(whole.gradients[: len(losses)], axis=1)
     if finite.all() and (steepness[step:] <= 0.02 * min(steepness[0], 1)).all():
         if flaw := flaw_at(loss, *whole.points[step]):
-            return f"**Stopped** on {flaw}. There is no true slope here, and the tape gives 0."
-        return "**Settled.** The ground here is almost level, so the steps have almost stopped."
+            return tr(
+                "**Stopped** on {flaw}. There is no true slope here, and the tape gives 0.",
+                flaw=tr(flaw),
+            )
+        return tr("**Settled.** The ground here is almost level, so the steps have almost stopped.")
     if (whole.points[step] == whole.points[step - 1]).all():
-        return "**Stuck.** The step is so small that float32 rounds it away. Raise the rate."
+        return tr("**Stuck.** The step is so small that float32 rounds it away. Raise the rate.")
     changes = np.diff(losses)
     changes[np.abs(changes) <= 2e-6 * np.abs(losses[1:])] = 0  # no more than float32's rounding
     if changes[step - 1] > 0:
         keeps_rising = (changes[step - 1 :] > 0).all() and (changes[-3:] > 0).all()
         if keeps_rising and losses[step] > losses[0]:
-            return "**Diverging.** The loss is above where it began, and rising. Lower the rate."
-        return "**Overshooting.** That step went too far, and the loss rose."
+            return tr(
+                "**Diverging.** The loss is above where it began, and rising. Lower the rate."
+            )
+        return tr("**Overshooting.** That step went too far, and the loss rose.")
     turned_back = whole.gradients[step] @ whole.gradients[step - 1] < 0
     if changes[step - 1] < 0:
         if turned_back:
-            return "**Zigzagging.** That step jumped across the valley, but it landed lower."
-        return "**Going downhill.** That step lowered the loss, and the ground still slopes."
+            return tr("**Zigzagging.** That step jumped across the valley, but it landed lower.")
+        return tr("**Going downhill.** That step lowered the loss, and the ground still slopes.")
     if turned_back:
-        return "**Bouncing** from side to side: that step got no lower. Lower the rate."
-    return "**Hardly changing.** That step left the loss almost the same."
+        return tr("**Bouncing** from side to side: that step got no lower. Lower the rate.")
+    return tr("**Hardly changing.** That step left the loss almost the same.")
 
 
 def breakdown(whole: Walk, step: int) -> str:
     """What to say from the first step whose numbers are not all finite."""
     before, after = whole.losses[step - 1 : step + 1]
     if after == np.inf or before > whole.losses[0]:
-        return "**Diverged.** The loss or its slope is no longer a finite number. Lower the rate."
-    return (
-        f"**Lost.** Step {step} led to a place where the loss or its slope is not a finite number. "
-        "Either the step was too long, or this loss has no bottom that way."
+        return tr(
+            "**Diverged.** The loss or its slope is no longer a finite number. Lower the rate."
+        )
+    return tr(
+        "**Lost.** Step {step} led to a place where the loss or its slope is not a finite number. "
+        "Either the step was too long, or this loss has no bottom that way.",
+        step=step,
     )

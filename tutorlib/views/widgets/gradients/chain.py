@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from tutorlib.language import phrase, sentences, tr
 from tutorlib.views import draw, parse
 from tutorlib.views.shell import Slider, Text, Widget
 from tutorlib.views.widgets._figures import figure
@@ -15,11 +16,11 @@ _NUDGE = 0.001
 _MOST_STEPS = 4
 _LONGEST_BAR = 300
 EXAMPLES = {
-    "square, then × 5": "x**2; 5*x",
-    "the other way round": "5*x; x**2",
-    "with a minus": "x**2; 10 - x; 2*x",
-    "a step that is flat": "2*x; 0*x + 7; x**2",
-    "four halvings": "x/2; x/2; x/2; x/2",
+    phrase("square, then × 5"): "x**2; 5*x",
+    phrase("the other way round"): "5*x; x**2",
+    phrase("with a minus"): "x**2; 10 - x; 2*x",
+    phrase("a step that is flat"): "2*x; 0*x + 7; x**2",
+    phrase("four halvings"): "x/2; x/2; x/2; x/2",
 }
 
 
@@ -29,17 +30,19 @@ def chain(steps: str = "x**2; 5*x", at: float = 3) -> Widget:
     explore.chain("3*x + 1; x**2", at=1)
     """
     return Widget(
-        "Follow a nudge",
+        phrase("Follow a nudge"),
         paint,
-        steps=Text("Steps", steps, read_steps, examples=EXAMPLES),
-        at=Slider("Input", at, -4, 4, 0.25),
+        steps=Text(phrase("Steps"), steps, read_steps, examples=EXAMPLES),
+        at=Slider(phrase("Input"), at, -4, 4, 0.25),
     )
 
 
 def read_steps(text: str) -> list[tuple[str, Landscape]]:
     parts = [part.strip() for part in text.strip("; ").split(";")]
     if len(parts) > _MOST_STEPS:
-        raise parse.InputError(f"Give at most {_MOST_STEPS} steps, with `;` between them.")
+        raise parse.InputError(
+            tr("Give at most {most} steps, with `;` between them.", most=_MOST_STEPS)
+        )
     return [(part, typed(part, (("x",),), np.float64)) for part in parts]
 
 
@@ -53,34 +56,59 @@ def paint(steps: list[tuple[str, Landscape]], at: float) -> draw.Picture:
     bar = partial(nudge_bar, unit=_LONGEST_BAR / np.nanmax(np.abs(moves)))
 
     heading = partial(draw.text, size=12, colour=draw.MUTED)
-    rows = [[heading(""), heading("value"), heading("moves by about")]]
-    rows.append([draw.text("input"), value_pill(at), bar(_NUDGE)])
+    rows = [[heading(""), heading(tr("value")), heading(tr("moves by about"))]]
+    rows.append([draw.text(tr("input")), value_pill(at), bar(_NUDGE)])
     for (text, _), spot, move in zip(steps, spots, moves[1:], strict=True):
-        slope = f"× {figure(spot.gradient[0])}, this step's slope"
-        slope_here = f"↓ {spot.flaw}: no single slope" if spot.flaw else f"↓ {slope}"
+        slope_here = (
+            tr("↓ {flaw}: no single slope", flaw=tr(spot.flaw))
+            if spot.flaw
+            else tr("↓ × {slope}, this step's slope", slope=figure(spot.gradient[0]))
+        )
         rows.append([heading(""), heading("↓"), draw.text(slope_here, colour=draw.GRADIENT)])
         label = draw.box(draw.code(draw.shorten(text, 16)))
         rows.append([label, value_pill(spot.height), bar(move)])
-    effect = "has no value" if np.isnan(moves[-1]) else f"moves by about {figure(moves[-1])}"
+    effect = (
+        tr("Nudge the input by {nudge}, and the result has no value.", nudge=_NUDGE)
+        if np.isnan(moves[-1])
+        else tr(
+            "Nudge the input by {nudge}, and the result moves by about {move}.",
+            nudge=_NUDGE,
+            move=figure(moves[-1]),
+        )
+    )
     return draw.Picture(
         draw.grid(rows, gap=18, row_gap=6, align="start"),
-        f"Nudge the input by {_NUDGE}, and the result {effect}.\n{whole_slope(spots, moves[-1])}",
+        f"{effect}\n{whole_slope(spots, moves[-1])}",
     )
 
 
 def whole_slope(spots: list[Spot], move: float) -> str:
     for number, spot in enumerate(spots, 1):
         if spot.flaw:
-            return (
-                f"Step {number} has {spot.flaw} at {figure(spot.point[0])}, so it has **no single "
-                f"slope** to multiply. A tape would use {figure(spot.gradient[0])} for it."
+            return tr(
+                "Step {number} has {flaw} at {point}, so it has **no single slope** to multiply. "
+                "A tape would use {slope} for it.",
+                number=number,
+                flaw=tr(spot.flaw),
+                point=figure(spot.point[0]),
+                slope=figure(spot.gradient[0]),
             )
     slopes = [spot.gradient[0] for spot in spots]
     slope = math.prod(slopes)
     working = " × ".join(map(figure, slopes)) + " = " if len(slopes) > 1 else ""
-    said = f"The slope of the whole chain is {working}**{figure(slope)}**."
+    said = tr(
+        "The slope of the whole chain is {working}**{slope}**.",
+        working=working,
+        slope=figure(slope),
+    )
     if not math.isclose(move, slope * _NUDGE, rel_tol=0.05):
-        said += f" That predicts a move of {figure(slope * _NUDGE)}, but a slope is only a guide."
+        said = sentences(
+            said,
+            tr(
+                "That predicts a move of {move}, but a slope is only a guide.",
+                move=figure(slope * _NUDGE),
+            ),
+        )
     return said
 
 
@@ -91,8 +119,11 @@ def value_pill(value: float) -> draw.Drawing:
 def nudge_bar(move: float, unit: float) -> draw.Drawing:
     sheet = draw.Drawing(_LONGEST_BAR + 110, 22)
     if np.isnan(move):
-        return sheet.text(0, 11, "no value after the nudge", size=13, align="start")
+        return sheet.text(0, 11, tr("no value after the nudge"), size=13, align="start")
     length = max(1, abs(move) * unit)
     sheet.rect(0, 3, length, 16, fill=draw.FOCUS, tint=0.7 if move > 0 else 0.15, radius=2)
-    words = figure(abs(move)) + (" up" if move > 0 else " down" if move else "")
+    size = figure(abs(move))
+    words = (
+        tr("{size} up", size=size) if move > 0 else tr("{size} down", size=size) if move else size
+    )
     return sheet.text(length + 8, 11, words, size=13, align="start")

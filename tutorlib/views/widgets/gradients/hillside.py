@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.language import phrase, sentences, tr
 from tutorlib.views import draw
 from tutorlib.views.shell import Slider, Toggle, Widget
 from tutorlib.views.widgets._figures import figure
@@ -14,17 +15,23 @@ from tutorlib.views.widgets.gradients._corners import Spot, broken_at_jumps, ins
 
 ISLAND = "12 - 0.75*east**2 - 2*north**2"
 GROUND = FunctionBox(
-    "Height",
+    phrase("Height"),
     (("x", "y"), ("east", "north")),
     {
-        "an island": ISLAND,
-        "a flat ramp": "east + 2*north",
-        "a round bowl": "east**2 + north**2",
-        "a mountain pass": "east**2 - north**2",
-        "dunes": "3*sin(east) * cos(north)",
+        phrase("an island"): ISLAND,
+        phrase("a flat ramp"): "east + 2*north",
+        phrase("a round bowl"): "east**2 + north**2",
+        phrase("a mountain pass"): "east**2 - north**2",
+        phrase("dunes"): "3*sin(east) * cos(north)",
     },
 )
-COMPASS = {0: "0° east", 90: "north", 180: "west", 270: "south", 360: "360°"}
+COMPASS = {
+    0: phrase("0° east"),
+    90: phrase("north"),
+    180: phrase("west"),
+    270: phrase("south"),
+    360: "360°",
+}
 
 
 def hillside(
@@ -41,13 +48,13 @@ def hillside(
     explore.hillside(my_height, reach=10)    # a function of two numbers, from -10 to 10
     """
     return GROUND.widget(
-        "Turn round on the hillside",
+        phrase("Turn round on the hillside"),
         partial(paint, reach=reach),
         function,
-        facing=Slider("Facing (°)", round(facing), 0, 360),
-        x=Slider("East", at[0], -reach, reach, reach / 20),
-        y=Slider("North", at[1], -reach, reach, reach / 20),
-        reveal=Toggle("Show the gradient", gradient),
+        facing=Slider(phrase("Facing (°)"), round(facing), 0, 360),
+        x=Slider(phrase("East"), at[0], -reach, reach, reach / 20),
+        y=Slider(phrase("North"), at[1], -reach, reach, reach / 20),
+        reveal=Toggle(phrase("Show the gradient"), gradient),
     )
 
 
@@ -73,15 +80,17 @@ def paint(
     east, north = function.names
 
     land = draw.Chart(
-        ends, ends, width=290, height=290, title="From above", x_label=east, y_label=north
+        ends, ends, width=290, height=290, title=tr("From above"), x_label=east, y_label=north
     )
     contour_map(land, terrain(function, view))
     paces = np.linspace(-reach / 2, reach / 2, 41)
     land.line(*(here + np.outer(paces[[0, -1]], step)).T, colour=draw.INK, weight=1, dashed=True)
     if reveal and steepest and not spot.flaw:
         tip = here + gradient / steepest * reach * 0.5
-        land.arrow((x, y), tuple(tip), colour=draw.GRADIENT, weight=3.5, label="the gradient's way")
-    land.arrow((x, y), tuple(here + step * reach * 0.33), weight=2.5, label="your way")
+        land.arrow(
+            (x, y), tuple(tip), colour=draw.GRADIENT, weight=3.5, label=tr("the gradient's way")
+        )
+    land.arrow((x, y), tuple(here + step * reach * 0.33), weight=2.5, label=tr("your way"))
     land.points(x, y, colour=draw.FOCUS, radius=5)
 
     swing = max(np.fmax(steepest, abs(slope)) * reach / 2, 0.5, abs(height) / 100)
@@ -90,22 +99,24 @@ def paint(
         (height - swing, height + swing),
         width=240,
         height=110,
-        title="From the side, along the dashed line",
-        x_label="distance ahead",
+        title=tr("From the side, along the dashed line"),
+        x_label=tr("distance ahead"),
     )
     profile = broken_at_jumps(lambda far: function.heights(*(here + np.outer(far, step)).T), paces)
     side.line(*profile, weight=3)
     side.arrow((0, height), (reach / 3, height + slope * reach / 3), weight=2.5)
     side.points(0, height, colour=draw.FOCUS, radius=5)
 
-    caption = (
-        f"Facing {facing}°, a step of length 1 goes {figure(step[0], 2)} east and "
-        f"{figure(step[1], 2)} north. "
-    )
-    caption += (
-        "There is no slope that way."
+    caption = sentences(
+        tr(
+            "Facing {facing}°, a step of length 1 goes {east} east and {north} north.",
+            facing=facing,
+            east=figure(step[0], 2),
+            north=figure(step[1], 2),
+        ),
+        tr("There is no slope that way.")
         if np.isnan(slope)
-        else f"The slope that way is **{figure(slope)}**."
+        else tr("The slope that way is **{slope}**.", slope=figure(slope)),
     )
     dial = None
     if reveal:
@@ -116,17 +127,25 @@ def paint(
 
 def about_the_gradient(spot: Spot) -> str:
     if spot.flaw:
-        return (
-            f"The ground has {spot.flaw} here. However close you look, it is not one flat sheet, "
-            "so it has **no gradient**."
+        return tr(
+            "The ground has {flaw} here. However close you look, it is not one flat sheet, so it "
+            "has **no gradient**.",
+            flaw=tr(spot.flaw),
         )
     east, north = spot.gradient
-    values = f"The gradient is **[{figure(east)}, {figure(north)}]**."
+    values = tr("The gradient is **[{east}, {north}]**.", east=figure(east), north=figure(north))
     if not (east or north):
-        return f"{values} The ground here is level in every direction."
+        return sentences(values, tr("The ground here is level in every direction."))
     best = round(math.degrees(math.atan2(north, east))) % 360
     steepest = figure(math.hypot(east, north))
-    return f"{values} It points at {best}°, the steepest way up, where the slope is {steepest}."
+    return sentences(
+        values,
+        tr(
+            "It points at {angle}°, the steepest way up, where the slope is {slope}.",
+            angle=best,
+            slope=steepest,
+        ),
+    )
 
 
 def every_direction(spot: Spot, facing: int) -> draw.Chart:
@@ -137,8 +156,8 @@ def every_direction(spot: Spot, facing: int) -> draw.Chart:
         draw.extent(slopes, yours, margin=0.15),
         width=240,
         height=130,
-        title="The slope in every direction",
-        x_ticks={float(angle): name for angle, name in COMPASS.items()},
+        title=tr("The slope in every direction"),
+        x_ticks={float(angle): tr(name) for angle, name in COMPASS.items()},
     )
     chart.line(angles, slopes, colour=draw.GRADIENT, weight=2.5)
     return chart.points(facing, yours, colour=draw.FOCUS, radius=5)

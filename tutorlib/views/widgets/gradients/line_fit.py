@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import phrase, sentences, tr
 from tutorlib.views import draw
 from tutorlib.views.shell import Slider, Stepper, Widget
 from tutorlib.views.widgets._landscape import Landscape
@@ -28,9 +29,11 @@ def line_fit(
     """
     xs, ys = (np.asarray(values, np.float32).squeeze() for values in (xs, ys))
     if xs.ndim != 1 or xs.shape != ys.shape or not xs.size or not np.isfinite([xs, ys]).all():
-        raise ValueError("line_fit needs two vectors of the same length, of two or more numbers.")
+        raise ValueError(
+            tr("line_fit needs two vectors of the same length, of two or more numbers.")
+        )
     if not (rate > 0 and 1 <= steps <= 1000):
-        raise ValueError("The learning rate must be above 0, and steps from 1 to 1000.")
+        raise ValueError(tr("The learning rate must be above 0, and steps from 1 to 1000."))
     inputs, targets = tf.constant(xs), tf.constant(ys)
     loss = Landscape(lambda w, b: tf.reduce_mean(tf.square(w * inputs + b - targets)), ("w", "b"))
     across, up = draw.extent(xs), draw.extent(ys, 0, margin=0.15)
@@ -43,18 +46,24 @@ def line_fit(
         data = draw.Chart(across, up, width=280, height=250, x_label=labels[0], y_label=labels[1])
         for x, y in zip(xs[every].tolist(), ys[every].tolist(), strict=True):
             data.line([x, x], [y, w * x + b], colour=draw.BAD, weight=1.5)
-        data.line([], [], colour=draw.BAD, label="errors")
+        data.line([], [], colour=draw.BAD, label=tr("errors", context="a line's misses"))
         data.line(across, ends, colour=draw.FOCUS, label="w * x + b")
-        measured = "measured" + f" (1 in {every.step} drawn)" * (every.step > 1)
+        measured = (
+            tr("measured (1 in {every} drawn)", every=every.step)
+            if every.step > 1
+            else tr("measured")
+        )
         data.points(xs[every], ys[every], radius=4.5, label=measured)
         in_sight = np.isfinite(ends).all() and min(ends) <= up[1] and max(ends) >= up[0]
         both = draw.row(path_chart(loss, whole.until(step)), data, align="start")
-        caption = report(loss, whole, step) + " The line has left the chart." * (not in_sight)
+        caption = sentences(
+            report(loss, whole, step), None if in_sight else tr("The line has left the chart.")
+        )
         return draw.Picture(both, caption)
 
     return Widget(
-        "Fit a line",
+        phrase("Fit a line"),
         paint,
-        rate=Slider("Learning rate", rate, 0.001, 1, 0.05, log=True),
+        rate=Slider(phrase("Learning rate"), rate, 0.001, 1, 0.05, log=True),
         step=Stepper(steps, 12),
     )

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.language import phrase, sentences, tr
 from tutorlib.views import draw, parse
 from tutorlib.views.shell import Slider, Widget
 from tutorlib.views.widgets._figures import figure
@@ -21,11 +22,11 @@ def secant(
     explore.secant(my_function, at=0.5, low=0, high=1)
     """
     return CURVE.widget(
-        "Shrink the nudge",
+        phrase("Shrink the nudge"),
         partial(paint, ends=(low, high)),
         function,
-        at=Slider("Point", at, low, high, (high - low) / 60),
-        nudge=Slider("Nudge", nudge, 0.001, 2, 0.1, log=True),
+        at=Slider(phrase("Point"), at, low, high, (high - low) / 60),
+        nudge=Slider(phrase("Nudge"), nudge, 0.001, 2, 0.1, log=True),
     )
 
 
@@ -35,7 +36,10 @@ def paint(function: Landscape, at: float, nudge: float, ends: tuple[float, float
     rise = float(function.heights(at + nudge)) - height
     if np.isnan(rise):
         raise parse.InputError(
-            "There is no value to draw at the second point. Try a smaller nudge, or another point."
+            tr(
+                "There is no value to draw at the second point. Try a smaller nudge, or another "
+                "point."
+            )
         )
     measured = rise / nudge
 
@@ -49,23 +53,38 @@ def paint(function: Landscape, at: float, nudge: float, ends: tuple[float, float
         return chart.points([at, at + nudge], [height, height + rise], colour=draw.FOCUS, radius=5)
 
     bottom, top = draw.extent(function.heights(across(ends)), height)
-    whole = plot(ends, (bottom, top), width=260, title="The whole curve")
+    whole = plot(ends, (bottom, top), width=260, title=tr("The whole curve"))
     # Both axes are magnified alike, so that a slope looks the same in the two charts.
     share = max(2.2 * nudge / (ends[1] - ends[0]), 1.6 * abs(rise) / (top - bottom))
     sides = np.array([-0.5, 0.5]) * share
     span = at + 0.75 * nudge + sides * (ends[1] - ends[0])
     up = height + rise / 2 + sides * (top - bottom)
     ticks = [at, at + nudge]
-    close = plot(span, up, title="Around the two points", x_ticks=ticks, y_ticks=[])
+    close = plot(span, up, title=tr("Around the two points"), x_ticks=ticks, y_ticks=[])
     close.line([at, at + nudge, at + nudge], [height, height, height + rise], colour=draw.FOCUS)
-    close.text(at + nudge / 2, height, f"run {figure(nudge)}", dy=14 if rise >= 0 else -14)
-    close.text(at + nudge, height + rise / 2, f"rise {figure(rise, 4)}", dx=46, dy=0)
+    close.text(
+        at + nudge / 2,
+        height,
+        tr("run {distance}", distance=figure(nudge)),
+        dy=14 if rise >= 0 else -14,
+    )
+    close.text(
+        at + nudge, height + rise / 2, tr("rise {distance}", distance=figure(rise, 4)), dx=46, dy=0
+    )
 
-    key = [draw.Span("── secant", draw.INK, True)]
-    key += [draw.Span("     - - tangent", draw.GRADIENT, True)] * (not spot.flaw)
-    caption = f"The secant's slope is rise ÷ run = {figure(rise, 5)} ÷ {figure(nudge)} = "
-    caption += f"**{figure(measured, 5)}**. "
-    caption += no_slope(spot) if spot.flaw else f"The tangent's slope is **{figure(slope, 5)}**."
+    key = [draw.Span(tr("── secant"), draw.INK, True)]
+    key += [draw.Span(" " * 5 + tr("- - tangent"), draw.GRADIENT, True)] * (not spot.flaw)
+    caption = sentences(
+        tr(
+            "The secant's slope is rise ÷ run = {rise} ÷ {run} = **{slope}**.",
+            rise=figure(rise, 5),
+            run=figure(nudge),
+            slope=figure(measured, 5),
+        ),
+        no_slope(spot)
+        if spot.flaw
+        else tr("The tangent's slope is **{slope}**.", slope=figure(slope, 5)),
+    )
     return draw.Picture(
         draw.column(draw.row(whole, close, align="start"), draw.text(key, size=12)), caption
     )

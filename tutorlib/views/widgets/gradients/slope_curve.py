@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.language import phrase, sentences, tr
 from tutorlib.views import draw
 from tutorlib.views.shell import Slider, Widget
 from tutorlib.views.widgets._figures import figure
@@ -21,10 +22,10 @@ def slope_curve(
     explore.slope_curve(my_function, low=0, high=10)
     """
     return CURVE.widget(
-        "A slope at every point",
+        phrase("A slope at every point"),
         partial(paint, ends=(low, high)),
         function,
-        at=Slider("Point", at, low, high, (high - low) / 60),
+        at=Slider(phrase("Point"), at, low, high, (high - low) / 60),
     )
 
 
@@ -46,24 +47,37 @@ def paint(function: Landscape, at: float, ends: tuple[float, float]) -> draw.Pic
     reach = np.array([-1, 1]) * (ends[1] - ends[0]) / 5
 
     up = draw.extent(heights, height, margin=0.12)
-    curve = draw.Chart(ends, up, title="The curve", x_label=name)
+    curve = draw.Chart(ends, up, title=tr("The curve"), x_label=name)
     curve.line(xs, heights, weight=3).vline(at)
     up = draw.extent(slopes, slope, 0, margin=0.12)
-    graph = draw.Chart(ends, up, title="Its slope", x_label=name)
+    graph = draw.Chart(ends, up, title=tr("Its slope"), x_label=name)
     graph.line(slope_xs, slopes, colour=draw.GRADIENT, weight=3).vline(at)
     if spot.flaw:
-        graph.text(at, sum(up) / 2, "no slope here", dy=0)
+        graph.text(at, sum(up) / 2, tr("no slope here"), dy=0)
     else:
         curve.line(at + reach, height + slope * reach, colour=draw.GRADIENT, weight=2.5)
         graph.points(at, slope, colour=draw.FOCUS, radius=5).text(at, slope, figure(slope), dx=-16)
     curve.points(at, height, colour=draw.FOCUS, radius=5)
-    where = f"At {place(function.names, [at])} the height is {figure(height)}"
-    return draw.Picture(draw.row(curve, graph, align="start"), where + about_the_slope(spot))
+    return draw.Picture(draw.row(curve, graph, align="start"), describe(spot))
 
 
-def about_the_slope(spot: Spot) -> str:
+def describe(spot: Spot) -> str:
+    point, height = place(spot.function.names, spot.point), figure(spot.height)
     if spot.flaw:
-        return f". {no_slope(spot)}"
+        return sentences(
+            tr("At {point} the height is {height}.", point=point, height=height), no_slope(spot)
+        )
     (slope,) = spot.gradient
-    meaning = f"going right, the curve {'climbs' if slope > 0 else 'falls'}"
-    return f" and the slope is **{figure(slope)}**: {meaning if slope else 'the tangent is level'}."
+    if not slope:
+        meaning = tr("the tangent is level")
+    elif slope > 0:
+        meaning = tr("going right, the curve climbs")
+    else:
+        meaning = tr("going right, the curve falls")
+    return tr(
+        "At {point} the height is {height} and the slope is **{slope}**: {meaning}.",
+        point=point,
+        height=height,
+        slope=figure(slope),
+        meaning=meaning,
+    )

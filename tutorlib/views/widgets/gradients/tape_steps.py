@@ -8,9 +8,10 @@ from typing import Any
 from tutorlib import tf
 from tutorlib.core import nest
 from tutorlib.core.errors import Reason, explained
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
 from tutorlib.views.draw.tapes import TALL, TapeStory
-from tutorlib.views.shell import Choice, Stepper, Toggle, Widget
+from tutorlib.views.shell import Choice, Stepper, Toggle, Widget, as_is
 from tutorlib.views.snapshot.tape import Recording
 
 _MOST_TARGETS = 6
@@ -30,9 +31,10 @@ def tape_steps(
     if tape is None:
         tape, names = example()
     if not isinstance(tape, tf.GradientTape):
-        words = (
+        words = tr(
             "Only a tape from tutorlib's own `tf` can be drawn: TensorFlow keeps what its tapes "
-            f"record out of Python's reach. This is of type {type(tape).__name__}."
+            "record out of Python's reach. This is of type {kind}.",
+            kind=type(tape).__name__,
         )
         raise TypeError(explained(words, reason=Reason.NOT_IN_TENSORFLOW))
     recording = Recording(tape, vars(sys.modules["__main__"]) if names is None else names)
@@ -40,11 +42,13 @@ def tape_steps(
     keys = list(map(id, given))
     if not set(map(id, recording.results())).issuperset(keys):
         raise ValueError(
-            "The target is not on this tape: it must be the result of an op that the tape "
-            "recorded. why_none(tape, target, source) can say why it was not."
+            tr(
+                "The target is not on this tape: it must be the result of an op that the tape "
+                "recorded. why_none(tape, target, source) can say why it was not."
+            )
         )
     if len(set(keys)) < len(keys):
-        raise ValueError("Give each target only once.")
+        raise ValueError(tr("Give each target only once."))
     choices = [] if given else candidates(recording)
 
     @lru_cache
@@ -54,13 +58,16 @@ def tape_steps(
     def paint(step: int, target: int = 0, whole: bool = True) -> draw.Picture:
         return story(target).picture(step, whole)
 
-    labels = {recording.name_of(each) or "the last result": at for at, each in enumerate(choices)}
+    labels = {
+        as_is(name) if name else phrase("the last result"): at
+        for at, name in enumerate(map(recording.name_of, choices))
+    }
     last = max(0, len(choices) - 1)
-    choice = {"target": Choice("Gradient of", labels, last)} if last else {}
+    choice = {"target": Choice(phrase("Gradient of"), labels, last)} if last else {}
     is_tall = story(last).picture(0).height > TALL
-    window = {"whole": Toggle("Whole tape")} if is_tall else {}
+    window = {"whole": Toggle(phrase("Whole tape"))} if is_tall else {}
     return Widget(
-        "Step through the tape",
+        phrase("Step through the tape"),
         paint,
         **choice,
         step=lambda target=0: Stepper(len(story(target).moments) - 1, step),

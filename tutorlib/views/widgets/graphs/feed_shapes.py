@@ -6,6 +6,7 @@ import itertools
 import numpy as np
 
 import tutorlib.tf.compat.v1 as tf
+from tutorlib.language import phrase, sentences, tr
 from tutorlib.views import draw, parse
 from tutorlib.views.parse.syntax import tree
 from tutorlib.views.parse.typos import SHAPE
@@ -20,16 +21,19 @@ def feed_shapes(declared: Declared = (None, 2), fed: tuple[int, ...] = (3, 2)) -
     explore.feed_shapes((None, 28, 28), (5, 28, 28))
     """
     return Widget(
-        "Does the feed fit?",
+        phrase("Does the feed fit?"),
         paint,
         declared=Text(
-            "Placeholder",
+            phrase("Placeholder"),
             str(declared),
             read_declared,
             examples=["(None, 2)", "(3, 2)", "(None,)", "()", "None"],
         ),
         fed=Text(
-            "Feed", str(fed), parse.shape, examples=["(3, 2)", "(5, 2)", "(1, 2)", "(2,)", "(2, 3)"]
+            phrase("Feed"),
+            str(fed),
+            parse.shape,
+            examples=["(3, 2)", "(5, 2)", "(1, 2)", "(2,)", "(2, 3)"],
         ),
     )
 
@@ -47,19 +51,21 @@ def paint(declared: Declared, fed: tuple[int, ...]) -> draw.Picture:
         x = tf.placeholder(tf.float32, declared, name="x")
         try:
             dynamic = draw.code(str(session.run(tf.shape(x), {x: values})))
-            caption = f"**It fits.** {why_it_fits(declared)}"
+            caption = sentences(tr("**It fits.**"), why_it_fits(declared))
         except ValueError as error:
-            dynamic = draw.text("never runs", colour=draw.BAD)
-            caption = f"**It is refused.** `ValueError: {str(error).splitlines()[0]}`"
+            dynamic = draw.text(tr("never runs"), colour=draw.BAD)
+            caption = sentences(
+                tr("**It is refused.**"), f"`ValueError: {str(error).splitlines()[0]}`"
+            )
     static = draw.code(
         str(x.shape) if x.shape.rank is None else draw.shape_spans(x.shape.as_list())
     )
     facts = [
-        [draw.code("x.shape"), draw.note("static: known while building"), static],
-        [draw.code("tf.shape(x)"), draw.note("dynamic: found in the run"), dynamic],
+        [draw.code("x.shape"), draw.note(tr("static: known while building")), static],
+        [draw.code("tf.shape(x)"), draw.note(tr("dynamic: found in the run")), dynamic],
     ]
     block = draw.tensor(values, lambda _: draw.Mark(label=""), size=18, most=6, width=240)
-    top = draw.row(comparison(declared, fed), draw.titled("the feed", block), gap=44)
+    top = draw.row(comparison(declared, fed), draw.titled(tr("the feed"), block), gap=44)
     return draw.Picture(
         draw.column(top, draw.grid(facts, row_gap=6, align="start"), gap=20), caption
     )
@@ -67,25 +73,25 @@ def paint(declared: Declared, fed: tuple[int, ...]) -> draw.Picture:
 
 def why_it_fits(declared: Declared) -> str:
     if declared is None:
-        return (
-            "A shape of `None` promises nothing, not even a rank, so anything fits. "
-            "To Python, `(None)` is the same: a vector's shape needs a comma, `(None,)`."
+        return tr(
+            "A shape of `None` promises nothing, not even a rank, so anything fits. To Python, "
+            "`(None)` is the same: a vector's shape needs a comma, `(None,)`."
         )
     if None in declared:
-        return "An axis of `None` takes any length. The others must match exactly."
-    return "Every length matches. Nothing else would do: a feed is never broadcast."
+        return tr("An axis of `None` takes any length. The others must match exactly.")
+    return tr("Every length matches. Nothing else would do: a feed is never broadcast.")
 
 
 def comparison(declared: Declared, fed: tuple[int, ...]) -> draw.Drawing:
     """The two shapes, axis over axis, with a verdict under each."""
     if declared is None or not (declared or fed):
         shapes = [draw.code("None" if declared is None else "()"), draw.code(draw.shape_spans(fed))]
-        return draw.grid([["placeholder", shapes[0]], ["feed", shapes[1]]], align="start")
-    rows: list[list[draw.Drawing | str]] = [[""], ["placeholder"], ["feed"], [""]]
+        return draw.grid([[tr("placeholder"), shapes[0]], [tr("feed"), shapes[1]]], align="start")
+    rows: list[list[draw.Drawing | str]] = [[""], [tr("placeholder")], [tr("feed")], [""]]
     for axis, lengths in enumerate(itertools.zip_longest(declared, fed, fillvalue="")):
         colour = draw.axis_colour(axis)
         fits = "" not in lengths and lengths[0] in (None, lengths[1])
-        rows[0].append(draw.text(f"axis {axis}", size=12, colour=colour, bold=True))
+        rows[0].append(draw.text(tr("axis {axis}", axis=axis), size=12, colour=colour, bold=True))
         for row, length in zip(rows[1:3], lengths, strict=True):
             mark = draw.GHOST if length == "" else draw.Mark(colour, dashed=length is None)
             row.append(draw.cell(str(length), mark, width=50))

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 import tutorlib.tf.compat.v1 as tf
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
 from tutorlib.views.draw.graphs import GraphDiagram
 from tutorlib.views.draw.runs import RunStory
 from tutorlib.views.draw.values import written
-from tutorlib.views.shell import Several, Slider, Widget
+from tutorlib.views.shell import Several, Slider, Widget, as_is
 from tutorlib.views.snapshot.folding import outline
 from tutorlib.views.snapshot.graph import Node, ancestors
 from tutorlib.views.snapshot.run import Rehearsal
@@ -43,11 +44,11 @@ def feeding(
     if result is None:
         result, feed_dict = line()
     if getattr(result, "graph", None) is None:
-        raise TypeError("feeding needs a tensor of a graph, computed from placeholders.")
+        raise TypeError(tr("feeding needs a tensor of a graph, computed from placeholders."))
     rehearsal = Rehearsal(result.graph, feed_dict)
     nodes = ancestors(rehearsal.nodes, {result.op.name})
     starts = starting_values(nodes, rehearsal.feeds)
-    labels = {name.removesuffix(":0"): name for name in starts}
+    labels = {as_is(name.removesuffix(":0")): name for name in starts}
     diagram = GraphDiagram(outline(nodes))
     first = next(iter(starts))
     ends = {name: (min(low, start), max(high, start)) for name, start in starts.items()}
@@ -90,8 +91,12 @@ def feeding(
             return flow
         answer = run.values[result.name]
         given = ", ".join(f"{name.removesuffix(':0')}: {x}" for name, x in feeds.items())
-        caption = f"`session.run({result.op.name}, {{{given}}})` gives **{written(answer, 110)}**. "
-        caption += "The graph never changes: only the feeds do."
+        call = f"session.run({result.op.name}, {{{given}}})"
+        caption = tr(
+            "`{call}` gives **{answer}**. The graph never changes: only the feeds do.",
+            call=call,
+            answer=written(answer, 110),
+        )
         if np.ndim(answer) or np.asarray(answer).dtype.kind not in "biuf" or first not in feeds:
             return draw.Picture(flow.drawing, caption)
         ys = curve(feeds)
@@ -113,7 +118,12 @@ def feeding(
         f"slider_{at}": Slider(label, starts[name], low, high, step)
         for at, (label, name) in enumerate(labels.items())
     }
-    return Widget("Feed the placeholders", paint, **sliders, fed=Several("Feed", labels, labels))
+    return Widget(
+        phrase("Feed the placeholders"),
+        paint,
+        **sliders,
+        fed=Several(phrase("Feed"), labels, labels),
+    )
 
 
 def starting_values(nodes: list[Node], given: dict[str, Any]) -> dict[str, float]:
@@ -123,7 +133,10 @@ def starting_values(nodes: list[Node], given: dict[str, Any]) -> dict[str, float
     suitable = all(not hole.shape and hole.dtype.startswith("float") for hole in holes.values())
     if not (suitable and 1 <= len(holes) <= _MOST_SLIDERS):
         raise ValueError(
-            f"Sliders can feed 1 to {_MOST_SLIDERS} placeholders, each a float scalar. "
-            "For any other graph, use explore.session_run(result, feed_dict)."
+            tr(
+                "Sliders can feed 1 to {most} placeholders, each a float scalar. For any other "
+                "graph, use explore.session_run(result, feed_dict).",
+                most=_MOST_SLIDERS,
+            )
         )
     return {name: float(given.get(name, 1)) for name in (*given, *holes) if name in holes}

@@ -6,6 +6,7 @@ import operator
 from typing import Any
 
 from tutorlib import tf
+from tutorlib.language import phrase, tr, trn
 from tutorlib.views import draw, parse
 from tutorlib.views.draw.graphs import GraphDiagram
 from tutorlib.views.draw.values import written
@@ -25,13 +26,15 @@ def formula_graph(formula: str = EXAMPLES[0]) -> Widget:
     explore.formula_graph("sqrt(a*a + b*b)")
     """
     return Widget(
-        "From formula to graph", paint, formula=Text("Formula", formula, read, examples=EXAMPLES)
+        phrase("From formula to graph"),
+        paint,
+        formula=Text(phrase("Formula"), formula, read, examples=EXAMPLES),
     )
 
 
 def read(text: str) -> ast.expr:
     if "^" in pythonic(text):  # other boxes forgive it, but this one shows what Python would build
-        raise parse.InputError("In Python, `^` is not a power. Write `**`.")
+        raise parse.InputError(tr("In Python, `^` is not a power. Write `**`."))
     return parse.formula(text, [*INPUTS]).syntax
 
 
@@ -55,7 +58,14 @@ def work_out(part: ast.expr, inputs: dict[str, Any]) -> Any:
         return function(*values)
     except (ArithmeticError, TypeError) as error:
         cause = str(error).splitlines()[0]
-        raise parse.InputError(f"{quoted(part)} fails. {type(error).__name__}: {cause}") from None
+        raise parse.InputError(
+            tr(
+                "{part} fails. {error}: {cause}",
+                part=quoted(part),
+                error=type(error).__name__,
+                cause=cause,
+            )
+        ) from None
 
 
 def python_operator(op: ast.AST) -> Any:
@@ -69,14 +79,23 @@ def paint(formula: ast.expr) -> draw.Picture:
     if not tf.is_tensor(result):
         return draw.Picture(
             GraphDiagram(outline([])).picture().drawing,
-            f"**0 nodes**: with no tensor here, Python gives `{written(result, 20)}` at once.",
+            tr(
+                "**0 nodes**: with no tensor here, Python gives `{result}` at once.",
+                result=written(result, 20),
+            ),
         )
     nodes = ancestors(snapshot_graph(graph), {result.op.name})
     picture = GraphDiagram(outline(nodes)).picture()
     constants = sum(node.kind == "constant" for node in nodes)
     return draw.Picture(
         picture.drawing,
-        f"**{draw.count(len(nodes), 'node')}**: {draw.count(constants, 'constant')}, and "
-        f"{len(nodes) - constants} to compute. The last arrow is the tensor `{result.name}`.",
+        tr(
+            "**{nodes}**: {constants}, and {others} to compute. The last arrow is the tensor "
+            "`{name}`.",
+            nodes=trn("{count:,} node", "{count:,} nodes", len(nodes)),
+            constants=trn("{count:,} constant", "{count:,} constants", constants),
+            others=len(nodes) - constants,
+            name=result.name,
+        ),
         alt=picture.alt,
     )

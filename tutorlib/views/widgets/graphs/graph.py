@@ -3,9 +3,10 @@
 import itertools
 from typing import Any
 
+from tutorlib.language import phrase
 from tutorlib.views import draw
 from tutorlib.views.draw.graphs import GraphDiagram
-from tutorlib.views.shell import Choice, Widget
+from tutorlib.views.shell import Choice, Label, Widget, as_is
 from tutorlib.views.snapshot.folding import Group, comfortably_open, opened_to, outline
 from tutorlib.views.snapshot.graph import snapshot_graph
 from tutorlib.views.widgets.graphs._examples import scoped_graph
@@ -27,12 +28,13 @@ def graph(graph: Any = None, *, every_node: bool = False) -> Widget:
 
 def look_inside(root: Group) -> Choice:
     """A menu of the ways to fold a graph. `unfolded` draws the one that is chosen."""
-    views: dict[str, Any] = {"overview": frozenset(comfortably_open(root))}
-    if len(views["overview"]) > 1:
-        views["all folded"] = frozenset({root})
+    overview = frozenset(comfortably_open(root))
+    views: dict[str, Any] = {phrase("overview"): overview}
+    if len(overview) > 1:
+        views[phrase("all folded")] = frozenset({root})
     for group in itertools.islice(root.groups(), _MOST_LISTED):
-        views[f"{group.name}/"] = group
-    return Choice("Look inside", views)
+        views[as_is(f"{group.name}/")] = group
+    return Choice(phrase("Look inside"), views)
 
 
 def unfolded(root: Group, view: View) -> GraphDiagram:
@@ -43,5 +45,10 @@ def folded(root: Group) -> Widget:
     def paint(view: View) -> draw.Picture:
         return unfolded(root, view).picture()
 
-    title = f"A graph of {draw.count(len(root.nodes), 'node')}"
+    count = len(root.nodes)
+    title = (
+        phrase("A graph of 1 node")
+        if count == 1
+        else Label(phrase("A graph of {count:,} nodes"), count=count)
+    )
     return Widget(title, paint, view=look_inside(root))

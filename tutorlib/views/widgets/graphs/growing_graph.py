@@ -9,6 +9,7 @@ from types import FrameType
 from typing import Any
 
 from tutorlib import tf
+from tutorlib.language import listed, phrase, sentences, tr, trn
 from tutorlib.views import draw
 from tutorlib.views.draw.diagram import diagram
 from tutorlib.views.draw.graphs import GraphDiagram
@@ -37,8 +38,10 @@ def growing_graph(build: Callable[[], Any] = patio, *, step: int = -1) -> Widget
     """
     if not inspect.isfunction(build):
         raise TypeError(
-            "growing_graph needs a function that builds the graph: pass its name, with no "
-            "brackets after it. To draw a finished graph, use show(graph)."
+            tr(
+                "growing_graph needs a function that builds the graph: pass its name, with no "
+                "brackets after it. To draw a finished graph, use show(graph)."
+            )
         )
     source, first_line = inspect.getsourcelines(build)
     lines = textwrap.dedent("".join(source)).splitlines()
@@ -52,10 +55,12 @@ def growing_graph(build: Callable[[], Any] = patio, *, step: int = -1) -> Widget
             draw.column(
                 listing(lines, line - first_line), so_far(whole, nodes[:count], added), gap=18
             ),
-            describe(added, count) if step else "The graph starts empty. Press Next to run a line.",
+            describe(added, count)
+            if step
+            else tr("The graph starts empty. Press Next to run a line."),
         )
 
-    return Widget("Watch a graph grow", paint, step=Stepper(len(moments) - 1, step))
+    return Widget(phrase("Watch a graph grow"), paint, step=Stepper(len(moments) - 1, step))
 
 
 def follow(build: Any) -> tuple[list[Node], list[tuple[int, int]]]:
@@ -114,10 +119,18 @@ def so_far(whole: GraphDiagram, nodes: list[Node], added: list[Node]) -> draw.Dr
 
 
 def describe(added: list[Node], total: int) -> str:
-    tally = f"The graph has {draw.count(total, 'node')}, and holds no results."
-    if not added:
-        return f"This line adds **no node**. {tally}"
-    names = ", ".join(f"`{node.name}` ({node.type})" for node in added[:5]) + ", …" * (
-        len(added) > 5
+    tally = trn(
+        "The graph has {count:,} node, and holds no results.",
+        "The graph has {count:,} nodes, and holds no results.",
+        total,
     )
-    return f"This line adds **{draw.count(len(added), 'node')}**: {names}. {tally}"
+    if not added:
+        return sentences(tr("This line adds **no node**."), tally)
+    names = [f"`{node.name}` ({node.type})" for node in added[:5]] + ["…"] * (len(added) > 5)
+    news = trn(
+        "This line adds **{count:,} node**: {names}.",
+        "This line adds **{count:,} nodes**: {names}.",
+        len(added),
+        names=listed(names),
+    )
+    return sentences(news, tally)

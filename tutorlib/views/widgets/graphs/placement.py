@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 import tutorlib.tf.compat.v1 as tf
+from tutorlib.language import phrase, tr, trn
 from tutorlib.views import draw
 from tutorlib.views.draw.diagram import diagram
 from tutorlib.views.draw.graphs import GraphDiagram
-from tutorlib.views.shell import Several, Widget
+from tutorlib.views.shell import Label, Several, Widget, as_is
 from tutorlib.views.snapshot.folding import outline
 from tutorlib.views.snapshot.graph import Edge, snapshot_graph
 
@@ -39,14 +40,18 @@ def placement(graph: Any = None) -> Widget:
     whole = GraphDiagram(root)
     if not 1 <= len(whole.groups) <= _MOST_BOXES:
         raise ValueError(
-            f"There is room for 1 to {_MOST_BOXES} boxes here, and this graph needs "
-            f"{len(whole.groups)}. Gather its nodes into name scopes."
+            tr(
+                "There is room for 1 to {most} boxes here, and this graph needs {needed}. Gather "
+                "its nodes into name scopes.",
+                most=_MOST_BOXES,
+                needed=len(whole.groups),
+            )
         )
     # A small constant, such as the axes of a sum, goes wherever the node that reads it goes.
     follows = {
         wire.source: wire.target for wire in whole.wires if wire.readers and is_setting(wire.source)
     }
-    options = {group.name: group for group in whole.groups if group not in follows}
+    options = {as_is(group.name): group for group in whole.groups if group not in follows}
     names: dict[Any, str] = {group: draw.shorten(name, 30) for name, group in options.items()}
     start = [group for group in options.values() if group.nodes[-1].device not in ("", HOME)]
 
@@ -60,7 +65,9 @@ def placement(graph: Any = None) -> Widget:
             arrow = wire.arrow()
             if device[wire.source] != device[wire.target]:
                 crossing |= {edge.tensor: edge for edge in wire.tensors}  # each is sent only once
-                label = draw.pill(f"sends {amount(wire.tensors)}", colour=draw.BAD, bold=True)
+                label = draw.pill(
+                    tr("sends {amount}", amount=amount(wire.tensors)), colour=draw.BAD, bold=True
+                )
                 arrow = replace(arrow, colour=draw.BAD, weight=2.5, label=label)
             arrows.append(arrow)
         # The frames now show devices, so a node's scope has to go back into its title.
@@ -74,7 +81,11 @@ def placement(graph: Any = None) -> Widget:
             explain(moved, len(whole.groups), [*crossing.values()]),
         )
 
-    return Widget("Split the graph", paint, away=Several(f"On {AWAY}", options, start))
+    return Widget(
+        phrase("Split the graph"),
+        paint,
+        away=Several(Label(phrase("On {device}"), device=AWAY), options, start),
+    )
 
 
 def is_setting(group: Any) -> bool:
@@ -91,9 +102,16 @@ def amount(edges: list[Edge]) -> str:
 
 def explain(away: int, boxes: int, crossing: list[Edge]) -> str:
     if away in (0, boxes):
-        return "Everything is on one device. **Nothing crosses**, and the other device sits idle."
-    return (
-        f"{draw.count(boxes - away, 'box', 'boxes')} on {HOME} and {away} on {AWAY}. "
-        "Crossing between them when all of it runs: "
-        f"**{draw.count(len(crossing), 'tensor')}**. Numbers to copy: **{amount(crossing)}**."
+        return tr(
+            "Everything is on one device. **Nothing crosses**, and the other device sits idle."
+        )
+    return tr(
+        "{boxes} on {home} and {moved} on {away}. Crossing between them when all of it runs: "
+        "**{tensors}**. Numbers to copy: **{amount}**.",
+        boxes=trn("{count:,} box", "{count:,} boxes", boxes - away),
+        home=HOME,
+        moved=away,
+        away=AWAY,
+        tensors=trn("{count:,} tensor", "{count:,} tensors", len(crossing)),
+        amount=amount(crossing),
     )

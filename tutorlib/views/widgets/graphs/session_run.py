@@ -4,10 +4,11 @@ from functools import lru_cache
 from typing import Any
 
 from tutorlib.core import nest
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
 from tutorlib.views.draw.graphs import GraphDiagram
 from tutorlib.views.draw.runs import RunStory, fetch_label
-from tutorlib.views.shell import Several, Stepper, Widget
+from tutorlib.views.shell import Label, Several, Stepper, Widget, as_is
 from tutorlib.views.snapshot.folding import neighbourhood, outline
 from tutorlib.views.snapshot.run import Rehearsal, Run
 from tutorlib.views.widgets.graphs._examples import product_plus_sum
@@ -52,9 +53,11 @@ def session_run(
         return story(view, *fetches).picture(step)
 
     return Widget(
-        "Step through a run",
+        phrase("Step through a run"),
         paint,
-        fetches=Several("Fetch", offered, [label for label in offered if offered[label] in chosen]),
+        fetches=Several(
+            phrase("Fetch"), offered, [label for label in offered if offered[label] in chosen]
+        ),
         **({"view": views} if any(group.parts for group in overview.groups) else {}),
         step=lambda fetches, view=whole: Stepper(len(story(view, *fetches).order), step),
     )
@@ -66,8 +69,10 @@ def graph_of(fetches: list[Any], session: Any) -> Any:
     if fetches and (graph := getattr(fetches[0], "graph", None)) is not None:
         return graph
     raise TypeError(
-        "session_run needs tensors or nodes of a graph to fetch. An eager tensor already has its "
-        "value: use show(tensor). To fetch by name, pass the session too."
+        tr(
+            "session_run needs tensors or nodes of a graph to fetch. An eager tensor already has "
+            "its value: use show(tensor). To fetch by name, pass the session too."
+        )
     )
 
 
@@ -76,10 +81,10 @@ def on_offer(diagram: GraphDiagram, chosen: list[str]) -> dict[str, str]:
     nodes = [group.nodes[0] for group in diagram.groups if not group.parts]
     nodes = [node for node in nodes if node.kind != "variable" and "/" not in node.name]
     names = [node.outputs[0].tensor if node.outputs else node.name for node in nodes]
-    offered = {}
+    offered: dict[str, str] = {}
     for name in dict.fromkeys([*names[-_ROOM:], *chosen]):
-        label = fetch_label(name)
+        label = as_is(fetch_label(name))
         if label in offered:  # a node and its tensor are different fetches
-            label = name if ":" in name else f"{name} (node)"
+            label = as_is(name) if ":" in name else Label(phrase("{name} (node)"), name=name)
         offered[label] = name
     return offered

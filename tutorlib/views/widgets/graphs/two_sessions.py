@@ -3,6 +3,8 @@
 from typing import Any
 
 import tutorlib.tf.compat.v1 as tf
+from tutorlib.language import phrase, sentences, tr
+from tutorlib.language.wrapping import columns
 from tutorlib.views import draw
 from tutorlib.views.draw.graphs import GraphDiagram
 from tutorlib.views.draw.values import written
@@ -15,12 +17,14 @@ from tutorlib.views.snapshot.tensor import framework_of
 History = list[tuple[str, Any]]  # each action, and what the variable held after it (None: nothing)
 
 SESSIONS = ("A", "B")
+INITIALISE, UPDATE = phrase("initialise"), phrase("update")
 ACTIONS = {
-    f"{session}: {action}": (session, action)
-    for session in SESSIONS
-    for action in ("initialise", "update")
+    phrase("A: initialise"): ("A", INITIALISE),
+    phrase("A: update"): ("A", UPDATE),
+    phrase("B: initialise"): ("B", INITIALISE),
+    phrase("B: update"): ("B", UPDATE),
 }
-OPENING = ["A: initialise", "A: update", "A: update", "B: initialise"]
+OPENING = [("A", INITIALISE), ("A", UPDATE), ("A", UPDATE), ("B", INITIALISE)]
 _REMEMBERED = 4
 
 
@@ -39,7 +43,7 @@ def two_sessions(variable: Any = None, update: Any = None) -> Widget:
     if variable is None:
         variable, update = stamp_card()
     if getattr(variable, "initializer", None) is None or update is None:
-        raise TypeError("two_sessions needs a variable of a graph, and a node that updates it.")
+        raise TypeError(tr("two_sessions needs a variable of a graph, and a node that updates it."))
     graph, name = variable.graph, variable.op.name
     nodes = ancestors(snapshot_graph(graph), {getattr(update, "op", update).name, name})
     plan = GraphDiagram(outline(nodes)).picture().drawing
@@ -54,7 +58,7 @@ def two_sessions(variable: Any = None, update: Any = None) -> Widget:
             session, history = opened[who] = new_session(graph), []
         for action in actions[len(history) :]:
             try:
-                for node in initialise if action == "initialise" else [update]:
+                for node in initialise if action == INITIALISE else [update]:
                     session.run(node)  # one by one, as a first value may read an earlier variable
                 history.append((action, session.run(variable)))
             except (errors.FailedPreconditionError, errors.NotFoundError):
@@ -65,38 +69,32 @@ def two_sessions(variable: Any = None, update: Any = None) -> Widget:
         histories = {s: catch_up(s, [does for who, does in presses if who == s]) for s in SESSIONS}
         latest = presses[-1][0] if presses else ""
         cards = draw.row(*(card(s, name, histories[s], s == latest) for s in SESSIONS), gap=20)
-        drawing = draw.column(draw.titled("one graph: no values", plan), cards, gap=18)
+        drawing = draw.column(draw.titled(tr("one graph: no values"), plan), cards, gap=18)
         return draw.Picture(drawing, explain(name, latest, histories))
 
     return Widget(
-        "One graph, two sessions",
+        phrase("One graph, two sessions"),
         paint,
-        presses=Buttons("", ACTIONS, OPENING, reset="New sessions"),
+        presses=Buttons("", ACTIONS, OPENING, reset=phrase("New sessions")),
     )
 
 
 def card(session: str, name: str, history: History, active: bool) -> draw.Drawing:
     value = history[-1][1] if history else None
     held = (
-        draw.cell("no value", draw.GHOST)
+        draw.cell(tr("no value"), draw.GHOST)
         if value is None
         else draw.cell(written(value, 18), draw.Mark(draw.VALUE, strong=True))
     )
     log = draw.Drawing(250, 17 * _REMEMBERED)
     for at, (action, after) in enumerate(history[-_REMEMBERED:]):
-        outcome = "✗ refused" if after is None else f"→ {written(after, 18)}"
+        outcome = tr("✗ refused") if after is None else f"→ {written(after, 18)}"
         colour = draw.BAD if after is None else draw.MUTED
-        log.text(
-            0,
-            17 * at + 8,
-            f"{action:11}{outcome}",
-            size=12,
-            colour=colour,
-            mono=True,
-            align="start",
-        )
+        done = tr(action)
+        line = done + " " * (11 - columns(done)) + outcome
+        log.text(0, 17 * at + 8, line, size=12, colour=colour, mono=True, align="start")
     inside = draw.column(
-        draw.text(f"session {session}", bold=True),
+        draw.text(tr("session {session}", session=session), bold=True),
         draw.row(draw.code(draw.shorten(name, 14)), held, gap=10),
         log,
         gap=8,
@@ -109,18 +107,35 @@ def card(session: str, name: str, history: History, active: bool) -> draw.Drawin
 
 def explain(name: str, latest: str, histories: dict[str, History]) -> str:
     if not latest:
-        return f"Two new sessions. Neither has a value for `{name}` yet. Try an update."
+        return tr(
+            "Two new sessions. Neither has a value for `{name}` yet. Try an update.", name=name
+        )
     action, value = histories[latest][-1]
     if value is None:
-        return (
-            f"**The run fails.** Session {latest} has no value for `{name}` to update. "
-            "Each session must be initialised for itself."
+        return tr(
+            "**The run fails.** Session {session} has no value for `{name}` to update. Each "
+            "session must be initialised for itself.",
+            session=latest,
+            name=name,
         )
     (other,) = set(SESSIONS) - {latest}
     theirs = histories[other][-1][1] if histories[other] else None
-    untouched = "no value" if theirs is None else f"`{written(theirs, 60)}`"
-    did = "set it to its initial value" if action == "initialise" else "ran the update, and has"
-    return (
-        f"`{name}`: session {latest} {did} `{written(value, 60)}`. "
-        f"Session {other} still has {untouched}."
+    now = written(value, 60)
+    return sentences(
+        tr(
+            "`{name}`: session {session} set it to its initial value `{value}`.",
+            name=name,
+            session=latest,
+            value=now,
+        )
+        if action == INITIALISE
+        else tr(
+            "`{name}`: session {session} ran the update, and has `{value}`.",
+            name=name,
+            session=latest,
+            value=now,
+        ),
+        tr("Session {session} still has no value.", session=other)
+        if theirs is None
+        else tr("Session {session} still has `{value}`.", session=other, value=written(theirs, 60)),
     )

@@ -3,10 +3,16 @@
 from typing import Any
 
 import tutorlib.tf.compat.v1 as tf
+from tutorlib.language import phrase, tr, trn
 from tutorlib.views import draw
 from tutorlib.views.shell import Buttons, Widget
+from tutorlib.views.shell.labels import shown
 
-REUSE = {"get_variable": None, "with reuse=True": True, "with AUTO_REUSE": tf.AUTO_REUSE}
+REUSE = {
+    "get_variable": None,
+    phrase("with reuse=True"): True,
+    phrase("with AUTO_REUSE"): tf.AUTO_REUSE,
+}
 CALLS = [*REUSE, "tf.Variable"]
 _REMEMBERED = 6
 
@@ -27,7 +33,7 @@ def variable_names(scope: str = "shop", name: str = "price") -> Widget:
 
     def paint(calls: list[str]) -> draw.Picture:
         log: list[list[draw.Drawing]] = []
-        caption, latest = "An empty graph. What will `reuse=True` find?", None
+        caption, latest = tr("An empty graph. What will `reuse=True` find?"), None
         with tf.Graph().as_default():
             for call in calls:
                 before = len(tf.global_variables())
@@ -39,11 +45,11 @@ def variable_names(scope: str = "shop", name: str = "price") -> Widget:
                 else:
                     made = len(tf.global_variables()) > before
                     verb = draw.Span(
-                        "+ makes " if made else "= finds ", draw.GOOD if made else draw.BLUE
+                        tr("+ makes") if made else tr("= finds"), draw.GOOD if made else draw.BLUE
                     )
-                    outcome = draw.text([verb, draw.Span(latest.name, mono=True)])
+                    outcome = draw.text([verb, " ", draw.Span(latest.name, mono=True)])
                     caption = explain(call, made, latest.name)
-                log.append([draw.code(call, size=13), outcome])
+                log.append([draw.code(shown(call), size=13), outcome])
             boxes = [
                 draw.cell(each.name, draw.PICKED if each is latest else draw.Mark(draw.ORANGE))
                 for each in tf.global_variables()
@@ -51,8 +57,11 @@ def variable_names(scope: str = "shop", name: str = "price") -> Widget:
         asked = draw.grid(log[-_REMEMBERED:], row_gap=6, align="start")
         held = draw.column(*boxes[-_REMEMBERED:], gap=4, align="start")
         headings = [
-            f'asking for "{name}" in scope "{scope}"',
-            f"the graph has {draw.count(len(boxes), 'variable')}",
+            tr('asking for "{name}" in scope "{scope}"', name=name, scope=scope),
+            tr(
+                "the graph has {variables}",
+                variables=trn("{count:,} variable", "{count:,} variables", len(boxes)),
+            ),
         ]
         table = [[draw.text(each, size=13, bold=True) for each in headings], [asked, held]]
         return draw.Picture(
@@ -60,15 +69,20 @@ def variable_names(scope: str = "shop", name: str = "price") -> Widget:
         )
 
     return Widget(
-        "Make it, or find it?",
+        phrase("Make it, or find it?"),
         paint,
-        calls=Buttons("", CALLS, [CALLS[0], *CALLS[:2]], reset="New graph"),
+        calls=Buttons("", CALLS, [CALLS[0], *CALLS[:2]], reset=phrase("New graph")),
     )
 
 
 def explain(call: str, made: bool, name: str) -> str:
     if call == "tf.Variable":
-        return f"`tf.Variable` always makes a new one. This one is called `{name}`."
+        return tr("`tf.Variable` always makes a new one. This one is called `{name}`.", name=name)
     if made:
-        return f"`get_variable` had not made that variable before, so it makes `{name}`."
-    return f"Reuse is allowed, so it hands back the very same variable, `{name}`. Nothing is added."
+        return tr(
+            "`get_variable` had not made that variable before, so it makes `{name}`.", name=name
+        )
+    return tr(
+        "Reuse is allowed, so it hands back the very same variable, `{name}`. Nothing is added.",
+        name=name,
+    )

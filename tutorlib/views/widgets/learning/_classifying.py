@@ -9,6 +9,7 @@ import numpy as np
 
 from tutorlib import tf
 from tutorlib.engine.modes import sandbox
+from tutorlib.language import tr
 from tutorlib.views import draw
 
 
@@ -59,8 +60,11 @@ def square_pictures(rows: Any) -> np.ndarray:
     side = round(rows.shape[1] ** 0.5) if rows.ndim == 2 else 0
     if not rows.size or rows.shape[1:] != (side * side,):
         raise ValueError(
-            "Give one row of pixels for each square picture, as in shape (359, 64). "
-            f"This has shape {rows.shape}."
+            tr(
+                "Give one row of pixels for each square picture, as in shape (359, 64). This has "
+                "shape {shape}.",
+                shape=rows.shape,
+            )
         )
     return rows.reshape(-1, side, side)
 
@@ -69,15 +73,21 @@ def class_numbers(labels: Any, examples: int, classes: int) -> np.ndarray:
     labels = np.asarray(labels)
     if labels.shape != (examples,) or not np.isin(labels, range(classes)).all():
         raise ValueError(
-            f"Give one label for each of the {examples} examples: a whole number from 0 to "
-            f"{classes - 1}, not a one-hot row."
+            tr(
+                "Give one label for each of the {examples} examples: a whole number from 0 to "
+                "{last}, not a one-hot row.",
+                examples=examples,
+                last=classes - 1,
+            )
         )
     return labels.astype(np.int32)
 
 
 def refuse_if_diverged(scores: np.ndarray) -> None:
     if not np.isfinite(scores).all():
-        raise ValueError("The model's scores are nan or infinite. Train it again at a lower rate.")
+        raise ValueError(
+            tr("The model's scores are nan or infinite. Train it again at a lower rate.")
+        )
 
 
 def beliefs_of(model: Any, pictures: np.ndarray) -> np.ndarray:
@@ -85,8 +95,12 @@ def beliefs_of(model: Any, pictures: np.ndarray) -> np.ndarray:
     scores = np.asarray(model(pictures), np.float32)
     if scores.ndim != 2 or len(scores) != len(pictures):
         raise ValueError(
-            f"The model should give a row of scores for each of the {len(pictures)} pictures, "
-            f"but its result has shape {scores.shape}."
+            tr(
+                "The model should give a row of scores for each of the {count} pictures, but its "
+                "result has shape {shape}.",
+                count=len(pictures),
+                shape=scores.shape,
+            )
         )
     refuse_if_diverged(scores)
     ends_in_softmax = (scores >= 0).all() and np.allclose(scores.sum(axis=1), 1, atol=1e-4)
@@ -101,7 +115,7 @@ def belief_chart(probabilities: np.ndarray, label: int | None, width: float = 23
         (0, 1.2),
         width=width,
         height=120,
-        y_label="probability",
+        y_label=tr("probability"),
         x_ticks={each: str(each) for each in classes},
         y_ticks=[0, 0.5, 1],
     )

@@ -5,20 +5,32 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
 from tutorlib.views.draw.scales import Scale
+from tutorlib.views.shell import Label, as_is
+from tutorlib.views.shell.labels import shown
 from tutorlib.views.widgets._figures import hundredths
 
 _LINE = 30  # pixels for each class
 
 
+def class_labels(count: int, names: Sequence[str] | None = None) -> list[str]:
+    """The learner's names for the classes, or else their numbers."""
+    if names is None:
+        return [Label(phrase("class {number}"), number=number) for number in range(count)]
+    return [as_is(str(name)) for name in names]
+
+
 def named_logits(logits: Any, names: Sequence[str] | None) -> tuple[np.ndarray, list[str]]:
     values = np.asarray(logits, np.float32)
     if values.ndim != 1 or not 2 <= len(values) <= 6 or not (np.abs(values) <= 50).all():
-        raise ValueError("Give one example's logits: a vector of 2 to 6 numbers from -50 to 50.")
-    called = [f"class {at}" for at in range(len(values))] if names is None else list(names)
+        raise ValueError(
+            tr("Give one example's logits: a vector of 2 to 6 numbers from -50 to 50.")
+        )
+    called = class_labels(len(values), names)
     if len(called) != len(values) or len(set(called)) != len(called):
-        raise ValueError(f"Give {len(values)} different names, one for each logit.")
+        raise ValueError(tr("Give {count} different names, one for each logit.", count=len(values)))
     return values, called
 
 
@@ -29,10 +41,10 @@ def share(value: float) -> str:
 
 def class_names(names: Sequence[str]) -> draw.Drawing:
     """A column of names, to stand left of `class_bars` with their bottoms level."""
-    shown = [draw.shorten(str(name), 10) for name in names]
-    width = max(draw.text_width(name, 13, bold=True) for name in shown)
+    short = [draw.shorten(shown(name), 10) for name in names]
+    width = max(draw.text_width(name, 13, bold=True) for name in short)
     sheet = draw.Drawing(width, _LINE * len(names))
-    for at, name in enumerate(shown):
+    for at, name in enumerate(short):
         colour = draw.series_colour(at)
         sheet.text(width, _LINE * (at + 0.5), name, size=13, colour=colour, bold=True, align="end")
     return sheet

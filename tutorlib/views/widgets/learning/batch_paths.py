@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import phrase, tr, trn
 from tutorlib.tf.data import Dataset
 from tutorlib.views import draw
 from tutorlib.views.shell import Choice, Slider, Toggle, Widget
@@ -23,11 +24,11 @@ def batch_paths() -> Widget:
     xs = tf.linspace(-1.7, 1.7, _EXAMPLES)
     ys = 2 * xs + 3 + tf.random.normal([_EXAMPLES], stddev=1.2)
     return Widget(
-        "Many rough steps, or a few exact ones?",
+        phrase("Many rough steps, or a few exact ones?"),
         partial(paint, xs, ys),
-        size=Choice("Batch size", [1, 4, 16, _EXAMPLES], 4),
-        epochs=Slider("Epochs", 3, 1, 6),
-        shuffle=Toggle("Shuffle", True),
+        size=Choice(phrase("Batch size"), [1, 4, 16, _EXAMPLES], 4),
+        epochs=Slider(phrase("Epochs"), 3, 1, 6),
+        shuffle=Toggle(phrase("Shuffle"), True),
     )
 
 
@@ -69,13 +70,13 @@ def paint(xs: Any, ys: Any, size: int, epochs: int, shuffle: bool) -> draw.Pictu
         (0, _holding((0, 30), whole_loss(ws, bs))[1]),
         width=260,
         height=230,
-        x_label="epochs",
-        y_label="loss on all the examples",
+        x_label=tr("epochs"),
+        y_label=tr("loss on all the examples"),
         x_ticks=range(epochs + 1),
     )
     for points, colour, marker, label in (
-        (whole, draw.BLUE, "square", f"all {_EXAMPLES} at once"),
-        (path, draw.FOCUS, "circle", f"batches of {size}"),
+        (whole, draw.BLUE, "square", tr("all {count} at once", count=_EXAMPLES)),
+        (path, draw.FOCUS, "circle", tr("batches of {size}", size=size)),
     ):
         land.line(*points.T, colour=colour, weight=1.2)
         land.points(*points.T, colour=colour, marker=marker, radius=3, label=label)
@@ -83,9 +84,14 @@ def paint(xs: Any, ys: Any, size: int, epochs: int, shuffle: bool) -> draw.Pictu
         falls.line(times, whole_loss(*points.T), colour=colour, dashed=points is whole, label=label)
     return draw.Picture(
         draw.row(land, falls, align="start"),
-        f"Batches of {size}: **{draw.count(len(path) - 1, 'step', 'steps')}**, ending at a loss of "
-        f"**{hundredths(whole_loss(*path.T)[-1])}**.\n"
-        f"All at once: {draw.count(epochs, 'step', 'steps')}, "
-        f"ending at {hundredths(whole_loss(*whole.T)[-1])}. "
-        f"Both read {epochs * _EXAMPLES} examples.",
+        tr(
+            "Batches of {size}: **{steps}**, ending at a loss of **{loss}**.\n"
+            "All at once: {whole_steps}, ending at {whole_loss}. Both read {examples} examples.",
+            size=size,
+            steps=trn("{count:,} step", "{count:,} steps", len(path) - 1),
+            loss=hundredths(whole_loss(*path.T)[-1]),
+            whole_steps=trn("{count:,} step", "{count:,} steps", epochs),
+            whole_loss=hundredths(whole_loss(*whole.T)[-1]),
+            examples=epochs * _EXAMPLES,
+        ),
     )

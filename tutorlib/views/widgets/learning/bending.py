@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw, parse
 from tutorlib.views.shell import Choice, Slider, Widget
+from tutorlib.views.shell.labels import shown
 from tutorlib.views.widgets._figures import hundredths
+from tutorlib.views.widgets.learning._logits import class_labels
 
-ACTIVATIONS = {"none": tf.identity, "relu": tf.nn.relu, "tanh": tf.tanh}
+ACTIVATIONS = {phrase("none"): tf.identity, "relu": tf.nn.relu, "tanh": tf.tanh}
 CORNERS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
 _MOST_STEPS = 60
 
@@ -18,7 +21,7 @@ _MOST_STEPS = 60
 def bending(
     points: Any = CORNERS,
     labels: Any = (1, 0, 0, 1),
-    names: tuple[str, str] = ("class 0", "class 1"),
+    names: tuple[str, str] | None = None,
 ) -> Widget:
     """Train a network with one hidden layer on points of two classes, and see what it predicts.
 
@@ -26,19 +29,19 @@ def bending(
     """
     points, labels = np.asarray(points, np.float32), np.asarray(labels)
     if points.ndim != 2 or points.shape[1] != 2 or not 1 <= len(points) <= 500:
-        raise ValueError("Give up to 500 points, as a matrix with two columns.")
+        raise ValueError(tr("Give up to 500 points, as a matrix with two columns."))
     if not np.isfinite(points).all():
-        raise ValueError("The points hold nan or inf.")
+        raise ValueError(tr("The points hold nan or inf."))
     if labels.shape != (len(points),) or not np.isin(labels, (0, 1)).all():
-        raise ValueError("Give one label for each point, 0 or 1.")
+        raise ValueError(tr("Give one label for each point, 0 or 1."))
     labels = labels.astype(np.int32)
     history = cache(partial(_train, points, labels))
     return Widget(
-        "Can the border bend?",
-        partial(paint, points, labels, names, history),
-        activation=Choice("Activation", list(ACTIVATIONS), "relu"),
-        units=Choice("Hidden units", [1, 2, 4, 16], 16),
-        steps=Slider("Training steps", _MOST_STEPS, 0, _MOST_STEPS),
+        phrase("Can the border bend?"),
+        partial(paint, points, labels, class_labels(2, names), history),
+        activation=Choice(phrase("Activation"), list(ACTIVATIONS), "relu"),
+        units=Choice(phrase("Hidden units"), [1, 2, 4, 16], 16),
+        steps=Slider(phrase("Training steps"), _MOST_STEPS, 0, _MOST_STEPS),
     )
 
 
@@ -69,41 +72,57 @@ def paint(
     loss, weights = history(activation, units)[steps]
     if not np.isfinite(loss):
         raise parse.InputError(
-            f"By step {steps} the training has diverged, and the loss is {loss}. Go back to an "
-            "earlier step, or scale the points down to about -1 to 1."
+            tr(
+                "By step {steps} the training has diverged, and the loss is {loss}. Go back to an "
+                "earlier step, or scale the points down to about -1 to 1.",
+                steps=steps,
+                loss=loss,
+            )
         )
     curve = draw.Chart(
-        (-2, 2), (-2, 2), width=220, height=220, x_label="into a unit", y_label="out"
+        (-2, 2),
+        (-2, 2),
+        width=220,
+        height=220,
+        x_label=tr("into a unit"),
+        y_label=tr("out", context="of a unit"),
     )
     inputs = tf.linspace(-2.0, 2.0, 41)
     curve.line(
         inputs.numpy(), ACTIVATIONS[activation](inputs).numpy(), colour=draw.PURPLE, weight=3
     )
     across, up = (draw.extent(column, margin=0.4) for column in points.T)
-    plane = draw.Chart(across, up, height=220, x_label="feature 0", y_label="feature 1")
+    x_label, y_label = (tr("feature {number}", number=number) for number in (0, 1))
+    plane = draw.Chart(across, up, height=220, x_label=x_label, y_label=y_label)
     mesh = np.stack(plane.mesh(50), axis=-1)
     spots = tf.constant(mesh.reshape(-1, 2))
     chance = tf.nn.softmax(_logits(spots, weights, activation)).numpy()[:, 1].reshape(50, 50)
     plane.regions(chance > 0.5, abs(2 * chance - 1))
     if np.abs(chance - 0.5).max() < 0.001:  # a border here would trace only rounding errors
-        border = "There is no border: the network says about 50:50 everywhere."
+        border = tr("There is no border: the network says about 50:50 everywhere.")
     elif chance.min() >= 0.5 or chance.max() <= 0.5:
-        neglected = names[int(chance.max() <= 0.5)]
-        border = f"There is no border in sight: nowhere here does the network favour {neglected}."
+        neglected = shown(names[int(chance.max() <= 0.5)])
+        border = tr(
+            "There is no border in sight: nowhere here does the network favour {name}.",
+            name=neglected,
+        )
     else:
         plane.contours(chance, [0.5], colour=draw.INK)
-        border = (
+        border = tr(
             "The stronger the shading, the surer the network. A line marks where it says 50:50."
         )
-    for label, name in enumerate(names):
+    for label, name in enumerate(map(shown, names)):
         look: dict[str, Any] = {"colour": draw.series_colour(label), "marker": draw.MARKERS[label]}
         plane.points(
             *points[labels == label].T, radius=7 if len(points) < 20 else 4, label=name, **look
         )
     own = tf.nn.softmax(_logits(tf.constant(points), weights, activation)).numpy()
     sure = np.count_nonzero(own[np.arange(len(labels)), labels] > 0.6)
-    return draw.Picture(
-        draw.row(curve, plane, align="start"),
-        f"The loss is **{hundredths(loss)}**, and **{sure} of the {len(labels)}** points give "
-        f"their own class a probability above 0.6.\n{border}",
+    score = tr(
+        "The loss is **{loss}**, and **{sure} of the {total}** points give their own class a "
+        "probability above 0.6.",
+        loss=hundredths(loss),
+        sure=sure,
+        total=len(labels),
     )
+    return draw.Picture(draw.row(curve, plane, align="start"), f"{score}\n{border}")

@@ -8,16 +8,19 @@ from typing import Any
 import numpy as np
 
 from tutorlib import datasets, tf
+from tutorlib.language import all_of, phrase, tr, trn
 from tutorlib.views import draw
 from tutorlib.views.draw.charts import MARKERS
-from tutorlib.views.shell import Choice, Job, Widget
+from tutorlib.views.shell import Choice, Job, Label, Widget
+from tutorlib.views.shell.labels import shown
 from tutorlib.views.widgets._figures import hundredths
 from tutorlib.views.widgets.learning._classifying import Network, class_numbers
+from tutorlib.views.widgets.learning._logits import class_labels
 
 MODELS = {
-    "one layer": ([], False),
-    "two layers": ([32], False),
-    "two layers with relu": ([32], True),
+    phrase("one layer"): ([], False),
+    phrase("two layers"): ([32], False),
+    phrase("two layers with relu"): ([32], True),
 }
 RATE = 0.2
 # Most of the change comes early, so the frames start one step apart and then spread out.
@@ -55,15 +58,19 @@ def decision_regions(
         classes, measurements = datasets.IRIS_SPECIES, datasets.IRIS_MEASUREMENTS
     table = _checked_table(features)
     labels = class_numbers(labels, len(table), min(len(classes) or len(MARKERS), len(MARKERS)))
-    classes = classes or [f"class {each}" for each in range(labels.max() + 1)]
-    measurements = measurements or [f"column {each}" for each in range(table.shape[1])]
-    if len(measurements) != table.shape[1]:
-        raise ValueError(f"Name each of the {table.shape[1]} measurements, or none of them.")
+    classes = class_labels(labels.max() + 1, classes or None)
+    if measurements and len(measurements) != table.shape[1]:
+        raise ValueError(
+            tr("Name each of the {count} measurements, or none of them.", count=table.shape[1])
+        )
     sets = datasets.split(table, labels)
+
+    def name_of(number: int) -> str:
+        return measurements[number] if measurements else tr("column {number}", number=number)
 
     def empty_map(pair: list[int]) -> draw.Chart:
         across, up = (draw.extent(table[:, each]) for each in pair)
-        x_label, y_label = (draw.shorten(measurements[each], 30) for each in pair)
+        x_label, y_label = (draw.shorten(name_of(each), 30) for each in pair)
         return draw.Chart(across, up, width=300, height=250, x_label=x_label, y_label=y_label)
 
     def train(pair: list[int], model: tuple[list[int], bool]) -> Iterator[Frame]:
@@ -75,20 +82,24 @@ def decision_regions(
         for (x, _), right in zip(sets, training.right, strict=True):
             for spot in x[~right][:, pair]:
                 chart.plot.circle(*chart.at(*spot), 7.5, fill=None, stroke=draw.INK)
-        chart.classes(table[:, pair[0]], table[:, pair[1]], labels, classes)
+        chart.classes(table[:, pair[0]], table[:, pair[1]], labels, list(map(shown, classes)))
         both = draw.row(chart, _loss_chart(training), align="start")
         return draw.Picture(both, _report(training))
 
     pairs = {
-        f"{measurements[a]} and {measurements[b]}": [a, b]
+        (
+            Label(phrase("{first} and {second}"), first=measurements[a], second=measurements[b])
+            if measurements
+            else Label(phrase("column {first} and column {second}"), first=a, second=b)
+        ): [a, b]
         for a, b in reversed(list(combinations(range(table.shape[1]), 2)))
     }
     return Widget(
-        "Where does one class end and the next begin?",
+        phrase("Where does one class end and the next begin?"),
         paint,
-        pair=Choice("Measurements", pairs),
-        model=Choice("Model", MODELS),
-        training=Job("Train", train),
+        pair=Choice(phrase("Measurements"), pairs),
+        model=Choice(phrase("Model"), MODELS),
+        training=Job(phrase("Train"), train),
     ).set(training=_OPENING_FRAME)
 
 
@@ -97,11 +108,16 @@ def _checked_table(features: Any) -> np.ndarray:
     rows, columns = table.shape if table.ndim == 2 else (0, 0)
     if not (10 <= rows <= _MOST_EXAMPLES and 2 <= columns <= _MOST_MEASUREMENTS):
         raise ValueError(
-            f"Give a table of 10 to {_MOST_EXAMPLES} examples by 2 to {_MOST_MEASUREMENTS} "
-            f"measurements. This has shape {table.shape}."
+            tr(
+                "Give a table of 10 to {most_examples} examples by 2 to {most_measurements} "
+                "measurements. This has shape {shape}.",
+                most_examples=_MOST_EXAMPLES,
+                most_measurements=_MOST_MEASUREMENTS,
+                shape=table.shape,
+            )
         )
     if not np.isfinite(table).all():
-        raise ValueError("Some measurements are nan or infinite. Leave those examples out.")
+        raise ValueError(tr("Some measurements are nan or infinite. Leave those examples out."))
     return table
 
 
@@ -138,23 +154,32 @@ def _loss_chart(frame: Frame) -> draw.Chart:
         (0, max(1.2, 1.05 * float(np.max(frame.losses)))),
         width=230,
         height=250,
-        x_label="steps",
-        y_label="loss",
+        x_label=tr("steps"),
+        y_label=tr("loss"),
         x_ticks={float(across(step)): str(step) for step in (0, 10, 100, 1000)},
     )
     steps, (training, held_out) = across(frame.steps), np.transpose(frame.losses)
-    chart.line(steps, training, colour=draw.INK, label="training")
-    chart.line(steps, held_out, colour=draw.PINK, dashed=True, label="held out")
+    chart.line(steps, training, colour=draw.INK, label=tr("training", context="a curve"))
+    chart.line(steps, held_out, colour=draw.PINK, dashed=True, label=tr("held out"))
     chart.points(steps[-1], training[-1], colour=draw.INK)
     return chart.points(steps[-1], held_out[-1], colour=draw.PINK, marker="diamond")
 
 
 def _report(frame: Frame) -> str:
     (training, held_out), step = frame.right, frame.steps[-1]
-    when = f"After {draw.count(step, 'step')}" if step else "With random weights"
-    return (
-        f"{when}, it is right about **{training.sum()} of {training.size}** training examples and "
-        f"**{held_out.sum()} of {held_out.size}** held-out ones. The losses are "
-        f"{' and '.join(map(hundredths, frame.losses[-1]))}.\n"
-        "The shading is the class it would answer at each point. Rings mark its mistakes."
+    when = (
+        tr("After {steps}", steps=trn("{count:,} step", "{count:,} steps", step))
+        if step
+        else tr("With random weights")
+    )
+    return tr(
+        "{when}, it is right about **{right} of {total}** training examples and "
+        "**{held_out_right} of {held_out_total}** held-out ones. The losses are {losses}.\n"
+        "The shading is the class it would answer at each point. Rings mark its mistakes.",
+        when=when,
+        right=training.sum(),
+        total=training.size,
+        held_out_right=held_out.sum(),
+        held_out_total=held_out.size,
+        losses=all_of(map(hundredths, frame.losses[-1])),
     )

@@ -3,6 +3,7 @@
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
 from tutorlib.views.shell import Choice, Slider, Widget
 from tutorlib.views.widgets._figures import apart
@@ -17,13 +18,13 @@ def deep_chain(weight: float = 1.5, layers: int = 30) -> Widget:
     explore.deep_chain(weight=0.8, layers=40)
     """
     if not (0.5 <= weight <= 2 and 1 <= layers <= 40):
-        raise ValueError("Give a weight from 0.5 to 2, and 1 to 40 layers.")
+        raise ValueError(tr("Give a weight from 0.5 to 2, and 1 to 40 layers."))
     return Widget(
-        "A gradient's journey back",
+        phrase("A gradient's journey back"),
         paint,
-        weight=Slider("Weight", float(weight), 0.5, 2, 0.05),
-        layers=Slider("Layers", layers, 1, 40),
-        activation=Choice("Activation", list(ACTIVATIONS)),
+        weight=Slider(phrase("Weight"), float(weight), 0.5, 2, 0.05),
+        layers=Slider(phrase("Layers"), layers, 1, 40),
+        activation=Choice(phrase("Activation"), list(ACTIVATIONS)),
     )
 
 
@@ -40,26 +41,29 @@ def paint(weight: float, layers: int, activation: str) -> draw.Picture:
         (1 / reach, reach),
         width=520,
         log_y=True,
-        x_ticks={0: "input", layers: "output"} | {at: str(at) for at in range(5, layers - 2, 5)},
-        x_label="layer",
-        y_label="gradient (equal steps up are equal factors)",
+        x_ticks={0: tr("input"), layers: tr("output")}
+        | {at: str(at) for at in range(5, layers - 2, 5)},
+        x_label=tr("layer"),
+        y_label=tr("gradient (equal steps up are equal factors)"),
     )
     places = np.arange(layers + 1)
     chart.hline(1).line(places, slopes, colour=draw.GRADIENT)
     chart.points(places, slopes, colour=draw.GRADIENT, radius=3.5)
     chart.points(0, slopes[0], colour=draw.FOCUS, radius=6, marker="diamond")
-    return draw.Picture(
-        chart,
-        "The gradient leaves the output as 1, and reaches the input as "
-        f"**{apart(slopes[0], _VANISHED, 1, _EXPLODED)}**.\nIt has {fate(slopes[0])}.",
+    journey = tr(
+        "The gradient leaves the output as 1, and reaches the input as **{gradient}**.",
+        gradient=apart(slopes[0], _VANISHED, 1, _EXPLODED),
     )
+    return draw.Picture(chart, f"{journey}\n{fate(slopes[0])}")
 
 
 def fate(gradient: float) -> str:
     if gradient > _EXPLODED:
-        return f"**exploded**, to over {_EXPLODED} times its size"
+        return tr("It has **exploded**, to over {factor} times its size.", factor=_EXPLODED)
     if gradient < _VANISHED:
-        return f"**vanished**, to under {_VANISHED:.0%} of its size"
+        return tr("It has **vanished**, to under {share:.0%} of its size.", share=_VANISHED)
     if gradient == 1:
-        return "**kept its size**"
-    return f"**{'grown' if gradient > 1 else 'faded'}** on the way"
+        return tr("It has **kept its size**.")
+    if gradient > 1:
+        return tr("It has **grown** on the way.")
+    return tr("It has **faded** on the way.")

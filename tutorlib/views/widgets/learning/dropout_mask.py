@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
 from tutorlib.views.shell import Buttons, Slider, Widget
 from tutorlib.views.widgets._figures import apart
@@ -22,14 +23,14 @@ def dropout_mask(values: Any = VALUES, rate: float = 0.5) -> Widget:
     """
     values = tf.cast(numeric(values, [1, 2]), tf.float32)
     if not 0 <= rate < 1:
-        raise ValueError("The rate must be at least 0, and below 1.")
+        raise ValueError(tr("The rate must be at least 0, and below 1."))
     if np.prod(values.shape) > 1000:
-        raise ValueError("Give up to 1000 values. A slice of a larger tensor will do.")
+        raise ValueError(tr("Give up to 1000 values. A slice of a larger tensor will do."))
     return Widget(
-        "Drop some, and scale up the rest",
+        phrase("Drop some, and scale up the rest"),
         partial(paint, values),
-        rate=Slider("Rate", float(rate), 0, 0.9, 0.05),
-        presses=Buttons("", ["Drop again"]),
+        rate=Slider(phrase("Rate"), float(rate), 0, 0.9, 0.05),
+        presses=Buttons("", [phrase("Drop again")]),
     )
 
 
@@ -42,13 +43,21 @@ def paint(values: Any, rate: float, presses: list[str]) -> draw.Picture:
     results, dropped = draws(values), draws(1.0).numpy()[0] == 0
     gone = draw.Mark(draw.MUTED, 0, dashed=True, faded=True, badge="✗")
     look: dict[str, Any] = {"indices": False, "width": 290, "most": 8}
-    before = draw.tensor(values, title="values", **look)
+    before = draw.tensor(values, title=tr("values"), **look)
     marks = draw.where(dropped, gone, draw.PICKED)
-    after = draw.tensor(results[0], marks, title="after dropout", **look)
+    after = draw.tensor(results[0], marks, title=tr("after dropout"), **look)
     mean = tf.reduce_mean(results, axis=0)
-    average = draw.tensor(mean, title=f"average of {_DRAWS} such draws", digits=2, **look)
+    average = draw.tensor(
+        mean, title=tr("average of {draws} such draws", draws=_DRAWS), digits=2, **look
+    )
     return draw.Picture(
         draw.grid([[before, draw.arrow(), after], [None, None, average]]),
-        f"Dropped this time (✗): **{dropped.sum()} of {dropped.size}**.\nEach value that is kept "
-        f"is multiplied by 1 ÷ (1 − {apart(rate, 1, digits=6)}) = **{apart(1 / (1 - rate), 1)}**.",
+        tr(
+            "Dropped this time (✗): **{dropped} of {total}**.\n"
+            "Each value that is kept is multiplied by 1 ÷ (1 − {rate}) = **{factor}**.",
+            dropped=dropped.sum(),
+            total=dropped.size,
+            rate=apart(rate, 1, digits=6),
+            factor=apart(1 / (1 - rate), 1),
+        ),
     )

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
 from tutorlib.views.shell import Slider, Widget
 from tutorlib.views.widgets._figures import hundredths
@@ -32,7 +33,7 @@ def forward_pass(weights: Any = None, pixels: Any = None, labels: Any = None) ->
     pictures = square_pictures(pixels)
     arrays = [np.array(each, np.float32) for each in weights]
     if [each.ndim for each in arrays] != [2, 1, 2, 1]:
-        raise ValueError("Give the weights as [w1, b1, w2, b2]: a matrix and a vector, twice.")
+        raise ValueError(tr("Give the weights as [w1, b1, w2, b2]: a matrix and a vector, twice."))
     w1, b1, w2, b2 = map(tf.constant, arrays)
     hidden = tf.nn.relu(tf.matmul(pictures.reshape(len(pictures), -1), w1) + b1)
     beliefs = tf.nn.softmax(hidden @ w2 + b2).numpy()
@@ -42,22 +43,34 @@ def forward_pass(weights: Any = None, pixels: Any = None, labels: Any = None) ->
     def paint(picture: int) -> draw.Picture:
         units, belief, label = hidden[picture].numpy(), beliefs[picture], int(labels[picture])
         stages = draw.row(
-            draw.titled(f"{pictures[0].size} pixels", draw.image(pictures[picture], size=SIDE)),
-            draw.arrow("layer, relu"),
-            draw.titled(f"{units.size} hidden units", _lamps(units)),
-            draw.arrow("layer, softmax"),
+            draw.titled(
+                tr("{count} pixels", count=pictures[0].size),
+                draw.image(pictures[picture], size=SIDE),
+            ),
+            draw.arrow(tr("layer, relu")),
+            draw.titled(tr("{count} hidden units", count=units.size), _lamps(units)),
+            draw.arrow(tr("layer, softmax")),
             belief_chart(belief, label, width=145),
             gap=6,
         )
         return draw.Picture(
             stages,
-            f"This picture is labelled **{label}**. It lights {np.count_nonzero(units)} of the "
-            f"{units.size} hidden units, and relu holds the rest at 0. The network answers "
-            f"**{belief.argmax()}**, with probability {hundredths(belief.max(), 1)}.",
+            tr(
+                "This picture is labelled **{label}**. It lights {lit} of the {units} hidden "
+                "units, and relu holds the rest at 0. The network answers **{answer}**, with "
+                "probability {probability}.",
+                label=label,
+                lit=np.count_nonzero(units),
+                units=units.size,
+                answer=belief.argmax(),
+                probability=hundredths(belief.max(), 1),
+            ),
         )
 
     last = len(pictures) - 1
-    return Widget("From pixels to an answer", paint, picture=Slider("Picture", 0, 0, last))
+    return Widget(
+        phrase("From pixels to an answer"), paint, picture=Slider(phrase("Picture"), 0, 0, last)
+    )
 
 
 def _lamps(units: np.ndarray) -> draw.Drawing:

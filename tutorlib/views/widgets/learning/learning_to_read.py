@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tutorlib import datasets, tf
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
 from tutorlib.views.shell import Job, Widget
 from tutorlib.views.widgets.learning._classifying import Network
@@ -43,17 +44,29 @@ def learning_to_read() -> Widget:
 
     def paint(training: Reading) -> draw.Picture:
         cards = map(_card, unseen[:SHOWN], training.answers, unseen_labels)
-        gallery = draw.titled("What it reads", draw.flow(*cards, gap=6, width=310))
+        gallery = draw.titled(tr("What it reads"), draw.flow(*cards, gap=6, width=310))
         looks = FRAMES[len(training.shares_right) - 1] * BATCH
         right, total = int(np.sum(training.answers == unseen_labels)), len(unseen)
         caption = (
-            f"After {looks:,} looks at examples, it reads **{right} of {total}** new digits right."
+            tr(
+                "After {looks:,} looks at examples, it reads **{right} of {total}** new digits "
+                "right.",
+                looks=looks,
+                right=right,
+                total=total,
+            )
             if looks
-            else f"Before any training, it reads **{right} of {total}** new digits right, by luck."
+            else tr(
+                "Before any training, it reads **{right} of {total}** new digits right, by luck.",
+                right=right,
+                total=total,
+            )
         )
         return draw.Picture(draw.row(gallery, _chart(training), align="start"), caption)
 
-    return Widget("A machine learns to read", paint, training=Job("Train", train, pace=0.2))
+    return Widget(
+        phrase("A machine learns to read"), paint, training=Job(phrase("Train"), train, pace=0.2)
+    )
 
 
 def _card(pixels: np.ndarray, answer: int, label: int) -> draw.Drawing:
@@ -70,8 +83,8 @@ def _chart(reading: Reading) -> draw.Chart:
         (0, 104),
         width=240,
         height=240,
-        x_label="looks at an example",
-        y_label="% read right",
+        x_label=tr("looks at an example"),
+        y_label=tr("% read right"),
     )
     return chart.line(looks, percent, colour=draw.BLUE).points(
         looks[-1], percent[-1], colour=draw.BLUE

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.language import phrase, sentences, tr
 from tutorlib.views import draw
 from tutorlib.views.shell import Choice, Slider, Widget
 from tutorlib.views.widgets._figures import apart, hundredths
@@ -15,7 +16,14 @@ from tutorlib.views.widgets.learning._classifying import (
     square_pictures,
 )
 
-MOVES = {"not at all": (0, 0), "left": (0, -1), "right": (0, 1), "up": (-1, 0), "down": (1, 0)}
+UNMOVED = phrase("not at all")
+MOVES = {
+    UNMOVED: (0, 0),
+    phrase("left"): (0, -1),
+    phrase("right"): (0, 1),
+    phrase("up"): (-1, 0),
+    phrase("down"): (1, 0),
+}
 PAGE = 20
 
 
@@ -34,7 +42,7 @@ def misread(model: Any = None, pixels: Any = None, labels: Any = None) -> Widget
     beliefs = {
         name: beliefs_of(model, each.reshape(len(each), -1)) for name, each in pictures.items()
     }
-    labels = class_numbers(labels, *beliefs["not at all"].shape)
+    labels = class_numbers(labels, *beliefs[UNMOVED].shape)
 
     def mistakes(moved: str) -> list[int]:
         surest_first = np.argsort(-beliefs[moved].max(axis=1), kind="stable")
@@ -42,32 +50,50 @@ def misread(model: Any = None, pixels: Any = None, labels: Any = None) -> Widget
 
     def paint(moved: str, mistake: int) -> draw.Picture:
         wrong, total = mistakes(moved), len(labels)
-        score = f"**{total - len(wrong)} of {total}** are read correctly"
-        score += f" ({apart(100 - 100 * len(wrong) / total, 100)}%)."
+        score = tr(
+            "**{right} of {total}** are read correctly ({percent}%).",
+            right=total - len(wrong),
+            total=total,
+            percent=apart(100 - 100 * len(wrong) / total, 100),
+        )
         if not wrong:
-            return draw.Picture(draw.text("No mistakes to show", colour=draw.GOOD), score)
+            return draw.Picture(draw.text(tr("No mistakes to show"), colour=draw.GOOD), score)
         chosen, first = wrong[mistake - 1], (mistake - 1) // PAGE * PAGE
         belief, label = beliefs[moved][chosen], int(labels[chosen])
         gallery = [
             _card(pictures[moved][at], labels[at], beliefs[moved][at].argmax(), at == chosen)
             for at in wrong[first : first + PAGE]
         ]
-        heading = f"Mistakes {first + 1} to {first + len(gallery)} of {len(wrong)} (label → answer)"
+        heading = tr(
+            "Mistakes {first} to {last} of {total} (label → answer)",
+            first=first + 1,
+            last=first + len(gallery),
+            total=len(wrong),
+        )
         close_up = draw.row(
             draw.image(pictures[moved][chosen], size=140), belief_chart(belief, label, 300), gap=30
         )
         return draw.Picture(
             draw.column(draw.titled(heading, draw.flow(*gallery, gap=8, width=600)), close_up),
-            f"{score} Picture {chosen} is labelled **{label}**, and the model answers "
-            f"**{belief.argmax()}** with probability {hundredths(belief.max(), 1)}. "
-            f"The true class gets {hundredths(belief[label])}.",
+            sentences(
+                score,
+                tr(
+                    "Picture {number} is labelled **{label}**, and the model answers **{answer}** "
+                    "with probability {probability}. The true class gets {true_probability}.",
+                    number=chosen,
+                    label=label,
+                    answer=belief.argmax(),
+                    probability=hundredths(belief.max(), 1),
+                    true_probability=hundredths(belief[label]),
+                ),
+            ),
         )
 
     return Widget(
-        "Which does it get wrong?",
+        phrase("Which does it get wrong?"),
         paint,
-        moved=Choice("Move by a pixel", list(MOVES)),
-        mistake=lambda moved: Slider("Mistake", 1, 1, max(1, len(mistakes(moved)))),
+        moved=Choice(phrase("Move by a pixel"), list(MOVES)),
+        mistake=lambda moved: Slider(phrase("Mistake"), 1, 1, max(1, len(mistakes(moved)))),
     )
 
 

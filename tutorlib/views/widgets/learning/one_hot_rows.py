@@ -1,10 +1,12 @@
 """Lesson 17: each label becomes a row with a single 1, if there is a column for it."""
 
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import one_of, phrase, tr
 from tutorlib.views import draw
 from tutorlib.views.shell import Slider, Text, Widget
 from tutorlib.views.widgets.learning._ids import as_text, whole_numbers
@@ -16,13 +18,13 @@ def one_hot_rows(labels: Any = (1, 2, 3, 4), depth: int = 4) -> Widget:
     explore.one_hot_rows([2, 0, 2], depth=3)
     """
     if not 1 <= depth <= 12:
-        raise ValueError("This picture has room for a depth from 1 to 12.")
+        raise ValueError(tr("This picture has room for a depth from 1 to 12."))
     examples = ["0, 1, 2, 3", "2, 2, 0, 2, 1", "0, -1, 1"]
     return Widget(
-        "From labels to rows",
+        phrase("From labels to rows"),
         paint,
-        labels=Text("Labels", as_text(labels), whole_numbers, examples=examples),
-        depth=Slider("Depth", int(depth), 1, 8),
+        labels=Text(phrase("Labels"), as_text(labels), whole_numbers, examples=examples),
+        depth=Slider(phrase("Depth"), int(depth), 1, 8),
     )
 
 
@@ -44,10 +46,17 @@ def paint(labels: list[int], depth: int) -> draw.Picture:
     for at in range(len(labels)):
         y = table.anchors["rows", (at, 0)].centre[1]
         sheet.centre(tag(at), 28, y).arrow((64, y), (102, y))
-    caption = f"The result has shape `{rows.shape}`, with columns numbered 0 to {depth - 1}.\n"
+    shape = tr(
+        "The result has shape `{shape}`, with columns numbered 0 to {last}.",
+        shape=rows.shape,
+        last=depth - 1,
+    )
     if lost.any():
-        missing = " or ".join(map(str, np.unique(np.array(labels)[lost])))
-        caption += f"**There is no column {missing}**, so each ✗ gets a row of zeros, and no error."
+        missing = reduce(lambda *pair: one_of(pair), map(str, np.unique(np.array(labels)[lost])))
+        verdict = tr(
+            "**There is no column {missing}**, so each ✗ gets a row of zeros, and no error.",
+            missing=missing,
+        )
     else:
-        caption += "Every row has exactly one 1, in the column that its label names."
-    return draw.Picture(sheet, caption)
+        verdict = tr("Every row has exactly one 1, in the column that its label names.")
+    return draw.Picture(sheet, f"{shape}\n{verdict}")

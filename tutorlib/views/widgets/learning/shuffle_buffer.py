@@ -5,9 +5,12 @@ from functools import partial
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import phrase, tr
 from tutorlib.tf.data import Dataset
 from tutorlib.views import draw
 from tutorlib.views.shell import Buttons, Slider, Widget
+from tutorlib.views.shell.labels import shown
+from tutorlib.views.widgets.learning._logits import class_labels
 
 
 def shuffle_buffer(examples: int = 100, buffer_size: int = 10) -> Widget:
@@ -16,12 +19,12 @@ def shuffle_buffer(examples: int = 100, buffer_size: int = 10) -> Widget:
     explore.shuffle_buffer(200, buffer_size=20)
     """
     if not (10 <= examples <= 1000 and 1 <= buffer_size <= examples):
-        raise ValueError("Give 10 to 1000 examples, and a buffer size from 1 to their number.")
+        raise ValueError(tr("Give 10 to 1000 examples, and a buffer size from 1 to their number."))
     return Widget(
-        "How well does the buffer mix?",
+        phrase("How well does the buffer mix?"),
         partial(paint, examples),
-        size=Slider("Buffer size", buffer_size, 1, examples),
-        presses=Buttons("", ["Next epoch"]),
+        size=Slider(phrase("Buffer size"), buffer_size, 1, examples),
+        presses=Buttons("", [phrase("Next epoch")]),
     )
 
 
@@ -32,14 +35,21 @@ def paint(examples: int, size: int, presses: list[str]) -> draw.Picture:
     labels = order >= examples // 2
     span = (-0.03 * examples, 1.02 * examples)
     chart = draw.Chart(
-        span, span, width=540, x_label="place after shuffling", y_label="place before"
+        span, span, width=540, x_label=tr("place after shuffling"), y_label=tr("place before")
     )
-    chart.classes(np.arange(examples), order, labels, ["class 0", "class 1"])
+    chart.classes(np.arange(examples), order, labels, list(map(shown, class_labels(2))))
     first = examples // 5
-    chart.vline(first - 0.5, colour=draw.INK, label=f"end of the first {first}")
+    chart.vline(first - 0.5, colour=draw.INK, label=tr("end of the first {count}", count=first))
     ones = int(labels[:first].sum())
     return draw.Picture(
         chart,
-        f"After `shuffle({size})`, the first {first} examples hold **{first - ones} of class 0** "
-        f"and **{ones} of class 1**.\nA full shuffle gives about half of each.",
+        tr(
+            "After `shuffle({size})`, the first {count} examples hold **{zeros} of class 0** and "
+            "**{ones} of class 1**.\n"
+            "A full shuffle gives about half of each.",
+            size=size,
+            count=first,
+            zeros=first - ones,
+            ones=ones,
+        ),
     )

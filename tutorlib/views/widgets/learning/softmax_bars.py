@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
 from tutorlib.views.shell import Slider, Widget
+from tutorlib.views.shell.labels import shown
 from tutorlib.views.widgets._figures import digits_to_tell, figure
 from tutorlib.views.widgets.learning._logits import class_bars, class_names, named_logits, share
 
@@ -24,10 +26,10 @@ def softmax_bars(logits: Any = (1, 2, 3, 4), names: Sequence[str] | None = None)
         for at, (name, value) in enumerate(zip(called, values, strict=True))
     }
     return Widget(
-        "From logits to probabilities",
+        phrase("From logits to probabilities"),
         partial(paint, called),
         **sliders,
-        shift=Slider("Add to all", 0.0, -3, 3, 0.5),
+        shift=Slider(phrase("Add to all"), 0.0, -3, 3, 0.5),
     )
 
 
@@ -38,18 +40,31 @@ def paint(names: list[str], shift: float, **sliders: float) -> draw.Picture:
     charts = draw.row(
         class_names(names),
         class_bars("1. logits", logits, (-reach, reach), partial(figure, digits=4)),
-        class_bars("2. exponentials", raised, (0, max(1.0, float(raised.max()))), figure),
-        class_bars("3. ÷ their total", shares, (0, 1)),
+        class_bars(tr("2. exponentials"), raised, (0, max(1.0, float(raised.max()))), figure),
+        class_bars(tr("3. ÷ their total"), shares, (0, 1)),
         gap=10,
         align="end",
     )
-    best, total = int(tf.argmax(logits)), float(tf.reduce_sum(raised))
+    best, added = int(tf.argmax(logits)), float(tf.reduce_sum(raised))
     tied = np.count_nonzero(shares == shares[best]) > 1
-    digits = digits_to_tell(total, raised[best])
-    return draw.Picture(
-        charts,
-        f"The exponentials add up to {figure(total, digits)}, so **{names[best]}** gets "
-        f"{figure(raised[best], digits)} ÷ {figure(total, digits)} = **{share(shares[best])}**"
-        f"{', in a tie for first place' * bool(tied)}.\n"
-        f"Before rounding, the probabilities add up to {figure(shares.sum())}.",
+    digits = digits_to_tell(added, raised[best])
+    name, total = shown(names[best]), figure(added, digits)
+    working = f"{figure(raised[best], digits)} ÷ {total} = **{share(shares[best])}**"
+    winner = (
+        tr(
+            "The exponentials add up to {total}, so **{name}** gets {working}, in a tie for first "
+            "place.",
+            total=total,
+            name=name,
+            working=working,
+        )
+        if tied
+        else tr(
+            "The exponentials add up to {total}, so **{name}** gets {working}.",
+            total=total,
+            name=name,
+            working=working,
+        )
     )
+    whole = tr("Before rounding, the probabilities add up to {total}.", total=figure(shares.sum()))
+    return draw.Picture(charts, f"{winner}\n{whole}")

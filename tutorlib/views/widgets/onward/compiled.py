@@ -9,6 +9,7 @@ import numpy as np
 
 from tutorlib import tf
 from tutorlib.engine.compiler import Program
+from tutorlib.language import listed, phrase, sentences, tr, trn
 from tutorlib.views import draw
 from tutorlib.views.draw.diagram import diagram
 from tutorlib.views.draw.graphs import GraphDiagram
@@ -49,12 +50,16 @@ def compiled(function: Any = None, *arguments: Any) -> Widget:
     arrows = [
         replace(wire.arrow(), state="" if wire.source in needed else "idle") for wire in graph.wires
     ]
-    summary = (
-        f"The graph has {draw.count(len(graph.nodes), 'node')}, and "
-        f"**{draw.count(sum(map(len, running)), 'op')}** must run in each call."
-    )
-    if any(box.key not in needed and box.kind != "end" for box in graph.boxes):
-        summary += " The result does not need the faded nodes."
+
+    def summary() -> str:
+        tally = tr(
+            "The graph has {nodes}, and **{ops}** must run in each call.",
+            nodes=trn("{count:,} node", "{count:,} nodes", len(graph.nodes)),
+            ops=trn("{count:,} op", "{count:,} ops", sum(map(len, running))),
+        )
+        if any(box.key not in needed and box.kind != "end" for box in graph.boxes):
+            return sentences(tally, tr("The result does not need the faded nodes."))
+        return tally
 
     def paint(line: int) -> draw.Picture:
         now = boxes_of(nodes_of_line[line])
@@ -63,23 +68,27 @@ def compiled(function: Any = None, *arguments: Any) -> Widget:
             for box in graph.boxes
         ]
         both = draw.flow(
-            draw.titled("The traced graph", diagram(boxes, arrows, direction="TB")),
-            draw.titled("What a call runs", _listing(lines, line, program)),
+            draw.titled(tr("The traced graph"), diagram(boxes, arrows, direction="TB")),
+            draw.titled(tr("What a call runs"), _listing(lines, line, program)),
             align="start",
             width=draw.WIDTH + 60,
         )
-        names = ", ".join(f"`{node.name}`" for node in nodes_of_line[line]) or "none"
+        names = listed(f"`{node.name}`" for node in nodes_of_line[line]) or tr("none")
         if line == 0:
-            meaning = f"The tensor arguments arrive, one for each placeholder: {names}."
+            meaning = tr(
+                "The tensor arguments arrive, one for each placeholder: {names}.", names=names
+            )
         elif line == len(lines) - 1:
-            meaning = f"The results are handed back: {names}."
+            meaning = tr("The results are handed back: {names}.", names=names)
         elif len(nodes_of_line[line]) > 1:
-            meaning = f"This line runs these nodes on a few rows at a time: {names}."
+            meaning = tr(
+                "This line runs these nodes on a few rows at a time: {names}.", names=names
+            )
         else:
-            meaning = f"This line is the node {names}."
-        return draw.Picture(both, f"{meaning}\n{summary}")
+            meaning = tr("This line is the node {names}.", names=names)
+        return draw.Picture(both, f"{meaning}\n{summary()}")
 
-    return Widget("From a graph to a program", paint, line=Stepper(len(lines) - 1, 1))
+    return Widget(phrase("From a graph to a program"), paint, line=Stepper(len(lines) - 1, 1))
 
 
 def _listing(lines: list[str], chosen: int, program: Program) -> draw.Drawing:
@@ -102,9 +111,14 @@ def _listing(lines: list[str], chosen: int, program: Program) -> draw.Drawing:
         value = program.value_of(name)
         if isinstance(value, np.ndarray | np.generic):
             known.append(draw.code(f"{name} = {draw.brief(value)}", size=12, colour=draw.MUTED))
-    notes = [draw.note("Known before any call:"), *known] if known else []
+    notes = [draw.note(tr("Known before any call:")), *known] if known else []
     code = draw.box(draw.column(*rows, gap=0), tint=0.05, pad=4)
-    part = f"Lines {first + 1} to {first + len(shown)} of {len(lines)}"
+    part = tr(
+        "Lines {first} to {last} of {total}",
+        first=first + 1,
+        last=first + len(shown),
+        total=len(lines),
+    )
     return draw.column(
         code, draw.note(part) if shown != lines else None, *notes, gap=5, align="start"
     )

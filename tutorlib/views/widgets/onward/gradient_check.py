@@ -6,19 +6,20 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.language import phrase, sentences, tr
 from tutorlib.views import draw, parse
 from tutorlib.views.shell import Slider, Text, Widget
 from tutorlib.views.widgets._figures import apart, figure
 from tutorlib.views.widgets._landscape import CURVE, Landscape, passed, typed
 
-KERNEL = replace(CURVE, label="Kernel", spellings=(("x",),), dtype=np.float32)
+KERNEL = replace(CURVE, label=phrase("Kernel"), spellings=(("x",),), dtype=np.float32)
 RULES = {
-    "right for x**3": "upstream * 3 * x**2",
-    "a factor missing": "upstream * x**2",
-    "upstream forgotten": "3 * x**2",
-    "right for x**2": "upstream * 2 * x",
+    phrase("right for x**3"): "upstream * 3 * x**2",
+    phrase("a factor missing"): "upstream * x**2",
+    phrase("upstream forgotten"): "3 * x**2",
+    phrase("right for x**2"): "upstream * 2 * x",
 }
-NUDGE = Slider("Nudge", 0.01, 1e-7, 1, 0.5, log=True)
+NUDGE = Slider(phrase("Nudge"), 0.01, 1e-7, 1, 0.5, log=True)
 NUDGES = np.array(NUDGE.stops())
 AGREEMENT = 2e-3  # float32 can measure an ordinary slope at least this well
 
@@ -36,15 +37,15 @@ def gradient_check(
     controls: dict[str, Any] = {}
     if isinstance(rule, str):
         read = partial(typed, spellings=(("upstream", "x"),))
-        controls["rule"] = Text("Rule", rule, read, examples=RULES)
+        controls["rule"] = Text(phrase("Rule"), rule, read, examples=RULES)
     elif rule is not None:
         painter = partial(painter, rule=passed(rule, {2}))
     return KERNEL.widget(
-        "Check a gradient",
+        phrase("Check a gradient"),
         painter,
         function,
         **controls,
-        upstream=Slider("Upstream", 2, 0.5, 3, 0.5),
+        upstream=Slider(phrase("Upstream"), 2, 0.5, 3, 0.5),
         nudge=NUDGE,
     )
 
@@ -92,15 +93,17 @@ def objection(xs: np.ndarray, claimed: np.ndarray, table: np.ndarray, doubt: np.
     steady = (doubt <= np.abs(measured) / 10) | (measured == 0)
     sure = steady & (misses > 3 * doubt + AGREEMENT * yardstick(measured))
     if not sure.any():
-        return (
+        return tr(
             "**? This check cannot tell.** No nudge measures the slopes well enough in float32 to "
             "confirm the rule, or to fault it."
         )
     at = np.where(sure, misses, -1).argmax()
-    return (
-        f"**✗ They disagree**, whatever the nudge. At x = {figure(xs[at])} the rule gives "
-        f"{apart(claimed[at], measured[at])}, but upstream × the measured slope is "
-        f"{apart(measured[at], claimed[at])}, at the nudge that measures it best."
+    return tr(
+        "**✗ They disagree**, whatever the nudge. At x = {x} the rule gives {claimed}, but "
+        "upstream × the measured slope is {measured}, at the nudge that measures it best.",
+        x=figure(xs[at]),
+        claimed=apart(claimed[at], measured[at]),
+        measured=apart(measured[at], claimed[at]),
     )
 
 
@@ -113,7 +116,9 @@ def paint(
 ) -> draw.Picture:
     defined = np.isfinite(differences(function, ends, NUDGES[0]))
     if not defined.any():
-        raise parse.InputError(f"The function has no values from {ends[0]} to {ends[1]}.")
+        raise parse.InputError(
+            tr("The function has no values from {low} to {high}.", low=ends[0], high=ends[1])
+        )
     xs = spots(ends)[defined]
     if rule is None:
         claimed = function.slopes(xs, upstream)
@@ -127,20 +132,20 @@ def paint(
     worst = np.array([gaps(claimed, row).max() for row in table])
     agrees = worst.min() < AGREEMENT
 
-    slopes = draw.Chart(ends, draw.extent(claimed, now), title="The gradient", x_label="x")
-    slopes.line(xs, claimed, colour=draw.GRADIENT, weight=3, label="by the rule")
-    slopes.points(xs, now, radius=3.5, label="by finite differences")
+    slopes = draw.Chart(ends, draw.extent(claimed, now), title=tr("The gradient"), x_label="x")
+    slopes.line(xs, claimed, colour=draw.GRADIENT, weight=3, label=tr("by the rule"))
+    slopes.points(xs, now, radius=3.5, label=tr("by finite differences"))
     errors = draw.Chart(
         (-7.4, 0.4),
         (5e-8, 20),
         width=250,
-        title="The worst gap, as a share of the slope",
-        x_label="nudge",
+        title=tr("The worst gap, as a share of the slope"),
+        x_label=tr("nudge"),
         x_ticks={-6: "1e-6", -4: "1e-4", -2: "0.01", 0: "1"},
         y_ticks={1e-7: "≤ 1e-7", 1e-5: "1e-5", 1e-3: "0.001", 0.1: "0.1", 10: "≥ 10"},
         log_y=True,
     )
-    errors.hline(AGREEMENT, colour=draw.GOOD, label="close enough")
+    errors.hline(AGREEMENT, colour=draw.GOOD, label=tr("close enough"))
     errors.line(np.log10(NUDGES), worst.clip(1e-7, 10), colour=draw.INK)
     gap = gaps(claimed, now).max()
     errors.points(np.log10(nudge), gap.clip(1e-7, 10), colour=draw.FOCUS, radius=6)
@@ -148,11 +153,16 @@ def paint(
     if not agrees:
         caption = objection(xs, claimed, table, doubts(table, upstream * function.heights(xs)))
     else:
-        caption = f"**✓ The rule agrees** with the measured slopes, at all {len(xs)} points."
+        caption = tr(
+            "**✓ The rule agrees** with the measured slopes, at all {count} points.", count=len(xs)
+        )
         if gap >= AGREEMENT:
-            caption += (
-                " But this nudge is too small to show it: float32 rounds the difference away."
+            caption = sentences(
+                caption,
+                tr("But this nudge is too small to show it: float32 rounds the difference away.")
                 if nudge < NUDGES[worst.argmin()]
-                else " But this nudge is too large to show it: the curve bends or ends within it."
+                else tr(
+                    "But this nudge is too large to show it: the curve bends or ends within it."
+                ),
             )
     return draw.Picture(draw.row(slopes, errors, align="start"), caption)

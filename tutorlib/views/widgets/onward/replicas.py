@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import phrase, sentences, tr, trn
 from tutorlib.views import draw
 from tutorlib.views.shell import Slider, Widget
 from tutorlib.views.widgets._figures import hundredths
@@ -25,9 +26,11 @@ def replicas(
     """
     xs, ys = np.asarray(xs, np.float32), np.asarray(ys, np.float32)
     if xs.ndim != 1 or xs.shape != ys.shape or not 2 <= len(xs) <= _MOST_EXAMPLES:
-        raise ValueError(f"Give two vectors of the same length, from 2 to {_MOST_EXAMPLES}.")
+        raise ValueError(
+            tr("Give two vectors of the same length, from 2 to {most}.", most=_MOST_EXAMPLES)
+        )
     if not np.isfinite([*xs, *ys, w]).all():
-        raise ValueError("The examples or `w` hold nan or inf.")
+        raise ValueError(tr("The examples or `w` hold nan or inf."))
 
     def gradient(examples: Any) -> float:
         copy = tf.Variable(float(w))
@@ -48,16 +51,23 @@ def replicas(
                 draw.flow(*cells, gap=1, width=draw.WIDTH / machines - 10).named(("shard", at))
             )
             facts = draw.column(
-                draw.text(f"machine {at + 1}", size=13, bold=True),
-                draw.text(draw.count(len(shard), "example"), size=12),
+                draw.text(tr("machine {number}", number=at + 1), size=13, bold=True),
+                draw.text(trn("{count:,} example", "{count:,} examples", len(shard)), size=12),
                 draw.code(f"w = {w:g}", size=12),
-                draw.text(f"share {hundredths(share)}", size=13, colour=draw.GRADIENT, bold=True),
+                draw.text(
+                    tr("share {share}", share=hundredths(share)),
+                    size=13,
+                    colour=draw.GRADIENT,
+                    bold=True,
+                ),
                 gap=1,
             )
             cards.append(draw.box(facts, colour=colour).named(("machine", at)))
-        total = draw.text(f"gradient {added}", colour=draw.GRADIENT, bold=True)
+        total = draw.text(
+            tr("gradient {gradient}", gradient=added), colour=draw.GRADIENT, bold=True
+        )
         sheet = draw.column(
-            draw.titled("One batch", draw.row(*dealt, gap=10, align="start")),
+            draw.titled(tr("One batch"), draw.row(*dealt, gap=10, align="start")),
             draw.row(*cards, gap=14),
             draw.box(total, colour=draw.GRADIENT).named("total"),
             gap=40,
@@ -73,13 +83,25 @@ def replicas(
         exact = hundredths(written) == added == hundredths(whole)
         return draw.Picture(
             sheet,
-            f"The shares add up to **{added}**. One machine with the whole batch finds "
-            f"**{hundredths(whole)}**. {'' if exact else 'Any difference comes from rounding. '}"
-            f"No machine here handles more than {draw.count(len(shards[0]), 'example')}.\n"
-            "The machines are pretend: this computer works out each share in turn.",
+            sentences(
+                tr(
+                    "The shares add up to **{added}**. One machine with the whole batch finds "
+                    "**{whole}**.",
+                    added=added,
+                    whole=hundredths(whole),
+                ),
+                None if exact else tr("Any difference comes from rounding."),
+                tr(
+                    "No machine here handles more than {examples}.\n"
+                    "The machines are pretend: this computer works out each share in turn.",
+                    examples=trn("{count:,} example", "{count:,} examples", len(shards[0])),
+                ),
+            ),
         )
 
     most = min(_MOST_MACHINES, len(xs))
     return Widget(
-        "One batch, several machines", paint, machines=Slider("Machines", min(3, most), 1, most)
+        phrase("One batch, several machines"),
+        paint,
+        machines=Slider(phrase("Machines"), min(3, most), 1, most),
     )

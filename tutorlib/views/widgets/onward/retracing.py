@@ -4,19 +4,22 @@ from collections.abc import Callable
 from typing import Any
 
 from tutorlib import tf
+from tutorlib.language import phrase, sentences, tr, trn
 from tutorlib.views import draw
 from tutorlib.views.shell import Buttons, Toggle, Widget
+from tutorlib.views.shell.labels import shown
 from tutorlib.views.widgets.onward._tracing import fresh_copy, unheard
 
 CALLS: dict[str, Callable[[], Any]] = {
-    "tensor [2., 4.]": lambda: tf.constant([2.0, 4.0]),
-    "tensor [9., 1.]": lambda: tf.constant([9.0, 1.0]),
-    "tensor [1., 2., 3.]": lambda: tf.constant([1.0, 2.0, 3.0]),
-    "tensor 2.": lambda: tf.constant(2.0),
-    "tensor 7.": lambda: tf.constant(7.0),
+    phrase("tensor [2., 4.]"): lambda: tf.constant([2.0, 4.0]),
+    phrase("tensor [9., 1.]"): lambda: tf.constant([9.0, 1.0]),
+    phrase("tensor [1., 2., 3.]"): lambda: tf.constant([1.0, 2.0, 3.0]),
+    phrase("tensor 2."): lambda: tf.constant(2.0),
+    phrase("tensor 7."): lambda: tf.constant(7.0),
     "Python 2.0": lambda: 2.0,
     "Python 7.0": lambda: 7.0,
 }
+TRACED, REUSED, REFUSED = phrase("traced"), phrase("reused"), phrase("refused")
 _MOST_LISTED = 8
 
 
@@ -32,22 +35,22 @@ def retracing(function: Any = None) -> Widget:
         traced = fresh_copy(function or (lambda kg: 3.0 + 1.5 * kg), specs)
         graphs: list[Any] = []
         lines: list[tuple[draw.Drawing, int | None]] = []
-        last = "Nothing has been called yet, so there is no graph. Press a button."
+        last = tr("Nothing has been called yet, so there is no graph. Press a button.")
         for at, call in enumerate(calls):
             graph, outcome, last = _call(traced, call, graphs)
-            colour = {"traced": draw.ORANGE, "reused": draw.GOOD, "refused": draw.BAD}[outcome]
-            badge = draw.pill(outcome, colour=colour)
-            line = draw.row(draw.code(f"{at + 1}. {call}", size=13), badge)
+            colour = {TRACED: draw.ORANGE, REUSED: draw.GOOD, REFUSED: draw.BAD}[outcome]
+            badge = draw.pill(tr(outcome), colour=colour)
+            line = draw.row(draw.code(f"{at + 1}. {shown(call)}", size=13), badge)
             lines.append((line.named(("call", at)), graph))
         recent = list(enumerate(lines))[-_MOST_LISTED:]
-        log = [line for _, (line, _) in recent] or [draw.note("none yet")]
-        shelf = [_card(at, graph) for at, graph in enumerate(graphs)] or [draw.note("none yet")]
+        log = [line for _, (line, _) in recent] or [draw.note(tr("none yet"))]
+        shelf = [_card(at, graph) for at, graph in enumerate(graphs)] or [draw.note(tr("none yet"))]
         both = draw.row(
             draw.titled(
-                "Calls" if len(calls) <= _MOST_LISTED else "The latest calls",
+                tr("Calls") if len(calls) <= _MOST_LISTED else tr("The latest calls"),
                 draw.column(*log, gap=10, align="end"),
             ),
-            draw.titled("Graphs it keeps", draw.column(*shelf, gap=8, align="start")),
+            draw.titled(tr("Graphs it keeps"), draw.column(*shelf, gap=8, align="start")),
             gap=110,
             align="start",
         )
@@ -55,15 +58,19 @@ def retracing(function: Any = None) -> Widget:
             if graph is not None:
                 start, end = both.anchors["call", at], both.anchors["graph", graph]
                 both.arrow((start.x + start.width + 4, start.centre[1]), (end.x - 3, end.centre[1]))
-        traces = draw.count(traced.experimental_get_tracing_count(), "trace")
-        tally = f"{draw.count(len(calls), 'call')}, **{traces}**."
-        return draw.Picture(both, f"{tally} {last}")
+        traces = trn("{count:,} trace", "{count:,} traces", traced.experimental_get_tracing_count())
+        tally = tr(
+            "{calls}, **{traces}**.",
+            calls=trn("{count:,} call", "{count:,} calls", len(calls)),
+            traces=traces,
+        )
+        return draw.Picture(both, sentences(tally, last))
 
     return Widget(
-        "Trace, or reuse?",
+        phrase("Trace, or reuse?"),
         paint,
-        signature=Toggle("input_signature: a float32 vector of any length"),
-        calls=Buttons("Call it with", list(CALLS), reset="Start over"),
+        signature=Toggle(phrase("input_signature: a float32 vector of any length")),
+        calls=Buttons(phrase("Call it with"), list(CALLS), reset=phrase("Start over")),
     ).set(calls=tuple(CALLS)[:3])
 
 
@@ -74,18 +81,30 @@ def _call(traced: Any, call: str, graphs: list[Any]) -> tuple[int | None, str, s
             graph = traced.get_concrete_function(CALLS[call]())
     except Exception as error:  # the learner's function may fail on this kind of argument
         reason = draw.shorten(str(error).strip().partition("\n")[0], 200).replace("`", "")
-        return None, "refused", f"The last call raised `{type(error).__name__}`: {reason}"
+        return (
+            None,
+            REFUSED,
+            tr(
+                "The last call raised `{error}`: {reason}",
+                error=type(error).__name__,
+                reason=reason,
+            ),
+        )
     if graph in graphs:
-        return graphs.index(graph), "reused", "The last call found a graph, so no Python ran."
+        return graphs.index(graph), REUSED, tr("The last call found a graph, so no Python ran.")
     graphs.append(graph)
-    return len(graphs) - 1, "traced", "No graph suited the last call, so the Python ran."
+    return len(graphs) - 1, TRACED, tr("No graph suited the last call, so the Python ran.")
 
 
 def _card(at: int, graph: Any) -> draw.Drawing:
     given = graph.structured_input_signature[0][0]
     words: list[str | draw.Span]
     if isinstance(given, tf.TensorSpec):
-        words = [f"any {given.dtype.name} of shape ", *draw.shape_spans(given.shape.as_list())]
+        words = [
+            tr("any {dtype} of shape", dtype=given.dtype.name),
+            " ",
+            *draw.shape_spans(given.shape.as_list()),
+        ]
     else:
-        words = [f"only the number {given}"]
+        words = [tr("only the number {number}", number=given)]
     return draw.box(draw.text(words, size=13), colour=draw.PURPLE, pad=6).named(("graph", at))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tutorlib.language import phrase
 from tutorlib.views.shell import Slider
 
 MARGIN, DIGIT = 2, 8
@@ -16,6 +17,6 @@ def in_boxes(images: np.ndarray, down: int = 0, right: int = 0) -> np.ndarray:
 
 def movers() -> dict[str, Slider]:
     return {
-        "right": Slider("Move right", 0, -MARGIN, MARGIN),
-        "down": Slider("Move down", 0, -MARGIN, MARGIN),
+        "right": Slider(phrase("Move right"), 0, -MARGIN, MARGIN),
+        "down": Slider(phrase("Move down"), 0, -MARGIN, MARGIN),
     }

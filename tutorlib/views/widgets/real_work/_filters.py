@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import phrase
 
 FILTERS = {
-    "left edges": [[-1, 0, 1], [-1, 0, 1], [-1, 0, 1]],
-    "top edges": [[-1, -1, -1], [0, 0, 0], [1, 1, 1]],
-    "sloping lines": [[-1, -1, 2], [-1, 2, -1], [2, -1, -1]],
+    phrase("left edges"): [[-1, 0, 1], [-1, 0, 1], [-1, 0, 1]],
+    phrase("top edges"): [[-1, -1, -1], [0, 0, 0], [1, 1, 1]],
+    phrase("sloping lines"): [[-1, -1, 2], [-1, 2, -1], [2, -1, -1]],
 }
 
 

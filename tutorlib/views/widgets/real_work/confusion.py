@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
-from tutorlib.views.shell import Choice, Widget
+from tutorlib.views.shell import Choice, Widget, as_is
 from tutorlib.views.widgets.real_work._penguins import measured
 
 _MOST_CLASSES = 10
@@ -30,34 +31,50 @@ def confusion(
     labels, answers = np.asarray(labels), np.asarray(answers)
     if labels.ndim != 1 or answers.shape != labels.shape or not labels.size:
         raise ValueError(
-            "Give one label and one answer for each example, each a class number. Their shapes "
-            f"are {labels.shape} and {answers.shape}. `argmax(axis=1)` turns rows of scores "
-            "into class numbers."
+            tr(
+                "Give one label and one answer for each example, each a class number. Their "
+                "shapes are {labels} and {answers}. `argmax(axis=1)` turns rows of scores into "
+                "class numbers.",
+                labels=labels.shape,
+                answers=answers.shape,
+            )
         )
     both = np.stack([labels, answers])
     if (
         both.dtype.kind not in "biuf"
         or not (np.isfinite(both) & (both >= 0) & (both % 1 == 0)).all()
     ):
-        raise ValueError("Labels and answers are class numbers: whole numbers, counted from 0.")
+        raise ValueError(tr("Labels and answers are class numbers: whole numbers, counted from 0."))
     count = max(2, int(both.max()) + 1) if classes is None else len(classes)
     if count > _MOST_CLASSES:
-        raise ValueError(f"There is room for {_MOST_CLASSES} classes, and this has {count}.")
+        raise ValueError(
+            tr(
+                "There is room for {most} classes, and this has {count}.",
+                most=_MOST_CLASSES,
+                count=count,
+            )
+        )
     names = [str(name) for name in (range(count) if classes is None else classes)]
     if len(set(names)) < count:
-        raise ValueError("Give each class a different name.")
+        raise ValueError(tr("Give each class a different name."))
     if both.max() >= count:
-        raise ValueError(f"With {count} classes, labels and answers run from 0 to {count - 1}.")
+        raise ValueError(
+            tr(
+                "With {count} classes, labels and answers run from 0 to {last}.",
+                count=count,
+                last=count - 1,
+            )
+        )
     labels, answers = both.astype(np.int32)
     counts = tf.math.confusion_matrix(labels, answers, count).numpy()
     mistakes = counts * (1 - np.eye(count, dtype=int))
     truth, answer = divmod(int(mistakes.argmax()), count)
-    options = {name: at for at, name in enumerate(names)}
+    options = {as_is(name): at for at, name in enumerate(names)}
     return Widget(
-        "Which classes does it confuse?",
+        phrase("Which classes does it confuse?"),
         partial(paint, counts, names),
-        truth=Choice("Really", options, truth),
-        answer=Choice("The model says", options, answer),
+        truth=Choice(phrase("Really"), options, truth),
+        answer=Choice(phrase("The model says"), options, answer),
     )
 
 
@@ -71,33 +88,42 @@ def _by_flipper_alone() -> tuple[np.ndarray, np.ndarray, list[str]]:
 
 def paint(counts: np.ndarray, names: list[str], truth: int, answer: int) -> draw.Picture:
     hits, really, said = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)
-    words = {"truth": names[truth], "answer": names[answer], "count": counts[truth, answer]}
     lines = [
-        "Really {truth}, and called {answer}: **{count}**.",
-        "Along the row: it finds {found} of the {really} that really are {truth}. "
-        "That is a **recall** of {recall}."
+        tr(
+            "Really {truth}, and called {answer}: **{count}**.",
+            truth=names[truth],
+            answer=names[answer],
+            count=counts[truth, answer],
+        ),
+        tr(
+            "Along the row: it finds {found} of the {really} that really are {truth}. That is a "
+            "**recall** of {recall}.",
+            found=hits[truth],
+            really=really[truth],
+            truth=names[truth],
+            recall=_share(hits[truth], really[truth]),
+        )
         if really[truth]
-        else "No example really is {truth}, so that class has no recall.",
-        "Down the column: it says {answer} for {said}, and is right for {right}. "
-        "That is a **precision** of {precision}."
+        else tr("No example really is {truth}, so that class has no recall.", truth=names[truth]),
+        tr(
+            "Down the column: it says {answer} for {said}, and is right for {right}. That is a "
+            "**precision** of {precision}.",
+            answer=names[answer],
+            said=said[answer],
+            right=hits[answer],
+            precision=_share(hits[answer], said[answer]),
+        )
         if said[answer]
-        else "It never says {answer}, so that class has no precision.",
-        "The diagonal holds {hits} of {total}: an accuracy of {accuracy}.",
+        else tr("It never says {answer}, so that class has no precision.", answer=names[answer]),
+        tr(
+            "The diagonal holds {hits} of {total}: an accuracy of {accuracy}.",
+            hits=hits.sum(),
+            total=counts.sum(),
+            accuracy=_share(hits.sum(), counts.sum()),
+        ),
     ]
-    caption = "\n".join(lines).format(
-        **words,
-        found=hits[truth],
-        really=really[truth],
-        recall=_share(hits[truth], really[truth]),
-        right=hits[answer],
-        said=said[answer],
-        precision=_share(hits[answer], said[answer]),
-        hits=hits.sum(),
-        total=counts.sum(),
-        accuracy=_share(hits.sum(), counts.sum()),
-    )
     return draw.Picture(
-        draw.titled("the model says", _table(counts, names, truth, answer)), caption
+        draw.titled(tr("the model says"), _table(counts, names, truth, answer)), "\n".join(lines)
     )
 
 
@@ -139,6 +165,7 @@ def _table(counts: np.ndarray, names: list[str], truth: int, answer: int) -> dra
         for row in classes
     ]
     feet = [label(_share(counts[at, at], counts[:, at].sum()), at == answer) for at in classes]
-    corner = draw.text("really", size=13, bold=True)
-    top, bottom = [corner, *heads, label("recall")], [label("precision"), *feet, draw.Drawing()]
+    corner = draw.text(tr("really"), size=13, bold=True)
+    top = [corner, *heads, label(tr("recall"))]
+    bottom = [label(tr("precision", context="of a classifier")), *feet, draw.Drawing()]
     return draw.grid([top, *rows, bottom], gap=4)

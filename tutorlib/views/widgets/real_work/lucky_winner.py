@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
 from tutorlib.views.shell import Choice, Slider, Widget
 from tutorlib.views.widgets._figures import figure
@@ -16,11 +17,11 @@ def lucky_winner() -> Widget:
     explore.lucky_winner()
     """
     return Widget(
-        "Is the winner as good as it looks?",
+        phrase("Is the winner as good as it looks?"),
         paint,
-        models=Choice("Models tried", MODELS, 25),
-        examples=Choice("Examples in each set", EXAMPLES, 100),
-        contest=Slider("Contest", 1, 1, 20),
+        models=Choice(phrase("Models tried"), MODELS, 25),
+        examples=Choice(phrase("Examples in each set"), EXAMPLES, 100),
+        contest=Slider(phrase("Contest"), 1, 1, 20),
     )
 
 
@@ -34,15 +35,25 @@ def paint(models: int, examples: int, contest: int) -> draw.Picture:
     validation, test = scores(models, examples, contest).T
     winner = validation.argmax()
     chart = draw.Chart(
-        (30, 104), (30, 104), width=340, height=260, x_label="validation %", y_label="test %"
+        (30, 104),
+        (30, 104),
+        width=340,
+        height=260,
+        x_label=tr("validation %"),
+        y_label=tr("test %"),
     )
-    chart.hline(100 * SKILL, label="true skill").vline(100 * SKILL)
-    chart.points(validation, test, colour=draw.MUTED, radius=3, label="a model")
+    chart.hline(100 * SKILL, label=tr("true skill")).vline(100 * SKILL)
+    chart.points(validation, test, colour=draw.MUTED, radius=3, label=tr("a model"))
     spot = validation[winner], test[winner]
-    chart.points(*spot, colour=draw.PINK, marker="diamond", radius=6, label="the winner")
+    chart.points(*spot, colour=draw.PINK, marker="diamond", radius=6, label=tr("the winner"))
     return draw.Picture(
         chart,
-        f"Each model has a {SKILL:.0%} chance of reading any digit correctly. The winner scores "
-        f"**{figure(spot[0])}%** on the validation set, which chose it, and **{figure(spot[1])}%** "
-        "on the test set, which did not.",
+        tr(
+            "Each model has a {skill:.0%} chance of reading any digit correctly. The winner "
+            "scores **{validation}%** on the validation set, which chose it, and **{test}%** on "
+            "the test set, which did not.",
+            skill=SKILL,
+            validation=figure(spot[0]),
+            test=figure(spot[1]),
+        ),
     )

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
 from tutorlib.views.shell import Choice, Slider, Widget
 
@@ -19,10 +20,10 @@ def next_hut() -> Widget:
     explore.next_hut()
     """
     return Widget(
-        "How far is it to the next hut?",
+        phrase("How far is it to the next hut?"),
         paint,
-        place=Slider("Walker 0 is at km", 10, 0, HUTS[-1]),
-        filler=Choice("Filler", FILLERS, 99),
+        place=Slider(phrase("Walker 0 is at km"), 10, 0, HUTS[-1]),
+        filler=Choice(phrase("Filler"), FILLERS, 99),
     )
 
 
@@ -40,25 +41,32 @@ def paint(place: int, filler: int) -> draw.Picture:
 
     fillers = draw.where(ahead, draw.PLAIN, draw.Mark(draw.ORANGE, dashed=True))
     working = draw.row(
-        draw.titled("1. spread", draw.tensor(gaps, indices=False)),
+        draw.titled(tr("1. spread"), draw.tensor(gaps, indices=False)),
         draw.arrow("where"),
-        draw.titled("2. mask", draw.tensor(masked, fillers, indices=False)),
+        draw.titled(tr("2. mask"), draw.tensor(masked, fillers, indices=False)),
         draw.arrow("min"),
-        down("3. reduce", yours, draw.where(wrong[:, np.newaxis], draw.WRONG, draw.RIGHT)),
-        down("expected", expected),
+        down(tr("3. reduce"), yours, draw.where(wrong[:, np.newaxis], draw.WRONG, draw.RIGHT)),
+        down(tr("expected"), expected),
         gap=10,
     )
     verdict = (
-        f"A filler of {filler} **wins the minimum** in {wrong.sum()} of the {len(wrong)} rows, and "
-        "the answer there is wrong."
+        tr(
+            "A filler of {filler} **wins the minimum** in {wrong} of the {rows} rows, and the "
+            "answer there is wrong.",
+            filler=filler,
+            wrong=wrong.sum(),
+            rows=len(wrong),
+        )
         if wrong.any()
-        else f"With a filler of {filler} and the walkers here, **every row is right**."
+        else tr(
+            "With a filler of {filler} and the walkers here, **every row is right**.", filler=filler
+        )
     )
-    return draw.Picture(
-        draw.column(_trail(walkers.numpy()), working, gap=16),
-        f"A row for each walker, and a column for each hut. A negative gap is a hut that is behind "
-        f"them.\n{verdict}",
+    key = tr(
+        "A row for each walker, and a column for each hut. A negative gap is a hut that is behind "
+        "them."
     )
+    return draw.Picture(draw.column(_trail(walkers.numpy()), working, gap=16), f"{key}\n{verdict}")
 
 
 def _trail(walkers: np.ndarray) -> draw.Drawing:
@@ -70,10 +78,16 @@ def _trail(walkers: np.ndarray) -> draw.Drawing:
     sheet.line([(across(0), 24), (across(HUTS[-1]), 24)], colour=draw.MUTED)
     for hut in HUTS:
         sheet.rect(across(hut) - 6, 18, 12, 12, fill=draw.TEAL, stroke=None, radius=1)
-        sheet.text(across(hut), 7, f"hut at {hut}", size=12, colour=draw.TEAL)
+        sheet.text(across(hut), 7, tr("hut at {km}", km=hut), size=12, colour=draw.TEAL)
     for number, km in enumerate(walkers):
         label = 46 + 20 * number
         sheet.line([(across(km), 24), (across(km), label - 8)], weight=0.6, dashed=True)
         sheet.circle(across(km), 24, 4)
-        sheet.text(across(km), label, f"walker {number}, at {km}", size=12, halo=True)
+        sheet.text(
+            across(km),
+            label,
+            tr("walker {number}, at {km}", number=number, km=km),
+            size=12,
+            halo=True,
+        )
     return sheet

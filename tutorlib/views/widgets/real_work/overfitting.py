@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib import datasets, tf
+from tutorlib.language import phrase, tr, trn
 from tutorlib.views import draw
 from tutorlib.views.shell import Choice, Job, Widget
 from tutorlib.views.widgets._figures import hundredths
@@ -31,11 +32,11 @@ def overfitting() -> Widget:
     explore.overfitting()
     """
     return Widget(
-        "When does learning turn into remembering?",
+        phrase("When does learning turn into remembering?"),
         paint,
-        units=Choice("Hidden units", UNITS, 64),
-        examples=Choice("Training examples", EXAMPLES, 300),
-        training=Job("Train", train),
+        units=Choice(phrase("Hidden units"), UNITS, 64),
+        examples=Choice(phrase("Training examples"), EXAMPLES, 300),
+        training=Job(phrase("Train"), train),
     ).set(training=_OPENING_FRAME)
 
 
@@ -70,15 +71,20 @@ def paint(examples: int, training: Frame) -> draw.Picture:
     rows, digits, typed = (each[:examples] for each in logbook())
     slips = np.flatnonzero(typed != digits)
     cards = [_card(rows[at], typed[at], training.answers[at]) for at in slips[:_SHOWN]]
-    gallery = draw.titled("Some of the wrong labels", draw.flow(*cards, gap=10, width=200))
+    gallery = draw.titled(tr("Some of the wrong labels"), draw.flow(*cards, gap=10, width=200))
     steps = STEPS_A_FRAME * np.arange(len(training.losses))
     seen, unseen = np.transpose(training.losses)
-    caption = (
-        f"After {draw.count(steps[-1], 'step')}, the training loss is **{hundredths(seen[-1])}** "
-        f"and the validation loss is **{hundredths(unseen[-1])}**. The lowest validation loss so "
-        f"far is {hundredths(unseen.min())}, at step {steps[unseen.argmin()]}.\n"
-        f"The network repeats **{np.sum(training.answers[slips] == typed[slips])} of the "
-        f"{len(slips)}** wrong labels in its training set."
+    caption = tr(
+        "After {steps}, the training loss is **{training}** and the validation loss is "
+        "**{validation}**. The lowest validation loss so far is {lowest}, at step {lowest_step}.\n"
+        "The network repeats **{repeated} of the {slips}** wrong labels in its training set.",
+        steps=trn("{count:,} step", "{count:,} steps", steps[-1]),
+        training=hundredths(seen[-1]),
+        validation=hundredths(unseen[-1]),
+        lowest=hundredths(unseen.min()),
+        lowest_step=steps[unseen.argmin()],
+        repeated=np.sum(training.answers[slips] == typed[slips]),
+        slips=len(slips),
     )
     return draw.Picture(draw.row(_curves(steps, seen, unseen), gallery, align="start"), caption)
 
@@ -89,22 +95,33 @@ def _curves(steps: np.ndarray, seen: np.ndarray, unseen: np.ndarray) -> draw.Cha
         (0, max(_HIGHEST_LOSS, 1.05 * unseen.max())),
         width=360,
         height=250,
-        x_label="steps",
-        y_label="loss",
+        x_label=tr("steps"),
+        y_label=tr("loss"),
     )
-    chart.line(steps, seen, colour=draw.INK, label="training")
-    chart.line(steps, unseen, colour=draw.PINK, dashed=True, label="validation")
+    chart.line(steps, seen, colour=draw.INK, label=tr("training", context="a curve"))
+    chart.line(
+        steps, unseen, colour=draw.PINK, dashed=True, label=tr("validation", context="a curve")
+    )
     lowest = steps[unseen.argmin()], unseen.min()
-    return chart.points(*lowest, colour=draw.FOCUS, marker="diamond", radius=5, label="lowest")
+    return chart.points(
+        *lowest,
+        colour=draw.FOCUS,
+        marker="diamond",
+        radius=5,
+        label=tr("lowest", context="of a curve"),
+    )
 
 
 def _card(row: np.ndarray, typed: int, answer: int) -> draw.Drawing:
     repeats = bool(answer == typed)
     return draw.column(
         draw.image(row.reshape(8, 8), size=50),
-        draw.text(f"typed {typed}", size=12, colour=draw.MUTED),
+        draw.text(tr("typed {digit}", digit=typed), size=12, colour=draw.MUTED),
         draw.text(
-            f"says {answer}", size=12, colour=draw.BAD if repeats else draw.INK, bold=repeats
+            tr("says {digit}", digit=answer),
+            size=12,
+            colour=draw.BAD if repeats else draw.INK,
+            bold=repeats,
         ),
         gap=0,
     )

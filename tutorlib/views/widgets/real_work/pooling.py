@@ -3,6 +3,7 @@
 import numpy as np
 
 from tutorlib import datasets, tf
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
 from tutorlib.views.shell import Choice, Slider, Widget
 from tutorlib.views.widgets.real_work._boxes import in_boxes, movers
@@ -22,10 +23,10 @@ def pooling() -> Widget:
         return _picture(box, found, pooled, *centred[1:])
 
     return Widget(
-        "What stays the same when the digit moves?",
+        phrase("What stays the same when the digit moves?"),
         paint,
-        weights=Choice("Filter for", FILTERS),
-        digit=Slider("Digit", 7, 0, 9),
+        weights=Choice(phrase("Filter for"), FILTERS),
+        digit=Slider(phrase("Digit"), 7, 0, 9),
         **movers(),
     ).set(right=1)
 
@@ -51,16 +52,23 @@ def _picture(
     for row, column in np.ndindex(pooled.shape):
         feature_map.rect(26 * column, 26 * row, 26, 26, stroke=draw.BLUE, weight=0.7, radius=0)
     drawing = draw.row(
-        draw.titled("picture", draw.image(box, size=156)),
-        draw.titled("feature map, after relu", feature_map),
-        draw.titled("each 2 × 2 maximum", draw.tensor(pooled, shade, indices=False, size=24.4)),
-        draw.titled("global maximum", draw.cell(str(found.max()), draw.PICKED)),
+        draw.titled(tr("picture"), draw.image(box, size=156)),
+        draw.titled(tr("feature map, after relu"), feature_map),
+        draw.titled(tr("each 2 × 2 maximum"), draw.tensor(pooled, shade, indices=False, size=24.4)),
+        draw.titled(tr("global maximum"), draw.cell(str(found.max()), draw.PICKED)),
         align="start",
     )
     return draw.Picture(
         drawing,
-        f"Compared with a centred digit, **{np.sum(found != centred_found)} of the {found.size}** "
-        f"numbers in the feature map differ, and **{np.sum(pooled != centred_pooled)} of the "
-        f"{pooled.size}** after 2 × 2 pooling.\nThe global maximum is **{found.max()}**. For a "
-        f"centred digit it is **{centred_found.max()}**.",
+        tr(
+            "Compared with a centred digit, **{changed} of the {size}** numbers in the feature "
+            "map differ, and **{pooled_changed} of the {pooled_size}** after 2 × 2 pooling.\n"
+            "The global maximum is **{maximum}**. For a centred digit it is **{centred_maximum}**.",
+            changed=np.sum(found != centred_found),
+            size=found.size,
+            pooled_changed=np.sum(pooled != centred_pooled),
+            pooled_size=pooled.size,
+            maximum=found.max(),
+            centred_maximum=centred_found.max(),
+        ),
     )

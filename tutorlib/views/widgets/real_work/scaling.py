@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
 from tutorlib.views.shell import Choice, Slider, Widget
 from tutorlib.views.widgets._figures import figure
@@ -12,10 +13,12 @@ from tutorlib.views.widgets.real_work._penguins import measured
 _MOST_STEPS = 40
 _NEAR = 1.01  # a loss within 1% of the least has arrived
 _ENDINGS = {
-    "arrived": "{name}: it **has arrived**, at a loss of {loss}.",
-    "runaway": "{name}: it **runs away**. The loss is higher than at the start.",
-    "short": "{name}: it **has not arrived**. The loss is {loss}. The weight for mass is at {mass} "
-    "of its best value, and the weight for bill depth at {depth}.",
+    "arrived": phrase("{name}: it **has arrived**, at a loss of {loss}."),
+    "runaway": phrase("{name}: it **runs away**. The loss is higher than at the start."),
+    "short": phrase(
+        "{name}: it **has not arrived**. The loss is {loss}. The weight for mass is at {mass} of "
+        "its best value, and the weight for bill depth at {depth}."
+    ),
 }
 
 
@@ -54,12 +57,12 @@ def scaling() -> Widget:
     explore.scaling()
     """
     return Widget(
-        "One descent, two sets of units",
+        phrase("One descent, two sets of units"),
         paint,
-        grams=Choice("Mass in", {"grams": 1, "kilograms": 1000}),
-        raw_rate=Slider("Rate as measured", 1e-6, 1e-7, 1, 0.25, log=True),
-        scaled_rate=Slider("Rate standardised", 0.1, 1e-7, 1, 0.25, log=True),
-        steps=Slider("Steps", 30, 1, _MOST_STEPS),
+        grams=Choice(phrase("Mass in"), {phrase("grams"): 1, phrase("kilograms"): 1000}),
+        raw_rate=Slider(phrase("Rate as measured"), 1e-6, 1e-7, 1, 0.25, log=True),
+        scaled_rate=Slider(phrase("Rate standardised"), 0.1, 1e-7, 1, 0.25, log=True),
+        steps=Slider(phrase("Steps"), 30, 1, _MOST_STEPS),
     )
 
 
@@ -70,37 +73,37 @@ def paint(grams: int, raw_rate: float, scaled_rate: float, steps: int) -> draw.P
     is_male = birds["sex"] == "male"
     target = is_male - is_male.mean()
     runs = [
-        ("As measured", columns, raw_rate, draw.ORANGE, "square"),
-        ("Standardised", columns / columns.std(axis=0), scaled_rate, draw.BLUE, "circle"),
+        (tr("As measured"), columns, raw_rate, draw.ORANGE, "square"),
+        (tr("Standardised"), columns / columns.std(axis=0), scaled_rate, draw.BLUE, "circle"),
     ]
     falls = draw.Chart(
-        (0, _MOST_STEPS), (0, 0.3), width=540, height=100, x_label="steps", y_label="loss"
+        (0, _MOST_STEPS), (0, 0.3), width=540, height=100, x_label=tr("steps"), y_label=tr("loss")
     )
     maps, lines = [], []
     for name, inputs, rate, colour, marker in runs:
         problem = _Problem(inputs, target)
         descent = problem.descend(rate, steps)
-        spreads = [figure(spread) for spread in inputs.std(axis=0)]
-        note = "spreads: mass {}, bill depth {}".format(*spreads)
+        mass, depth = map(figure, inputs.std(axis=0))
+        note = tr("spreads: mass {mass}, bill depth {depth}", mass=mass, depth=depth)
         land = _map(name, problem, descent, colour, marker)
         maps.append(draw.column(land, draw.text(note, size=12, colour=draw.MUTED), gap=2))
         dashed = marker == "square"
         falls.line(range(steps + 1), descent.losses, colour=colour, dashed=dashed, label=name)
         lines.append(_ending(name, problem, descent))
-    lines.append(f"The least possible loss is {problem.least:.3f} for both.")
+    lines.append(tr("The least possible loss is {loss:.3f} for both.", loss=problem.least))
     return draw.Picture(draw.column(draw.row(*maps, align="start"), falls), "\n".join(lines))
 
 
 def _map(name: str, problem: _Problem, descent: _Descent, colour: str, marker: str) -> draw.Chart:
-    ticks = {0.0: "0", 1.0: "best"}
+    ticks = {0.0: "0", 1.0: tr("best", context="of a weight")}
     land = draw.Chart(
         (-0.3, 2.2),
         (-0.3, 2.2),
         width=240,
         height=170,
         title=name,
-        x_label="weight for mass",
-        y_label="weight for bill depth",
+        x_label=tr("weight for mass"),
+        y_label=tr("weight for bill depth"),
         x_ticks=ticks,
         y_ticks=ticks,
     )
@@ -114,4 +117,4 @@ def _ending(name: str, problem: _Problem, descent: _Descent) -> str:
     first, last = descent.losses[[0, -1]]
     ending = "runaway" if last > first else "arrived" if last <= _NEAR * problem.least else "short"
     mass, depth = (f"{round(100 * share)}%" for share in descent.shares[-1])
-    return _ENDINGS[ending].format(name=name, loss=f"{last:.3f}", mass=mass, depth=depth)
+    return tr(_ENDINGS[ending], name=name, loss=f"{last:.3f}", mass=mass, depth=depth)

@@ -5,12 +5,16 @@ from typing import Any
 import numpy as np
 
 from tutorlib import datasets
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw, parse
 from tutorlib.views.shell import Slider, Stepper, Text, Widget
 from tutorlib.views.widgets.real_work._filters import FILTERS, convolved
 
 _PLACES = 6  # across and down, for a window of 3 in a picture of 8
-_EXAMPLES = FILTERS | {"a copy": [[0, 0, 0], [0, 1, 0], [0, 0, 0]], "a blur": [[1, 1, 1]] * 3}
+_EXAMPLES = FILTERS | {
+    phrase("a copy"): [[0, 0, 0], [0, 1, 0], [0, 0, 0]],
+    phrase("a blur"): [[1, 1, 1]] * 3,
+}
 
 
 def sliding_filter() -> Widget:
@@ -25,11 +29,11 @@ def sliding_filter() -> Widget:
 
     examples = {name: str(weights) for name, weights in _EXAMPLES.items()}
     return Widget(
-        "Slide a filter over a digit",
+        phrase("Slide a filter over a digit"),
         paint,
-        weights=Text("Filter", examples["left edges"], _weights, examples=examples),
-        digit=Slider("Digit", 0, 0, 9),
-        place=Stepper(_PLACES**2 - 1, 18, label="Window"),
+        weights=Text(phrase("Filter"), examples["left edges"], _weights, examples=examples),
+        digit=Slider(phrase("Digit"), 0, 0, 9),
+        place=Stepper(_PLACES**2 - 1, 18, label=phrase("Window")),
     )
 
 
@@ -39,9 +43,11 @@ def _weights(text: str) -> np.ndarray:
 
     rows = parse.nested(text)
     if not (is_three(rows) and all(map(is_three, rows))):
-        raise parse.InputError("This filter needs three rows, each of three weights.")
+        raise parse.InputError(tr("This filter needs three rows, each of three weights."))
     if not all(type(weight) is int and abs(weight) <= 9 for row in rows for weight in row):
-        raise parse.InputError("Use whole numbers from -9 to 9, so that the sums fit in the cells.")
+        raise parse.InputError(
+            tr("Use whole numbers from -9 to 9, so that the sums fit in the cells.")
+        )
     return np.array(rows)
 
 
@@ -59,18 +65,24 @@ def _picture(pixels: np.ndarray, weights: np.ndarray, row: int, column: int) -> 
         return draw.PICKED if at == (row, column) else shaded
 
     working = draw.column(
-        draw.tensor(weights, title="filter", indices=False, size=25),
-        draw.tensor(products, lambda _: draw.PICKED, title="products", indices=False, size=25),
+        draw.tensor(weights, title=tr("filter"), indices=False, size=25),
+        draw.tensor(products, lambda _: draw.PICKED, title=tr("products"), indices=False, size=25),
     )
     drawing = draw.row(
-        draw.tensor(pixels, ink, title="picture", size=25),
+        draw.tensor(pixels, ink, title=tr("picture"), size=25),
         working,
-        draw.tensor(found, response, title="feature map", size=25),
+        draw.tensor(found, response, title=tr("feature map"), size=25),
         gap=20,
     )
     return draw.Picture(
         drawing,
-        f"The window starts at row {row}, column {column}. Each pixel in it is multiplied by its "
-        f"weight, and the nine products add up to **{found[row, column]}**.\n"
-        f"The same nine weights make all {found.size} numbers of the feature map.",
+        tr(
+            "The window starts at row {row}, column {column}. Each pixel in it is multiplied by "
+            "its weight, and the nine products add up to **{total}**.\n"
+            "The same nine weights make all {size} numbers of the feature map.",
+            row=row,
+            column=column,
+            total=found[row, column],
+            size=found.size,
+        ),
     )

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib import tf
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw, parse
 from tutorlib.views.shell import Choice, Text, Widget
 
@@ -19,13 +20,14 @@ COMPARISONS = {
     ">=": operator.ge,
     ">": operator.gt,
 }
+SLOPE = phrase("slope")
 PATTERNS: dict[str, Callable[[Any, Any], Any]] = {
-    "cliff": lambda row, column: column + 0 * row < 3,
-    "slope": lambda row, column: row + column >= 6,
-    "path": lambda row, column: abs(row - column) <= 1,
-    "mountain": lambda row, column: abs(column - 3) <= row - 2,
-    "crossroads": lambda row, column: abs(row - 3) == abs(column - 3),
-    "lake": lambda row, column: (row - 3) ** 2 + (column - 3) ** 2 <= 5,
+    phrase("cliff"): lambda row, column: column + 0 * row < 3,
+    SLOPE: lambda row, column: row + column >= 6,
+    phrase("path"): lambda row, column: abs(row - column) <= 1,
+    phrase("mountain"): lambda row, column: abs(column - 3) <= row - 2,
+    phrase("crossroads"): lambda row, column: abs(row - 3) == abs(column - 3),
+    phrase("lake"): lambda row, column: (row - 3) ** 2 + (column - 3) ** 2 <= 5,
 }
 
 
@@ -36,12 +38,12 @@ def stencil() -> Widget:
     """
     formula = partial(parse.formula, variables=("row", "column"))
     return Widget(
-        "Cut the pattern",
+        phrase("Cut the pattern"),
         paint,
-        pattern=Choice("Pattern", PATTERNS, "slope"),
-        left=Text("Left side", "row", formula, examples=["row + column", "abs(row - 3)"]),
-        compare=Choice("Comparison", COMPARISONS, ">"),
-        right=Text("Right side", "column", formula, examples=["2", "6 - column"]),
+        pattern=Choice(phrase("Pattern"), PATTERNS, SLOPE),
+        left=Text(phrase("Left side"), "row", formula, examples=["row + column", "abs(row - 3)"]),
+        compare=Choice(phrase("Comparison"), COMPARISONS, ">"),
+        right=Text(phrase("Right side"), "column", formula, examples=["2", "6 - column"]),
     )
 
 
@@ -52,15 +54,23 @@ def paint(pattern: Any, left: parse.Formula, compare: Any, right: parse.Formula)
     yours = compare(left(row, column), right(row, column)).numpy()
     differing = int(np.sum(expected != yours))
     verdict = (
-        f"Cells that differ: **{differing} of {expected.size}**. Each is marked ✗."
+        tr(
+            "Cells that differ: **{differing} of {total}**. Each is marked ✗.",
+            differing=differing,
+            total=expected.size,
+        )
         if differing
-        else "**Every cell matches.** Try another pattern."
+        else tr("**Every cell matches.** Try another pattern.")
     )
-    return draw.Picture(
-        draw.row(_mask("expected", expected, expected), _mask("yours", yours, expected), gap=40),
-        f"{verdict}\n`row` has shape ({SIZE}, 1) and `column` has shape ({SIZE},), so together "
-        "they broadcast to every cell.",
+    shapes = tr(
+        "`row` has shape ({size}, 1) and `column` has shape ({size},), so together they broadcast "
+        "to every cell.",
+        size=SIZE,
     )
+    both = draw.row(
+        _mask(tr("expected"), expected, expected), _mask(tr("yours"), yours, expected), gap=40
+    )
+    return draw.Picture(both, f"{verdict}\n{shapes}")
 
 
 def _mask(title: str, mask: np.ndarray, expected: np.ndarray) -> draw.Drawing:

@@ -9,6 +9,7 @@ import numpy as np
 
 from tutorlib import datasets, tf
 from tutorlib.engine.modes import sandbox
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
 from tutorlib.views.shell import Pad, Toggle, Widget
 from tutorlib.views.widgets._figures import hundredths
@@ -16,12 +17,12 @@ from tutorlib.views.widgets.learning._classifying import belief_chart, beliefs_o
 from tutorlib.views.widgets.real_work._boxes import DIGIT, SIDE, in_boxes, movers
 
 EXAMPLES = {
-    "a 0": "50,22 39,28 35,48 38,70 50,78 62,70 65,48 61,28 50,22",
-    "a 2 on the right": "50,30 58,22 69,24 72,36 64,56 53,76 82,77",
-    "a 3 on the left": "19,26 34,21 44,27 33,47 47,56 49,68 38,78 19,75",
-    "a 4, low down": "50,40 34,76 68,74;62,58 52,96",
-    "a 6, high up": "54,6 42,18 37,42 43,60 58,62 66,50 57,38 39,42",
-    "a 7 on the right": "50,22 82,21 65,78;58,50 85,49",
+    phrase("a 0"): "50,22 39,28 35,48 38,70 50,78 62,70 65,48 61,28 50,22",
+    phrase("a 2 on the right"): "50,30 58,22 69,24 72,36 64,56 53,76 82,77",
+    phrase("a 3 on the left"): "19,26 34,21 44,27 33,47 47,56 49,68 38,78 19,75",
+    phrase("a 4, low down"): "50,40 34,76 68,74;62,58 52,96",
+    phrase("a 6, high up"): "54,6 42,18 37,42 43,60 58,62 66,50 57,38 39,42",
+    phrase("a 7 on the right"): "50,22 82,21 65,78;58,50 85,49",
 }
 # In pixels of the box. The training digits were written with a thick pen, and are narrow.
 _PEN, _WIDEST = 1.45, 6
@@ -36,41 +37,47 @@ def two_readers(dense: Any = None, convolutional: Any = None) -> Widget:
     explore.two_readers(dense_model, convolutional_model)
     """
     if (dense is None) != (convolutional is None):
-        raise ValueError("Give two models, or none to use the widget's own.")
+        raise ValueError(tr("Give two models, or none to use the widget's own."))
     if dense is None:
         dense, convolutional = sample_readers()
-    readers = {"dense": dense, "convolutional": convolutional}
+    readers = [dense, convolutional]
     _beliefs(readers, np.zeros((SIDE, SIDE), np.float32))  # so that a wrong model fails at once
 
     def paint(strokes: list[np.ndarray], resize: bool, right: int, down: int) -> draw.Picture:
         box = scanned(strokes, resize, right, down)
-        scan = draw.titled("what they see", draw.image(box, size=120, low=0, high=1))
+        scan = draw.titled(tr("what they see"), draw.image(box, size=120, low=0, high=1))
         if not strokes:
-            return draw.Picture(scan, "Draw a digit in the square, or choose an example.")
-        beliefs = _beliefs(readers, box)
+            return draw.Picture(scan, tr("Draw a digit in the square, or choose an example."))
+        first, second = _beliefs(readers, box)
         charts = [
-            draw.titled(name, belief_chart(each, None, 200)) for name, each in beliefs.items()
+            draw.titled(tr("dense", context="a network"), belief_chart(first, None, 200)),
+            draw.titled(tr("convolutional", context="a network"), belief_chart(second, None, 200)),
         ]
-        first, second = beliefs.values()
         return draw.Picture(
             draw.row(scan, *charts, align="start"),
-            f"The dense network reads **{first.argmax()}**, with probability "
-            f"{hundredths(first.max(), 1)}. The convolutional network reads **{second.argmax()}**, "
-            f"with probability {hundredths(second.max(), 1)}.",
+            tr(
+                "The dense network reads **{dense}**, with probability {dense_probability}. The "
+                "convolutional network reads **{convolutional}**, with probability "
+                "{convolutional_probability}.",
+                dense=first.argmax(),
+                dense_probability=hundredths(first.max(), 1),
+                convolutional=second.argmax(),
+                convolutional_probability=hundredths(second.max(), 1),
+            ),
         )
 
     return Widget(
-        "Draw a digit",
+        phrase("Draw a digit"),
         paint,
-        strokes=Pad("Your digit", EXAMPLES["a 3 on the left"], examples=EXAMPLES),
-        resize=Toggle("Make it the usual size", True),
+        strokes=Pad(phrase("Your digit"), EXAMPLES[phrase("a 3 on the left")], examples=EXAMPLES),
+        resize=Toggle(phrase("Make it the usual size"), True),
         **movers(),
     )
 
 
-def _beliefs(readers: dict[str, Callable[..., Any]], box: np.ndarray) -> dict[str, np.ndarray]:
+def _beliefs(readers: list[Callable[..., Any]], box: np.ndarray) -> list[np.ndarray]:
     batch = box[np.newaxis, :, :, np.newaxis]
-    return {name: beliefs_of(reader, batch)[0] for name, reader in readers.items()}
+    return [beliefs_of(reader, batch)[0] for reader in readers]
 
 
 def scanned(strokes: list[np.ndarray], resize: bool, right: int, down: int) -> np.ndarray:
