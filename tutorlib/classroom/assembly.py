@@ -16,6 +16,7 @@ from tutorlib.exercises.declare import Exercise
 from tutorlib.exercises.drills.topics import TOPICS
 from tutorlib.exercises.script import ExerciseSlot, Guess, Needs, Note, Stop
 from tutorlib.language import ENGLISH, phrase, speaking, spoken, tr, trn
+from tutorlib.language.emphasis import with_emphasis_mended
 
 ENGINE_TAG = "engine"  # the cell looks inside our engine, so it cannot run on real TensorFlow
 VARIES_TAG = "varies"  # the cell prints something different on every run
@@ -52,6 +53,8 @@ def _cells_of(text: str) -> list[NotebookNode]:
 
 def _notebook(cells: list[NotebookNode]) -> NotebookNode:
     for number, cell in enumerate(cells):
+        if cell.cell_type == "markdown":
+            cell.source = with_emphasis_mended(cell.source)
         if not cell.get("id", "").startswith(("task-", "answer-", "check-")):
             cell.id = f"cell-{number}"
     metadata = nbformat.from_dict(_METADATA)
