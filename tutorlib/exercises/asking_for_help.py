@@ -11,11 +11,12 @@ from typing import Any
 
 from tutorlib.exercises import cards
 from tutorlib.exercises.cards import Card
-from tutorlib.exercises.feedback import HOW_TO_ASK
+from tutorlib.exercises.feedback import how_to_ask
 from tutorlib.exercises.progress import Fact
+from tutorlib.language import phrase, tr
 from tutorlib.views.shell import live
 
-_LABELS = {Fact.HINT: "Give me a hint", Fact.ANSWER: "Show me the answer"}
+_LABELS = {Fact.HINT: phrase("Give me a hint"), Fact.ANSWER: phrase("Show me the answer")}
 _SLOT = "<!-- help -->"
 
 
@@ -30,7 +31,7 @@ class HelpButtons:
         self._still_id = uuid.uuid4().hex
         layout = {"width": "auto", "height": "36px"}
         self.buttons = {
-            fact: ipywidgets.Button(description=_LABELS[fact], layout=layout) for fact in offers
+            fact: ipywidgets.Button(description=tr(_LABELS[fact]), layout=layout) for fact in offers
         }
         for fact, button in self.buttons.items():
             button.on_click(partial(self._give, fact))
@@ -40,7 +41,7 @@ class HelpButtons:
         self._view = {live.WIDGET_VIEW: self._frame.pop(live.WIDGET_VIEW)}
 
     def _still(self) -> dict[str, str]:
-        html = cards.together([*self._given, HOW_TO_ASK if self._offers else None]).html
+        html = cards.together([*self._given, how_to_ask() if self._offers else None]).html
         return self._frame | {"text/html": self._frame["text/html"].replace(_SLOT, html)}
 
     def _give(self, fact: Fact, _button: Any) -> None:

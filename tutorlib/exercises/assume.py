@@ -2,11 +2,13 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from tutorlib.exercises.values import Data, leaves, to_array, to_python
+from tutorlib.language import phrase, tr
 
 
 class Assumption(NamedTuple):
@@ -21,15 +23,21 @@ def that(test: Callable[..., Any], say: str = "") -> Assumption:
 
 
 def not_negative(*names: str, say: str | None = None) -> Assumption:
-    return _every(names, lambda numbers: numbers >= 0, "Nothing in {} is negative.", say)
+    return _every(
+        names, lambda numbers: numbers >= 0, phrase("Nothing in {names} is negative."), say
+    )
 
 
 def positive(*names: str, say: str | None = None) -> Assumption:
-    return _every(names, lambda numbers: numbers > 0, "Nothing in {} is zero or less.", say)
+    return _every(
+        names, lambda numbers: numbers > 0, phrase("Nothing in {names} is zero or less."), say
+    )
 
 
 def whole(*names: str, say: str | None = None) -> Assumption:
-    return _every(names, lambda numbers: numbers % 1 == 0, "Nothing in {} has a fraction.", say)
+    return _every(
+        names, lambda numbers: numbers % 1 == 0, phrase("Nothing in {names} has a fraction."), say
+    )
 
 
 def _every(
@@ -39,8 +47,12 @@ def _every(
         parts = [part for name in names for part in leaves(inputs[name]) if "shape" in part]
         return all(test(to_array(part)).all() for part in parts)
 
-    listed = " or ".join(f"`{name}`" for name in names)
-    return Assumption(holds, usual.format(listed) if say is None else say)
+    listed = reduce(_either, [f"`{name}`" for name in names] or [""])
+    return Assumption(holds, tr(usual, names=listed) if say is None else say)
+
+
+def _either(first: str, second: str) -> str:
+    return tr("{first} or {second}", context="after “Nothing in”", first=first, second=second)
 
 
 def _plain(data: Data) -> Any:

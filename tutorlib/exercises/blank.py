@@ -6,18 +6,21 @@ from types import CodeType
 from typing import Any
 
 from tutorlib.exercises.running import Question
+from tutorlib.language import tr
 
 
 def why_blank(question: Question, namespace: Mapping[str, Any]) -> str | None:
     """Why this exercise counts as not attempted, if it does."""
     name = question["name"]
     if name not in namespace:
-        return f"Nothing is called `{name}` yet. Run the cell that holds your answer first."
+        return tr(
+            "Nothing is called `{name}` yet. Run the cell that holds your answer first.", name=name
+        )
     answer = namespace[name]
     if question["kind"] == "written" and isinstance(answer, str) and not answer.strip():
-        return "Write your answer between the quotes, run that cell, then run this one."
+        return tr("Write your answer between the quotes, run that cell, then run this one.")
     if answer is ... or (question["kind"] != "repair" and is_starter(question, answer)):
-        return "Replace the `...` with your answer, run that cell, then run this one."
+        return tr("Replace the `...` with your answer, run that cell, then run this one.")
     return None
 
 

@@ -21,6 +21,7 @@ from tutorlib.exercises.keeping.editions import LEDGER, Editions
 from tutorlib.exercises.keeping.files import NOT_IN_ZIPS, escaped, names_like, write_whole
 from tutorlib.exercises.keeping.saved import last_saved, load_json, parse
 from tutorlib.exercises.keeping.upgrade import copy_of, is_kept_unchanged
+from tutorlib.language import listed, sentences, tr, trn
 
 FILE_NAME = "tutorlib-work.zip"
 MANIFEST = "tutorlib-bundle.json"
@@ -49,7 +50,12 @@ def _folders_in(folder: Path) -> Iterator[tuple[Path, list[str]]]:
 def _check_size(sizes: list[int], what: object) -> None:
     if len(sizes) > MAX_FILES or sum(sizes) > MAX_BYTES:
         raise CourseError(
-            f"{what} holds more than a bundle may: {MAX_FILES:,} files or {MAX_BYTES // 10**6} MB"
+            tr(
+                "{name} holds more than a bundle may: {files:,} files or {megabytes} MB",
+                name=what,
+                files=MAX_FILES,
+                megabytes=MAX_BYTES // 10**6,
+            )
         )
 
 
@@ -93,17 +99,22 @@ def pack(folder: Path) -> tuple[bytes, str]:
     files, unreadable = _gather(folder)
     notebooks = sum(path.suffix == ".ipynb" for path in files)
     if not notebooks:
-        raise CourseError(f"there are no notebooks in {folder}")
+        raise CourseError(tr("there are no notebooks in {folder}", folder=folder))
     _check_size([0, *map(len, files.values())], folder)  # the manifest counts too
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(MANIFEST, json.dumps({"version": VERSION}))
         for path, each in files.items():
             archive.writestr(_entry_name(path, folder), each)
-    summary = f"It holds your progress and {notebooks} notebook{'s' * (notebooks > 1)}."
+    summary = trn(
+        "It holds your progress and {count} notebook.",
+        "It holds your progress and {count} notebooks.",
+        notebooks,
+    )
     if unreadable:
-        names = ", ".join(_entry_name(path, folder) for path in unreadable)
-        summary += f" These cannot be read, and are left out: {names}"
+        names = listed(_entry_name(path, folder) for path in unreadable)
+        left_out = tr("These cannot be read, and are left out: {names}", names=names)
+        summary = sentences(summary, left_out)
     return content.getvalue(), summary
 
 
@@ -120,22 +131,22 @@ def link(folder: Path | None) -> cards.Card | cards.Live:
     import ipywidgets
 
     def card(*parts: cards.Card | None) -> cards.Card:
-        return cards.box(cards.BLUE, "Save your work", *parts)
+        return cards.box(cards.BLUE, tr("Save your work"), *parts)
 
-    still = card(cards.words("Run this cell to get a link."))
+    still = card(cards.words(tr("Run this cell to get a link.")))
     if folder is None:
         return still
     if IN_BROWSER:
-        return card(cards.link("⬇ Download my work", "#download-my-work"))
+        return card(cards.link(tr("⬇ Download my work"), "#download-my-work"))
     try:
         content, summary = pack(folder)
     except (CourseError, OSError) as error:
-        return card(cards.words(f"There is nothing to download: {error}."))
+        return card(cards.words(tr("There is nothing to download: {reason}.", reason=error)))
     # The zip is inside the link, so it works behind any proxy; and the link is inside a widget,
     # so it is not saved with the notebook and packed into the next bundle.
     anchor = Markup('<a download="{0}" href="data:application/zip;base64,{1}"><u>⬇ {0}</u></a>')
     anchor = anchor.format(FILE_NAME, base64.b64encode(content).decode("ascii"))
-    when = cards.words("Notebooks are as last saved before you ran this cell.", quiet=True)
+    when = cards.words(tr("Notebooks are as last saved before you ran this cell."), quiet=True)
     live = card(cards.Card(anchor, FILE_NAME), cards.words(summary), when)
     return cards.Live(ipywidgets.HTML(str(live.html)), still)
 
@@ -148,9 +159,11 @@ def is_bundle(path: Path) -> bool:
 
 def _entries(source: Path | BinaryIO, name: str) -> Contents:
     if isinstance(source, Path) and source.is_dir():  # Safari unzips what it downloads
-        raise CourseError(f"{name} is a folder: compress it into a zip, and restore that")
+        raise CourseError(
+            tr("{name} is a folder: compress it into a zip, and restore that", name=name)
+        )
     if isinstance(source, Path) and not source.exists():
-        raise CourseError(f"there is no file {source.resolve()}")
+        raise CourseError(tr("there is no file {path}", path=source.resolve()))
     try:
         with zipfile.ZipFile(source) as archive:
             entries = [entry for entry in archive.infolist() if not entry.is_dir()]
@@ -160,7 +173,9 @@ def _entries(source: Path | BinaryIO, name: str) -> Contents:
                 (PurePosixPath(e.filename.replace("\\", "/")), archive.read(e)) for e in entries
             ]
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
-        raise CourseError(f"{name} is not a zip file, or is damaged: {error}") from None
+        raise CourseError(
+            tr("{name} is not a zip file, or is damaged: {reason}", name=name, reason=error)
+        ) from None
 
 
 def unpack(source: Path | BinaryIO, name: str) -> Contents:
@@ -168,16 +183,28 @@ def unpack(source: Path | BinaryIO, name: str) -> Contents:
     files = _entries(source, name)
     for path, _ in files:
         if ".." in path.parts or re.match(r"([A-Za-z]:)?/", str(path)):
-            raise CourseError(f"{name} has an entry that points outside the folder: {path}")
+            raise CourseError(
+                tr(
+                    "{name} has an entry that points outside the folder: {path}",
+                    name=name,
+                    path=path,
+                )
+            )
     # Unzipped and zipped again, a bundle usually gains a folder at the top.
     manifests = [(path, content) for path, content in files if path.name == MANIFEST]
     match load_json(manifests[0][1]) if len(manifests) == 1 else None:
         case {"version": 1}:
             top = manifests[0][0].parent
         case {"version": int()}:
-            raise CourseError(f"{name} was made by a later tutorlib: upgrade yours")
+            raise CourseError(tr("{name} was made by a later tutorlib: upgrade yours", name=name))
         case _:
-            raise CourseError(f"{name} is not a tutorlib bundle: it needs one {MANIFEST}")
+            raise CourseError(
+                tr(
+                    "{name} is not a tutorlib bundle: it needs one {manifest}",
+                    name=name,
+                    manifest=MANIFEST,
+                )
+            )
     inside = [(path.relative_to(top), each) for path, each in files if path.is_relative_to(top)]
     return [(path, content) for path, content in inside if _is_restored(path)]
 

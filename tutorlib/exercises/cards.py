@@ -12,6 +12,9 @@ from typing import Any
 
 from markupsafe import Markup
 
+from tutorlib.language import tr, wrapping
+from tutorlib.language.emphasis import with_emphasis_mended
+
 GREEN, AMBER, RED, BLUE, GREY = "46,160,90", "224,140,20", "220,70,70", "60,130,220", "128,128,128"
 
 
@@ -72,7 +75,7 @@ def _markdown() -> Any:
 
 
 def inline(text: str) -> Markup:
-    return Markup(_markdown().renderInline(text))
+    return Markup(_markdown().renderInline(with_emphasis_mended(text)))
 
 
 def words(text: str | None, quiet: bool = False) -> Card | None:
@@ -103,8 +106,14 @@ def error_text(text: str) -> Card:
     joined = lines[0]
     for before, line in pairwise(lines):
         margins = {len(each) - len(each.lstrip()) for each in (before, line)}
-        runs_on = len(before) > 72 and len(margins) == 1 and not before.endswith((".", ":"))
-        joined += f" {line.lstrip()}" if runs_on else f"\n{line}"
+        is_full = wrapping.columns(before) > wrapping.CELL_COLUMNS
+        if is_full and len(margins) == 1 and not before.endswith(tuple(".:。：")):
+            has_no_spaces = line.strip() and all(
+                map(wrapping.is_wide, before[-1] + line.strip()[0])
+            )
+            joined += line.lstrip() if has_no_spaces else f" {line.lstrip()}"
+        else:
+            joined += f"\n{line}"
     return Card(code(joined).html, code(text).text)
 
 
@@ -115,7 +124,7 @@ def columns(cells: Sequence[tuple[str, Card]]) -> Card:
         '<div style="font-size:90%;opacity:0.8">{}</div>{}</div>'
     )
     html = Markup("").join(cell.format(label, part.html) for label, part in cells)
-    text = "\n".join(f"{label}:\n{part.text}" for label, part in cells)
+    text = "\n".join(tr("{label}:", label=label) + f"\n{part.text}" for label, part in cells)
     return Card(Markup("<div>{}</div>").format(html), text)
 
 

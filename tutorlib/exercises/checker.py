@@ -30,6 +30,7 @@ from tutorlib.exercises.trials import (
     make_trials,
 )
 from tutorlib.exercises.unrun import unrun_verdict
+from tutorlib.language import listed, tr
 
 if TYPE_CHECKING:
     from tutorlib.exercises.memory.logbook import Logbook
@@ -88,7 +89,11 @@ class Checker:
         verdict, name = self._verdict(question), question["name"]
         other = None if verdict.is_accepted else self.journal.misspelling(name)
         if other and other not in (self._released or self._exercises()):
-            note = f"Your last cell set `{other}`, but the check looks at `{name}`."
+            note = tr(
+                "Your last cell set `{other}`, but the check looks at `{name}`.",
+                other=other,
+                name=name,
+            )
             verdict = replace(verdict, clues=[note, *verdict.clues])
         unsaved = self._note(question, verdict)
         card = self._show(question, verdict)
@@ -115,7 +120,7 @@ class Checker:
             card = feedback.rubric_card(question, exercise.rubric)
         if verdict.is_accepted and history.standing is Standing.SHAKY and not self._released:
             card = cards.together([card, self._logbook.how_to_master(name)])
-        present(cards.together([card, feedback.HOW_TO_ASK]) if offers and mode() else card)
+        present(cards.together([card, feedback.how_to_ask()]) if offers and mode() else card)
         if offers and has_a_page():
             from tutorlib.exercises.asking_for_help import HelpButtons
 
@@ -135,7 +140,7 @@ class Checker:
         if mode() == "off" or not (question := self._question(name)):
             return
         if self._released:
-            present(cards.box(cards.BLUE, "This assignment comes without its solutions"))
+            present(cards.box(cards.BLUE, tr("This assignment comes without its solutions")))
         else:
             exercise = self._exercises()[question["name"]]
             present(feedback.solution_card(question, exercise.solution_code(), exercise.why))
@@ -162,11 +167,16 @@ class Checker:
             version, _ = content["version"], content["exercises"]
         except (OSError, ValueError, LookupError, TypeError):
             raise CourseError(
-                f"{path.name} is missing or damaged. The checks need it in the same folder as "
-                "this notebook: fetch it again from where the notebook came."
+                tr(
+                    "{file} is missing or damaged. The checks need it in the same folder as "
+                    "this notebook: fetch it again from where the notebook came.",
+                    file=path.name,
+                )
             ) from None
         if version not in range(1, PRACTICE_VERSION + 1):
-            raise CourseError(f"{path.name} was made by a later tutorlib: upgrade yours.")
+            raise CourseError(
+                tr("{file} was made by a later tutorlib: upgrade yours.", file=path.name)
+            )
         return content
 
     def _exercises(self) -> dict[str, Exercise]:
@@ -182,8 +192,11 @@ class Checker:
                 return self._released[name]["question"] | {"withheld": True}
             return self._exercises()[name].question()
         likely = difflib.get_close_matches(name, names, n=1) or names
-        advice = "Give its name in quotes: " + ", ".join(f'`"{key}"`' for key in likely)
-        card = cards.box(cards.GREY, f"This lesson has no exercise {name}", cards.words(advice))
+        advice = tr(
+            "Give its name in quotes: {names}", names=listed(f'`"{key}"`' for key in likely)
+        )
+        title = tr("This lesson has no exercise {name}", name=name)
+        card = cards.box(cards.GREY, title, cards.words(advice))
         present(card)
         if mode() == "strict":
             raise NotSolved(card.text)

@@ -15,15 +15,16 @@ from tutorlib.exercises.method import Rule
 from tutorlib.exercises.running import Question, evaluate
 from tutorlib.exercises.source import Place
 from tutorlib.exercises.values import Data, encode, literal, to_python
+from tutorlib.language import phrase, sentences, tr
 
 Given = Callable[[Draws], Mapping[str, Any]]
 Bounds = Mapping[str, tuple[float | None, float | None]]
 
 _FORMS = {
-    "rank": "a whole number",
-    "shape": "a tuple of sizes, such as (7, 9)",
-    "dtype": "a dtype, such as tf.int16",
-    "value": "the value, in plain Python",
+    "rank": phrase("Replace the dots with a whole number."),
+    "shape": phrase("Replace the dots with a tuple of sizes, such as (7, 9)."),
+    "dtype": phrase("Replace the dots with a dtype, such as tf.int16."),
+    "value": phrase("Replace the dots with the value, in plain Python."),
 }
 
 
@@ -118,13 +119,11 @@ class CodeExercise(Exercise):
 
     def task(self) -> str:
         notes = {
-            "You may assume": [assumption.words for assumption in self.assumes],
-            "Method": [rule["say"] for rule in self.method],
+            phrase("*You may assume:* {rules}"): [assumption.words for assumption in self.assumes],
+            phrase("*Method:* {rules}"): [rule["say"] for rule in self.method],
         }
-        said = {
-            label: " ".join(filter(None, dict.fromkeys(words))) for label, words in notes.items()
-        }
-        lines = [f"*{label}:* {words}" for label, words in said.items() if words]
+        said = {line: sentences(*dict.fromkeys(words)) for line, words in notes.items()}
+        lines = [tr(line, rules=words) for line, words in said.items() if words]
         return "\n\n".join([self.prompt, *lines]).strip()
 
     def mistake(self, message: str, credit: float = 0) -> Callable[[Any], None]:
@@ -184,7 +183,7 @@ class Prediction(Exercise):
         return {"rank": len(value.shape), "shape": value.shape, "dtype": value.dtype}[self.asks]
 
     def starter_code(self) -> str:
-        return f"# Replace the dots with {_FORMS[self.asks]}.\n{self.name} = ..."
+        return f"# {tr(_FORMS[self.asks])}\n{self.name} = ..."
 
     def solution_code(self) -> str:
         return self._cell(to_python(evaluate(self._result, self.place.namespace, self.in_graph)))
@@ -229,7 +228,8 @@ class MultipleChoice(Exercise):
         return f'{self.name} = "{letter}"'
 
     def starter_code(self) -> str:
-        return f"# Replace the dots with a letter in quotes.\n{self.name} = ..."
+        comment = tr("Replace the dots with a letter in quotes.")
+        return f"# {comment}\n{self.name} = ..."
 
     def solution_code(self) -> str:
         return next(self._cell(key) for key, option in self.options.items() if option.is_right)
@@ -264,16 +264,18 @@ class Written(Exercise):
         if not self.shows_rubric:
             return self.prompt
         rows = [f"| {what} | {points:g} |" for what, points in self.rubric.items()]
-        return "\n".join([self.prompt, "", "| A good answer | Points |", "|:--|--:|", *rows])
+        heading = tr("| A good answer | Points |")
+        return "\n".join([self.prompt, "", heading, "|:--|--:|", *rows])
 
     def _cell(self, text: str) -> str:
         return f'{self.name} = r"""\n{text}\n"""'
 
     def starter_code(self) -> str:
-        return f"# Write your answer between the two lines of quotes.\n{self._cell('')}"
+        comment = tr("Write your answer between the two lines of quotes.")
+        return f"# {comment}\n{self._cell('')}"
 
     def solution_code(self) -> str:
-        text = self.model_answer or " ".join(self.rubric) or "Answers will vary."
+        text = self.model_answer or " ".join(self.rubric) or tr("Answers will vary.")
         return self._cell(text.replace('"""', "'''"))
 
 

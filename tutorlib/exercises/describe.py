@@ -6,10 +6,17 @@ import numpy as np
 
 from tutorlib.exercises.compare import noun, range_words
 from tutorlib.exercises.values import Data, literal, to_array, to_python
+from tutorlib.language import phrase, tr
 
 MAX_ITEMS = 6
 MAX_CHARACTERS = 1_500
-_LABELS = {"array": "NumPy array", "variable": "Variable", "feed": "fed value"}
+_LABELS = {
+    "array": phrase("NumPy array"),
+    "feed": phrase("fed value"),
+    "placeholder": phrase("placeholder"),
+    "tensor": phrase("tensor"),
+    "variable": phrase("Variable"),
+}
 
 
 def describe(data: Data) -> str:
@@ -19,8 +26,16 @@ def describe(data: Data) -> str:
 
 def heading(data: Data) -> str:
     """What a tensor is, apart from its values."""
-    label = _LABELS.get(data["kind"], data["kind"])
-    return f"{label}, shape {tuple(data['shape'])}, {data['dtype']}"
+    return tr(
+        "{kind}, shape {shape}, {dtype}",
+        kind=_label(data["kind"]),
+        shape=tuple(data["shape"]),
+        dtype=data["dtype"],
+    )
+
+
+def _label(kind: str) -> str:
+    return tr(_LABELS[kind]) if kind in _LABELS else kind
 
 
 def _describe(data: Data, is_a_part: bool = False) -> str:
@@ -31,7 +46,9 @@ def _describe(data: Data, is_a_part: bool = False) -> str:
         return literal(to_python(data), decimals=6)
     if is_a_part and data.get("shape") == []:  # a list of single numbers should read as one
         value = literal(to_python(data), decimals=6)
-        return value if kind == "array" else f"{value} (a {_LABELS.get(kind, kind)})"
+        return (
+            value if kind == "array" else tr("{value} (a {kind})", value=value, kind=_label(kind))
+        )
     if "shape" in data:
         numbers = np.array2string(to_array(data), 60, 4, True, threshold=60, edgeitems=3)
         return f"{heading(data)}\n{numbers}"
@@ -45,7 +62,7 @@ def _describe(data: Data, is_a_part: bool = False) -> str:
     if kind == "dtype":
         return f"tf.{data['value']}"
     if kind == "operation":
-        return f"an Operation of type {data['value']}"
+        return tr("an Operation of type {op_type}", op_type=data["value"])
     return noun(data) if kind == "other" else repr(data.get("value"))
 
 
@@ -56,7 +73,7 @@ def _sequence(data: Data) -> str:
     parts = [_describe(item, True) for item in shown] + ["…"] * (len(shown) < len(items))
     inside = ", ".join(parts)
     if data["kind"] == "dataset":
-        return "\n".join([f"Dataset of {len(items)} elements", *parts])
+        return "\n".join([tr("Dataset of {count} elements", count=len(items)), *parts])
     if "\n" in inside or (len(inside) > 60 and not simple):
         inside = "\n" + textwrap.indent(",\n".join(parts), "  ") + "\n"
     elif len(items) == 1 and data["kind"] != "list":

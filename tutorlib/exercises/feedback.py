@@ -9,15 +9,14 @@ from tutorlib.exercises.judge import Outcome, Verdict
 from tutorlib.exercises.progress import Fact
 from tutorlib.exercises.running import Question, Result
 from tutorlib.exercises.values import Data, literal, to_python
+from tutorlib.language import phrase, sentences, tr
 
-_EVIDENCE = "Your results match a common mistake. "  # the code behind them may be another
-HOW_TO_ASK = words("To get help with this exercise, run this cell.", quiet=True)
 _LOOKS = {
-    Outcome.CORRECT: (cards.GREEN, "✓ Correct"),
-    Outcome.WRONG: (cards.AMBER, "✗ Not yet"),
-    Outcome.CRASHED: (cards.RED, "⚠ Crashed"),
-    Outcome.RECEIVED: (cards.BLUE, "✎ Ready to hand in"),
-    Outcome.NOT_ATTEMPTED: (cards.GREY, "○ Not attempted"),
+    Outcome.CORRECT: (cards.GREEN, phrase("✓ Correct: {title}")),
+    Outcome.WRONG: (cards.AMBER, phrase("✗ Not yet: {title}")),
+    Outcome.CRASHED: (cards.RED, phrase("⚠ Crashed: {title}")),
+    Outcome.RECEIVED: (cards.BLUE, phrase("✎ Ready to hand in: {title}")),
+    Outcome.NOT_ATTEMPTED: (cards.GREY, phrase("○ Not attempted: {title}")),
 }
 
 
@@ -39,29 +38,34 @@ def verdict_card(
             return quiz_card(question, verdict, sheet)
     colour, label = _LOOKS[verdict.outcome]
     if verdict.is_shortcut:
-        label = "◐ Right result, now for the method"
-    title = f"{label}: {question['title']}"
+        label = phrase("◐ Right result, now for the method: {title}")
+    title = tr(label, title=question["title"])
     if verdict.outcome is Outcome.RECEIVED:
         return box(colour, title, words(verdict.reason))
     if verdict.outcome is Outcome.CORRECT:
         # It is about our code, which may be quite unlike the learner's.
-        why = f"*From our solution:* {why}" if why and "parameters" in question else why
+        if why and "parameters" in question:
+            why = tr("*From our solution:* {why}", why=why)
         return box(colour, title, words(verdict.reason, quiet=True), words(why))
     # Once a wrong prediction or choice is explained, saying that it is wrong adds nothing.
     is_explained = verdict.mistake and "parameters" not in question
-    lead = "" if is_explained else _EVIDENCE
+    # Only the results are known to match: the code behind them may be another.
+    lead = "" if is_explained else tr("Your results match a common mistake.")
+    earns = tr("As it is, it earns {share:.0%} of the points.", share=verdict.partial)
     return box(
         colour,
         title,
-        words(verdict.mistake and lead + verdict.mistake),
+        words(verdict.mistake and sentences(lead, verdict.mistake)),
         None if is_explained else words(verdict.reason, quiet=bool(verdict.mistake)),
         *(words(line) for clue in verdict.clues for line in clue.split("\n")),
-        words(
-            f"As it is, it earns {verdict.partial:.0%} of the points." if verdict.partial else ""
-        ),
+        words(earns if verdict.partial else ""),
         *(_evidence(question, verdict, interactive, held_back) if verdict.result else ()),
         _hints(question) if interactive and Fact.HINT not in held_back else None,
     )
+
+
+def how_to_ask() -> Card | None:
+    return words(tr("To get help with this exercise, run this cell."), quiet=True)
 
 
 def help_on_offer(question: Question, verdict: Verdict) -> dict[Fact, Card]:
@@ -69,10 +73,11 @@ def help_on_offer(question: Question, verdict: Verdict) -> dict[Fact, Card]:
     offers = {}
     if not verdict.is_accepted and question["hints"]:
         first = words(question["hints"][0])
-        offers[Fact.HINT] = box(cards.BLUE, "Hint 1", first, _hints(question, start=2))
+        title = tr("Hint {number}", number=1)
+        offers[Fact.HINT] = box(cards.BLUE, title, first, _hints(question, start=2))
     is_predicted = question["kind"] == "predict" and "value" in verdict.result
     if is_predicted and (answer := _answer(question, verdict.trial["expected"]["value"])):
-        offers[Fact.ANSWER] = box(cards.BLUE, "The answer", answer)
+        offers[Fact.ANSWER] = box(cards.BLUE, tr("The answer"), answer)
     return offers
 
 
@@ -99,34 +104,44 @@ def _evidence(
 
     parts: list[Card | None] = []
     if inputs := verdict.trial and verdict.trial["given"]["inputs"]:
-        parts.append(columns([(f"Given {name}", shown(data)) for name, data in inputs.items()]))
+        given = [(tr("Given {name}", name=name), shown(data)) for name, data in inputs.items()]
+        parts.append(columns(given))
     if error := result.get("error"):
         if error["line"]:
-            parts.append(columns([("At the line", code(error["line"]))]))
+            parts.append(columns([(tr("At the line"), code(error["line"]))]))
         # An error's general advice would lead away from a stray variable that has been named.
         headline, _, advice = error["message"].partition("\n  ")
         is_explained = verdict.has_strays and advice
         message = headline if is_explained else error["message"]
         parts.append(cards.error_text(f"{error['type']}: {message}"))
         if is_explained:
-            parts.append(folded("Other causes of this error", cards.error_text(f"  {advice}")))
+            parts.append(folded(tr("Other causes of this error"), cards.error_text(f"  {advice}")))
     elif "value" in result:
-        for label, want, got in _pairs(expected, result):
-            pair = [(f"Expected{label}", shown(want)), (f"Yours{label}", shown(got, want))]
-            parts.append(columns(pair))
+        for variable, want, got in _pairs(expected, result):
+            right, yours = _labels(variable)
+            parts.append(columns([(right, shown(want)), (yours, shown(got, want))]))
     if printed := result.get("printed"):
-        parts.append(columns([("Your code printed", code(str(printed)))]))
+        parts.append(columns([(tr("Your code printed"), code(str(printed)))]))
     return parts
 
 
+def _labels(variable: str = "") -> tuple[str, str]:
+    if not variable:
+        return tr("Expected"), tr("Yours")
+    return (
+        tr("Expected ({name} afterwards)", name=variable),
+        tr("Yours ({name} afterwards)", name=variable),
+    )
+
+
 def _pairs(expected: Result, result: Result) -> list[tuple[str, Data, Data]]:
+    """Each right result beside the answer's, after the name of its Variable if it has one."""
     pairs = [
-        (f" ({name} afterwards)", held, result["after"][name])
-        for name, held in expected.get("after", {}).items()
+        (name, held, result["after"][name]) for name, held in expected.get("after", {}).items()
     ]
     if not pairs or expected["value"]["kind"] != "none":
         # Beside a returned value, a Variable that holds what it should is only clutter.
-        differing = [(label, want, got) for label, want, got in pairs if want != got]
+        differing = [(name, want, got) for name, want, got in pairs if want != got]
         return [("", expected["value"], result["value"]), *differing]
     return pairs
 
@@ -135,23 +150,27 @@ def _stated(question: Question, expected: Data | None, yours: Data, can_retry: b
     """A prediction's answer stays folded while the learner can have another go."""
     if question["kind"] == "choice":
         return None
-    cells = [("Yours", code(describe(yours)))]
+    cells = [(tr("Yours"), code(describe(yours)))]
     if expected and (answer := _answer(question, expected)):
         if can_retry:
-            answer = folded("Try again first, or click to see it", answer)
-        cells.append(("Expected", answer))
-    return columns([(label, Card(part.html, part.text or "    (hidden)")) for label, part in cells])
+            answer = folded(tr("Try again first, or click to see it"), answer)
+        cells.append((tr("Expected"), answer))
+    hidden = "    " + tr("(hidden)")
+    return columns([(label, Card(part.html, part.text or hidden)) for label, part in cells])
 
 
 def _hints(question: Question, start: int = 1) -> Card | None:
     """Each hint folded inside the one before, so that they come one at a time."""
     nested = words(
-        f'That was the last hint. To see an answer, run `solution("{question["name"]}")`.'
+        tr(
+            'That was the last hint. To see an answer, run `solution("{name}")`.',
+            name=question["name"],
+        )
     )
     if question.get("withheld"):
         nested = None
     for number, hint in reversed(list(enumerate(question["hints"][start - 1 :], start))):
-        nested = folded(f"Hint {number}", words(hint), nested)
+        nested = folded(tr("Hint {number}", number=number), words(hint), nested)
     return nested if question["hints"] else None
 
 
@@ -159,14 +178,19 @@ def hint_card(question: Question, asked: int) -> Card:
     """The hint for a learner who has now asked `asked` times, below those already given."""
     hints = question["hints"]
     if not hints:
-        return box(cards.BLUE, f"{question['title']} has no hints")
+        return box(cards.BLUE, tr("{title} has no hints", title=question["title"]))
     given = [words(f"**{n}.** {hint}") for n, hint in enumerate(hints[:asked], start=1)]
     after = None
     if asked < len(hints):
-        after = "Run this cell again for another."
+        after = tr("Run this cell again for another.")
     elif not question.get("withheld"):
-        after = f'Still stuck? Run `solution("{question["name"]}")`.'
-    title = f"Hint {len(given)} of {len(hints)}: {question['title']}"
+        after = tr('Still stuck? Run `solution("{name}")`.', name=question["name"])
+    title = tr(
+        "Hint {number} of {total}: {title}",
+        number=len(given),
+        total=len(hints),
+        title=question["title"],
+    )
     return box(cards.BLUE, title, *given, words(after, quiet=True))
 
 
@@ -174,14 +198,24 @@ def rubric_card(question: Question, rubric: Mapping[str, float]) -> Card:
     """For a written answer outside an assignment, where the learner may be its only reader."""
     return box(
         cards.BLUE,
-        f"✎ Now mark it yourself: {question['title']}",
+        tr("✎ Now mark it yourself: {title}", title=question["title"]),
         words(
-            "No program can judge your words. Find each of these in them, and add what is missing."
+            tr(
+                "No program can judge your words. Find each of these in them, and add what is "
+                "missing."
+            )
         ),
-        *(words(f"☐ {what} (points: {points:g})") for what, points in rubric.items()),
-        words(f'Then run `solution("{question["name"]}")` to compare it with ours.', quiet=True),
+        *(
+            words(tr("☐ {what} (points: {points:g})", what=what, points=points))
+            for what, points in rubric.items()
+        ),
+        words(
+            tr('Then run `solution("{name}")` to compare it with ours.', name=question["name"]),
+            quiet=True,
+        ),
     )
 
 
 def solution_card(question: Question, solution: str, why: str) -> Card:
-    return box(cards.BLUE, f"A solution: {question['title']}", code(solution), words(why))
+    title = tr("A solution: {title}", title=question["title"])
+    return box(cards.BLUE, title, code(solution), words(why))

@@ -13,10 +13,11 @@ from tutorlib.exercises.receiving import receive
 from tutorlib.exercises.running import Question, Result
 from tutorlib.exercises.values import Data, size, to_python
 from tutorlib.exercises.verdict import Outcome, Trial, Verdict
+from tutorlib.language import phrase, sentences, tr
 
 MAX_REASON = 500
 MAX_CLUE = 1_000
-NOT_A_PREDICTION = (
+NOT_A_PREDICTION = phrase(
     "Your cell has code work this out, and the exercise is to foresee it. Work it out in your "
     "head or on paper, and type what you expect in plain Python."
 )
@@ -27,14 +28,14 @@ def judge(question: Question, trials: Sequence[Trial], results: Any) -> Verdict:
         return _judge(question, trials, results)
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError):
         # Results come from the learner's process, which can send anything at all.
-        return Verdict(Outcome.CRASHED, "The answer gave a result that could not be read.")
+        return Verdict(Outcome.CRASHED, tr("The answer gave a result that could not be read."))
 
 
 def _judge(question: Question, trials: Sequence[Trial], results: Sequence[Result]) -> Verdict:
     if all("blank" in result for result in results):
         return Verdict(Outcome.NOT_ATTEMPTED, str(results[0]["blank"]))
     if results[0].get("computed"):
-        return Verdict(Outcome.WRONG, NOT_A_PREDICTION)
+        return Verdict(Outcome.WRONG, tr(NOT_A_PREDICTION), is_computed=True)
     if question["kind"] == "quiz":
         from tutorlib.exercises.quizzes.judging import judge_quiz
 
@@ -57,7 +58,7 @@ def _judge(question: Question, trials: Sequence[Trial], results: Sequence[Result
         if data is not None:
             describe(data)  # whatever is passed on must be fit to show
     if is_untouched:
-        reason = f"The code is still as it came. {reason}"
+        reason = sentences(tr("The code is still as it came."), reason)
         return Verdict(Outcome.NOT_ATTEMPTED, reason, None, trial, result)
     outcome = Outcome.CRASHED if "error" in result else Outcome.WRONG
     mistake = recognise(question, cases) or {}
@@ -66,7 +67,7 @@ def _judge(question: Question, trials: Sequence[Trial], results: Sequence[Result
     # A wrong result's parts need not line up with the solution's, so those are not compared.
     conduct = all("value" in result for result in results) and results[0].get("conduct")
     if conduct and (breach := _breach(question, conduct, model={})):
-        partial, seen = 0, [*seen, f"The method counts here too. {breach}"]
+        partial, seen = 0, [*seen, sentences(tr("The method counts here too."), breach)]
     return Verdict(
         outcome,
         reason,
@@ -82,7 +83,7 @@ def _judge(question: Question, trials: Sequence[Trial], results: Sequence[Result
 def _breach(question: Question, conduct: Conduct, model: Conduct) -> str | None:
     for rule in question.get("method", ()):
         if seen := method.breach(rule, conduct, model):
-            return f"{seen} {rule['say']}"
+            return sentences(seen, rule["say"])
     return None
 
 
@@ -91,19 +92,22 @@ def _judge_the_method(question: Question, cases: Sequence[Case]) -> Verdict:
         return Verdict(Outcome.WRONG, breach, is_shortcut=True)
     if len(cases) == 1:
         return Verdict(Outcome.CORRECT, _scores(cases[0]))
-    which = "both" if len(cases) == 2 else f"all {len(cases)}"
-    return Verdict(Outcome.CORRECT, f"Right on {which} inputs.")
+    if len(cases) == 2:
+        return Verdict(Outcome.CORRECT, tr("Right on both inputs."))
+    return Verdict(Outcome.CORRECT, tr("Right on all {count} inputs.", count=len(cases)))
 
 
 def _scores(case: Case) -> str:
     """What was measured against a bound, so that the learner can try to do better."""
     if (expected := case.trial["expected"]["value"])["kind"] != "dict":
         return ""
-    return " ".join(
-        f"Your result for `{name}` is {to_python(case.result['value']['items'][name]):.4g}."
+    yours = case.result["value"]["items"]
+    scores = [
+        tr("Your result for `{name}` is {score:.4g}.", name=name, score=to_python(yours[name]))
         for name, wanted in expected["items"].items()
         if wanted["kind"] == "range"
-    )
+    ]
+    return sentences(*scores)
 
 
 def _bulk(given: Data) -> tuple[bool, int, int]:

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import Any
 
+from tutorlib.language import tr
+
 Rule = dict[str, Any]
 Conduct = dict[str, Any]
 
@@ -23,6 +25,10 @@ _LEEWAY = 3  # another input may take another branch, but not round a loop again
 
 def _rule(kind: str, say: str, seen: str, names: Sequence[str] = (), wanted: bool = True) -> Rule:
     return {"kind": kind, "say": say, "seen": seen, "names": list(names), "wanted": wanted}
+
+
+def _or(authors_words: str | None, usual: str) -> str:
+    return usual if authors_words is None else authors_words
 
 
 def calls(*names: str, say: str, seen: str) -> Rule:
@@ -48,64 +54,70 @@ def session_runs(*op_types: str, say: str, seen: str) -> Rule:
     return _rule("fetched", say, seen, [*op_types, *_HOLD_OTHER_NODES])
 
 
-def tape(say: str = "Get the gradients from a `tf.GradientTape`.") -> Rule:
+def tape(say: str | None = None) -> Rule:
     """Every part of the result that a tape gives the solution must come from a tape."""
-    return _rule("gradients", say, "No tape was asked for a gradient.", TAPE_QUESTIONS)
+    say = _or(say, tr("Get the gradients from a `tf.GradientTape`."))
+    return _rule("gradients", say, tr("No tape was asked for a gradient."), TAPE_QUESTIONS)
 
 
-def graph_gradients(say: str = "Get the gradients from `tf.gradients`.") -> Rule:
+def graph_gradients(say: str | None = None) -> Rule:
     """As `tape`, in a graph."""
-    return _rule("gradients", say, "`tf.gradients` was never called.", GRAPH_GRADIENTS)
+    say = _or(say, tr("Get the gradients from `tf.gradients`."))
+    return _rule("gradients", say, tr("`tf.gradients` was never called."), GRAPH_GRADIENTS)
 
 
-def nested_tapes(say: str = "Put one tape inside another.") -> Rule:
+def nested_tapes(say: str | None = None) -> Rule:
     """A gradient must itself be recorded, as it is on the way to a second derivative."""
-    return _rule(
-        "nested", say, "No tape recorded the working of another's gradient.", TAPE_QUESTIONS
-    )
+    say = _or(say, tr("Put one tape inside another."))
+    seen = tr("No tape recorded the working of another's gradient.")
+    return _rule("nested", say, seen, TAPE_QUESTIONS)
 
 
-def gradients(say: str = "Train it by gradient descent, with TensorFlow's gradients.") -> Rule:
+def gradients(say: str | None = None) -> Rule:
     """It must have gradients worked out, by tape, in a graph or by Keras."""
     others = *GRAPH_GRADIENTS, "compat.v1.train.Optimizer.compute_gradients"
     keras = "keras.Model.fit", "keras.Model.train_on_batch"
-    seen = "TensorFlow was never asked for a gradient."
+    say = _or(say, tr("Train it by gradient descent, with TensorFlow's gradients."))
+    seen = tr("TensorFlow was never asked for a gradient.")
     return _rule("gradients", say, seen, [*TAPE_QUESTIONS, *others, *keras])
 
 
-def session(say: str = "Get the values by running a `tf.Session`.") -> Rule:
-    return calls(SESSION_RUN, say=say, seen="No session was run.")
+def session(say: str | None = None) -> Rule:
+    say = _or(say, tr("Get the values by running a `tf.Session`."))
+    return calls(SESSION_RUN, say=say, seen=tr("No session was run."))
 
 
-def assignment(say: str = "Keep it in a `tf.Variable`, and change that by an assignment.") -> Rule:
+def assignment(say: str | None = None) -> Rule:
     """A variable's first value does not count."""
-    return runs("Assign*", "*Apply*", say=say, seen="Nothing was assigned to a variable.")
+    say = _or(say, tr("Keep it in a `tf.Variable`, and change that by an assignment."))
+    return runs("Assign*", "*Apply*", say=say, seen=tr("Nothing was assigned to a variable."))
 
 
-def no_loop(say: str = "Use no loop over the values.") -> Rule:
+def no_loop(say: str | None = None) -> Rule:
     """Its work must not grow with the input. A loop of a fixed length is allowed."""
-    return _rule(
-        "loop", say, "It works piece by piece: the larger the input, the more steps it takes."
-    )
+    say = _or(say, tr("Use no loop over the values."))
+    seen = tr("It works piece by piece: the larger the input, the more steps it takes.")
+    return _rule("loop", say, seen)
 
 
-def builds_once(
-    say: str = "Build the graph once, before the loop.",
-    seen: str = "It makes more nodes when the input is larger.",
-) -> Rule:
+def builds_once(say: str | None = None, seen: str | None = None) -> Rule:
     """It may loop, but the number of its ops must not grow with the input."""
-    return _rule("growth", say, seen)
+    say = _or(say, tr("Build the graph once, before the loop."))
+    return _rule("growth", say, _or(seen, tr("It makes more nodes when the input is larger.")))
 
 
-def in_tensorflow(say: str = "Do the working with TensorFlow's ops.") -> Rule:
+def in_tensorflow(say: str | None = None) -> Rule:
     """The result must come from the input tensors through ops. Printing values does no harm."""
-    seen = "The values were taken out of their tensors, and worked on in NumPy or plain Python."
+    say = _or(say, tr("Do the working with TensorFlow's ops."))
+    seen = tr("The values were taken out of their tensors, and worked on in NumPy or plain Python.")
     return _rule("numpy", say, seen, ("numpy_function", "py_function"), wanted=False)
 
 
-def made_by_tensorflow(say: str = "Have TensorFlow make the values.") -> Rule:
+def made_by_tensorflow(say: str | None = None) -> Rule:
     """For a tensor that is made from nothing: it must not be a whole list or array, converted."""
-    return _rule("made", say, "The values were made in NumPy or plain Python, and then converted.")
+    say = _or(say, tr("Have TensorFlow make the values."))
+    seen = tr("The values were made in NumPy or plain Python, and then converted.")
+    return _rule("made", say, seen)
 
 
 def breach(rule: Rule, conduct: Conduct, model: Conduct) -> str | None:
@@ -124,7 +136,9 @@ def breach(rule: Rule, conduct: Conduct, model: Conduct) -> str | None:
     if kind == "gradients" and not _covers(
         conduct.get("from a tape"), model.get("from a tape", [])
     ):
-        return "TensorFlow was asked for a gradient, but not all of your result comes from that."
+        return tr(
+            "TensorFlow was asked for a gradient, but not all of your result comes from that."
+        )
     return None
 
 

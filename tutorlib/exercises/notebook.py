@@ -14,11 +14,11 @@ from tutorlib.exercises.checker import Checker, present
 from tutorlib.exercises.course import PRACTICE_SUFFIX, Course
 from tutorlib.exercises.memory.noting import enter
 from tutorlib.exercises.script import Guess
-from tutorlib.language import ENGLISH, speak
+from tutorlib.language import ENGLISH, phrase, speak, tr
 
 Command = Callable[[str], None]
 
-NO_ERROR = "No error this time"
+NO_ERROR = phrase("No error this time")
 
 _opened: Checker | None = None  # this notebook's lesson
 _guesses_made: dict[str, dict[str, Any]] = defaultdict(dict)  # by lesson
@@ -41,11 +41,12 @@ def _point_to_the_newest_copy(path: Path) -> None:
     with suppress(OSError):  # in a folder that is only for reading, the checks still work
         newest = newest_copy(path).name
         if newest not in (path.name, Path(os.environ.get("JPY_SESSION_NAME", "")).name):
-            advice = (
-                f"The new version is `{newest}`, in this folder, and the answers that you had "
-                "saved were copied into it. Carry on in that notebook, and hand that one in."
+            advice = tr(
+                "The new version is `{file}`, in this folder, and the answers that you had "
+                "saved were copied into it. Carry on in that notebook, and hand that one in.",
+                file=newest,
             )
-            present(cards.box(cards.AMBER, "This assignment has changed", cards.words(advice)))
+            present(cards.box(cards.AMBER, tr("This assignment has changed"), cards.words(advice)))
 
 
 def guess_first(name: str) -> None:
@@ -83,10 +84,10 @@ def expect_error(kind: type[Exception] = Exception) -> Iterator[None]:
         lacks_a_package = isinstance(error, ModuleNotFoundError) and "." not in (error.name or ".")
         if (isinstance(error, NameError) or lacks_a_package) and kind is Exception:
             raise
-        title = f"{type(error).__name__} (raised on purpose)"
+        title = tr("{error} (raised on purpose)", error=type(error).__name__)
         present(cards.box(cards.RED, title, cards.error_text(str(error).strip())))
     else:
-        present(cards.box(cards.GREEN, NO_ERROR))
+        present(cards.box(cards.GREEN, tr(NO_ERROR)))
 
 
 def drill(*topics: str) -> None:

@@ -9,24 +9,31 @@ from tutorlib.exercises import cards
 from tutorlib.exercises.cards import AMBER, BLUE, GREEN, GREY, Card, words
 from tutorlib.exercises.memory.plan import Action, ExerciseRow, LessonRow, Plan, RouteRow, Step
 from tutorlib.exercises.progress import How, Standing
+from tutorlib.language import phrase, sentences, tr
+from tutorlib.language.wrapping import columns
 
 _MARKS = {
-    Standing.MASTERED: ("●", GREEN, "mastered"),
-    Standing.SOLVED: ("✓", GREEN, "solved"),
-    Standing.SHAKY: ("◐", AMBER, "shaky"),
-    Standing.TRIED: ("◎", BLUE, "tried"),
-    Standing.NEW: ("○", GREY, "to do"),
+    Standing.MASTERED: ("●", GREEN, phrase("mastered: {count}")),
+    Standing.SOLVED: ("✓", GREEN, phrase("solved: {count}")),
+    Standing.SHAKY: ("◐", AMBER, phrase("shaky: {count}")),
+    Standing.TRIED: ("◎", BLUE, phrase("tried: {count}")),
+    Standing.NEW: ("○", GREY, phrase("to do: {count}")),
 }
 _SKIPPED = "·"
 _WHY_SHAKY = {
-    How.RETRIED: "right at the second try",
-    How.HINTED: "solved with a hint",
-    How.GUESSED: "found by trying answers",
-    How.REVEALED: "solved after the answer was seen",
+    How.RETRIED: phrase("(right at the second try)"),
+    How.HINTED: phrase("(solved with a hint)"),
+    How.GUESSED: phrase("(found by trying answers)"),
+    How.REVEALED: phrase("(solved after the answer was seen)"),
 }
-_ROUTES = {"short": "The short route, to a trained classifier", "full": "The full route"}
-_BY_REVIEW = "Two right answers in a row on *{topic}*, in `review()`, will make it mastered."
-_BY_REDOING = (
+_ROUTES = {
+    "short": phrase("The short route, to a trained classifier"),
+    "full": phrase("The full route"),
+}
+_BY_REVIEW = phrase(
+    "Two right answers in a row on *{topic}*, in `review()`, will make it mastered."
+)
+_BY_REDOING = phrase(
     "To master it, come back on another day. Replace your answer with `{name} = ...`, run that "
     "cell and the check, and then solve it again with no help."
 )
@@ -42,12 +49,21 @@ def _line(*parts: Card | str) -> Card:
     pieces = [
         Card(cards.inline(p), p.replace("*", "")) if isinstance(p, str) else p for p in parts if p
     ]
-    html = Markup("<div>{}</div>").format(Markup(" ").join(piece.html for piece in pieces))
-    return Card(html, " ".join(piece.text for piece in pieces))
+    html, text = Markup(""), ""
+    for piece in pieces:
+        gap = " " * (len(sentences(text, piece.text)) - len(text + piece.text))
+        html, text = html + gap + piece.html, text + gap + piece.text
+    return Card(Markup("<div>{}</div>").format(html), text)
 
 
 def _duration(minutes: int) -> str:
-    return f"{minutes} minutes" if minutes < 100 else f"{round(minutes / 60)} hours"
+    if minutes < 100:
+        return tr("{minutes} minutes", minutes=minutes)
+    return tr("{hours} hours", hours=round(minutes / 60))
+
+
+def _minutes(lesson: LessonRow) -> str:
+    return tr("{minutes} min", minutes=lesson.minutes) if lesson.minutes else ""
 
 
 def step_line(step: Step, plan: Plan, lead: str = "") -> Card:
@@ -57,20 +73,24 @@ def step_line(step: Step, plan: Plan, lead: str = "") -> Card:
 def _step_parts(step: Step, plan: Plan) -> tuple[Card | str, ...]:
     lesson, exercise = step.lesson, step.exercise
     if step.action is Action.REVIEW:
-        review = _link("Take a five-minute review.", plan.review_link)
-        return review, f"Run `review()` in any lesson. Due now: {_some(plan.due)}"
+        review = _link(tr("Take a five-minute review."), plan.review_link)
+        return review, tr("Run `review()` in any lesson. Due now: {topics}", topics=_some(plan.due))
+    all_solved = tr("You have solved every exercise.")
     if not lesson:
-        return ("You have solved every exercise.",)
-    where = f"lesson {lesson.number} ({lesson.title})"
+        return (all_solved,)
+    where = tr("lesson {number} ({title})", number=lesson.number, title=lesson.title)
     if step.action is Action.REST:
-        return "You have solved every exercise.", _link(f"End with {where}.", lesson.link)
+        return all_solved, _link(tr("End with {lesson}.", lesson=where), lesson.link)
     if not exercise:
-        time = f"It takes about {lesson.minutes} minutes." if lesson.minutes else ""
-        return _link(f"Begin {where}.", lesson.link), time
+        time = tr("It takes about {minutes} minutes.", minutes=lesson.minutes)
+        return _link(
+            tr("Begin {lesson}.", lesson=where), lesson.link
+        ), time if lesson.minutes else ""
     if step.action is Action.REDO:
-        how = _BY_REDOING.format(name=exercise.name)
-        return _link(f"Exercise {exercise.label} is shaky.", exercise.link), how
-    return (_link(f"Go on with exercise {exercise.label} in {where}.", exercise.link),)
+        shaky = tr("Exercise {label} is shaky.", label=exercise.label)
+        return _link(shaky, exercise.link), tr(_BY_REDOING, name=exercise.name)
+    go_on = tr("Go on with exercise {label} in {lesson}.", label=exercise.label, lesson=where)
+    return (_link(go_on, exercise.link),)
 
 
 def _some(titles: list[str]) -> str:
@@ -80,27 +100,34 @@ def _some(titles: list[str]) -> str:
 def _next(plan: Plan) -> Card:
     after = None
     if plan.next_step.action is Action.REVIEW:
-        after = step_line(plan.onward, plan, lead="After that:")
+        after = step_line(plan.onward, plan, lead=tr("After that:"))
     elif plan.next_review and not plan.due:
-        after = words(f"Your next review is due on {plan.next_review}.", quiet=True)
-    return cards.box(BLUE, "➜ Next", step_line(plan.next_step, plan), after)
+        after = words(tr("Your next review is due on {date}.", date=plan.next_review), quiet=True)
+    return cards.box(BLUE, tr("➜ Next"), step_line(plan.next_step, plan), after)
 
 
 def _route(route: RouteRow, plan: Plan) -> Card:
-    title = _ROUTES.get(route.name, route.name)
-    size = f"{title}: {route.lessons} lessons, about {_duration(route.minutes)}."
+    size = tr(
+        "{route}: {lessons} lessons, about {time}.",
+        route=tr(_ROUTES[route.name]) if route.name in _ROUTES else route.name,
+        lessons=route.lessons,
+        time=_duration(route.minutes),
+    )
     if route.name != plan.route:
-        return _line(f'○ {size} In a cell, `course_map("{route.name}")` takes it.')
+        return _line(
+            "○", size, tr('In a cell, `course_map("{route}")` takes it.', route=route.name)
+        )
     if not route.minutes_left and route.minutes:
-        return _line(f"◉ **{size}** You have finished it.")
-    return _line(f"◉ **{size}** You are on it, with about {_duration(route.minutes_left)} to go.")
+        return _line(f"◉ **{size}**", tr("You have finished it."))
+    left = tr("You are on it, with about {time} to go.", time=_duration(route.minutes_left))
+    return _line(f"◉ **{size}**", left)
 
 
 def _shaky_line(exercise: ExerciseRow) -> Card:
     assert exercise.how
     name = _link(f"{exercise.label} {exercise.name}", exercise.link)
-    why = f"({_WHY_SHAKY[exercise.how]})"
-    return _line("◐", name, why, f"➜ review *{exercise.topic}*" if exercise.topic else "➜ redo")
+    remedy = tr("➜ review *{topic}*", topic=exercise.topic) if exercise.topic else tr("➜ redo")
+    return _line("◐", name, tr(_WHY_SHAKY[exercise.how]), remedy)
 
 
 def _shaky(plan: Plan) -> Card | None:
@@ -114,13 +141,13 @@ def _shaky(plan: Plan) -> Card | None:
         return None
     lines = [_shaky_line(exercise) for exercise in shaky]
     if rest := lines[_SHAKY_SHOWN:]:
-        more = cards.folded(f"{len(rest)} more", *rest)
+        more = cards.folded(tr("{count} more", context="shaky exercises", count=len(rest)), *rest)
         lines[_SHAKY_SHOWN:] = [Card(more.html, cards.together(rest).text)]
-    review = "**Review:** two right answers in a row on its topic, in `review()`, master it."
-    redo = f"**Redo:** {_BY_REDOING.format(name='its_name')}"
+    review = tr("**Review:** two right answers in a row on its topic, in `review()`, master it.")
+    redo = tr("**Redo:** {how}", how=tr(_BY_REDOING, name=tr("its_name")))
     return cards.box(
         AMBER,
-        "Shaky: solved, but not yet on your own",
+        tr("Shaky: solved, but not yet on your own"),
         *lines,
         words(review if any(each.topic for each in shaky) else None, quiet=True),
         words(None if all(each.topic for each in shaky) else redo, quiet=True),
@@ -147,19 +174,19 @@ def _solved(lesson: LessonRow) -> int:
 
 def _note(lesson: LessonRow, plan: Plan) -> str:
     if lesson is plan.onward.lesson:
-        return "➜ next"
+        return tr("➜ next")
     if lesson.counted and not lesson.to_do:
-        return "done"
+        return tr("done", context="a lesson on the map")
     if lesson.is_on_route:
         return ""
     is_later = all(each.number < lesson.number for each in plan.lessons if each.is_on_route)
-    return "after your route" if is_later else "not on your route"
+    return tr("after your route") if is_later else tr("not on your route")
 
 
 def _tile(lesson: LessonRow, plan: Plan) -> Markup:
     is_next, is_done = lesson is plan.onward.lesson, lesson.counted and not lesson.to_do
-    count = lesson.counted and f"{_solved(lesson)} of {len(lesson.counted)}"
-    facts = [lesson.number, count, lesson.minutes and f"{lesson.minutes} min"]
+    count = tr("{solved} of {exercises}", solved=_solved(lesson), exercises=len(lesson.counted))
+    facts = [lesson.number, lesson.counted and count, _minutes(lesson)]
     # The whole tile is the link, so that a finger cannot miss it.
     return Markup(
         '<a href="{link}" style="display:inline-block;vertical-align:top;width:172px;'
@@ -181,10 +208,10 @@ def _tile(lesson: LessonRow, plan: Plan) -> Markup:
 
 
 def _text_row(lesson: LessonRow, plan: Plan) -> str:
-    width = max(len(each.title) for each in plan.lessons)
-    time = f"{lesson.minutes} min" if lesson.minutes else ""
+    width = max(columns(each.title) for each in plan.lessons)
+    title, time = lesson.title + " " * (width - columns(lesson.title)), _minutes(lesson)
     count = f"{_solved(lesson):>2}/{len(lesson.counted):<2}" if lesson.counted else ""
-    cells = [lesson.number, lesson.title.ljust(width), time.rjust(7), count.ljust(5)]
+    cells = [lesson.number, title, " " * (7 - columns(time)) + time, count.ljust(5)]
     return "  ".join(["", *cells, _marks(lesson).text, _note(lesson, plan)]).rstrip()
 
 
@@ -197,11 +224,15 @@ def _part(title: str, lessons: list[LessonRow], plan: Plan) -> Card:
 def _summary(plan: Plan) -> Card:
     exercises = [each for lesson in plan.lessons for each in lesson.exercises]
     counts = Counter(each.standing for each in exercises)
-    solved = f"{sum(bool(each.how) for each in exercises)} of {len(exercises)} exercises solved"
+    solved = tr(
+        "{solved} of {exercises} exercises solved",
+        solved=sum(bool(each.how) for each in exercises),
+        exercises=len(exercises),
+    )
     key: list[Card | str] = [Card(Markup("<b>{}</b>").format(solved), solved)]
     for standing, (symbol, colour, label) in _MARKS.items():
         if counts[standing] or standing is not Standing.SOLVED:
-            count = f"{label}: {counts[standing]}"
+            count = tr(label, count=counts[standing])
             html = Markup('<span style="margin-left:12px;white-space:nowrap">{} {}</span>')
             key.append(Card(html.format(_mark(symbol, colour).html, count), f"  {symbol} {count}"))
     return _line(*key)
@@ -218,7 +249,10 @@ def details(plan: Plan) -> Card:
     parts = groupby(plan.lessons, key=lambda lesson: lesson.part)
     body = cards.together([_shaky(plan), *(_part(t, list(rows), plan) for t, rows in parts)])
     # An instructor's lessons share the file, but their titles are not known here.
-    others = "".join(f"\n\n{name}: {count} solved" for name, count in plan.elsewhere.items())
+    others = "".join(
+        "\n\n" + tr("{lesson}: {count} solved", lesson=name, count=count)
+        for name, count in plan.elsewhere.items()
+    )
     html = Markup('<div style="max-width:1010px">{}</div>').format(body.html)
     return Card(html, body.text + others)
 
@@ -229,5 +263,6 @@ def course_map(plan: Plan) -> Card:
 
 def how_to_master(name: str, topic: str | None) -> Card | None:
     """For the card that says that a shaky exercise is correct."""
-    how = _BY_REVIEW.format(topic=topic) if topic else _BY_REDOING.format(name=name)
-    return words(f"◐ The map shows this as shaky, since it took help or another try. {how}", True)
+    how = tr(_BY_REVIEW, topic=topic) if topic else tr(_BY_REDOING, name=name)
+    why = tr("◐ The map shows this as shaky, since it took help or another try.")
+    return words(sentences(why, how), quiet=True)

@@ -4,7 +4,7 @@ A result holds what the answer printed, and one of:
 
     "blank"      there is no answer yet, and why we think so
     "value"      what the answer returned, with "after": what its Variables held afterwards
-    "complaint"  an assertion in the exercise's observer failed
+    "complaint"  an assertion in the exercise's observer failed. Our own is also "in English"
     "error"      the answer raised: its type, message and line
 """
 
@@ -21,8 +21,10 @@ from tutorlib.core.errors import Reason, message_of
 from tutorlib.exercises import source
 from tutorlib.exercises.inputs import build_input
 from tutorlib.exercises.library import isolated, load_tf, on_tensorflow, uses_tensorflow
+from tutorlib.exercises.saying import saying
 from tutorlib.exercises.time_limit import OutOfTime, time_limit
 from tutorlib.exercises.values import Data, encode, tensors_in, to_array, to_python
+from tutorlib.language import phrase, sentences, tr
 
 Question = dict[str, Any]
 Result = dict[str, Any]
@@ -30,7 +32,7 @@ Watcher = Callable[[dict[str, Any]], AbstractContextManager[Any]]  # it is given
 
 MAX_TEXT = 2_000
 OBSERVER_FILE = "<observer"
-FRESH_GRAPH = (
+FRESH_GRAPH = phrase(
     "Each check builds a fresh graph, where the notebook's own tensors and sessions do not work. "
     "Use your function's arguments, and make everything else inside it, even the session."
 )
@@ -40,7 +42,12 @@ _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
 
 class Complaint(Exception):
-    """The answer ran, but did not do as the task asks."""
+    """The answer ran, but did not do as the task asks. Each message is marked with `phrase`."""
+
+    def __init__(self, *messages: str, **values: Any) -> None:
+        sayings = [saying(message, **values) for message in messages]
+        super().__init__(sentences(*(each.said for each in sayings)))
+        self.english = sentences(*(each.english for each in sayings))
 
 
 class _Printed(io.TextIOBase):
@@ -74,9 +81,15 @@ def run_once(
             else:
                 result = {"value": encode(to_python(encode(namespace[question["name"]])))}
     except Complaint as complaint:
-        result = {"complaint": str(complaint)[:MAX_TEXT]}
+        result = {
+            "complaint": str(complaint)[:MAX_TEXT],
+            "in English": complaint.english[:MAX_TEXT],
+        }
     except OutOfTime as stopped:
-        message = f"It was stopped after {seconds:g} seconds. Is there a loop that never ends?"
+        message = tr(
+            "It was stopped after {seconds:g} seconds. Is there a loop that never ends?",
+            seconds=seconds,
+        )
         error = {"type": "TimeoutError", "message": message, "line": _line(stopped, namespace)}
         result = {"error": error, "stopped": True}
     except (Exception, SystemExit) as error:
@@ -93,7 +106,9 @@ def _call(
 ) -> Result:
     answer, real = namespace[question["name"]], uses_tensorflow(namespace)
     if not callable(answer):
-        raise Complaint(f"`{question['name']}` should be a function, as it is in the starter.")
+        raise Complaint(
+            phrase("`{name}` should be a function, as it is in the starter."), name=question["name"]
+        )
     tf, inputs = load_tf(real), given["inputs"]
     notebook_graph = tf.compat.v1.get_default_graph() if question["in_graph"] else None
     with isolated(real, question["in_graph"], given["seed"]), time_limit(seconds):
@@ -110,12 +125,12 @@ def _call(
                 value = answer(*(arguments[p] for p in question["parameters"] if p in arguments))
             variables = {n: arguments[n] for n, d in passed.items() if d["kind"] == "variable"}
         if value is ...:
-            return {"blank": "Your function still returns `...`. Put your answer in its place."}
+            return {"blank": tr("Your function still returns `...`. Put your answer in its place.")}
         if not question["in_graph"]:
             return {"value": encode(value), "after": {n: encode(v) for n, v in variables.items()}}
         graph = _graph_of(value, tf)
         if graph is notebook_graph or _belongs_to(namespace, graph):
-            raise Complaint(f"Your answer is a tensor of another graph. {FRESH_GRAPH}")
+            raise Complaint(phrase("Your answer is a tensor of another graph."), FRESH_GRAPH)
         feeds = {tensor: array for tensor, array in feeds.items() if tensor.graph is graph}
         for name in inputs.keys() - passed.keys():
             feeds[_placeholder(graph, name)] = to_array(inputs[name])
@@ -126,7 +141,7 @@ def _graph_of(value: Any, tf: Any) -> Any:
     """The graph that the answer built in: the default one, or one of its own."""
     graphs = {getattr(tensor, "graph", None) for tensor in tensors_in(value)} - {None}
     if len(graphs) > 1:
-        raise Complaint(f"Your answer has tensors of more than one graph. {FRESH_GRAPH}")
+        raise Complaint(phrase("Your answer has tensors of more than one graph."), FRESH_GRAPH)
     return graphs.pop() if graphs else tf.compat.v1.get_default_graph()
 
 
@@ -141,7 +156,9 @@ def _placeholder(graph: Any, name: str) -> Any:
     for operation in graph.get_operations():
         if operation.name == name and operation.type.startswith("Placeholder"):
             return operation.outputs[0]
-    raise Complaint(f'Your graph has no placeholder to feed with `name="{name}"`.')
+    raise Complaint(
+        phrase('Your graph has no placeholder to feed with `name="{name}"`.'), name=name
+    )
 
 
 def _fetch(tf: Any, graph: Any, value: Any, feeds: dict[Any, Any]) -> dict[int, Any]:

@@ -14,21 +14,22 @@ import numpy as np
 
 from tutorlib import datasets
 from tutorlib.exercises.running import Complaint
+from tutorlib.language import phrase
 
 _LONGEST_SETTING = 50  # a list of rates or of chosen columns is short, and a list of rows is not
 _DEEPEST = 3
 _MARKS_OF_DATA = ("__array__", "trainable_variables", "as_numpy_iterator")
 
-FROM_THE_NOTEBOOK = (
+FROM_THE_NOTEBOOK = phrase(
     "Your function uses `{name}`, which was made elsewhere in the notebook. The check holds out "
     "other rows than you do, so that could be a leak. Work out everything from the arguments, "
     "inside the function."
 )
-FROM_THE_FILE = (
+FROM_THE_FILE = phrase(
     "Your function loads the whole data set, which includes the rows that it is scored on. That "
     "is a leak. Learn only from the arguments."
 )
-DEPENDS_ON_OTHERS = (
+DEPENDS_ON_OTHERS = phrase(
     "The answer for a row changed when we asked again, with fewer other rows. That happens if new "
     "rows are scaled by their own mean and spread, which must come from the training rows. It "
     "also happens if something random, such as dropout, is still switched on."
@@ -68,7 +69,7 @@ def only_its_arguments(answer: Callable[..., Any]) -> Iterator[None]:
     except NameError as error:
         if error.name not in hidden:
             raise
-        raise Complaint(FROM_THE_NOTEBOOK.format(name=error.name)) from None
+        raise Complaint(FROM_THE_NOTEBOOK, name=error.name) from None
     finally:
         notebook.update(hidden)
 
@@ -82,14 +83,18 @@ def answers_for(
     """
     if not callable(predictor):
         raise Complaint(
-            "What came back is no model or function. Return something that the check can call on "
-            "new rows, not predictions or the record that `fit` gives."
+            phrase(
+                "What came back is no model or function. Return something that the check can call "
+                "on new rows, not predictions or the record that `fit` gives."
+            )
         )
     answers = read(predictor(rows.copy()), len(rows))
     if not np.isfinite(answers).all():
         raise Complaint(
-            "Some of its answers are `nan` or `inf`. Look for a division by 0 or a logarithm of 0. "
-            "If there is none, standardise the columns, or try a lower learning rate."
+            phrase(
+                "Some of its answers are `nan` or `inf`. Look for a division by 0 or a logarithm "
+                "of 0. If there is none, standardise the columns, or try a lower learning rate."
+            )
         )
     unusual = np.argsort(rows[:, 0])[: len(rows) // 4]  # their means are unlike those of all
     again = read(predictor(rows[unusual]), len(unusual))

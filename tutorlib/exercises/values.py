@@ -11,12 +11,20 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.language import phrase, tr
+
 Data = dict[str, Any]
 
 ARRAY_KINDS = ("tensor", "variable", "array")
 MAX_NUMBERS = 1_000_000
 MAX_DATASET_ELEMENTS = 2_000
 MAX_DEPTH = 20
+# What a value of the kind "other" may be. The data is compared, so it holds the English.
+OTHERS = FUNCTION, _UNKNOWN_SHAPE, _GRAPH_TENSOR = (
+    phrase("a function"),
+    phrase("a shape of unknown rank"),
+    phrase("a graph tensor, which holds no value"),
+)
 
 
 class TooLargeError(ValueError):
@@ -70,7 +78,7 @@ class _Encoder:
     def spend(self, count: int) -> None:
         self.room -= count
         if self.room < 0:
-            raise TooLargeError(f"the answer holds more than {MAX_NUMBERS:,} values")
+            raise TooLargeError(tr("the answer holds more than {most:,} values", most=MAX_NUMBERS))
 
     def read(self, tensor: Any) -> np.ndarray:
         if id(tensor) in self.fetched:
@@ -83,7 +91,7 @@ class _Encoder:
 
     def encode(self, value: Any, depth: int) -> Data:
         if depth > MAX_DEPTH:
-            raise TooLargeError(f"the answer is nested more than {MAX_DEPTH} deep")
+            raise TooLargeError(tr("the answer is nested more than {most} deep", most=MAX_DEPTH))
         self.spend(1)
         if value is None:
             return {"kind": "none"}
@@ -108,7 +116,7 @@ class _Encoder:
             return self.tensor(value)
         if _has(value, "as_list"):
             if value.rank is None:
-                return {"kind": "other", "value": "a shape of unknown rank"}
+                return {"kind": "other", "value": _UNKNOWN_SHAPE}
             return {"kind": "shape", "items": [self.encode(n, depth + 1) for n in value.as_list()]}
         if isinstance(value, np.dtype) or hasattr(value, "as_numpy_dtype"):
             return {"kind": "dtype", "value": value.name}
@@ -119,8 +127,9 @@ class _Encoder:
             return {"kind": "dataset", "items": [self.encode(e, depth + 1) for e in elements]}
         if _has(value, "run") and hasattr(value, "outputs"):
             return {"kind": "operation", "value": value.type}
-        is_function = callable(value) and hasattr(value, "__name__")
-        name = "function" if is_function else type(value).__name__
+        if callable(value) and hasattr(value, "__name__"):
+            return {"kind": "other", "value": FUNCTION}
+        name = type(value).__name__
         article = "an" if name.lower().startswith(tuple("aeio")) else "a"
         return {"kind": "other", "value": f"{article} {name}"}
 
@@ -128,7 +137,7 @@ class _Encoder:
         try:
             array = self.read(tensor)
         except (AttributeError, NotImplementedError):
-            return {"kind": "other", "value": "a graph tensor, which holds no value"}
+            return {"kind": "other", "value": _GRAPH_TENSOR}
         kind = "variable" if _has(tensor, "assign") else "tensor"
         return self.array(kind, array, str(getattr(tensor.dtype, "name", tensor.dtype)))
 

@@ -27,6 +27,7 @@ class Verdict:
     result: Result = field(default_factory=dict, repr=False)
     clues: Sequence[str] = ()
     is_shortcut: bool = False  # the results are right, and the method is not
+    is_computed: bool = False  # code worked out what was to be predicted
     has_strays: bool = False  # it reads a variable of the notebook's that it should not need
     partial: float = 0  # the share of the points that a wrong answer still earns
     text: str = ""  # a written answer

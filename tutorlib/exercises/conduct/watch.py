@@ -24,6 +24,7 @@ from tutorlib.exercises.conduct.lineage import Lineage
 from tutorlib.exercises.library import load_tf, tensorflow_ops_told_to, uses_tensorflow
 from tutorlib.exercises.running import Question, run_once
 from tutorlib.exercises.values import Data
+from tutorlib.language import ENGLISH, speaking
 
 Tracer = Callable[[FrameType, str, Any], Any]
 
@@ -80,11 +81,14 @@ class Watch:
         return self
 
     def report(self) -> method.Conduct:
+        with speaking(ENGLISH):  # a mistake is known by a digest of these words
+            cause = self._why_none()
         return self._events() | {
             "discarded": self.discarded,
             "complete": self.complete,
             "left TensorFlow": self.lineage.is_broken,
-            "why none": self._why_none(),
+            "why none": cause,
+            "why none, as said": self._why_none(),
         }
 
     def _why_none(self) -> str:

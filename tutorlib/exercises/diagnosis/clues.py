@@ -10,32 +10,34 @@ from tutorlib.exercises.diagnosis.misses import misses
 from tutorlib.exercises.diagnosis.patterns import pattern
 from tutorlib.exercises.diagnosis.relations import relation
 from tutorlib.exercises.running import FRESH_GRAPH, Question
-from tutorlib.exercises.values import Data, leaves
+from tutorlib.exercises.values import FUNCTION, Data, leaves
+from tutorlib.language import all_of, phrase, sentences, tr, trn
+from tutorlib.language.wrapping import unwrapped
 
 _PYTHONS_WORDS = {
-    "multiple values for argument 'axis'": (
+    "multiple values for argument 'axis'": phrase(
         "`axis` was also given by position. Several tensors go in one list: `[a, b]`."
     ),
-    "list indices must be integers or slices, not tuple": (
+    "list indices must be integers or slices, not tuple": phrase(
         "A Python list was indexed as if it were a tensor. Two lists with no comma between them "
         "are read that way too."
     ),
-    "string indices must be integers": (
+    "string indices must be integers": phrase(
         "A piece of text was indexed as if it were a dictionary or a table. Print the value "
         "before the `[`, to see what it holds."
     ),
-    "'dict' object has no attribute 'history'": (
+    "'dict' object has no attribute 'history'": phrase(
         "That value is a dictionary already, so it needs no `.history`. Look up a key in it."
     ),
-    "'int' object has no attribute 'removeprefix'": (
+    "'int' object has no attribute 'removeprefix'": phrase(
         "A number was given in place of a name. The first argument of `EarlyStopping` is "
         "`monitor`, so give the patience by name: `patience=...`."
     ),
-    "expects 1 input(s), but it received 2": (
+    "expects 1 input(s), but it received 2": phrase(
         "If those two are the examples and their labels, `fit` needs them as separate arguments. "
         "A star spreads a pair out: `fit(*pair)`."
     ),
-    "name 'np' is not defined": (
+    "name 'np' is not defined": phrase(
         "NumPy has not been imported. If the exercise allows NumPy, run `import numpy as np`."
     ),
 }
@@ -68,55 +70,69 @@ def _names_astray(first: Case) -> str | None:
     unused, used = _unlike_the_solution(first, "unused"), strays(first)
     if unused and not used:
         used = _unlike_the_solution(first, "notebook functions")
-    ignores = f"never uses its argument{'s' * (len(unused) > 1)} {_listed(unused)}"
+    ignored = all_of(f"`{name}`" for name in unused) if unused else ""
     if not used:
-        return f"Your function {ignores}." if unused else None
-    they = "are not arguments: they come" if len(used) > 1 else "is not an argument: it comes"
-    sentence = f"Your function uses {_listed(used)}, which {they} from elsewhere in the notebook."
-    return f"{sentence} It {ignores}." if unused else sentence
+        return ignored and trn(
+            "Your function never uses its argument {names}.",
+            "Your function never uses its arguments {names}.",
+            len(unused),
+            names=ignored,
+        )
+    uses = trn(
+        "Your function uses {names}, which is not an argument: it comes from elsewhere in the "
+        "notebook.",
+        "Your function uses {names}, which are not arguments: they come from elsewhere in the "
+        "notebook.",
+        len(used),
+        names=all_of(f"`{name}`" for name in used),
+    )
+    ignores = ignored and trn(
+        "It never uses its argument {names}.",
+        "It never uses its arguments {names}.",
+        len(unused),
+        names=ignored,
+    )
+    return sentences(uses, ignores)
 
 
 def _discarded(first: Case) -> str | None:
     if not (line := first.result.get("conduct", {}).get("discarded")):
         return None
-    return (
-        f"Nothing keeps the result of `{line}`. An op makes a new tensor, and leaves its input as "
-        "it was."
+    return tr(
+        "Nothing keeps the result of `{line}`. An op makes a new tensor, and leaves its input as "
+        "it was.",
+        line=line,
     )
-
-
-def _listed(names: Sequence[str]) -> str:
-    *others, last = [f"`{name}`" for name in names] or [""]
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _none(first: Case, shown: Case) -> str | None:
     conduct, result = first.result.get("conduct", {}), shown.result
-    in_error = re.search(r"\bNone(Type)?\b", result.get("error", {}).get("message", ""))
+    in_error = re.search(r"(?a)\bNone(Type)?\b", result.get("error", {}).get("message", ""))
     nothing = {"kind": "none"}
     in_value = "value" in result and nothing in parts(result)
     if conduct.get("why none") and (in_error or in_value or "complaint" in result):
-        return "Your tape gave `None` for a gradient. " + _unwrapped(conduct["why none"])
+        why = _unwrapped(conduct.get("why none, as said", conduct["why none"]))
+        return sentences(tr("Your tape gave `None` for a gradient."), why)
     is_wanted = shown.trial["expected"]["value"] != nothing
     if is_wanted and (in_error or in_value) and not conduct.get("returns", True):
-        return "Your function has no `return`, so it gives `None`; printing is not returning."
+        return tr("Your function has no `return`, so it gives `None`; printing is not returning.")
     return None
 
 
 def _unwrapped(text: str) -> str:
     """Text that was wrapped for a cell's output, with only the breaks of its list kept."""
-    return re.sub(r"\n(?!\s*(\d+\.|-) )\s*", " ", text)
+    return "\n".join(map(unwrapped, re.split(r"\n(?=\s*(?:\d+\.|-) )", text)))
 
 
 def _error(shown: Case) -> str | None:
     error = shown.result.get("error", {})
     if error.get("reason") == Reason.OTHER_GRAPH:
-        return FRESH_GRAPH
+        return tr(FRESH_GRAPH)
     for words, meaning in _PYTHONS_WORDS.items():
         if words in error.get("message", ""):
-            return meaning
+            return tr(meaning)
     if error.get("type") == "NameError":
-        return (
+        return tr(
             "Check the name's spelling, that you have run the cell that defines it, and that "
             "TensorFlow's names start with `tf.`."
         )
@@ -124,8 +140,8 @@ def _error(shown: Case) -> str | None:
 
 
 def _uncalled(shown: Case) -> str | None:
-    if shown.result.get("value") == {"kind": "other", "value": "a function"}:
-        return "A function or method does nothing until you call it, with `()`."
+    if shown.result.get("value") == {"kind": "other", "value": FUNCTION}:
+        return tr("A function or method does nothing until you call it, with `()`.")
     return None
 
 
@@ -140,5 +156,7 @@ def _not_finite(shown: Case) -> str | None:
     if not (found := odd(parts(shown.result))):
         return None
     if any(map(math.isnan, found)):
-        return "`nan` can come from 0 ÷ 0, `inf` ÷ `inf` or the root of a negative number."
-    return "`inf` comes from a division by 0, the log of 0, or a number too large for its dtype."
+        return tr("`nan` can come from 0 ÷ 0, `inf` ÷ `inf` or the root of a negative number.")
+    return tr(
+        "`inf` comes from a division by 0, the log of 0, or a number too large for its dtype."
+    )

@@ -11,7 +11,11 @@ from numpy.typing import ArrayLike
 from tutorlib.exercises.compare import agreement
 from tutorlib.exercises.diagnosis.case import Case, is_numeric
 from tutorlib.exercises.running import Question
+from tutorlib.exercises.saying import Saying, saying
 from tutorlib.exercises.values import to_array
+from tutorlib.language import phrase, sentences, tr
+
+Places = Iterator[tuple[str, np.ndarray]]  # each with its message, not yet filled in
 
 LEAST_INPUTS = 3  # with a wrong number
 LEAST_FOR_A_SIDE = 6  # fewer could easily all be too high, or too low, by chance
@@ -42,7 +46,7 @@ def misses(question: Question, cases: Sequence[Case]) -> str | None:
         ways = chain(_alike(want, got), _out_of_range(attempts), _side(want, got, len(failed)))
         with np.errstate(all="ignore"):
             how = next(ways, None)
-    return " ".join(filter(None, [_where(failed), how])) or None
+    return sentences(_where(failed), how) or None
 
 
 def _attempt(question: Question, case: Case) -> Attempt | None:
@@ -60,22 +64,26 @@ def _attempt(question: Question, case: Case) -> Attempt | None:
 def _one_sided(want: np.ndarray, got: np.ndarray, inputs: int) -> str | None:
     if inputs < LEAST_FOR_A_SIDE or set(got) not in ({0}, {1}):
         return None
-    return f"Every miss was a `{bool(got[0])}` that should be `{bool(want[0])}`, never the reverse."
+    return tr(
+        "Every miss was a `{yours}` that should be `{right}`, never the reverse.",
+        yours=bool(got[0]),
+        right=bool(want[0]),
+    )
 
 
 def _alike(want: np.ndarray, got: np.ndarray) -> Iterator[str]:
     if len(np.unique(want)) < 2 or not np.isfinite([want, got]).all():
         return
     if (got == got[0]).all():
-        yield f"Wherever it was wrong, it gave `{got[0]:.7g}`."
+        yield tr("Wherever it was wrong, it gave `{value:.7g}`.", value=got[0])
     gap = got[0] - want[0]
     if np.allclose(got - want, gap, rtol=1e-4, atol=0):
         if gap > 0:
-            yield f"Wherever it was wrong, it was too high by {gap:.5g}."
+            yield tr("Wherever it was wrong, it was too high by {gap:.5g}.", gap=gap)
         else:
-            yield f"Wherever it was wrong, it was too low by {-gap:.5g}."
+            yield tr("Wherever it was wrong, it was too low by {gap:.5g}.", gap=-gap)
     if (got == -want).all():
-        yield "Wherever it was wrong, only the sign was wrong."
+        yield tr("Wherever it was wrong, only the sign was wrong.")
 
 
 def _out_of_range(attempts: Sequence[Attempt]) -> Iterator[str]:
@@ -86,18 +94,21 @@ def _out_of_range(attempts: Sequence[Attempt]) -> Iterator[str]:
         return
     wrong = got[np.concatenate([attempt.is_wrong for attempt in attempts], axis=None)]
     if want.min() >= 0 > wrong.min():
-        yield "It gave negative numbers, but no right number was negative."
+        yield tr("It gave negative numbers, but no right number was negative.")
     if want.min() >= 0 and want.max() <= 1 < wrong.max():
-        yield "It gave numbers above 1, but every right number was from 0 to 1."
+        yield tr("It gave numbers above 1, but every right number was from 0 to 1.")
     if want.min() < 0 <= got.min() and (want < 0).sum() >= LEAST_FOR_A_SIDE:
-        yield "It never gave a negative number, though some of the right ones are negative."
+        yield tr("It never gave a negative number, though some of the right ones are negative.")
     if len(np.unique(want)) < LEAST_FOR_A_RANGE:
         return
     for name in attempts[0].inputs:
         if all(_all_among(each.want, each.inputs.get(name, [])) for each in attempts) and any(
             not _all_among(each.got[each.is_wrong], each.inputs[name]) for each in attempts
         ):
-            yield f"Every right number was one of those in `{name}`. Some of yours were not."
+            yield tr(
+                "Every right number was one of those in `{name}`. Some of yours were not.",
+                name=name,
+            )
 
 
 def _all_among(numbers: ArrayLike, given: ArrayLike) -> bool:
@@ -108,9 +119,9 @@ def _side(want: np.ndarray, got: np.ndarray, inputs: int) -> Iterator[str]:
     if inputs < LEAST_FOR_A_SIDE:
         return
     if (got > want).all():
-        yield "Wherever it was wrong, it was too high, never too low."
+        yield tr("Wherever it was wrong, it was too high, never too low.")
     if (got < want).all():
-        yield "Wherever it was wrong, it was too low, never too high."
+        yield tr("Wherever it was wrong, it was too low, never too high.")
 
 
 def _where(failed: Sequence[Attempt]) -> str | None:
@@ -126,42 +137,61 @@ def _where(failed: Sequence[Attempt]) -> str | None:
         if sum(not mask.all() for mask, _ in masks) >= LEAST_INPUTS:
             chances[sentence] = math.prod(mask.mean() ** wrong.sum() for mask, wrong in masks)
     best = min(chances, key=chances.__getitem__, default=None)
-    return best if best and chances[best] <= CHANCE else None
+    return best.said if best and chances[best] <= CHANCE else None
 
 
-def _places(attempt: Attempt) -> Iterator[tuple[str, np.ndarray]]:
+def _places(attempt: Attempt) -> Iterator[tuple[Saying, np.ndarray]]:
     """Kinds of place in a result: each as a sentence, and a mask."""
     want = attempt.want
     for name, given in attempt.inputs.items():
         if given.shape == want.shape:
-            yield f"It was wrong only where `{name}` has a `nan`.", np.isnan(given)
-            yield f"It was wrong only where `{name}` is negative.", given < 0
-            if given.dtype != bool:
-                yield f"It was wrong only where `{name}` is 0.", given == 0
+            yield from _filled_in(_elements(given), name=name)
         elif given.ndim == 2 and given.shape[:1] == want.shape:
-            yield from _rows(name, given)
-    yield "It was wrong only where the right number is negative.", want < 0
-    if want.max() > 1:
-        yield "It was wrong only where the right number is 0.", want == 0
-        yield "It was wrong only where the right number is above 1.", want > 1
+            yield from _filled_in(_rows(given), name=name)
+    yield from _filled_in(_right_numbers(want))
     for axis, at in enumerate(np.indices(want.shape)):
-        last = want.shape[axis] - 1
-        yield f"It was wrong only at the first position along axis {axis}.", at == 0
-        yield f"It was wrong only at the last position along axis {axis}.", at == last
-        yield f"It was always right at the first position along axis {axis}.", at != 0
-        yield f"It was always right at the last position along axis {axis}.", at != last
+        yield from _filled_in(_ends(at, last=want.shape[axis] - 1), axis=axis)
 
 
-def _rows(name: str, table: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
+def _filled_in(places: Places, **values: object) -> Iterator[tuple[Saying, np.ndarray]]:
+    return ((saying(message, **values), mask) for message, mask in places)
+
+
+def _elements(given: np.ndarray) -> Places:
+    yield phrase("It was wrong only where `{name}` has a `nan`."), np.isnan(given)
+    yield phrase("It was wrong only where `{name}` is negative."), given < 0
+    if given.dtype != bool:
+        yield phrase("It was wrong only where `{name}` is 0."), given == 0
+
+
+def _right_numbers(want: np.ndarray) -> Places:
+    yield phrase("It was wrong only where the right number is negative."), want < 0
+    if want.max() > 1:
+        yield phrase("It was wrong only where the right number is 0."), want == 0
+        yield phrase("It was wrong only where the right number is above 1."), want > 1
+
+
+def _ends(at: np.ndarray, last: int) -> Places:
+    yield phrase("It was wrong only at the first position along axis {axis}."), at == 0
+    yield phrase("It was wrong only at the last position along axis {axis}."), at == last
+    yield phrase("It was always right at the first position along axis {axis}."), at != 0
+    yield phrase("It was always right at the last position along axis {axis}."), at != last
+
+
+def _rows(table: np.ndarray) -> Places:
     """Kinds of row in an input, where the result has one number for each row."""
 
     def holding(mask: np.ndarray, least: int = 1) -> np.ndarray:
         return np.asarray(mask.sum(axis=1) >= least)
 
     if table.dtype == bool:
-        yield f"It was wrong only for rows of `{name}` that hold a `False`.", holding(~table)
+        yield phrase("It was wrong only for rows of `{name}` that hold a `False`."), holding(~table)
     elif table.size:
-        is_top = table == table.max(axis=1, keepdims=True)
-        yield f"It was wrong only for rows of `{name}` that hold a zero.", holding(table == 0)
-        yield f"It was wrong only for rows of `{name}` with a negative number.", holding(table < 0)
-        yield f"It was wrong only for rows of `{name}` with a tie for largest.", holding(is_top, 2)
+        negative = holding(table < 0)
+        tied = holding(table == table.max(axis=1, keepdims=True), 2)
+        yield (
+            phrase("It was wrong only for rows of `{name}` that hold a zero."),
+            holding(table == 0),
+        )
+        yield phrase("It was wrong only for rows of `{name}` with a negative number."), negative
+        yield phrase("It was wrong only for rows of `{name}` with a tie for largest."), tied

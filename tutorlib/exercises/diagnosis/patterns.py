@@ -7,9 +7,11 @@ from operator import itemgetter
 import numpy as np
 
 from tutorlib.exercises.diagnosis.case import Case
+from tutorlib.exercises.saying import Saying, saying
 from tutorlib.exercises.values import Data, leaves
+from tutorlib.language import phrase, sentences, tr
 
-Fact = tuple[int, str]  # whether it is an edge or some particular value, and its words
+Fact = tuple[int, Saying]  # whether it is an edge or some particular value, and its words
 
 # Any few inputs have something in common. A pattern is told only if chance would seldom make it.
 CHANCE = 0.004
@@ -23,79 +25,98 @@ def pattern(cases: Sequence[Case]) -> str | None:
     wrong = [case.inputs for case in cases if case.problem]
     if not right:
         return None
-    count = f"It was right on {len(right)} of the {len(cases)} inputs tried"
+    count = tr(
+        "It was right on {right} of the {tried} inputs tried.", right=len(right), tried=len(cases)
+    )
+
+    def just_those(fact: Saying) -> str:
+        return tr(
+            "It was right on {right} of the {tried} inputs tried: just those in which {fact}.",
+            right=len(right),
+            tried=len(cases),
+            fact=fact.said,
+        )
+
+    def in_the_others(fact: Saying) -> str:
+        return sentences(count, tr("In all of the others, {fact}.", fact=fact.said))
+
     arrangements = math.comb(len(cases), len(wrong))
     if 1 / arrangements > CHANCE:
-        return f"{count}."
+        return count
     passed, failed = ([set(_facts(inputs)) for inputs in side] for side in (right, wrong))
     # For each edge that all the failures are at, how many of the others are at it too.
     edges = sorted(words for kind, words in set.intersection(*failed) if kind == _EDGE)
     also = {words: sum((_EDGE, words) in facts for facts in passed) for words in edges}
     edge = min(edges, key=also.__getitem__, default=None)
     if edge and not also[edge]:
-        return f"{count}. In all of the others, {edge}."
+        return in_the_others(edge)
     if len(wrong) < LEAST_FAILURES:
-        return f"{count}."
+        return count
     if only_passed := set.intersection(*passed) - set.union(*failed):
-        return f"{count}: just those in which {max(sorted(only_passed), key=itemgetter(0))[1]}."
+        return just_those(max(sorted(only_passed), key=itemgetter(0))[1])
     if limit := next(_limits(right, wrong), None):
-        return f"{count}: just those in which {limit}."
+        return just_those(limit)
     if edge and math.comb(also[edge] + len(wrong), len(wrong)) / arrangements <= CHANCE / 2:
-        return f"{count}. In all of the others, {edge}."
-    return f"{count}."
+        return in_the_others(edge)
+    return count
 
 
-def _limits(right: list[dict[str, Data]], wrong: list[dict[str, Data]]) -> Iterator[str]:
+def _limits(right: list[dict[str, Data]], wrong: list[dict[str, Data]]) -> Iterator[Saying]:
     """Each amount that is smaller in every right input than in any wrong one."""
     passed, failed = ([dict(_amounts(inputs)) for inputs in side] for side in (right, wrong))
     for name in passed[0]:
         if all(name in amounts for amounts in passed + failed):
             good, bad = ([amounts[name] for amounts in side] for side in (passed, failed))
             if max(good) < min(bad):
-                yield f"{name} is below {min(bad):g}"
+                yield saying(phrase("{amount} is below {limit:g}"), amount=name, limit=min(bad))
 
 
-def _amounts(inputs: dict[str, Data]) -> Iterator[tuple[str, float]]:
+def _amounts(inputs: dict[str, Data]) -> Iterator[tuple[Saying, float]]:
     for name, data in inputs.items():
         axes, values = _axes(name, data), _numbers(data)
-        yield f"the rank of `{name}`", len(axes)
-        yield from ((f"the number of entries {axis}", length) for axis, length in axes)
+        yield saying(phrase("the rank of `{name}`"), name=name), len(axes)
+        yield from axes
         if values.size and not axes:
-            yield f"`{name}`", values[0]
+            yield saying(phrase("`{argument}`"), argument=name), values[0]
         elif values.size:  # among small numbers, any boundary would be a coincidence
-            yield f"the largest number in `{name}`", max(values.max(), LARGE)
+            largest = saying(phrase("the largest number in `{name}`"), name=name)
+            yield largest, max(values.max(), LARGE)
 
 
 def _facts(inputs: dict[str, Data]) -> Iterator[Fact]:
     for name, data in inputs.items():
         axes, values = _axes(name, data), _numbers(data)
-        for axis, length in axes:
-            yield _EDGE if length <= 1 else _PARTICULAR, f"the number of entries {axis} is {length}"
+        for entries, length in axes:
+            fact = saying(phrase("{entries} is {length}"), entries=entries, length=length)
+            yield _EDGE if length <= 1 else _PARTICULAR, fact
         if "shape" in data and data["kind"] != "number":
-            yield _RANK, f"`{name}` has rank {len(axes)}"
+            yield _RANK, saying(phrase("`{name}` has rank {rank}"), name=name, rank=len(axes))
         if len(axes) == 2 and axes[0][1] == axes[1][1]:
-            yield _EDGE, f"`{name}` is square"
+            yield _EDGE, saying(phrase("`{name}` is square"), name=name)
         if values.size and not axes:
-            yield _PARTICULAR, f"`{name}` is {values[0]:g}"
+            yield _PARTICULAR, saying(phrase("`{name}` is {value:g}"), name=name, value=values[0])
         _, counts = np.unique(values, return_counts=True, equal_nan=False)
         edges = {
-            "a negative number": (values < 0).any(),
-            "a zero": (values == 0).any(),
-            "a number with a fraction": (values[np.isfinite(values)] % 1 != 0).any(),
-            "some value more than once": (counts > 1).any(),
-            "some value three times or more": (counts > 2).any(),
-            "a `False`": data.get("dtype") == "bool" and not all(data["values"]),
-            "a `nan`": np.isnan(values).any(),
+            phrase("a negative number"): (values < 0).any(),
+            phrase("a zero"): (values == 0).any(),
+            phrase("a number with a fraction"): (values[np.isfinite(values)] % 1 != 0).any(),
+            phrase("some value more than once"): (counts > 1).any(),
+            phrase("some value three times or more"): (counts > 2).any(),
+            phrase("a `False`"): data.get("dtype") == "bool" and not all(data["values"]),
+            phrase("a `nan`"): np.isnan(values).any(),
         }
-        verb = "holds" if axes else "is"
-        yield from ((_EDGE, f"`{name}` {verb} {edge}") for edge, holds in edges.items() if holds)
+        has = phrase("`{name}` holds {edge}") if axes else phrase("`{name}` is {edge}")
+        for edge in filter(edges.get, edges):
+            yield _EDGE, saying(has, name=name, edge=saying(edge))
 
 
-def _axes(name: str, data: Data) -> list[tuple[str, int]]:
+def _axes(name: str, data: Data) -> list[tuple[Saying, int]]:
     shape = data.get("shape", [len(data["items"])] if "items" in data else [])
     if len(shape) == 1:
-        return [(f"in `{name}`", shape[0])]
-    return [(f"along axis {axis} of `{name}`", length) for axis, length in enumerate(shape)]
+        entries = phrase("the number of entries in `{name}`")
+    else:
+        entries = phrase("the number of entries along axis {axis} of `{name}`")
+    return [(saying(entries, axis=axis, name=name), length) for axis, length in enumerate(shape)]
 
 
 def _numbers(data: Data) -> np.ndarray:

@@ -68,7 +68,12 @@ def alike(question: Question, known: Result, result: Result) -> bool:
         return "error" in result and _gist(known["error"]) == _gist(result["error"])
     if "value" in known:
         return "value" in result and not problem(question, known, result)
-    return known.get("complaint", "") == result.get("complaint")
+    return _complaint(known, "") == _complaint(result, None)
+
+
+def _complaint(result: Result, absent: str | None) -> str | None:
+    """Ours are compared in English. An observer's are in the language of its own text."""
+    return result.get("in English", result.get("complaint", absent))
 
 
 def _gist(error: dict[str, str]) -> tuple[str, str]:

@@ -15,6 +15,7 @@ from tutorlib.exercises.drills.answers import EXAMPLES, Form, Kind
 from tutorlib.exercises.guessing import cards
 from tutorlib.exercises.guessing.holding import Held
 from tutorlib.exercises.script import Guess, Option
+from tutorlib.language import tr
 from tutorlib.views.parse import InputError
 
 NO_IDEA = object()
@@ -52,7 +53,7 @@ class Asking:
             self.held.release()
         elif not self._is_as_written():
             self.held.release()
-            present(words(cards.DIFFERS, quiet=True))
+            present(words(tr(cards.DIFFERS), quiet=True))
         elif self.guess.name in self.made:
             present(self.settled())
         else:
@@ -74,7 +75,7 @@ class Asking:
     def settled(self) -> Card:
         given, card = self.made[self.guess.name], partial(cards.settled, self.guess, self.held)
         if given is NO_IDEA:
-            return card(BLUE, "Here is what happens")
+            return card(BLUE, tr("Here is what happens"))
         if isinstance(given, Option):
             said, is_right, reply = inline(given.text), given.is_right, given.reply
             answer = inline(next(option.text for option in self.guess.options if option.is_right))
@@ -82,8 +83,9 @@ class Asking:
             said, answer = escape(self.form.write(given)), escape(self.form.write(self.answer))
             is_right, reply = self.form.agree(given, self.answer), ""
         if is_right:
-            return card(GREEN, inline("✓ You guessed right: {}").format(said), reply)
-        return card(AMBER, inline("You guessed: {} · The answer: {}").format(said, answer), reply)
+            return card(GREEN, inline(tr("✓ You guessed right: {guess}")).format(guess=said), reply)
+        title = inline(tr("You guessed: {guess} · The answer: {answer}"))
+        return card(AMBER, title.format(guess=said, answer=answer), reply)
 
     def _panel(self) -> Any:
         import ipywidgets
@@ -100,7 +102,7 @@ class Asking:
             try:
                 settle(self.form.read(field.value))
             except InputError as error:
-                trouble.value = box(GREY, "That could not be read", words(str(error))).html
+                trouble.value = box(GREY, tr("That could not be read"), words(str(error))).html
 
         if self.guess.options:
             controls.children = [
@@ -108,9 +110,13 @@ class Asking:
                 for option in self.guess.options
             ]
         else:
-            field = answer_box("Your guess", read)
-            field.placeholder = f"such as {EXAMPLES[self.form.kind]}"
-            give_up = _button("No idea", partial(settle, NO_IDEA))
-            controls.children = [field, _button("Guess", read, "primary"), give_up]
+            field = answer_box(tr("Your guess"), read)
+            field.placeholder = tr("such as {example}", example=EXAMPLES[self.form.kind])
+            give_up = _button(tr("No idea"), partial(settle, NO_IDEA))
+            controls.children = [
+                field,
+                _button(tr("Guess", context="the button that sends a guess"), read, "primary"),
+                give_up,
+            ]
         style = ipywidgets.HTML(_LABELS_WRAP, layout={"display": "none"})
         return ipywidgets.VBox([style, shown, controls, trouble]).add_class("tl-guess")

@@ -12,9 +12,13 @@ from tutorlib.exercises.cards import Card, box, words
 from tutorlib.exercises.guessing.holding import Bundle, Held
 from tutorlib.exercises.outputs import CELL_FILE
 from tutorlib.exercises.script import Guess
+from tutorlib.language import phrase, tr
+from tutorlib.language.emphasis import with_emphasis_mended
 
-TITLE = "Guess first"
-DIFFERS = "This cell, or something that it uses, is not as the lesson has it, so there is no guess."
+TITLE = phrase("Guess first")
+DIFFERS = phrase(
+    "This cell, or something that it uses, is not as the lesson has it, so there is no guess."
+)
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 
@@ -27,7 +31,7 @@ def _markdown() -> Any:
 
 
 def _prose(text: str) -> Card:
-    html = Markup(_markdown().render(text)).replace(
+    html = Markup(_markdown().render(with_emphasis_mended(text))).replace(
         Markup("<p>"), Markup('<p style="margin:6px 0">')
     )
     return Card(html, text)
@@ -51,7 +55,7 @@ def result(held: Held) -> Card:
 
 
 def question(guess: Guess) -> Card:
-    return box(cards.BLUE, TITLE, _prose(guess.question))
+    return box(cards.BLUE, tr(TITLE), _prose(guess.question))
 
 
 def settled(guess: Guess, held: Held, colour: str, verdict: str, reply: str = "") -> Card:
@@ -63,7 +67,7 @@ def still(guess: Guess, held: Held) -> Card:
     """The result is folded away on the page, but is in the plain text, which nbval compares."""
     options = "\n".join(f"- {option.text}" for option in guess.options)
     asked = _prose(f"{guess.question}\n\n{options}")
-    invitation = words("Run this cell to make your guess.", quiet=True)
-    answer = cards.folded("The result, and why", result(held), _prose(guess.explanation))
-    card = box(cards.BLUE, TITLE, asked, invitation, answer)
-    return Card(card.html, f"<{TITLE}>\n{result(held).text}")
+    invitation = words(tr("Run this cell to make your guess."), quiet=True)
+    answer = cards.folded(tr("The result, and why"), result(held), _prose(guess.explanation))
+    card = box(cards.BLUE, tr(TITLE), asked, invitation, answer)
+    return Card(card.html, f"<{tr(TITLE)}>\n{result(held).text}")

@@ -6,7 +6,6 @@ from tutorlib.exercises import progress
 from tutorlib.exercises.cards import Card
 from tutorlib.exercises.check_mode import mode
 from tutorlib.exercises.course import Course
-from tutorlib.exercises.judge import NOT_A_PREDICTION
 from tutorlib.exercises.memory.noting import keep, topic_of
 from tutorlib.exercises.progress import Fact, History, Progress, Standing, clock
 from tutorlib.exercises.progress.facts import wrong_pick
@@ -27,7 +26,7 @@ def _facts_of(question: Question, verdict: Verdict, is_set: bool) -> list[str]:
     can_be_wrong = "parameters" in question or question["kind"] in ("choice", "predict")
     if not can_be_wrong or question.get("secret"):
         return [Fact.TRIED]
-    if verdict.reason == NOT_A_PREDICTION:
+    if verdict.is_computed:
         return [Fact.ANSWER]
     if "parameters" in question:
         never_ran = verdict.outcome is Outcome.CRASHED and not verdict.trial

@@ -9,6 +9,7 @@ from tutorlib.exercises.check_mode import mode
 from tutorlib.exercises.course import Course, Lesson
 from tutorlib.exercises.drills.topics import TOPICS, Topic
 from tutorlib.exercises.progress import History, Progress, clock
+from tutorlib.language import tr
 
 
 class Place(NamedTuple):
@@ -37,7 +38,7 @@ def keep(news: Progress, folder: Path | None = None) -> cards.Card | None:
     trouble = None if mode() else progress.save(folder or here().folder, news)
     if not trouble:
         return None
-    return cards.box(cards.AMBER, "Your progress was not saved", cards.words(trouble))
+    return cards.box(cards.AMBER, tr("Your progress was not saved"), cards.words(trouble))
 
 
 def remember(topic: str, result: str) -> cards.Card | None:

@@ -10,8 +10,9 @@ from tutorlib.exercises import cards, overview
 from tutorlib.exercises.memory.noting import keep, recorded
 from tutorlib.exercises.memory.plan import Plan, choose_route, make_plan
 from tutorlib.exercises.progress import clock
+from tutorlib.language import phrase, tr
 
-_LABELS = {"short": "Take the short route", "full": "Take the full route"}
+_LABELS = {"short": phrase("Take the short route"), "full": phrase("Take the full route")}
 
 
 class MapWithButtons:
@@ -31,7 +32,8 @@ class MapWithButtons:
 
     def _label(self, plan: Plan) -> None:
         for name, button in self.buttons.items():
-            button.description = ("◉ " if name == plan.route else "○ ") + _LABELS.get(name, name)
+            label = tr(_LABELS[name]) if name in _LABELS else name
+            button.description = ("◉ " if name == plan.route else "○ ") + label
 
     def _choose(self, route: str, _button: Any) -> None:
         trouble = keep(choose_route(recorded(), route, clock.now()))

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from tutorlib.exercises.keeping.files import OURS, write_whole
 from tutorlib.exercises.progress.contents import NewerFormatError, Progress, encode, parse
+from tutorlib.language import tr
 
 FILE_NAME = "tutorlib-progress.json"
 _SLIPS = f"{OURS}/progress"
@@ -51,9 +52,12 @@ def trouble(folder: Path) -> str | None:
     except FileNotFoundError:
         pass
     except NewerFormatError:
-        return f"{path} was written by a later tutorlib: upgrade yours to read it."
+        return tr("{path} was written by a later tutorlib: upgrade yours to read it.", path=path)
     except (OSError, ValueError):
-        return f"{path} cannot be read. Run your notebooks again and the checks will rebuild it."
+        return tr(
+            "{path} cannot be read. Run your notebooks again and the checks will rebuild it.",
+            path=path,
+        )
     return None
 
 
@@ -66,9 +70,9 @@ def save(folder: Path, news: Progress) -> str | None:
     try:
         write_whole(folder / _SLIPS / f"{uuid.uuid4().hex}.json", encode(progress))
     except OSError as error:
-        return (
-            f"Results cannot be saved in this folder: {error.strerror or error}. "
-            "Put that right, and then try again."
+        return tr(
+            "Results cannot be saved in this folder: {reason}. Put that right, and then try again.",
+            reason=error.strerror or error,
         )
     for slip in records.keys() - {copy}:
         with suppress(OSError):
