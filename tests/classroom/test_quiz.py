@@ -211,6 +211,7 @@ def test_neither_the_release_nor_its_check_gives_an_answer_away(course, check):
         "wording",
         "code",
         "form",
+        "translations",
     }
     assert release["trials"][0]["expected"] == {}
     assert not list(Path().rglob("*.quiz.json"))

@@ -12,6 +12,7 @@ from tutorlib.exercises.drills.topics import named
 from tutorlib.exercises.quizzes.papers import paper, paper_code
 from tutorlib.exercises.running import Question
 from tutorlib.exercises.source import Place
+from tutorlib.language import tr
 
 if TYPE_CHECKING:
     from tutorlib.exercises.quizzes.bank import Bank
@@ -39,8 +40,10 @@ class Quiz(Exercise):
         from tutorlib.exercises.quizzes import bank
 
         if self.file.exists():
-            return bank.read(self.file, self.topics)
-        return bank.draw(self.name, self.topics)
+            english = bank.read(self.file, self.topics)
+        else:
+            english = bank.draw(self.name, self.topics)
+        return bank.with_translations(english, self.name, self.topics)
 
     def keep(self) -> None:
         """Fix the questions for good, before any student sees them."""
@@ -65,14 +68,14 @@ class Quiz(Exercise):
         return "\n".join([f"{self.name} = {{", *lines, "}"])
 
     def starter_code(self) -> str:
-        advice = "# Type your student ID. Run this cell, and then the next one."
+        advice = tr("# Type your student ID. Run this cell, and then the next one.")
         return f"{advice}\n{self.cell('', [''] * len(self.topics))}"
 
     def solution_code(self) -> str:
         return self.cell("example", self.right_answers("example"))
 
     def task(self) -> str:
-        how = (
+        how = tr(
             "Your questions are your own, and they depend on your student ID. The check below "
             "shows them, and you type your answers in the next cell."
         )

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
@@ -9,6 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.exercises.drills.typed_words import in_english
+from tutorlib.language import listed, tr
 from tutorlib.views import parse
 from tutorlib.views.parse.syntax import pythonic
 
@@ -45,7 +48,7 @@ class Form:
 
     kind: Kind
     may_fail: bool = False
-    options: dict[str, str] = field(default_factory=dict)  # each answer, and its button's label
+    options: dict[str, str] = field(default_factory=dict)  # each answer, and its English label
     places: int | None = None  # the decimal places that are enough, if the answer may be rounded
 
     def of(self, result: Any) -> Any:
@@ -63,10 +66,28 @@ class Form:
                 return [option for option in self.options if option in result]
         return str(result)
 
+    def label(self, option: str) -> str:
+        """What an option's button says. One that is its own label is a name in the code."""
+        return option if self.options[option] == option else tr(self.options[option])
+
     def read(self, typed: str) -> Any:
-        """What the learner typed, as an answer. It is parsed, never run."""
-        typed = unicodedata.normalize("NFKC", pythonic(typed))
-        word = typed.strip(" \"'`")
+        """What the learner typed, as an answer. It is parsed, never run.
+
+        The language being spoken makes no difference, so a quiz is marked alike in all of them.
+        """
+        if self.kind is Kind.TEXT:  # a Chinese keyboard gives these for the keys / and _
+            typed = typed.replace("、", "/").replace("——", "_")
+        word = _plain(_plain(typed))  # again, for what was inside quotes
+        try:
+            return self._read(word)
+        except parse.InputError:
+            labels = [label for option, label in self.options.items() if label != option]
+            for english in in_english(word, labels):
+                with suppress(parse.InputError):
+                    return self._read(english)
+            raise
+
+    def _read(self, word: str) -> Any:
         if self.kind is not Kind.TEXT:
             word = LABEL.sub("", word).rstrip(".!。")
         if SAYS_IT_FAILS.fullmatch(word) and self.kind is not Kind.SOME:
@@ -76,12 +97,14 @@ class Form:
         if self.kind in (Kind.RANK, Kind.NUMBER) and word.lower() in DIGITS:
             word = str(DIGITS.index(word.lower()))
         if not word:
-            raise parse.InputError(f"Type an answer first, such as `{EXAMPLES[self.kind]}`.")
+            raise parse.InputError(
+                tr("Type an answer first, such as `{example}`.", example=EXAMPLES[self.kind])
+            )
         match self.kind:
             case Kind.RANK if re.fullmatch(r"[0-9]{1,9}(\.0*)?", word):
                 return int(float(word))
             case Kind.RANK:
-                raise parse.InputError("A rank is one whole number, such as `2`.")
+                raise parse.InputError(tr("A rank is one whole number, such as `2`."))
             case Kind.SHAPE:
                 return _shape(word)
             case Kind.DTYPE:
@@ -95,18 +118,22 @@ class Form:
     def _chosen(self, typed: str) -> str | list[str]:
         known = {name.lower(): key for key, label in self.options.items() for name in (key, label)}
         named = set(re.findall(r"\w+", typed.lower())) - {"and"}
-        choices = ", ".join(f"`{option}`" for option in self.options)
+        choices = listed(f"`{self._to_type(option)}`" for option in self.options)
         if self.kind is Kind.ONE:
             if digit := re.fullmatch(r"([0-9])(\.0*)?", typed):
                 typed = typed if typed in known else DIGITS[int(digit[1])]
             if typed.lower() not in known:
-                raise parse.InputError(f"Choose one of these: {choices}.")
+                raise parse.InputError(tr("Choose one of these: {choices}.", choices=choices))
             return known[typed.lower()]
         if re.fullmatch("".join(f"(?:{re.escape(key)})?" for key in self.options), typed.lower()):
             named = {key for key in self.options if key in typed.lower()}  # run together: "acd"
         if not named or not named <= known.keys():
-            raise parse.InputError(f"Choose one or more of these: {choices}.")
+            raise parse.InputError(tr("Choose one or more of these: {choices}.", choices=choices))
         return [option for option in self.options if option.lower() in named]
+
+    def _to_type(self, option: str) -> str:
+        """An option is an English word, so a translated label takes its place."""
+        return option if self.label(option) == self.options[option] else self.label(option)
 
     def agree(self, given: Any, answer: Any) -> bool:
         if self.kind not in (Kind.NUMBER, Kind.NUMBERS) or FAILS in (given, answer):
@@ -125,6 +152,8 @@ class Form:
                 return str(tuple(answer))
             case Kind.NUMBER | Kind.NUMBERS:
                 return figures(answer)
+            case Kind.ONE:
+                return self._to_type(answer)
             case Kind.SOME:
                 return ", ".join(answer)
         return str(answer)
@@ -135,6 +164,10 @@ def figures(value: Any) -> str:
     if np.ndim(value):
         return f"[{', '.join(map(figures, value))}]"
     return np.format_float_positional(round(float(value), 5) + 0.0, trim="-")
+
+
+def _plain(typed: str) -> str:
+    return unicodedata.normalize("NFKC", pythonic(typed)).strip(" \"'`")
 
 
 def _shape(typed: str) -> list[int | None]:
@@ -151,13 +184,13 @@ def _dtype(typed: str) -> str:
     try:
         return tf.as_dtype(re.sub(r"^(tf|np)\.| ", "", typed.lower())).name
     except TypeError:
-        raise parse.InputError("Type the name of a dtype, such as `int16`.") from None
+        raise parse.InputError(tr("Type the name of a dtype, such as `int16`.")) from None
 
 
 def _without_fractions(typed: str) -> str:
     def divided(found: re.Match[str]) -> str:
         if not Fraction(found[2]):
-            raise parse.InputError("A fraction cannot have 0 underneath.")
+            raise parse.InputError(tr("A fraction cannot have 0 underneath."))
         return repr(float(Fraction(found[1]) / Fraction(found[2])))
 
     digits = r"(\d{1,12}(?:\.\d{1,12})?)"
@@ -169,9 +202,11 @@ def _finite(value: Any) -> Any:
     try:
         numbers = np.asarray(value, float)
     except (ValueError, TypeError, OverflowError):
-        raise parse.InputError("Type ordinary numbers, with the same count in each row.") from None
+        raise parse.InputError(
+            tr("Type ordinary numbers, with the same count in each row.")
+        ) from None
     if not np.isfinite(numbers).all():
-        raise parse.InputError("Type ordinary numbers, such as `3` or `-0.5`.")
+        raise parse.InputError(tr("Type ordinary numbers, such as `3` or `-0.5`."))
     return numbers.tolist()
 
 

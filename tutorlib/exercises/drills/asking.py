@@ -10,6 +10,7 @@ from tutorlib.exercises.cards import Card, box, words
 from tutorlib.exercises.drills import replies
 from tutorlib.exercises.drills.question import Question
 from tutorlib.exercises.drills.topics import Topic
+from tutorlib.language import tr
 from tutorlib.views.parse import InputError
 from tutorlib.views.shell.live import HOW_TO_WAKE
 
@@ -56,7 +57,7 @@ class Round:
         try:
             given = self.question.form.read(typed)
         except InputError as error:
-            self.reply = box(cards.GREY, "That could not be read", words(str(error)))
+            self.reply = box(cards.GREY, tr("That could not be read"), words(str(error)))
             return False
         self._settle(self.question, given)
         return True
@@ -81,14 +82,16 @@ class Round:
         answered = len(self.results)
         heading = [self.title]
         if self.question and self.total:
-            heading.append(f"question {answered + 1} of {self.total}")
+            heading.append(
+                tr("question {number} of {total}", number=answered + 1, total=self.total)
+            )
         if answered:
-            heading.append(f"{self.right} of {answered} right")
+            heading.append(tr("{right} of {answered} right", right=self.right, answered=answered))
         if not self.question:
             return box(cards.BLUE, " · ".join(heading), self._closing())
         misses = [at for at, (_, result) in enumerate(self.results, 1) if result != Result.RIGHT]
         if (streak := answered - max(misses, default=0)) > 1 and not self.total:
-            heading.append(f"{streak} in a row")
+            heading.append(tr("{streak} in a row", streak=streak))
         asked = replies.asked(self.question.wording, self.question.shown, self.question.form)
         return box(cards.BLUE, " · ".join(heading), asked)
 
@@ -99,7 +102,9 @@ class Round:
 
     def view(self, *still: Card | None) -> cards.Live:
         """The live round. `still` is stored with a lesson, so it must be the same on every run."""
-        invitation = words(f"To get the questions, {HOW_TO_WAKE}", quiet=True)
+        invitation = words(
+            tr("To get the questions, {how_to_wake}", how_to_wake=tr(HOW_TO_WAKE)), quiet=True
+        )
         card = box(cards.BLUE, self.title, *still, invitation)
         return cards.Live(self.panel().root, Card(card.html, f"<{self.title}>"))
 

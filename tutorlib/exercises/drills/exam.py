@@ -12,6 +12,7 @@ from tutorlib.exercises.drills.asking import Result, Round
 from tutorlib.exercises.drills.replies import lesson_link
 from tutorlib.exercises.drills.topics import TOPICS
 from tutorlib.exercises.memory import remember
+from tutorlib.language import tr
 from tutorlib.views import draw
 
 LENGTH = 25  # about: every topic gets the same number of questions
@@ -26,7 +27,7 @@ def exam(route: str, rng: Random) -> Round:
     turns = range(max(1, round(LENGTH / len(topics))))
     order = [topic for _ in turns for topic in rng.sample(topics, len(topics))]
     sitting: Round = Round(
-        "The final",
+        tr("The final"),
         (topic.question(rng) for topic in order),
         remember,
         total=len(order),
@@ -50,19 +51,29 @@ def _scores(course: Course, results: list[tuple[str, Result]]) -> Card:
                 )
                 for is_right in part
             ]
-            rows.append([title, f"{sum(part)} of {len(part)}", draw.row(*cells, gap=3)])
-            lines.append(f"{title}: {sum(part)} of {len(part)}")
+            score = tr("{right} of {total}", context="a score", right=sum(part), total=len(part))
+            rows.append([title, score, draw.row(*cells, gap=3)])
+            lines.append(
+                tr(
+                    "{part}: {score}",
+                    context="a part of the course and its score",
+                    part=title,
+                    score=score,
+                )
+            )
     text = "\n".join(lines)
     chart = Card(
         Markup(draw.Picture(draw.grid(rows, row_gap=6, align="start"), alt=text).img()), text
     )
-    again = words("Run the cell again for a new set of questions.", quiet=True)
+    again = words(tr("Run the cell again for a new set of questions."), quiet=True)
     if not (missed := sorted({number for number, is_right in marks if not is_right})):
-        return cards.together([chart, words("Every answer was right."), again])
+        return cards.together([chart, words(tr("Every answer was right.")), again])
     links = [lesson_link(course.lesson(number)) for number in missed]
-    return cards.together([chart, words("**Lessons to look at again:**"), *links, again])
+    return cards.together([chart, words(tr("**Lessons to look at again:**")), *links, again])
 
 
 def final_view(route: str) -> cards.Live:
     sitting = exam(route, Random())
-    return sitting.view(words(f"{sitting.total} mixed questions, and then a score for each part."))
+    return sitting.view(
+        words(tr("{total} mixed questions, and then a score for each part.", total=sitting.total))
+    )

@@ -9,6 +9,7 @@ from tutorlib.exercises.answer_controls import answer_box, button
 from tutorlib.exercises.cards import Card
 from tutorlib.exercises.drills.answers import EXAMPLES, FAILS, Kind
 from tutorlib.exercises.drills.question import Question
+from tutorlib.language import tr
 
 _TOUCH = {"width": "auto", "min_width": "64px", "height": "36px"}
 _MOST_OPTIONS = 8
@@ -44,11 +45,11 @@ class Panel:
     def __init__(self, round: Asking) -> None:
         self.round = round
         self.asked, self.reply = ipywidgets.HTML(), ipywidgets.HTML()
-        self.field = answer_box("Answer", lambda: self._submit(self.field.value))
+        self.field = answer_box(tr("Answer"), lambda: self._submit(self.field.value))
         self.options = [_button("", partial(self._tap, at)) for at in range(_MOST_OPTIONS)]
-        self.check = _button("Check", self._check, "primary")
-        self.fails = _button("It fails", partial(self._submit, FAILS))
-        self.give_up = _button("Show me", self._give_up)
+        self.check = _button(tr("Check"), self._check, "primary")
+        self.fails = _button(tr("It fails"), partial(self._submit, FAILS))
+        self.give_up = _button(tr("Show me"), self._give_up)
         self._ticked: set[int] = set()
         controls = [self.field, *self.options, self.check, self.fails, self.give_up]
         line = ipywidgets.Box(controls, layout={"flex_flow": "row wrap", "align_items": "center"})
@@ -87,7 +88,9 @@ class Panel:
             self.root.children = [_with_live_links(self.round.card()), self.reply]
         else:
             self.asked.value, form = str(self.round.card().html), question.form
-            self.field.placeholder = f"such as {EXAMPLES[form.kind]}" if not form.options else ""
+            self.field.placeholder = (
+                tr("such as {example}", example=EXAMPLES[form.kind]) if not form.options else ""
+            )
             _show(self.field, not form.options)
             _show(self.check, form.kind is not Kind.ONE)
             _show(self.fails, form.may_fail)
@@ -96,7 +99,7 @@ class Panel:
     def _show_options(self) -> None:
         assert self.round.question
         form = self.round.question.form
-        labels = list(form.options.values())
+        labels = list(map(form.label, form.options))
         for at, option in enumerate(self.options):
             _show(option, at < len(labels))
             if at < len(labels):

@@ -12,6 +12,7 @@ from tutorlib.exercises.drills.python_questions import SKILLS, TUTORIAL
 from tutorlib.exercises.drills.question import Question
 from tutorlib.exercises.drills.replies import lesson_link
 from tutorlib.exercises.drills.topics import TOPICS
+from tutorlib.language import tr
 
 # The short route. Only the last topic of a stage is asked about, unless it is missed.
 STAGES = [
@@ -32,7 +33,7 @@ class CheckUp:
     def __init__(self, rng: Random) -> None:
         self.rng, self.slips = rng, SLIPS
         self.start: str | None = None  # the first topic that is not known
-        self.round = Round("Check-up", self._questions(), closing=self._advice)
+        self.round = Round(tr("Check-up"), self._questions(), closing=self._advice)
 
     def _questions(self) -> Iterator[Question]:
         for name, skill in SKILLS.items():
@@ -60,9 +61,9 @@ class CheckUp:
     def _advice(self) -> Card:
         course = Course.builtin()
         number = TOPICS[self.start].lesson if self.start else AFTER_THE_STAGES
-        parts = [words("**Start here:**"), lesson_link(course.lesson(number))]
+        parts = [words(tr("**Start here:**")), lesson_link(course.lesson(number))]
         if number != TOPICS[STAGES[0][0]].lesson:
-            advice = (
+            advice = tr(
                 "A few questions cannot cover everything, and none was about graphs or sessions. "
                 "Read the recap of each lesson that you skip, and do that lesson if it looks new."
             )
@@ -70,13 +71,17 @@ class CheckUp:
         results = self.round.results
         missed = [SKILLS[name] for name, result in results if name in SKILLS and result != "right"]
         if not missed:
-            return cards.together([*parts, words("You answered every Python question correctly.")])
-        parts.append(words("**Python to practise first,** in Python's own tutorial:"))
+            return cards.together(
+                [*parts, words(tr("You answered every Python question correctly."))]
+            )
+        parts.append(words(tr("**Python to practise first,** in Python's own tutorial:")))
         return cards.together(
-            [*parts, *(cards.link(it.title, TUTORIAL + it.page) for it in missed)]
+            [*parts, *(cards.link(tr(it.title), TUTORIAL + it.page) for it in missed)]
         )
 
 
 def check_up_view() -> cards.Live:
-    about = "About five minutes of questions, to find where you should start. Nothing is recorded."
+    about = tr(
+        "About five minutes of questions, to find where you should start. Nothing is recorded."
+    )
     return CheckUp(Random()).round.view(words(about))

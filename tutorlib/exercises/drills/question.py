@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.exercises.drills.answers import FAILS, Form
+from tutorlib.language import tr
 from tutorlib.views.draw.canvas import Drawable
 
 Shape = tuple[int, ...]
@@ -28,11 +29,14 @@ class Question:
     observe: Callable[[Names], Any] | None = None  # finds the answer; `_` is the last line
     in_graph: bool = False  # `tf` is tf.compat.v1, with a new default graph and a `session`
     topic: str = ""
+    shown: str = field(init=False)  # made at once, so that it is in the language of the wording
 
-    @property
-    def shown(self) -> str:
-        notes = [f"# {name} has shape {shape}" for name, shape in self.given.items()]
-        return "\n".join([*notes, self.code]).strip()
+    def __post_init__(self) -> None:
+        notes = [
+            tr("# {name} has shape {shape}", name=name, shape=shape)
+            for name, shape in self.given.items()
+        ]
+        object.__setattr__(self, "shown", "\n".join([*notes, self.code]).strip())
 
     def answer(self, library: Any = None) -> Any:
         """Run the code, which is ours: nothing that a learner types comes here."""

@@ -10,31 +10,40 @@ from tutorlib.exercises.cards import Card, box, code, words
 from tutorlib.exercises.course import Lesson
 from tutorlib.exercises.drills.answers import FAILS, Form, Kind
 from tutorlib.exercises.drills.question import Question
+from tutorlib.language import sentences, tr
 from tutorlib.views import draw
 
 
 def asked(wording: str, shown: str, form: Form) -> Card:
     notes = []
     if form.places is not None:
-        notes.append(f"Give a fraction, or round to {form.places} decimal places.")
+        notes.append(
+            tr("Give a fraction, or round to {places} decimal places.", places=form.places)
+        )
     if form.may_fail:
-        notes.append("If the code fails, the answer is `error`.")
+        notes.append(tr("If the code fails, the answer is `error`."))
     listing = code(shown) if shown else None
-    return cards.together([words(wording), listing, words(" ".join(notes), quiet=True)])
+    return cards.together([words(wording), listing, words(sentences(*notes), quiet=True)])
 
 
-def spoken(form: Form, answer: Any) -> str:
-    """An answer as it appears in a sentence."""
-    is_labelled = form.kind is Kind.ONE and answer in form.options
-    return f"“{form.options[answer]}”" if is_labelled else form.write(answer)
+def _is_labelled(form: Form, answer: Any) -> bool:
+    return form.kind is Kind.ONE and answer in form.options
+
+
+def _said(form: Form, given: Any) -> str:
+    if _is_labelled(form, given):
+        return tr("✗ You said “{label}”.", label=form.label(given))
+    return tr("✗ You said {answer}.", answer=form.write(given))
 
 
 def _truth(form: Form, answer: Any) -> str:
     if answer == FAILS:
-        return "The code fails."
+        return tr("The code fails.")
     if form.places is not None and round(answer, form.places + 1) != answer:
-        return f"The answer is about {answer:.{form.places + 1}f}."
-    return f"The answer is {spoken(form, answer)}."
+        return tr("The answer is about {answer}.", answer=f"{answer:.{form.places + 1}f}")
+    if _is_labelled(form, answer):
+        return tr("The answer is “{label}”.", label=form.label(answer))
+    return tr("The answer is {answer}.", answer=form.write(answer))
 
 
 def marked(question: Question, given: Any, answer: Any) -> Card:
@@ -42,16 +51,16 @@ def marked(question: Question, given: Any, answer: Any) -> Card:
     form = question.form
     truth = _truth(form, answer)
     recalled = [
-        words(f"You were asked: {question.wording}", quiet=True),
+        words(tr("You were asked: {question}", question=question.wording), quiet=True),
         code(question.shown) if question.shown else None,
     ]
     if given is not None and form.agree(given, answer):
-        why = cards.folded("See why", *recalled, words(question.why), picture(question))
-        return box(cards.GREEN, f"✓ Right. {truth}", why)
+        why = cards.folded(tr("See why"), *recalled, words(question.why), picture(question))
+        return box(cards.GREEN, sentences(tr("✓ Right."), truth), why)
     explained = [*recalled, words(question.why), picture(question)]
     if given is None:
         return box(cards.BLUE, truth, *explained)
-    return box(cards.AMBER, f"✗ You said {spoken(form, given)}. {truth}", *explained)
+    return box(cards.AMBER, sentences(_said(form, given), truth), *explained)
 
 
 def lesson_link(lesson: Lesson) -> Card:

@@ -10,11 +10,12 @@ from tutorlib.exercises import cards
 from tutorlib.exercises.cards import Card, box, code, words
 from tutorlib.exercises.drills import replies
 from tutorlib.exercises.drills.answers import EXAMPLES, Form, Kind
-from tutorlib.exercises.quizzes.bank import Bank, Item
+from tutorlib.exercises.quizzes.bank import Bank, Item, translated
 from tutorlib.exercises.quizzes.papers import paper, paper_code, plain_id
 from tutorlib.exercises.running import Question, Result
 from tutorlib.exercises.values import Data, to_python
 from tutorlib.exercises.verdict import Outcome, Trial, Verdict
+from tutorlib.language import tr
 from tutorlib.views.parse import InputError
 
 LONGEST = 300  # characters of an ID or an answer that are read
@@ -97,28 +98,35 @@ def _is_right(item: Item, typed: str) -> bool:
 
 def judge_quiz(question: Question, trial: Trial, result: Result) -> Verdict:
     if not (sheet := Sheet.of(question, result)):
-        reason = f'`{question["name"]}` should be a dict with an `"id"`, as it is in the starter.'
+        reason = tr(
+            '`{name}` should be a dict with an `"id"`, as it is in the starter.',
+            name=question["name"],
+        )
         return Verdict(Outcome.WRONG, reason)
     return judge_sheet(question, trial, result, sheet)
 
 
 def judge_sheet(question: Question, trial: Trial, result: Result, sheet: Sheet) -> Verdict:
     if not any(sheet.answers):
-        return Verdict(Outcome.NOT_ATTEMPTED, "No question is answered yet.", None, trial, result)
+        return Verdict(
+            Outcome.NOT_ATTEMPTED, tr("No question is answered yet."), None, trial, result
+        )
     if question.get("secret"):
         return Verdict(Outcome.RECEIVED, "", None, trial, result)
     bank, total = trial["expected"]["bank"], len(sheet.answers)
     right = sheet.right(bank, paper_code(bank, sheet.student))
     if not sheet.settled_code(bank):
-        reason = (
+        reason = tr(
             "The quiz's paper code does not go with its ID, so it is not certain which questions "
-            "were answered: one of the two was changed, or the quiz was drawn again. "
-            f"By the code, {sheet.right(bank, sheet.code)} of {total} answers are right. "
-            f"By the ID, {right} of {total} are."
+            "were answered: one of the two was changed, or the quiz was drawn again. By the code, "
+            "{by_code} of {total} answers are right. By the ID, {by_id} of {total} are.",
+            by_code=sheet.right(bank, sheet.code),
+            total=total,
+            by_id=right,
         )
         return Verdict(Outcome.RECEIVED, reason, None, trial, result)
     outcome = Outcome.CORRECT if right == total else Outcome.WRONG
-    reason = f"{right} of {total} answers are right."
+    reason = tr("{right} of {total} answers are right.", right=right, total=total)
     return Verdict(outcome, reason, None, trial, result, partial=right / total % 1)
 
 
@@ -131,60 +139,85 @@ def quiz_card(question: Question, verdict: Verdict, sheet: Sheet) -> Card:
 
 
 def _asked(item: Item) -> Card:
-    return replies.asked(item["wording"], item["code"], form_of(item))
+    shown = translated(item)
+    return replies.asked(shown["wording"], shown["code"], form_of(item))
 
 
 def _marked(number: int, item: Item, typed: str) -> Card:
-    yours = ("Yours", code(typed or " "))
+    title, yours = (
+        tr("Question {number}", number=number),
+        (tr("Yours", context="an answer in a quiz"), code(typed or " ")),
+    )
     if _is_right(item, typed):
-        return box(cards.GREEN, f"✓ Question {number}", _asked(item), cards.columns([yours]))
-    both = cards.columns([yours, ("Expected", code(form_of(item).write(item["answer"])))])
+        return box(cards.GREEN, f"✓ {title}", _asked(item), cards.columns([yours]))
+    both = cards.columns(
+        [
+            yours,
+            (
+                tr("Expected", context="an answer in a quiz"),
+                code(form_of(item).write(item["answer"])),
+            ),
+        ]
+    )
     trouble = words(typed and _read(item, typed)[1], quiet=True)
-    return box(cards.AMBER, f"✗ Question {number}", _asked(item), both, trouble, words(item["why"]))
+    why = words(translated(item)["why"])
+    return box(cards.AMBER, f"✗ {title}", _asked(item), both, trouble, why)
 
 
 def _to_answer(question: Question, sheet: Sheet) -> Card:
     """The next thing to do. It says nothing of whether an answer is right."""
-    title, again = question["title"], words("Then run that cell, and this one again.")
+    title, again = question["title"], words(tr("Then run that cell, and this one again."))
     if not plain_id(sheet.student):
-        first = words('In the cell above, type your student ID between the quotes after `"id"`.')
-        return box(cards.GREY, f"○ Step 1 of 3: {title}", first, again)
+        first = words(
+            tr('In the cell above, type your student ID between the quotes after `"id"`.')
+        )
+        return box(cards.GREY, tr("○ Step 1 of 3: {title}", title=title), first, again)
     if sheet.code != (due := paper_code(question["bank"], sheet.student)):
-        changed = (
+        changed = tr(
             "**Your paper code does not go with this ID.** Each ID has its own questions. To keep "
             "the answers that you have, put the ID and the code back as they were: a small slip in "
             "an ID costs no marks. If you take the new code, answer every question again."
         )
         return box(
             cards.AMBER if any(sheet.answers) else cards.GREY,
-            f"○ Step 2 of 3: {title}",
+            tr("○ Step 2 of 3: {title}", title=title),
             words(changed) if any(sheet.answers) else None,
-            cards.columns([("Make sure that this is your ID", code(sheet.student))]),
-            words('Copy this code into the cell above, between the quotes after `"paper"`.'),
+            cards.columns([(tr("Make sure that this is your ID"), code(sheet.student))]),
+            words(tr('Copy this code into the cell above, between the quotes after `"paper"`.')),
             code(due),
             again,
         )
     items = paper(question["bank"], due)
-    listed = map(_unmarked, range(1, len(items) + 1), items, sheet.answers)
+    asked = map(_unmarked, range(1, len(items) + 1), items, sheet.answers)
     is_ready = all(not _read(*pair)[1] for pair in zip(items, sheet.answers, strict=True))
     if is_ready:
-        heading = f"✎ Ready to hand in: {title}"
-        advice = "Every answer can be read. They are marked after you hand them in."
+        heading = tr("✎ Ready to hand in: {title}", title=title)
+        advice = tr("Every answer can be read. They are marked after you hand them in.")
     else:
-        heading = f"○ Step 3 of 3: {title}"
-        advice = (
-            "Type each answer after its number in the cell above. Run that cell, and "
-            "this one again."
+        heading = tr("○ Step 3 of 3: {title}", title=title)
+        advice = tr(
+            "Type each answer after its number in the cell above. Run that cell, and this one "
+            "again."
         )
     return cards.together(
-        [box(cards.BLUE if is_ready else cards.GREY, heading, words(advice)), *listed]
+        [box(cards.BLUE if is_ready else cards.GREY, heading, words(advice)), *asked]
     )
 
 
 def _unmarked(number: int, item: Item, typed: str) -> Card:
     form, (_, trouble) = form_of(item), _read(item, typed)
     if not typed and not form.options:
-        trouble = f"Write it in the style of `{EXAMPLES[form.kind]}`."
+        trouble = tr("Write it in the style of `{example}`.", example=EXAMPLES[form.kind])
     colour = cards.GREY if not typed else cards.AMBER if trouble else cards.BLUE
-    yours = cards.columns([("Yours", code(typed))]) if typed else None
-    return box(colour, f"Question {number}", _asked(item), yours, words(trouble, quiet=not typed))
+    yours = (
+        cards.columns([(tr("Yours", context="an answer in a quiz"), code(typed))])
+        if typed
+        else None
+    )
+    return box(
+        colour,
+        tr("Question {number}", number=number),
+        _asked(item),
+        yours,
+        words(trouble, quiet=not typed),
+    )

@@ -7,11 +7,12 @@ from typing import Any
 
 from tutorlib.exercises.drills.answers import figures
 from tutorlib.exercises.drills.question import Shape
+from tutorlib.language import phrase, tr
 from tutorlib.views import draw
 
-WHAT_SHAPE = "What is the **shape** of the result?"
-WHAT_VALUE = "What is the **value** of the result?"
-WHAT_VALUES = "What are the **values** of the result?"
+WHAT_SHAPE = phrase("What is the **shape** of the result?")
+WHAT_VALUE = phrase("What is the **value** of the result?")
+WHAT_VALUES = phrase("What are the **values** of the result?")
 
 
 def nested(rng: Random, shape: Shape, low: int = 0, high: int = 9) -> Any:
@@ -50,6 +51,10 @@ def lengths(
         cells.append(draw.cell(str(length), mark, width=50))
     under = [draw.text(note, size=12, colour=draw.MUTED) for note in notes]
     return draw.grid([cells, under], gap=8, row_gap=2) if cells else draw.code("()", size=18)
+
+
+def axis_names(shape: Sequence[Any]) -> list[str]:
+    return [tr("axis {axis}", axis=axis) for axis in range(len(shape))]
 
 
 def becomes(before: Any, label: str, after: Any) -> draw.Drawing:

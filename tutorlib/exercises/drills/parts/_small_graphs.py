@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from random import Random
 
+from tutorlib.language import tr
 from tutorlib.views import draw
 from tutorlib.views.draw.diagram import Arrow, Box, diagram
 
@@ -71,11 +72,14 @@ class SmallGraph:
         """Nodes that are not `busy` are grey."""
         busy = self.names if busy is None else busy
         source = "placeholder" if self.are_fed else "constant"
+        source_label = tr("placeholder") if self.are_fed else tr("constant")
         boxes = [
             Box(
                 name,
                 f"{name} = {self.value(name)}" if with_values and name in busy else name,
-                f" {self.ops[name][0]} ".join(self.inputs(name)) if name in self.ops else source,
+                f" {self.ops[name][0]} ".join(self.inputs(name))
+                if name in self.ops
+                else source_label,
                 "op" if name in self.ops else source,
                 state="" if name in busy else "idle",
                 badge=(badges or {}).get(name, ""),

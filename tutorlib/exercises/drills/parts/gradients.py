@@ -11,6 +11,7 @@ from tutorlib import explore, tf, why_none
 from tutorlib.exercises.drills.answers import NUMBER, NUMBERS, Form, Kind, figures
 from tutorlib.exercises.drills.parts._common import WHAT_VALUE, factor, plus, table
 from tutorlib.exercises.drills.question import Names, Question, run
+from tutorlib.language import phrase, sentences, tr
 from tutorlib.views import draw
 
 Curve = Callable[[Any], Any]
@@ -41,16 +42,26 @@ def average_slope(rng: Random) -> Question:
 
     def picture() -> draw.Chart:
         chart = _curve(lambda x: a * x**2 + c, [start, end], "x", "f(x)")
-        steps = f"run {run_}, rise {high - low}"
+        steps = tr("run {run}, rise {rise}", run=run_, rise=high - low)
         chart.line([start, end, end], [low, low, high], colour=draw.MUTED, dashed=True, label=steps)
         chart.line([start, end], [low, high], colour=draw.GRADIENT)
         return chart.points([start, end], [low, high], colour=draw.FOCUS)
 
     return Question(
-        f"What is the **average slope** of `f` from x = {start} to x = {end}?",
+        tr(
+            "What is the **average slope** of `f` from x = {start} to x = {end}?",
+            start=start,
+            end=end,
+        ),
         f"def f(x):\n    return {a} * x ** 2 + {c}",
         NUMBER,
-        f"`f` goes from {low} to {high}. The slope is rise ÷ run: {high - low} ÷ {run_}.",
+        tr(
+            "`f` goes from {before} to {after}. The slope is rise ÷ run: {rise} ÷ {run}.",
+            before=low,
+            after=high,
+            rise=high - low,
+            run=run_,
+        ),
         (high - low) / run_,
         picture,
         observe=lambda names: (names["f"](end) - names["f"](start)) / run_,
@@ -65,19 +76,27 @@ def slope_at_a_point(rng: Random) -> Question:
         rng.randint(-3, 4),
     )
     slope, height = 2 * a * at + b, a * at**2 + b * at + c
+    working = f"{a} × 2 × {factor(at)} {plus(b)}"
 
     def picture() -> draw.Chart:
         chart = _curve(lambda x: a * x**2 + b * x + c, [at - 1, at + 1], "x", "f(x)")
         tangent = [at - 2, at + 2], [height - 2 * slope, height + 2 * slope]
-        chart.line(*tangent, colour=draw.GRADIENT, label=f"tangent, of slope {slope}")
+        chart.line(
+            *tangent, colour=draw.GRADIENT, label=tr("tangent, of slope {slope}", slope=slope)
+        )
         return chart.points(at, height, colour=draw.FOCUS)
 
     return Question(
-        f"What is the **slope** of `f` at x = {at}?",
+        tr("What is the **slope** of `f` at x = {x}?", x=at),
         f"def f(x):\n    return {a} * x ** 2 {plus(b)} * x + {c}",
         NUMBER,
-        f"The slope of x² is 2x, the slope of x is 1, and the {c} adds no slope. "
-        f"So it is {a} × 2 × {factor(at)} {plus(b)} = {slope}.",
+        tr(
+            "The slope of x² is 2x, the slope of x is 1, and the {constant} adds no slope. So it "
+            "is {working} = {slope}.",
+            constant=c,
+            working=working,
+            slope=slope,
+        ),
         slope,
         picture,
         observe=lambda names: _taped_slopes(names, at)[0],
@@ -105,13 +124,21 @@ def gradient_at_a_point(rng: Random) -> Question:
         ]
     )
     return Question(
-        f"What is the **gradient** of `f` at x = {x}, y = {y}? Give its two numbers.",
+        tr("What is the **gradient** of `f` at x = {x}, y = {y}? Give its two numbers.", x=x, y=y),
         f"def f(x, y):\n    return {body}",
         NUMBERS,
-        f"With y held still, the slope for x is {rules[0]}. With x held still, the slope for y "
-        f"is {rules[1]}. At this point they are {slopes[0]} and {slopes[1]}.",
+        tr(
+            "With y held still, the slope for x is {x_rule}. With x held still, the slope for y is "
+            "{y_rule}. At this point they are {x_slope} and {y_slope}.",
+            x_rule=rules[0],
+            y_rule=rules[1],
+            x_slope=slopes[0],
+            y_slope=slopes[1],
+        ),
         slopes,
-        lambda: _arrows((slopes, draw.GRADIENT, f"gradient {slopes}: the steepest way up")),
+        lambda: _arrows(
+            (slopes, draw.GRADIENT, tr("gradient {slopes}: the steepest way up", slopes=slopes))
+        ),
         observe=lambda names: _taped_slopes(names, x, y),
     )
 
@@ -122,15 +149,23 @@ def slope_along_a_step(rng: Random) -> Question:
     terms = " + ".join(f"{factor(g)} × {factor(s)}" for g, s in zip(gradient, step, strict=True))
     slope = gradient[0] * step[0] + gradient[1] * step[1]
     return Question(
-        f"On a hill, the gradient is `{gradient}`. What is the **slope along the step** `{step}`, "
-        "whose length is 1?",
+        tr(
+            "On a hill, the gradient is `{gradient}`. What is the **slope along the step** "
+            "`{step}`, whose length is 1?",
+            gradient=gradient,
+            step=step,
+        ),
         "",
         NUMBER,
-        f"It is the dot product of the gradient and the step: {terms} = {figures(slope)}.",
+        tr(
+            "It is the dot product of the gradient and the step: {working} = {slope}.",
+            working=terms,
+            slope=figures(slope),
+        ),
         slope,
         lambda: _arrows(
-            (gradient, draw.GRADIENT, "gradient"),
-            (np.multiply(step, np.abs(gradient).max()), draw.FOCUS, "direction of the step"),
+            (gradient, draw.GRADIENT, tr("gradient")),
+            (np.multiply(step, np.abs(gradient).max()), draw.FOCUS, tr("direction of the step")),
         ),
         setup=f"tf.reduce_sum(tf.constant({gradient}, tf.float32) * {step})",
     )
@@ -156,7 +191,9 @@ def _chain_question(
 ) -> Question:
     made = [f"{name} = tf.Variable({value}.0)" for name, value in values.items()]
     code = _recorded(made, steps, [f"tape.gradient(y, {source})"])
-    return Question(WHAT_VALUE, code, NUMBER, why, slope, lambda: _tape_picture(_replayed(code)))
+    return Question(
+        tr(WHAT_VALUE), code, NUMBER, why, slope, lambda: _tape_picture(_replayed(code))
+    )
 
 
 def one_route(rng: Random) -> Question:
@@ -169,9 +206,13 @@ def one_route(rng: Random) -> Question:
             ([f"u = {a} * x", f"y = {b} * u"], b, a),
         ]
     )
-    why = (
-        f"The slope of `y` against `u` is {outer} here, and that of `u` against `x` is {inner}. "
-        f"Multiply along the route: {outer} × {factor(inner)} = {outer * inner}."
+    why = tr(
+        "The slope of `y` against `u` is {outer} here, and that of `u` against `x` is {inner}. "
+        "Multiply along the route: {outer} × {factor} = {slope}.",
+        outer=outer,
+        inner=inner,
+        factor=factor(inner),
+        slope=outer * inner,
     )
     return _chain_question({"x": x}, steps, "x", why, outer * inner)
 
@@ -186,9 +227,12 @@ def two_routes(rng: Random) -> Question:
             ([f"u = {a} * x", "y = u * x"], a * x, a * x),
         ]
     )
-    why = (
-        f"`x` reaches `y` by two routes. The one through `u` gives {through}, and the other gives "
-        f"{direct}. Add the routes up: {through + direct}."
+    why = tr(
+        "`x` reaches `y` by two routes. The one through `u` gives {through}, and the other gives "
+        "{direct}. Add the routes up: {slope}.",
+        through=through,
+        direct=direct,
+        slope=through + direct,
     )
     return _chain_question({"x": x}, steps, "x", why, through + direct)
 
@@ -197,15 +241,22 @@ def one_of_two_sources(rng: Random) -> Question:
     w, b, x = rng.choice([-1, 1, 2, 3]), rng.choice(NOT_ZERO), rng.randint(2, 4)
     source, inner = rng.choice([("w", x), ("b", 1)])
     u = w * x + b
-    why = (
-        f"`u` is {u}, so the slope of its square is {2 * u}. The slope of `u` against `{source}` "
-        f"is {inner}. Multiply along the route: {2 * u} × {inner} = {2 * u * inner}."
+    why = tr(
+        "`u` is {u}, so the slope of its square is {outer}. The slope of `u` against `{source}` is "
+        "{inner}. Multiply along the route: {outer} × {inner} = {slope}.",
+        u=u,
+        outer=2 * u,
+        source=source,
+        inner=inner,
+        slope=2 * u * inner,
     )
     steps = [f"u = w * {x} + b", "y = tf.square(u)"]
     return _chain_question({"w": w, "b": b}, steps, source, why, 2 * u * inner)
 
 
-GRADIENT_KINDS = Form(Kind.ONE, options={"None": "None", "zero": "Zero", "other": "Another number"})
+GRADIENT_KINDS = Form(
+    Kind.ONE, options={"None": "None", "zero": phrase("Zero"), "other": phrase("Another number")}
+)
 
 
 def is_it_none(rng: Random) -> Question:
@@ -214,62 +265,67 @@ def is_it_none(rng: Random) -> Question:
     other = f"w = tf.Variable({k}.0)"
     first = rng.choice(["x * x", f"{k} * x", f"x + {k}", "tf.square(x)"])
     u, y = f"u = {first}", rng.choice(["y = u * w", "y = u + w"])
-    whole = "An unbroken route leads from `x` to `y`."
-    flat = f"{whole} Its slope works out as 0, and 0 is not `None`."
+    whole = tr("An unbroken route leads from `x` to `y`.")
+    flat = sentences(whole, tr("Its slope works out as 0, and 0 is not `None`."))
     before, inside, answer, why = rng.choice(
         [
-            ([variable], [u, y], "other", f"A variable is followed without being asked. {whole}"),
+            (
+                [variable],
+                [u, y],
+                "other",
+                sentences(tr("A variable is followed without being asked."), whole),
+            ),
             (
                 [constant],
                 ["tape.watch(x)", u, y],
                 "other",
-                f"`x` is watched before it is used. {whole}",
+                sentences(tr("`x` is watched before it is used."), whole),
             ),
             (
                 [variable],
                 [u, "print(u.numpy())", y],
                 "other",
-                f"Looking at a value does no harm. {whole}",
+                sentences(tr("Looking at a value does no harm."), whole),
             ),
             (
                 [variable],
                 [f"u = tf.cast({first}, tf.float64)", f"y = u * {k}"],
                 "other",
-                f"A cast from one float to another is harmless. {whole}",
+                sentences(tr("A cast from one float to another is harmless."), whole),
             ),
             ([variable], [f"u = x - {value}", "y = w * tf.square(u)"], "zero", flat),
             ([variable], [u, "y = 0 * u + w"], "zero", flat),
-            ([constant], [u, y], "None", "A constant is not followed unless it is watched."),
+            ([constant], [u, y], "None", tr("A constant is not followed unless it is watched.")),
             (
                 [constant],
                 [u, "tape.watch(x)", y],
                 "None",
-                "`x` was watched only after it was used.",
+                tr("`x` was watched only after it was used."),
             ),
             (
                 [f"x = tf.Variable({value}.0, trainable=False)"],
                 [u, y],
                 "None",
-                "A variable that is not trainable is not followed unless it is watched.",
+                tr("A variable that is not trainable is not followed unless it is watched."),
             ),
-            ([variable, u], [y], "None", "The step from `x` to `u` was outside the block."),
+            ([variable, u], [y], "None", tr("The step from `x` to `u` was outside the block.")),
             (
                 [variable],
                 [f"u = ({first}).numpy()", "y = w * u"],
                 "None",
-                "The tape cannot follow a value through NumPy.",
+                tr("The tape cannot follow a value through NumPy."),
             ),
             (
                 [variable],
                 [f"u = tf.cast({first}, tf.int32)", "y = w * tf.cast(u, tf.float32)"],
                 "None",
-                "No gradient passes through integers.",
+                tr("No gradient passes through integers."),
             ),
             (
                 [variable],
                 [u, f"y = w * {k}"],
                 "None",
-                "`y` does not use `u` or `x`, so there is no route.",
+                tr("`y` does not use `u` or `x`, so there is no route."),
             ),
         ]
     )
@@ -285,7 +341,7 @@ def is_it_none(rng: Random) -> Question:
         return draw.flow(_tape_picture(names), said, align="start")
 
     return Question(
-        "What is this **gradient**?",
+        tr("What is this **gradient**?"),
         code,
         GRADIENT_KINDS,
         why,
@@ -310,11 +366,13 @@ def which_are_none(rng: Random) -> Question:
     inside = [*(f"tape.watch({name})" for name in watched), "y = {} * {} + {}".format(*used)]
     code = _recorded(made, inside, ["tape.gradient(y, [a, b, c, d])"])
     return Question(
-        "Which of the four gradients are **None**?",
+        tr("Which of the four gradients are **None**?"),
         code,
         Form(Kind.SOME, options={name: name for name in "abcd"}),
-        "A source has a gradient only if `y` uses it and the tape follows it. The tape follows "
-        "these variables, and a constant only if it is watched.",
+        tr(
+            "A source has a gradient only if `y` uses it and the tape follows it. The tape follows "
+            "these variables, and a constant only if it is watched."
+        ),
         [name for name in "abcd" if name not in followed],
         lambda: _tape_picture(_replayed(code)),
         observe=lambda names: [
@@ -337,7 +395,7 @@ def _descending(start: int, best: int, rate: float, steps: int) -> tuple[str, li
 
 
 def _path_picture(path: list[float], best: int) -> draw.Chart:
-    chart = _curve(lambda w: (w - best) ** 2, [*path, best], "w", "loss")
+    chart = _curve(lambda w: (w - best) ** 2, [*path, best], "w", tr("loss"))
     spots = [(w, (w - best) ** 2) for w in path]
     for here, there in pairwise(spots):
         chart.arrow(here, there, colour=draw.GRADIENT)
@@ -351,20 +409,33 @@ def steps_down_a_bowl(rng: Random) -> Question:
     start = best + rng.choice([-4, -2, 2, 4, 8] if steps > 1 else [-5, -4, -3, -2, 2, 3, 4, 5])
     rate = rng.choice([0.25, 1.0] if steps > 1 else [0.1, 0.1, 0.2, 0.25, 0.5, 1.0])
     code, path = _descending(start, best, rate, steps)
-    why = " ".join(
-        f"At w = {figures(w)} the gradient is {figures(2 * (w - best))}, so w becomes "
-        f"{figures(w)} - {rate} × {factor(2 * (w - best))} = {figures(after)}."
+    moves = [
+        tr(
+            "At w = {w} the gradient is {gradient}, so w becomes {w} - {rate} × {factor} = "
+            "{after}.",
+            w=figures(w),
+            gradient=figures(2 * (w - best)),
+            rate=rate,
+            factor=factor(2 * (w - best)),
+            after=figures(after),
+        )
         for w, after in pairwise(path)
-    )
+    ]
     return Question(
-        "What is the **value** of `w` at the end?",
+        tr("What is the **value** of `w` at the end?"),
         code,
         NUMBER,
-        f"The slope of this loss is 2 × (w {plus(-best)}). {why}",
+        sentences(tr("The slope of this loss is 2 × (w {offset}).", offset=plus(-best)), *moves),
         path[-1],
         lambda: _path_picture(path, best),
         observe=lambda names: names["w"].numpy(),
     )
+
+
+LOSS_CHANGES = Form(
+    Kind.ONE,
+    options={"lower": phrase("Lower"), "same": phrase("The same"), "higher": phrase("Higher")},
+)
 
 
 def does_the_loss_fall(rng: Random) -> Question:
@@ -380,12 +451,22 @@ def does_the_loss_fall(rng: Random) -> Question:
         return "lower" if after < before else "higher" if after > before else "same"
 
     return Question(
-        "After this step, how does the **loss** at the new `w` compare with the loss at "
-        "the old one?",
+        tr(
+            "After this step, how does the **loss** at the new `w` compare with the loss at the "
+            "old one?"
+        ),
         code,
-        Form(Kind.ONE, options={"lower": "Lower", "same": "The same", "higher": "Higher"}),
-        f"The gradient is {2 * (start - best)}, so w goes from {start} to {figures(path[1])}. Its "
-        f"distance from the bottom, at {best}, goes from {gaps[0]} to {figures(gaps[1])}.",
+        LOSS_CHANGES,
+        tr(
+            "The gradient is {gradient}, so w goes from {start} to {end}. Its distance from the "
+            "bottom, at {best}, goes from {gap} to {new_gap}.",
+            gradient=2 * (start - best),
+            start=start,
+            end=figures(path[1]),
+            best=best,
+            gap=gaps[0],
+            new_gap=figures(gaps[1]),
+        ),
         change(*gaps),
         lambda: _path_picture(path, best),
         observe=lambda names: change(float(names["loss"]), float((names["w"] - best) ** 2)),
@@ -398,15 +479,19 @@ def step_from_a_gradient(rng: Random) -> Question:
     moves = [rate * slope for slope in gradient]
     end = [value - move for value, move in zip(start, moves, strict=True)]
     return Question(
-        "What are the **values** of `w` after this step?",
+        tr("What are the **values** of `w` after this step?"),
         f"w = tf.Variable({[*map(float, start)]})\ngradient = "
         f"tf.constant({[*map(float, gradient)]})\n"
         f"w.assign_sub({rate} * gradient)",
         NUMBERS,
-        f"The step is {rate} × the gradient, which is `{figures(moves)}`. It is subtracted, so a "
-        "negative slope makes its value grow.",
+        tr(
+            "The step is {rate} × the gradient, which is `{step}`. It is subtracted, so a negative "
+            "slope makes its value grow.",
+            rate=rate,
+            step=figures(moves),
+        ),
         end,
-        lambda: table({"w": start, f"{rate} * gradient": moves, "new w": end}),
+        lambda: table({"w": start, f"{rate} * gradient": moves, tr("new w"): end}),
         observe=lambda names: names["w"].numpy(),
     )
 
@@ -417,14 +502,25 @@ def mean_squared_error(rng: Random) -> Question:
     guesses = [value + error for value, error in zip(truth, errors, strict=True)]
     squares = [error**2 for error in errors]
     return Question(
-        "What is this **loss**?",
+        tr("What is this **loss**?"),
         f"guess = tf.constant({[*map(float, guesses)]})\ntruth = "
         f"tf.constant({[*map(float, truth)]})\n"
         "tf.reduce_mean(tf.square(guess - truth))",
         NUMBER,
-        f"Square each error, and then take the mean: {sum(squares)} ÷ {len(squares)}.",
+        tr(
+            "Square each error, and then take the mean: {total} ÷ {count}.",
+            total=sum(squares),
+            count=len(squares),
+        ),
         sum(squares) / len(squares),
-        lambda: table({"guess": guesses, "truth": truth, "error": errors, "squared": squares}),
+        lambda: table(
+            {
+                "guess": guesses,
+                "truth": truth,
+                tr("error", context="a guess minus the truth"): errors,
+                tr("squared", context="of errors"): squares,
+            }
+        ),
     )
 
 

@@ -8,11 +8,12 @@ from tutorlib.exercises.drills.answers import FAILS, NUMBER, SHAPE, TEXT, Form, 
 from tutorlib.exercises.drills.parts._common import WHAT_VALUE, becomes, lengths, sizes
 from tutorlib.exercises.drills.parts._small_graphs import SmallGraph
 from tutorlib.exercises.drills.question import Names, Question, run
+from tutorlib.language import listed, phrase, sentences, tr
 from tutorlib.views import draw
 from tutorlib.views.draw.diagram import Arrow, Box, diagram
 from tutorlib.views.widgets.graphs.feed_shapes import comparison
 
-WHAT_NAME = "The graph starts empty. What **name** does the last line give?"
+WHAT_NAME = phrase("The graph starts empty. What **name** does the last line give?")
 WORDS = ["price", "width", "total", "speed", "rate", "score", "size", "cost", "depth", "mass"]
 SCOPES = ["north", "south", "shop", "farm", "layer", "model", "input", "loss"]
 
@@ -47,11 +48,12 @@ def count_nodes(rng: Random) -> Question:
         ]
     )
     code = f'a = tf.constant({m}, name="a")\nb = tf.constant({n}, name="b")\nc = {last}'
-    why = (
-        "Each `tf.constant` is a node, and so is each operator that has a tensor beside "
-        "it. A Python "
-        "number that meets a tensor becomes one more constant. "
-        f"Constants: {2 + numbers}. Operators: {ops}."
+    why = tr(
+        "Each `tf.constant` is a node, and so is each operator that has a tensor beside it. A "
+        "Python number that meets a tensor becomes one more constant. Constants: {constants}. "
+        "Operators: {operators}.",
+        constants=2 + numbers,
+        operators=ops,
     )
 
     def picture() -> draw.Drawing:
@@ -62,7 +64,7 @@ def count_nodes(rng: Random) -> Question:
         return explore.graph(graph).picture.drawing
 
     return Question(
-        "The graph starts empty. How many **nodes** does it have after this?",
+        tr("The graph starts empty. How many **nodes** does it have after this?"),
         code,
         NUMBER,
         why,
@@ -80,12 +82,12 @@ def edges_leaving(rng: Random) -> Question:
     )
     users = [op for op in graph.ops if name in graph.inputs(op)]
     return Question(
-        f"Which nodes take `{name}` **directly** as an input?",
+        tr("Which nodes take `{name}` **directly** as an input?", name=name),
         graph.code(),
         _some_of(graph.ops),
-        f"An edge goes from `{name}` to each node whose own line uses `{name}`.",
+        tr("An edge goes from `{name}` to each node whose own line uses `{name}`.", name=name),
         users,
-        lambda: graph.drawing([name, *users], dict.fromkeys(users, f"takes {name}")),
+        lambda: graph.drawing([name, *users], dict.fromkeys(users, tr("takes {name}", name=name))),
         observe=lambda names: [
             op for op in graph.ops if any(each is names[name] for each in names[op].op.inputs)
         ],
@@ -110,20 +112,22 @@ def repeated_name(rng: Random) -> Question:
         for at, name in enumerate(given)
     ]
     return Question(
-        WHAT_NAME,
+        tr(WHAT_NAME),
         "\n".join([*lines, f"{'abcd'[len(asked) - 1]}{'.op' * of_node}.name"]),
         TEXT,
-        "A name that is taken gets `_1`, then `_2`. That is the name of the node, `.op`. "
-        "Its tensor's name adds `:0`, for output 0.",
+        tr(
+            "A name that is taken gets `_1`, then `_2`. That is the name of the node, `.op`. Its "
+            "tensor's name adds `:0`, for output 0."
+        ),
         answer,
-        lambda: draw.grid([["", "node", "", "tensor"], *rows], row_gap=0, align="start"),
+        lambda: draw.grid([["", tr("node"), "", tr("tensor")], *rows], row_gap=0, align="start"),
         in_graph=True,
     )
 
 
 def _fetching(fetches: list[str], feeds: str = "") -> str:
-    listed = ", ".join(fetches)
-    return f"session.run([{listed}]{feeds})" if fetches[1:] else f"session.run({listed}{feeds})"
+    names = ", ".join(fetches)
+    return f"session.run([{names}]{feeds})" if fetches[1:] else f"session.run({names}{feeds})"
 
 
 def which_nodes_run(rng: Random) -> Question:
@@ -133,13 +137,15 @@ def which_nodes_run(rng: Random) -> Question:
         if 3 < len(needed := graph.needed(fetches)) < len(graph.names):
             break
     return Question(
-        "Which nodes **run**? Choose all of them, constants too.",
+        tr("Which nodes **run**? Choose all of them, constants too."),
         graph.code(_fetching(fetches)),
         _some_of(graph.names),
-        "Follow the arrows back from what is fetched. The fetches and their ancestors run, and "
-        "the other nodes are skipped.",
+        tr(
+            "Follow the arrows back from what is fetched. The fetches and their ancestors run, and "
+            "the other nodes are skipped."
+        ),
         needed,
-        lambda: graph.drawing(needed, dict.fromkeys(fetches, "fetch")),
+        lambda: graph.drawing(needed, dict.fromkeys(fetches, tr("fetch"))),
         observe=lambda names: _reached(names, fetches),
         in_graph=True,
     )
@@ -150,14 +156,17 @@ def value_of_a_run(rng: Random, are_fed: bool = False) -> Question:
     fetch = rng.choice(list(graph.ops)[1:])
     feeds = ", ".join(f"{name}: {value}" for name, value in graph.values.items())
     needed = graph.needed([fetch])
-    worked = ", ".join(f"`{name}` is {graph.value(name)}" for name in needed)
+    worked = listed(
+        tr("`{name}` is {value}", context="a node's value", name=name, value=graph.value(name))
+        for name in needed
+    )
     return Question(
-        WHAT_VALUE,
+        tr(WHAT_VALUE),
         graph.code(_fetching([fetch], f", {{{feeds}}}" * are_fed)),
         NUMBER,
-        f"The values flow along the arrows: {worked}.",
+        tr("The values flow along the arrows: {values}.", values=worked),
         graph.value(fetch),
-        lambda: graph.drawing(needed, {fetch: "fetch"}, with_values=True),
+        lambda: graph.drawing(needed, {fetch: tr("fetch")}, with_values=True),
         in_graph=True,
     )
 
@@ -179,11 +188,13 @@ def times_run(rng: Random) -> Question:
         return draw.row(*cells, gap=4)
 
     return Question(
-        f"How many **times** does the node `{name}` run in all?",
+        tr("How many **times** does the node `{name}` run in all?", name=name),
         graph.code(*map(_fetching, runs)),
         NUMBER,
-        "A node runs once in each call that needs it, however many fetches use it. Nothing is "
-        "remembered from one call to the next.",
+        tr(
+            "A node runs once in each call that needs it, however many fetches use it. Nothing is "
+            "remembered from one call to the next."
+        ),
         sum(name in graph.needed(fetches) for fetches in runs),
         lambda: draw.grid(
             [[draw.code(_fetching(each)), one_run(each)] for each in runs], align="start"
@@ -207,13 +218,16 @@ def what_must_be_fed(rng: Random) -> Question:
         return False
 
     return Question(
-        f"Which placeholders **must be fed** to fetch `{fetch}`?",
+        tr("Which placeholders **must be fed** to fetch `{fetch}`?", fetch=fetch),
         graph.code(),
         _some_of(graph.values),
-        f"Follow the arrows back from `{fetch}`. Only the placeholders that you reach "
-        "need a value.",
+        tr(
+            "Follow the arrows back from `{fetch}`. Only the placeholders that you reach need a "
+            "value.",
+            fetch=fetch,
+        ),
         fed,
-        lambda: graph.drawing(needed, dict.fromkeys(fed, "feed") | {fetch: "fetch"}),
+        lambda: graph.drawing(needed, dict.fromkeys(fed, tr("feed")) | {fetch: tr("fetch")}),
         observe=lambda names: [name for name in graph.values if is_missed(names, name)],
         in_graph=True,
     )
@@ -230,13 +244,17 @@ def does_the_feed_fit(rng: Random) -> Question:
     fits = len(fed) == len(shape) and all(
         d in (None, n) for d, n in zip(declared, fed, strict=True)
     )
-    why = "The ranks are equal. An axis of `None` takes any length, and any other must match."
+    why = tr("The ranks are equal. An axis of `None` takes any length, and any other must match.")
     if len(fed) != len(shape):
-        why = f"The placeholder has rank {len(shape)}, and the feed has rank {len(fed)}."
+        why = tr(
+            "The placeholder has rank {rank}, and the feed has rank {fed_rank}.",
+            rank=len(shape),
+            fed_rank=len(fed),
+        )
     elif not fits:
-        why = "A length that is not `None` must match exactly. A feed is never broadcast."
+        why = tr("A length that is not `None` must match exactly. A feed is never broadcast.")
     return Question(
-        "What is the **shape** of the array that the run returns?",
+        tr("What is the **shape** of the array that the run returns?"),
         f"x = tf.placeholder(tf.float32, shape={list(declared)})\n"
         f"session.run(x * 2, {{x: np.ones({fed})}})",
         Form(Kind.SHAPE, may_fail=True),
@@ -253,25 +271,30 @@ def static_shape(rng: Random) -> Question:
     axes: Any
     code, result, axes, why = rng.choice(
         [
-            (f"x * {n}", [None, m], [0, 1], "Working element by element changes no length."),
-            ("tf.reduce_sum(x, axis=0)", [m], [1], "The unknown axis is the one that disappears."),
+            (f"x * {n}", [None, m], [0, 1], tr("Working element by element changes no length.")),
+            (
+                "tf.reduce_sum(x, axis=0)",
+                [m],
+                [1],
+                tr("The unknown axis is the one that disappears."),
+            ),
             (
                 "tf.reduce_sum(x, axis=1)",
                 [None],
                 [0],
-                "Axis 1 disappears, and axis 0 is still unknown.",
+                tr("Axis 1 disappears, and axis 0 is still unknown."),
             ),
             (
                 f"x @ tf.ones([{m}, {n}])",
                 [None, n],
                 [0, None],
-                "The number of rows is still unknown.",
+                tr("The number of rows is still unknown."),
             ),
-            ("tf.transpose(x)", [m, None], [1, 0], "The unknown length moves with its axis."),
+            ("tf.transpose(x)", [m, None], [1, 0], tr("The unknown length moves with its axis.")),
         ]
     )
     return Question(
-        "What is the **static shape**, `y.shape`? Write `None` for a length that is not known.",
+        tr("What is the **static shape**, `y.shape`? Write `None` for a length that is not known."),
         f"x = tf.placeholder(tf.float32, shape=[None, {m}])\ny = {code}",
         SHAPE,
         why,
@@ -288,12 +311,12 @@ def variable_after_runs(rng: Random, sessions: tuple[str, ...] = ("session",)) -
     if len(sessions) > 1:
         lines.append("one, two = tf.Session(), tf.Session()")
     held: dict[str, int | None] = dict.fromkeys(sessions)
-    rows: list[list[Any]] = [["", *(f"v in {name}" for name in sessions)]]
+    rows: list[list[Any]] = [["", *(tr("v in {session}", session=name) for name in sessions)]]
 
     def do(line: str, session: str = "", value: int | None = None) -> None:
         held.update({session: value} if session else {})
         cells = [
-            draw.cell("empty", draw.GHOST)
+            draw.cell(tr("empty", context="a variable with no value"), draw.GHOST)
             if value is None
             else draw.cell(str(value), draw.PICKED if name == session else draw.PLAIN)
             for name, value in held.items()
@@ -315,11 +338,15 @@ def variable_after_runs(rng: Random, sessions: tuple[str, ...] = ("session",)) -
         ]
         do(*rng.choice(steps))
     asked = rng.choice(sessions)
-    why = "An assignment changes the variable each time that it is run, and not when it is built."
+    why = tr(
+        "An assignment changes the variable each time that it is run, and not when it is built."
+    )
     if len(sessions) > 1:
-        why = f"Each session has its own copy of `v`, which is empty until it is initialised. {why}"
+        why = sentences(
+            tr("Each session has its own copy of `v`, which is empty until it is initialised."), why
+        )
     return Question(
-        WHAT_VALUE,
+        tr(WHAT_VALUE),
         "\n".join([*lines, f"{asked}.run(v)"]),
         Form(Kind.NUMBER, may_fail=len(sessions) > 1),
         why,
@@ -343,10 +370,13 @@ def count_trainable(rng: Random) -> Question:
         draw.cell(name, draw.PICKED if kind[2] else draw.GHOST) for name, kind in chosen.items()
     ]
     return Question(
-        "The graph starts empty. What is the **value** of the last line?",
+        tr("The graph starts empty. What is the **value** of the last line?"),
         "\n".join([*lines, "len(tf.trainable_variables())"]),
         NUMBER,
-        "A variable is trainable unless it was made with `trainable=False`. A constant never is.",
+        tr(
+            "A variable is trainable unless it was made with `trainable=False`. A constant never "
+            "is."
+        ),
         sum(is_trainable for *_, is_trainable in chosen.values()),
         lambda: draw.row(*cells, gap=6),
         in_graph=True,
@@ -377,7 +407,7 @@ def name_in_scopes(rng: Random) -> Question:
         lines.append(f'{"    " * len(scopes)}{"ab"[len(paths)]} = tf.constant(1, name="{word}")')
         paths.append([*scopes, word])
 
-    why = "A node's name starts with each scope that is open around it, outermost first."
+    why = tr("A node's name starts with each scope that is open around it, outermost first.")
     match rng.randrange(4):
         case 0:
             add([outer], words[0])
@@ -395,13 +425,13 @@ def name_in_scopes(rng: Random) -> Question:
             add([outer], words[0])
             add([outer], words[0])
             paths[1][-1] += "_1"
-            why = f"{why} A name that is taken in that scope gets `_1`."
+            why = sentences(why, tr("A name that is taken in that scope gets `_1`."))
     asked = rng.choice([0, 1, 1, 1])
     return Question(
-        WHAT_NAME,
+        tr(WHAT_NAME),
         "\n".join([*lines, f"{'ab'[asked]}.name"]),
         TEXT,
-        f"{why} The tensor's name adds `:0`.",
+        sentences(why, tr("The tensor's name adds `:0`.")),
         "/".join(paths[asked]) + ":0",
         lambda: _in_folders(paths, asked),
         in_graph=True,
@@ -434,11 +464,14 @@ def values_that_cross(rng: Random) -> Question:
         return diagram(boxes, arrows)
 
     return Question(
-        "How many **values** travel along the edge between the two devices?",
+        tr("How many **values** travel along the edge between the two devices?"),
         "\n".join(['with tf.device("/gpu:0"):', *lines]),
         NUMBER,
-        f"Only `{crossing}` is made on one device and used on the other. It holds "
-        f"{counts[crossing]} values.",
+        tr(
+            "Only `{name}` is made on one device and used on the other. It holds {count} values.",
+            name=crossing,
+            count=counts[crossing],
+        ),
         counts[crossing],
         picture,
         observe=lambda names: sum(

@@ -18,6 +18,7 @@ from tutorlib.exercises.drills.parts._common import (
     table,
 )
 from tutorlib.exercises.drills.question import Question
+from tutorlib.language import sentences, tr
 from tutorlib.views import draw
 from tutorlib.views.widgets.learning._logits import class_bars, class_names
 
@@ -29,18 +30,21 @@ def one_hot_row(rng: Random) -> Question:
     labels = [rng.randint(0, depth) for _ in range(3)]
     at = rng.randrange(3)
     rows = [[int(place == label) for place in range(depth)] for label in labels]
-    why = (
-        f"Row {at} is for the label {labels[at]}, so its 1 is in place {labels[at]}, "
-        "counting from 0."
+    why = tr(
+        "Row {row} is for the label {label}, so its 1 is in place {label}, counting from 0.",
+        row=at,
+        label=labels[at],
     )
     if labels[at] == depth:
-        why = (
-            f"The classes are 0 to {depth - 1}. The label {depth} is none of them, so its row "
-            "is all zeros."
+        why = tr(
+            "The classes are 0 to {last}. The label {label} is none of them, so its row is all "
+            "zeros.",
+            last=depth - 1,
+            label=depth,
         )
     marks = {(at, place): draw.PICKED for place in range(depth)}
     return Question(
-        WHAT_VALUES,
+        tr(WHAT_VALUES),
         f"tf.one_hot({labels}, depth={depth})[{at}]",
         NUMBERS,
         why,
@@ -54,9 +58,9 @@ def one_hot_row(rng: Random) -> Question:
 def _shares(logits: list[float]) -> draw.Drawing:
     raised = np.exp(logits)
     return draw.row(
-        class_names([f"class {at}" for at in range(len(logits))]),
-        class_bars("exponentials", raised, (0, raised.max()), lambda value: f"{value:.4g}"),
-        class_bars("÷ their total", raised / raised.sum(), (0, 1)),
+        class_names([tr("class {number}", number=at) for at in range(len(logits))]),
+        class_bars(tr("exponentials"), raised, (0, raised.max()), lambda value: f"{value:.4g}"),
+        class_bars(tr("÷ their total"), raised / raised.sum(), (0, 1)),
         align="end",
     )
 
@@ -65,13 +69,20 @@ def share_of_the_total(rng: Random) -> Question:
     raised = [rng.randint(1, 8) for _ in range(rng.randint(2, 4))]
     at, total = rng.randrange(len(raised)), sum(raised)
     return Question(
-        f"The exponentials of an example's logits are `{raised}`. What **probability** "
-        "does softmax "
-        f"give to class {at}?",
+        tr(
+            "The exponentials of an example's logits are `{exponentials}`. What **probability** "
+            "does softmax give to class {number}?",
+            exponentials=raised,
+            number=at,
+        ),
         "",
         ROUNDED,
-        f"Divide its exponential by the total of them all: {raised[at]} ÷ {total}. Classes "
-        "count from 0.",
+        tr(
+            "Divide its exponential by the total of them all: {exponential} ÷ {total}. Classes "
+            "count from 0.",
+            exponential=raised[at],
+            total=total,
+        ),
         raised[at] / total,
         lambda: _shares([*map(math.log, raised)]),
         setup=f"tf.nn.softmax(tf.math.log({[*map(float, raised)]}))[{at}]",
@@ -82,10 +93,14 @@ def level_logits(rng: Random) -> Question:
     level, count = float(rng.randint(-4, 6)), rng.choice([2, 3, 4, 5])
     logits, at = [level] * count, rng.randrange(count)
     return Question(
-        "What is this **probability**?",
+        tr("What is this **probability**?"),
         f"tf.nn.softmax({logits})[{at}]",
         ROUNDED,
-        f"Equal logits have equal exponentials, so each of the {count} classes gets 1 ÷ {count}.",
+        tr(
+            "Equal logits have equal exponentials, so each of the {count} classes gets 1 ÷ "
+            "{count}.",
+            count=count,
+        ),
         1 / count,
         lambda: _shares(logits),
     )
@@ -96,13 +111,20 @@ def shifted_logits(rng: Random) -> Question:
     shift, at = rng.choice([-3, -2, 2, 3, 5]), rng.randrange(3)
     shares = np.exp(logits) / np.exp(logits).sum()
     moved = [logit + shift for logit in logits]
+    known = tr(
+        "# tf.nn.softmax({logits}) is about {shares}",
+        logits=logits,
+        shares=shares.round(2).tolist(),
+    )
     return Question(
-        "What is this **probability**?",
-        f"# tf.nn.softmax({logits}) is about "
-        f"{shares.round(2).tolist()}\ntf.nn.softmax({moved})[{at}]",
+        tr("What is this **probability**?"),
+        f"{known}\ntf.nn.softmax({moved})[{at}]",
         ROUNDED,
-        f"Every logit has changed by the same {shift}. That multiplies all the exponentials by one "
-        "number, so their shares stay as they were.",
+        tr(
+            "Every logit has changed by the same {shift}. That multiplies all the exponentials by "
+            "one number, so their shares stay as they were.",
+            shift=shift,
+        ),
         shares[at],
         lambda: draw.column(
             draw.titled(str(logits), _shares(logits)), draw.titled(str(moved), _shares(moved))
@@ -117,16 +139,20 @@ def accuracy(rng: Random) -> Question:
     hits = [at for at in range(4) if labels[at] == predicted[at]]
     marks = dict.fromkeys(enumerate(predicted), draw.PICKED)
     return Question(
-        "Each row of `logits` is one example. What is the **accuracy**, from 0 to 1?",
+        tr("Each row of `logits` is one example. What is the **accuracy**, from 0 to 1?"),
         f"logits = {logits}\nlabels = {labels}",
         NUMBER,
-        f"The largest logits are in places `{predicted}`. Matches with the labels: "
-        f"{len(hits)} out of 4.",
+        tr(
+            "The largest logits are in places `{places}`. Matches with the labels: {hits} out of "
+            "4.",
+            places=predicted,
+            hits=len(hits),
+        ),
         len(hits) / 4,
         lambda: becomes(
             draw.tensor(logits, marks),
             "argmax",
-            table({"predicted": predicted, "labels": labels}, hits),
+            table({tr("predicted", context="a row of classes"): predicted, "labels": labels}, hits),
         ),
         observe=lambda names: np.mean(names["tf"].argmax(logits, axis=1).numpy() == labels),
     )
@@ -135,11 +161,20 @@ def accuracy(rng: Random) -> Question:
 def _dealt(examples: int, size: int, drop: bool) -> draw.Drawing:
     """One epoch, with a box for each batch."""
     full, rest = divmod(examples, size)
-    boxes = [draw.titled(f"batch {at + 1}", draw.cell(str(size), width=56)) for at in range(full)]
+    boxes = [
+        draw.titled(tr("batch {number}", number=at + 1), draw.cell(str(size), width=56))
+        for at in range(full)
+    ]
     if rest:
         last = draw.cell(str(rest), draw.GHOST if drop else draw.PICKED, width=56)
-        boxes.append(draw.titled("dropped" if drop else f"batch {full + 1}", last))
-    return draw.column(draw.text(f"{examples} examples"), draw.flow(*boxes, gap=8), align="start")
+        boxes.append(
+            draw.titled(tr("dropped") if drop else tr("batch {number}", number=full + 1), last)
+        )
+    return draw.column(
+        draw.text(tr("{examples} examples", examples=examples)),
+        draw.flow(*boxes, gap=8),
+        align="start",
+    )
 
 
 def _batching(rng: Random) -> tuple[int, int, bool, str, str]:
@@ -149,10 +184,24 @@ def _batching(rng: Random) -> tuple[int, int, bool, str, str]:
     rest = rng.randrange(1, size) if rng.random() < 0.8 else 0
     drop = rng.random() < 0.3
     examples = full * size + rest
-    why = f"{examples} examples make exactly {full} batches of {size}."
+    why = tr(
+        "{examples} examples make exactly {full} batches of {size}.",
+        examples=examples,
+        full=full,
+        size=size,
+    )
     if rest:
-        fate = "They are dropped." if drop else "They make one smaller batch."
-        why = f"{examples} examples fill {full} batches of {size}, with {rest} left over. {fate}"
+        fate = tr("They are dropped.") if drop else tr("They make one smaller batch.")
+        why = sentences(
+            tr(
+                "{examples} examples fill {full} batches of {size}, with {rest} left over.",
+                examples=examples,
+                full=full,
+                size=size,
+                rest=rest,
+            ),
+            fate,
+        )
     return examples, size, drop, f"batch({size}{', drop_remainder=True' * drop})", why
 
 
@@ -161,11 +210,19 @@ def count_steps(rng: Random) -> Question:
     each = examples // size if drop else math.ceil(examples / size)
     epochs = rng.choice([1, 2, 3, 5, 10])
     return Question(
-        "What is the **value** of `steps` at the end?",
+        tr("What is the **value** of `steps` at the end?"),
         f"dataset = tf.data.Dataset.from_tensor_slices(x).{call}\nsteps = 0\n"
         f"for epoch in range({epochs}):\n    for batch in dataset:\n        steps += 1",
         NUMBER,
-        f"{why} Each batch is one step, in every epoch: {each} × {epochs} = {each * epochs}.",
+        sentences(
+            why,
+            tr(
+                "Each batch is one step, in every epoch: {batches} × {epochs} = {steps}.",
+                batches=each,
+                epochs=epochs,
+                steps=each * epochs,
+            ),
+        ),
         each * epochs,
         lambda: _dealt(examples, size, drop),
         {"x": (examples, 2)},
@@ -177,10 +234,16 @@ def last_batch(rng: Random) -> Question:
     examples, size, drop, call, why = _batching(rng)
     one = rng.choice([(), (2,), (4,), (8, 8)])
     return Question(
-        "What is the **shape** of the last batch?",
+        tr("What is the **shape** of the last batch?"),
         f"tf.data.Dataset.from_tensor_slices(x).{call}",
         SHAPE,
-        f"{why} Axis 0 of a batch counts its examples, and each example has shape `{one}`.",
+        sentences(
+            why,
+            tr(
+                "Axis 0 of a batch counts its examples, and each example has shape `{shape}`.",
+                shape=one,
+            ),
+        ),
         [size if drop else examples % size or size, *one],
         lambda: _dealt(examples, size, drop),
         {"x": (examples, *one)},
@@ -199,11 +262,14 @@ def inside_a_batch(rng: Random) -> Question:
         return draw.titled(f"[{at}]", draw.box(draw.row(*cells, gap=2), tint=0, pad=4))
 
     return Question(
-        WHAT_VALUES,
+        tr(WHAT_VALUES),
         f"x = {values}\ndataset = "
         f"tf.data.Dataset.from_tensor_slices(x).batch({size})\nlist(dataset)[{asked}]",
         NUMBERS,
-        f"The examples are dealt in order, {size} at a time. The list of batches counts from 0.",
+        tr(
+            "The examples are dealt in order, {size} at a time. The list of batches counts from 0.",
+            size=size,
+        ),
         batches[asked],
         lambda: draw.flow(*map(hand, range(len(batches))), gap=8),
     )
@@ -216,19 +282,33 @@ def _two_gradients(rng: Random) -> tuple[list[int], int, str, str]:
     )
     pair = [side * rng.choice([1, 1, -1]) for side in rng.sample(sides, 2)]
     code = f"gradients = [tf.constant({pair[0]}.0), tf.constant({pair[1]}.0)]"
-    return pair, norm, code, f"The global norm is √({pair[0] ** 2} + {pair[1] ** 2}) = {norm}."
+    return (
+        pair,
+        norm,
+        code,
+        tr(
+            "The global norm is √({first} + {second}) = {norm}.",
+            first=pair[0] ** 2,
+            second=pair[1] ** 2,
+            norm=norm,
+        ),
+    )
 
 
 def clipped(rng: Random) -> Question:
     pair, norm, code, why = _two_gradients(rng)
     limit = norm * rng.choice([0.1, 0.2, 0.5, 0.5, 1.2, 2] if norm != 13 else [0.5, 2])
     scale = min(1, limit / norm)
-    fate = f"That is over the limit, so both are multiplied by {figures(limit)} ÷ {norm}."
+    fate = tr(
+        "That is over the limit, so both are multiplied by {limit} ÷ {norm}.",
+        limit=figures(limit),
+        norm=norm,
+    )
     return Question(
-        "What are the two **values** in `clipped`?",
+        tr("What are the two **values** in `clipped`?"),
         f"{code}\nclipped, norm = tf.clip_by_global_norm(gradients, {limit:.1f})",
         NUMBERS,
-        f"{why} {fate if scale < 1 else 'That is within the limit, so nothing changes.'}",
+        sentences(why, fate if scale < 1 else tr("That is within the limit, so nothing changes.")),
         [value * scale for value in pair],
         lambda: explore.clipping(pair, limit).picture.drawing,
         observe=lambda names: [float(value) for value in names["clipped"]],
@@ -239,10 +319,10 @@ def norm_before_clipping(rng: Random) -> Question:
     pair, norm, code, why = _two_gradients(rng)
     limit = rng.randint(1, 12)
     return Question(
-        "What is the **value** of `norm`?",
+        tr("What is the **value** of `norm`?"),
         f"{code}\nclipped, norm = tf.clip_by_global_norm(gradients, {limit}.0)",
         NUMBER,
-        f"{why} The function returns the norm as it was before any clipping.",
+        sentences(why, tr("The function returns the norm as it was before any clipping.")),
         norm,
         lambda: explore.clipping(pair, limit).picture.drawing,
         observe=lambda names: names["norm"],
@@ -254,11 +334,15 @@ def through_many_layers(rng: Random) -> Question:
     layers = rng.randint(2, most)
     steps = [(f"× {weight:g}", figures(weight**at)) for at in range(1, layers + 1)]
     return Question(
-        "What is this **gradient**?",
+        tr("What is this **gradient**?"),
         f"x = tf.Variable({rng.randint(1, 9)}.0)\nwith tf.GradientTape() as tape:\n    y = x\n"
         f"    for layer in range({layers}):\n        y = {weight} * y\ntape.gradient(y, x)",
         NUMBER,
-        f"On the way back, each of the {layers} layers multiplies the gradient by {weight:g}.",
+        tr(
+            "On the way back, each of the {layers} layers multiplies the gradient by {weight:g}.",
+            layers=layers,
+            weight=weight,
+        ),
         weight**layers,
         lambda: chain("1", *steps),
     )
@@ -295,11 +379,15 @@ def count_parameters(rng: Random) -> Question:
     total = sum(m * n + n for m, n in pairwise(widths))
     working = " + ".join(f"({m} × {n} + {n})" for m, n in pairwise(widths))
     return Question(
-        "How many **numbers** does this model have to learn?",
+        tr("How many **numbers** does this model have to learn?"),
         _dense_model(widths),
         NUMBER,
-        "A `Dense` layer has a weight for each input and output pair, and a bias for each "
-        f"output: {working} = {total}.",
+        tr(
+            "A `Dense` layer has a weight for each input and output pair, and a bias for each "
+            "output: {working} = {total}.",
+            working=working,
+            total=total,
+        ),
         total,
         lambda: _weights_and_biases(widths),
         observe=lambda names: names["model"].count_params(),
@@ -309,11 +397,15 @@ def count_parameters(rng: Random) -> Question:
 def shape_of_the_weights(rng: Random) -> Question:
     widths = _widths(rng)
     return Question(
-        "A `Dense` layer is `x @ w + b`. What is the **shape** of `w` in the last layer?",
+        tr("A `Dense` layer is `x @ w + b`. What is the **shape** of `w` in the last layer?"),
         _dense_model(widths),
         SHAPE,
-        f"It has a row for each of the layer's inputs ({widths[-2]}), and a column for each "
-        f"output ({widths[-1]}).",
+        tr(
+            "It has a row for each of the layer's inputs ({inputs}), and a column for each output "
+            "({outputs}).",
+            inputs=widths[-2],
+            outputs=widths[-1],
+        ),
         widths[-2:],
         lambda: _weights_and_biases(widths),
         observe=lambda names: names["model"].layers[-1].kernel,
@@ -324,10 +416,10 @@ def shape_of_the_logits(rng: Random) -> Question:
     widths, batch = _widths(rng), rng.choice([1, 7, 16, 32, 100])
     shapes = [lengths([batch, width]) for width in widths]
     return Question(
-        WHAT_SHAPE,
+        tr(WHAT_SHAPE),
         f"{_dense_model(widths)}\nmodel(x)",
         SHAPE,
-        "Every example keeps its own row. Each `Dense` layer sets how long the rows are.",
+        tr("Every example keeps its own row. Each `Dense` layer sets how long the rows are."),
         [batch, widths[-1]],
         lambda: draw.flow(shapes[0], *(draw.row(draw.arrow("Dense"), each) for each in shapes[1:])),
         {"x": (batch, widths[0])},

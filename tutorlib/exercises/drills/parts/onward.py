@@ -4,21 +4,26 @@ from random import Random
 
 from tutorlib.exercises.drills.answers import NUMBER, NUMBERS
 from tutorlib.exercises.drills.question import Question
+from tutorlib.language import sentences, tr
 from tutorlib.views import draw
 
 Call = tuple[str, str]  # an argument, and what tf.function tells it apart by
+
+
+def _signature(dtype: str, shape: tuple[int | None, ...]) -> str:
+    return tr("{dtype}, shape {shape}", dtype=dtype, shape=shape)
 
 
 def _argument(rng: Random, kind: str) -> Call:
     m, n = rng.randint(1, 9), rng.randint(1, 9)
     few = rng.randint(2, 4)
     return {
-        "python": (str(few), f"the Python value {few}"),
-        "int": (f"tf.constant({m})", "int32, shape ()"),
-        "float": (f"tf.constant({m}.0)", "float32, shape ()"),
-        "one": (f"tf.constant([{m}.0])", "float32, shape (1,)"),
-        "two": (f"tf.constant([{m}.0, {n}.0])", "float32, shape (2,)"),
-        "many": (f"tf.ones([{few}])", f"float32, shape ({few},)"),
+        "python": (str(few), tr("the Python value {value}", value=few)),
+        "int": (f"tf.constant({m})", _signature("int32", ())),
+        "float": (f"tf.constant({m}.0)", _signature("float32", ())),
+        "one": (f"tf.constant([{m}.0])", _signature("float32", (1,))),
+        "two": (f"tf.constant([{m}.0, {n}.0])", _signature("float32", (2,))),
+        "many": (f"tf.ones([{few}])", _signature("float32", (few,))),
     }[kind]
 
 
@@ -33,9 +38,9 @@ def _traces(calls: list[Call]) -> draw.Drawing:
         [
             draw.code(f"f({argument})"),
             draw.text(key, colour=draw.MUTED),
-            draw.cell("reuses", draw.GHOST)
+            draw.cell(tr("reuses", context="what a call of a tf.function does"), draw.GHOST)
             if key in keys[:at]
-            else draw.cell("traces", draw.PICKED),
+            else draw.cell(tr("traces", context="what a call of a tf.function does"), draw.PICKED),
         ]
         for at, (argument, key) in enumerate(calls)
     ]
@@ -45,10 +50,10 @@ def _traces(calls: list[Call]) -> draw.Drawing:
 def _count_traces(decorator: str, calls: list[Call], why: str) -> Question:
     lines = [decorator, "def f(x):", '    print("tracing")', "    return x * 2", ""]
     return Question(
-        "How many **times** is `tracing` printed?",
+        tr("How many **times** is `tracing` printed?"),
         "\n".join([*lines, *(f"f({argument})" for argument, _ in calls)]),
         NUMBER,
-        f"Python's `print` runs only while the function is traced. {why}",
+        sentences(tr("Python's `print` runs only while the function is traced."), why),
         len({key for _, key in calls}),
         lambda: _traces(calls),
         setup="printed = []\nprint = printed.append",
@@ -57,18 +62,19 @@ def _count_traces(decorator: str, calls: list[Call], why: str) -> Question:
 
 
 def traces_of_calls(rng: Random) -> Question:
-    why = "It is traced for each new dtype or shape of a tensor, and for each new Python value."
+    why = tr("It is traced for each new dtype or shape of a tensor, and for each new Python value.")
     calls = _calls(rng, ["python", "python", "int", "float", "one", "two", "many"])
     return _count_traces("@tf.function", calls, why)
 
 
 def traces_with_a_signature(rng: Random) -> Question:
     calls = [
-        (argument, "float32, shape (None,)") for argument, _ in _calls(rng, ["one", "two", "many"])
+        (argument, _signature("float32", (None,)))
+        for argument, _ in _calls(rng, ["one", "two", "many"])
     ]
     decorator = "@tf.function(input_signature=[tf.TensorSpec([None], tf.float32)])"
     return _count_traces(
-        decorator, calls, "Every call fits the signature, so one trace serves them all."
+        decorator, calls, tr("Every call fits the signature, so one trace serves them all.")
     )
 
 
@@ -82,11 +88,13 @@ def python_against_ops(rng: Random) -> Question:
         "[len(notes), int(count)]",
     ]
     return Question(
-        "What are the two **values** of the last line?",
+        tr("What are the two **values** of the last line?"),
         "\n".join(lines),
         NUMBERS,
-        "`append` is Python, so it runs once for each trace. `assign_add` is an op in the graph, "
-        "so it runs once for each call.",
+        tr(
+            "`append` is Python, so it runs once for each trace. `assign_add` is an op in the "
+            "graph, so it runs once for each call."
+        ),
         [traces, len(calls)],
         lambda: _traces(calls),
     )

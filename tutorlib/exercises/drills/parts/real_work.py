@@ -15,6 +15,7 @@ from tutorlib.exercises.drills.parts._common import (
 )
 from tutorlib.exercises.drills.parts.learning import model_code
 from tutorlib.exercises.drills.question import Names, Question
+from tutorlib.language import sentences, tr
 from tutorlib.views import draw
 
 
@@ -30,22 +31,34 @@ def _losses(rng: Random) -> tuple[list[float], list[float], int]:
 def _curves(training: list[float], validation: list[float], best: int) -> draw.Chart:
     epochs = range(1, 8)
     chart = draw.Chart(
-        (0.5, 7.5), (0, 1), width=320, x_label="epoch", y_label="loss", x_ticks=epochs
+        (0.5, 7.5), (0, 1), width=320, x_label=tr("epoch"), y_label=tr("loss"), x_ticks=epochs
     )
     if training:
-        chart.line(epochs, training, label="training")
-    chart.line(epochs, validation, colour=draw.ORANGE, label="validation")
-    return chart.points(best, validation[best - 1], colour=draw.FOCUS, radius=6, label="best")
+        chart.line(epochs, training, label=tr("training", context="a curve of losses"))
+    chart.line(
+        epochs, validation, colour=draw.ORANGE, label=tr("validation", context="a curve of losses")
+    )
+    return chart.points(
+        best,
+        validation[best - 1],
+        colour=draw.FOCUS,
+        radius=6,
+        label=tr("best", context="an epoch"),
+    )
 
 
 def best_epoch(rng: Random) -> Question:
     training, validation, best = _losses(rng)
     return Question(
-        "These are the losses after epochs 1 to 7. Which **epoch's** weights should you keep?",
+        tr("These are the losses after epochs 1 to 7. Which **epoch's** weights should you keep?"),
         f"loss     = {training}\nval_loss = {validation}",
         NUMBER,
-        f"Go by the validation loss, which is lowest after epoch {best}. The training loss keeps "
-        "falling after that, but the model does no better on examples that it has not trained on.",
+        tr(
+            "Go by the validation loss, which is lowest after epoch {best}. The training loss "
+            "keeps falling after that, but the model does no better on examples that it has not "
+            "trained on.",
+            best=best,
+        ),
         best,
         lambda: _curves(training, validation, best),
         observe=lambda names: names["tf"].argmin(validation) + 1,
@@ -69,14 +82,23 @@ def early_stop(rng: Random) -> Question:
         return epoch + 1
 
     return Question(
-        "With no stopping, epochs 1 to 7 would give these losses. With this callback, how many "
-        "**epochs** are run?",
+        tr(
+            "With no stopping, epochs 1 to 7 would give these losses. With this callback, how many "
+            "**epochs** are run?"
+        ),
         f"# val_loss: {validation}\ntf.keras.callbacks.EarlyStopping(patience={patience})",
         NUMBER,
-        f"Epoch {best} is the best. The patience is how many epochs in a row may fail to beat the "
-        f"best, so training stops after epoch {best} + {patience} = {best + patience}.",
+        tr(
+            "Epoch {best} is the best. The patience is how many epochs in a row may fail to beat "
+            "the best, so training stops after epoch {best} + {patience} = {last}.",
+            best=best,
+            patience=patience,
+            last=best + patience,
+        ),
         best + patience,
-        lambda: _curves([], validation, best).vline(best + patience, label="stop"),
+        lambda: _curves([], validation, best).vline(
+            best + patience, label=tr("stop", context="where training ends")
+        ),
         observe=last_epoch,
     )
 
@@ -88,11 +110,13 @@ def choose_a_model(rng: Random) -> Question:
     best = validation.index(max(validation))
     scores = {"training": training, "validation": validation, "test": test}
     rows = [f"{name:<10} = {values}" for name, values in scores.items()]
-    code = "\n".join(["# the accuracy of models A, B and C", *rows])
-    why = "Choose by the validation set. Choosing by the test set would make its score too hopeful."
+    code = "\n".join([tr("# the accuracy of models A, B and C"), *rows])
+    why = tr(
+        "Choose by the validation set. Choosing by the test set would make its score too hopeful."
+    )
     if rng.random() < 0.5:
         return Question(
-            "Which model should you **choose**?",
+            tr("Which model should you **choose**?"),
             code,
             Form(Kind.ONE, options={name: name for name in "ABC"}),
             why,
@@ -101,11 +125,14 @@ def choose_a_model(rng: Random) -> Question:
             observe=lambda names: "ABC"[int(names["tf"].argmax(validation))],
         )
     return Question(
-        "Choose a model in the proper way. Which **accuracy** should you report for it?",
+        tr("Choose a model in the proper way. Which **accuracy** should you report for it?"),
         code,
         NUMBER,
-        f"The validation set chooses model {'ABC'[best]}. Report its score on the test set, "
-        "which took no part in the choice.",
+        tr(
+            "The validation set chooses model {model}. Report its score on the test set, which "
+            "took no part in the choice.",
+            model="ABC"[best],
+        ),
         test[best],
         lambda: table({**scores}, [best]),
         observe=lambda names: test[int(names["tf"].argmax(validation))],
@@ -128,10 +155,16 @@ def size_of_a_split(rng: Random) -> Question:
         for name, count in counts.items()
     ]
     return Question(
-        "How many **examples** is this?",
+        tr("How many **examples** is this?"),
         f"train = x[:{first}]\nvalidation = x[{first}:{second}]\ntest = x[{second}:]\nlen({asked})",
         NUMBER,
-        f"The {total} examples are cut at {first} and at {second}, and each is in exactly one set.",
+        tr(
+            "The {total} examples are cut at {first} and at {second}, and each is in exactly one "
+            "set.",
+            total=total,
+            first=first,
+            second=second,
+        ),
         counts[asked],
         lambda: draw.row(*cells, gap=3),
         {"x": (total, rng.randint(2, 9))},
@@ -146,15 +179,28 @@ def shape_after_filters(rng: Random) -> Question:
     layers = [
         f'Conv2D({filters}, {size}, padding="same")' if is_padded else f"Conv2D({filters}, {size})"
     ]
-    why = f"A filter {size} wide fits in {side} - {size} + 1 = {after} places each way."
-    why = 'With `padding="same"`, the picture keeps its size.' if is_padded else why
-    why += " Each filter makes one channel."
+    why = tr(
+        "A filter {size} wide fits in {side} - {size} + 1 = {places} places each way.",
+        size=size,
+        side=side,
+        places=after,
+    )
+    why = tr('With `padding="same"`, the picture keeps its size.') if is_padded else why
+    why = sentences(why, tr("Each filter makes one channel."))
     shapes = [[batch, after, after, filters]]
     if is_pooled:
         layers.append("MaxPooling2D(2)")
         shapes.append([batch, after // 2, after // 2, filters])
-        why += " Pooling then halves the rows and the columns."
-    x, notes = (batch, side, side, channels), ["pictures", "rows", "columns", "channels"]
+        why = sentences(why, tr("Pooling then halves the rows and the columns."))
+    x, notes = (
+        (batch, side, side, channels),
+        [
+            tr("pictures", context="an axis of images"),
+            tr("rows", context="an axis of images"),
+            tr("columns", context="an axis of images"),
+            tr("channels", context="an axis of images"),
+        ],
+    )
     rows = [[draw.code("x"), lengths(x, notes=notes)]]
     rows += [
         [draw.code(layer), lengths(shape, notes=notes)]
@@ -162,7 +208,7 @@ def shape_after_filters(rng: Random) -> Question:
     ]
     code = f"{model_code(x[1:], layers)}\nmodel(x)"
     return Question(
-        WHAT_SHAPE,
+        tr(WHAT_SHAPE),
         code,
         SHAPE,
         why,
@@ -195,12 +241,22 @@ def one_filtered_cell(rng: Random) -> Question:
         return names["tf"].nn.conv2d(x, w, 1, "VALID")[0, top, left, 0]
 
     return Question(
-        "The filter `weights` slides over `image`, with no padding and no bias. What is the "
-        f"**value** at `[{top}, {left}]` of the result?",
+        tr(
+            "The filter `weights` slides over `image`, with no padding and no bias. What is the "
+            "**value** at `[{top}, {left}]` of the result?",
+            top=top,
+            left=left,
+        ),
         f"{_square('image', image)}\n{_square('weights', weights)}",
         NUMBER,
-        f"Put the filter's top left corner on `[{top}, {left}]`. Multiply the pairs, and add: "
-        f"{working} = {total}.",
+        tr(
+            "Put the filter's top left corner on `[{top}, {left}]`. Multiply the pairs, and add: "
+            "{working} = {total}.",
+            top=top,
+            left=left,
+            working=working,
+            total=total,
+        ),
         total,
         lambda: becomes(
             draw.row(
@@ -224,12 +280,18 @@ def one_pooled_cell(rng: Random) -> Question:
         return pool(np.float32(image).reshape(1, 4, 4, 1))[0, row, column, 0]
 
     return Question(
-        f"`image` goes through `MaxPooling2D(2)`. What is the **value** in row {row}, column "
-        f"{column} of the result?",
+        tr(
+            "`image` goes through `MaxPooling2D(2)`. What is the **value** in row {row}, column "
+            "{column} of the result?",
+            row=row,
+            column=column,
+        ),
         _square("image", image),
         NUMBER,
-        "The picture is cut into 2 × 2 blocks that do not overlap, and each gives its "
-        "largest value.",
+        tr(
+            "The picture is cut into 2 × 2 blocks that do not overlap, and each gives its largest "
+            "value."
+        ),
         largest,
         lambda: becomes(draw.tensor(image, window), "max", draw.cell(str(largest), draw.PICKED)),
         observe=pooled,
@@ -240,13 +302,19 @@ def parameters_of_filters(rng: Random) -> Question:
     side, channels = rng.choice([8, 16, 28, 100]), rng.choice([1, 1, 2, 3])
     filters, size = rng.choice([2, 3, 4, 5, 10]), rng.choice([2, 3, 3])
     each = size * size * channels
-    steps = [("+ 1 bias", str(each + 1)), (f"× {filters} filters", str((each + 1) * filters))]
+    steps = [
+        (tr("+ 1 bias"), str(each + 1)),
+        (tr("× {filters} filters", filters=filters), str((each + 1) * filters)),
+    ]
     return Question(
-        "How many **numbers** does this model have to learn?",
+        tr("How many **numbers** does this model have to learn?"),
         model_code((side, side, channels), [f"Conv2D({filters}, {size})"]),
         NUMBER,
-        f"Each filter has {size} × {size} weights for each input channel, and one bias. The same "
-        "weights are used everywhere, so the size of the picture does not matter.",
+        tr(
+            "Each filter has {size} × {size} weights for each input channel, and one bias. The "
+            "same weights are used everywhere, so the size of the picture does not matter.",
+            size=size,
+        ),
         (each + 1) * filters,
         lambda: chain(f"{size} × {size} × {channels} = {each}", *steps),
         observe=lambda names: names["model"].count_params(),
@@ -257,17 +325,26 @@ def standardised(rng: Random) -> Question:
     mean, spread = rng.randrange(20, 100, 10), rng.choice([2, 4, 5, 10])
     score = rng.choice([-2, -1.5, -1, -0.5, 0.5, 1, 2, 3])
     value, other = mean + score * spread, (mean + rng.choice([-10, 5, 10]), spread * 2)
-    facts = (
-        f"# training set: mean {mean}, standard deviation {spread}\n"
-        f"# test set:     mean {other[0]}, standard deviation {other[1]}"
+    facts = tr(
+        "# training set: mean {mean}, standard deviation {spread}\n"
+        "# test set:     mean {test_mean}, standard deviation {test_spread}",
+        mean=mean,
+        spread=spread,
+        test_mean=other[0],
+        test_spread=other[1],
     )
     if rng.random() < 0.3:
         return Question(
-            f"A test example's value is {score:g} after standardising. What was it **before**?",
+            tr(
+                "A test example's value is {score:g} after standardising. What was it **before**?",
+                score=score,
+            ),
             facts,
             NUMBER,
-            "Undo the steps, with the training set's numbers: multiply by the standard "
-            "deviation, and add the mean.",
+            tr(
+                "Undo the steps, with the training set's numbers: multiply by the standard "
+                "deviation, and add the mean."
+            ),
             value,
             lambda: chain(
                 f"{score:g}", (f"× {spread}", figures(value - mean)), (f"+ {mean}", figures(value))
@@ -275,11 +352,16 @@ def standardised(rng: Random) -> Question:
             setup=f"tf.constant({score:.1f}) * {spread} + {mean}",
         )
     return Question(
-        f"A test example has the value {value:g}. What is it after **standardising**?",
+        tr(
+            "A test example has the value {value:g}. What is it after **standardising**?",
+            value=value,
+        ),
         facts,
         NUMBER,
-        "Subtract the mean, and divide by the standard deviation. Both come from the training "
-        "set, even for a test example.",
+        tr(
+            "Subtract the mean, and divide by the standard deviation. Both come from the training "
+            "set, even for a test example."
+        ),
         score,
         lambda: chain(
             figures(value), (f"- {mean}", figures(value - mean)), (f"÷ {spread}", f"{score:g}")
@@ -294,14 +376,22 @@ def fill_a_gap(rng: Random) -> Question:
     train = [*map(str, known)]
     train.insert(rng.randrange(4), "np.nan")
     return Question(
-        "Gaps are filled with the column's mean, in the proper way. Which **value** fills the "
-        "gap in `test`?",
+        tr(
+            "Gaps are filled with the column's mean, in the proper way. Which **value** fills the "
+            "gap in `test`?"
+        ),
         f"train = [{', '.join(train)}]\ntest = [{middle + rng.randint(4, 20)}, np.nan]",
         NUMBER,
-        f"Use the training set alone, and leave its own gap out: {sum(known)} ÷ 3 = {middle}.",
+        tr(
+            "Use the training set alone, and leave its own gap out: {total} ÷ 3 = {mean}.",
+            total=sum(known),
+            mean=middle,
+        ),
         middle,
         lambda: becomes(
-            table({"known in train": known}), "mean", draw.cell(str(middle), draw.PICKED)
+            table({tr("known in train"): known}),
+            tr("mean", context="an arrow's label"),
+            draw.cell(str(middle), draw.PICKED),
         ),
         observe=lambda names: np.nanmean(names["train"]),
     )
@@ -315,14 +405,27 @@ def baseline(rng: Random) -> Question:
     test = [rng.choice([common, 0, 1, 2]) for _ in range(rng.choice([4, 5]))]
     hits = [at for at, label in enumerate(test) if label == common]
     return Question(
-        "A baseline always predicts the commonest training label. What is its **accuracy** on "
-        "the test set, from 0 to 1?",
+        tr(
+            "A baseline always predicts the commonest training label. What is its **accuracy** on "
+            "the test set, from 0 to 1?"
+        ),
         f"train_labels = {train}\ntest_labels = {test}",
         NUMBER,
-        f"The commonest training label is {common}. Matches in the test set: {len(hits)} out of "
-        f"{len(test)}.",
+        tr(
+            "The commonest training label is {label}. Matches in the test set: {hits} out of "
+            "{count}.",
+            label=common,
+            hits=len(hits),
+            count=len(test),
+        ),
         len(hits) / len(test),
-        lambda: table({"predicted": [common] * len(test), "test_labels": test}, hits),
+        lambda: table(
+            {
+                tr("predicted", context="a row of classes"): [common] * len(test),
+                "test_labels": test,
+            },
+            hits,
+        ),
         observe=lambda names: np.mean(np.bincount(train).argmax() == np.array(test)),
     )
 

@@ -20,6 +20,7 @@ from tutorlib.exercises.drills.parts._common import (
     WHAT_VALUE,
     WHAT_VALUES,
     all_different,
+    axis_names,
     becomes,
     chain,
     lengths,
@@ -27,10 +28,11 @@ from tutorlib.exercises.drills.parts._common import (
     sizes,
 )
 from tutorlib.exercises.drills.question import Question, Shape
+from tutorlib.language import phrase, sentences, tr
 from tutorlib.views import draw
 
-WHAT_RANK = "What is the **rank** of this tensor?"
-WHAT_DTYPE = "What is the **dtype** of the result?"
+WHAT_RANK = phrase("What is the **rank** of this tensor?")
+WHAT_DTYPE = phrase("What is the **dtype** of the result?")
 DTYPE = Form(Kind.DTYPE, may_fail=True)
 NUMERIC = ["float16", "float32", "float64", "int8", "int32", "int64", "uint8"]
 
@@ -46,33 +48,51 @@ def _small_shape(rng: Random) -> Shape:
 def rank_by_brackets(rng: Random) -> Question:
     shape = _small_shape(rng)
     values = nested(rng, shape)
-    why = f"Each opening square bracket before the first number is one axis. Count: {len(shape)}."
+    why = tr(
+        "Each opening square bracket before the first number is one axis. Count: {rank}.",
+        rank=len(shape),
+    )
     code = f"tf.constant({values})"
     return Question(
-        WHAT_RANK, code, RANK, why, len(shape), lambda: explore.brackets(values).picture.drawing
+        tr(WHAT_RANK), code, RANK, why, len(shape), lambda: explore.brackets(values).picture.drawing
     )
 
 
 def rank_by_shape(rng: Random) -> Question:
     shape = tuple(rng.choice([1, 1, 2, 3, 4, 5, 7, 10, 28]) for _ in range(rng.randrange(6)))
-    why = f"The rank is how many numbers the shape has, whatever they are. Count: {len(shape)}."
-    notes = [f"axis {axis}" for axis in range(len(shape))]
+    why = tr(
+        "The rank is how many numbers the shape has, whatever they are. Count: {rank}.",
+        rank=len(shape),
+    )
+    notes = axis_names(shape)
     return Question(
-        WHAT_RANK, "x", RANK, why, len(shape), lambda: lengths(shape, notes=notes), {"x": shape}
+        tr(WHAT_RANK), "x", RANK, why, len(shape), lambda: lengths(shape, notes=notes), {"x": shape}
     )
 
 
 def rank_by_story(rng: Random) -> Question:
-    things = rng.sample(["shops", "days", "products", "years", "towns"], rng.randint(2, 4))
+    axes = {
+        phrase("{count} shops"): tr("shops", context="an axis of sales"),
+        phrase("{count} days"): tr("days", context="an axis of sales"),
+        phrase("{count} products"): tr("products", context="an axis of sales"),
+        phrase("{count} years"): tr("years", context="an axis of sales"),
+        phrase("{count} towns"): tr("towns", context="an axis of sales"),
+    }
+    things = rng.sample(list(axes), rng.randint(2, 4))
     shape = sizes(rng, len(things))
-    listed = " × ".join(f"{count} {thing}" for count, thing in zip(shape, things, strict=True))
+    counted = " × ".join(tr(thing, count=n) for n, thing in zip(shape, things, strict=True))
     return Question(
-        f"A tensor of sales has an axis for each of these: {listed}. What is its **rank**?",
+        tr(
+            "A tensor of sales has an axis for each of these: {axes}. What is its **rank**?",
+            axes=counted,
+        ),
         "",
         RANK,
-        f"The rank counts the axes, and not what is along them. Count: {len(things)}.",
+        tr(
+            "The rank counts the axes, and not what is along them. Count: {rank}.", rank=len(things)
+        ),
         len(things),
-        lambda: lengths(shape, notes=things),
+        lambda: lengths(shape, notes=[axes[thing] for thing in things]),
         setup=f"tf.zeros({shape})",
     )
 
@@ -80,11 +100,11 @@ def rank_by_story(rng: Random) -> Question:
 def shape_by_peeling(rng: Random) -> Question:
     shape = _small_shape(rng)
     values = nested(rng, shape)
-    why = "Peel the brackets from the outside in, and count the items in each layer."
-    why = why if shape else "A number with no square brackets has no axes: its shape is empty."
+    why = tr("Peel the brackets from the outside in, and count the items in each layer.")
+    why = why if shape else tr("A number with no square brackets has no axes: its shape is empty.")
     code = f"tf.constant({values})"
     return Question(
-        WHAT_SHAPE, code, SHAPE, why, list(shape), lambda: explore.peel(values).picture.drawing
+        tr(WHAT_SHAPE), code, SHAPE, why, list(shape), lambda: explore.peel(values).picture.drawing
     )
 
 
@@ -97,24 +117,36 @@ def shape_of_a_slice(rng: Random) -> Question:
     ]
     kept = [axis for axis, count in enumerate(picks) if count]
     result = [picks[axis] for axis in kept]
-    why = (
-        "A single index removes its axis. A slice keeps it, with as many items as it picks. "
-        "An axis that is not mentioned stays whole."
+    why = tr(
+        "A single index removes its axis. A slice keeps it, with as many items as it picks. An "
+        "axis that is not mentioned stays whole."
     )
 
     def picture() -> draw.Drawing:
-        notes = [f"[{part}]" if part else "whole" for part in every]
-        after = lengths(result, kept, [f"was {shape[axis]}" for axis in kept])
+        notes = [
+            f"[{part}]" if part else tr("whole", context="an axis that is not sliced")
+            for part in every
+        ]
+        after = lengths(
+            result,
+            kept,
+            [
+                tr("was {length}", context="an axis's earlier length", length=shape[axis])
+                for axis in kept
+            ],
+        )
         return becomes(lengths(shape, notes=notes), "", after)
 
-    return Question(WHAT_SHAPE, f"x[{', '.join(parts)}]", SHAPE, why, result, picture, {"x": shape})
+    return Question(
+        tr(WHAT_SHAPE), f"x[{', '.join(parts)}]", SHAPE, why, result, picture, {"x": shape}
+    )
 
 
 def value_at_an_index(rng: Random) -> Question:
     height, width = rng.choice([(2, 3), (3, 2), (3, 3), (2, 4)])
     table = all_different(rng, (height, width))
     row, column = rng.randrange(-1, height), rng.randrange(-1, width)
-    why = (
+    why = tr(
         "The first index picks the row, and the second the column. 0 is the first, and -1 the last."
     )
     rows, columns = [row % height], [column % width]
@@ -122,9 +154,9 @@ def value_at_an_index(rng: Random) -> Question:
     index = f"{row}, {column}"
     if rng.random() < 0.5:
         index, rows, answer = f":, {column}", [*range(height)], [line[column] for line in table]
-        why = f"{why} A `:` takes every row."
+        why = sentences(why, tr("A `:` takes every row."))
     marks = {(down, across): draw.PICKED for down in rows for across in columns}
-    wording, form = (WHAT_VALUES, NUMBERS) if len(rows) > 1 else (WHAT_VALUE, NUMBER)
+    wording, form = (tr(WHAT_VALUES), NUMBERS) if len(rows) > 1 else (tr(WHAT_VALUE), NUMBER)
     code = f"x = tf.constant({table})\nx[{index}]"
     return Question(wording, code, form, why, answer, lambda: draw.tensor(table, marks))
 
@@ -133,12 +165,20 @@ def count_of_values(rng: Random) -> Question:
     shape = tuple(rng.choice([1, 2, 2, 3, 4, 5, 10]) for _ in range(rng.randint(2, 4)))
     size = math.prod(shape)
     return Question(
-        "How many **values** does `x` hold?",
+        tr("How many **values** does `x` hold?"),
         "tf.size(x)",
         NUMBER,
-        f"Multiply the lengths of the axes: {' × '.join(map(str, shape))} = {size}.",
+        tr(
+            "Multiply the lengths of the axes: {working} = {size}.",
+            working=" × ".join(map(str, shape)),
+            size=size,
+        ),
         size,
-        lambda: becomes(lengths(shape), "multiply", draw.cell(str(size), draw.PICKED)),
+        lambda: becomes(
+            lengths(shape),
+            tr("multiply", context="an arrow's label"),
+            draw.cell(str(size), draw.PICKED),
+        ),
         {"x": shape},
     )
 
@@ -146,27 +186,27 @@ def count_of_values(rng: Random) -> Question:
 def dtype_from_python(rng: Random) -> Question:
     m, n = rng.sample(range(1, 10), 2)
     named = rng.choice(NUMERIC)
-    numpy = "A NumPy array keeps its own dtype."
+    numpy = tr("A NumPy array keeps its own dtype.")
     value, kind, dtype, why = rng.choice(
         [
-            (f"[{m}, {n}]", "int", "int32", "Python's whole numbers become `int32`."),
-            (f"{m}.{n}", "float", "float32", "Python's decimals become `float32`."),
-            (f"[{m}, {n}.0]", "int, float", "float32", "One decimal makes them all `float32`."),
-            (f'"{m}.{n}"', "str", "string", "Anything in quotes is a `string`, even digits."),
-            (f"[True, {m > n}]", "bool", "bool", "`True` and `False` are `bool`."),
-            (f"{m} + {n}j", "complex", "complex128", "Complex numbers become `complex128`."),
+            (f"[{m}, {n}]", "int", "int32", tr("Python's whole numbers become `int32`.")),
+            (f"{m}.{n}", "float", "float32", tr("Python's decimals become `float32`.")),
+            (f"[{m}, {n}.0]", "int, float", "float32", tr("One decimal makes them all `float32`.")),
+            (f'"{m}.{n}"', "str", "string", tr("Anything in quotes is a `string`, even digits.")),
+            (f"[True, {m > n}]", "bool", "bool", tr("`True` and `False` are `bool`.")),
+            (f"{m} + {n}j", "complex", "complex128", tr("Complex numbers become `complex128`.")),
             (f"np.array([{m}, {n}], np.{named})", f"np.{named}", named, numpy),
             (
                 f"np.array([{m}.5, {n}.0])",
                 "np.float64",
                 "float64",
-                f"{numpy} Its decimals have 64 bits.",
+                sentences(numpy, tr("Its decimals have 64 bits.")),
             ),
         ]
     )
     code = f"tf.constant({value})"
     return Question(
-        WHAT_DTYPE, code, DTYPE, why, dtype, lambda: chain(kind, ("tf.constant", dtype))
+        tr(WHAT_DTYPE), code, DTYPE, why, dtype, lambda: chain(kind, ("tf.constant", dtype))
     )
 
 
@@ -175,16 +215,18 @@ def dtype_asked_for(rng: Random) -> Question:
     if rng.random() < 0.4:
         code, why = (
             f"tf.cast(tf.constant({value}), tf.{named})",
-            "`cast` gives the dtype you ask for.",
+            tr("`cast` gives the dtype you ask for."),
         )
         steps = [("tf.constant", "float32"), ("tf.cast", named)]
-        return Question(WHAT_DTYPE, code, DTYPE, why, named, lambda: chain(value, *steps))
+        return Question(tr(WHAT_DTYPE), code, DTYPE, why, named, lambda: chain(value, *steps))
     answer = named if "float" in named else FAILS
     return Question(
-        WHAT_DTYPE,
+        tr(WHAT_DTYPE),
         f"tf.constant({value}, dtype=tf.{named})",
         DTYPE,
-        "For a Python decimal, `dtype=` can choose any float. To get an integer takes a `cast`.",
+        tr(
+            "For a Python decimal, `dtype=` can choose any float. To get an integer takes a `cast`."
+        ),
         answer,
         lambda: chain(value, (f"dtype=tf.{named}", answer)),
     )
@@ -198,12 +240,16 @@ def dtypes_mixed(rng: Random) -> Question:
     pair = [draw.cell(first), draw.code("+"), draw.cell(second)]
     end = draw.cell(answer, draw.RIGHT if first == second else draw.WRONG, width=90)
     return Question(
-        WHAT_DTYPE,
+        tr(WHAT_DTYPE),
         f"a = tf.constant({m}, tf.{first})\nb = tf.constant({n}, tf.{second})\na + b",
         DTYPE,
-        "Two tensors must have the same dtype to be added, and the result has it too."
+        tr("Two tensors must have the same dtype to be added, and the result has it too.")
         if first == second
-        else f"Two tensors must have the same dtype to be added, and `{first}` is not `{second}`.",
+        else tr(
+            "Two tensors must have the same dtype to be added, and `{first}` is not `{second}`.",
+            first=first,
+            second=second,
+        ),
         answer,
         lambda: becomes(draw.row(*pair, gap=8), "", end),
     )
@@ -214,10 +260,10 @@ def cast_to_whole(rng: Random) -> Question:
     rng.shuffle(values)
     cut = [math.trunc(value) for value in values]
     return Question(
-        WHAT_VALUES,
+        tr(WHAT_VALUES),
         f"tf.cast(tf.constant({values}), tf.int32)",
         NUMBERS,
-        "A cast to an integer cuts off the fraction, which moves towards 0. It does not round.",
+        tr("A cast to an integer cuts off the fraction, which moves towards 0. It does not round."),
         cut,
         lambda: becomes(draw.tensor(values), "tf.cast", draw.tensor(cut)),
     )
@@ -228,19 +274,30 @@ def overflow(rng: Random) -> Question:
     total = start + extra
     steps = [(f"+ {extra}", str(total))] + [("− 256", str(total - 256))] * (total > 255)
     if total > 255:
-        why = f"A `uint8` holds 0 to 255. The sum, {total}, starts again from 0, so it loses 256."
+        why = tr(
+            "A `uint8` holds 0 to 255. The sum, {total}, starts again from 0, so it loses 256.",
+            total=total,
+        )
     else:
-        why = f"A `uint8` holds 0 to 255. The sum, {total}, fits, so nothing is lost."
+        why = tr(
+            "A `uint8` holds 0 to 255. The sum, {total}, fits, so nothing is lost.", total=total
+        )
     code = f"tf.constant({start}, tf.uint8) + {extra}"
-    return Question(WHAT_VALUE, code, NUMBER, why, total % 256, lambda: chain(str(start), *steps))
+    return Question(
+        tr(WHAT_VALUE), code, NUMBER, why, total % 256, lambda: chain(str(start), *steps)
+    )
 
 
 def _number_line(values: list[float], left_out: float | None = None) -> draw.Drawing:
     cells = [draw.cell(figures(value), draw.PICKED) for value in values]
-    step = draw.text(f"steps of {figures(values[1] - values[0])}", colour=draw.MUTED)
+    step = draw.text(tr("steps of {step}", step=figures(values[1] - values[0])), colour=draw.MUTED)
     if left_out is None:
         return draw.column(draw.row(*cells, gap=4), step)
-    ghost = draw.row(draw.cell(figures(left_out), draw.GHOST), draw.note("left out"), gap=6)
+    ghost = draw.row(
+        draw.cell(figures(left_out), draw.GHOST),
+        draw.note(tr("left out", context="the end of a range")),
+        gap=6,
+    )
     return draw.column(draw.row(*cells, ghost, gap=4), step, align="start")
 
 
@@ -249,9 +306,14 @@ def values_of_a_range(rng: Random) -> Question:
     limit = start + step * rng.randint(2, 4) + rng.choice([0, 0, 1]) * (step > 1)
     values: list[float] = list(range(start, limit, step))
     arguments = f"{start}, {limit}" + f", {step}" * (step != 1)
-    why = f"It starts at {start}, goes in steps of {step}, and stops before it reaches {limit}."
+    why = tr(
+        "It starts at {start}, goes in steps of {step}, and stops before it reaches {limit}.",
+        start=start,
+        step=step,
+        limit=limit,
+    )
     return Question(
-        WHAT_VALUES,
+        tr(WHAT_VALUES),
         f"tf.range({arguments})",
         NUMBERS,
         why,
@@ -263,12 +325,15 @@ def values_of_a_range(rng: Random) -> Question:
 def values_of_a_linspace(rng: Random) -> Question:
     start, step, count = rng.randrange(8), rng.choice([0.5, 1, 2, 3, 5, 10]), rng.randint(3, 5)
     values = [start + step * at for at in range(count)]
-    why = (
-        f"The last argument is how many values there are, and both ends are included. "
-        f"{count} values have {count - 1} gaps between them, each of {step}."
+    why = tr(
+        "The last argument is how many values there are, and both ends are included. {count} "
+        "values have {gaps} gaps between them, each of {step}.",
+        count=count,
+        gaps=count - 1,
+        step=step,
     )
     code = f"tf.linspace({start:.1f}, {values[-1]:.1f}, {count})"
-    return Question(WHAT_VALUES, code, NUMBERS, why, values, lambda: _number_line(values))
+    return Question(tr(WHAT_VALUES), code, NUMBERS, why, values, lambda: _number_line(values))
 
 
 def shape_of_a_new_tensor(rng: Random) -> Question:
@@ -276,23 +341,31 @@ def shape_of_a_new_tensor(rng: Random) -> Question:
     maker = rng.choice(["zeros", "ones", "random.normal", "random.uniform"])
     code, result, why = rng.choice(
         [
-            (f"tf.{maker}({shape})", shape, f"`tf.{maker}` takes the shape that it should make."),
+            (
+                f"tf.{maker}({shape})",
+                shape,
+                tr("`tf.{maker}` takes the shape that it should make.", maker=maker),
+            ),
             (
                 f"tf.fill({shape}, {value})",
                 shape,
-                f"The shape comes first. {value} is the filling.",
+                tr("The shape comes first. {value} is the filling.", value=value),
             ),
             (
                 f"tf.{rng.choice(['zeros', 'ones'])}_like({shape})",
                 [len(shape)],
-                f"A `_like` function copies the shape of its argument. Here that is the vector "
-                f"`{shape}`, whose length is {len(shape)}.",
+                tr(
+                    "A `_like` function copies the shape of its argument. Here that is the vector "
+                    "`{vector}`, whose length is {length}.",
+                    vector=shape,
+                    length=len(shape),
+                ),
             ),
         ]
     )
-    notes = [f"axis {axis}" for axis in range(len(result))]
+    notes = axis_names(result)
     return Question(
-        WHAT_SHAPE,
+        tr(WHAT_SHAPE),
         code,
         SHAPE,
         why,
@@ -305,11 +378,14 @@ def largest_draw(rng: Random) -> Question:
     low = rng.randrange(8)
     limit = low + rng.randint(2, 7)
     return Question(
-        "What is the **largest** value that this can give?",
+        tr("What is the **largest** value that this can give?"),
         f"tf.random.uniform([1000], minval={low}, maxval={limit}, dtype=tf.int32)",
         NUMBER,
-        "`minval` can be drawn, but `maxval` is left out. The whole number before it is "
-        f"{limit - 1}.",
+        tr(
+            "`minval` can be drawn, but `maxval` is left out. The whole number before it is "
+            "{largest}.",
+            largest=limit - 1,
+        ),
         limit - 1,
         lambda: _number_line([*range(low, limit)], limit),
         observe=lambda names: names["_"].numpy().max(),
