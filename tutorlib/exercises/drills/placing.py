@@ -76,7 +76,7 @@ class CheckUp:
             )
         parts.append(words(tr("**Python to practise first,** in Python's own tutorial:")))
         return cards.together(
-            [*parts, *(cards.link(tr(it.title), TUTORIAL + it.page) for it in missed)]
+            [*parts, *(cards.link(tr(it.title), tr(TUTORIAL) + it.page) for it in missed)]
         )
 
 

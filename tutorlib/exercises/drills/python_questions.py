@@ -11,7 +11,7 @@ from tutorlib.language import phrase, tr
 from tutorlib.views import draw
 
 LAST_LINE = phrase("In Python, what does the last line give?")
-TUTORIAL = "https://docs.python.org/3/tutorial/"
+TUTORIAL = phrase("https://docs.python.org/3/tutorial/")
 
 
 def indexing(rng: Random) -> Question:
