@@ -105,3 +105,9 @@ def _parts(structure: Any) -> Any:
     if isinstance(structure, dict):
         return [structure[key] for key in sorted(structure)]
     return structure
+
+
+def unwrapped(structure: Any) -> Any:
+    """A list or a tuple of one thing gives that thing. Anything else stays as it is."""
+    is_single = isinstance(structure, list | tuple) and len(structure) == 1
+    return structure[0] if is_single else structure

@@ -289,13 +289,8 @@ def _infer_ensure_shape(x: Spec, *, shape: Dims) -> Spec:
     return Spec(merged(x.dims, shape), x.dtype)
 
 
-def _ensure_shape(x: Array, *, shape: Dims) -> Array:
-    _infer_ensure_shape(Spec(x.shape, dtypes.variant), shape=shape)
-    return x
-
-
 EnsureShape = Op(
-    "EnsureShape", _ensure_shape, infer=_infer_ensure_shape, takes="input", checks_shapes=True
+    "EnsureShape", lambda x, shape: x, infer=_infer_ensure_shape, takes="input"
 ).gradient(lambda upstream, out, x, shape: upstream)
 
 

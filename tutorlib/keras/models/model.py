@@ -4,8 +4,8 @@ import json
 import random
 from typing import Any
 
-from tutorlib.core import nest
 from tutorlib.core.errors import failure, unsupported
+from tutorlib.core.nest import map_structure, unwrapped
 from tutorlib.keras.layers.base import Layer
 from tutorlib.keras.layers.calls import in_training
 from tutorlib.keras.layers.mistakes import no_call
@@ -100,19 +100,19 @@ class Model(Trainer):
 
     @property
     def input(self) -> Any:
-        return super().input if self._wiring is None else _alone(self._wiring.input)
+        return super().input if self._wiring is None else unwrapped(self._wiring.input)
 
     @property
     def output(self) -> Any:
-        return super().output if self._wiring is None else _alone(self._wiring.output)
+        return super().output if self._wiring is None else unwrapped(self._wiring.output)
 
     @property
     def input_shape(self) -> Any:
-        return nest.map_structure(lambda x: x.shape, _alone(self._wired("input shape").input))
+        return map_structure(lambda x: x.shape, unwrapped(self._wired("input shape").input))
 
     @property
     def output_shape(self) -> Any:
-        return nest.map_structure(lambda x: x.shape, _alone(self._wired("output shape").output))
+        return map_structure(lambda x: x.shape, unwrapped(self._wired("output shape").output))
 
     def summary(
         self,
@@ -160,7 +160,3 @@ class Functional(Model):
 
 def _is_wired(args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
     return len(args) + ("inputs" in kwargs) + ("outputs" in kwargs) >= 2
-
-
-def _alone(tensors: Any) -> Any:
-    return tensors[0] if isinstance(tensors, list | tuple) and len(tensors) == 1 else tensors

@@ -7,6 +7,7 @@ from itertools import count
 from typing import Any
 
 from tutorlib import tf as v2
+from tutorlib.core import nest
 from tutorlib.core.context import current
 from tutorlib.core.op import Op
 from tutorlib.core.values import Array, Tensor, TensorLike
@@ -16,11 +17,6 @@ from tutorlib.tf.compat.v1._arguments import adapted, either
 Name = str | None
 
 py_func = adapted(v2.numpy_function, "func, inp, Tout, stateful=True, name=None", "py_func")
-
-
-def _unwrapped(result: Any) -> Any:
-    """TensorFlow 1 gave a list of one tensor back as that tensor."""
-    return result[0] if isinstance(result, list | tuple) and len(result) == 1 else result
 
 
 def cond(
@@ -39,7 +35,7 @@ def cond(
     """
     branches = either("true_fn", true_fn, "fn1", fn1), either("false_fn", false_fn, "fn2", fn2)
     result = v2.cond(pred, *branches, name=name)
-    return _unwrapped(result) if current.mode.eager and not strict else result
+    return nest.unwrapped(result) if current.mode.eager and not strict else result
 
 
 def while_loop(
@@ -69,7 +65,7 @@ def while_loop(
         cond, listed if packs else body, loop_vars, shape_invariants,
         back_prop=back_prop, maximum_iterations=maximum_iterations, name=name,
     )  # fmt: skip
-    return result if return_same_structure else _unwrapped(result)
+    return result if return_same_structure else nest.unwrapped(result)
 
 
 def _print(value: Array, *data: Array, message: str, runs: Any, most: float, limit: int) -> Array:
