@@ -129,7 +129,7 @@ def _reconciled(name: str, values: list[Any], graphs: list[FuncGraph]) -> list[A
             raise ValueError(f"{_label(name)} is None at the end of the {branch} branch.")
         with graphs[which].as_default():
             values[which] = as_tensors(values[which])
-    _check_alike(name, values, ("in the main branch\nin the else branch"))
+    _check_alike(name, values, ("in the main branch", "in the else branch"))
     return values
 
 
@@ -202,7 +202,7 @@ def _first_assignments(body: Thunk, state: State, before: list[Any]) -> dict[int
 def _check_round(name: str, before: Any, after: Any) -> None:
     if after is None:
         raise ValueError(f"'{name}' is None at the end of the iteration.")
-    _check_alike(name, (before, after), ("before the loop\nafter one iteration"))
+    _check_alike(name, (before, after), ("before the loop", "after one iteration"))
     for x, y in zip(tensors_in(before), tensors_in(after), strict=True):
         if not covers(x.dims, y.dims):
             raise failure(
