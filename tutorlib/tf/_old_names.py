@@ -25,10 +25,10 @@ TODAYS_WAY = {
     "trainable_variables": _LISTING,
     "get_variable": _SHARING,
     "variable_scope": _SHARING,
-    "reset_default_graph": "TensorFlow 2 builds no default graph: leave this out.",
+    "reset_default_graph": phrase("TensorFlow 2 builds no default graph: leave this out."),
     "enable_eager_execution": "Eager execution is already on in TensorFlow 2: leave this out.",
-    "train.Saver": "Today, save variables with tf.train.Checkpoint.",
-    "summary.FileWriter": "Today, write summaries with tf.summary.create_file_writer.",
+    "train.Saver": phrase("Today, save variables with tf.train.Checkpoint."),
+    "summary.FileWriter": phrase("Today, write summaries with tf.summary.create_file_writer."),
     "summary.merge_all": "Today, tf.summary.scalar writes at once, and there is nothing to merge.",
 }
 
@@ -89,7 +89,7 @@ DROPPED = {
 GONE = {
     "contrib": "tf.contrib went with TensorFlow 2.0. Its layers and initializers are in tf.keras;\n"
     "for xavier_initializer, write tf.compat.v1.glorot_uniform_initializer.",
-    "estimator": "Estimators went with TensorFlow 2.16. Train with Keras's model.fit.",
+    "estimator": phrase("Estimators went with TensorFlow 2.16. Train with Keras's model.fit."),
     "examples": f"Only TensorFlow 1 had this, so use `tutorlib run --v1`.\n{_MNIST}",
 }
 

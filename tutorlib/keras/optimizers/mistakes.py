@@ -4,12 +4,12 @@ from typing import Any
 
 from tutorlib.core.errors import failure
 from tutorlib.keras.lookup import warn
-from tutorlib.language import tr
+from tutorlib.language import phrase, tr
 
 OLD_NAMES = {
-    "lr": "Keras 3 spells it learning_rate.",
-    "get_weights": "Keras 3 lists an optimizer's state in optimizer.variables.",
-    "minimize": (
+    "lr": phrase("Keras 3 spells it learning_rate."),
+    "get_weights": phrase("Keras 3 lists an optimizer's state in optimizer.variables."),
+    "minimize": phrase(
         "Keras 3 has no minimize. Compute the loss inside `with tf.GradientTape() as tape:`, then"
         "\noptimizer.apply_gradients(zip(tape.gradient(loss, variables), variables))."
     ),

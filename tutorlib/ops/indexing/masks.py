@@ -9,6 +9,7 @@ from tutorlib.core.errors import Mistake
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import bracketed, compatible
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
+from tutorlib.language import tr
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.identity import cast
 from tutorlib.ops.linear import gradient_op
@@ -21,7 +22,10 @@ def _infer_mask(x: Spec, mask: Spec, *, axis: int) -> Spec:
     if not compatible(x.dims[axis:end], mask.dims):
         raise Mistake(
             f"Shapes {x.dims[axis:end]} and {mask.dims} are incompatible",
-            f"A mask needs one boolean for each thing it picks from {bracketed(x.dims)}.",
+            tr(
+                "A mask needs one boolean for each thing it picks from {shape}.",
+                shape=bracketed(x.dims),
+            ),
             running=ValueError,
         )
     return Spec((*x.dims[:axis], None, *x.dims[end:]), x.dtype)
