@@ -19,7 +19,7 @@ from tutorlib.exercises.check_mode import MODE_VARIABLE
 from tutorlib.exercises.course import Course
 from tutorlib.exercises.drills.topics import TOPICS
 from tutorlib.exercises.trials import PRACTICE_SEED, make_trials
-from tutorlib.language import speaking
+from tutorlib.language import speaking, spoken
 from tutorlib.language.wrapping import CELL_COLUMNS, WIDE, columns
 
 COURSE = Course.builtin("en")
@@ -34,7 +34,7 @@ def advice(monkeypatch, tmp_path):
     class Overheard(errors.Message):
         def __setattr__(self, name, value):
             super().__setattr__(name, value)
-            if name == "advice":
+            if name == "advice" and spoken() == "zh":  # a check also works in English, unseen
                 given.extend(str(piece) for piece in value)
 
     monkeypatch.setattr(errors, "Message", Overheard)
@@ -42,6 +42,7 @@ def advice(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     with speaking("zh"):
         yield given
+        assert spoken() == "zh"
 
 
 def untranslated(advice):

@@ -12,6 +12,7 @@ from tutorlib.core.errors import Mistake, unsupported
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import bracketed, compatible
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
+from tutorlib.language import tr
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.linalg.matmul import array_product
@@ -32,11 +33,11 @@ def _infer_conv(images: Spec, filters: Spec, *, sliding: Sliding) -> Spec:
     if None not in (channels, expected) and channels != expected:
         divides = channels and expected and channels % expected == 0
         if divides and features and features * expected % channels == 0:
-            advice = f"For an ordinary one, the filters' third size must be {channels}."
+            advice = tr("For an ordinary one, the filters' third size must be {n}.", n=channels)
             raise unsupported("grouped convolutions", advice)
         raise Mistake(
             f"input depth must be evenly divisible by filter depth: {channels} vs {expected}",
-            f"The images have {channels} channels, so the filters' third size must be {channels}.",
+            tr("The images have {n} channels, so the filters' third size must be {n}.", n=channels),
             graph_words=f"Depth of input ({channels}) is not a multiple of input depth of filter "
             f"({expected})",
         )
