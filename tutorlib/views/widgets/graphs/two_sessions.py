@@ -4,7 +4,6 @@ from typing import Any
 
 import tutorlib.tf.compat.v1 as tf
 from tutorlib.language import phrase, sentences, tr
-from tutorlib.language.wrapping import columns
 from tutorlib.views import draw
 from tutorlib.views.draw.graphs import GraphDiagram
 from tutorlib.views.draw.values import written
@@ -90,9 +89,8 @@ def card(session: str, name: str, history: History, active: bool) -> draw.Drawin
     for at, (action, after) in enumerate(history[-_REMEMBERED:]):
         outcome = tr("✗ refused") if after is None else f"→ {written(after, 18)}"
         colour = draw.BAD if after is None else draw.MUTED
-        done = tr(action)
-        line = done + " " * (11 - columns(done)) + outcome
-        log.text(0, 17 * at + 8, line, size=12, colour=colour, mono=True, align="start")
+        for x, words in ((0, tr(action)), (80, outcome)):
+            log.text(x, 17 * at + 8, words, size=12, colour=colour, mono=True, align="start")
     inside = draw.column(
         draw.text(tr("session {session}", session=session), bold=True),
         draw.row(draw.code(draw.shorten(name, 14)), held, gap=10),

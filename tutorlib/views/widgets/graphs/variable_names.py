@@ -5,15 +5,15 @@ from typing import Any
 import tutorlib.tf.compat.v1 as tf
 from tutorlib.language import phrase, tr, trn
 from tutorlib.views import draw
-from tutorlib.views.shell import Buttons, Widget
+from tutorlib.views.shell import Buttons, Widget, as_is
 from tutorlib.views.shell.labels import shown
 
 REUSE = {
-    "get_variable": None,
+    as_is("get_variable"): None,
     phrase("with reuse=True"): True,
     phrase("with AUTO_REUSE"): tf.AUTO_REUSE,
 }
-CALLS = [*REUSE, "tf.Variable"]
+CALLS = [*REUSE, as_is("tf.Variable")]
 _REMEMBERED = 6
 
 

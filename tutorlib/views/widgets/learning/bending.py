@@ -8,12 +8,12 @@ import numpy as np
 from tutorlib import tf
 from tutorlib.language import phrase, tr
 from tutorlib.views import draw, parse
-from tutorlib.views.shell import Choice, Slider, Widget
+from tutorlib.views.shell import Choice, Slider, Widget, as_is
 from tutorlib.views.shell.labels import shown
 from tutorlib.views.widgets._figures import hundredths
 from tutorlib.views.widgets.learning._logits import class_labels
 
-ACTIVATIONS = {phrase("none"): tf.identity, "relu": tf.nn.relu, "tanh": tf.tanh}
+ACTIVATIONS = {phrase("none"): tf.identity, as_is("relu"): tf.nn.relu, as_is("tanh"): tf.tanh}
 CORNERS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
 _MOST_STEPS = 60
 

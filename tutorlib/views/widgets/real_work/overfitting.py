@@ -123,5 +123,5 @@ def _card(row: np.ndarray, typed: int, answer: int) -> draw.Drawing:
             colour=draw.BAD if repeats else draw.INK,
             bold=repeats,
         ),
-        gap=0,
+        gap=2,
     )
