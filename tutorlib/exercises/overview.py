@@ -1,6 +1,7 @@
 """The course map, drawn from a `Plan`. With only links and inline styles, it needs no trust."""
 
 from collections import Counter
+from collections.abc import Iterable
 from itertools import groupby
 
 from markupsafe import Markup
@@ -207,11 +208,15 @@ def _tile(lesson: LessonRow, plan: Plan) -> Markup:
     )
 
 
+def _padding(text: str, column: Iterable[str]) -> str:
+    return " " * (max(map(columns, column)) - columns(text))
+
+
 def _text_row(lesson: LessonRow, plan: Plan) -> str:
-    width = max(columns(each.title) for each in plan.lessons)
-    title, time = lesson.title + " " * (width - columns(lesson.title)), _minutes(lesson)
+    title = lesson.title + _padding(lesson.title, (each.title for each in plan.lessons))
+    time = _padding(_minutes(lesson), map(_minutes, plan.lessons)) + _minutes(lesson)
     count = f"{_solved(lesson):>2}/{len(lesson.counted):<2}" if lesson.counted else ""
-    cells = [lesson.number, title, " " * (7 - columns(time)) + time, count.ljust(5)]
+    cells = [lesson.number, title, time, count.ljust(5)]
     return "  ".join(["", *cells, _marks(lesson).text, _note(lesson, plan)]).rstrip()
 
 

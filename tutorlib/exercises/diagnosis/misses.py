@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -171,7 +171,7 @@ def _right_numbers(want: np.ndarray) -> Places:
         yield phrase("It was wrong only where the right number is above 1."), want > 1
 
 
-def _ends(at: np.ndarray, last: int) -> Places:
+def _ends(at: Any, last: int) -> Places:
     yield phrase("It was wrong only at the first position along axis {axis}."), at == 0
     yield phrase("It was wrong only at the last position along axis {axis}."), at == last
     yield phrase("It was always right at the first position along axis {axis}."), at != 0

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 from urllib.parse import quote
 
-from tutorlib.exercises.course import SECTION, Course, CourseError, Lesson
+from tutorlib.exercises.course import Course, CourseError, Lesson
 from tutorlib.exercises.memory.noting import topic_of
 from tutorlib.exercises.memory.schedule import recalls
 from tutorlib.exercises.progress import How, Progress, Standing
@@ -109,7 +109,7 @@ def make_plan(record: Progress, now: datetime) -> Plan:
         onward=onward,
         due=due,
         next_review=min((each.due for each in topics), default=None),
-        review_link=_review_link(routes[FULL][0]),
+        review_link=f"{rows[route][0].link}#Review",
         elsewhere={
             name: len(record.solved(name))
             for name in sorted(record.lessons.keys() - course.lessons)
@@ -149,13 +149,6 @@ def _rows(course: Course, route: list[Lesson], record: Progress) -> list[LessonR
 
 def _link(lesson: Lesson) -> str:
     return f"{quote(lesson.name)}.ipynb"
-
-
-def _review_link(lesson: Lesson) -> str:
-    """To the section with the `review()` cell, whatever its heading is in this language."""
-    text = "".join(piece for piece in lesson.script.pieces if isinstance(piece, str))
-    heading = SECTION.findall(text.partition("\nreview()")[0])[-1]
-    return f"{_link(lesson)}#{heading.replace(' ', '-')}"
 
 
 def _exercise_rows(lesson: Lesson, route: set[str], record: Progress) -> list[ExerciseRow]:
