@@ -153,6 +153,12 @@ def test_a_graph_and_its_run(seed):
             assert english_left(widget.set(step=step)) == []
 
 
+def test_a_run_does_not_pass_bytes_off_as_text():
+    with tf.Graph().as_default(), v1.Session() as session:
+        widget = explore.session_run(tf.constant("你好"), {}, session)
+        assert "`'你好'.encode()`" in widget.set(step=1).picture.caption
+
+
 @pytest.mark.parametrize("move", MOVES)
 def test_a_tape(move):
     x, table = tf.Variable(0.5, dtype=tf.float64), tf.Variable(tf.ones(3, tf.float64))

@@ -73,7 +73,8 @@ def english_left(view):
     picture = picture_of(view)
     # Alt text is the caption without the marks that tell code from words, unless it was given.
     is_own_alt = picture.alt != draw.Picture(draw.Drawing(), picture.caption).alt
-    return english_in("\n".join([*words(picture), picture.caption, picture.alt * is_own_alt]))
+    text = "\n".join([*words(picture), picture.caption, picture.alt * is_own_alt])
+    return english_in(re.sub(r"[A-Za-z]+Error: .*", "", text))  # TensorFlow's first line stays
 
 
 def assert_legible(widget):

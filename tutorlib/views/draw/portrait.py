@@ -11,7 +11,7 @@ from tutorlib.views.draw.images import image, levels
 from tutorlib.views.draw.numerals import DIGITS, element, plain, telling_digits
 from tutorlib.views.draw.picture import Picture
 from tutorlib.views.draw.style import MUTED, axis_colour
-from tutorlib.views.draw.words import Span, brief, in_full, legible, shape_spans, shorten
+from tutorlib.views.draw.words import Span, brief, in_full, is_decoded, shape_spans, shorten
 from tutorlib.views.snapshot.tensor import SparseValues, TensorSnapshot
 
 _FEW = 24  # values, which have room for enough digits to tell them apart
@@ -55,10 +55,8 @@ def _dense(values: np.ndarray) -> tuple[Drawing, str]:
     grid = cells.tensor(values, axes=True, most=most, name="", digits=digits)
     body = layout.column(grid, pictures, gap=14, align="start")
     shown = [values[anchor[1]] for anchor in grid.anchors if isinstance(anchor, tuple)]
-    is_decoded = any(isinstance(it, bytes) and isinstance(legible(it), str) for it in shown)
-    decoding = (
-        tr("Strings are held as UTF-8 bytes. Those with no `b` are decoded here.") * is_decoded
-    )
+    decoding = tr("Strings are held as UTF-8 bytes. Those with no `b` are decoded here.")
+    decoding *= any(map(is_decoded, shown))
     if len(shown) == values.size:
         return body, decoding
     share = tr(

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.language.wrapping import columns
-from tutorlib.views.draw.words import number, only_the_shape
+from tutorlib.views.draw.words import is_decoded, number, only_the_shape
 
 _DIGITS = 6  # about all that a float32 can be trusted with
 _BEGINNING = 36  # characters of a value that is too long to give whole
@@ -16,7 +16,7 @@ def written(value: Any, most: int) -> str:
     """All of a value, if it fits in `most` characters. If not, its shape and how it begins."""
     array = np.asarray(value)
     if array.ndim == 0:
-        return number(array, _DIGITS)
+        return _element(array[()])
     if array.size == 0:
         return only_the_shape(array)
     text = ""
@@ -30,9 +30,14 @@ def written(value: Any, most: int) -> str:
     return text
 
 
+def _element(value: Any) -> str:
+    """A run gives bytes, so a string that is drawn decoded says how to get them."""
+    return number(value, _DIGITS) + ".encode()" * is_decoded(value)
+
+
 def _pieces(array: np.ndarray) -> Iterator[str]:
     """Its text, a little at a time, since a large array's is never wanted whole."""
     for at, part in enumerate(array):
         yield " " if at else "["
-        yield from _pieces(part) if array.ndim > 1 else [number(part, _DIGITS)]
+        yield from _pieces(part) if array.ndim > 1 else [_element(part)]
     yield "]"

@@ -84,13 +84,17 @@ def legible(text: bytes | str) -> bytes | str:
     return text
 
 
+def is_decoded(value: Any) -> bool:
+    return isinstance(value, bytes) and isinstance(legible(value), str)
+
+
 def joined(items: Iterable[str]) -> str:
     """As in "a and b and c", for items that may have commas of their own."""
     return reduce(lambda others, last: all_of([others, last]), items)
 
 
 def count(amount: int | np.integer, noun: str, plural: str | None = None) -> str:
-    """`count(1, "row")` is "1 row", and `count(3, "axis", "axes")` is "3 axes"."""
+    """`count(3, "axis", "axes")` is "3 axes". It knows only English: `trn` can be translated."""
     return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
 
 
