@@ -6,7 +6,7 @@ from inspect import signature
 from typing import Any
 
 from tutorlib.core.errors import Message, explained, lacking, message_of
-from tutorlib.language import tr
+from tutorlib.language import listed, tr
 
 # A keyword of TensorFlow 1, of NumPy or of a slip of memory, and the keyword that it may mean.
 _MEANS = {
@@ -76,4 +76,4 @@ def _advice(function: Callable[..., Any], keyword: str) -> str:
     meanings.update({known: known for known in accepted})
     if alike := get_close_matches(keyword, meanings, n=1, cutoff=0.7):
         return tr("Did you mean `{name}`?", name=meanings[alike[0]])
-    return tr("{name} takes: {keywords}.", name=name, keywords=", ".join(accepted))
+    return tr("{name} takes: {keywords}.", name=name, keywords=listed(accepted))
