@@ -17,6 +17,7 @@ from tutorlib.language.messages import Message, Say
 from tutorlib.language.proofreading import faults
 
 Found = Iterable[tuple[str, Message]]  # each with the file that it is in
+Walks = dict[str, Callable[[Say], object]]  # by the file that each goes through
 
 
 @dataclass
@@ -88,7 +89,7 @@ def entry_faults(entry: polib.POEntry) -> list[str]:
     return [fault for many, one in either if one for fault in many]
 
 
-def _recorded(walks: dict[str, Callable[[Say], object]]) -> Found:
+def _recorded(walks: Walks) -> Found:
     found: list[tuple[str, Message]] = []
 
     def record(place: str, message: Message) -> str:
@@ -102,7 +103,7 @@ def _recorded(walks: dict[str, Callable[[Say], object]]) -> Found:
 
 def catalogue_files(course: Course, language: str) -> dict[str, CatalogueFile]:
     """One for each lesson, one for the other pages and, with our own course, the library's."""
-    walks = {
+    walks: dict[str, Walks] = {
         name: {"lesson.md": lesson.script_said_by, "exercises.py": lesson.source_said_by}
         for name, lesson in course.lessons.items()
     }

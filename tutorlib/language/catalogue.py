@@ -7,8 +7,6 @@ from pathlib import Path
 
 import polib
 
-from tutorlib.language import ENGLISH
-
 LOCALE = Path(__file__).with_name("locale")
 
 
@@ -45,7 +43,8 @@ class Catalogue:
 
 
 def languages() -> list[str]:
-    return [ENGLISH, *sorted(path.parent.name for path in LOCALE.glob("*/tutorlib.po"))]
+    """English, which needs no catalogue, and those that have one."""
+    return ["en", *sorted(path.parent.name for path in LOCALE.glob("*/tutorlib.po"))]
 
 
 def library_file(language: str) -> Path:
