@@ -157,7 +157,8 @@ def test_a_long_task_is_wrapped_to_fit_a_cell(declare):
 def test_a_task_with_no_spaces_to_wrap_at_is_still_python(declare):
     task = "请把每个数都加一，" * 12
     exercise = declare(f'@exercise()\ndef f():\n    """{task}"""\n    return 1')
-    assert task in exercise.starter_code()
+    lines = exercise.starter_code().splitlines()
+    assert task in "".join(map(str.strip, lines)) and max(map(len, lines)) < 45
     assert verdict_on(exercise, exercise.solution_code()).outcome == "correct"
 
 

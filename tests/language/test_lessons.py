@@ -4,6 +4,7 @@ import ast
 import re
 import subprocess
 import sys
+from urllib.parse import unquote
 
 import nbformat
 import pytest
@@ -18,7 +19,7 @@ from tutorlib.exercises.course import Course, shipped_lessons
 from tutorlib.exercises.trials import PRACTICE_SEED, draw_givens
 from tutorlib.language import speaking
 from tutorlib.language.catalogue import languages
-from tutorlib.language.markdown import anchor
+from tutorlib.language.markdown import KEPT_ANCHOR
 from tutorlib.language.wrapping import CELL_COLUMNS, columns
 
 ENGLISH = Course.builtin("en")
@@ -73,19 +74,16 @@ def test_no_english_prose_is_left_in_chinese(name):
     assert english_in("\n".join(re.sub("“[^”]*”", "", text) for text in prose)) == []
 
 
-def test_links_to_headings_lead_to_them(course):
-    texts = {
-        f"{name}.ipynb": "\n".join(cell.source for cell in assemble(lesson, course=course).cells)
-        for name, lesson in course.lessons.items()
-    }
-    links = [
-        (file or name, target)
-        for name, text in texts.items()
-        for file, target in re.findall(r"\]\(([\w.]*)#([^)]+)\)", text)
-    ]
-    assert len(links) > 50
-    for file, target in links:
-        assert target in map(anchor, re.findall("(?m)^## .*<span.*", texts[file]))
+def test_links_to_sections_lead_to_them(course):
+    lessons = {f"{name}.ipynb": assemble(it, course=course) for name, it in course.lessons.items()}
+    targets, links = set(), set()
+    for name, notebook in lessons.items():
+        for cell in notebook.cells:
+            kept = [f"{name}#{it}" for it in KEPT_ANCHOR.findall(cell.source)]
+            targets |= {f"{name}#cell-id={cell.id}", *kept}
+            found = re.findall(r"\]\(([\w.]*)(#[^)]+)\)", cell.source)
+            links |= {(file or name) + unquote(section) for file, section in found}
+    assert len(links) > 3 and links - targets == set()
 
 
 def test_the_shipped_notebooks_are_current(course):

@@ -11,12 +11,13 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tutorlib.classroom import signposts
-from tutorlib.exercises.course import Course, CourseError, Lesson
+from tutorlib.exercises.course import SECTION, Course, CourseError, Lesson
 from tutorlib.exercises.declare import Exercise
 from tutorlib.exercises.drills.topics import TOPICS
 from tutorlib.exercises.script import ExerciseSlot, Guess, Needs, Note, Stop
 from tutorlib.language import ENGLISH, phrase, speaking, spoken, tr, trn
 from tutorlib.language.emphasis import with_emphasis_mended
+from tutorlib.language.markdown import anchor
 
 ENGINE_TAG = "engine"  # the cell looks inside our engine, so it cannot run on real TensorFlow
 VARIES_TAG = "varies"  # the cell prints something different on every run
@@ -51,12 +52,21 @@ def _cells_of(text: str) -> list[NotebookNode]:
     return cells
 
 
+def _section_id(cell: NotebookNode) -> str:
+    """Another notebook links to a section by this, which is the same in every language."""
+    if cell.cell_type != "markdown" or not (heading := SECTION.match(cell.source)):
+        return ""
+    return "section-" + re.sub(r"[^A-Za-z0-9-]", "", anchor(heading[1]))[:56]
+
+
 def _notebook(cells: list[NotebookNode]) -> NotebookNode:
     for number, cell in enumerate(cells):
         if cell.cell_type == "markdown":
             cell.source = with_emphasis_mended(cell.source)
         if not cell.get("id", "").startswith(("task-", "answer-", "check-")):
-            cell.id = f"cell-{number}"
+            name = _section_id(cell)
+            is_free = name and all(other.id != name for other in cells[:number])
+            cell.id = name if is_free else f"cell-{number}"
     metadata = nbformat.from_dict(_METADATA)
     if spoken() != ENGLISH:
         metadata.tutorlib.language = spoken()

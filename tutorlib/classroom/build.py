@@ -25,7 +25,7 @@ from tutorlib.exercises.guessing.cards import DIFFERS
 from tutorlib.exercises.keeping.assignment import release
 from tutorlib.exercises.outputs import ADDRESS
 from tutorlib.exercises.trials import BEFORE_QUIZZES, PRACTICE_VERSION, practice
-from tutorlib.language import speaking
+from tutorlib.language import speaking, tr
 
 
 def _clear_counts(notebook: NotebookNode) -> None:
@@ -38,9 +38,11 @@ def _clear_counts(notebook: NotebookNode) -> None:
 
 def require_true_guesses(notebook: NotebookNode, lesson: Lesson) -> None:
     """Refuse a notebook that has run, if a guess's cell did not show what its text is about."""
+    with speaking(lesson.language):
+        differs = json.dumps(tr(DIFFERS))[1:-1]
     for guess in lesson.guesses.values():
         for cell in notebook.cells:
-            if cell.source.startswith(guess_line(guess)) and DIFFERS in json.dumps(cell.outputs):
+            if cell.source.startswith(guess_line(guess)) and differs in json.dumps(cell.outputs):
                 raise CourseError(
                     f"{lesson.folder / 'lesson.md'}: the cell of the guess {guess.name} does not "
                     f"show {guess.shows!r}"

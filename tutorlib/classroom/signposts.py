@@ -11,6 +11,7 @@ from tutorlib.language.markdown import KEPT_ANCHOR, anchor
 
 _NOTE_TITLES = {"symbols": phrase("∑ In symbols"), "python": "Python", "note": phrase("✎ Note")}
 _PAGE_TITLES = phrase("Articles"), phrase("Cheat sheet"), phrase("Glossary")  # our own course's
+_ROUTES = phrase("full"), phrase("short")
 _NEXT_ON_ROUTE = phrase("Next on the {route} route: {title}")
 _AFTER_ROUTE = phrase("After the {route} route: {title}")
 
@@ -69,8 +70,9 @@ def links(lesson: Lesson, course: Course) -> str:
     at = list(course.lessons).index(lesson.name)
     found = [_link(f"← {before.title}", before) for before in lessons[max(at - 1, 0) : at]]
     if course.is_builtin and at > 0:
-        found.append(f"[{tr('Course map')}]({lessons[0].name}.ipynb#The-course-map)")
-        found.append(f"[{tr('Save your work')}]({lessons[0].name}.ipynb#Keep-your-work)")
+        section = f"{lessons[0].name}.ipynb#cell-id=section"
+        found.append(f"[{tr('Course map')}]({section}-The-course-map)")
+        found.append(f"[{tr('Save your work')}]({section}-Keep-your-work)")
     for page in course.reference_pages:
         title = tr(page.replace("_", " ").capitalize())
         found.append(f"[{title}](reference/{quote(page)}.ipynb)")

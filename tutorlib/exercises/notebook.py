@@ -14,7 +14,7 @@ from tutorlib.exercises.checker import Checker, present
 from tutorlib.exercises.course import PRACTICE_SUFFIX, Course
 from tutorlib.exercises.memory.noting import enter
 from tutorlib.exercises.script import Guess
-from tutorlib.language import ENGLISH, phrase, speak, tr
+from tutorlib.language import ENGLISH, phrase, speak, spoken, tr
 
 Command = Callable[[str], None]
 
@@ -47,6 +47,15 @@ def _point_to_the_newest_copy(path: Path) -> None:
                 file=newest,
             )
             present(cards.box(cards.AMBER, tr("This assignment has changed"), cards.words(advice)))
+
+
+def _is_shown() -> bool:
+    """Some cells work without the lesson's first, so their language is read from its file."""
+    if not _opened and not mode():
+        from tutorlib.exercises.keeping.editions import language_at, shipped
+
+        speak(language_at(Path(os.environ.get("JPY_SESSION_NAME") or min(shipped()))) or spoken())
+    return mode() != "off"
 
 
 def guess_first(name: str) -> None:
@@ -92,7 +101,7 @@ def expect_error(kind: type[Exception] = Exception) -> Iterator[None]:
 
 def drill(*topics: str) -> None:
     """Endless quick questions on topics such as "shape" or "chain"; on all, if none is named."""
-    if mode() != "off":
+    if _is_shown():
         from tutorlib.exercises.drills.drill import drill_view
 
         present(drill_view(topics))
@@ -100,7 +109,7 @@ def drill(*topics: str) -> None:
 
 def check_up() -> None:
     """About five minutes of questions, to find where to start and what Python to practise."""
-    if mode() != "off":
+    if _is_shown():
         from tutorlib.exercises.drills.placing import check_up_view
 
         present(check_up_view())
@@ -108,7 +117,7 @@ def check_up() -> None:
 
 def final(route: str = "full") -> None:
     """A mixed exam on every topic of a route, "full" or "short", with a score for each part."""
-    if mode() != "off":
+    if _is_shown():
         from tutorlib.exercises.drills.exam import final_view
 
         present(final_view(route))
@@ -116,7 +125,7 @@ def final(route: str = "full") -> None:
 
 def review() -> None:
     """Five minutes of fresh questions on what you missed, or may soon forget."""
-    if mode() != "off":
+    if _is_shown():
         from tutorlib.exercises.memory.views import review_view
 
         present(review_view())
@@ -124,7 +133,7 @@ def review() -> None:
 
 def look_back() -> None:
     """Two questions from earlier lessons, to begin this one with."""
-    if mode() != "off":
+    if _is_shown():
         from tutorlib.exercises.memory.views import warm_up_view
 
         present(warm_up_view())
@@ -132,7 +141,7 @@ def look_back() -> None:
 
 def course_map(route: str | None = None) -> None:
     """What you have mastered, and what to do next. Name a route to take it: "short" or "full"."""
-    if mode() != "off":
+    if _is_shown():
         from tutorlib.exercises.memory.views import show_map
 
         show_map(route)
@@ -140,7 +149,7 @@ def course_map(route: str | None = None) -> None:
 
 def download_link() -> None:
     """A link that saves your notebooks and progress to your own computer, as one zip."""
-    if mode() != "off":
+    if _is_shown():
         from tutorlib.exercises import bundle
         from tutorlib.exercises.keeping.restore import settle
 
@@ -151,7 +160,7 @@ def download_link() -> None:
 
 def restore_button() -> None:
     """A button that brings back the work in a zip from `download_link`."""
-    if mode() != "off":
+    if _is_shown():
         from tutorlib.exercises.keeping.chooser import chooser
 
         present(chooser(None if mode() else Path.cwd()))

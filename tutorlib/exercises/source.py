@@ -13,6 +13,7 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any
 
+from tutorlib.language import tr
 from tutorlib.language.wrapping import CELL_COLUMNS, columns, unwrapped, wrap
 
 Definition = ast.FunctionDef | ast.ClassDef
@@ -108,7 +109,8 @@ class Place:
     def blank(self) -> str:
         """The signature and docstring, with the body left to the learner."""
         body = "..." if isinstance(self.definition, ast.ClassDef) else "return ..."
-        return f"{self._code_until(self._after_docstring() - 1)}\n    {body}  # your code here"
+        signature = self._code_until(self._after_docstring() - 1)
+        return f"{signature}\n    {body}  # {tr('your code here')}"
 
     def body_as_script(self) -> str:
         """The function's statements, with the final `return` turned into a bare expression."""

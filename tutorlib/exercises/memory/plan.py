@@ -109,7 +109,7 @@ def make_plan(record: Progress, now: datetime) -> Plan:
         onward=onward,
         due=due,
         next_review=min((each.due for each in topics), default=None),
-        review_link=f"{rows[route][0].link}#Review",
+        review_link=f"{rows[route][0].link}#cell-id=section-Review",
         elsewhere={
             name: len(record.solved(name))
             for name in sorted(record.lessons.keys() - course.lessons)

@@ -12,6 +12,7 @@ from tutorlib.exercises.drills.answers import NUMBER, NUMBERS, Form, Kind, figur
 from tutorlib.exercises.drills.parts._common import WHAT_VALUE, factor, plus, table
 from tutorlib.exercises.drills.question import Names, Question, run
 from tutorlib.language import phrase, sentences, tr
+from tutorlib.language.wrapping import unwrapped
 from tutorlib.views import draw
 
 Curve = Callable[[Any], Any]
@@ -336,7 +337,7 @@ def is_it_none(rng: Random) -> Question:
         names = _replayed(f"{quiet}\n{code}")
         if answer != "None":
             return _tape_picture(names)
-        reason = " ".join(why_none(names["tape"], names["y"], names["x"]).split())
+        reason = unwrapped(why_none(names["tape"], names["y"], names["x"]))
         said = draw.titled("why_none(tape, y, x)", draw.note(reason, width=300), mono=True)
         return draw.flow(_tape_picture(names), said, align="start")
 
