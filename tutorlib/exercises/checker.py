@@ -27,7 +27,9 @@ from tutorlib.exercises.trials import (
     Trial,
     add_mistakes,
     define,
+    is_training_to_a_bar,
     make_trials,
+    trials_of_the_bar,
 )
 from tutorlib.exercises.unrun import unrun_verdict
 from tutorlib.language import listed, tr
@@ -223,11 +225,18 @@ class Checker:
             for message, code in exercise.mistake_codes()
             if alike(question, run_once(question, given, define(exercise, code)), verdict.result)
         ]
-        return judge(question, add_mistakes(exercise, trials, likely), results)
+        if not likely:
+            return verdict
+        return judge(question, add_mistakes(exercise, self._solved(name), likely), results)
 
     def _practice(self, name: str) -> list[Trial]:
         if self._released:
             return self._released[name]["trials"]
+        if is_training_to_a_bar(exercise := self._exercises()[name]):
+            return trials_of_the_bar(exercise, PRACTICE_SEED)
+        return self._solved(name)
+
+    def _solved(self, name: str) -> list[Trial]:
         key = (name, uses_tensorflow(self.namespace))
         if key not in self._trials:
             exercise = self._exercises()[name]

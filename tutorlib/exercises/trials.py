@@ -35,6 +35,23 @@ def make_trials(exercise: Exercise, seed: int | str, with_mistakes: bool = True)
     return add_mistakes(exercise, trials, exercise.mistake_codes()) if with_mistakes else trials
 
 
+def is_training_to_a_bar(exercise: Exercise) -> bool:
+    """Whether the task is to train a model, on no drawn inputs, until it meets its bounds."""
+    if not isinstance(exercise, CodeExercise) or exercise.given:
+        return False
+    return bool(exercise.bounds) and any(rule["kind"] == "gradients" for rule in exercise.method)
+
+
+def trials_of_the_bar(exercise: Exercise, seed: int | str) -> list[Trial]:
+    """All that judges such a task, made without the wait for the solution's own training."""
+    assert isinstance(exercise, CodeExercise)
+    value = {"kind": "dict", "items": _ranges(exercise)}
+    conduct: dict[str, Any] = {"from a tape": None, "unused": [], "notebook variables": []}
+    expected = {"value": value, "after": {}, "printed": "", "conduct": conduct}
+    givens = draw_givens(exercise, seed)
+    return [{"given": given, "expected": expected, "mistakes": []} for given in givens]
+
+
 def grading_trials(exercise: Exercise, seed: str) -> list[Trial]:
     """The practice trials, so that no seed lets a near miss through, and some that nobody saw."""
     givens = draw_givens(exercise, PRACTICE_SEED)
@@ -85,12 +102,16 @@ def as_expected(exercise: Exercise, result: Result) -> Result:
         return result | {"bank": exercise.bank}
     if not (isinstance(exercise, CodeExercise) and exercise.bounds):
         return result
-    ranges = {
-        k: {"kind": "range", "low": low, "high": high} for k, (low, high) in exercise.bounds.items()
-    }
+    ranges = _ranges(exercise)
     if not ranges.keys() <= result["value"].get("items", {}).keys():
         raise CourseError(f"{exercise.name} has bounds for a key that `observe` does not return")
     return result | {"value": {"kind": "dict", "items": result["value"]["items"] | ranges}}
+
+
+def _ranges(exercise: CodeExercise) -> dict[str, Data]:
+    return {
+        k: {"kind": "range", "low": low, "high": high} for k, (low, high) in exercise.bounds.items()
+    }
 
 
 def draw_givens(exercise: Exercise, seed: int | str, times: int = 1) -> list[Data]:
