@@ -27,6 +27,10 @@ class Page:
         self.outputs.append({"data": data})
 
 
+def original(path):
+    return Path("/job/originals", path).read_bytes()
+
+
 async def main():
     import pyodide_kernel as lite
     from js import processorSeconds
@@ -40,7 +44,7 @@ async def main():
     lite.ipython_shell.send_comm = lambda *_: None
     lite.kernel_instance._parent_header = {}
     page, results = Page(lite), []
-    fit(lite.ipython_shell, lite.stdout_stream, lite.stderr_stream)
+    fit(lite.ipython_shell, lite.stdout_stream, lite.stderr_stream, original)
     for source in job["cells"]:
         Path("/job/running.txt").write_text(source, encoding="utf-8")
         page.outputs, began = [], processorSeconds()

@@ -6,6 +6,7 @@ from pathlib import Path
 from subprocess import PIPE, Popen
 
 from tutorlib.exercises.check_mode import MODE_VARIABLE
+from tutorlib.exercises.course import shipped_lessons
 from tutorlib.site.destination import write
 from tutorlib.site.runtime import runtime
 
@@ -40,9 +41,15 @@ class Pyodide:
         job = json.dumps({"cells": list(cells), "environment": {MODE_VARIABLE: mode}}).encode()
         with tempfile.TemporaryDirectory() as folder:
             for name, content in {"job.json": job, "running.txt": b"", **(files or {})}.items():
+                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
                 Path(folder, name).write_bytes(content)
             self._do(Path(folder))
             return json.loads(Path(folder, "results.json").read_bytes())
+
+
+def as_shipped(lesson):
+    """The `files` of a site that hands out one of our lessons."""
+    return {f"originals/{lesson}.ipynb": (shipped_lessons() / f"{lesson}.ipynb").read_bytes()}
 
 
 def shown(cell):

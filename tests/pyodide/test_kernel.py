@@ -2,10 +2,11 @@
 
 import json
 import re
+from pathlib import PurePosixPath
 
 import pytest
 
-from tests.pyodide.node import shown
+from tests.pyodide.node import as_shipped, shown
 from tutorlib.exercises.course import shipped_lessons
 from tutorlib.site.inside.lacking import STOPPED, STORED
 
@@ -19,7 +20,7 @@ check, hint, solution = open_lesson("{}")
 
 
 def results_of(pyodide, lesson, *cells):
-    start, *results = pyodide.run([START.format(lesson), *cells], mode="unrecorded")
+    start, *results = pyodide.run([START.format(lesson), *cells], "unrecorded", as_shipped(lesson))
     assert not start["error"]
     return results
 
@@ -31,7 +32,7 @@ def test_a_cell_that_needs_a_lacking_package(pyodide):
         pyodide,
         "16_gradient_descent",
         "".join(plot["source"]),
-        "print('so far')\nimport matplotlib.pyplot as plt",
+        "import matplotlib.pyplot as plt\nprint('so far')\nplt.plot([1])",
         "with expect_error():\n    tf.constant(1.0, tf.bfloat16)",
         "import matplotlip",
         "tf.keras.datasets.mnist.load_data()",
@@ -49,6 +50,42 @@ def test_a_cell_that_needs_a_lacking_package(pyodide):
     assert "No module named 'matplotlip'" in misspelt["error"]
     assert "This site downloads no data" in download["error"]
     assert "raised on purpose" in shown(meant)
+
+
+def test_the_stored_result_is_from_the_nearest_folder_that_the_site_has(pyodide):
+    def site(**said):
+        for folder, words in said.items():
+            cell = {"source": [plot], "outputs": [{"text": [words]}]}
+            path = PurePosixPath("originals", folder.strip("_"), "01_rank.ipynb")
+            yield str(path), json.dumps({"cells": [cell]}).encode()
+
+    def shown_in(folder):
+        cells = [f"import os; os.makedirs({folder!r}); os.chdir({folder!r})", opening, plot]
+        return shown(pyodide.run(cells, "off", dict(site(_="English", 中文="Chinese")))[-1])
+
+    opening, plot = START.format("01_rank"), "import h5py\nh5py.File('a')"
+    assert shown_in("中文/old").startswith("Chinese")
+    assert shown_in("old").startswith("English")
+
+
+def test_a_lacking_import_stops_only_the_cells_that_use_it(pyodide):
+    top, plot, picture, guarded, misspelt, after = results_of(
+        pyodide,
+        "01_rank",
+        "%matplotlib inline\nimport matplotlib.pyplot as plt, math\n"
+        "from PIL import Image, ImageOps as ops\nmath.floor(2.5)",
+        "plt.plot([1])",
+        "ops.flip",
+        "try:\n    import h5py\nexcept ImportError:\n    print('none')",
+        "plot([1])",
+        "1",
+    )
+    assert shown(top) == "2"
+    assert shown(plot).endswith(STOPPED.format(package="matplotlib"))
+    assert shown(picture).endswith(STOPPED.format(package="PIL"))
+    assert shown(guarded) == "none\n"
+    assert "name 'plot' is not defined" in misspelt["error"]
+    assert not any(each["error"] for each in (top, plot, picture, guarded, after))
 
 
 def test_an_answer_is_stopped_and_watched(pyodide):

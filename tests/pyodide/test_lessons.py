@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.pyodide.node import shown
+from tests.pyodide.node import as_shipped, shown
 from tutorlib.classroom.assembly import VARIES_TAG, assemble
 from tutorlib.classroom.build_run import execute
 from tutorlib.exercises.course import Course
@@ -38,7 +38,7 @@ def agree(native, there, is_trained):
 def test_solved_lesson(pyodide, name):
     notebook = assemble(COURSE.lessons[name], solved=True)
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    results = pyodide.run(cell.source for cell in cells)
+    results = pyodide.run((cell.source for cell in cells), files=as_shipped(name))
     execute(notebook, name, strict=True)
     different = []
     for cell, result in zip(cells, results, strict=True):

@@ -3,9 +3,10 @@
 import warnings
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import quote
 
 from tutorlib.core.platform import print_arrays_as_elsewhere
-from tutorlib.site.inside.lacking import stand_in_for_lacking_packages
+from tutorlib.site.inside.lacking import Originals, stand_in_for_lacking_packages
 
 # The page has to draw all that a cell prints, and an endless loop would leave it no time to stop.
 MOST_PIECES, MOST_CHARACTERS = 4_000, 1_000_000
@@ -36,10 +37,22 @@ class OutputLimit:
         return limited
 
 
-def fit(shell: Any, stdout: Any, stderr: Any) -> None:
+def originals_from(download: Callable[[str], Any]) -> Originals:
+    """`download` is JavaScript's: it gives a file, by its address from the runtime's folder."""
+
+    def read(path: str) -> bytes:
+        try:
+            return download(f"../files/{quote(path)}").to_bytes()
+        except Exception as error:  # JavaScript's errors are all of one class
+            raise OSError(path) from error
+
+    return read
+
+
+def fit(shell: Any, stdout: Any, stderr: Any, originals: Originals) -> None:
     shell.Completer.use_jedi = False  # it is 1.5 MB, and IPython completes names without it
     shell.extension_manager.load_extension("tutorlib.workspace.first_cell")
-    stand_in_for_lacking_packages(shell)
+    stand_in_for_lacking_packages(shell, originals)
     print_arrays_as_elsewhere()
     warnings.filterwarnings("ignore", module="google_crc32c")  # that it is pure Python here
     limit = OutputLimit(stderr.write)

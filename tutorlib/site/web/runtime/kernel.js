@@ -20,11 +20,11 @@ export async function loadPyodide({ packages, channel, ...options }) {
   try {
     const python = await startLessonPython(options, read, fetchFirstPacks());
     python.runPython(`
-      import pyodide_kernel
-      from tutorlib.site.inside.kernel import fit
-      fit(pyodide_kernel.ipython_shell, pyodide_kernel.stdout_stream, pyodide_kernel.stderr_stream)
+      import pyodide_kernel as lite
+      from tutorlib.site.inside.kernel import fit, originals_from
+      fit(lite.ipython_shell, lite.stdout_stream, lite.stderr_stream, originals_from(download))
       import tutorlib.exercises, tutorlib.tf  # while the learner reads, so the first cell is quick
-    `);
+    `, { globals: python.toPy({ download }) });
     // The kernel would set a handler that only writes to a log, and the cell would never end.
     const crashed = () => page.postMessage("crashed");
     Object.defineProperty(python._api, "on_fatal", { get: () => crashed, set() {} });
