@@ -61,3 +61,9 @@ def test_a_finger_draws_and_the_page_stays_still(notebook, widget):
     screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     expect(widget.get_by_role("status")).to_contain_text("convolutional network reads 3")
     assert on_the_page(widget, THREE) == points
+
+
+def test_both_charts_fit_a_phone(notebook, widget):
+    notebook.page.set_viewport_size({"width": 480, "height": 1200})
+    notebook.page.wait_for_function("document.querySelector('.tl-widget').offsetWidth < 480")
+    assert widget.locator(".tl-picture").evaluate("e => e.scrollWidth - e.clientWidth") == 0

@@ -107,14 +107,16 @@ def beliefs_of(model: Any, pictures: np.ndarray) -> np.ndarray:
     return scores if ends_in_softmax else tf.nn.softmax(scores).numpy()
 
 
-def belief_chart(probabilities: np.ndarray, label: int | None, width: float = 230) -> draw.Chart:
+def belief_chart(
+    probabilities: np.ndarray, label: int | None, width: float = 230, height: float = 120
+) -> draw.Chart:
     """One bar for each class. The favourite is marked, and so is the true `label`, if known."""
     classes, favourite = range(len(probabilities)), int(np.argmax(probabilities))
     chart = draw.Chart(
         (-0.6, len(classes) - 0.4),
         (0, 1.2),
         width=width,
-        height=120,
+        height=height,
         y_label=tr("probability"),
         x_ticks={each: str(each) for each in classes},
         y_ticks=[0, 0.5, 1],

@@ -1,7 +1,7 @@
 """Lesson 24: draw a digit, and see what a dense and a convolutional network make of it."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any
 
@@ -49,12 +49,13 @@ def two_readers(dense: Any = None, convolutional: Any = None) -> Widget:
         if not strokes:
             return draw.Picture(scan, tr("Draw a digit in the square, or choose an example."))
         first, second = _beliefs(readers, box)
+        chart = partial(belief_chart, label=None, width=220, height=100)
         charts = [
-            draw.titled(tr("dense", context="a network"), belief_chart(first, None, 200)),
-            draw.titled(tr("convolutional", context="a network"), belief_chart(second, None, 200)),
+            draw.titled(tr("dense", context="a network"), chart(first)),
+            draw.titled(tr("convolutional", context="a network"), chart(second)),
         ]
         return draw.Picture(
-            draw.row(scan, *charts, align="start"),
+            draw.row(scan, draw.column(*charts), align="start"),  # narrow enough for a phone
             tr(
                 "The dense network reads **{dense}**, with probability {dense_probability}. The "
                 "convolutional network reads **{convolutional}**, with probability "
