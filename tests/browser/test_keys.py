@@ -104,6 +104,16 @@ def test_enter_twice_keeps_a_drills_mark(notebook):
         expect(drill).to_contain_text(f"0 of {answered} right")
 
 
+def test_a_front_end_that_hears_keys_on_their_way_down(notebook):
+    """As Notebook 7 does."""
+    notebook.page.evaluate("document.addEventListener('keydown', jupyterapp, true)")
+    try:
+        notebook.widget("Every control").get_by_role("slider").first.focus()
+        assert_shortcuts_do_nothing(notebook, "a slider")
+    finally:
+        notebook.page.evaluate("document.removeEventListener('keydown', jupyterapp, true)")
+
+
 def test_saving_and_moving_on_still_work(notebook):
     page, tick = notebook.page, notebook.widget("Every control").get_by_label("Tick", exact=True)
     assert page.evaluate(f"{lab.PANEL}.model.dirty")

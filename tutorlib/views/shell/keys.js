@@ -7,11 +7,25 @@ widget.lang = this.lang;
 // While an input method composes, the keys are its own. Safari tells of the last one only by its code.
 const composes = (event) => event.isComposing || event.keyCode === 229;
 
-widget.onkeydown = (event) => {
+const staysInside = (event) => {
   const saves = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "s";
   const movesOn = event.shiftKey && event.key === "Enter";
-  if (composes(event) || !(saves || movesOn)) event.stopPropagation();
+  return composes(event) || !(saves || movesOn);
 };
+widget.onkeydown = (event) => {
+  if (staysInside(event)) event.stopPropagation();
+};
+
+// Notebook 7 hears a key on its way down to the widget, unless the key's target is marked by then.
+if (!window.tlMarksKeys) {
+  let marked;
+  window.tlMarksKeys = (event) => {
+    marked?.removeAttribute("data-lm-suppress-shortcuts");
+    marked = event.target.closest?.(".tl-live") && staysInside(event) ? event.target : null;
+    marked?.setAttribute("data-lm-suppress-shortcuts", "");
+  };
+  window.addEventListener("keydown", window.tlMarksKeys, true);
+}
 
 // A slider that is dragged does not take the focus by itself, so the arrows would go to the notebook.
 widget.onpointerup = widget.onpointerdown = (event) => {
