@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from tutorlib import tf
-from tutorlib.core import cores, memory
-from tutorlib.engine import compiler, fusion
+from tutorlib.core import blocks, cores, memory
+from tutorlib.engine import compiler
 from tutorlib.ops.nn.activations import Elu
 
 N = 13  # the tensors are square, so that a vector can be taken for a row or for a column
@@ -20,10 +20,13 @@ N = 13  # the tensors are square, so that a vector can be taken for a row or for
 def everything_is_large(monkeypatch):
     monkeypatch.setattr(cores, "count", lambda: 3)
     monkeypatch.setattr(cores, "BLOCK", 8)
-    monkeypatch.setattr(fusion, "_WORTH_FUSING", 1)
+    monkeypatch.setattr(blocks, "_WORTH_SHARING", 1)
     monkeypatch.setattr(compiler, "_WORTH_REUSING", 2)
     for module in (compiler, memory):
         monkeypatch.setattr(module, "WORTH_KEEPING", 32)
+    blocks._alone_in_blocks.cache_clear()
+    yield
+    blocks._alone_in_blocks.cache_clear()
 
 
 def along(reduce, axis, keepdims):
@@ -119,7 +122,7 @@ def test_an_input_that_every_block_reads_is_not_overwritten():
 
 @pytest.mark.parametrize("fusing", [1, 10**9])
 def test_a_transposed_tensor_is_not_copied_into_another_order(fusing, monkeypatch):
-    monkeypatch.setattr(fusion, "_WORTH_FUSING", fusing)
+    monkeypatch.setattr(blocks, "_WORTH_SHARING", fusing)
     function = tf.function(lambda x: tf.transpose(x) * 2 + 1)
     assert function(tf.ones([N, N]))._array.flags.f_contiguous
 

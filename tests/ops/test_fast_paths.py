@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from tutorlib import tf
-from tutorlib.core import arrays, cores
+from tutorlib.core import arrays, blocks, cores
 from tutorlib.ops import shortcuts, sums
 
 NEVER = 10**15
@@ -136,7 +136,7 @@ THRESHOLDS = [
     ("core.cores.BLOCK", NEVER, trained, (2048, 2049)),
     ("core.cores.BLOCK", NEVER, images, (6, 7, 57)),
     ("core.cores.BLOCK", NEVER, compiled, (2**18, 2**18 + 1)),
-    ("engine.fusion._WORTH_FUSING", NEVER,
+    ("core.blocks._WORTH_SHARING", NEVER,
      lambda kind, n: [tf.function(tf.tanh)(values(kind, n, 1024))], (1023, 1024)),
     ("core.memory.WORTH_KEEPING", NEVER, compiled, (2**17 - 1, 2**17)),
     ("ops.nn.convolution._SHARES_AT_ONCE", 1, images, (13,)),
@@ -157,6 +157,12 @@ THRESHOLDS = [
     ("engine.session._MOST_PLANS", 2, many_plans, (4,)),
 ]  # fmt: skip
 
+
+def forget_choices():
+    sums._total_dtype.cache_clear()
+    blocks._alone_in_blocks.cache_clear()
+
+
 # These add in another order, so they are held to the last digits of their largest value.
 ADD_UP = ("_FEW_TERMS", "_WORTH_A_CORE")
 
@@ -167,9 +173,9 @@ ADD_UP = ("_FEW_TERMS", "_WORTH_A_CORE")
 )
 def test_a_threshold_changes_no_result(constant, other, program, sizes, kind, monkeypatch):
     def results():
-        sums._total_dtype.cache_clear()
+        forget_choices()
         found = [np.asarray(x) for size in sizes for x in program(kind, size)]
-        sums._total_dtype.cache_clear()
+        forget_choices()
         return found
 
     monkeypatch.setattr(cores, "count", lambda: 3)

@@ -14,8 +14,7 @@ from pathlib import Path
 from typing import Any
 
 _MOST_CORES = 8
-# Values that stay in the cache. With fewer, threads would mostly wait for Python's lock.
-BLOCK = 2**18
+BLOCK = 2**18  # values that stay in the cache
 
 
 def _container_cores() -> int:
@@ -73,7 +72,7 @@ def on_one(work: Callable[..., Any], *arguments: Any, **settings: Any) -> Any:
             library.set_num_threads(threads)
 
 
-def _take_turns(work: Callable[[Any], Any], parts: Sequence[Any], threads: int) -> list[Any]:
+def take_turns(work: Callable[[Any], Any], parts: Sequence[Any]) -> list[Any]:
     """`work(part)` for each part. The caller works too, and does all that no helper has begun."""
     results: list[Any] = [None] * len(parts)
     waiting = enumerate(parts)
@@ -82,7 +81,7 @@ def _take_turns(work: Callable[[Any], Any], parts: Sequence[Any], threads: int) 
         for position, part in waiting:
             results[position] = work(part)
 
-    jobs = [_helpers().submit(copy_context().run, take) for _ in parts[1:threads]]
+    jobs = [_helpers().submit(copy_context().run, take) for _ in parts[1 : count()]]
     try:
         take()
     finally:  # even after an error, no helper is left writing
@@ -94,13 +93,7 @@ def _take_turns(work: Callable[[Any], Any], parts: Sequence[Any], threads: int) 
 
 def share(work: Callable[[Any], Any], parts: Sequence[Any]) -> list[Any]:
     """`work(part)` for each part, on every core, for work that uses BLAS."""
-    return on_one(_take_turns, work, parts, count())
-
-
-def in_blocks(work: Callable[[slice], Any], rows: int, values: int) -> None:
-    """`work(some rows)` for all the rows, which hold so many values, in blocks on every core."""
-    each = -(-values // (BLOCK * count()))
-    _take_turns(work, slices(rows, each * count() if values > BLOCK else 1), count())
+    return on_one(take_turns, work, parts)
 
 
 def slices(length: int, most: int) -> list[slice]:

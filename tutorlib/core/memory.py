@@ -26,6 +26,7 @@ def _container_limit() -> int:
 # NumPy already refuses more than the whole computer has, but it knows nothing of containers.
 LIMIT = _container_limit()
 WORTH_KEEPING, _MOST_KEPT = 2**19, 2**27  # bytes: in one spare array, and in all of them
+_PAGE, _HUGE_PAGE = 2**12, 2**21
 
 
 def check_room(shape: Ints, itemsize: int) -> int:
@@ -34,6 +35,16 @@ def check_room(shape: Ints, itemsize: int) -> int:
     if needed > LIMIT:
         raise MemoryError(f"An array of shape {shape} needs {needed / 2**30:.3g} GiB.")
     return needed
+
+
+def _aligned(size: int) -> Array:
+    """Bytes that start at a line of the cache, where products write them more quickly.
+
+    Many start at a huge page, which Linux hands over far sooner than the 512 small ones in it.
+    """
+    unit = _HUGE_PAGE if size >= 2 * _HUGE_PAGE else _PAGE
+    memory = np.empty(size + unit, np.uint8)
+    return memory[-memory.ctypes.data % unit :][:size]
 
 
 class Spares:
@@ -63,7 +74,7 @@ class Spares:
         for key, (_, memory, _) in reversed(self._loans.copy().items()):
             if (total := total + len(memory)) > _MOST_KEPT:
                 self._loans.pop(key, None)
-        return np.empty(size, np.uint8).data
+        return _aligned(size).data
 
     def __del__(self) -> None:
         for key, (lender, _, _) in self._loans.copy().items():
@@ -77,13 +88,16 @@ SPARES: ContextVar[Spares] = ContextVar("spares")  # those of the program that i
 def new_array(shape: Ints, dtype: np.dtype) -> Array:
     """An array for a kernel to fill."""
     size = check_room(shape, dtype.itemsize)
-    if WORTH_KEEPING <= size <= _MOST_KEPT and not dtype.hasobject and (spares := SPARES.get(None)):
-        return spares.lend(size).view(dtype).reshape(shape)
-    return np.empty(shape, dtype)
+    if not WORTH_KEEPING <= size <= _MOST_KEPT or dtype.hasobject:
+        return np.empty(shape, dtype)
+    memory = spares.lend(size) if (spares := SPARES.get(None)) else _aligned(size)
+    return memory.view(dtype).reshape(shape)
 
 
 def is_transposed(x: Array) -> bool:
     """Are its axes in another order in memory? Copying it to a plain array is then slow."""
+    if x.flags.c_contiguous:
+        return False
     steps = [abs(step) for step, size in zip(x.strides, x.shape, strict=True) if step and size > 1]
     return steps != sorted(steps, reverse=True)
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from tutorlib.core.arrays import QUIET, as_array
+from tutorlib.core.blocks import kernel_for
 from tutorlib.core.context import current, temporarily
 from tutorlib.core.dtypes import DType
 from tutorlib.core.errors import Mistake
@@ -117,7 +118,8 @@ def run_kernel(op: Op, arrays: Sequence[Any], attrs: dict[str, Any]) -> tuple[Ea
     try:
         if not op.checks_shapes or (op.may_outgrow and may_not_fit(arrays)):
             check_arrays(op, arrays, attrs)
-        result = QUIET.copy().run(op.kernel, *arrays, **attrs)
+        kernel = kernel_for(op, arrays, attrs) if op.by_rows else op.kernel
+        result = QUIET.copy().run(kernel, *arrays, **attrs)
     except Exception as error:
         mistake = diagnose(error, op, arrays, attrs)
         if mistake is None:

@@ -4,7 +4,7 @@ import numpy as np
 
 from tutorlib.core.values import Array, Ints
 
-_SHORT_ROW = 32
+_FEW_ROWS, _SHORT_ROW = 16, 32
 _MANY_CHOICES = 4096
 
 _MINUS_TWO = {np.dtype(f"f{size}"): np.array(-2).astype(f"u{size}") for size in (4, 8)}
@@ -13,10 +13,13 @@ _SMALLEST = {dtype: float(np.finfo(dtype).tiny) for dtype in _MINUS_TWO}
 
 def best_along(ufunc: np.ufunc, x: Array, axis: Ints, keepdims: bool) -> Array:
     """A maximum or a minimum. Many short rows are turned into a few long ones first."""
-    if x.ndim and x.shape[-1] < min(_SHORT_ROW, x.size // 16) and axis in (-1, x.ndim - 1):
+    if not x.ndim or x.size <= _FEW_ROWS * x.shape[-1] or axis not in (-1, x.ndim - 1):
+        return ufunc.reduce(x, axis, keepdims=keepdims)
+    if x.shape[-1] < _SHORT_ROW:
         best = ufunc.reduce(x.reshape(-1, x.shape[-1]).T.copy())
-        return best.reshape(x.shape[:-1] + (1,) * keepdims)
-    return ufunc.reduce(x, axis, keepdims=keepdims)
+    else:
+        best = ufunc.reduceat(x.ravel(), np.arange(0, x.size, x.shape[-1]))
+    return best.reshape(x.shape[:-1] + (1,) * keepdims)
 
 
 def clear_denormals(x: Array) -> None:

@@ -94,7 +94,7 @@ def _large_product(a: Array, b: Array) -> Array:
     if b.ndim > 2 or not worth:
         return cores.on_one(array_product, a, b)
     out, most = new_array((*a.shape[:-1], b.shape[-1]), a.dtype), min(worth, cores.count())
-    if b.size < a.size:
+    if b.size <= a.size:
         cores.share(lambda at: array_product(a[at], b, out[at]), cores.slices(len(a), most))
     else:
         cores.share(

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from tutorlib.core import cores
 from tutorlib.core.dtypes import BY_NUMPY, FLOATS, REALS
 from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.op import Op, Rule
@@ -27,11 +26,11 @@ def _window_fits(images: Spec, *, window: Pair, sliding: Sliding) -> None:
 
 
 def _pooling(type: str, kernel: Rule, **options: Any) -> Op:
-    return Op(type, kernel, infer=_infer_pool, graph_check=_window_fits, fresh=True, **options)
+    return Op(type, kernel, infer=_infer_pool, graph_check=_window_fits, by_rows=True, **options)
 
 
 def _views(images: Array, window: Pair, sliding: Sliding, fill: Any = 0) -> Iterator[Array]:
-    size = sliding.output_size(images.shape[1:3], window)
+    size = sliding.output_size(image_dims(images.shape)[1:3], window)
     return sliding.views(sliding.padded(images, window, fill), window, size)
 
 
@@ -65,14 +64,9 @@ def _to_winners(
 ) -> Array:
     whole, inside = sliding.canvas(images.shape, window, upstream.dtype)
     bits = f"i{upstream.itemsize}"  # read as an integer, even inf times 0 is 0
-
-    def hand_back(few: slice) -> None:
-        views = sliding.views(whole[few], window, pooled.shape[1:3])
-        winners = _winners(images[few], pooled[few], window, sliding)
-        for view, wins in zip(views, winners, strict=True):
-            view += (upstream[few].view(bits) * wins).view(view.dtype)
-
-    cores.in_blocks(hand_back, len(images), images.size)
+    views = sliding.views(whole, window, pooled.shape[1:3])
+    for view, wins in zip(views, _winners(images, pooled, window, sliding), strict=True):
+        view += (upstream.view(bits) * wins).view(view.dtype)
     return np.ascontiguousarray(inside)
 
 
@@ -89,14 +83,14 @@ MaxPool = _pooling("MaxPool", _max_pool, takes="input", dtypes=REALS).gradient(
 
 MaxPoolGrad: Op = Op(
     "MaxPoolGrad", _to_winners, infer=lambda upstream, x, pooled, **attrs: Spec(x.dims, x.dtype),
-    takes="grad orig_input orig_output", checks_shapes=True, fresh=True,
+    takes="grad orig_input orig_output", by_rows=True,
 ).gradient(
     lambda upstream, out, inner, x, pooled, **attrs: MaxPoolGradGrad(upstream, x, pooled, **attrs)
 )  # fmt: skip
 
 MaxPoolGradGrad: Op = Op(
     "MaxPoolGradGrad", _from_winners, infer=lambda grad, x, y, **attrs: Spec(y.dims, y.dtype),
-    takes="grad orig_input orig_output", checks_shapes=True, fresh=True,
+    takes="grad orig_input orig_output", by_rows=True,
 ).gradient(
     lambda upstream, out, inner, x, pooled, **attrs: MaxPoolGrad(upstream, x, pooled, **attrs)
 )  # fmt: skip

@@ -4,10 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from tutorlib.core import cores
 from tutorlib.core.dtypes import FLOATS
 from tutorlib.core.errors import Mistake
-from tutorlib.core.memory import new_array
 from tutorlib.core.op import Op
 from tutorlib.core.rules import axes_advice
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
@@ -56,18 +54,10 @@ def exponentials(scores: Array, out: Array | None = None) -> Array:
     return np.exp(scores, out, order="C")
 
 
-def _chances(x: Array, axis: int, out: Array | None) -> Array:
+def _softmax(x: Array, *, axis: int, out: Array | None = None) -> Array:
     result = shifted(x, axis, out)
     exponentials(result, result)
     return np.divide(result, totals(result, axis), result)
-
-
-def _softmax(x: Array, *, axis: int, out: Array | None = None) -> Array:
-    if x.size < 2 * cores.BLOCK or x.ndim < 2 or axis in (0, -x.ndim):
-        return _chances(x, axis, out)
-    result = new_array(x.shape, x.dtype) if out is None else out
-    cores.in_blocks(lambda few: _chances(x[few], axis, result[few]), len(x), x.size)
-    return result
 
 
 def _log_softmax(x: Array, *, axis: int, out: Array | None = None) -> Array:

@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from tutorlib.core import cores, dtypes
+from tutorlib.core import dtypes
+from tutorlib.core.blocks import kernel_for
 from tutorlib.core.errors import Mistake
 from tutorlib.core.memory import new_array
-from tutorlib.core.op import Rule
+from tutorlib.core.op import Op, Rule
 from tutorlib.core.shapes import bracketed
 from tutorlib.core.values import Array, Tensor, TensorLike
 from tutorlib.ops.indexing.indexed_slices import IndexedSlices, sum_repeated_rows
@@ -32,6 +33,7 @@ class Update:
         self._rule, self._slots, self._squares = rule, len(slots.split()), squares
         takes = " ".join([*(f"{slot}:variable" for slot in slots.split()), settings, "grad"])
         options: dict[str, Any] = {"dtypes": dtypes.FLOATS, "fresh": True}
+        self._next = Op(type, self._next_value, by_rows=True, writes_out=True)
         # Plain descent reads the gradient only once, so its step can take the gradient's place.
         self.dense = changing(
             f"ResourceApply{type}", self._dense, takes, writes_out=not slots, **options
@@ -63,22 +65,16 @@ class Update:
         )  # fmt: skip
 
     def _dense(self, cell: Cell, *inputs: Any, out: Array | None = None) -> None:
-        gradient, settings = inputs[-1], inputs[self._slots : -1]
-        old = cell.peek()
+        old, gradient = cell.peek(), inputs[-1]
         if old.shape != gradient.shape:
             raise _other_shape(cell, gradient.shape)
-        slots = list(map(Cell.writable, inputs[: self._slots]))
+        arrays = old, *map(Cell.writable, inputs[: self._slots]), *inputs[self._slots :]
         new = new_array(old.shape, old.dtype) if out is None else out
+        cell.replace(kernel_for(self._next, arrays, {})(*arrays, out=new))
 
-        def update(at: slice) -> None:
-            step = self._step(gradient[at], new[at], [slot[at] for slot in slots], settings)
-            np.subtract(old[at], step, step)
-
-        if new.size <= cores.BLOCK:
-            np.subtract(old, self._step(gradient, new, slots, settings), new)
-        else:
-            cores.in_blocks(update, len(new), new.size)
-        cell.replace(new)
+    def _next_value(self, old: Array, *inputs: Array, out: Array) -> Array:
+        slots, settings = inputs[: self._slots], inputs[self._slots : -1]
+        return np.subtract(old, self._step(inputs[-1], out, slots, settings), out)
 
     def _sparse(self, cell: Cell, *inputs: Any, every_row: bool, square_first: bool) -> None:
         *others, values, indices = inputs
