@@ -52,6 +52,8 @@ STEPS = [
     ),
     *(lambda a, b, f=f: f(a) for f in (tf.tanh, tf.identity, tf.transpose, tf.stop_gradient)),
     lambda a, b: tf.math.rsqrt(tf.abs(a) + 1),
+    lambda a, b: tf.nn.bias_add(a, b) if a.shape[1:] == b.shape == (N,) else a,
+    lambda a, b: tf.nn.max_pool(a, 2, 1, "SAME") if a.shape.rank == 3 else a,
     lambda a, b: a[::-1] if a.shape.rank else a,
     lambda a, b: a @ b if a.shape == b.shape == (N, N) else a,
     *(
@@ -68,7 +70,7 @@ STEPS = [
 
 
 @pytest.mark.parametrize("seed", range(150))
-def test_a_random_chain_gives_what_eager_execution_gives(seed, monkeypatch):
+def test_random_steps_in_blocks_give_what_they_give_in_one_piece(seed, monkeypatch):
     rng = np.random.default_rng(seed)
     shapes = [(), (N,), (N, 1), (1, N), (N, 1, N), (N, N), (N, N), (N, N)]
     arrays = [rng.normal(size=shapes[i]).astype("float32") for i in rng.integers(8, size=4)]
@@ -88,9 +90,9 @@ def test_a_random_chain_gives_what_eager_execution_gives(seed, monkeypatch):
         weights = tf.Variable(np.eye(N, dtype="float32"))
         return [y for _ in range(3) for y in function(weights, *inputs)] + [weights]
 
-    found = three_runs(tf.function(cook, autograph=False))
+    found = three_runs(tf.function(cook, autograph=False)) + three_runs(cook)
     monkeypatch.setattr(cores, "BLOCK", 10**9)
-    for ours, plain in zip(found, three_runs(cook), strict=True):
+    for ours, plain in zip(found, three_runs(cook) * 2, strict=True):
         assert (ours.dtype, ours.shape) == (plain.dtype, plain.shape)
         # Only a float64 sum can show the order of its terms.
         np.testing.assert_allclose(tf.cast(ours, "float64"), tf.cast(plain, "float64"), 1e-9, 1e-12)
@@ -110,6 +112,34 @@ def test_a_chain_waits_for_steps_that_do_not_need_it():
     assert lines(function, tf.ones([N, N])) == [
         ["ReadVariableOp"], ["Mul", "AddV2", "Softmax"], ["Sum"]
     ]  # fmt: skip
+
+
+def test_the_steps_between_two_layers_are_one_chain():
+    def between(x, bias):
+        return tf.nn.max_pool(tf.nn.relu(tf.nn.bias_add(x, bias)), 2, 2, "VALID")
+
+    chains = lines(tf.function(between), tf.ones([N, 4, 4, N]), tf.ones([N]))
+    assert chains == [["BiasAdd", "Relu", "MaxPool"]]
+
+
+@pytest.mark.parametrize("source", ["x + x[:5]", "tf.reduce_sum(x, 2)", "tf.nn.bias_add(x, x)"])
+def test_a_mistake_is_worded_alike_for_large_and_small_tensors(source, monkeypatch):
+    def words():
+        with pytest.raises(tf.errors.InvalidArgumentError) as caught:
+            eval(source, {"tf": tf, "x": tf.ones([N, N])})
+        return str(caught.value)
+
+    in_blocks = words()
+    monkeypatch.setattr(cores, "BLOCK", 10**9)
+    assert words() == in_blocks
+
+
+@pytest.mark.parametrize("shape", [(), (N,), (N, 1)])
+def test_a_gradient_that_is_stretched_to_fit_runs_in_blocks_too(shape):
+    x = tf.Variable(tf.eye(N))
+    with tf.GradientTape() as tape:
+        y = tf.nn.relu(x)
+    np.testing.assert_array_equal(tape.gradient(y, x, tf.fill(shape, 2.0)), 2 * np.eye(N))
 
 
 def test_an_input_that_every_block_reads_is_not_overwritten():

@@ -6,7 +6,7 @@ from threadpoolctl import threadpool_info
 
 from tests.ops.test_large import numbers
 from tutorlib import tf
-from tutorlib.core import cores
+from tutorlib.core import cores, memory
 
 
 @pytest.fixture(autouse=True)
@@ -87,3 +87,25 @@ def test_large_products_keep_their_dtype(dtype, rows):
     result = tf.ones([rows, 64], dtype) @ tf.ones([64, 64], dtype)
     assert result.dtype == dtype
     assert (result.numpy() == 64).all()
+
+
+@pytest.mark.parametrize(
+    ("files", "numbers"),
+    [
+        ({"cpu.max": "150000 100000\n"}, [150000, 100000]),
+        ({"cpu.max": "max 100000\n"}, []),
+        ({"quota": "-1\n", "period": "100000\n"}, [-1, 100000]),
+        ({}, []),
+    ],
+)
+def test_a_containers_limit_is_read_from_either_kind_of_file(files, numbers, tmp_path):
+    for name, text in files.items():
+        (tmp_path / name).write_text(text, encoding="ascii")
+    names = [str(tmp_path / name) for name in ("cpu.max", "quota", "period")]
+    assert memory.container_limit(*names) == numbers
+
+
+@pytest.mark.parametrize(("rows", "page"), [(129, 2**12), (1024, 2**21)])
+def test_a_large_result_starts_at_a_page(rows, page):
+    array = memory.new_array((rows, 1024), np.dtype("float32"))
+    assert (array.shape, array.ctypes.data % page) == ((rows, 1024), 0)

@@ -86,6 +86,14 @@ def compiled(kind, n):
     return tf.function(chain, autograph=False)(values(kind, n, 1))
 
 
+def one_by_one(kind, n):
+    x, row = values(kind, n, 1024), values("ordinary", 1024)
+    pooled = [
+        f(tf.reshape(x, [n, 8, 8, 16]), 3, 2, "SAME") for f in (tf.nn.max_pool, tf.nn.avg_pool)
+    ]
+    return [*chain(x), 2 - x, tf.nn.bias_add(x, row), tf.reduce_mean(x, 1), *pooled]
+
+
 def folded(kind, n):
     x = values(kind, n, 1).numpy()
     return tf.function(lambda: chain(tf.constant(x)), autograph=False)()
@@ -125,6 +133,7 @@ def best_few(kind, n):
 # The constant, a value for it that turns the path off (or on), the program, and sizes to give it.
 THRESHOLDS = [
     ("ops.shortcuts._SHORT_ROW", 0, extremes, (1, 31, 32)),
+    ("ops.shortcuts._FEW_ROWS", NEVER, extremes, (1, 31, 32, 100)),
     ("ops.shortcuts._MANY_CHOICES", NEVER, choices, (4095, 4096)),
     ("ops.sums._FEW_TERMS", 0, lambda kind, n: [tf.reduce_sum(values(kind, n, 50), 0)], (7, 8)),
     ("ops.sums._MANY_TERMS", NEVER, totals, (511, 512)),
@@ -138,6 +147,8 @@ THRESHOLDS = [
     ("core.cores.BLOCK", NEVER, compiled, (2**18, 2**18 + 1)),
     ("core.blocks._WORTH_SHARING", NEVER,
      lambda kind, n: [tf.function(tf.tanh)(values(kind, n, 1024))], (1023, 1024)),
+    ("core.blocks._WORTH_SHARING", NEVER, one_by_one, (511, 512, 1024)),
+    ("core.memory.WORTH_KEEPING", NEVER, one_by_one, (1024,)),
     ("core.memory.WORTH_KEEPING", NEVER, compiled, (2**17 - 1, 2**17)),
     ("ops.nn.convolution._SHARES_AT_ONCE", 1, images, (13,)),
     ("ops.linalg.matmul._SMALL", NEVER, product, (64, 65)),

@@ -78,11 +78,11 @@ def in_blocks(work: Rule, inputs: Sequence[Any], outputs: Sequence[Spec], cut: s
 
 def kernel_for(op: Op, arrays: Sequence[Any], attrs: dict[str, Any]) -> Rule:
     """The kernel of an op that promises `by_rows`. For large inputs, it runs in blocks."""
-    for x in arrays:
-        if type(x) is np.ndarray and x.size > cores.BLOCK:
-            forms = [(y.shape, y.dtype) if hasattr(y, "dtype") else (y, None) for y in arrays]
-            return _alone_in_blocks(op, *forms, **attrs)
-    return op.kernel
+    first, second = arrays[0], arrays[1] if len(arrays) > 1 else None
+    if first.size <= cores.BLOCK and getattr(second, "size", 0) <= cores.BLOCK:
+        return op.kernel
+    forms = [(x.shape, x.dtype) if hasattr(x, "dtype") else (x, None) for x in arrays]
+    return _alone_in_blocks(op, *forms, **attrs)
 
 
 @lru_cache(maxsize=256)

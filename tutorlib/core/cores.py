@@ -10,24 +10,13 @@ import os
 from collections.abc import Callable, Sequence
 from contextvars import copy_context
 from functools import cache
-from pathlib import Path
 from typing import Any
 
+from tutorlib.core.memory import container_limit
+
 _MOST_CORES = 8
+_OLDER_QUOTA = "cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"
 BLOCK = 2**18  # values that stay in the cache
-
-
-def _container_cores() -> int:
-    """How many cores' worth of time a container lets this program have."""
-    for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):  # cgroups 2, 1
-        try:
-            texts = [Path("/sys/fs/cgroup", name).read_text(encoding="ascii") for name in names]
-            quota, period = map(int, " ".join(texts).split())
-        except (OSError, ValueError):
-            continue  # there is no such file, or it says "max"
-        if quota > 0:
-            return max(1, quota // period)
-    return _MOST_CORES
 
 
 @cache
@@ -44,7 +33,8 @@ def _blas() -> list[Any]:
 def count() -> int:
     """How many cores to use. It is never more than OPENBLAS_NUM_THREADS, if that is set."""
     threads = min((library.num_threads for library in _blas()), default=1)
-    return min(threads, _container_cores(), _MOST_CORES)
+    quota, period = container_limit("cpu.max", *_OLDER_QUOTA) or (-1, 1)
+    return min(threads, max(1, quota // period) if quota > 0 else threads, _MOST_CORES)
 
 
 @cache

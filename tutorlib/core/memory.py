@@ -4,7 +4,9 @@ import math
 import sys
 import weakref
 from collections.abc import Sequence
+from contextlib import suppress
 from contextvars import ContextVar
+from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
@@ -12,19 +14,17 @@ import numpy as np
 from tutorlib.core.values import Array, Ints
 
 
-def _container_limit() -> int:
-    """The most bytes that a container, such as Binder's, lets this program have."""
-    for name in ("memory.max", "memory/memory.limit_in_bytes"):  # cgroups 2, then 1
-        try:
-            with open(f"/sys/fs/cgroup/{name}", encoding="ascii") as file:
-                return int(file.read())
-        except (OSError, ValueError):
-            continue  # there is no such file, or it says "max"
-    return sys.maxsize
+def container_limit(newer: str, *older: str) -> list[int]:
+    """The numbers in the files by which a container, such as Binder's, limits this program."""
+    for names in ([newer], older):  # cgroups 2, then 1
+        with suppress(OSError, ValueError):  # there is no such file, or it says "max"
+            texts = [Path("/sys/fs/cgroup", name).read_text(encoding="ascii") for name in names]
+            return list(map(int, " ".join(texts).split()))
+    return []
 
 
 # NumPy already refuses more than the whole computer has, but it knows nothing of containers.
-LIMIT = _container_limit()
+LIMIT = min([*container_limit("memory.max", "memory/memory.limit_in_bytes"), sys.maxsize])
 WORTH_KEEPING, _MOST_KEPT = 2**19, 2**27  # bytes: in one spare array, and in all of them
 _PAGE, _HUGE_PAGE = 2**12, 2**21
 
@@ -38,10 +38,7 @@ def check_room(shape: Ints, itemsize: int) -> int:
 
 
 def _aligned(size: int) -> Array:
-    """Bytes that start at a line of the cache, where products write them more quickly.
-
-    Many start at a huge page, which Linux hands over far sooner than the 512 small ones in it.
-    """
+    """Bytes from the start of a page. BLAS fills them sooner, and Linux can lend huge pages."""
     unit = _HUGE_PAGE if size >= 2 * _HUGE_PAGE else _PAGE
     memory = np.empty(size + unit, np.uint8)
     return memory[-memory.ctypes.data % unit :][:size]

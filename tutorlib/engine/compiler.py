@@ -55,10 +55,9 @@ class Program:
         self._places = {spec: f"place{i}" for i, spec in enumerate(results) if takes_places}
         self._globals: dict[str, Any] = {"__name__": __name__, **_HELPERS}
         self._bound: dict[int, str] = {}
-        self._last_use = {x: step for step in instructions for x in step.inputs}
-        self._kept = set(results)
+        worth_freeing = _large_values(instructions).difference(results)
+        self._last_use = {x: step for step in instructions for x in worth_freeing & {*step.inputs}}
         self._owned = _owned_values(instructions)
-        self._large = _large_values(instructions)
 
         lines = [self._line(instruction) for instruction in instructions]
         lines.append(f"return ({''.join(self._name(spec) + ', ' for spec in results).strip()})")
@@ -110,7 +109,7 @@ class Program:
                 f"{key}={self._literal(value)}" if plain else f"**{self._bind({key: value})}"
             )
 
-        dying = [x for x in dict.fromkeys(inputs) if self._dies(x, instruction)]
+        dying = [x for x in dict.fromkeys(inputs) if self._last_use.get(x) is instruction]
         if op.writes_out and settled and (place := self._place_for(instruction, dying)):
             arguments.append(f"out={place}")
 
@@ -144,10 +143,6 @@ class Program:
         )
         self._names[instruction.outputs[0]] = name = f"v{len(self._names)}"
         return f"{name} = {left} {_OPERATORS[instruction.op.kernel]} {right}"
-
-    def _dies(self, x: Spec, instruction: Instruction) -> bool:
-        """Is this the last use of a value that is large enough to be worth freeing?"""
-        return x in self._large and self._last_use[x] is instruction and x not in self._kept
 
     def _name(self, spec: Spec) -> str:
         if type(spec) is Constant and spec not in self._names:  # a chain's constants are arguments

@@ -12,13 +12,14 @@ _SMALLEST = {dtype: float(np.finfo(dtype).tiny) for dtype in _MINUS_TWO}
 
 
 def best_along(ufunc: np.ufunc, x: Array, axis: Ints, keepdims: bool) -> Array:
-    """A maximum or a minimum. Many short rows are turned into a few long ones first."""
-    if not x.ndim or x.size <= _FEW_ROWS * x.shape[-1] or axis not in (-1, x.ndim - 1):
-        return ufunc.reduce(x, axis, keepdims=keepdims)
-    if x.shape[-1] < _SHORT_ROW:
+    """A maximum or a minimum. NumPy is slow to start each row, so many rows go in one loop."""
+    many_rows = x.ndim and x.size > _FEW_ROWS * x.shape[-1] and axis in (-1, x.ndim - 1)
+    if many_rows and x.shape[-1] < _SHORT_ROW:  # these become a few long rows
         best = ufunc.reduce(x.reshape(-1, x.shape[-1]).T.copy())
-    else:
+    elif many_rows and x.flags.c_contiguous:
         best = ufunc.reduceat(x.ravel(), np.arange(0, x.size, x.shape[-1]))
+    else:
+        return ufunc.reduce(x, axis, keepdims=keepdims)
     return best.reshape(x.shape[:-1] + (1,) * keepdims)
 
 

@@ -95,11 +95,10 @@ def _large_product(a: Array, b: Array) -> Array:
         return cores.on_one(array_product, a, b)
     out, most = new_array((*a.shape[:-1], b.shape[-1]), a.dtype), min(worth, cores.count())
     if b.size <= a.size:
-        cores.share(lambda at: array_product(a[at], b, out[at]), cores.slices(len(a), most))
+        parts = [(a[at], b, out[at]) for at in cores.slices(len(a), most)]
     else:
-        cores.share(
-            lambda at: array_product(a, b[:, at], out[..., at]), cores.slices(len(b.T), most)
-        )
+        parts = [(a, b[:, at], out[..., at]) for at in cores.slices(len(b.T), most)]
+    cores.share(lambda part: array_product(*part), parts)
     return out
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from tutorlib.core.dtypes import FLOATS, INEXACT, REALS
 from tutorlib.core.op import Op
+from tutorlib.core.rules import broadcast
 from tutorlib.core.values import Array, Tensor, TensorLike
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor
@@ -34,7 +35,7 @@ Relu = Op(
 
 ReluGrad: Op = Op(
     "ReluGrad", lambda upstream, x, out=None: np.multiply(upstream, x > x.dtype.type(0), out),
-    takes="gradients features", by_rows=True, writes_out=True,
+    infer=lambda *pair: broadcast(*pair), takes="gradients features", by_rows=True, writes_out=True,
 ).gradient(
     lambda upstream, out, inner, x: ReluGrad(upstream, x),
     lambda upstream, out, inner, x: upstream * 0,

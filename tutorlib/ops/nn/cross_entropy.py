@@ -17,15 +17,9 @@ from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.elementwise.arithmetic import Mul
 from tutorlib.ops.identity import cast
 from tutorlib.ops.nn.activations import Softplus
-from tutorlib.ops.nn.softmax import (
-    LogSoftmax,
-    Softmax,
-    exponentials,
-    shifted,
-    through_softmax,
-    totals,
-)
+from tutorlib.ops.nn.softmax import LogSoftmax, Softmax, exponentials, shifted, through_softmax
 from tutorlib.ops.shape import ExpandDims
+from tutorlib.ops.sums import add_along
 
 
 def _infer_sparse(logits: Spec, labels: Spec) -> list[Spec]:
@@ -65,7 +59,7 @@ def _sparse(logits: Array, labels: Array) -> tuple[Array, Array]:
             ),
         ) from None
     chances = exponentials(scores)
-    total = totals(chances)
+    total = add_along(chances, -1, True)
     losses = np.log(total.ravel()) - scores.take(places)
     chances /= total
     chances.ravel()[places] -= 1
@@ -111,8 +105,8 @@ def _dense(logits: Array, labels: Array, *, axis: int) -> tuple[Array, Array]:
     """As in TensorFlow, the gradient takes it on trust that each label adds up to 1."""
     scores = shifted(logits, axis)
     chances = exponentials(scores)
-    total = totals(chances, axis)
-    losses = totals(labels * (np.log(total) - scores), axis).squeeze(axis)
+    total = add_along(chances, axis, True)
+    losses = add_along(labels * (np.log(total) - scores), axis, False)
     chances /= total
     chances -= labels
     return losses, chances

@@ -1,6 +1,6 @@
 """Turn scores into chances that add up to 1."""
 
-from typing import Any
+from functools import partial
 
 import numpy as np
 
@@ -39,10 +39,6 @@ def shifted(x: Array, axis: int = -1, out: Array | None = None) -> Array:
     return np.subtract(x, best_along(np.maximum, x, axis, True) if x.size else x, out)
 
 
-def totals(x: Array, axis: int = -1) -> Array:
-    return add_along(x, axis, True)
-
-
 def exponentials(scores: Array, out: Array | None = None) -> Array:
     """exp, with 0 for results too small for full precision, which TensorFlow drops too.
 
@@ -57,17 +53,17 @@ def exponentials(scores: Array, out: Array | None = None) -> Array:
 def _softmax(x: Array, *, axis: int, out: Array | None = None) -> Array:
     result = shifted(x, axis, out)
     exponentials(result, result)
-    return np.divide(result, totals(result, axis), result)
+    return np.divide(result, add_along(result, axis, True), result)
 
 
 def _log_softmax(x: Array, *, axis: int, out: Array | None = None) -> Array:
     result = shifted(x, axis, out)
-    return np.subtract(result, np.log(totals(np.exp(result), axis)), result)
+    return np.subtract(result, np.log(add_along(np.exp(result), axis, True)), result)
 
 
-def _along_axis(type: str, kernel: Any) -> Op:
-    promises: Any = {"by_rows": True, "writes_out": True}
-    return Op(type, kernel, infer=_infer_softmax, takes="logits", dtypes=FLOATS, **promises)
+_along_axis = partial(
+    Op, infer=_infer_softmax, takes="logits", dtypes=FLOATS, by_rows=True, writes_out=True
+)
 
 
 def through_softmax(upstream: Tensor, chances: Tensor, axis: int = -1) -> Tensor:

@@ -59,7 +59,7 @@ def _bias_add(x: Array, bias: Array, out: Array | None = None) -> Array:
 
 BiasAdd = Op(
     "BiasAdd", _bias_add, infer=_infer_bias_add, takes="value bias", dtypes=dtypes.NUMBERS,
-    broadcasts=True, checks_shapes=True, fresh=True, writes_out=True,
+    broadcasts=True, by_rows=True, writes_out=True,
 ).gradient(*AddV2.rules)  # fmt: skip
 
 

@@ -6,6 +6,7 @@ place, on arrays that nobody else can see, because making new arrays would cost 
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -133,23 +134,15 @@ def _descent(gradient: Array, step: Array, rate: Array) -> None:
     np.multiply(gradient, rate, step)
 
 
-def _momentum(
-    gradient: Array, step: Array, velocity: Array, rate: Array, momentum: Array, push: Array
-) -> None:
-    """velocity = momentum × velocity + push × gradient. The step is rate × velocity."""
+def _momentum(gradient: Array, step: Array, velocity: Array, *rest: Array, ahead: bool) -> None:
+    """velocity = momentum × velocity + push × gradient. The step is rate × velocity.
+
+    Nesterov's method looks `ahead`: its step is the one that the next velocity would give.
+    """
+    rate, momentum, push = rest
     velocity *= momentum
     velocity += np.multiply(gradient, push, step)
-    np.multiply(velocity, rate, step)
-
-
-def _nesterov(
-    gradient: Array, step: Array, velocity: Array, rate: Array, momentum: Array, push: Array
-) -> None:
-    """As momentum, but the step is the one that the next velocity would give."""
-    velocity *= momentum
-    velocity += np.multiply(gradient, push, step)
-    step += velocity * momentum
-    step *= rate
+    np.multiply(np.add(step, velocity * momentum, step) if ahead else velocity, rate, step)
 
 
 def _adam(gradient: Array, step: Array, mean: Array, square: Array, *rest: Array) -> None:
@@ -198,11 +191,11 @@ def _adadelta(gradient: Array, step: Array, square: Array, moved: Array, *rest: 
     step *= rate
 
 
-_ADAM, _RMS = "lr share1 share2 epsilon", "lr share epsilon"
+_PUSH, _ADAM, _RMS = "lr momentum push", "lr share1 share2 epsilon", "lr share epsilon"
 
 descent = Update("GradientDescent", _descent, "", "alpha", squares=False)
-momentum = Update("Momentum", _momentum, "accum", "lr momentum push", squares=False)
-nesterov = Update("Momentum", _nesterov, "accum", "lr momentum push", squares=False)
+momentum = Update("Momentum", partial(_momentum, ahead=False), "accum", _PUSH, squares=False)
+nesterov = Update("Momentum", partial(_momentum, ahead=True), "accum", _PUSH, squares=False)
 adam = Update("Adam", _adam, "m v", _ADAM, squares=True)
 amsgrad = Update("AdamWithAmsgrad", _adam, "m v vhat", _ADAM, squares=True)
 adagrad = Update("Adagrad", _adagrad, "accum", "lr epsilon", squares=True)
