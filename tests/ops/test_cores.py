@@ -1,5 +1,9 @@
 """Large work is cut into parts for several cores, and gives what it would give in one piece."""
 
+import weakref
+from concurrent.futures import Future
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from threadpoolctl import threadpool_info
@@ -109,3 +113,19 @@ def test_a_containers_limit_is_read_from_either_kind_of_file(files, numbers, tmp
 def test_a_large_result_starts_at_a_page(rows, page):
     array = memory.new_array((rows, 1024), np.dtype("float32"))
     assert (array.shape, array.ctypes.data % page) == ((rows, 1024), 0)
+
+
+def test_work_that_no_helper_began_is_not_kept(monkeypatch):
+    waiting = []
+
+    def submit(*job):
+        waiting.append(job)
+        return Future()
+
+    monkeypatch.setattr(cores, "_helpers", lambda: SimpleNamespace(submit=submit))
+    array = np.arange(3)
+    watcher = weakref.ref(array)
+    assert cores.share(array.item, range(3)) == [0, 1, 2]
+    del array
+    assert len(waiting) == 2
+    assert watcher() is None

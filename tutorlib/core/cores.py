@@ -65,11 +65,12 @@ def on_one(work: Callable[..., Any], *arguments: Any, **settings: Any) -> Any:
 def take_turns(work: Callable[[Any], Any], parts: Sequence[Any]) -> list[Any]:
     """`work(part)` for each part. The caller works too, and does all that no helper has begun."""
     results: list[Any] = [None] * len(parts)
-    waiting = enumerate(parts)
+    # A cancelled job stays in the queue. Once this has run out, that keeps no input alive.
+    waiting = iter([(position, work, part) for position, part in enumerate(parts)])
 
     def take() -> None:
-        for position, part in waiting:
-            results[position] = work(part)
+        for position, call, part in waiting:
+            results[position] = call(part)
 
     jobs = [_helpers().submit(copy_context().run, take) for _ in parts[1 : count()]]
     try:
