@@ -10,9 +10,9 @@ from tutorlib.language import python
 from tutorlib.language.markdown import translated_markdown
 from tutorlib.language.messages import Say, said, words_of
 
-_SHOWN_CODE = {"exercise", "build_graph", "repair", "predict", "starter"}  # these decorators
+_SHOWN_CODE = {"exercise", "build_graph", "repair", "predict", ".starter"}  # these decorators
 _TEXT = {"title", "prompt", "hints", "why", "say", "seen", "model_answer", "rubric"}  # keywords
-_TEXT |= {"choice", "right", "wrong", "written", "mistake", "assert"}  # and the arguments of these
+_TEXT |= {"choice", "right", "wrong", "written", ".mistake", "assert"}  # and the arguments of these
 _DATA = {"given", "match", "answer"}
 _TWO_WORDS = re.compile(r"[A-Za-z\0][,.:]? +[A-Za-z]|[A-Za-z] \0")
 
@@ -51,7 +51,7 @@ def translated_exercises(source: str, say: Say) -> str:
     for statement in ast.parse(source).body:
         decorators = getattr(statement, "decorator_list", [])
         role = _name_of(decorators[0]) if decorators else ""
-        is_an_answer = role in (*_SHOWN_CODE, "mistake")
+        is_an_answer = role in (*_SHOWN_CODE, ".mistake")
         for string, place in _sentences(decorators[0] if is_an_answer else statement):
             edits.append(python.string_edit(string, say, place))
         if role in _SHOWN_CODE:
@@ -62,8 +62,9 @@ def translated_exercises(source: str, say: Say) -> str:
 
 
 def _name_of(node: ast.expr) -> str:
+    """A method's has a dot in front, since `rng.choice` declares no `choice`."""
     node = node.func if isinstance(node, ast.Call) else node
-    return getattr(node, "attr", "") or getattr(node, "id", "")
+    return f".{node.attr}" if isinstance(node, ast.Attribute) else getattr(node, "id", "")
 
 
 def _sentences(node: ast.AST, place: str = "") -> Iterator[tuple[python.String, str]]:
