@@ -678,10 +678,12 @@ def look_at_the_grain(answer, photos, grain):
         f"{opening} {stuck:.0%} of them came out as exactly 0 or 1. Each must keep all of its "
         "noise, even where that takes it below 0 or above 1."
     )
-    for axis, part in enumerate(["photo", "row", "column", "channel"][: len(shape)]):
+    for axis, part in enumerate(
+        ["one photo", "one row", "one column", "one channel"][: len(shape)]
+    ):
         shared = np.mean(np.diff(pixels, axis=axis) == 0)
         assert shared < 0.02, (
-            f"{opening} In {shared:.0%} of places, one {part} had the same noise as the next. "
+            f"{opening} In {shared:.0%} of places, {part} had the same noise as the next. "
             "Each pixel needs its own draw, with its fraction kept."
         )
     plain = also_tried(f"{batch}, and no grain", lambda: answer(flat, 0.0), shape, "float32")
