@@ -41,9 +41,9 @@ def ran(monkeypatch):
     """Whose notebooks have been run."""
     names, mark = [], marker.Marker._mark
 
-    def noting(self, notebook, sandbox):
+    def noting(self, notebook, *rest):
         names.append(Path(notebook.path).stem)
-        mark(self, notebook, sandbox)
+        return mark(self, notebook, *rest)
 
     monkeypatch.setattr(marker.Marker, "_mark", noting)
     return names

@@ -285,7 +285,7 @@ def test_two_answers_that_no_check_judged_are_held_with_both_values(out, student
 )
 def test_a_changed_prediction_is_held_unless_its_check_judges_it(confined, lesson, name, outcome):
     key = AnswerKey(lesson, "")
-    cells = [key.setup, f"{name} = 5", f'check("{name}")', f"{name} = 2"]
+    cells = [key.code[0], f"{name} = 5", f'check("{name}")', f"{name} = 2"]
     marks = Marking(list(enumerate(cells, 1)), key, confined, {}, ()).run().marks
     assert [mark.outcome for mark in marks if mark.exercise == name] == [outcome]
 
@@ -316,14 +316,14 @@ def test_a_notebook_of_helpers_can_be_run(confined, tmp_path):
     helpers.cells = ["import absent", "def double(x): return x * 2"]
     write(tmp_path, {"mine.ipynb": messy.nbformat.writes(helpers.notebook())})
     key, files = AnswerKey(messy.LESSON, ""), {"mine.ipynb": tmp_path / "mine.ipynb"}
-    cells = [(1, key.setup), (2, "%run mine.ipynb"), (3, 'check("double")')]
+    cells = [(1, key.code[0]), (2, "%run mine.ipynb"), (3, 'check("double")')]
     marks = Marking(cells, key, confined, files, ()).run().marks
     assert [mark.exercise for mark in marks if mark.outcome == "correct"] == ["double"]
 
 
 def test_the_notebook_is_kept_as_it_ran_within_bounds(confined):
     key = AnswerKey(messy.LESSON, "")
-    cells = [key.setup, "print('a')\n1 + 1", "1 / 0", *["print('x' * 10**6)"] * 150]
+    cells = [key.code[0], "print('a')\n1 + 1", "1 / 0", *["print('x' * 10**6)"] * 150]
     record = Marking(list(enumerate(cells, 1)), key, confined, {}, ()).run().cells
     assert record[1] == {"position": 2, "source": cells[1], "output": "a\n2\n", "error": ""}
     assert record[2]["error"] == "ZeroDivisionError: division by zero"

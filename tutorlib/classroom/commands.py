@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from tutorlib.classroom.errors import GradingError, is_disk_full
 from tutorlib.classroom.options import ClassOptions
 from tutorlib.classroom.sandbox.limits import TENSORFLOW_LIMITS, Limits
+from tutorlib.language import ENGLISH
 
 if TYPE_CHECKING:
     from tutorlib.classroom.reports.summary import Summary
@@ -71,6 +72,7 @@ def register(subparsers: Any) -> None:
     add = command("new-course", "start a course folder for your own assignments", _new_course)
     add("folder", type=Path, metavar="DIR")
     add("--pick", nargs="+", default=[], metavar="NN[:NAME]", help="our exercises to start from")
+    add("--language", default=ENGLISH, metavar="CODE", help="zh for a course written in Chinese")
 
     add = command("sample-class", "make up submissions to try grading on", _sample_class)
     add("folder", type=Path, metavar="DIR")
@@ -144,7 +146,7 @@ def _tell(summary: "Summary", out: Path) -> None:
 def _new_course(args: argparse.Namespace) -> None:
     from tutorlib.classroom.scaffold import new_course
 
-    lesson = new_course(args.folder, args.pick)
+    lesson = new_course(args.folder, args.pick, args.language)
     print(f"Edit lesson.md and exercises.py in {lesson}, then use `tutorlib build --course`.")
 
 

@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 
-from tutorlib.classroom.answer_key import AnswerKey
+from tutorlib.classroom.answer_key import AnswerKey, course_in
 from tutorlib.classroom.course_data import data_files
 from tutorlib.classroom.decisions.applying import Applying, keys_by_name, owners
 from tutorlib.classroom.decisions.file import Decisions, DecisionsFile
@@ -30,6 +30,7 @@ from tutorlib.classroom.sandbox.limits import Limits
 from tutorlib.classroom.sandbox.python import Python
 from tutorlib.classroom.sandbox.runner import Sandbox
 from tutorlib.classroom.workroom import workroom
+from tutorlib.language import ENGLISH, speaking
 
 
 class Grading(Recipe):
@@ -73,6 +74,7 @@ class Grading(Recipe):
             allow_unconfined=self.allow_unconfined,
         )
 
+    @speaking(ENGLISH)
     def write(self, results: Results, is_update: bool) -> Summary:
         self.confined = self._can_confine()
         self._protect_inputs()
@@ -89,9 +91,10 @@ class Grading(Recipe):
         ):
             intake = self._collect(work, lists)
             wanted = {*assigned, *(notebook.lesson for notebook in intake.notebooks)}
+            course = course_in(self.course, ENGLISH)
             keys = {
-                name: AnswerKey(lesson, self.seed, self.course)
-                for name, lesson in self.course.lessons.items()
+                name: AnswerKey(lesson, self.seed, course)
+                for name, lesson in course.lessons.items()
                 if name in wanted
             }
             marker = Marker(intake, keys, self.results, sandboxes)

@@ -12,6 +12,8 @@ from tutorlib.classroom.lms.lateness import LatePolicy
 from tutorlib.classroom.marks import Mark, Marked
 from tutorlib.classroom.quiz_ids import QuizIds
 from tutorlib.classroom.reports.sheets import number
+from tutorlib.classroom.sayable import said, sayable
+from tutorlib.language import phrase, sentences, tr
 
 
 class Status(StrEnum):
@@ -67,20 +69,25 @@ class Grades:
     @property
     def comment(self) -> str:
         """A few words for the student, to stand beside the grade."""
-        sentences = [self.remark]
+        parts = [self.remark]
         for grade in self.lessons:
-            sentences.append(grade.comment)
+            parts.append(grade.comment)
             if grade.score is None:
                 continue
-            most = number(grade.key.max_score)
-            sentences.append(f"{grade.key.title}: {number(grade.score)} of {most}.")
+            title, score, most = grade.key.title, number(grade.score), number(grade.key.max_score)
+            parts.append(tr("{title}: {score} of {most}.", title=title, score=score, most=most))
             lost = [mark.title for mark in grade.marks if (mark.score or 0) < mark.points]
             if lost and not grade.is_set:
-                sentences.append(_with_full_stop(f"Look again at: {'; '.join(lost)}"))
-            sentences += [f"{mark.title}: {mark.comment}" for mark in grade.marks if mark.comment]
-            sentences.append(grade.late)
-        said = [text for text in map(str.strip, sentences) if text]
-        return " ".join([*map(_with_full_stop, said[:-1]), *said[-1:]])
+                titles = tr("; ", context="between the titles of exercises").join(lost)
+                parts.append(_with_full_stop(tr("Look again at: {titles}", titles=titles)))
+            parts += [
+                tr("{title}: {comment}", title=mark.title, comment=mark.comment)
+                for mark in grade.marks
+                if mark.comment
+            ]
+            parts.append(said(grade.late))
+        parts = [text for text in map(str.strip, parts) if text]
+        return sentences(*map(_with_full_stop, parts[:-1]), *parts[-1:])
 
 
 @dataclass
@@ -214,7 +221,10 @@ class Gradebook:
             reasons.append("No exercise was attempted.")
         earned = marked.score + sum(mark.points for mark in waiting)
         deduction = min(earned, (lateness.share or 0) * key.max_score)
-        late = lateness.words + f" That costs {number(deduction)}." * bool(deduction)
+        late = lateness.words
+        if deduction:
+            cost = phrase("{lateness} That costs {points}.")
+            late = sayable(cost, lateness=late, points=number(deduction))
         status = Status.CRASHED if marked.crashes else Status.GRADED
         if waiting or (lateness.share is None and earned):
             status = Status.HELD
@@ -265,7 +275,8 @@ def _doubts(grade: LessonGrade) -> list[str]:
 
 
 def _with_full_stop(text: str) -> str:
-    return text if text.rstrip("\"')”’").endswith(tuple(".!?…:。！？")) else f"{text}."
+    has_one = text.rstrip("\"')”’）").endswith(tuple(".!?…:。！？："))
+    return text if has_one else tr("{sentence}.", sentence=text)
 
 
 def _join(reasons: list[str]) -> str:

@@ -11,12 +11,13 @@ from typing import Any
 from tutorlib.classroom.answer_key import AnswerKey
 from tutorlib.classroom.marks import Mark, Marked
 from tutorlib.classroom.plan import Cell, Plan
-from tutorlib.classroom.replay import Replay, Sighting
+from tutorlib.classroom.replay import Replay, Sighting, event, in_its_cell, it_raised
 from tutorlib.classroom.sandbox.runner import Sandbox
 from tutorlib.classroom.written import Writing
 from tutorlib.exercises.feedback import verdict_card
 from tutorlib.exercises.quizzes.judging import Sheet, judge_sheet, quiz_card
 from tutorlib.exercises.verdict import Outcome, Verdict
+from tutorlib.language import sentences, tr
 
 SHOWN_CODE = 3_000  # characters
 SHOWN_CARD = 100_000
@@ -50,9 +51,9 @@ class Marking:
         marks = [self._mark(name) for name in self.key.questions]
         errors = {cell.position: (cell, error) for cell, error in self.replay.errors.items()}
         cell_errors = [
-            f"{cell} {error}"
+            event(cell, error)
             for cell, error in errors.values()
-            if cell.code not in self.key.released  # some lesson cells fail on purpose
+            if cell.code not in self.key.provided.code  # some lesson cells fail on purpose
         ]
         return Marked(marks, cell_errors[:20], self._doubts(marks), self._record())
 
@@ -80,10 +81,10 @@ class Marking:
         names = [name for name in self._unaccepted() if self._was_missed(name)]
         found = replay.tries(plan.steps(names))
         for _ in range(EARLIER_ANSWERS):
-            empty = [name for name, seen in found.items() if self._is_no_answer(name, seen)]
+            empty = [name for name, seen in found.items() if seen.is_no_answer]
             found |= replay.tries(plan.steps([name for name in empty if plan.pass_over(name)]))
         # It may need a helper or an import from further down, or be mended there among others.
-        too_soon = {cell for cell, error in replay.errors.items() if "NameError" in error}
+        too_soon = {cell for cell, ending in replay.errors.items() if "NameError" in ending.error}
         early = [
             name
             for name, seen in found.items()
@@ -108,8 +109,8 @@ class Marking:
         self.replay.tries(self.plan.steps_to_the_end(names))
 
     def _keep_the_better(self, kept: dict[str, Sighting], others: dict[str, Sighting]) -> None:
-        def merit(name: str, seen: Sighting) -> tuple:
-            is_answer = not (seen.is_unrun or self._is_no_answer(name, seen))
+        def merit(seen: Sighting) -> tuple:
+            is_answer = not (seen.is_unrun or seen.is_no_answer)
             verdict = seen.verdict
             return (
                 verdict.is_accepted,
@@ -120,7 +121,7 @@ class Marking:
             )
 
         for name, other in others.items():
-            if name not in kept or merit(name, other) > merit(name, kept[name]):
+            if name not in kept or merit(other) > merit(kept[name]):
                 kept[name] = other
 
     def _was_missed(self, name: str) -> bool:
@@ -131,17 +132,12 @@ class Marking:
         below = {other for other in written if any(c.position > position for c in written[other])}
         if name in below or seen.is_unrun or seen.error.startswith("NameError"):
             return True
-        if written[name] and self._is_no_answer(name, seen):
+        if written[name] and seen.is_no_answer:
             return True
         # It may call another answer, which is still the starter here and is typed further down.
         starters = {cell.code for cell in self.plan.as_handed_in if cell.position < position}
-        stale = {other for other in below if self.key.starters[other] in starters}
+        stale = {other for other in below if self.key.provided.starters[other] & starters}
         return bool(stale and stale & self.plan.needs(name))
-
-    def _is_no_answer(self, name: str, seen: Sighting) -> bool:
-        """Is the name left blank, or in use for something else, such as a function's result?"""
-        borrowed = seen.verdict.reason.startswith(f"`{name}` should be a function")
-        return borrowed or seen.verdict.outcome == Outcome.NOT_ATTEMPTED
 
     def _answer_cell(self, name: str) -> Cell | None:
         seen = self.seen.get(name)
@@ -160,9 +156,9 @@ class Marking:
         mark = Mark(name, question["title"], question["points"], Outcome.CRASHED, "")
         mark.code = cell.code[:SHOWN_CODE] if cell else ""
         if seen is None:
-            mark.reason = "The answer was not reached in the notebook's time."
+            mark.reason = tr("The answer was not reached in the notebook's time.")
         elif self._outcome(name) == Outcome.NOT_ATTEMPTED and cell in self.replay.errors:
-            mark.reason = f"Its cell {self.replay.errors[cell]}"
+            mark.reason = in_its_cell(self.replay.errors[cell])
         else:
             _fill_in(mark, question, seen)
         if outside := self._words_outside(mark):
@@ -172,7 +168,7 @@ class Marking:
         elif conflict := self.replay.unjudged.conflict(name):
             mark.hold(conflict)
         elif not (seen and seen.verdict.is_accepted) and (cause := self._our_fault(mark, seen)):
-            mark.hold(f"The fault may be the grader's: {cause.removesuffix('.')}.")
+            mark.hold(tr("The fault may be the grader's: {cause}.", cause=_unstopped(cause)))
         elif question["kind"] == "quiz" and mark.outcome == Outcome.CRASHED:
             self._read_a_broken_quiz(mark)
         return mark
@@ -183,8 +179,8 @@ class Marking:
         sheet = Sheet.in_text(question, mark.code)
         verdict = judge_sheet(question, trial, {}, sheet)
         is_read = any(sheet.answers)
-        reading = f" Its text was read line by line. {verdict.reason}" if is_read else ""
-        mark.hold(f"{mark.reason.removesuffix('.')}.{reading}")
+        reading = [tr("Its text was read line by line."), verdict.reason] if is_read else []
+        mark.hold(sentences(tr("{sentence}.", sentence=_unstopped(mark.reason)), *reading))
         if is_read:
             mark.quiz_id, mark.card = sheet.student, str(quiz_card(question, verdict, sheet).html)
 
@@ -201,17 +197,19 @@ class Marking:
         return ""
 
     def _our_fault(self, mark: Mark, seen: Sighting | None) -> str:
-        if cause := self.replay.our_trouble or (seen and seen.lack):
+        if cause := tr(self.replay.our_trouble) or (seen and seen.lack):
             return cause
         if mark.exercise in self.key.engine_only:
-            return "this exercise looks inside tutorlib's engine, which real TensorFlow is not"
+            return tr("this exercise looks inside tutorlib's engine, which real TensorFlow is not")
         if mark.exercise not in self.shown_correct:
             return ""
         if mark.outcome == Outcome.CRASHED or (seen and seen.error):
-            happened = f"It raised {_headline(seen.error)}" if seen and seen.error else mark.reason
+            happened = it_raised(_headline(seen.error)) if seen and seen.error else mark.reason
         else:
-            happened = next((f"{cell} {how}" for cell, how in self.replay.stopped.items()), "")
-        return happened and f"the notebook shows Correct, but it did not run here. {happened}"
+            happened = next((event(cell, how) for cell, how in self.replay.stopped.items()), "")
+        return happened and tr(
+            "the notebook shows Correct, but it did not run here. {event}", event=happened
+        )
 
     def _doubts(self, marks: list[Mark]) -> list[str]:
         doubts = [f"{cell} {cause}." for cell, cause in self.replay.stopped.items()][:20]
@@ -234,13 +232,13 @@ class Marking:
         return doubts
 
     def _record(self) -> list[dict[str, Any]]:
-        errors = {cell.position: error for cell, error in self.replay.errors.items()}
+        errors = {cell.position: it.error or it.stop for cell, it in self.replay.errors.items()}
         record, room = [], SHOWN_NOTEBOOK
         for position, code in self.cells:
             texts = {
                 "source": code[:SHOWN_CODE],
                 "output": self.replay.outputs.get(position, ""),
-                "error": errors.get(position, "").removeprefix("raised "),
+                "error": errors.get(position, ""),
             }
             if (room := room - sum(map(len, texts.values()))) < 0:
                 break
@@ -252,7 +250,7 @@ def _fill_in(mark: Mark, question: dict[str, Any], seen: Sighting) -> None:
     verdict = seen.verdict
     mark.outcome, mark.mistake = verdict.outcome, verdict.mistake
     mark.partial, mark.text, mark.is_shortcut = verdict.partial, verdict.text, verdict.is_shortcut
-    mark.reason = " ".join([verdict.reason, *verdict.clues])[:500]
+    mark.reason = sentences(verdict.reason, *verdict.clues)[:500]
     if verdict.outcome == Outcome.WRONG or (verdict.outcome == Outcome.CRASHED and verdict.result):
         mark.card = _card(question, verdict)
     if question["kind"] == "quiz" and verdict.outcome != Outcome.NOT_ATTEMPTED:
@@ -260,7 +258,7 @@ def _fill_in(mark: Mark, question: dict[str, Any], seen: Sighting) -> None:
     if verdict.mistake:  # it may raise, but the author foresaw it: no accident
         mark.outcome = Outcome.WRONG
     elif verdict.outcome == Outcome.CRASHED and seen.error:
-        mark.reason = f"It raised {_headline(seen.error)}"  # the card advises; this is the cause
+        mark.reason = it_raised(_headline(seen.error))  # the card advises; this is the cause
 
 
 def _fill_in_quiz(mark: Mark, question: dict[str, Any], verdict: Verdict) -> None:
@@ -268,6 +266,10 @@ def _fill_in_quiz(mark: Mark, question: dict[str, Any], verdict: Verdict) -> Non
         if verdict.outcome == Outcome.RECEIVED:
             mark.hold(verdict.reason)
         mark.quiz_id, mark.card = sheet.student, _card(question, verdict)
+
+
+def _unstopped(sentence: str) -> str:
+    return sentence.removesuffix(".").removesuffix("。")
 
 
 def _headline(error: str) -> str:

@@ -7,6 +7,7 @@ from tutorlib.exercises.verdict import Outcome
 
 HELD = "held"  # a mark's outcome when the fault may be the grader's
 MARKED = "marked"  # its status once a person has given the score
+WORDS = ("reason", "mistake", "card", "held")  # the fields of a mark that a run puts into words
 
 
 @dataclass
@@ -24,6 +25,7 @@ class Mark:
     held: str = ""  # why the grader cannot say
     is_shortcut: bool = False  # the results are right, and the method is not
     quiz_id: str = ""  # the student ID that chose a quiz's questions
+    translated: dict[str, Any] = field(default_factory=dict)  # its WORDS, for the student
     # The instructor's part, which comes from their decisions afresh on every run.
     given: float | None = None
     items: dict[str, float] = field(default_factory=dict)  # of the rubric
@@ -55,6 +57,7 @@ class Mark:
     def hold(self, cause: str) -> None:
         self.outcome, self.held, self.reason = HELD, cause, cause
         self.mistake, self.card, self.partial, self.is_shortcut = None, "", 0, False
+        self.translated = {}
 
 
 @dataclass
@@ -64,6 +67,21 @@ class Marked:
     doubts: list[str] = field(default_factory=list)  # reasons for a person to look
     # The notebook as it ran: each cell's position, source, output and error, as plain text.
     cells: list[dict[str, Any]] = field(default_factory=list)
+    translated_errors: list[str] | None = None  # None until `take_words_from`
+
+    @property
+    def has_words(self) -> bool:
+        """Will the student's page say more than the scores?"""
+        explained = (Outcome.WRONG, Outcome.CRASHED, HELD)
+        return bool(self.cell_errors) or any(m.card or m.outcome in explained for m in self.marks)
+
+    def take_words_from(self, again: "Marked") -> None:
+        """`again` was run in the student's language. Where it went otherwise, English stays."""
+        for mark, other in zip(self.marks, again.marks, strict=True):
+            if (mark.outcome, mark.credit) == (other.outcome, other.credit):
+                mark.translated = {name: getattr(other, name) for name in WORDS}
+        is_alike = len(again.cell_errors) == len(self.cell_errors)
+        self.translated_errors = again.cell_errors if is_alike else []
 
     @property
     def score(self) -> float:

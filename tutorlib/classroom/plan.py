@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from tutorlib.classroom.answer_key import AnswerKey
 from tutorlib.exercises.cell_names import names_defined, names_used
+from tutorlib.language import tr
 
 CHECK_LINE = re.compile(r"""\s*((check|hint|solution)\(["']\w*["']\);?\s*)?(#.*)?""")
 # These run their cell as one statement, and hide its source from tf.function.
@@ -20,7 +21,8 @@ class Cell:
     def __str__(self) -> str:
         """Nobody counts cells, so say how it starts too."""
         start = self.code.strip().partition("\n")[0].replace("`", "'")
-        return f"Cell {self.position} (`{start[:40]}{'…' * (len(start) > 40)}`)"
+        start = start[:40] + "…" * (len(start) > 40)
+        return tr("Cell {number} (`{start}`)", number=self.position, start=start)
 
 
 Action = Cell | str  # run a cell, or try the exercise of that name
@@ -28,30 +30,33 @@ Action = Cell | str  # run a cell, or try the exercise of that name
 
 class Plan:
     def __init__(self, cells: list[tuple[int, str]], key: AnswerKey) -> None:
-        self.key = key
+        self.provided = provided = key.provided
         self.checks = {position for position, code in cells if _only_checks(code)}
         self.as_handed_in = [Cell(*cell) for cell in cells]
         while self.as_handed_in and self._cannot_matter(self.as_handed_in[-1]):
             self.as_handed_in.pop()
         self.mended = [Cell(position, WRAPPING_MAGICS.sub("", code)) for position, code in cells]
-        if all(cell.code != key.setup for cell in self.mended):
-            self.mended.insert(0, Cell(0, key.setup))  # a slip among the imports would cost it all
+        if all(cell.code not in provided.setups for cell in self.mended):
+            # A slip among the imports would cost it all.
+            self.mended.insert(0, Cell(0, key.code[0]))
         self.cells = [cell for cell in self.mended if cell.position not in self.checks]
         self.written: dict[str, list[Cell]] = {name: [] for name in key.questions}
         self.answered: dict[Cell, set[str]] = {}
         for cell in self.cells:
-            if cell.code not in key.released:
+            if cell.code not in provided.code:
                 self.answered[cell] = key.questions.keys() & names_defined(cell.code)
                 for name in self.answered[cell]:
                     self.written[name].append(cell)
         # An untouched starter must not blank out the real answer, wherever that is.
-        replaced = {key.starters[name] for name, cells in self.written.items() if cells}
+        replaced = {
+            code for name, own in self.written.items() if own for code in provided.starters[name]
+        }
         self.cells = [cell for cell in self.cells if cell.code not in replaced]
         self.overwritten: set[str] = set()  # names that a later cell gives to something else
 
     def _cannot_matter(self, cell: Cell) -> bool:
         """At the end of a notebook, the lesson's own cells come after every check."""
-        return cell.code in self.key.released and cell.position not in self.checks
+        return cell.code in self.provided.code and cell.position not in self.checks
 
     def answer(self, name: str) -> Cell | None:
         """The last cell in which the student defined the name.
@@ -71,7 +76,7 @@ class Plan:
         return needed
 
     def starter(self, name: str) -> Cell | None:
-        return next((cell for cell in self.cells if cell.code == self.key.starters[name]), None)
+        return next((it for it in self.cells if it.code in self.provided.starters[name]), None)
 
     def steps(self, names: Collection[str]) -> list[Action]:
         """Each answer is tried where its check would be, out of reach of accidents further down."""

@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Sequence
 from tutorlib.classroom.intake.members import Member, Notebook
 from tutorlib.classroom.marks import Mark, Marked
 from tutorlib.exercises.quizzes.papers import plain_id
+from tutorlib.language import speaking, tr
 
 
 def _comparable(text: str) -> str:
@@ -61,18 +62,30 @@ class QuizIds:
             )
             if mark.needs_a_person:
                 return
-            card = mark.card
-            mark.hold(
-                "The quiz was answered under an ID that another student has or used. For that "
-                f"ID: {mark.reason} That would earn {mark.automatic:g} of {mark.points:g}."
-            )
-            mark.card = card
+            _hold(mark, book.language)
         elif not (owners or mark.needs_a_person) and any(map(self._has_a_listed_id, authors)):
             doubts.append(f"{typed}, which is not on the roster. Its own questions were marked.")
 
     def _has_a_listed_id(self, key: str) -> bool:
         person = self.members[key].person
         return bool(person and (person.numbers or person.logins))
+
+
+def _hold(mark: Mark, language: str) -> None:
+    def cause(reason: str) -> str:
+        return tr(
+            "The quiz was answered under an ID that another student has or used. For that "
+            "ID: {result} That would earn {score:g} of {points:g}.",
+            result=reason,
+            score=mark.automatic,
+            points=mark.points,
+        )
+
+    card, translated = mark.card, mark.translated
+    with speaking(language):
+        translated = translated | {"held": cause(translated.get("reason", mark.reason))}
+    mark.hold(cause(mark.reason))
+    mark.card, mark.translated = card, translated
 
 
 def _use(book: Notebook, mark: Mark) -> tuple[str, str, str]:

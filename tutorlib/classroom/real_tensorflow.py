@@ -11,6 +11,7 @@ from tutorlib.classroom.course_data import beside_data
 from tutorlib.classroom.errors import GradingError
 from tutorlib.exercises.course import CourseError, Lesson
 from tutorlib.exercises.trials import Trial, grading_trials
+from tutorlib.language import speaking
 
 if TYPE_CHECKING:
     from tutorlib.classroom.answer_key import AnswerKey
@@ -28,7 +29,8 @@ def move_to_tensorflow(keys: Sequence["AnswerKey"], sandbox: "Sandbox") -> None:
             f"The TensorFlow in {python.executable} does not work within the grader's limits and "
             f"confinement. Multiplying two small matrices went wrong: {trouble}"
         )
-    asked = json.dumps([[str(key.lesson.folder), key.seed] for key in keys]).encode("ascii")
+    lessons = [[str(key.lesson.folder), key.lesson.language, key.seed] for key in keys]
+    asked = json.dumps(lessons).encode("ascii")
     done = subprocess.run(python.command(__name__), input=asked, capture_output=True)
     if done.returncode:
         log = done.stderr.decode("utf-8", "replace")[-1500:]
@@ -46,7 +48,7 @@ def move_to_tensorflow(keys: Sequence["AnswerKey"], sandbox: "Sandbox") -> None:
 def _trials_of(lesson: Lesson, seed: str) -> dict[str, list[Trial]] | str:
     """Each exercise's trials, or why there are none."""
     try:
-        with beside_data(lesson):
+        with beside_data(lesson), speaking(lesson.language):
             exercises = lesson.exercises(real=True).items()
             return {name: grading_trials(it, seed) for name, it in exercises if not it.engine_only}
     except CourseError as error:
@@ -54,5 +56,6 @@ def _trials_of(lesson: Lesson, seed: str) -> dict[str, list[Trial]] | str:
 
 
 if __name__ == "__main__":
-    found = [_trials_of(Lesson(Path(folder)), seed) for folder, seed in json.load(sys.stdin)]
+    asked = json.load(sys.stdin)
+    found = [_trials_of(Lesson(Path(folder), language), seed) for folder, language, seed in asked]
     print(f"\n{json.dumps(found)}")  # on a line of its own, whatever the author's code has printed

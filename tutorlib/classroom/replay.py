@@ -5,19 +5,30 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import starmap
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from tutorlib.classroom.answer_key import AnswerKey
 from tutorlib.classroom.plan import Action, Cell
 from tutorlib.classroom.sandbox.lacks import our_lack, tells_of_a_full_disk
-from tutorlib.classroom.sandbox.runner import Job, Run, Sandbox
+from tutorlib.classroom.sandbox.runner import WROTE_OVER, Job, Run, Sandbox
 from tutorlib.classroom.unjudged import Unjudged
 from tutorlib.exercises.judge import judge
 from tutorlib.exercises.library import on_tensorflow
 from tutorlib.exercises.verdict import Outcome, Verdict
+from tutorlib.language import phrase, tr
 
-DISK_FULL = "the grader's temporary disk was full"
-KILLED = "something killed its process, perhaps because the machine was short of memory"
+DISK_FULL = phrase("the grader's temporary disk was full")
+KILLED = phrase("something killed its process, perhaps because the machine was short of memory")
+
+
+class Ending(NamedTuple):
+    """Why a cell did not finish: one or the other."""
+
+    error: str = ""
+    stop: str = ""
+
+    def __str__(self) -> str:
+        return self.stop or tr("raised {error}", error=self.error)
 
 
 @dataclass
@@ -29,6 +40,11 @@ class Sighting:
     error: str = ""  # what the answer raised
     lack: str = ""  # why the fault may be ours
     is_unrun: bool = False  # its cell failed, so there was nothing new to try
+    is_borrowed: bool = False  # a function's name holds something else, such as its result
+
+    @property
+    def is_no_answer(self) -> bool:
+        return self.is_borrowed or self.verdict.outcome == Outcome.NOT_ATTEMPTED
 
 
 class Replay:
@@ -39,7 +55,7 @@ class Replay:
         self.sandbox = sandbox
         self.files = files
         self.seconds_left = sandbox.limits.notebook_seconds
-        self.errors: dict[Cell, str] = {}
+        self.errors: dict[Cell, Ending] = {}
         self.outputs: dict[int, str] = {}  # by position
         self.stopped: dict[Cell, str] = {}
         self.unjudged = Unjudged(key)
@@ -104,7 +120,7 @@ class Replay:
             "stop": min(stops if forgiving else [*stops, *past_limits], default=None),
             "over": list(past_limits.items()),
             "skip": list(self._lost_checks[step]),
-            "own": step.code not in self.key.released,
+            "own": step.code not in self.key.provided.code,
         }
 
     def _take_in(self, steps: Sequence[Action], run: Run) -> None:
@@ -118,7 +134,7 @@ class Replay:
             if isinstance(step, Cell):
                 self.outputs.setdefault(step.position, output)
                 if error:
-                    self.errors[step] = f"raised {error}"
+                    self.errors[step] = Ending(error)
                 elif step not in self.stopped:
                     self.errors.pop(step, None)
 
@@ -132,11 +148,13 @@ class Replay:
         statement = max(run.statement, 0)
         if isinstance(step, str) or self._cut_at.get(step) == statement:
             return False
-        self.stopped[step] = self.errors[step] = run.stopped
+        self.stopped[step], self.errors[step] = run.stopped, Ending(stop=run.stopped)
         if run.ended_itself or statement in self._past_limits[step]:
             self._cut_at[step] = statement  # what it defined before that still counts
         else:  # the student's own computer set no limits, so the rest of the cell ran there
-            self._past_limits[step][statement] = f"the grader has limits ({step} {run.stopped})"
+            self._past_limits[step][statement] = tr(
+                "the grader has limits ({event})", event=event(step, run.stopped)
+            )
             self.met_a_lack = True
         return True
 
@@ -146,25 +164,39 @@ class Replay:
 
         match report:
             case {"skipped": True}:
-                cause = self._lost_checks[step].get(name, "wrote over its own results")
-                return crashed(f"The answer {cause}.")
+                cause = self._lost_checks[step].get(name, tr(WROTE_OVER))
+                return crashed(tr("The answer {what_happened}.", what_happened=cause))
             case {"unrun": str(error)}:
-                return crashed(f"Its cell raised {error}", is_unrun=True)
+                return crashed(in_its_cell(Ending(error)), is_unrun=True)
             case {"raised": str(error)}:
-                return crashed(f"It raised {error}")
+                return crashed(it_raised(error))
         results = report.get("results")
         try:
             verdict = judge(self.key.questions[name], self.key.trials[name], results)
             self.unjudged.note(name, step, results, verdict)
         except Exception as error:  # no one student's results may stop the class
-            return crashed("", lack=f"tutorlib could not judge it ({type(error).__name__})")
+            lack = tr("tutorlib could not judge it ({error})", error=type(error).__name__)
+            return crashed("", lack=lack)
         errors = _errors_in(results)
         if any(map(tells_of_a_full_disk, errors)):
             self.our_trouble = DISK_FULL
         lack = next(
             filter(None, starmap(our_lack, errors.items())), str(report.get("lack", ""))[:400]
         )
-        return Sighting(verdict, step, "".join(_errors_in([verdict.result])), lack)
+        raised = "".join(_errors_in([verdict.result]))
+        return Sighting(verdict, step, raised, lack, is_borrowed=bool(report.get("borrowed")))
+
+
+def event(cell: Cell, what_happened: Ending | str) -> str:
+    return tr("{cell} {what_happened}", cell=cell, what_happened=what_happened)
+
+
+def in_its_cell(ending: Ending) -> str:
+    return tr("Its cell {what_happened}", what_happened=ending)
+
+
+def it_raised(error: str) -> str:
+    return tr("It raised {error}", error=error)
 
 
 def _errors_in(results: Any) -> dict[str, str]:

@@ -18,6 +18,7 @@ from tutorlib.classroom.scaffold import require_empty
 from tutorlib.exercises.course import Course, Lesson
 from tutorlib.exercises.declare import CodeExercise, Exercise, Written
 from tutorlib.exercises.declare_quiz import Quiz
+from tutorlib.language import speaking, tr
 
 
 class Mishap(Enum):
@@ -71,7 +72,8 @@ def sample_class(
             name = student.canvas_file(lesson.name, upload) if is_messy else in_a_folder
             path = folder / "submissions" / name
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(assignment.done_by(student), encoding="utf-8")
+            with speaking(lesson.language):
+                path.write_text(assignment.done_by(student), encoding="utf-8")
     with sheet(folder / "roster.csv") as write:
         write(["Student", "ID", "SIS User ID", "SIS Login ID", "Section"] if is_messy else ["name"])
         for each in students:
@@ -81,7 +83,7 @@ def sample_class(
 class Assignment:
     def __init__(self, lesson: Lesson) -> None:
         self.name = lesson.name
-        with beside_data(lesson):
+        with beside_data(lesson), speaking(lesson.language):
             self.blank = assemble(lesson)
             self.exercises = list(lesson.exercises().values())
             self._choices = {it.starter_code(): _right_and_others(it) for it in self.exercises}
@@ -127,8 +129,9 @@ def _right_and_others(exercise: Exercise) -> tuple[str, list[str]]:
 
 def _wordings(exercise: Written) -> list[str]:
     """Whole, half, hesitant and blank answers, so that there are groups to mark."""
-    whole = exercise.model_answer or "Answers will vary."
-    half = re.split(r"(?<=[.!?])\s", whole)[0]
-    texts = [whole, half, whole, "I am not sure.", f"I think {whole[0].lower()}{whole[1:]}"]
+    whole = exercise.model_answer or tr("Answers will vary.")
+    half = re.split(r"(?<=[.!?])\s|(?<=[。！？])", whole)[0]
+    hesitant = tr("I think {answer}", answer=whole[0].lower() + whole[1:])
+    texts = [whole, half, whole, tr("I am not sure."), hesitant]
     cells = [replace(exercise, model_answer=text).solution_code() for text in texts]
     return [*cells, exercise.starter_code()]

@@ -15,6 +15,7 @@ from tutorlib.exercises.quizzes.judging import Sheet
 from tutorlib.exercises.stated import digests
 from tutorlib.exercises.trials import has_a_secret_key
 from tutorlib.exercises.verdict import Outcome, Verdict
+from tutorlib.language import ENGLISH, tr
 
 SHOWN_VALUE = 100  # characters
 
@@ -22,7 +23,7 @@ SHOWN_VALUE = 100  # characters
 class Unjudged:
     def __init__(self, key: AnswerKey) -> None:
         self.key = key
-        is_private = key.lesson.folder.parent != Course.builtin().folder
+        is_private = key.lesson.folder.parent != Course.builtin(ENGLISH).folder
         self.names = {
             name
             for name, exercise in key.exercises.items()
@@ -46,14 +47,19 @@ class Unjudged:
             meaning = repr(Sheet.of(question, results[0]))
         else:
             meaning = repr(words if "parameters" in question else digests(question, value))
-        where = f"at its check in cell {step.position}" if isinstance(step, Cell) else "unchecked"
-        self.answers[name].setdefault(meaning, f"`{words[:SHOWN_VALUE]}` ({where})")
+        self.answers[name].setdefault(meaning, _with_its_place(words[:SHOWN_VALUE], step))
 
     def conflict(self, name: str) -> str:
         """Why a person must say which answer is meant, or ""."""
         if len(answers := self.answers[name]) < 2:
             return ""
-        return (
-            f"The notebook answers both {' and '.join(answers.values())}, "
-            "and its check does not say which is right."
+        return tr(
+            "The notebook answers both {answers}, and its check does not say which is right.",
+            answers=tr(" and ", context="between two answers").join(answers.values()),
         )
+
+
+def _with_its_place(answer: str, step: Action) -> str:
+    if isinstance(step, Cell):
+        return tr("`{answer}` (at its check in cell {number})", answer=answer, number=step.position)
+    return tr("`{answer}` (unchecked)", answer=answer)

@@ -9,9 +9,11 @@ from tutorlib.classroom.answer_key import AnswerKey
 from tutorlib.classroom.intake.notebook import CHECK
 from tutorlib.classroom.plan import CHECK_LINE
 from tutorlib.exercises.cell_names import names_defined
+from tutorlib.language.wrapping import WIDE
 
 LONGEST = 20_000  # characters that are kept from outside the quotes
 COMPARED_CELLS = 20
+WORD = re.compile(rf"[{WIDE}]|[^\s{WIDE}]+")  # where there are no spaces, each character is one
 
 
 class Piece(NamedTuple):
@@ -27,11 +29,11 @@ class Writing:
         self, cells: Sequence[tuple[int, str]], notes: Sequence[tuple[int, str]], key: AnswerKey
     ) -> None:
         self.key = key
-        self.provided = {line.strip() for text in key.texts for line in text.splitlines()}
+        self.provided = {line.strip() for text in key.provided.texts for line in text.splitlines()}
         placed = {at: Piece(code, True, self._answered_by(code)) for at, code in cells}
         for at, text in notes:
             heading = text.partition("\n")[0].strip()
-            about = {name for name, headings in key.headings.items() if heading in headings}
+            about = {name for name, them in key.provided.headings.items() if heading in them}
             placed[at] = Piece(text, False, about)
         self.pieces = [placed[at] for at in sorted(placed)]
 
@@ -57,7 +59,7 @@ class Writing:
         above: list[Piece] = []
         is_within = False
         for piece in self.pieces:
-            if piece.about or piece.text == self.key.setup:
+            if piece.about or piece.text in self.key.provided.setups:
                 is_within = name in piece.about
                 section += above if is_within and not has_heading else []
                 above = []
@@ -72,13 +74,13 @@ class Writing:
         return [piece.text for piece in self.pieces[last + 1 :] if not piece.is_code]
 
     def _remarks(self, piece: Piece) -> str:
-        if piece.text in self.key.texts:
+        if piece.text in self.key.provided.texts:
             return ""
         if piece.is_code:
             return "\n".join(re.findall(r"(?m)^[ \t]*#.*", piece.text))
         # The lesson may have been reworded since its release, which must not change any answer.
-        ours = [text.split() for text in self.key.texts]
-        return "" if get_close_matches(piece.text[:LONGEST].split(), ours, 1) else piece.text
+        ours = [WORD.findall(text) for text in self.key.provided.texts]
+        return "" if get_close_matches(WORD.findall(piece.text[:LONGEST]), ours, 1) else piece.text
 
     def _own_lines(self, name: str, *texts: str) -> list[str]:
         empty = re.compile(rf"""(?:{re.escape(name)} *= *r?)?[\s"'.#]*""")

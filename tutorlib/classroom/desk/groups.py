@@ -21,10 +21,13 @@ WORDINGS = 5  # in a group: as many as can be read at a glance
 CANDIDATES = 20  # groups that an answer is compared with
 LONGEST = 300  # words: a longer answer is like only its copies
 # Chinese and Japanese have no spaces, so each character is a word.
-WORD = re.compile(
-    r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+(?:['’.]\w+)*|[^\w\s.,;:!?`'\"。，、；：！？]"
+LETTERS = r"[^\W\u3040-\u9fff]+"
+WORD = re.compile(rf"[\u3040-\u9fff]|{LETTERS}(?:['’.]{LETTERS})*|[^\w\s.,;:!?`'\"。，、；：！？]")
+NEEDLESS_SPACE = re.compile(r"(?<=[\u3040-\u9fff]) (?=[\u3040-\u9fff])")
+DECISIVE = re.compile(
+    r"no|not|never|none|cannot|without|.*n['’]t|.*\d.*|\W"
+    r"|[不没沒无無非未否勿别別]|[零〇一二两兩三四五六七八九十百千万萬半负負]"
 )
-DECISIVE = re.compile(r"no|not|never|none|cannot|without|.*n['’]t|[不没沒无無非]|.*\d.*|\W")
 
 
 @dataclass
@@ -46,7 +49,8 @@ class Group:
         for edit, first, last, start, end in edits:
             at = spans[start][0] if start < len(spans) else spans[-1][1]
             if edit == "delete":
-                pieces += [(text[done:at], "same"), (" ".join(self.words[first:last]), "left out")]
+                left_out = NEEDLESS_SPACE.sub("", " ".join(self.words[first:last]))
+                pieces += [(text[done:at], "same"), (left_out, "left out")]
                 done = at
             elif edit != "equal":
                 pieces += [(text[done:at], "same"), (text[at : spans[end - 1][1]], "new")]

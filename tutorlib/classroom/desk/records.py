@@ -69,7 +69,7 @@ def class_record(summary: Summary, revision: str) -> dict[str, Any]:
 
 def _lesson(grade: LessonGrade, intake: Intake) -> dict[str, Any]:
     notebook, key = grade.notebook, grade.key
-    texts = _own_texts(intake.as_handed_in(notebook), key.texts) if notebook else ()
+    texts = _own_texts(intake.as_handed_in(notebook), key.provided.texts) if notebook else ()
     notes = [{"position": at, "note": text} for at, kind, text in texts if kind != "code"]
     return {
         "lesson": key.name,
@@ -123,7 +123,7 @@ def _task(exercise: Exercise) -> str:
 def _held(file: HeldFile, summary: Summary) -> dict[str, Any]:
     """People often put their name in a cell of their own."""
     keys = summary.book.keys
-    provided = {text for name in file.lessons if name in keys for text in keys[name].texts}
+    provided = {text for name in file.lessons if name in keys for text in keys[name].provided.texts}
     texts = _own_texts(summary.intake.spool.path(file.digest), provided) if file.lessons else ()
     return {
         "file": file.path,

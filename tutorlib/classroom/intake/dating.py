@@ -10,6 +10,8 @@ from tutorlib.classroom.intake.members import Member, Notebook
 from tutorlib.classroom.intake.ownership import Ownership
 from tutorlib.classroom.intake.words import Phrase, Vocabulary, bare_names, is_unspaced, outermost
 from tutorlib.classroom.lms.lateness import UNDATED, Timing
+from tutorlib.classroom.sayable import sayable
+from tutorlib.language import phrase
 
 LATE = re.compile(
     r"late(batch|work|hw|submissions?)?|overdue|pastdue|tardy|belated|verspatet(e[nrs]?)?|zuspat"
@@ -38,7 +40,7 @@ DENIALS = {
     "无",
 }
 ORDINARY = Vocabulary(["sorry very day days hour hours handed turned"])
-SEVERAL_VERSIONS = (
+SEVERAL_VERSIONS = phrase(
     "Moodle dates only the last version, which is late, and the downloads hold different versions. "
     "Pass over those that do not count, or set the score."
 )
@@ -57,8 +59,8 @@ def timing_of(path: Parts, owner: Ownership, lesson: str, member: Member) -> Tim
     if True in signs.values():
         return Timing(is_late=True)
     for text in (text for text, sign in signs.items() if sign is None):
-        doubt = f'"{text}" may mean that it is late. Rename it, excuse it, or set the score.'
-        return Timing(is_late=True, doubt=doubt)
+        doubt = phrase('"{text}" may mean that it is late. Rename it, excuse it, or set the score.')
+        return Timing(is_late=True, doubt=sayable(doubt, text=text))
     return UNDATED
 
 
@@ -68,7 +70,7 @@ def doubt_versions(dated: Collection[tuple[Parts, Notebook]]) -> dict[Notebook, 
     for place, book in dated:
         downloads[book.lesson][place].add(book.file_digest)
     return {
-        book: replace(book, timing=replace(book.timing, doubt=SEVERAL_VERSIONS))
+        book: replace(book, timing=replace(book.timing, doubt=sayable(SEVERAL_VERSIONS)))
         for _, book in dated
         if any(book.file_digest not in digests for digests in downloads[book.lesson].values())
     }

@@ -13,17 +13,23 @@ from pathlib import Path
 from typing import IO
 
 from tutorlib.classroom.intake.decoding import ZIP_NAMES, likeliest_encoding
+from tutorlib.classroom.sayable import sayable
+from tutorlib.language import phrase
 
 MB = 2**20
 FILE_LIMIT = 200 * MB
 UTF8_FLAG = 0x800
-ESCAPES = "this zip entry points outside the folder"
+ESCAPES = phrase("this zip entry points outside the folder")
 LITTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
 
 
 class Unreadable(Exception):
-    """A file that cannot be graded; the message is the cause."""
+    """A file that cannot be graded; the message is the cause, and is marked with `phrase`."""
+
+    def __init__(self, message: str, **values: object) -> None:
+        self.cause = sayable(message, **values)
+        super().__init__(self.cause)
 
 
 @dataclass(frozen=True)
@@ -60,12 +66,14 @@ class File:
             with self.open() as stream:
                 return stream.read(count)
         except ZIP_ERRORS as error:
-            raise Unreadable(f"it cannot be read ({error})") from error
+            raise Unreadable(phrase("it cannot be read ({error})"), error=str(error)) from error
 
     def read(self) -> bytes:
         if self.size > FILE_LIMIT:
             raise Unreadable(
-                f"it holds {self.size // MB} MB, past the limit of {FILE_LIMIT // MB} MB a file"
+                phrase("it holds {size} MB, past the limit of {limit} MB a file"),
+                size=self.size // MB,
+                limit=FILE_LIMIT // MB,
             )
         return self.head(self.size + 1)
 
@@ -80,13 +88,13 @@ def folder_files(folder: Path, skip: Collection[Path] = ()) -> Iterator[File]:
             continue
         refused = partial(File, parts, 0, io.BytesIO)
         if path.is_symlink():
-            yield refused("it is a link to somewhere else, and links are not followed")
+            yield refused(phrase("it is a link to somewhere else, and links are not followed"))
         elif path.is_file():
             yield disk_file(path, parts)
         elif path.is_dir() and os.access(path, os.R_OK | os.X_OK):
             pending += sorted(path.iterdir(), reverse=True)
         else:
-            yield refused("it is not a file or a folder that you may read")
+            yield refused(phrase("it is not a file or a folder that you may read"))
 
 
 def disk_file(path: Path, parts: tuple[str, ...]) -> File:
@@ -101,15 +109,21 @@ def zip_files(stream: IO[bytes], limit: ZipLimit, encoding: str = "") -> tuple[l
     try:
         archive = zipfile.ZipFile(stream)
     except ZIP_ERRORS as error:
-        raise Unreadable("the zip is damaged or cut short") from error
+        raise Unreadable(phrase("the zip is damaged or cut short")) from error
     entries = archive.infolist()
     if len(entries) > limit.entries:
-        raise Unreadable(f"the zip has {len(entries)} entries, past the limit of {limit.entries}")
+        raise Unreadable(
+            phrase("the zip has {count} entries, past the limit of {limit}"),
+            count=len(entries),
+            limit=limit.entries,
+        )
     # An entry past FILE_LIMIT is refused by itself, and must not take its neighbours with it.
     expanded = sum(entry.file_size for entry in entries if entry.file_size <= FILE_LIMIT)
     if expanded > limit.expanded:
         raise Unreadable(
-            f"the zip expands to {expanded // MB} MB, past the limit of {limit.expanded // MB} MB"
+            phrase("the zip expands to {size} MB, past the limit of {limit} MB"),
+            size=expanded // MB,
+            limit=limit.expanded // MB,
         )
     unmarked = {entry: raw for entry in entries if (raw := _unmarked_name(entry))}
     used = (
@@ -140,10 +154,10 @@ def _zipped_file(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) ->
 
 def _refusal(entry: zipfile.ZipInfo) -> str:
     if entry.flag_bits & 1:
-        return "the zip is locked with a password"
+        return phrase("the zip is locked with a password")
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         # Python expands the other methods in one go, so no limit could hold.
-        return "the zip uses an unusual compression method; zip it again the ordinary way"
+        return phrase("the zip uses an unusual compression method; zip it again the ordinary way")
     return ""
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from tutorlib.classroom.intake.accounts import Upload
 from tutorlib.classroom.intake.roster import Person
 from tutorlib.classroom.lms.lateness import UNDATED, Timing
+from tutorlib.language import ENGLISH
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +19,8 @@ class Notebook:
     timing: Timing = UNDATED
     upload: Upload | None = None
     note: str = ""  # for the instructor, if this attempt counts
+    language: str = ENGLISH  # of its feedback
+    is_all_english: bool = True  # none of its cells can be another language's
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +45,7 @@ class HandIn:
     notes: list[str] = field(default_factory=list)  # for the instructor
     held: list[HeldFile] = field(default_factory=list)  # which may be theirs
     unowned: Sequence[HeldFile] = ()  # the class's files that name nobody on the roster
+    language: str = ""  # of a file of theirs, even one that cannot be graded
 
 
 @dataclass

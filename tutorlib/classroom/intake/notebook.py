@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from tutorlib.classroom.intake.files import Unreadable
-from tutorlib.exercises.course import Course, lessons_opened
+from tutorlib.exercises.course import Course, language_opened, lessons_opened
+from tutorlib.language import ENGLISH, phrase
 
 CODE_LIMIT = 1_000_000  # characters
 CELL_LIMIT = 5_000
 CHECK = re.compile(r"""^[ \t]*check\(\s*["']?(\w+)""", re.MULTILINE)
-VERDICT = re.compile(r"✓ Correct|✗ Not yet|⚠ Crashed|○ Not attempted|◐ ")
+VERDICT = re.compile("[✓✗⚠○◐] ")  # a card starts with its sign in every language
 
 
 def read_notebook(data: bytes) -> tuple[list[tuple[int, str]], set[str]]:
@@ -19,7 +20,7 @@ def read_notebook(data: bytes) -> tuple[list[tuple[int, str]], set[str]]:
     notebook = _parse(data)
     cells = notebook.get("cells") if isinstance(notebook, dict) else None
     if not isinstance(cells, list):
-        raise Unreadable("it has no cells, so it is not a Jupyter notebook")
+        raise Unreadable(phrase("it has no cells, so it is not a Jupyter notebook"))
     found = [
         (position, _text(cell))
         for position, cell in enumerate(cells, 1)
@@ -27,7 +28,9 @@ def read_notebook(data: bytes) -> tuple[list[tuple[int, str]], set[str]]:
     ]
     if len(found) > CELL_LIMIT or sum(len(code) for _, code in found) > CODE_LIMIT:
         raise Unreadable(
-            f"it is past the limit of {CELL_LIMIT} code cells or {CODE_LIMIT} characters of code"
+            phrase("it is past the limit of {cells} code cells or {characters} characters of code"),
+            cells=CELL_LIMIT,
+            characters=CODE_LIMIT,
         )
     verdicts = dict(pair for at, code in found for pair in _verdicts(cells[at - 1], code))
     correct = {name for name, sign in verdicts.items() if sign == "✓"}
@@ -40,6 +43,22 @@ def texts_in(data: bytes) -> Iterator[tuple[int, str, str]]:
         if isinstance(cell, dict):
             with suppress(Unreadable):
                 yield position, str(cell.get("cell_type")), _text(cell)
+
+
+def language_named(code: str, data: bytes) -> str:
+    """By the cell that opens the lesson, or else by the metadata. "" if neither is there."""
+    if lessons_opened(code):
+        return language_opened(code)
+    match json.loads(data):
+        case {"metadata": {"tutorlib": dict(ours)}}:
+            return str(ours.get("language", ENGLISH))
+    return ""
+
+
+def language_in_file(data: bytes) -> str:
+    """By the cell alone, even in a notebook that was cut short or is damaged."""
+    call = re.search(rb"= open_lesson\([^)\n]{0,500}\)", data)
+    return language_opened(call[0].decode(errors="replace").replace("\\", "")) if call else ""
 
 
 def lessons_in(code: str, course: Course) -> list[str]:
@@ -70,27 +89,29 @@ def normalise(code: str) -> str:
 def _parse(data: bytes) -> object:
     start = data[:1024].lstrip(b"\xef\xbb\xbf \t\r\n")
     if not start:
-        raise Unreadable("the file is empty")
+        raise Unreadable(phrase("the file is empty"))
     if start.startswith(b"%PDF"):
-        raise Unreadable("it is a PDF, not a notebook")
+        raise Unreadable(phrase("it is a PDF, not a notebook"))
     if start.startswith(b"<"):
-        raise Unreadable("it is a web page, not a notebook")
+        raise Unreadable(phrase("it is a web page, not a notebook"))
     try:
         return json.loads(data)
     except json.JSONDecodeError as error:
         if not start.startswith(b"{"):
-            raise Unreadable("it is not a Jupyter notebook") from error
-        raise Unreadable(f"the notebook is truncated or damaged at line {error.lineno}") from error
+            raise Unreadable(phrase("it is not a Jupyter notebook")) from error
+        raise Unreadable(
+            phrase("the notebook is truncated or damaged at line {number}"), number=error.lineno
+        ) from error
     except UnicodeDecodeError as error:
-        raise Unreadable("it is not UTF-8 text: truncated, or not a notebook") from error
+        raise Unreadable(phrase("it is not UTF-8 text: truncated, or not a notebook")) from error
     except (RecursionError, ValueError) as error:
-        raise Unreadable("it is not a Jupyter notebook") from error
+        raise Unreadable(phrase("it is not a Jupyter notebook")) from error
 
 
 def _text(cell: dict) -> str:
     source = cell.get("source") or ""
     if not isinstance(source, str | list) or not all(isinstance(line, str) for line in source):
-        raise Unreadable("the notebook is damaged: a cell holds something other than text")
+        raise Unreadable(phrase("the notebook is damaged: a cell holds something other than text"))
     return normalise("".join(source))
 
 

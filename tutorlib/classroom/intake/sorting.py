@@ -14,10 +14,12 @@ from tutorlib.classroom.intake.dating import doubt_versions, timing_of
 from tutorlib.classroom.intake.lists import ClassLists
 from tutorlib.classroom.intake.members import HeldFile, Member, Notebook
 from tutorlib.classroom.intake.ownership import Ownership
-from tutorlib.classroom.intake.reading import Found, Kind
+from tutorlib.classroom.intake.reading import NOT_A_LESSON, Found, Kind
 from tutorlib.classroom.intake.spool import Spool
 from tutorlib.classroom.lms.lateness import UNDATED
+from tutorlib.classroom.sayable import sayable
 from tutorlib.exercises.bundle import MANIFEST
+from tutorlib.language import phrase
 
 
 class Sorting:
@@ -171,14 +173,25 @@ class Sorting:
         digest = spool.put_record({"content": file.content, "files": digests})
         order = owner.upload.order if owner.upload else 0
         return [
-            Notebook("/".join(path), lesson, order, digest, file.digest, upload=owner.upload)
+            Notebook(
+                "/".join(path),
+                lesson,
+                order,
+                digest,
+                file.digest,
+                upload=owner.upload,
+                language=file.language,
+                is_all_english=file.is_all_english,
+            )
             for lesson in file.lessons
         ]
 
     def _give(self, member: Member, path: Parts, notebooks: list[Notebook]) -> None:
-        file, text = self.found[path], f"{'/'.join(path)}: {self.found[path].cause}"
+        file = self.found[path]
+        text = sayable(phrase("{file}: {cause}"), file="/".join(path), cause=file.cause)
+        member.hand_in.language = file.language or member.hand_in.language
         in_bundle = any((*path[:end], MANIFEST) in self.found for end in range(len(path)))
-        is_scratch = in_bundle and file.cause.startswith("it is not a lesson")
+        is_scratch = in_bundle and file.cause == NOT_A_LESSON
         if file.kind == Kind.LESSON:
             member.hand_in.notebooks += [self._dated(member, each, path) for each in notebooks]
         elif file.kind in (Kind.FAULTY, Kind.SCRIPT) and not (is_scratch or path in self.imported):

@@ -7,6 +7,8 @@ from tutorlib.classroom.errors import GradingError
 from tutorlib.classroom.intake.roster import ROLES, Person
 from tutorlib.classroom.intake.table import Table, TableFile, plain, tidy
 from tutorlib.classroom.lms.lateness import Timing
+from tutorlib.classroom.sayable import sayable
+from tutorlib.language import phrase
 
 IDENTIFIER = re.compile(r"\s*([^\d,;\t|]*[^\d\s,;|])\s*(\d+)\s*")  # "Participant 12", "参与者12"
 NUMBER = re.compile(r"\s*\d+([.,]\d+)?\s*")
@@ -73,7 +75,8 @@ class Worksheet:
         is_late = bool(late) if self._flags_lateness or extended else None
         written = written if DATE.fullmatch(written) else ""
         if late and not self._is_surely_late(row):
-            return Timing(is_late=True, doubt=f'Moodle says "{late}", and gives no date.')
+            doubt = sayable(phrase('Moodle says "{status}", and gives no date.'), status=late)
+            return Timing(is_late=True, doubt=doubt)
         return Timing(written, is_late, late_by or None)
 
     def _is_surely_late(self, row: list[str]) -> bool:

@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import lru_cache
 
+from tutorlib.classroom.sayable import sayable
+from tutorlib.language import phrase, tr, trn
+
 PERIODS = {"day": timedelta(days=1), "hour": timedelta(hours=1)}
 PENALTY = re.compile(r"(\d+(?:\.\d+)?) *%(?: *(?:/|a|an|per) *(day|hour))?")
 NO_TIME = timedelta()
@@ -79,11 +82,14 @@ class LatePolicy:
         if measures:
             return self._measured(min(measures))
         if timing.is_late and self.penalty and self.penalty.period:
-            return Lateness("It is late, but the download does not say by how much.", None)
+            words = sayable(phrase("It is late, but the download does not say by how much."))
+            return Lateness(words, None)
         if timing.is_late:
-            return Lateness("It is late.", self.penalty.share if self.penalty else 0)
+            words = sayable(phrase("It is late."))
+            return Lateness(words, self.penalty.share if self.penalty else 0)
         if deadline and timing.written:
-            words = f"The time of handing in, {timing.written}, cannot be read."
+            unread = phrase("The time of handing in, {time}, cannot be read.")
+            words = sayable(unread, time=timing.written)
             return Lateness(words, None if self.penalty else 0)
         return Lateness()
 
@@ -93,7 +99,8 @@ class LatePolicy:
         share = self.penalty.share if self.penalty else 0
         if self.penalty and self.penalty.period:
             share *= math.ceil(late_by / self.penalty.period)
-        return Lateness(f"It is {_in_words(late_by)} late.", min(share, 1))
+        words = sayable(lambda: tr("It is {span} late.", span=_in_words(late_by)))
+        return Lateness(words, min(share, 1))
 
 
 def parse_due(text: str) -> tuple[str, datetime]:
@@ -121,5 +128,10 @@ def read_time(text: str) -> datetime | None:
 
 def _in_words(span: timedelta) -> str:
     hours, minutes = divmod(math.ceil(span.total_seconds() / 60), 60)
-    counts = {"day": hours // 24, "hour": hours % 24, "minute": minutes}
-    return " ".join(f"{n} {unit}{'s' * (n > 1)}" for unit, n in counts.items() if n)
+    days, hours = divmod(hours, 24)
+    parts = [
+        days and trn("{count} day", "{count} days", days),
+        hours and trn("{count} hour", "{count} hours", hours),
+        minutes and trn("{count} minute", "{count} minutes", minutes),
+    ]
+    return " ".join(part for part in parts if part)

@@ -56,7 +56,7 @@ class Pairs:
         """The solutions and foreseen mistakes are what anyone might write, public or not."""
         exercises = key.exercises.values()
         mistakes = [code for each in exercises for _, code in each.mistake_codes()]
-        return [*key.released, *(each.solution_code() for each in exercises), *mistakes]
+        return [*key.provided.code, *(each.solution_code() for each in exercises), *mistakes]
 
     def _code(self, notebook: Notebook) -> list[str]:
         return [code for _, code in self.intake.cells(notebook)]

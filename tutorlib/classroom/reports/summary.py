@@ -9,7 +9,9 @@ from tutorlib.classroom.gradebook import Gradebook, Grades, Status
 from tutorlib.classroom.intake.collect import Intake
 from tutorlib.classroom.marks import Mark
 from tutorlib.classroom.reports.pairs import ShownPair
+from tutorlib.classroom.sayable import sayable
 from tutorlib.exercises.judge import Outcome
+from tutorlib.language import listed, spoken, tr
 
 BINS = 10
 WAITING = "waiting"
@@ -53,10 +55,7 @@ class Summary:
     ) -> None:
         self.book = book
         self.lessons = [book.keys[name] for name in book.assigned]
-        numbers = ", ".join(name.partition("_")[0] for name in book.assigned)
-        self.title = title or (
-            self.lessons[0].title if len(self.lessons) == 1 else f"Lessons {numbers}"
-        )
+        self.title = title or sayable(self._title_of_lessons)
         self.intake = intake
         self.strays = intake.strays
         self.names = {member.key: member.name for member in book.members}
@@ -68,6 +67,11 @@ class Summary:
         self.unmarked = self.held_scores = 0
         self.exercises: dict[tuple[str, str], ExerciseCounts] = {}
         self.mistakes: Counter[tuple[str, str]] = Counter()
+
+    def _title_of_lessons(self) -> str:
+        if len(self.lessons) == 1:
+            return self.lessons[0].in_language(spoken()).title
+        return tr("Lessons {numbers}", numbers=listed(key.lesson.number for key in self.lessons))
 
     def add(self, grades: Grades, page: str) -> None:
         statuses = {grade.status for grade in grades.lessons}
@@ -98,8 +102,8 @@ class Summary:
             notices.append(f"Pairs of submissions that share unusual code: {len(self.pairs)}.")
         encodings = self.intake.encodings.items()
         if old := [f"{name} as {used}" for name, used in encodings if not used.startswith("utf")]:
-            listed = ", ".join(old[:3]) + f" and {len(old) - 3} more" * (len(old) > 3)
-            notices.append(f"Read {listed}. If names look wrong, pass --encoding.")
+            some = ", ".join(old[:3]) + f" and {len(old) - 3} more" * (len(old) > 3)
+            notices.append(f"Read {some}. If names look wrong, pass --encoding.")
         notices += self.intake.lists.notices
         late = self.book.late
         if (late.due or late.penalty) and (undated := self._undated()):

@@ -13,6 +13,8 @@ from tutorlib.classroom.reports.pages import Pages
 from tutorlib.classroom.reports.pairs import Pairs
 from tutorlib.classroom.reports.sheets import Value, sheet
 from tutorlib.classroom.reports.summary import Summary
+from tutorlib.classroom.reports.translating import as_read, language_of
+from tutorlib.language import speaking
 
 
 def write_reports(folder: Path, summary: Summary, snapshot: TextIO) -> None:
@@ -39,12 +41,14 @@ def write_reports(folder: Path, summary: Summary, snapshot: TextIO) -> None:
             for row in _exercise_rows(grades):
                 exercise_row(row)
             who = [member.name, member.key, member.person.section if member.person else ""]
-            total_row([*who, grades.total, book.max_total, grades.comment])
             page = pages.feedback_path(member.name) if _has_feedback(grades) else ""
-            if page:
-                pages.write(page, "feedback.html", grades=grades, summary=summary)
-            for export in (to_canvas, to_moodle, to_brightspace):
-                export(grades, folder / page if page else None)
+            with speaking(language := language_of(grades, summary.intake.course.language)):
+                theirs = as_read(grades, language)
+                total_row([*who, grades.total, book.max_total, theirs.comment])
+                if page:
+                    pages.write(page, "feedback.html", grades=theirs, summary=summary)
+                for export in (to_canvas, to_moodle, to_brightspace):
+                    export(theirs, folder / page if page else None)
             summary.add(grades, page)
             snapshot.write(as_line(student_record(grades, page, summary.intake)))
     summary.outdated = book.decided.outdated(summary.intake.digests)

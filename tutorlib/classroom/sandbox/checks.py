@@ -30,6 +30,7 @@ class Checks:
                     checks.check(name)
 
         notebook.Checker = ListeningChecker  # type: ignore[misc]
+        notebook.speak = lambda language: None  # the grader says which language a run is in
 
     def check(self, asked: Any) -> None:
         namespace = self.shell.user_ns
@@ -57,4 +58,5 @@ class Checks:
         except BaseException as error:  # such as KeyboardInterrupt, which no attempt catches
             return {"raised": describe(error)}
         behind = shell.losses.lack_behind(name) if shell.losses else ""
-        return {"results": results, "lack": behind or "".join(lacks)}
+        is_borrowed = "parameters" in exercise["question"] and not callable(shell.user_ns.get(name))
+        return {"results": results, "lack": behind or "".join(lacks), "borrowed": is_borrowed}

@@ -13,25 +13,31 @@ from tutorlib.core.advice import advised
 from tutorlib.core.errors import Message, Reason
 from tutorlib.exercises.cell_names import names_used
 from tutorlib.exercises.origins import names_bound
+from tutorlib.language import phrase, tr
 
+NO_PROGRAMS = phrase("the grader runs no other programs")
 ANY_NAME = "*"  # what `from x import *` and `%run` may set
 _OUR_LACKS: dict[str, str] = {
-    Reason.NOT_IN_TUTORLIB: "tutorlib lacks something that TensorFlow has",
-    Reason.NOT_IN_TENSORFLOW: "real TensorFlow lacks something that tutorlib has",
+    Reason.NOT_IN_TUTORLIB: phrase("tutorlib lacks something that TensorFlow has"),
+    Reason.NOT_IN_TENSORFLOW: phrase("real TensorFlow lacks something that tutorlib has"),
 }
 # Python's errors and other libraries' give no reason: an attempt keeps their class and words.
 _LACKS = {
-    "the grader lacks a package": r"\AModuleNotFoundError",
-    "the grader lacks a file": r"\AFileNotFoundError|No such file or directory|File `.*` not found",
-    "the grader allows no network": r"\A(URLError|ConnectionError|gaierror)",
-    "the grader allows no other programs or folders": r"\APermission(Denied)?Error",
-    "the grader reads text as UTF-8, which Windows may not": r"\AUnicodeDecodeError: 'utf-8'",
+    phrase("the grader lacks a package"): r"\AModuleNotFoundError",
+    phrase(
+        "the grader lacks a file"
+    ): r"\AFileNotFoundError|No such file or directory|File `.*` not found",
+    phrase("the grader allows no network"): r"\A(URLError|ConnectionError|gaierror)",
+    phrase("the grader allows no other programs or folders"): r"\APermission(Denied)?Error",
+    phrase(
+        "the grader reads text as UTF-8, which Windows may not"
+    ): r"\AUnicodeDecodeError: 'utf-8'",
 }
 _ELSEWHERE = {
-    EOFError: "the grader has no keyboard",
-    UsageError: "the grader lacks a magic",
-    ImportError: "the grader's packages may be other versions",
-    OSError: "the grader is not the student's computer",
+    EOFError: phrase("the grader has no keyboard"),
+    UsageError: phrase("the grader lacks a magic"),
+    ImportError: phrase("the grader's packages may be other versions"),
+    OSError: phrase("the grader is not the student's computer"),
 }
 _TENSORFLOW = ("tensorflow", "keras", "tutorlib.tf")
 _FIXED = (FunctionType, type, int, float, str, tuple)
@@ -44,17 +50,22 @@ def describe(error: BaseException) -> str:
     except BaseException:
         message = ""
     if isinstance(error, SyntaxError):
-        message = f"{error.msg} (line {error.lineno})"
+        message = tr("{error} (line {number})", error=error.msg, number=error.lineno)
     if isinstance(error, EOFError):
-        message = "input() has nobody to ask while grading"
+        message = tr("input() has nobody to ask while grading")
     return f"{type(error).__name__}: {message[:300]}".removesuffix(": ")
+
+
+def shown_by(lack: str, evidence: str) -> str:
+    """`lack` is marked with `phrase`."""
+    return tr("{lack} ({evidence})", lack=tr(lack), evidence=evidence)
 
 
 def our_lack(error: str, reason: str = "") -> str:
     """Why this error may be our fault, or "" if it is not."""
     by_words = (lack for lack, words in _LACKS.items() if re.search(words, error))
     lack = _OUR_LACKS.get(reason) or next(by_words, "")
-    return lack and f"{lack} ({' '.join(error.split())[:300]})"
+    return lack and shown_by(lack, " ".join(error.split())[:300])
 
 
 def our_lack_in(error: Any) -> str:
@@ -72,7 +83,7 @@ def lack_in(error: BaseException) -> str:
     """Why a statement that failed with this may have worked on the student's computer, or ""."""
     words = describe(error)
     kinds = (lack for kind, lack in _ELSEWHERE.items() if isinstance(error, kind))
-    return our_lack_in(error) or next((f"{lack} ({words})" for lack in kinds), "")
+    return our_lack_in(error) or next((shown_by(lack, words) for lack in kinds), "")
 
 
 class Losses:

@@ -4,6 +4,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from tutorlib.language import tr
+
 MB = 2**20
 BLOCK = 4096  # what even an empty file takes from a disk
 REPLY_LIMIT = 32 * MB
@@ -24,11 +26,11 @@ class Limits:
 
     @property
     def out_of_memory(self) -> str:
-        return f"needed more than {self.memory_mb} MB of memory"
+        return tr("needed more than {size} MB of memory", size=self.memory_mb)
 
     @property
     def out_of_disk(self) -> str:
-        return f"wrote more than {self.disk_mb} MB to disk"
+        return tr("wrote more than {size} MB to disk", size=self.disk_mb)
 
 
 # It takes longer to trace and to start, and its threads' stacks count as memory.

@@ -14,7 +14,8 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
-from tutorlib.classroom.sandbox.lacks import describe, lack_in, our_lack, our_lack_in
+from tutorlib.classroom.sandbox.lacks import describe, lack_in, our_lack, our_lack_in, shown_by
+from tutorlib.language import phrase, tr
 
 CAUGHT = "_grader_caught"
 # Python and the engine fail here just as they do for the student.
@@ -61,7 +62,8 @@ class Lookout(ast.NodeTransformer):
     def lack_behind(self, error: BaseException) -> str:
         """Why a statement that failed with this may have worked for the student, or ""."""
         if not (lack := lack_in(error)) and self._comes_from_a_library(error):
-            return f"a library may behave otherwise on the student's computer ({describe(error)})"
+            lack = phrase("a library may behave otherwise on the student's computer")
+            return shown_by(lack, describe(error))
         return lack
 
     def _comes_from_a_library(self, error: BaseException) -> bool:
@@ -104,7 +106,7 @@ class Lookout(ast.NodeTransformer):
             if not self._is_own(sys._getframe(1)):
                 return found
             sought = ", ".join(map(str, args or kwargs.values()))[:300]
-            lack = f"the grader lacks a file (nothing was found at {sought})"
+            lack = tr("the grader lacks a file (nothing was found at {path})", path=sought)
             if isinstance(found, Iterator):
                 return self._noting_if_empty(found, lack)
             if not found:

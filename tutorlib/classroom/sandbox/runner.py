@@ -28,10 +28,12 @@ from tutorlib.classroom.sandbox.process import NewProcesses, WarmForks
 from tutorlib.classroom.sandbox.python import Python
 from tutorlib.classroom.sandbox.scratch import Scratch
 from tutorlib.exercises.running import MAX_TEXT
+from tutorlib.language import phrase, spoken, tr
 
 GLANCE = 0.05  # seconds between looks at a running process
 KILLED = -9  # as the system does to some process when the machine is out of memory
 CAN_FORK = sys.platform == "linux"
+WROTE_OVER = phrase("wrote over its own results")
 
 
 class Cancelled(Exception):
@@ -70,7 +72,7 @@ class Run:
             start = replies.tell()
             line = replies.readline(REPLY_LIMIT + 1 - start)
             if replies.tell() > REPLY_LIMIT:
-                self.stopped = f"returned more than {REPLY_LIMIT // MB} MB"
+                self.stopped = tr("returned more than {size} MB", size=REPLY_LIMIT // MB)
             elif line.endswith(b"\n"):
                 self._take(line)
             else:
@@ -99,7 +101,7 @@ class Run:
             case {"stopped": str(cause)} if cause:
                 self.stopped = cause[:200]
             case _:
-                self.stopped, self.ended_itself = "wrote over its own results", True
+                self.stopped, self.ended_itself = tr(WROTE_OVER), True
 
 
 class Sandbox:
@@ -139,7 +141,7 @@ class Sandbox:
         except (OSError, GradingError) as error:
             if not (is_disk_full(error) or self.scratch.is_on_a_full_disk()):
                 raise
-            run = Run(stopped="found the disk full", disk_was_full=True)
+            run = Run(stopped=tr("found the disk full"), disk_was_full=True)
         self.scratch.empty()
         return run
 
@@ -148,6 +150,7 @@ class Sandbox:
         self.room = self.limits.disk_mb * MB + self.scratch.fill(job.files)
         message = vars(job) | {"files": None, "steps": steps, "room": self.room}
         (self.folder / "job.json").write_text(json.dumps(message), encoding="ascii")
+        (self.folder / "language").write_text(spoken(), encoding="ascii")
         with (self.folder / "replies.jsonl").open("w+b") as replies:
             self.process.start()
             run, code = self._watch(steps, replies, seconds_left)
@@ -155,9 +158,9 @@ class Sandbox:
         if not (run.ready or run.disk_was_full):
             raise self.process.failure()
         if len(run.done) < len(steps) and not run.stopped:
-            how = signal.strsignal(-code) if code < 0 else f"exit code {code}"
-            run.stopped, run.was_killed = f"ended the Python process ({how})", code == KILLED
-            run.ended_itself = True
+            how = signal.strsignal(-code) if code < 0 else tr("exit code {code}", code=code)
+            run.stopped = tr("ended the Python process ({how})", how=how)
+            run.ended_itself, run.was_killed = True, code == KILLED
         return run
 
     def _watch(
@@ -185,9 +188,9 @@ class Sandbox:
                 looked, limits = clock.seconds, self.limits
                 allowed = limits.exercise_seconds if run.checking else limits.cell_seconds
                 if spent[task] > allowed:
-                    excess = f"ran for more than {allowed:g} seconds"
+                    excess = tr("ran for more than {seconds:g} seconds", seconds=allowed)
                 elif clock.seconds > seconds_left:
-                    excess = "used up the notebook's time"
+                    excess = tr("used up the notebook's time")
                 if excess:
                     run.stopped = excess
                     self.process.kill()
@@ -204,7 +207,7 @@ class Sandbox:
             with student.oneshot():
                 clock.advance(student)
                 if student.num_threads() > THREAD_LIMIT:
-                    return f"started more than {THREAD_LIMIT} threads"
+                    return tr("started more than {count} threads", count=THREAD_LIMIT)
                 # Linux refuses the allocation itself; elsewhere all we can do is look.
                 if not CAN_FORK and _resident_bytes(student) > self.limits.memory_mb * MB:
                     return self.limits.out_of_memory

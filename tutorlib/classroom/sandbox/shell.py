@@ -15,7 +15,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
 from traitlets.config import Config
 
-from tutorlib.classroom.sandbox.lacks import Losses, describe
+from tutorlib.classroom.sandbox.lacks import NO_PROGRAMS, Losses, describe, shown_by
 from tutorlib.classroom.sandbox.lookout import Lookout
 from tutorlib.exercises.cards import Card
 from tutorlib.exercises.running import _Printed
@@ -158,7 +158,7 @@ class GradingShell(InteractiveShell):
     system_piped = system_raw = system
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
-        self.lookout.note(f"the grader runs no other programs (!{cmd[:300]})")
+        self.lookout.note(shown_by(NO_PROGRAMS, f"!{cmd[:300]}"))
         return SList() if split else ""
 
     def find_line_magic(self, magic_name: str) -> Any:
@@ -170,7 +170,7 @@ class GradingShell(InteractiveShell):
 
         def declined(line: str, cell: str) -> None:
             if "--out" in line or "--err" in line:  # it was to keep what the program printed
-                self.lookout.note(f"the grader runs no other programs (%%{magic_name})")
+                self.lookout.note(shown_by(NO_PROGRAMS, f"%%{magic_name}"))
 
         return declined
 

@@ -3,8 +3,9 @@
 It starts as a new program, so it has none of the grader's memory, environment or open files. Only
 a fork reads a job, so no student inherits a trace of the one before.
 
-In its folder, `job.json` lists the steps and `replies.jsonl` says how they go. A line on
-standard input starts a fork; standard output gives the fork's id, then its exit code.
+In its folder, `job.json` lists the steps, `language` says what to speak, and `replies.jsonl` says
+how they go. A line on standard input starts a fork; standard output gives the fork's id, then its
+exit code.
 """
 
 import gc
@@ -34,6 +35,7 @@ from tutorlib.classroom.sandbox.shell import GradingShell, OverLimit
 from tutorlib.core import cores
 from tutorlib.exercises.journal import journal_of
 from tutorlib.exercises.library import on_tensorflow
+from tutorlib.language import speak
 from tutorlib.tf._importing import stand_in
 from tutorlib.views import widgets
 
@@ -73,6 +75,7 @@ class Worker:
         confine.die_with_parent()
         gc.freeze()  # or each fork's first collection would copy every page
         while os.read(0, 1):
+            self.take_up_language()
             if (child := os.fork()) == 0:
                 confine.die_with_parent()
                 os.setsid()
@@ -82,6 +85,10 @@ class Worker:
             with suppress(ProcessLookupError):
                 os.killpg(child, signal.SIGKILL)  # only an unconfined student can start others
             os.write(1, b"%d\n" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+
+    def take_up_language(self) -> None:
+        """Before any fork, so that a catalogue is read only once."""
+        speak((self.folder / "language").read_text("ascii"))
 
     def run_job(self) -> NoReturn:
         leave = os._exit
@@ -201,4 +208,5 @@ if __name__ == "__main__":
     if sys.argv[2] == "serve":
         worker.serve()
     else:
+        worker.take_up_language()
         worker.run_job()
