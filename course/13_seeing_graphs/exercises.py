@@ -45,7 +45,7 @@ nested_name.mistake("The prefix is part of the name, and stays after the block."
 nested_name.mistake("That is the tensor's name. `.op` is the node.", answer="coast/total:0")
 nested_name.mistake("`mast` has ended by then, and `coast` is still open.", answer="mast/total")
 nested_name.mistake(
-    "That is the constant's name. The code asks about `total`.", "coast/mast/speeds"
+    "That is the constant's name. The code asks about `total`.", answer="coast/mast/speeds"
 )
 
 
@@ -323,7 +323,7 @@ def devices_and_value(answer, wind):
 
 
 def devices_of(nodes):
-    return " and ".join(sorted({node.device or "no preference" for node in nodes}))
+    return ", ".join(sorted({node.device or "no preference" for node in nodes}))
 
 
 @exercise(

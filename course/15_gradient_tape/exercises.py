@@ -550,8 +550,8 @@ BOTH_FROM_TAPES = "Get both the slope and its slope from tapes."
     method=[method.tape(BOTH_FROM_TAPES), method.nested_tapes(BOTH_FROM_TAPES)],
     observe=on_a_curve,
     title="How sharply does it bend?",
-    prompt="A second derivative says how fast the slope is changing. It is far from 0 where a curve "
-    "bends sharply.",
+    prompt="A second derivative says how fast the slope is changing. It is far from 0 where a "
+    "curve bends sharply.",
     hints=[
         "You need two tapes, one inside the other. The inner one gives the slope.",
         "Ask the inner tape after its own block, but while still inside the outer block.",

@@ -10,6 +10,7 @@ from tutorlib.language.messages import CODE, LINK_TARGET, MATHS, PLACEHOLDER, wo
 from tutorlib.language.wrapping import unwrapped
 
 _WORDS_IN_MATHS = re.compile(r"\\text\{[^{}]*\}")
+_COMMENT = re.compile(r" *# .*\n")
 _PARAGRAPH_MARKS = re.compile(r"(?m)^ *(#+ |[-*] |\d+\. |> ?|\|)")
 
 
@@ -24,7 +25,7 @@ def _fixed_parts(text: str) -> dict[str, set[str]]:
     without_code = CODE.sub("\0", text)
     maths = MATHS.findall(without_code)
     return {
-        "code": set(map(unwrapped, CODE.findall(text))),
+        "code": {unwrapped(_COMMENT.sub("", code)) for code in CODE.findall(text)},
         "placeholders": set(PLACEHOLDER.findall(MATHS.sub("", without_code))),
         "formulas": {_WORDS_IN_MATHS.sub("", formula).replace(" ", "") for formula in maths},
         "links": set(LINK_TARGET.findall(without_code)),
