@@ -715,7 +715,7 @@ def _(waits):
 
 
 @typical_wait.mistake(
-    "That moves the estimate **away** from each wait. For the step, halve: the wait minus the "
+    "That moves the estimate **away** from each wait. The step is half of the wait minus the "
     "estimate."
 )
 def _(waits):
