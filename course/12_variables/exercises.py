@@ -715,8 +715,8 @@ def _(waits):
 
 
 @typical_wait.mistake(
-    "That moves the estimate **away** from each wait. The step is half of the wait minus the "
-    "estimate."
+    "That moves the estimate **away** from each wait. Take the estimate from the wait, and step "
+    "by half of that."
 )
 def _(waits):
     estimate = tf.Variable(4.0)
