@@ -68,7 +68,8 @@ def stand_in_for_lacking_packages(shell: Any, originals: Originals) -> None:
         from tutorlib.exercises import cards
         from tutorlib.exercises.checker import present
 
-        package = skipped.packages.get(error.name) if isinstance(error, NameError) else error.name
+        name: str = error.name
+        package = skipped.packages.get(name) if isinstance(error, NameError) else name
         if package not in OFTEN_LACKING:
             shell.showtraceback((kind, error, trace), tb_offset=tb_offset)
             return
