@@ -254,9 +254,8 @@ def factors_in(answer, hidden, training):
     """What each value was multiplied by."""
     result = answer(hidden, training)
     when = f"When `training` is {training}"
-    assert tf.is_tensor(result), (
-        f"{when}, it returns {'`None`' if result is None else 'no tensor'}."
-    )
+    assert result is not None, f"{when}, it returns `None`."
+    assert tf.is_tensor(result), f"{when}, it returns no tensor."
     assert (result.shape, result.dtype) == (hidden.shape, hidden.dtype), (
         f"{when}, the result should have the shape and dtype of `hidden`."
     )

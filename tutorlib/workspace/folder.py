@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tutorlib.exercises.course import CourseError, require_language
 from tutorlib.exercises.keeping.assignment import assignments_in, newest_copy
-from tutorlib.exercises.keeping.editions import Editions, language_at, shipped
+from tutorlib.exercises.keeping.editions import Editions, is_shipped, language_at, shipped
 from tutorlib.exercises.keeping.files import write_whole
 from tutorlib.exercises.keeping.restore import settle_for_good
 from tutorlib.exercises.keeping.upgrade import upgrade
@@ -73,7 +73,7 @@ def prepare(folder: Path, language: str | None = None) -> list[str]:
             return [
                 tr("Your assignment is in {folder}: {files}", folder=folder.resolve(), files=copies)
             ]
-        if language and shipped(language).keys() != shipped().keys():
+        if language and not is_shipped(language):
             raise CourseError(
                 f"these lessons are not built: run tutorlib build --language {language}"
             )

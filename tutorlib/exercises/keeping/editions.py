@@ -103,6 +103,10 @@ def shipped(language: str = ENGLISH) -> dict[str, Path]:
     return {path.relative_to(source).as_posix(): path for path in paths}
 
 
+def is_shipped(language: str) -> bool:
+    return language.isidentifier() and shipped(language).keys() == shipped().keys()
+
+
 def language_of(saved: Saved | None) -> str | None:
     """None if the notebook does not say, or if we have no lessons in that language."""
     if saved is None:
@@ -111,7 +115,7 @@ def language_of(saved: Saved | None) -> str | None:
     named = (
         language_opened(code) if "open_lesson(" in code else saved.metadata("tutorlib", "language")
     )
-    return named if isinstance(named, str) and named.isidentifier() and shipped(named) else None
+    return named if isinstance(named, str) and is_shipped(named) else None
 
 
 def language_at(path: Path) -> str | None:
