@@ -430,7 +430,7 @@ def graph_to_train(rng):
         "Which node changes the weights? Is it ever run?",
         "What does `initialise` do to weights that have already been trained?",
     ],
-    why="Only `descend` changes the weights, and `initialise` puts them back to their start.",
+    why="Only `descend` trains the weights, and `initialise` puts them back to their start.",
 )
 def never_learns(session, initialise, descend, cost, feed, steps):
     """Train for `steps` steps on `feed`. Return the loss after that."""
