@@ -1258,7 +1258,7 @@ def panes_and_prices(rng):
     "`tf.round` gives descent no slope to follow. The usual trick is to round on the way forward, "
     "and on the way back to **pretend that the slope is 1**.",
     hints=[
-        "Copy the shape of `cube`: an inner `rule`, and then `return result, rule`.",
+        "Copy the form of `cube`: an inner `rule`, and then `return result, rule`.",
         "The result is `tf.round(x)`. A rule returns upstream × the slope, and the slope is 1.",
     ],
     why="The gradient passes straight through. Networks are trained this way to run on small "
