@@ -61,7 +61,8 @@ def test_the_cells_and_their_code_are_those_of_the_english(course, name, solved)
 def test_exercises_are_tried_on_the_same_inputs(course, name):
     for key, exercise in course.lessons[name].exercises().items():
         english = ENGLISH.lessons[name].exercises()[key]
-        assert draw_givens(exercise, PRACTICE_SEED) == draw_givens(english, PRACTICE_SEED), key
+        theirs, ours = (repr(draw_givens(it, PRACTICE_SEED)) for it in (exercise, english))
+        assert theirs == ours, key
 
 
 @every_lesson
