@@ -106,7 +106,7 @@ export function pick(title, options) {
   };
   input.onkeydown = (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (!step) return;
+    if (!step || event.isComposing) return;
     event.preventDefault();
     at += step;
     show();
