@@ -225,3 +225,15 @@ def test_spare_memory_is_reused_and_bounded_and_goes_with_its_function(monkeypat
         assert (result.numpy() == 3).all()
     finally:
         tracemalloc.stop()
+
+
+def test_spare_memory_goes_back_only_to_the_thread_that_had_it():
+    spares = memory.Spares()
+
+    def address():
+        return spares.lend(12345).ctypes.data
+
+    with ThreadPoolExecutor(1) as other:
+        first = address(), other.submit(address).result()
+        assert first[0] != first[1]
+        assert (address(), other.submit(address).result()) == first

@@ -120,7 +120,7 @@ def product(kind, n):
 
 def totals(kind, n):
     x = values(kind, n, 4, 8)
-    axes = (0, 1, -1, [2, 0], [], [0, 1, 2])
+    axes = (0, 1, -1, [2, 0], [], [0, 1, 2], None)
     return [tf.reduce_sum(y, axis, keep) for y in (x, x * -0.0) for axis in axes for keep in (0, 1)]
 
 
@@ -142,6 +142,7 @@ THRESHOLDS = [
     ("ops.reductions.sorting._MANY", NEVER, best_few, (63, 64)),
     ("core.cores.BLOCK", NEVER,
      lambda kind, n: [tf.nn.softmax(values(kind, n, 512))], (1023, 1024)),
+    ("core.cores.BLOCK", NEVER, totals, (2**14, 2**14 + 1)),
     ("core.cores.BLOCK", NEVER, trained, (2048, 2049)),
     ("core.cores.BLOCK", NEVER, images, (6, 7, 57)),
     ("core.cores.BLOCK", NEVER, compiled, (2**18, 2**18 + 1)),

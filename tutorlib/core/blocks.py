@@ -51,7 +51,8 @@ def in_blocks(work: Rule, inputs: Sequence[Any], outputs: Sequence[Spec], cut: s
 
     A block has its rows of the tensors in `cut`, and all of the rest. `out` is for the last result.
     """
-    each = -(-max(map(size, cut)) // (cores.BLOCK * cores.count()))
+    # Threads pass Python's lock at every NumPy call, so blocks are larger than would suit one core.
+    each = -(-max(map(size, cut)) // (2 * cores.BLOCK * cores.count()))
     blocks = cores.slices(outputs[0].dims[0], each * cores.count())
 
     def kernel(*arrays: Any, out: Array | None = None) -> Sequence[Array]:

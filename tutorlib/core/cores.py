@@ -9,7 +9,7 @@ So BLAS keeps to one thread while a kernel runs, and large work goes to threads 
 import os
 from collections.abc import Callable, Sequence
 from contextvars import copy_context
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from tutorlib.core.memory import container_limit
@@ -41,7 +41,7 @@ def count() -> int:
 def _helpers() -> Any:
     from concurrent.futures import ThreadPoolExecutor
 
-    return ThreadPoolExecutor(_MOST_CORES - 1, "tutorlib")
+    return ThreadPoolExecutor(count() - 1, "tutorlib")
 
 
 if hasattr(os, "register_at_fork"):  # a child process has none of its parent's threads
@@ -63,18 +63,22 @@ def on_one(work: Callable[..., Any], *arguments: Any, **settings: Any) -> Any:
 
 
 def take_turns(work: Callable[[Any], Any], parts: Sequence[Any]) -> list[Any]:
-    """`work(part)` for each part. The caller works too, and does all that no helper has begun."""
+    """`work(part)` for each part. The caller works too, and does all that no helper has begun.
+
+    Helpers start from the far end, so that a core tends to get the rows that are in its cache.
+    """
     results: list[Any] = [None] * len(parts)
-    # A cancelled job stays in the queue. Once this has run out, that keeps no input alive.
-    waiting = iter([(position, work, part) for position, part in enumerate(parts)])
+    waiting = {position: partial(work, part) for position, part in enumerate(parts)}
 
-    def take() -> None:
-        for position, call, part in waiting:
-            results[position] = call(part)
+    def take(order: range) -> None:
+        for position in order:
+            if job := waiting.pop(position, None):
+                results[position] = job()
 
-    jobs = [_helpers().submit(copy_context().run, take) for _ in parts[1 : count()]]
+    order = range(len(parts))
+    jobs = [_helpers().submit(copy_context().run, take, order[::-1]) for _ in parts[1 : count()]]
     try:
-        take()
+        take(order)
     finally:  # even after an error, no helper is left writing
         for job in jobs:
             if not job.cancel():
@@ -82,9 +86,7 @@ def take_turns(work: Callable[[Any], Any], parts: Sequence[Any]) -> list[Any]:
     return results
 
 
-def share(work: Callable[[Any], Any], parts: Sequence[Any]) -> list[Any]:
-    """`work(part)` for each part, on every core, for work that uses BLAS."""
-    return on_one(take_turns, work, parts)
+share = partial(on_one, take_turns)  # the same, for work that uses BLAS
 
 
 def slices(length: int, most: int) -> list[slice]:

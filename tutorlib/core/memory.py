@@ -2,6 +2,7 @@
 
 import math
 import sys
+import threading
 import weakref
 from collections.abc import Sequence
 from contextlib import suppress
@@ -48,33 +49,33 @@ class Spares:
     """The large arrays of a compiled program, whose memory is used again once they have gone.
 
     The system clears each page of new memory, which takes longer than most kernels do to fill it.
+    Memory goes back to the thread that had it, since fetching it from another core's cache is slow.
     """
 
-    # For all programs, oldest first: the lender's id, the memory, and the array that uses it.
-    _loans: ClassVar[dict[object, tuple[int, memoryview, weakref.ref[Array]]]] = {}
+    # For all programs, oldest first: the lender's id, the thread and size, the memory, its array.
+    _loans: ClassVar[dict[object, tuple[int, Ints, memoryview, weakref.ref[Array]]]] = {}
 
     def lend(self, size: int) -> Array:
         """So many bytes. Every view of them keeps this array alive."""
-        array = np.frombuffer(memory := self._unused(size) or self._new(size), np.uint8)
-        self._loans[object()] = id(self), memory, weakref.ref(array)
-        return array
-
-    def _unused(self, size: int) -> memoryview | None:
-        for key, (_, memory, array) in reversed(self._loans.copy().items()):
-            is_free = len(memory) == size and array() is None
-            if is_free and self._loans.pop(key, None) is not None:  # only one thread can pop it
-                return memory
-        return None
+        wanted = threading.get_ident(), size
+        for key, (_, kind, memory, array) in reversed(self._loans.copy().items()):  # noqa: B007
+            if kind == wanted and array() is None and self._loans.pop(key, None):
+                break
+        else:
+            memory = self._new(size)
+        lent = np.frombuffer(memory, np.uint8)
+        self._loans[object()] = id(self), wanted, memory, weakref.ref(lent)
+        return lent
 
     def _new(self, size: int) -> memoryview:
         total = size
-        for key, (_, memory, _) in reversed(self._loans.copy().items()):
+        for key, (_, _, memory, _) in reversed(self._loans.copy().items()):
             if (total := total + len(memory)) > _MOST_KEPT:
                 self._loans.pop(key, None)
         return _aligned(size).data
 
     def __del__(self) -> None:
-        for key, (lender, _, _) in self._loans.copy().items():
+        for key, (lender, *_) in self._loans.copy().items():
             if lender == id(self):
                 self._loans.pop(key, None)
 

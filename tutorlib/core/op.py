@@ -9,7 +9,7 @@ import numpy as np
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import ANY, DType
 from tutorlib.core.rules import broadcast, same
-from tutorlib.core.signature import Signature
+from tutorlib.core.signature import SHARED, Signature
 
 Rule = Callable[..., Any]
 
@@ -59,7 +59,7 @@ class Op:
             self.writes_out = self.by_rows = True
         if self.by_rows:
             self.checks_shapes = self.fresh = True
-        self.may_outgrow = self.fresh and self.signature.all_shared  # as a column + a row does
+        self.may_outgrow = self.fresh and {*self.signature.kinds(2)} == {SHARED}  # a column + a row
 
     def gradient(self, *rules: Rule | None) -> Self:
         """Give each input a rule, or None: `rule(upstream, out, *inputs)` is its gradient.

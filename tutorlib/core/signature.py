@@ -39,7 +39,6 @@ class Signature:
         # Picking from KINDS rejects a misspelt kind and lets callers compare with `is`.
         self._kinds = [KINDS[KINDS.index(kind or SHARED)] for _, _, kind in words]
         self._repeated = next((i for i, word in enumerate(words) if word[0][0] == "*"), None)
-        self.all_shared = set(self._kinds[:2]) == {SHARED}  # as far as two inputs reach
         self.fixed_kinds = tuple(self._kinds) if self._repeated is None else None
 
     def kinds(self, count: int) -> Sequence[str]:

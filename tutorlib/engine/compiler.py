@@ -75,8 +75,7 @@ class Program:
         try:
             return self._context.copy().run(self.function, *arrays)
         except Exception as error:
-            explained = _explain(error)
-            if explained is None:
+            if (explained := _explain(error)) is None:
                 raise
             raise explained from error if isinstance(explained, InternalError) else None
 
@@ -222,7 +221,6 @@ def _large_values(instructions: Sequence[Instruction]) -> set[Spec]:
     for step in instructions:
         is_view = not step.op.fresh and not large.isdisjoint(step.inputs)
         for x in step.outputs:
-            count = element_count(x.dims)
-            if is_view or count is None or count >= _WORTH_REUSING:
+            if is_view or (count := element_count(x.dims)) is None or count >= _WORTH_REUSING:
                 large.add(x)
     return large

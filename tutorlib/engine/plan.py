@@ -61,8 +61,7 @@ class Plan:
         return self.program_for(tuple([array.shape for array in arrays])).run(*arrays)
 
     def program_for(self, shapes: tuple[Any, ...]) -> Program:
-        program = self._programs.get(shapes)
-        if program is not None:
+        if (program := self._programs.get(shapes)) is not None:
             return program
         for tensor, shape in zip(self.feeds, shapes, strict=True):
             if not compatible(tensor.dims, shape):

@@ -10,6 +10,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
 
+from tutorlib.core import cores
 from tutorlib.core.values import Array, Ints
 
 _FEW_TERMS = 8  # TensorFlow adds fewer from left to right, so its very digits can be had
@@ -29,13 +30,20 @@ def _total_dtype(dtype: np.dtype, shape: Ints, axis: Ints) -> np.dtype:
     return dtype if terms < _FEW_TERMS and dtype.itemsize > 2 else wide(dtype)
 
 
+def _add_many(x: Array, gone: tuple[int, ...], may_share: bool = True) -> Array:
+    if may_share and 0 in gone and x.size > 2 * cores.BLOCK:  # each core gives a subtotal
+        parts = cores.slices(len(x), cores.count())
+        return np.sum(cores.take_turns(lambda rows: _add_many(x[rows], gone, False), parts), 0)
+    return np.einsum(x, range(x.ndim), [i for i in range(x.ndim) if i not in gone], dtype="d")
+
+
 def add_along(x: Array, axis: Ints, keepdims: bool) -> Array:
     dtype = _total_dtype(x.dtype, x.shape, axis)
-    if x.size >= _MANY_TERMS and axis is not None and (x.dtype.char, dtype.char) == ("f", "d"):
-        gone = normalize_axis_tuple(axis, x.ndim)
-        kept = [one for one in range(x.ndim) if one not in gone]
-        total = np.einsum(x, range(x.ndim), kept, dtype=dtype)
-        total = np.expand_dims(total, gone) if keepdims else total
+    if x.size >= _MANY_TERMS and (x.dtype.char, dtype.char) == ("f", "d"):
+        gone = normalize_axis_tuple(range(x.ndim) if axis is None else axis, x.ndim)
+        total = _add_many(x, gone)
+        if keepdims:
+            total = total.reshape([1 if i in gone else size for i, size in enumerate(x.shape)])
     else:
         total = np.add.reduce(x, axis, dtype, None, keepdims)  # type: ignore[call-overload]
     return total.astype(x.dtype, copy=False) if total.ndim else x.dtype.type(total)

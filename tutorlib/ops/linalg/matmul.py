@@ -89,12 +89,12 @@ array_product: Callable[..., Array] = np.matmul if HAS_BLAS else _in_reading_ord
 
 
 def _large_product(a: Array, b: Array) -> Array:
-    """Each core takes a part of the larger matrix, since it must read all of the other."""
+    """Each core takes a part of one matrix, and must read all of the other."""
     worth = max(a.size, len(a) * _NARROW) * max(b.shape[-1], _NARROW) // _WORTH_A_CORE
     if b.ndim > 2 or not worth:
         return cores.on_one(array_product, a, b)
     out, most = new_array((*a.shape[:-1], b.shape[-1]), a.dtype), min(worth, cores.count())
-    if b.size <= a.size:
+    if b.size <= max(a.size, out.size):  # rows are best, as the next op will cut them too
         parts = [(a[at], b, out[at]) for at in cores.slices(len(a), most)]
     else:
         parts = [(a, b[:, at], out[..., at]) for at in cores.slices(len(b.T), most)]

@@ -73,10 +73,6 @@ class Update:
         new = new_array(old.shape, old.dtype) if out is None else out
         cell.replace(kernel_for(self._next, arrays, {})(*arrays, out=new))
 
-    def _next_value(self, old: Array, *inputs: Array, out: Array) -> Array:
-        slots, settings = inputs[: self._slots], inputs[self._slots : -1]
-        return np.subtract(old, self._step(inputs[-1], out, slots, settings), out)
-
     def _sparse(self, cell: Cell, *inputs: Any, every_row: bool, square_first: bool) -> None:
         *others, values, indices = inputs
         shape = cell.peek().shape
@@ -90,27 +86,24 @@ class Update:
         if square_first and self._squares:
             squared, _ = sum_repeated_rows(np.square(values), indices)
         cells = [cell, *others[: self._slots]]
-        changed, *slots = parts = [one.peek()[rows] for one in cells]
-        changed -= self._step(
-            gradient, np.empty_like(changed), slots, others[self._slots :], squared
-        )
+        old, *slots = (one.peek()[rows] for one in cells)
+        inputs = *slots, *others[self._slots :], gradient
+        new = self._next_value(old, *inputs, out=np.empty_like(old), squared=squared)
         if every_row:  # the rows that are not listed have a gradient of zero
             self._dense(cell, *others, np.broadcast_to(np.zeros((), values.dtype), shape))
-        for one, part in zip(cells, parts, strict=True):
+        for one, part in zip(cells, [new, *slots], strict=True):
             one.writable()[rows] = part
 
-    def _step(
-        self, gradient: Array, step: Array, slots: Any, settings: Any, squared: Array | None = None
-    ) -> Array:
-        """Update the slots, and fill `step`."""
+    def _next_value(self, old: Array, *inputs: Array, out: Array, squared: Any = None) -> Array:
+        """Update the slots, and work out the step in `out`, where the new value then goes."""
         if squared is not None:
-            step[...] = squared
+            out[...] = squared
         elif self._squares:
-            np.square(gradient, step)
-        self._rule(gradient, step, *slots, *settings)
-        for slot in slots:  # as in TensorFlow: processors are many times slower on denormals
+            np.square(inputs[-1], out)
+        self._rule(inputs[-1], out, *inputs[:-1])
+        for slot in inputs[: self._slots]:  # as in TensorFlow: processors are slow on denormals
             clear_denormals(slot)
-        return step
+        return np.subtract(old, out, out)
 
 
 def _other_shape(cell: Cell, shape: tuple[int, ...]) -> Mistake:
