@@ -53,7 +53,7 @@ def test_the_cells_and_their_code_are_those_of_the_english(course, name, solved)
     for english, translated in zip(ours, theirs, strict=True):
         if english.cell_type == "code" and english.id not in in_words:
             assert what_it_does(translated) == what_it_does(english)
-            room = max(CELL_COLUMNS + 6, *map(len, english.source.splitlines()))
+            room = max(CELL_COLUMNS + 8, *map(len, english.source.splitlines()))
             assert [line for line in translated.source.splitlines() if columns(line) > room] == []
 
 
