@@ -6,7 +6,7 @@ from tutorlib import datasets, tf
 from tutorlib.exercises import as_numpy, assume, exercise, written
 from tutorlib.exercises.unseen import answers_for, only_its_arguments
 
-SETS = ("training", "validation", "test")
+SETS = ("training set", "validation set", "test set")
 
 
 def as_three_pairs(sets):
@@ -16,7 +16,7 @@ def as_three_pairs(sets):
     pairs = [(np.asarray(rows), np.asarray(labels)) for rows, labels in sets]
     for name, (rows, labels) in zip(SETS, pairs, strict=True):
         assert rows.shape[1:] == (30,) and labels.shape == rows.shape[:1], (
-            f"The {name} set has measurements of shape {rows.shape} and labels of shape "
+            f"The {name} has measurements of shape {rows.shape} and labels of shape "
             f"{labels.shape}. It needs rows of 30, and a vector with one label for each row."
         )
     return pairs
@@ -43,11 +43,11 @@ def hold_a_fair_split(pairs, rows, labels):
     assert len(times) == len(rows), f"The sets hold only {len(times)} of the {len(rows)} rows."
     for name, least, (_, theirs) in zip(SETS, (0.5, 0.1, 0.1), pairs, strict=True):
         assert len(theirs) + 1 >= least * len(rows), (
-            f"The {name} set has {len(theirs)} of the {len(rows)} rows, and needs {least:.0%}."
+            f"The {name} has {len(theirs)} of the {len(rows)} rows, and needs {least:.0%}."
         )
     for name, (_, theirs) in zip(SETS, pairs, strict=True):
         assert abs(theirs.mean() - labels.mean()) < 0.3, (
-            f"{theirs.mean():.0%} of the {name} set is malignant, against {labels.mean():.0%} of "
+            f"{theirs.mean():.0%} of the {name} is malignant, against {labels.mean():.0%} of "
             "the whole table. The rows arrive sorted by diagnosis."
         )
 
