@@ -349,7 +349,7 @@ def a_giveaway(rng):
     match="any dtype",
     title="Special offers",
     prompt="On a menu with 3 kinds and 3 sizes this runs without complaint, and charges the wrong "
-    "prices. On other menus it crashes. Mend it.",
+    "prices. On most other menus it crashes. Mend it.",
     hints=[
         "Which axis of `menu` does a vector line up with: the kinds, or the sizes?",
         "`money_off` must become a column, of shape `(kinds, 1)`.",
