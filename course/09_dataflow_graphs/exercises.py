@@ -304,7 +304,7 @@ third_slab.mistake(
 def name_and_value(answer, length, width):
     tensor = answer(length, width)
     assert tf.is_tensor(tensor), "Return the tensor that the last op gives you."
-    return {"name of the last node": tensor.op.name, "value": tensor}
+    return {"name of the last node": tensor.op.name, "its value": tensor}
 
 
 @build_graph(

@@ -89,7 +89,7 @@ def at_a_ticket_machine(answer, tickets):
     values = answer(machine)
     assert isinstance(values, list), "Return a list."
     assert not any(map(tf.is_tensor, values)), "Your list holds symbolic tensors, not values."
-    return {"times that the tensor ran": len(taken), "values": values}
+    return {"times that the tensor ran": len(taken), "the values": values}
 
 
 @repair(
@@ -621,7 +621,7 @@ def leaves_no_session_open(answer, numbers):
         left_open.close()
     assert isinstance(values, list), "Return a list."
     assert not any(map(tf.is_tensor, values)), "Your list holds symbolic tensors, not values."
-    return {"values": values, "a session is still the default": left_open is not None}
+    return {"the values": values, "a session is still the default": left_open is not None}
 
 
 @exercise(

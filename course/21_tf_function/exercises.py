@@ -177,7 +177,7 @@ def quotes_and_traces(answer, weights, rates):
     assert is_a_list, "Return the list of prices."
     traces = quote.experimental_get_tracing_count()
     assert traces, "`quote` never ran as a graph."
-    return {"prices": np.ravel(prices).tolist(), "traces": traces}
+    return {"the prices": np.ravel(prices).tolist(), "number of traces": traces}
 
 
 @repair(
@@ -245,7 +245,7 @@ def on_three_loads(answer, boxes):
         "volumes of all the boxes": volumes(boxes),
         "volume of the first alone": volumes(boxes[:1]),
         "volumes of two such loads": volumes(tf.tile(boxes, [2, 1])),
-        "traces": volumes.experimental_get_tracing_count(),
+        "number of traces": volumes.experimental_get_tracing_count(),
     }
 
 

@@ -1226,7 +1226,7 @@ def priced(answer, panes, price):
             "The result should have the shape of `panes`, and stay float32: integers have no slope."
         )
         bill = price * whole
-    return {"result": whole, "gradient of price * result": tape.gradient(bill, panes)}
+    return {"the result": whole, "gradient of price * result": tape.gradient(bill, panes)}
 
 
 def panes_and_prices(rng):
@@ -1437,7 +1437,7 @@ def traced_and_called(answer, widths, heights):
         "for all of them": glass(widths, heights),
         "for the first alone": glass(widths[:1], heights[:1]),
         "for each twice": glass(tf.tile(widths, [2]), tf.tile(heights, [2])),
-        "traces": glass.experimental_get_tracing_count(),
+        "number of traces": glass.experimental_get_tracing_count(),
     }
 
 

@@ -74,9 +74,10 @@ class Dimension:
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
         if self.value is None:
-            raise TypeError(
-                "Cannot convert an unknown Dimension to a Tensor: ?\n"
-                "  This size is known only when the graph runs. Ask for it with tf.shape(x)[axis]."
+            raise failure(
+                TypeError,
+                "Cannot convert an unknown Dimension to a Tensor: ?",
+                "This size is known only when the graph runs. Ask for it with tf.shape(x)[axis].",
             )
         return np.array(self.value, dtype or np.int32)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from tutorlib.core.errors import failure
 from tutorlib.core.printing import PrintsAsTensorFlow
 
 __all__ = ["DType", "as_dtype", "bfloat16", "bool", "complex64", "complex128", "double", "float16"]
@@ -183,7 +184,5 @@ def as_dtype(type_value: Any) -> DType:
         return BY_NUMPY[np.dtype(type_value)]
     if isinstance(type_value, str | int | type) and type_value in _SPELLINGS:
         return _SPELLINGS[type_value]
-    raise TypeError(
-        f"Cannot convert the argument `type_value`: {type_value!r} to a TensorFlow DType.\n"
-        "  A dtype is written like tf.float32, tf.int32 or tf.string."
-    )
+    words = f"Cannot convert the argument `type_value`: {type_value!r} to a TensorFlow DType."
+    raise failure(TypeError, words, "A dtype is written like tf.float32, tf.int32 or tf.string.")

@@ -61,10 +61,11 @@ class DatasetMapping(DatasetBase):
         function = Traced(predicate, self.element_spec)
         spec = spec_of(function.result)
         if not (isinstance(spec, TensorSpec) and spec.is_compatible_with(TensorSpec((), "bool"))):
-            raise ValueError(
+            raise failure(
+                ValueError,
                 "Invalid `predicate`. `predicate` must return a `tf.bool` scalar tensor, but its "
-                f"return type is {spec}.\n"
-                "  Return one True or False for each element, as in lambda x: x % 2 == 1."
+                f"return type is {spec}.",
+                "Return one True or False for each element, as in lambda x: x % 2 == 1.",
             )
         return function
 

@@ -189,9 +189,10 @@ def _as_element(value: Any, spec: Any, specs: list[TensorSpec]) -> streams.Eleme
         ) from None
     for array, part in zip(arrays, specs, strict=True):
         if not compatible(part.dims, array.shape):
-            raise TypeError(
+            raise failure(
+                TypeError,
                 f"`generator` yielded an element of shape {array.shape} where an element of shape "
-                f"{part.shape} was expected.\n"
-                "  The signature describes one element. Write None for a size that varies."
+                f"{part.shape} was expected.",
+                "The signature describes one element. Write None for a size that varies.",
             )
     return arrays

@@ -12,7 +12,7 @@ from typing import Any
 
 from tutorlib.core import nest
 from tutorlib.core.arrays import to_array
-from tutorlib.core.errors import failure
+from tutorlib.core.errors import failure, message_of
 from tutorlib.core.shapes import TensorShape, covers
 from tutorlib.core.values import TensorBase
 from tutorlib.engine.tensor import EagerTensor, Tensor
@@ -22,6 +22,7 @@ from tutorlib.engine.tracing.tensor_spec import TensorSpec
 from tutorlib.engine.variable import Variable
 from tutorlib.ops.convert import convert_to_tensor
 
+_MUST_FIT = "The dtype must be the same, and so must each size that is not None."
 Call = tuple[tuple[Any, ...], dict[str, Any]]  # positional and keyword arguments
 _TENSORS = (Tensor, TensorSpec)
 _LITERALS = (int, bool, str, type(None))
@@ -150,7 +151,7 @@ def conform(value: Any, wanted: Any) -> Any:
             hint = None if isinstance(value, Variable) else wanted.dtype
             value = convert_to_tensor(value, hint)
         if value.dtype is not wanted.dtype or not covers(wanted.dims, value.dims):
-            raise TypeError(f"Can not cast {to_spec(value)} to {wanted}")
+            raise failure(TypeError, f"Can not cast {to_spec(value)} to {wanted}", _MUST_FIT)
         return value
     if not nest.is_nested(wanted):
         return value
@@ -160,12 +161,10 @@ def conform(value: Any, wanted: Any) -> Any:
     elif isinstance(value, list | tuple) and len(value) == len(wanted):
         parts = list(map(conform, value, wanted))
         return type(wanted)(*parts) if hasattr(wanted, "_fields") else type(wanted)(parts)
-    raise TypeError(f"Can not cast {value!r} to {wanted!r}")
+    raise failure(TypeError, f"Can not cast {value!r} to {wanted!r}", _MUST_FIT)
 
 
-def binding_failed(reason: Any, args: Any, kwargs: Any) -> TypeError:
-    first, *advice = str(reason).splitlines()
-    if first.startswith("Can not cast"):
-        advice = ["  The dtype must be the same, and so must each size that is not None."]
-    words = f"Binding inputs to tf.function failed due to `{first}`."
-    return TypeError("\n".join([f"{words} Received args: {args} and kwargs: {kwargs}", *advice]))
+def binding_failed(reason: Exception, args: Any, kwargs: Any) -> TypeError:
+    cause = message_of(reason)
+    words = f"Binding inputs to tf.function failed due to `{cause.words}`."
+    return failure(TypeError, f"{words} Received args: {args} and kwargs: {kwargs}", *cause.advice)

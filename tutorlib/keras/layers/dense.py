@@ -3,6 +3,7 @@
 from typing import Any
 
 from tutorlib.core import dtypes
+from tutorlib.core.errors import failure
 from tutorlib.core.values import Tensor
 from tutorlib.keras import activations
 from tutorlib.keras.layers.base import Layer
@@ -43,9 +44,10 @@ class KernelAndBias(Layer):
 
     def __getattr__(self, name: str) -> Any:
         if name in ("kernel", "bias"):
-            raise AttributeError(
-                f"You must build the layer before accessing `{name}`.\n"
-                "  A layer makes its weights when it first sees an input. Call it once."
+            raise failure(
+                AttributeError,
+                f"You must build the layer before accessing `{name}`.",
+                "A layer makes its weights when it first sees an input. Call it once.",
             )
         return super().__getattr__(name)  # type: ignore[misc]
 
