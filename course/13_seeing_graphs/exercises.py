@@ -165,9 +165,9 @@ def reading_the_log(answer, readings):
     points = [(event.step, value) for event in events for value in event.summary.value]
     assert points, "The event file holds no summary: no record has reached it."
     return {
-        "labels": ", ".join(sorted({value.tag for _, value in points})),
-        "steps": [step for step, _ in points],
-        "values": [value.simple_value for _, value in points],
+        "the labels": ", ".join(sorted({value.tag for _, value in points})),
+        "the steps": [step for step, _ in points],
+        "the values": [value.simple_value for _, value in points],
     }
 
 

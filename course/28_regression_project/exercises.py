@@ -277,8 +277,8 @@ def ranges_on_other_splits(answer):
     "2, and you may call your `fuel_model`.",
     hints=[
         "Hold some of the given cars back, train on the rest, and see how far the model misses.",
-        "`np.quantile(misses, 0.9)` is a size that 9 in 10 of the misses stay under. Go that far "
-        "to each side of a prediction.",
+        "If `misses` holds their sizes, `np.quantile(misses, 0.9)` is one that 9 in 10 stay under. "
+        "Go that far to each side of a prediction.",
     ],
     why="Misses on held-back cars are a fair sample of the misses to come. Any model can stand in "
     "the middle: this one is a straight line, which `lstsq` finds with no descent.",
