@@ -130,9 +130,9 @@ def _site(args: argparse.Namespace) -> None:
     from tutorlib.site.build import build_site
     from tutorlib.site.preview import listen
 
-    course = Course(args.course) if args.course else Course.builtin()
+    course = Course(args.course, args.language) if args.course else Course.builtin()
     with listen(args.folder, args.port) if args.serve else nullcontext() as server:
-        build_site(course, args.folder, args.pyodide)
+        build_site(course, args.folder, args.pyodide, args.language)
         print(f"The site is in {args.folder.resolve()}. Any static host with HTTPS can serve it.")
         if server:
             print(f"See it at {server.address} (Ctrl + C stops this).", flush=True)
@@ -215,6 +215,11 @@ def _parser() -> argparse.ArgumentParser:
         type=Path,
         metavar="DIR",
         help="a Pyodide distribution, for matplotlib and h5py",
+    )
+    site.add_argument(
+        "--language",
+        metavar="CODE",
+        help="what a new visitor gets, such as zh (default: their browser's language)",
     )
     site.add_argument("--serve", action="store_true", help="then preview it on this computer")
     site.add_argument("--port", type=int, default=8000, help="for --serve (default: 8000)")

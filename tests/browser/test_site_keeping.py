@@ -88,7 +88,9 @@ def test_a_redeployed_site_brings_new_lessons_and_keeps_answers(built_site, tmp_
         lessons = shutil.copytree(shipped_lessons(), tmp_path / "lessons")
         for name in (FIRST, "01_rank.ipynb", "02_shape.ipynb"):
             add_a_paragraph(lessons / name, "A new paragraph.")
-        monkeypatch.setattr(editions, "shipped_lessons", lambda language="en": lessons)
+        monkeypatch.setattr(
+            editions, "shipped_lessons", lambda it="en": lessons / it.removeprefix("en")
+        )
         build_site(Course.builtin(), site)
 
         page.reload()

@@ -66,7 +66,7 @@ def test_endless_output_is_cut_short_until_the_next_cell(piece, most):
         write(piece)
     limit.reset()
     write("next")
-    assert shown == [piece] * most + [kernel.TOO_MUCH, "next"]
+    assert shown == [piece] * most + [f"\n{kernel.TOO_MUCH}\n", "next"]
 
 
 def test_the_keeper_carries_work_from_one_folder_to_another(tmp_path):

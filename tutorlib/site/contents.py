@@ -16,7 +16,7 @@ _LONG_AGO = "2000-01-01T00:00:00Z"
 def fill(folder: Path, course: Course) -> None:
     """Our lessons as `start` hands them out, or an instructor's release as `build` makes it."""
     if course.is_builtin:
-        copy_missing(folder)
+        copy_missing(folder, course.language)
     else:
         build(course, folder)
 

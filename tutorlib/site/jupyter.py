@@ -14,7 +14,8 @@ _UNUSED = re.compile(
 )
 _EXTENSION = re.compile(r"share/jupyter/labextensions/(.+)")
 
-_LANGUAGES = {"all": {"en": {"displayName": "English", "nativeName": "English"}}, "en": {}}
+_TRANSLATED = re.compile(r"/LC_MESSAGES/(jupyterlab|jupyterlab_widgets|notebook)\.json$")
+
 _DISABLED = [
     "@jupyter-notebook/application-extension:menu-spacer",
     "@jupyter-notebook/application-extension:pages",
@@ -27,6 +28,7 @@ _DISABLED = [
     "@jupyter-notebook/notebook-extension:trusted",
     "@jupyterlab/cell-toolbar-extension",  # a stray tap on it deletes a cell
     "@jupyterlab/help-extension",  # its links lead to other hosts
+    "@jupyterlab/translation-extension:plugin",  # the front page chooses the language
     "@jupyterlite/application-extension:clear-browser-data",
     "@jupyterlite/application-extension:share-file",
     "@jupyterlite/notebook-application-extension:logo",
@@ -58,8 +60,6 @@ def jupyter() -> tuple[Files, dict[str, Any]]:
         if re.fullmatch(r"extensions/@[^/]+/[^/]+/package\.json", name)
     ]
     files["build/schemas/all_federated.json"] = json.dumps(_schemas(files)).encode()
-    for name, data in _LANGUAGES.items():
-        files[f"api/translations/{name}.json"] = json.dumps({"data": data, "message": ""}).encode()
     config = {
         "appVersion": json.loads(app["package.json"])["version"],
         "contentsAllJsonFile": "all.json",
@@ -73,6 +73,18 @@ def jupyter() -> tuple[Files, dict[str, Any]]:
         "themesUrl": "./build/themes",
     }
     return {name: each for name, each in files.items() if not _UNUSED.search(name)}, config
+
+
+def menus(locale: str) -> Files:
+    """Jupyter's own words. They stay English unless the language's pack is pinned."""
+    wheel = packages.wheels().get(packages.name_of(f"jupyterlab_language_pack_{locale}"))
+    data = {
+        found[1]: json.loads(content)
+        for name, content in (packages.unzipped(wheel) if wheel else {}).items()
+        if (found := _TRANSLATED.search(name))
+    }
+    answer = json.dumps({"data": data, "message": ""}, ensure_ascii=False)
+    return {f"api/translations/{locale}.json": answer.encode()}
 
 
 def _app(wheel: Files) -> Files:

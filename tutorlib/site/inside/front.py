@@ -10,6 +10,7 @@ from tutorlib.exercises import overview, progress
 from tutorlib.exercises.keeping.assignment import assignments_in, newest_copy
 from tutorlib.exercises.memory.plan import make_plan
 from tutorlib.exercises.progress import clock
+from tutorlib.language import tr
 from tutorlib.workspace.folder import first_notebook
 
 
@@ -21,12 +22,12 @@ class Front(TypedDict):
 def front_of(folder: Path) -> Front:
     record = progress.read(folder)
     if names := assignments_in(folder):
-        row = Markup('<li><a href="{}">{}</a> <span>{} solved</span></li>')
+        row = Markup('<li><a href="{}">{}</a> <span>{}</span></li>')
         rows = [
             row.format(
                 quote((copy := newest_copy(folder / name)).name),
                 copy.stem.replace("_", " "),
-                len(record.solved(Path(name).stem)),
+                tr("{count} solved", count=len(record.solved(Path(name).stem))),
             )
             for name in names
         ]

@@ -11,9 +11,11 @@ from typing import Any
 from tutorlib.exercises import bundle
 from tutorlib.exercises.course import CourseError
 from tutorlib.exercises.keeping.assignment import assignments_in, newest_copy
-from tutorlib.exercises.keeping.editions import stamp_in
+from tutorlib.exercises.keeping.editions import Editions, shipped, stamp_in
 from tutorlib.exercises.keeping.restore import restore, settle_for_good
 from tutorlib.exercises.keeping.saved import parse
+from tutorlib.exercises.keeping.upgrade import upgrade
+from tutorlib.language import ENGLISH, speaking, spoken
 from tutorlib.site.inside.front import front_of
 from tutorlib.workspace.folder import prepare
 
@@ -23,7 +25,7 @@ def _front(folder: Path, _zip: Path, _name: str) -> Any:
 
 
 def _upgrade(folder: Path, _zip: Path, _name: str) -> Any:
-    _, *notes = prepare(folder)  # the first line only says where the folder is
+    _, *notes = prepare(folder, spoken())  # the first line only says where the folder is
     return {"notes": [note.strip() for note in notes], "moved": _moved(folder)}
 
 
@@ -41,6 +43,8 @@ def _restore(folder: Path, zip_file: Path, name: str) -> Any:
             (folder / blank).unlink()
     done = restore(contents, folder)
     settle_for_good(folder)  # every page was stopped first, so none can save over this
+    if shipped(spoken()):  # the zip's lessons may be in another language
+        upgrade(Editions(folder, language=spoken()))
     written = [path.relative_to(folder).as_posix() for path in done.written]
     return {
         "notes": [*done.failures, *done.notes],
@@ -70,9 +74,10 @@ _JOBS: dict[str, Callable[[Path, Path, str], Any]] = {
 }
 
 
-def run(job: str, folder: str, zip_file: str, zip_name: str = "") -> str:
+def run(job: str, folder: str, zip_file: str, zip_name: str = "", language: str = ENGLISH) -> str:
     """The answer, as JSON."""
     try:
-        return json.dumps(_JOBS[job](Path(folder), Path(zip_file), zip_name))
+        with speaking(language):
+            return json.dumps(_JOBS[job](Path(folder), Path(zip_file), zip_name))
     except CourseError as error:
         return json.dumps({"error": str(error)})

@@ -6,11 +6,12 @@ from typing import Any
 from urllib.parse import quote
 
 from tutorlib.core.platform import print_arrays_as_elsewhere
+from tutorlib.language import phrase, tr
 from tutorlib.site.inside.lacking import Originals, stand_in_for_lacking_packages
 
 # The page has to draw all that a cell prints, and an endless loop would leave it no time to stop.
 MOST_PIECES, MOST_CHARACTERS = 4_000, 1_000_000
-TOO_MUCH = "\nThis cell has shown too much for a browser to keep up. The rest is left out.\n"
+TOO_MUCH = phrase("This cell has shown too much for a browser to keep up. The rest is left out.")
 
 
 class OutputLimit:
@@ -30,19 +31,19 @@ class OutputLimit:
             self._characters += sum(len(each) for each in content if isinstance(each, str))
             self._is_reached = self._pieces > MOST_PIECES or self._characters > MOST_CHARACTERS
             if self._is_reached:
-                self._warn(TOO_MUCH)
+                self._warn(f"\n{tr(TOO_MUCH)}\n")
             else:
                 send(*content, **options)
 
         return limited
 
 
-def originals_from(download: Callable[[str], Any]) -> Originals:
-    """`download` is JavaScript's: it gives a file, by its address from the runtime's folder."""
+def originals_from(download: Callable[[str], Any], lessons: str) -> Originals:
+    """`download` is JavaScript's: it gives a file, by its address. `lessons` is their folder's."""
 
     def read(path: str) -> bytes:
         try:
-            return download(f"../files/{quote(path)}").to_bytes()
+            return download(lessons + quote(path)).to_bytes()
         except Exception as error:  # JavaScript's errors are all of one class
             raise OSError(path) from error
 

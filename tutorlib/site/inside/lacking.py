@@ -7,13 +7,14 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from tutorlib.core.platform import OFTEN_LACKING
+from tutorlib.language import phrase, tr
 from tutorlib.site.inside.skipping import SkippedImports
 
-STORED = (
+STORED = phrase(
     "This site has no {package}, so this is the cell's stored result, not one from your run. "
     "It will not follow changes that you make in other cells."
 )
-STOPPED = (
+STOPPED = phrase(
     "This site has no {package}, so this cell stopped at the line that needs it. That is not your "
     "mistake. You can skip this step, or download your work and run it in JupyterLab."
 )
@@ -77,7 +78,7 @@ def stand_in_for_lacking_packages(shell: Any, originals: Originals) -> None:
             shell.display_pub.clear_output()  # they include whatever it has shown so far
         for output in outputs:
             _show_again(output)
-        present(cards.words((STORED if outputs else STOPPED).format(package=package)))
+        present(cards.words(tr(STORED if outputs else STOPPED, package=package)))
 
     shell.events.register("pre_run_cell", note)
     shell.ast_transformers.append(skipped)

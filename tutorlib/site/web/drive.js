@@ -1,7 +1,7 @@
 // Python reads and writes the learner's folder by asking this page. JupyterLite answers,
 // with two faults that are mended here.
 
-import { root, site } from "./site.js";
+import { languageRoot, site } from "./site.js";
 import { base64Of, fetchServed } from "./store.js";
 
 export async function mendDrive(page, sharedModules) {
@@ -14,7 +14,7 @@ export async function mendDrive(page, sharedModules) {
     const path = request.path.replace(/^\//, "");
     const isServed = request.method === "get" && site.files.includes(path);
     if (!isServed || (await page.store.paths()).includes(path)) return answer.call(processor, request);
-    return { format: "base64", content: base64Of(await fetchServed(root, path)) };
+    return { format: "base64", content: base64Of(await fetchServed(languageRoot, path)) };
   }
 
   // It would never answer a request that fails, and Python would wait for ever.

@@ -1,11 +1,12 @@
 // The front page: Continue, the map, and how safe the work is.
 
 import { keeper } from "./keeper.js";
+import { changeLanguage } from "./language.js";
 import { status } from "./notices.js";
 import { isWhole, keepAll } from "./offline.js";
 import { openPage } from "./page.js";
 import { addressOf, pause, remember, remembered, site } from "./site.js";
-import { words } from "./words.js";
+import { withName, words } from "./words.js";
 import { upgrade } from "./work.js";
 
 const SECONDS_BEFORE_KEEPING = 20; // someone who goes straight to a lesson needs the connection
@@ -23,7 +24,7 @@ function showContinue() {
   const last = remembered("last");
   if (!last) return;
   const name = site.titles[last] ?? last.replace(/\.ipynb$/, "").replaceAll("_", " ");
-  Object.assign(byId("continue"), { href: addressOf(last), hidden: false, textContent: words.continueWith(name) });
+  Object.assign(byId("continue"), { href: addressOf(last), hidden: false, textContent: withName(words.continueWith, name) });
   byId("start").classList.remove("tl-main");
 }
 
@@ -51,6 +52,9 @@ async function showSafety() {
   byId("offline").textContent = words.offlineReady;
 }
 
+for (const button of document.querySelectorAll("#languages button")) {
+  button.onclick = () => changeLanguage(button.value);
+}
 showMap();
 openPage(async (page) => {
   await upgrade(page);

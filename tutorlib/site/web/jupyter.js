@@ -1,6 +1,7 @@
 // A page of Jupyter: a notebook, another file, or the list of files.
 
 import { mendDrive } from "./drive.js";
+import { downloadInOurLanguage, fetchInOurLanguage } from "./language.js";
 import { block, status } from "./notices.js";
 import { keepAll } from "./offline.js";
 import { joinLinesOnOpening } from "./opening.js";
@@ -9,13 +10,14 @@ import { linkCommands, returnToPlace } from "./place.js";
 import { addRunButtons } from "./run-buttons.js";
 import { channel, watchPython } from "./running.js";
 import { saveEveryChange } from "./saving.js";
-import { addressOf, pause, root, site } from "./site.js";
+import { addressOf, languageRoot, pause, root, site } from "./site.js";
 import { databaseOf } from "./store.js";
 import { takeFile, withFolder } from "./tabs.js";
 import { words } from "./words.js";
 import { upgrade } from "./work.js";
 
 const SECONDS_BEFORE_KEEPING = 20;
+const MENUS = "@jupyterlab/translation-extension:plugin";
 const kind = document.body.dataset.notebook;
 const at = (path) => root.pathname + path;
 
@@ -27,6 +29,8 @@ function configuration(page) {
       packages: ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"],
       env: { JPY_SESSION_NAME: `/drive/${page.path}` },
       channel,
+      language: site.language,
+      lessons: `${languageRoot}files/`,
     },
   };
   return {
@@ -38,6 +42,7 @@ function configuration(page) {
     fullStaticUrl: at("build"),
     fullLabextensionsUrl: at("extensions"),
     settingsUrl: at("build/schemas"),
+    settingsOverrides: { ...site.jupyter.settingsOverrides, [MENUS]: { locale: site.locale } },
     contentsStorageName: databaseOf(root),
     litePluginSettings: { "@jupyterlite/pyodide-kernel-extension:kernel": kernel },
     federated_extensions: [...site.jupyter.federated_extensions, OURS],
@@ -48,6 +53,7 @@ function configuration(page) {
 const OURS = { name: "tutorlib", load: "../../tutorlib/extension.js", extension: "./extension" };
 
 function startJupyter(page) {
+  fetchInOurLanguage();
   document.getElementById("jupyter-config-data").textContent = JSON.stringify(configuration(page));
   return new Promise((resolve, onerror) => {
     window.tutorlibJoined = resolve;
@@ -91,6 +97,7 @@ openPage(async (page) => {
   const hash = location.hash;
   const { app, shared } = await startJupyter(page);
   joinLinesOnOpening(app.serviceManager.contents);
+  downloadInOurLanguage(app.serviceManager.contents);
   await mendDrive(page, shared);
   if (kind === "tree") return status("");
   const panel = await openedDocument(app);

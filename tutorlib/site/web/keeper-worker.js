@@ -1,14 +1,25 @@
 // A Python of its own, which runs one of inside/keeper.py's jobs on a copy of the learner's folder,
 // and answers with what the job changed.
 
-import { startPython } from "../runtime/python.js";
+import { download, startPython } from "../runtime/python.js";
 import { bytesOf, fetchServed, record, recordOfBytes } from "./store.js";
 
 const FOLDER = "/lessons";
 const ZIP = "/work.zip";
-const started = startPython();
+const started = startPython({}, (name) => {
+  try {
+    return download(name);
+  } catch (error) {
+    cutOff(error);
+  }
+});
 
-const withBytes = async (path) => [path, await fetchServed(new URL("../", import.meta.url), path)];
+// A job may pass over a file that it cannot read. If the connection is to blame, none of it counts.
+let isCutOff = false;
+function cutOff(error) {
+  isCutOff = true;
+  throw error;
+}
 
 function* walk(FS, folder = "") {
   for (const name of FS.readdir(`${FOLDER}/${folder}`).filter((each) => !/^\.\.?$/.test(each))) {
@@ -32,7 +43,8 @@ function changes(FS, before, saved) {
   return { records, deleted: [...before.keys()].filter((path) => !after.has(path)) };
 }
 
-async function run({ job, served, saved, zip }) {
+async function run({ job, served, saved, zip, language, languageRoot }) {
+  const withBytes = async (path) => [path, await fetchServed(languageRoot, path).catch(cutOff)];
   const files = new Map(await Promise.all(served.map(withBytes)));
   saved.filter((each) => each.type !== "directory").forEach((each) => files.set(each.path, bytesOf(each)));
   const python = await started;
@@ -44,10 +56,11 @@ async function run({ job, served, saved, zip }) {
     FS.writeFile(`${FOLDER}/${path}`, bytes);
   }
   FS.writeFile(ZIP, new Uint8Array((await zip?.arrayBuffer()) ?? 0));
-  const answer = JSON.parse(python.pyimport("tutorlib.site.inside.keeper").run(job, FOLDER, ZIP, zip?.name ?? ""));
+  const answer = JSON.parse(python.pyimport("tutorlib.site.inside.keeper").run(job, FOLDER, ZIP, zip?.name ?? "", language));
   return { ...answer, ...changes(FS, files, saved), zip: new Blob([FS.readFile(ZIP)], { type: "application/zip" }) };
 }
 
 onmessage = async ({ data, ports: [page] }) => {
-  page.postMessage(await run(data).catch((error) => ({ error: String(error).trim().split("\n").pop(), broken: true })));
+  const answer = await run(data).catch((error) => ({ error: String(error).trim().split("\n").pop(), broken: true }));
+  page.postMessage(isCutOff ? { isCutOff, broken: true } : answer);
 };

@@ -1,6 +1,6 @@
 // Ask keeper-worker.js to do a job. The first job starts it, which takes a few seconds.
 
-import { site } from "./site.js";
+import { languageRoot, site } from "./site.js";
 import { words } from "./words.js";
 
 let worker;
@@ -9,12 +9,13 @@ let worker;
 export async function keeper(job, saved, { served = site.work, zip } = {}) {
   worker ??= new Worker(new URL("keeper-worker.js", import.meta.url), { type: "module" });
   const { port1, port2 } = new MessageChannel();
-  worker.postMessage({ job, saved, served, zip }, [port2]);
+  worker.postMessage({ job, saved, served, zip, language: site.language, languageRoot: languageRoot.href }, [port2]);
   const answer = await new Promise((resolve) => {
     port1.onmessage = ({ data }) => resolve(data);
     worker.onerror = () => resolve({ error: words.checkConnection, broken: true });
   });
   if (answer.broken) dismissKeeper();
+  if (answer.isCutOff) throw new Error(words.checkConnection);
   if (answer.error) throw new Error(answer.error);
   return answer;
 }

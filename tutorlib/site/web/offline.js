@@ -6,6 +6,7 @@ import { words } from "./words.js";
 
 const SECONDS_TO_ASK = 3; // on a poor connection, go on with the version that is here
 const SECONDS_TO_UPDATE = 30;
+const SECONDS_TO_REACH = 10;
 
 const once = (target, event) => new Promise((resolve) => target.addEventListener(event, resolve, { once: true }));
 
@@ -46,12 +47,21 @@ export async function startServiceWorker(outdated) {
   workers.addEventListener("controllerchange", outdated);
 }
 
-export const isWhole = () => order(navigator.serviceWorker.controller, "isWhole");
+export async function isWhole(language = site.language) {
+  const { controller } = navigator.serviceWorker;
+  return Boolean(controller) && order(controller, `isWhole ${language}`);
+}
 
-// Fetch all that is not here yet, for as long as it takes.
+// The service worker keeps no copy of itself, so only the host can answer this.
+export function isReachable() {
+  const options = { method: "HEAD", cache: "no-store", signal: AbortSignal.timeout(SECONDS_TO_REACH * 1000) };
+  return fetch(`${root}service-worker.js`, options).then(({ ok }) => ok, () => false);
+}
+
+// Fetch all that this language needs and is not here yet, for as long as it takes.
 export async function keepAll() {
   // A browser stops a service worker that works for minutes, and then no answer comes.
-  while (!(await Promise.race([order(navigator.serviceWorker.controller, "keepAll"), pause(300)]))) {
+  while (!(await Promise.race([order(navigator.serviceWorker.controller, `keepAll ${site.language}`), pause(300)]))) {
     await Promise.race([once(window, "online"), pause(60)]);
   }
   document.documentElement.dataset.offline = "ready";

@@ -1,5 +1,6 @@
 // What every page does first.
 
+import { keepLanguage } from "./language.js";
 import { block, reload } from "./notices.js";
 import { startServiceWorker } from "./offline.js";
 import { root } from "./site.js";
@@ -45,6 +46,7 @@ export async function openPage(then) {
   try {
     page.store = await openStore(root);
     offerWork(page);
+    keepLanguage(() => page.stop(words.languageChanged, words.changedElsewhere));
     await startServiceWorker(() => page.stop(words.upgraded, words.outdated));
     await then(page);
   } catch (error) {

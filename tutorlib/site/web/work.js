@@ -1,13 +1,14 @@
 // The learner's work as a whole: bring it into new lessons, download it, and restore it.
 
 import { dismissKeeper, keeper } from "./keeper.js";
+import { isInChosenLanguage } from "./language.js";
 import { during, element, reload, tell } from "./notices.js";
 import { addressOf, remember, remembered, site } from "./site.js";
 import { makeAllGiveWay, withFolder } from "./tabs.js";
-import { words } from "./words.js";
+import { withName, words } from "./words.js";
 
 const isNotebook = (path) => path.endsWith(".ipynb");
-const onMoves = ({ moved }) => Object.values(moved).map(words.movedTo);
+const onMoves = ({ moved }) => Object.values(moved).map((name) => withName(words.movedTo, name));
 
 // Call these inside `withFolder`.
 async function changeFolder(page, job, options) {
@@ -19,20 +20,24 @@ async function changeFolder(page, job, options) {
 }
 
 async function upgradeIfDue(page) {
+  if (!isInChosenLanguage()) return new Promise(reload); // another tab has just changed it
   if (remembered("edition") === site.edition) return null;
+  const isNewLanguage = (remembered("edition's language") ?? site.languages[0].code) !== site.language;
   const hasWork = (await page.store.paths()).some(isNotebook);
   const done = hasWork ? await during(words.upgrading, () => changeFolder(page, "upgrade")) : null;
   remember("edition", site.edition);
+  remember("edition's language", site.language);
   dismissKeeper();
-  return done;
+  return done && { ...done, title: isNewLanguage ? words.languageChanged : words.upgraded };
 }
 
-// After a redeploy, do for the saved lessons what `tutorlib start` does. Gives those that moved.
+// After a redeploy or a change of language, do for the saved lessons what `tutorlib start` does.
+// Gives those that moved.
 export async function upgrade(page) {
   const carryOn = (error) => tell(words.notUpgraded, [words.notUpgradedAdvice, error.message], words.carryOn);
   const done = await withFolder(() => upgradeIfDue(page)).catch(carryOn);
   const notes = done ? [...done.notes, ...onMoves(done)] : [];
-  if (notes.length) await tell(words.upgraded, [...notes, words.oldCopies], words.carryOn);
+  if (notes.length) await tell(done.title, [...notes, words.oldCopies], words.carryOn);
   return done?.moved ?? {};
 }
 
@@ -42,7 +47,7 @@ export async function download(page) {
       keeper("bundle", [...(await page.store.all()), ...page.onScreen()]),
     );
     element("a", { href: URL.createObjectURL(zip), download: name }).click();
-    tell(words.packed, [...notes, words.packedAs(name)]);
+    tell(words.packed, [...notes, withName(words.packedAs, name)]);
   } catch (error) {
     tell(words.notPacked, [error.message]);
   }
@@ -57,7 +62,7 @@ async function restore(page, zip) {
       page.stop();
       return withFolder(() => changeFolder(page, "restore", options));
     });
-    const lines = [done.written.join(", ") || words.nothingNew, ...done.notes, ...onMoves(done)];
+    const lines = [done.written.join(words.between) || words.nothingNew, ...done.notes, ...onMoves(done)];
     await tell(done.isWhole ? words.restored : words.partlyRestored, lines, words.carryOn);
     if (done.moved[page.path]) return location.replace(addressOf(done.moved[page.path]));
   } catch (error) {

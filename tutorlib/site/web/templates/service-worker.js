@@ -1,4 +1,5 @@
-// The site's service worker. FILES, which the build puts above, gives each file's digest.
+// The site's service worker. The build puts two things above: FILES gives each file's digest, and
+// LANGUAGE_OF has those files that only one language needs.
 // It keeps the site for use offline, and passes on what Python asks of the learner's folder.
 
 const ROOT = new URL("./", location.href);
@@ -24,18 +25,30 @@ async function kept(name) {
   return copy;
 }
 
-async function missing() {
-  const have = new Set((await (await cache()).keys()).map((request) => request.url));
-  return Object.keys(FILES).filter((name) => !have.has(addressOf(name)));
+const addressesKept = async () => (await (await cache()).keys()).map((request) => request.url);
+
+async function missing(languages) {
+  const have = new Set(await addressesKept());
+  const isNeeded = (name) => !Object.hasOwn(LANGUAGE_OF, name) || languages.includes(LANGUAGE_OF[name]);
+  return Object.keys(FILES).filter((name) => isNeeded(name) && !have.has(addressOf(name)));
 }
 
-async function keepAll() {
-  const waiting = await missing();
+const isWhole = async (languages) => (await missing(languages)).length === 0;
+
+// Those of which some file is kept, in any version.
+async function languagesInUse() {
+  const anyVersion = (address) => address.split("?")[0];
+  const have = new Set((await addressesKept()).map(anyVersion));
+  return Object.keys(LANGUAGE_OF).filter((name) => have.has(anyVersion(addressOf(name)))).map((name) => LANGUAGE_OF[name]);
+}
+
+async function keepAll(languages) {
+  const waiting = await missing(languages);
   const takeTurns = async () => {
     while (waiting.length) await kept(waiting.pop());
   };
   await Promise.allSettled([takeTurns(), takeTurns(), takeTurns()]);
-  return (await missing()).length === 0;
+  return isWhole(languages);
 }
 
 async function dropOldVersions() {
@@ -48,7 +61,7 @@ async function dropOldVersions() {
 
 // A new version replaces the old only when it is whole, so the site never stops working offline.
 async function install() {
-  if (registration.active && !(await keepAll())) throw new Error("The new version is not whole.");
+  if (registration.active && !(await keepAll(await languagesInUse()))) throw new Error("The new version is not whole.");
 }
 
 // Python's files and input() come as blocking requests. JupyterLite, in the page, answers them.
@@ -83,13 +96,16 @@ function respond(request) {
 const ORDERS = {
   takeOver: () => skipWaiting(),
   claim: () => clients.claim(),
-  isWhole: async () => (await missing()).length === 0,
+  isWhole,
   keepAll,
 };
 
 oninstall = (event) => event.waitUntil(install());
 onactivate = (event) => event.waitUntil(dropOldVersions().then(() => clients.claim()));
-onmessage = (event) => event.waitUntil(ORDERS[event.data]().then((done) => event.ports[0].postMessage(done)));
+onmessage = (event) => {
+  const [order, ...languages] = event.data.split(" ");
+  event.waitUntil(ORDERS[order](languages).then((done) => event.ports[0].postMessage(done)));
+};
 onfetch = (event) => {
   const response = respond(event.request);
   if (response) event.respondWith(response);
