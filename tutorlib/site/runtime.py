@@ -117,6 +117,7 @@ def _lean(catalogue: bytes, with_exercises: bool) -> bytes:
     ]
     for entry in file:
         entry.occurrences, entry.comment, entry.tcomment = [], "", ""
+    file.header = "\0"  # or polib asks the page whether the whole text is the name of a file
     return str(file).encode()
 
 

@@ -76,6 +76,6 @@ def _advice(name: str) -> str:
 
 def install(read: Callable[[str], Any]) -> None:
     """`read` is JavaScript's: it gives a file of the runtime's folder as a Uint8Array."""
-    folder = Path(sysconfig.get_path("purelib"))
+    folder = Path(sysconfig.get_path("purelib")).resolve()  # Pyodide begins it with //
     sys.meta_path.append(finder := PackFinder(lambda name: read(name).to_bytes(), folder))
     Path.open = finder.filling_first(Path.open)  # type: ignore[method-assign]

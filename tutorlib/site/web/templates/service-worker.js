@@ -90,7 +90,7 @@ function respond(request) {
   if (Object.hasOwn(FILES, name)) return kept(name);
   if (Object.hasOwn(FILES, `${name}/index.html`)) return Response.redirect(request.url.replace(pathname, `${pathname}/`));
   // JupyterLite asks whether the site has each folder that the learner makes.
-  return name.startsWith("api/contents/") ? Response.json({ content: [] }) : null;
+  return /(^|\/)api\/contents\//.test(name) ? Response.json({ content: [] }) : null;
 }
 
 const ORDERS = {
