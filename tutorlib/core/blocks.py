@@ -25,9 +25,8 @@ def size(x: Any) -> int:
 
 
 def is_worth_sharing(steps: Sequence[Step]) -> bool:
-    """A kernel that is more than one NumPy function goes over its values at least twice."""
-    passes = [step for step in steps if not isinstance(step.op.kernel, np.ufunc)] + [*steps]
-    return sum(size(x) for step in passes for x in (*step.inputs, *step.outputs)) >= _WORTH_SHARING
+    work = (step.op.passes * size(x) for step in steps for x in (*step.inputs, *step.outputs))
+    return sum(work) >= _WORTH_SHARING
 
 
 def tensors_to_cut(step: Step) -> set[Spec] | None:

@@ -44,6 +44,7 @@ class Op:
     fresh: bool = False  # the result is new memory, and the kernel holds on to no input
     writes_out: bool = False  # the kernel can put its result in `out=`, which may be an input
     by_rows: bool = False  # the first two hold, and rows meet only if its axis is the first
+    passes: int = 1  # its time for each value, if an addition takes 1: is it worth sharing?
     moves_values: bool = False  # it only rearranges, so it works on a partly known shape too
     skips_unused: bool = False  # for an output that nobody used, its rules take None, not zeros
     idle_if_alike: bool = False  # a result of the first input's shape and dtype is that input

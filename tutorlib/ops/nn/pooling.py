@@ -83,14 +83,14 @@ MaxPool = _pooling("MaxPool", _max_pool, takes="input", dtypes=REALS).gradient(
 
 MaxPoolGrad: Op = Op(
     "MaxPoolGrad", _to_winners, infer=lambda upstream, x, pooled, **attrs: Spec(x.dims, x.dtype),
-    takes="grad orig_input orig_output", by_rows=True,
+    takes="grad orig_input orig_output", by_rows=True, passes=3,
 ).gradient(
     lambda upstream, out, inner, x, pooled, **attrs: MaxPoolGradGrad(upstream, x, pooled, **attrs)
 )  # fmt: skip
 
 MaxPoolGradGrad: Op = Op(
     "MaxPoolGradGrad", _from_winners, infer=lambda grad, x, y, **attrs: Spec(y.dims, y.dtype),
-    takes="grad orig_input orig_output", by_rows=True,
+    takes="grad orig_input orig_output", by_rows=True, passes=3,
 ).gradient(
     lambda upstream, out, inner, x, pooled, **attrs: MaxPoolGrad(upstream, x, pooled, **attrs)
 )  # fmt: skip

@@ -62,7 +62,7 @@ def _log_softmax(x: Array, *, axis: int, out: Array | None = None) -> Array:
 
 
 _along_axis = partial(
-    Op, infer=_infer_softmax, takes="logits", dtypes=FLOATS, by_rows=True, writes_out=True
+    Op, infer=_infer_softmax, takes="logits", dtypes=FLOATS, by_rows=True, writes_out=True, passes=2
 )
 
 

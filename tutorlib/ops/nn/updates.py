@@ -34,7 +34,7 @@ class Update:
         self._rule, self._slots, self._squares = rule, len(slots.split()), squares
         takes = " ".join([*(f"{slot}:variable" for slot in slots.split()), settings, "grad"])
         options: dict[str, Any] = {"dtypes": dtypes.FLOATS, "fresh": True}
-        self._next = Op(type, self._next_value, by_rows=True, writes_out=True)
+        self._next = Op(type, self._step, by_rows=True, writes_out=True, passes=1 + self._slots)
         # Plain descent reads the gradient only once, so its step can take the gradient's place.
         self.dense = changing(
             f"ResourceApply{type}", self._dense, takes, writes_out=not slots, **options
@@ -88,14 +88,14 @@ class Update:
         cells = [cell, *others[: self._slots]]
         old, *slots = (one.peek()[rows] for one in cells)
         inputs = *slots, *others[self._slots :], gradient
-        new = self._next_value(old, *inputs, out=np.empty_like(old), squared=squared)
+        new = self._step(old, *inputs, out=np.empty_like(old), squared=squared)
         if every_row:  # the rows that are not listed have a gradient of zero
             self._dense(cell, *others, np.broadcast_to(np.zeros((), values.dtype), shape))
         for one, part in zip(cells, [new, *slots], strict=True):
             one.writable()[rows] = part
 
-    def _next_value(self, old: Array, *inputs: Array, out: Array, squared: Any = None) -> Array:
-        """Update the slots, and work out the step in `out`, where the new value then goes."""
+    def _step(self, old: Array, *inputs: Array, out: Array, squared: Any = None) -> Array:
+        """The variable's next value, in `out`, where the step is worked out first."""
         if squared is not None:
             out[...] = squared
         elif self._squares:

@@ -57,7 +57,7 @@ def reduction(type: str, kernel: Rule, **options: Any) -> Op:
         return kernel(x, axis, keepdims=keepdims)
 
     takes = "input reduction_indices:axes"
-    return Op(type, checked, infer=infer_reduction, takes=takes, by_rows=True, **options)
+    return Op(type, checked, infer=infer_reduction, takes=takes, by_rows=True, passes=2, **options)
 
 
 def apply_reduction(op: Op, x: TensorLike, axis: Ints, keepdims: Any, name: str | None) -> Tensor:
