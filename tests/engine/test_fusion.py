@@ -24,9 +24,9 @@ def everything_is_large(monkeypatch):
     monkeypatch.setattr(compiler, "_WORTH_REUSING", 2)
     for module in (compiler, memory):
         monkeypatch.setattr(module, "WORTH_KEEPING", 32)
-    blocks._alone_in_blocks.cache_clear()
+    blocks._kernel_for.cache_clear()
     yield
-    blocks._alone_in_blocks.cache_clear()
+    blocks._kernel_for.cache_clear()
 
 
 def along(reduce, axis, keepdims):

@@ -172,7 +172,7 @@ THRESHOLDS = [
 
 def forget_choices():
     sums._total_dtype.cache_clear()
-    blocks._alone_in_blocks.cache_clear()
+    blocks._kernel_for.cache_clear()
 
 
 # These add in another order, so they are held to the last digits of their largest value.

@@ -76,23 +76,19 @@ def in_blocks(work: Rule, inputs: Sequence[Any], outputs: Sequence[Spec], cut: s
     return kernel
 
 
-def kernel_for(op: Op, arrays: Sequence[Any], attrs: dict[str, Any]) -> Rule:
-    """The kernel of an op that promises `by_rows`. For large inputs, it runs in blocks."""
-    first, second = arrays[0], arrays[1] if len(arrays) > 1 else None
-    if first.size <= cores.BLOCK and getattr(second, "size", 0) <= cores.BLOCK:
-        return op.kernel
+def run_large(op: Op, *arrays: Any, out: Array | None = None, **attrs: Any) -> Array:
+    """Run the kernel of one op that promises `by_rows`, in blocks if that will be quicker."""
     forms = [(x.shape, x.dtype) if hasattr(x, "dtype") else (x, None) for x in arrays]
-    return _alone_in_blocks(op, *forms, **attrs)
+    return _kernel_for(op, *forms, **attrs)(*arrays, out=out)[0]
 
 
 @lru_cache(maxsize=256)
-def _alone_in_blocks(op: Op, *forms: tuple[Any, Any], **attrs: Any) -> Rule:
+def _kernel_for(op: Op, *forms: tuple[Any, Any], **attrs: Any) -> Rule:
     def work(*given: Any) -> list[Array]:
         return [op.kernel(*given[:-1], **attrs, **({"out": given[-1]} if op.writes_out else {}))]
 
     inputs = [x if dtype is None else Spec(x, dtypes.BY_NUMPY[dtype]) for x, dtype in forms]
     step = Step(op, inputs, attrs, [op.infer(*inputs, **attrs)])
     if not is_worth_sharing([step]) or (cut := tensors_to_cut(step)) is None:
-        return op.kernel
-    kernel = in_blocks(work, inputs, step.outputs, cut)
-    return lambda *arrays, out=None, **attrs: kernel(*arrays, out=out)[0]
+        return lambda *arrays, out: work(*arrays, out)
+    return in_blocks(work, inputs, step.outputs, cut)

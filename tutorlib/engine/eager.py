@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
+from tutorlib.core import blocks, cores
 from tutorlib.core.arrays import QUIET, as_array
-from tutorlib.core.blocks import kernel_for
 from tutorlib.core.context import current, temporarily
 from tutorlib.core.dtypes import DType
 from tutorlib.core.errors import Mistake
@@ -118,7 +119,8 @@ def run_kernel(op: Op, arrays: Sequence[Any], attrs: dict[str, Any]) -> tuple[Ea
     try:
         if not op.checks_shapes or (op.may_outgrow and may_not_fit(arrays)):
             check_arrays(op, arrays, attrs)
-        kernel = kernel_for(op, arrays, attrs) if op.by_rows else op.kernel
+        size = op.by_rows and arrays[0].size + (arrays[-1].size if op.broadcasts else 0)
+        kernel = partial(blocks.run_large, op) if size > cores.BLOCK else op.kernel
         result = QUIET.copy().run(kernel, *arrays, **attrs)
     except Exception as error:
         mistake = diagnose(error, op, arrays, attrs)

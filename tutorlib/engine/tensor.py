@@ -1,7 +1,6 @@
 """Tensors. An eager tensor holds its values; a symbolic one stands for values to come."""
 
 from collections.abc import Iterator
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from tutorlib.core.arrays import read_only
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import BY_NUMPY
 from tutorlib.core.errors import failure
-from tutorlib.core.shapes import as_dims, merged
+from tutorlib.core.shapes import Dims, as_dims, merged
 from tutorlib.core.values import Array, Spec
 from tutorlib.engine.operators import Operand
 from tutorlib.engine.wording import refusals
@@ -51,12 +50,15 @@ class EagerTensor(Tensor, home="tensorflow.python.framework.ops"):
 
     __slots__ = ("__dict__", "__weakref__", "_array", "_origin", "dtype")
     device = backing_device = CPU
-    dims = property(attrgetter("_array.shape"))
 
     def __init__(self, array: Array) -> None:
         self._array = array
         self.dtype = BY_NUMPY[array.dtype]
         self._origin: Any = None  # for why_none: see gradients/clues.py
+
+    @property
+    def dims(self) -> Dims:
+        return self._array.shape
 
     @property
     def known(self) -> Array:

@@ -11,8 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from tutorlib.core import dtypes
-from tutorlib.core.blocks import kernel_for
+from tutorlib.core import blocks, cores, dtypes
 from tutorlib.core.errors import Mistake
 from tutorlib.core.memory import new_array
 from tutorlib.core.op import Op, Rule
@@ -71,7 +70,8 @@ class Update:
             raise _other_shape(cell, gradient.shape)
         arrays = old, *map(Cell.writable, inputs[: self._slots]), *inputs[self._slots :]
         new = new_array(old.shape, old.dtype) if out is None else out
-        cell.replace(kernel_for(self._next, arrays, {})(*arrays, out=new))
+        run = partial(blocks.run_large, self._next) if old.size > cores.BLOCK else self._step
+        cell.replace(run(*arrays, out=new))
 
     def _sparse(self, cell: Cell, *inputs: Any, every_row: bool, square_first: bool) -> None:
         *others, values, indices = inputs
