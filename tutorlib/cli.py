@@ -95,11 +95,12 @@ def _restore(args: argparse.Namespace) -> int:
 
 def _build(args: argparse.Namespace) -> None:
     from tutorlib.classroom.build import build_each
+    from tutorlib.classroom.releases import release_folder
     from tutorlib.exercises.course import Course, shipped_lessons
 
     if args.course:
         course = Course(args.course, args.language)
-        default = args.course / ("solved" if args.solved else "release")
+        default = release_folder(course, args.out, args.solved)
     else:
         course = Course.builtin(args.language)
         default = Path("solved") if args.solved else shipped_lessons(course.language)

@@ -514,7 +514,7 @@ def _(session, initialise, descend, cost, feed, steps):
 def activations_in(layers, rows, result):
     """The activations with which these kernels and biases turn `rows` into `result`."""
     known = {
-        "plain": lambda x: x,
+        "(no activation)": lambda x: x,
         "relu": lambda x: np.maximum(x, 0),
         "softmax": lambda x: np.exp(x) / np.exp(x).sum(axis=1, keepdims=True),
         "sigmoid": lambda x: 1 / (1 + np.exp(-x)),

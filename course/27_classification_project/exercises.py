@@ -190,7 +190,8 @@ def on_other_splits(answer):
     "probability of label 1 for each. A logit, a class, or a score for each of the two classes "
     "will do too.\n\n"
     "The check makes two splits of its own, and in one of them it swaps the labels 0 and 1. In "
-    "both, your accuracy on the held-out rows must be **25 percentage points above the baseline**. "
+    "both, your accuracy on the held-out rows must be "
+    "**at least 25 percentage points above the baseline**. "
     "You may use the notebook's functions and settings, but none of its tables or models.",
     hints=[
         "The scaling must travel with the model. Either use a `Normalization` layer, or return a "

@@ -155,6 +155,14 @@ def test_markdown_is_translated_by_paragraph_and_by_cell():
     )
 
 
+def test_a_link_to_a_chinese_heading_gets_an_anchor_that_jupyter_follows(course):
+    text = LESSON + "\n见[小结](#本课-小结)和[Totals](#Totals)。\n\n## 本课 小结\n"
+    (course / "01_totals" / "lesson.md").write_text(text, encoding="utf-8")
+    *_, links, heading = (cell.source for cell in assemble(Course(course).lesson("01")).cells)
+    assert links == "见[小结](#part-0)和[Totals](#Totals)。"
+    assert heading == '## 本课 小结 <span id="part-0"></span>'
+
+
 def test_wide_text_wraps_by_width_and_not_before_a_stop():
     text = "沿着 `axis = 0` 求和（每一列一个数），这根轴就消失了。"
     for width in range(12, 40):

@@ -18,8 +18,8 @@ from tutorlib.classroom.build import build
 from tutorlib.exercises.course import Course, shipped_lessons
 from tutorlib.exercises.trials import PRACTICE_SEED, draw_givens
 from tutorlib.language import speaking
+from tutorlib.language.anchors import KEPT_ANCHOR
 from tutorlib.language.catalogue import languages
-from tutorlib.language.markdown import KEPT_ANCHOR
 from tutorlib.language.wrapping import CELL_COLUMNS, columns
 
 ENGLISH = Course.builtin("en")

@@ -1,5 +1,6 @@
 """Lay a lesson's source out as a notebook's cells."""
 
+import hashlib
 import json
 import re
 from collections.abc import Iterator
@@ -16,8 +17,8 @@ from tutorlib.exercises.declare import Exercise
 from tutorlib.exercises.drills.topics import TOPICS
 from tutorlib.exercises.script import ExerciseSlot, Guess, Needs, Note, Stop
 from tutorlib.language import ENGLISH, phrase, speaking, spoken, tr, trn
+from tutorlib.language.anchors import anchor, with_links_mended
 from tutorlib.language.emphasis import with_emphasis_mended
-from tutorlib.language.markdown import anchor
 
 ENGINE_TAG = "engine"  # the cell looks inside our engine, so it cannot run on real TensorFlow
 VARIES_TAG = "varies"  # the cell prints something different on every run
@@ -60,9 +61,10 @@ def _section_id(cell: NotebookNode) -> str:
 
 
 def _notebook(cells: list[NotebookNode]) -> NotebookNode:
+    prose = [cell for cell in cells if cell.cell_type == "markdown"]
+    for cell, text in zip(prose, with_links_mended([cell.source for cell in prose]), strict=True):
+        cell.source = with_emphasis_mended(text)
     for number, cell in enumerate(cells):
-        if cell.cell_type == "markdown":
-            cell.source = with_emphasis_mended(cell.source)
         if not cell.get("id", "").startswith(("task-", "answer-", "check-")):
             name = _section_id(cell)
             is_free = name and all(other.id != name for other in cells[:number])
@@ -71,6 +73,14 @@ def _notebook(cells: list[NotebookNode]) -> NotebookNode:
     if spoken() != ENGLISH:
         metadata.tutorlib.language = spoken()
     return new_notebook(cells=cells, metadata=metadata)
+
+
+def _exercise_id(role: str, name: str) -> str:
+    """Jupyter allows 64 ASCII characters, which ten Chinese ones fill."""
+    spelt = re.sub(r"[^A-Za-z0-9]", "_", ascii(name)[1:-1])
+    if len(spelt) > 57:
+        spelt = f"{spelt[:48]}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+    return f"{role}-{spelt}"
 
 
 def _exercise_cells(
@@ -86,7 +96,7 @@ def _exercise_cells(
         "check": new_code_cell(f'check("{exercise.name}")'),
     }
     for role, cell in cells.items():
-        cell.id = f"{role}-{re.sub(r'[^A-Za-z0-9]', '_', ascii(exercise.name)[1:-1])}"[:64]
+        cell.id = _exercise_id(role, exercise.name)
         if exercise.engine_only:
             cell.metadata.tags = [ENGINE_TAG]
     return list(cells.values())

@@ -7,7 +7,7 @@ from tutorlib.exercises.cards import GREY, inline
 from tutorlib.exercises.course import SECTION, Course, Lesson
 from tutorlib.exercises.script import Note, Piece
 from tutorlib.language import listed, phrase, sentences, tr
-from tutorlib.language.markdown import KEPT_ANCHOR, anchor
+from tutorlib.language.anchors import KEPT_ANCHOR, anchor
 
 _NOTE_TITLES = {"symbols": phrase("∑ In symbols"), "python": "Python", "note": phrase("✎ Note")}
 _PAGE_TITLES = phrase("Articles"), phrase("Cheat sheet"), phrase("Glossary")  # our own course's

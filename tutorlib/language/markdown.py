@@ -3,8 +3,8 @@
 import ast
 import re
 from functools import partial
-from html import escape, unescape
 
+from tutorlib.language.anchors import anchor, anchored
 from tutorlib.language.messages import Say, said
 from tutorlib.language.python import with_comments_translated
 from tutorlib.language.wrapping import unwrapped
@@ -15,7 +15,6 @@ _BLOCK = re.compile(
       | ^(?P<paragraph>[ ]*\S[^\n]* (?:\n(?!```|\|)[ ]*\S[^\n]*)*)""",
     re.MULTILINE | re.DOTALL | re.VERBOSE,
 )
-KEPT_ANCHOR = re.compile(r' <span id="([^"]*)"></span>')
 _STARTS_A_LINE = re.compile(r"\n(?= *(?:[-*] |\d+\. |>|#))")
 _TABLE_CELL = re.compile(r"(?<=\| )(?:`[^`]*`|\\\||[^|\n])+?(?= +\|)")
 
@@ -40,17 +39,7 @@ def _block(say: Say, note: str, block: re.Match[str]) -> str:
     translation = said(say, message, note)
     if translation == message:
         return block[0]
-    # Links keep the English anchors, since JupyterLab cannot follow one that has other letters.
-    return translation + f' <span id="{escape(anchor(message))}"></span>' * message.startswith(
-        "## "
-    )
-
-
-def anchor(heading: str) -> str:
-    """What follows the # in a link to this heading, whether or not it has been translated."""
-    if kept := KEPT_ANCHOR.search(heading):
-        return unescape(kept[1])
-    return re.sub(r"^#+ |[`*]", "", heading).strip().replace(" ", "-")
+    return anchored(translation, anchor(message)) if message.startswith("## ") else translation
 
 
 def _is_python(code: str) -> bool:
