@@ -28,7 +28,9 @@ jobs:
         env:
           # To publish your own assignments, set this repository variable to their folder.
           COURSE: ${{ vars.TUTORLIB_COURSE }}
-        run: tutorlib site "$RUNNER_TEMP/site" ${COURSE:+--course "$COURSE"}
+          # To give every new visitor one language, set this one to its code, such as zh.
+          CODE: ${{ vars.TUTORLIB_LANGUAGE }}
+        run: tutorlib site "$RUNNER_TEMP/site" ${COURSE:+--course "$COURSE"} ${CODE:+--language "$CODE"}
       - uses: actions/upload-pages-artifact@v4
         with:
           path: ${{ runner.temp }}/site

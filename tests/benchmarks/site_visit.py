@@ -1,7 +1,7 @@
 """The site beside a bare JupyterLite: python -m tests.benchmarks.site_visit
 
-Each visit has a new browser profile, and the two take turns. The site is timed from its front page
-to the verdict of the first check, and JupyterLite from its page to the end of `import numpy`.
+Each visit has a new browser profile, and they take turns. The site is timed, in each language, from
+its front page to the verdict of the first check, and JupyterLite to the end of `import numpy`.
 Bytes are what a host that gzips would send meanwhile.
 """
 
@@ -21,10 +21,11 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
 from tests.browser.lab import PANEL
-from tests.browser.visiting import SOLUTIONS, browser, hosted
+from tests.browser.visiting import DESKTOP, SOLUTIONS, browser, hosted
 from tutorlib.exercises.course import Course
 from tutorlib.site import packages, preview
 from tutorlib.site.build import build_site
+from tutorlib.site.languages import languages_of
 
 ROUNDS = 3
 # What IPython brings with it in Pyodide's own distribution. The kernel also loads jedi.
@@ -95,7 +96,7 @@ def to_the_first_check(page, address):
     page.click("#start")
     name = "doubled_prices"
     cells = ["open_lesson(", None], [f"{name} =", SOLUTIONS[name]], [f'check("{name}")', None]
-    assert "Correct" in run_cells(page, *cells)
+    assert "✓" in run_cells(page, *cells)
 
 
 def to_numpy(page, address):
@@ -103,7 +104,7 @@ def to_numpy(page, address):
     assert "2.0" in run_cells(page, ["numpy", None])
 
 
-def visit(site, journey):
+def visit(site, journey, locale):
     """Seconds, and megabytes."""
     sent = []
 
@@ -115,7 +116,7 @@ def visit(site, journey):
     with (
         tempfile.TemporaryDirectory() as profile,
         hosted(site, handler=Counting) as address,
-        browser(profile) as chromium,
+        browser(profile, DESKTOP | {"locale": locale}) as chromium,
     ):
         began = time.perf_counter()
         journey(chromium.pages[0], address)
@@ -128,18 +129,18 @@ def main(rounds):
         scratch = Path(name)
         build_site(Course.builtin(), scratch / "course")
         build_bare(scratch, scratch / "bare")
-        journeys = {"course": to_the_first_check, "bare": to_numpy}
-        visits = [
-            {name: visit(scratch / name, journey) for name, journey in journeys.items()}
-            for _ in range(rounds)
-        ]
+        tags = [language.tag for language in languages_of(Course.builtin())]
+        journeys = {tag: (scratch / "course", to_the_first_check, tag) for tag in tags}
+        journeys["bare"] = scratch / "bare", to_numpy, "en"
+        visits = [{name: visit(*each) for name, each in journeys.items()} for _ in range(rounds)]
     waits = {}
     for name in journeys:
         seconds, megabytes = zip(*(each[name] for each in visits), strict=True)
         waits[name] = statistics.median(seconds)
         spread = ", ".join(f"{each:.1f}" for each in seconds)
-        print(f"{name:<7}{max(megabytes):5.1f} MB {waits[name]:5.1f} s ({spread})")
-    print(f"The course takes {waits['course'] / waits['bare']:.2f} times as long.")
+        print(f"{name:<7}{max(megabytes):6.2f} MB {waits[name]:5.1f} s ({spread})")
+    for tag in tags:
+        print(f"In {tag}, the course takes {waits[tag] / waits['bare']:.2f} times as long.")
 
 
 if __name__ == "__main__":

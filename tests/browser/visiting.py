@@ -120,5 +120,5 @@ def download(page, to):
 
 def restore(page, file):
     with page.expect_file_chooser() as chooser:
-        page.locator("#tl-bar").get_by_text("Restore").click()
+        page.locator("#tl-bar [href='#restore-my-work']").click()
     chooser.value.set_files(file)

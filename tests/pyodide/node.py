@@ -47,9 +47,10 @@ class Pyodide:
             return json.loads(Path(folder, "results.json").read_bytes())
 
 
-def as_shipped(lesson):
+def as_shipped(lesson, language="en"):
     """The `files` of a site that hands out one of our lessons."""
-    return {f"originals/{lesson}.ipynb": (shipped_lessons() / f"{lesson}.ipynb").read_bytes()}
+    name = f"{lesson}.ipynb"
+    return {f"originals/{name}": (shipped_lessons(language) / name).read_bytes()}
 
 
 def shown(cell):

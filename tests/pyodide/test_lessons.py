@@ -9,6 +9,7 @@ from tutorlib.classroom.assembly import VARIES_TAG, assemble
 from tutorlib.classroom.build_run import execute
 from tutorlib.exercises.course import Course
 from tutorlib.exercises.outputs import alike
+from tutorlib.language import speaking, tr
 from tutorlib.site.inside.lacking import STORED
 
 pytestmark = pytest.mark.pyodide
@@ -34,18 +35,23 @@ def agree(native, there, is_trained):
     return is_near and alike(PERCENTAGE.sub("%", native), PERCENTAGE.sub("%", there))
 
 
-@pytest.mark.parametrize("name", COURSE.lessons)
-def test_solved_lesson(pyodide, name):
-    notebook = assemble(COURSE.lessons[name], solved=True)
+@pytest.mark.parametrize(
+    ("name", "language"),
+    [*((name, "en") for name in COURSE.lessons), ("16_gradient_descent", "zh")],
+)
+def test_solved_lesson(pyodide, name, language):
+    notebook = assemble(Course.builtin(language).lessons[name], solved=True)
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    results = pyodide.run((cell.source for cell in cells), files=as_shipped(name))
+    results = pyodide.run((cell.source for cell in cells), files=as_shipped(name, language))
     execute(notebook, name, strict=True)
     different = []
     for cell, result in zip(cells, results, strict=True):
         assert not result["error"], f"{cell.source}\n{result['error']}"
         native, there = shown(cell), shown(result)
         if package := next((each for each, sign in NEEDS.items() if sign in cell.source), None):
-            assert result["outputs"].pop()["data"]["text/plain"] == STORED.format(package=package)
+            with speaking(language):
+                line = tr(STORED, package=package)
+            assert result["outputs"].pop()["data"]["text/plain"] == line
             there = shown(result)
         varies = VARIES_TAG in cell.metadata.get("tags", [])
         if not (varies or agree(native, there, name[:2] in LONG_TRAINING)):

@@ -37,19 +37,25 @@ def test_the_course_builds_the_same_twice_and_suits_any_host(tmp_path):
     assert [name for name in ours if re.search(rb"https?://(?!www.w3.org)\w", files[name])] == []
 
 
-def test_a_release_holds_no_solution_and_its_title_stays_text(tmp_path):
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_release_holds_no_solution_and_its_title_stays_text(tmp_path, language):
     source = shutil.copytree(COURSE.folder, tmp_path / "source")
     title = "Shops </script><b>& stock"
     (source / "course.toml").write_text(f"title = {json.dumps(title)}", encoding="utf-8")
     (source / "data/more").mkdir(parents=True)
     (source / "data/more/价格.csv").write_bytes(b"1,2")
-    assert main(["site", str(tmp_path / "site"), "--course", str(source)]) == 0
+    options = ["--course", str(source), "--language", language]
+    assert main(["site", str(tmp_path / "site"), *options]) == 0
     files = files_in(tmp_path / "site")
 
     ours = Course.builtin().lesson("00").exercises()["bill"].solution_code()  # it can be borrowed
     secrets = [b"the private solution", b"tf.reduce_min(prices)", ours.splitlines()[-1].encode()]
+    secrets += [
+        hint.encode() for hint in Course.builtin(language).lesson("00").exercises()["bill"].hints
+    ]
     assert [name for name, each in opened(files) if any(s in each for s in secrets)] == []
     assert {"files/01_shop.ipynb", "files/01_shop.practice.json"} <= files.keys()
+    assert f'<html lang="{language}'.encode() in files["index.html"]
     listing = json.loads(files["api/contents/data/more/all.json"])["content"]
     assert [entry["path"] for entry in listing] == ["data/more/价格.csv"]
     assert b"<b>& stock" not in files["index.html"]

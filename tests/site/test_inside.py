@@ -3,6 +3,7 @@
 import importlib
 import json
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -44,6 +45,20 @@ def test_each_part_of_a_package_is_fetched_when_first_imported(fetched, tmp_path
     assert importlib.import_module("split.heavy").x == 1
     assert fetched == ["packs/split.tgz", "packs/split-rest.tgz"]
     assert not (tmp_path / "split/tests").exists()
+
+
+def test_a_text_is_listed_at_once_and_fetched_when_first_read(tmp_path, monkeypatch):
+    names = ["tutorlib/lessons/01_a.ipynb", "tutorlib/lessons/pt/reference/b.ipynb"]
+    files = runtime.packs({"tutorlib": dict.fromkeys(names, b"text")})
+    del files["packs/pt/lessons.tgz"]
+    finder = PackFinder(files.__getitem__, tmp_path)
+    finder.find_spec("tutorlib")
+    monkeypatch.setattr(Path, "open", finder.filling_first(Path.open))
+    english, portuguese = (tmp_path / name for name in names)
+    assert english.stat().st_size == portuguese.stat().st_size == 0
+    assert english.read_bytes() == b"text"
+    with pytest.raises(ConnectionError, match=r"b\.ipynb has not been downloaded"):
+        portuguese.read_bytes()
 
 
 def test_a_package_that_is_out_of_reach_is_not_called_missing(fetched):

@@ -7,6 +7,7 @@ import { chosenLanguage, languageRoot, named, remember, root, site } from "./sit
 import { words } from "./words.js";
 
 export async function changeLanguage(code) {
+  if (code === chosenLanguage().code) return;
   if (!(await isWhole(code)) && !(await isReachable())) {
     return tell(words.languageNotChanged, [words.languageNotStored]);
   }
