@@ -197,7 +197,9 @@ def test_a_threshold_changes_no_result(constant, other, program, sizes, kind, mo
     for ours, plain in zip(usual, results(), strict=True):
         if name in ADD_UP or (name, program) == ("BLOCK", images):
             largest = np.abs(plain[np.isfinite(plain)]).max(initial=1)
-            np.testing.assert_allclose(ours, plain, 0, 2e-6 * largest, strict=True)
+            # A filter's gradient is a long product, which some BLAS kernels add in one run.
+            share = 5e-5 if program is images else 2e-6
+            np.testing.assert_allclose(ours, plain, 0, share * largest, strict=True)
         else:
             np.testing.assert_array_equal(ours, plain, strict=True)
             assert np.array_equal(np.signbit(ours[ours == 0]), np.signbit(plain[plain == 0]))
