@@ -56,6 +56,9 @@ def test_in_chinese_then_in_english_and_back(built_site, tmp_path):
         page.click("#start")
         lesson = Lesson(page)
         expect(page.locator("#jp-MainMenu")).to_contain_text("运行")
+        page.locator("#jp-MainMenu").get_by_text("运行").click()
+        expect(page.locator(".lm-Menu")).to_contain_text("单元格类型")  # which the pack misses
+        page.keyboard.press("Escape")
         lesson.begin()
         expect(lesson.check("bill", SOLUTIONS["bill"])).to_contain_text("✓ 正确")
         lesson.run(lesson.cell("explore.cafe()"))
@@ -160,7 +163,7 @@ def test_an_assignment_in_chinese(tmp_path):
     with hosted(site) as address, browser(tmp_path / "profile") as chromium:
         page = chromium.pages[0]
         page.goto(address)
-        expect(page.locator("#map")).to_contain_text("已做对 0 道")
+        expect(page.locator("#map")).to_contain_text("已完成 0 道")
         expect(page.locator("#languages")).to_have_count(0)
         page.click("#start")
         lesson = Lesson(page)

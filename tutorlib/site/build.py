@@ -61,7 +61,7 @@ def _part_in(language: Language, course: Course, site: pages.Site) -> Files:
         contents.fill(folder := Path(scratch), course)
         lessons = {name: each for name, each in files_in(folder).items() if name[0] != "."}
         files = pages.pages(course, front_of(folder), lessons, site, language)
-    files |= contents.served(lessons) | menus(language.locale)
+        files |= contents.served(lessons) | menus(language.locale)
     return {language.folder + name: each for name, each in files.items()}
 
 

@@ -6,7 +6,9 @@ import re
 import tarfile
 from typing import Any
 
+from tutorlib.language import tr
 from tutorlib.site import Files, packages
+from tutorlib.site.words import NOT_IN_LANGUAGE_PACKS
 
 APPS = ("notebooks", "tree", "edit")  # one notebook, the list of files, and any other file
 _UNUSED = re.compile(
@@ -76,13 +78,21 @@ def jupyter() -> tuple[Files, dict[str, Any]]:
 
 
 def menus(locale: str) -> Files:
-    """Jupyter's own words. They stay English unless the language's pack is pinned."""
+    """Jupyter's own words, in the language being spoken if its pack is pinned."""
     wheel = packages.wheels().get(packages.name_of(f"jupyterlab_language_pack_{locale}"))
     data = {
         found[1]: json.loads(content)
         for name, content in (packages.unzipped(wheel) if wheel else {}).items()
         if (found := _TRANSLATED.search(name))
     }
+    ours = {
+        context + label: [tr(label)]
+        for label in NOT_IN_LANGUAGE_PACKS
+        for context in ("", "menu\x04")
+    }
+    if data:
+        data["jupyterlite"] = {"": data["jupyterlab"][""] | {"domain": "jupyterlite"}}
+    data = {domain: ours | theirs for domain, theirs in data.items()}
     answer = json.dumps({"data": data, "message": ""}, ensure_ascii=False)
     return {f"api/translations/{locale}.json": answer.encode()}
 

@@ -1,6 +1,23 @@
-"""Everything that the scripts in web/ say to a learner. They fill in each `{name}`."""
+"""What the scripts in web/ say to a learner. They fill in each `{name}`."""
 
-from tutorlib.language import listed, tr
+from tutorlib.language import listed, phrase, tr
+
+# Labels in Jupyter's menus and toolbars that its language packs miss.
+NOT_IN_LANGUAGE_PACKS = [
+    phrase("Download"),
+    phrase("Close and Shut Down Notebook…"),
+    phrase("Table of Contents"),
+    phrase("Cell Type"),
+    phrase("Copy Selected Text"),
+    phrase("Cut Selected Text"),
+    phrase("Paste Text"),
+    phrase("Select Last Modified Cell"),
+    phrase("Select Next Modified Cell"),
+    phrase("Click to open kernel logs"),
+    phrase("More commands"),
+    phrase("Collapse Output"),
+    phrase("Show Date Created Column"),
+]
 
 
 def words() -> dict[str, str]:
