@@ -29,7 +29,7 @@ def wheel(folder, name, module):
 
 def test_every_package_is_pinned_and_hashed_and_names_no_host():
     lines = (packages.PINS / "requirements.txt").read_text(encoding="utf-8").splitlines()
-    pinned = r"[\w-]+==[\d.]+ --hash=sha256:[0-9a-f]{64}|#.*|"
+    pinned = r"[\w-]+==[\d.]+(post\d+)? --hash=sha256:[0-9a-f]{64}|#.*|"
     assert [line for line in lines if not re.fullmatch(pinned, line)] == []
     lock = (packages.PINS / "package-lock.json").read_text(encoding="utf-8")
     assert "://" not in lock
