@@ -1,23 +1,37 @@
-"""A Dataset, and the steps that pick among its elements or change their order."""
+"""A Dataset, and the steps of a pipeline. What each does when it runs is in streams.py."""
 
+import os
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 from tutorlib.core import dtypes, nest
-from tutorlib.core.errors import unsupported
-from tutorlib.core.shapes import common
-from tutorlib.core.values import TensorLike
-from tutorlib.data import graph_iterators, shuffling, streams
-from tutorlib.data.base import whole
-from tutorlib.data.elements import flat_specs, map_specs
-from tutorlib.data.grouping import DatasetGrouping
-from tutorlib.data.mapping import DatasetMapping
+from tutorlib.core.errors import InvalidArgumentError, failure, unsupported
+from tutorlib.core.shapes import Dims, TensorShape, common, compatible
+from tutorlib.core.values import TensorLike, known_ints
+from tutorlib.data import batching, graph_iterators, shuffling, streams
+from tutorlib.data.base import DatasetBase, whole
+from tutorlib.data.elements import (
+    DatasetSpec,
+    Traced,
+    as_leaves,
+    flat_specs,
+    map_specs,
+    normalised,
+    reshaped,
+    spec_of,
+)
 from tutorlib.data.starts import DatasetStarts
+from tutorlib.engine.tracing.bundles import tensors_in
 from tutorlib.engine.tracing.tensor_spec import TensorSpec
+from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.fill import zeros
 from tutorlib.ops.random.seeds import seed_pair
 
+AUTOTUNE = -1
+Function = Callable[..., Any]
 
-class Dataset(DatasetStarts, DatasetMapping, DatasetGrouping):
+
+class Dataset(DatasetStarts):
     """A sequence of elements. Each method gives a new dataset and leaves this one as it is.
 
     >>> for batch in tf.data.Dataset.range(5).map(lambda n: n * n).batch(2):
@@ -27,13 +41,15 @@ class Dataset(DatasetStarts, DatasetMapping, DatasetGrouping):
     [16]
     """
 
+    # Picking among the elements, and changing their order
+
     def shuffle(
         self,
         buffer_size: TensorLike,
         seed: int | None = None,
         reshuffle_each_iteration: bool | None = True,
         name: str | None = None,
-    ) -> "Dataset":
+    ) -> Self:
         """Draw each element at random from the next `buffer_size`. To mix fully, give the length.
 
         >>> [int(n) for n in tf.data.Dataset.range(10).shuffle(10, seed=42).take(3)] != [0, 1, 2]
@@ -42,7 +58,7 @@ class Dataset(DatasetStarts, DatasetMapping, DatasetGrouping):
         options = {"seeds": seed_pair(seed), "reshuffles": reshuffle_each_iteration is not False}
         return self._then("Shuffle", shuffling.shuffle, whole(buffer_size), **options)
 
-    def repeat(self, count: TensorLike | None = None, name: str | None = None) -> "Dataset":
+    def repeat(self, count: TensorLike | None = None, name: str | None = None) -> Self:
         """Go through the elements `count` times, or for ever.
 
         >>> [int(n) for n in tf.data.Dataset.range(2).repeat(2)]
@@ -50,7 +66,7 @@ class Dataset(DatasetStarts, DatasetMapping, DatasetGrouping):
         """
         return self._then("Repeat", streams.repeat, whole(-1 if count is None else count))
 
-    def take(self, count: TensorLike, name: str | None = None) -> "Dataset":
+    def take(self, count: TensorLike, name: str | None = None) -> Self:
         """Keep only the first `count` elements.
 
         >>> [int(n) for n in tf.data.Dataset.range(5).take(2)]
@@ -58,7 +74,7 @@ class Dataset(DatasetStarts, DatasetMapping, DatasetGrouping):
         """
         return self._then("Take", streams.take, whole(count))
 
-    def skip(self, count: TensorLike, name: str | None = None) -> "Dataset":
+    def skip(self, count: TensorLike, name: str | None = None) -> Self:
         """Leave out the first `count` elements.
 
         >>> [int(n) for n in tf.data.Dataset.range(5).skip(3)]
@@ -66,7 +82,7 @@ class Dataset(DatasetStarts, DatasetMapping, DatasetGrouping):
         """
         return self._then("Skip", streams.skip, whole(count))
 
-    def shard(self, num_shards: TensorLike, index: TensorLike, name: Any = None) -> "Dataset":
+    def shard(self, num_shards: TensorLike, index: TensorLike, name: Any = None) -> Self:
         """Keep one element in every `num_shards`, starting at `index`.
 
         >>> [int(n) for n in tf.data.Dataset.range(6).shard(3, 1)]
@@ -74,7 +90,7 @@ class Dataset(DatasetStarts, DatasetMapping, DatasetGrouping):
         """
         return self._then("Shard", streams.shard, whole(num_shards), whole(index))
 
-    def unique(self, name: str | None = None) -> "Dataset":
+    def unique(self, name: str | None = None) -> Self:
         """Leave out each element that has come before.
 
         >>> [int(n) for n in tf.data.Dataset.from_tensor_slices([2, 1, 2]).unique()]
@@ -84,7 +100,7 @@ class Dataset(DatasetStarts, DatasetMapping, DatasetGrouping):
             raise TypeError("`tf.data.Dataset.unique` needs one int32, int64 or string component.")
         return self._then("Unique", streams.unique)
 
-    def prefetch(self, buffer_size: TensorLike, name: str | None = None) -> "Dataset":
+    def prefetch(self, buffer_size: TensorLike, name: str | None = None) -> Self:
         """Let TensorFlow prepare elements ahead. Here each is still made when it is asked for.
 
         >>> len(tf.data.Dataset.range(3).prefetch(tf.data.AUTOTUNE))
@@ -92,7 +108,7 @@ class Dataset(DatasetStarts, DatasetMapping, DatasetGrouping):
         """
         return self._then("Prefetch", lambda stream: stream)
 
-    def cache(self, filename: str = "", name: str | None = None) -> "Dataset":
+    def cache(self, filename: str = "", name: str | None = None) -> Self:
         """Keep the elements of the first whole pass, and hand out those from then on.
 
         >>> noise = tf.data.Dataset.range(1).map(lambda _: tf.random.normal([])).cache()
@@ -103,7 +119,7 @@ class Dataset(DatasetStarts, DatasetMapping, DatasetGrouping):
             raise unsupported("a cache in a file", "Leave the name out to cache in memory.")
         return self._then("Cache", streams.cache)
 
-    def enumerate(self, start: TensorLike = 0, name: str | None = None) -> "Dataset":
+    def enumerate(self, start: TensorLike = 0, name: str | None = None) -> Self:
         """Pair each element with its position.
 
         >>> [(int(i), int(n)) for i, n in tf.data.Dataset.range(5, 7).enumerate()]
@@ -111,7 +127,7 @@ class Dataset(DatasetStarts, DatasetMapping, DatasetGrouping):
         """
         return self.zip((self.counter(start), self))
 
-    def concatenate(self, dataset: "Dataset", name: str | None = None) -> "Dataset":
+    def concatenate(self, dataset: "Dataset", name: str | None = None) -> Self:
         """This dataset's elements, and then another's.
 
         >>> [int(n) for n in tf.data.Dataset.range(2).concatenate(tf.data.Dataset.range(1))]
@@ -125,7 +141,7 @@ class Dataset(DatasetStarts, DatasetMapping, DatasetGrouping):
         spec = map_specs(lambda x: TensorSpec(common(x.dims, next(others).dims), x.dtype), ours)
         return self._then("Concatenate", streams.concatenate, dataset._tensor, spec=spec)
 
-    def apply(self, transformation_func: Callable[..., Any]) -> "Dataset":
+    def apply(self, transformation_func: Function) -> Self:
         """Call a function on the dataset as a whole, to keep a chain of steps in reading order.
 
         >>> len(tf.data.Dataset.range(9).apply(lambda numbers: numbers.take(2)))
@@ -133,9 +149,231 @@ class Dataset(DatasetStarts, DatasetMapping, DatasetGrouping):
         """
         return transformation_func(self)
 
+    # Calling a learner's function, which is traced, on each element
 
-class DatasetV1(Dataset, graph_iterators.OldSpecNames):
+    def map(
+        self,
+        map_func: Function,
+        num_parallel_calls: Any = None,
+        deterministic: bool | None = None,
+        name: str | None = None,
+    ) -> Self:
+        """Pass each element through a function, which is traced as a tf.function is.
+
+        >>> [int(n) for n in tf.data.Dataset.range(3).map(lambda n: n * 10)]
+        [0, 10, 20]
+        """
+        function = Traced(map_func, self.element_spec)
+        if not tensors_in(function.result):
+            words = "Length for attr 'output_types' of 0 must be at least minimum 1"
+            raise failure(InvalidArgumentError, words, "Is a `return` missing?")
+        kind = "Map" if num_parallel_calls is None else "ParallelMap"
+        return self._then_apply(kind, spec_of(function.result), function, streams.mapped)
+
+    def filter(self, predicate: Function, name: str | None = None) -> Self:
+        """Keep the elements for which a function is true.
+
+        >>> [int(n) for n in tf.data.Dataset.range(5).filter(lambda n: n % 2 == 0)]
+        [0, 2, 4]
+        """
+        return self._then_apply(
+            "Filter", self.element_spec, self._test(predicate), streams.filtered
+        )
+
+    def take_while(self, predicate: Function, name: str | None = None) -> Self:
+        """Stop at the first element for which a function is false.
+
+        >>> [int(n) for n in tf.data.Dataset.counter().take_while(lambda n: n < 2)]
+        [0, 1]
+        """
+        test = self._test(predicate)
+        return self._then_apply("TakeWhile", self.element_spec, test, streams.take_while)
+
+    def _test(self, predicate: Function) -> Traced:
+        function = Traced(predicate, self.element_spec)
+        spec = spec_of(function.result)
+        if not (isinstance(spec, TensorSpec) and spec.is_compatible_with(TensorSpec((), "bool"))):
+            raise failure(
+                ValueError,
+                "Invalid `predicate`. `predicate` must return a `tf.bool` scalar tensor, but its "
+                f"return type is {spec}.",
+                "Return one True or False for each element, as in lambda x: x % 2 == 1.",
+            )
+        return function
+
+    def flat_map(self, map_func: Function, name: str | None = None) -> Self:
+        """Turn each element into a dataset, and go through those one after another.
+
+        >>> [int(n) for n in tf.data.Dataset.range(4).flat_map(tf.data.Dataset.range)]
+        [0, 0, 1, 0, 1, 2]
+        """
+        function = self._dataset_maker(map_func)
+        spec = function.result.element_spec
+        return self._then_apply("FlatMap", spec, function, streams.flat_mapped)
+
+    def interleave(
+        self,
+        map_func: Function,
+        cycle_length: TensorLike | None = None,
+        block_length: TensorLike | None = None,
+        num_parallel_calls: Any = None,
+        deterministic: bool | None = None,
+        name: str | None = None,
+    ) -> Self:
+        """As `flat_map`, but take `block_length` elements from each of `cycle_length` in turn.
+
+        >>> twice = lambda n: tf.data.Dataset.from_tensors(n).repeat(2)
+        >>> [int(n) for n in tf.data.Dataset.range(2).interleave(twice, cycle_length=2)]
+        [0, 1, 0, 1]
+        """
+        function = self._dataset_maker(map_func)
+        cycle: Any = os.cpu_count() if cycle_length in (None, AUTOTUNE) else cycle_length
+        lengths = whole(cycle), whole(1 if block_length is None else block_length)
+        kind = "Interleave" if num_parallel_calls is None else "ParallelInterleave"
+        spec = function.result.element_spec
+        return self._then_apply(kind, spec, function, streams.interleaved, *lengths)
+
+    def _dataset_maker(self, map_func: Function) -> Traced:
+        function = Traced(map_func, self.element_spec)
+        if not isinstance(function.result, DatasetBase):
+            got = spec_of(function.result)
+            raise TypeError(f"The `map_func` argument must return a `Dataset` object. Got {got}.")
+        return function
+
+    def scan(self, initial_state: Any, scan_func: Function, name: str | None = None) -> Self:
+        """As `map`, with a memory: `scan_func(state, element)` gives a new state and an element.
+
+        >>> numbers = tf.data.Dataset.from_tensor_slices([1, 2, 3])
+        >>> [int(n) for n in numbers.scan(0, lambda total, n: (total + n, total + n))]
+        [1, 3, 6]
+        """
+        state = normalised(initial_state)
+        function, _ = self._traced_with_state(scan_func, state, lambda result: result[0])
+        spec = spec_of(function.result[1])
+        return self._then_apply("Scan", spec, function, streams.scanned, *tensors_in(state))
+
+    # Putting elements together in groups, and taking groups apart
+
+    def batch(
+        self,
+        batch_size: TensorLike,
+        drop_remainder: bool = False,
+        num_parallel_calls: Any = None,
+        deterministic: bool | None = None,
+        name: str | None = None,
+    ) -> Self:
+        """Stack the elements in groups. The last group may be short, unless it is dropped.
+
+        >>> [batch.numpy().tolist() for batch in tf.data.Dataset.range(5).batch(2)]
+        [[0, 1], [2, 3], [4]]
+        """
+        size, drops = whole(batch_size), bool(drop_remainder)
+        spec = reshaped(self.element_spec, lambda dims: (_rows(size, drops), *dims))
+        kind = "Batch" if num_parallel_calls is None else "ParallelBatch"
+        return self._then(kind, batching.batch, size, spec=spec, drops=drops)
+
+    def padded_batch(
+        self,
+        batch_size: TensorLike,
+        padded_shapes: Any = None,
+        padding_values: Any = None,
+        drop_remainder: bool = False,
+        name: str | None = None,
+    ) -> Self:
+        """As `batch`, for elements of different sizes: the short ones are filled out.
+
+        >>> next(iter(tf.data.Dataset.range(1, 3).map(tf.range).padded_batch(2, padding_values=
+        ...     tf.constant(-1, tf.int64)))).numpy().tolist()
+        [[0, -1], [0, 1]]
+        """
+        structure, specs = self.element_spec, flat_specs(self.element_spec)
+        asked = (
+            [None] * len(specs) if padded_shapes is None else as_leaves(structure, padded_shapes)
+        )
+        shapes = [_padded_dims(*pair) for pair in zip(specs, asked, strict=True)]
+        values = [padding_values] * len(specs)
+        if nest.is_nested(padding_values):
+            values = as_leaves(structure, padding_values)
+        fillers = [_filler(*pair) for pair in zip(specs, values, strict=True)]
+        size, drops, each = whole(batch_size), bool(drop_remainder), iter(shapes)
+        spec = map_specs(
+            lambda x: TensorSpec((_rows(size, drops), *next(each)), x.dtype), structure
+        )
+        work = batching.padded_batch
+        return self._then(
+            "PaddedBatch", work, size, *fillers, spec=spec, shapes=shapes, drops=drops
+        )
+
+    def unbatch(self, name: str | None = None) -> Self:
+        """Split each element into its rows.
+
+        >>> [int(n) for n in tf.data.Dataset.from_tensors([7, 8]).unbatch()]
+        [7, 8]
+        """
+        shapes = [spec.dims for spec in flat_specs(self.element_spec)]
+        if () in shapes:
+            raise ValueError("Cannot unbatch an input with scalar components.")
+        size = next((dims[0] for dims in shapes if dims and dims[0] is not None), None)
+        spec = reshaped(self.element_spec, lambda dims: dims[1:])
+        return self._then("Unbatch", batching.unbatch, spec=spec, size=size)
+
+    def window(
+        self,
+        size: TensorLike,
+        shift: TensorLike | None = None,
+        stride: TensorLike = 1,
+        drop_remainder: bool = False,
+        name: str | None = None,
+    ) -> Self:
+        """Slide along the elements, giving each stretch as a small dataset.
+
+        >>> [[int(n) for n in part] for part in tf.data.Dataset.range(3).window(2, shift=1)]
+        [[0, 1], [1, 2], [2]]
+        """
+        spec = map_specs(lambda x: DatasetSpec(self._like("Variant", x)), self.element_spec)
+        sizes = [whole(x) for x in (size, size if shift is None else shift, stride)]
+        return self._then("Window", batching.window, *sizes, spec=spec, drops=bool(drop_remainder))
+
+
+class DatasetV1(Dataset):
     """A Dataset that also has the methods of TensorFlow 1."""
 
+    output_types = property(graph_iterators.get_output_types)
+    output_shapes = property(graph_iterators.get_output_shapes)
     make_one_shot_iterator = graph_iterators.make_one_shot_iterator
     make_initializable_iterator = graph_iterators.make_initializable_iterator
+
+
+def _rows(size: Any, drops: bool) -> int | None:
+    """Only if no batch can be short is their length known beforehand."""
+    known = known_ints(size)
+    return known if drops and isinstance(known, int) and known >= 0 else None
+
+
+def _padded_dims(spec: TensorSpec, asked: Any) -> Dims:
+    if asked is None:
+        if spec.dims is None:
+            raise ValueError(
+                "You must provide `padded_shapes` argument because a component has unknown rank."
+            )
+        return spec.dims
+    sizes = asked if isinstance(asked, list | tuple | TensorShape) else [asked]
+    dims = tuple(None if size is None or size == -1 else int(size) for size in sizes)
+    if not compatible(spec.dims and (None,) * len(spec.dims), dims):
+        raise ValueError(
+            f"The padded shape {dims} is not compatible with the shape {spec.shape} of the "
+            "corresponding input component."
+        )
+    return dims
+
+
+def _filler(spec: TensorSpec, value: Any) -> Any:
+    if value is None:
+        return zeros((), spec.dtype)
+    value = convert_to_tensor(value, dtype_hint=spec.dtype)
+    if value.dtype is not spec.dtype:
+        raise TypeError(
+            f"Invalid `padding_values`. Its type {value.dtype} does not match type {spec.dtype} "
+            "of the corresponding input component."
+        )
+    return value

@@ -17,23 +17,20 @@ IteratorV2 = Op("IteratorV2", lambda cursor: cursor, infer=boxed, takes="")
 MakeIterator = Op("MakeIterator", Cursor.begin, infer=nothing, outputs=0, **ON_BOXES)
 
 
-class OldSpecNames:
-    """TensorFlow 1's two halves of `element_spec`."""
-
-    element_spec: Any
-
-    @property
-    def output_types(self) -> Any:
-        return map_specs(lambda spec: spec.dtype, self.element_spec)
-
-    @property
-    def output_shapes(self) -> Any:
-        return map_specs(lambda spec: spec.shape, self.element_spec)
+def get_output_types(dataset_or_iterator: Any) -> Any:
+    """The dtype of each part of an element."""
+    return map_specs(lambda spec: spec.dtype, dataset_or_iterator.element_spec)
 
 
-class GraphIterator(IteratorBase, OldSpecNames):
+def get_output_shapes(dataset_or_iterator: Any) -> Any:
+    """The shape of each part of an element."""
+    return map_specs(lambda spec: spec.shape, dataset_or_iterator.element_spec)
+
+
+class GraphIterator(IteratorBase):
     """TensorFlow 1's iterator: a node of the graph, for which each session keeps a place."""
 
+    output_types, output_shapes = property(get_output_types), property(get_output_shapes)
     _initializer: Any = None
 
     @property
@@ -53,9 +50,8 @@ class GraphIterator(IteratorBase, OldSpecNames):
     def make_initializer(self, dataset: Any, name: str | None = None) -> Any:
         """The node that starts a pass over this dataset."""
         nest.assert_same_structure(self.element_spec, dataset.element_spec)
-        for ours, its in zip(
-            *map(flat_specs, (self.element_spec, dataset.element_spec)), strict=True
-        ):
+        specs = flat_specs(self.element_spec), flat_specs(dataset.element_spec)
+        for ours, its in zip(*specs, strict=True):
             if ours.dtype is not its.dtype or not compatible(ours.dims, its.dims):
                 raise TypeError(f"Expected {self.element_spec} but got {dataset.element_spec}.")
         return MakeIterator(self._tensor, dataset._tensor, name=name)
