@@ -10,14 +10,14 @@ from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import as_dims, compatible
 from tutorlib.core.values import Tensor, TensorLike
-from tutorlib.engine.scattering import Scattering
+from tutorlib.engine.operators import Operand
 from tutorlib.engine.tensor import CPU, EagerTensor
 from tutorlib.engine.wording import refusals
 from tutorlib.ops import state
-from tutorlib.ops.convert import convert_to_tensor
-from tutorlib.ops.identity import Identity
 from tutorlib.ops.indexing.slicing import is_mask, take_apart
+from tutorlib.ops.names import primitives as ops
 
+Name = str | None
 _births = itertools.count()
 
 
@@ -25,7 +25,7 @@ class _SameAsValue:
     """The default shape of a variable. None would mean "any shape"."""
 
 
-class Variable(Scattering, home="tensorflow.python.ops.variables"):
+class Variable(Operand, home="tensorflow.python.ops.variables"):
     """A tensor that can be given a new value, such as a weight that training adjusts.
 
     >>> weight = tf.Variable(3.0)
@@ -70,7 +70,7 @@ class Variable(Scattering, home="tensorflow.python.ops.variables"):
         def first_value() -> Tensor:
             """Called by the mode, which decides where the nodes for it belong."""
             given = initial_value() if callable(initial_value) else initial_value
-            value = convert_to_tensor(given, dtype, name="initial_value")
+            value = ops.convert_to_tensor(given, dtype, name="initial_value")
             self.dtype = value.dtype
             self.dims = value.dims if shape is _SameAsValue else as_dims(shape)
             if not compatible(self.dims, value.dims):
@@ -123,7 +123,7 @@ class Variable(Scattering, home="tensorflow.python.ops.variables"):
         """The same as `value`."""
         with current.mode.name_scope("Read"):
             value = self._as_tensor()
-        return Identity(value)
+        return ops.identity(value)
 
     initialized_value = read_value
 
@@ -209,15 +209,60 @@ class Variable(Scattering, home="tensorflow.python.ops.variables"):
     def _converted(self, value: TensorLike) -> Tensor:
         """A constant for an assignment joins the variable's graph, even from outside its block."""
         if self._handle is None or current.mode.eager:
-            return convert_to_tensor(value, self.dtype)
+            return ops.convert_to_tensor(value, self.dtype)
         with current.mode._home_of((self,)).as_default():  # type: ignore[attr-defined]
-            return convert_to_tensor(value, self.dtype)
+            return ops.convert_to_tensor(value, self.dtype)
 
     def _assign_part(self, index: Any, value: TensorLike, name: str | None) -> Any:
         *numbers, pattern = take_apart(index)
-        value = convert_to_tensor(value, self.dtype)
+        value = ops.convert_to_tensor(value, self.dtype)
         node = state.ResourceStridedSliceAssign(self, *numbers, value, pattern=pattern, name=name)
         return _UnreadVariable(self, node)
+
+    def scatter_nd_update(self, indices: TensorLike, updates: TensorLike, name: Name = None) -> Any:
+        """Replace the elements at these coordinates.
+
+        >>> tf.Variable([1, 2, 3]).scatter_nd_update([[0], [2]], [10, 30]).numpy().tolist()
+        [10, 2, 30]
+        """
+        return self.assign(ops.tensor_scatter_nd_update(self, indices, updates), name=name)
+
+    def scatter_nd_add(self, indices: TensorLike, updates: TensorLike, name: Name = None) -> Any:
+        """Add to the elements at these coordinates."""
+        return self.assign(ops.tensor_scatter_nd_add(self, indices, updates), name=name)
+
+    def scatter_nd_sub(self, indices: TensorLike, updates: TensorLike, name: Name = None) -> Any:
+        """Subtract from the elements at these coordinates."""
+        return self.assign(ops.tensor_scatter_nd_sub(self, indices, updates), name=name)
+
+    def scatter_update(
+        self, sparse_delta: Any, use_locking: bool = False, name: Name = None
+    ) -> Any:
+        """Replace the rows that a tf.IndexedSlices lists.
+
+        >>> rows = tf.IndexedSlices(tf.constant([9]), tf.constant([1]))
+        >>> tf.Variable([1, 2, 3]).scatter_update(rows).numpy().tolist()
+        [1, 9, 3]
+        """
+        return self.scatter_nd_update(*self._coordinates(sparse_delta), name)
+
+    def scatter_add(self, sparse_delta: Any, use_locking: bool = False, name: Name = None) -> Any:
+        """Add to the rows that a tf.IndexedSlices lists."""
+        return self.scatter_nd_add(*self._coordinates(sparse_delta), name)
+
+    def scatter_sub(self, sparse_delta: Any, use_locking: bool = False, name: Name = None) -> Any:
+        """Subtract from the rows that a tf.IndexedSlices lists."""
+        return self.scatter_nd_sub(*self._coordinates(sparse_delta), name)
+
+    def _coordinates(self, rows: Any) -> tuple[Tensor, Tensor]:
+        if not isinstance(rows, ops.IndexedSlices):
+            words = f"Argument `sparse_delta` must be a `tf.IndexedSlices`. Received arg: {rows}"
+            raise failure(TypeError, words, "Write tf.IndexedSlices(values, indices).")
+        indices = ops.reshape(rows.indices, [-1])
+        values = ops.convert_to_tensor(rows.values, self.dtype)
+        shape = ops.shape_of(ops.gather(self, indices))
+        fit = ops.broadcast_to if values.dims == () else ops.reshape
+        return indices[:, None], fit(values, shape)
 
     def __setitem__(self, index: Any, value: Any) -> None:
         raise refusals.item_assignment(self)

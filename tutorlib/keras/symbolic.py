@@ -150,3 +150,16 @@ def output_like(function: Callable[..., Any], args: Any, kwargs: dict[str, Any])
         lambda y: KerasTensor(y.dims, y.dtype) if isinstance(y, TensorBase) else None,
         rehearse(function, args, kwargs),
     )
+
+
+def tensors_of_shape(shape: Any, dtype: str, name: str | None = None) -> Any:
+    """A KerasTensor for one shape, or a list or dictionary of them for several."""
+    if isinstance(shape, dict):
+        return {key: tensors_of_shape(one, dtype, name) for key, one in shape.items()}
+    if isinstance(shape, list | tuple) and shape and not isinstance(shape[0], int | None):
+        return [tensors_of_shape(one, dtype, name) for one in shape]
+    return KerasTensor(as_dims(shape), dtype, name)
+
+
+def dims_of(x: Any) -> Any:
+    return getattr(x, "dims", None)

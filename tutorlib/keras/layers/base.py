@@ -8,21 +8,30 @@ from typing import Any
 from tutorlib.core import nest
 from tutorlib.core.context import current
 from tutorlib.core.dtypes import DType, as_dtype
+from tutorlib.core.errors import failure
 from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine.checkpoints.restoring import catch_up
 from tutorlib.keras import constraints, initializers, regularizers
 from tutorlib.keras.backend import dtype_name, to_tensor
 from tutorlib.keras.layers import mistakes
 from tutorlib.keras.layers.calls import calls, marks_built
-from tutorlib.keras.layers.connecting import Connectable, dims_of
+from tutorlib.keras.layers.owner import WeightOwner
 from tutorlib.keras.lookup import Configurable, warn
 from tutorlib.keras.state import auto_name
-from tutorlib.keras.symbolic import KerasTensor, any_symbolic
+from tutorlib.keras.symbolic import (
+    KerasTensor,
+    Node,
+    any_symbolic,
+    dims_of,
+    output_like,
+    rehearse,
+    tensors_of_shape,
+)
 from tutorlib.keras.variable import Variable
 from tutorlib.ops.names import primitives as ops
 
 
-class Layer(Connectable, Configurable):
+class Layer(WeightOwner, Configurable):
     """A function of tensors that owns its weights. Subclass it, and write `build` and `call`.
 
     >>> class Scale(tf.keras.layers.Layer):
@@ -44,6 +53,7 @@ class Layer(Connectable, Configurable):
     _input_shape_arg: Any = None
     _dtype: DType
     _losses: list[Any]
+    _nodes: list[Node]
     _training_at: int  # where `call` takes that argument, or -1
     autocast: bool
     activity_regularizer: Any
@@ -252,6 +262,50 @@ class Layer(Connectable, Configurable):
             mistakes.check_input_count(self, len(specs), inputs)
             for position, (one, x) in enumerate(zip(specs, inputs, strict=True)):
                 one.check(x, self.name, position)
+
+    # Being wired into a model, by a call on KerasTensors
+
+    def _connect(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        """Build for these KerasTensors, and note that the outputs come from them."""
+        if _overrides(self, "compute_output_shape"):
+            rehearse(lambda *args, **kwargs: self._prepare(args, kwargs), args, kwargs)
+            self.built = True
+            shape = self.compute_output_shape(nest.map_structure(dims_of, args[0]))
+            outputs = tensors_of_shape(shape, self.dtype)
+        else:
+            outputs = output_like(self.__call__, args, kwargs)
+            for layer in self._family():
+                layer._losses.clear()
+        return Node(self, args, kwargs, outputs).outputs
+
+    def compute_output_shape(self, input_shape: Any) -> Any:
+        """The shape of the output, for an input of this shape."""
+        if not self.call.__module__.startswith("tutorlib."):
+            raise NotImplementedError(
+                f"Layer {type(self).__name__} does not have a `compute_output_shape` method "
+                "implemented. Should implement `def compute_output_shape(self, input_shape)`."
+            )
+        inputs = tensors_of_shape(input_shape, self.dtype, name="shape")
+        return nest.map_structure(dims_of, rehearse(self.__call__, (inputs,), {}))
+
+    @property
+    def input(self) -> Any:
+        """The KerasTensor on which this layer was first called."""
+        inputs = self._first_node("input").inputs
+        return inputs[0] if len(inputs) == 1 else inputs
+
+    @property
+    def output(self) -> Any:
+        """The KerasTensor that this layer first gave."""
+        outputs = self._first_node("output").flat_outputs
+        return outputs[0] if len(outputs) == 1 else outputs
+
+    def _first_node(self, wanted: str) -> Node:
+        if not self._nodes:
+            words = f"The layer {self.name} has never been called and thus has no defined {wanted}."
+            advice = f"Call it on a keras.Input first. Of a Sequential, use model.{wanted}s[0]."
+            raise failure(AttributeError, words, advice)
+        return self._nodes[0]
 
     def get_config(self) -> dict[str, Any]:
         """The arguments that would make this layer again."""

@@ -19,7 +19,6 @@ from tutorlib.core.dtypes import as_dtype
 from tutorlib.core.errors import failure, unsupported
 from tutorlib.keras import activations
 from tutorlib.keras.layers.base import Layer
-from tutorlib.keras.layers.connecting import tensors_of_shape
 from tutorlib.keras.layers.input import InputLayer
 from tutorlib.keras.limits import MAX_CALLS, failing_as, make_room
 from tutorlib.keras.lookup import refuse
@@ -27,7 +26,7 @@ from tutorlib.keras.models.describing import RENAMED, is_ours, is_wired, registe
 from tutorlib.keras.models.model import Model
 from tutorlib.keras.models.sequential import Sequential
 from tutorlib.keras.state import snake_case
-from tutorlib.keras.symbolic import OPERATORS, Operation, output_like
+from tutorlib.keras.symbolic import OPERATORS, Operation, output_like, tensors_of_shape
 
 _FAMILIES = """activations constraints initializers layers losses metrics optimizers
     optimizers.schedules regularizers"""
