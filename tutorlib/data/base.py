@@ -18,11 +18,11 @@ from tutorlib.core.shapes import common
 from tutorlib.core.tracebacks import ExplainsMissing, TensorFlowClass
 from tutorlib.core.values import Spec, Tensor, TensorLike
 from tutorlib.data import streams
-from tutorlib.data.elements import Traced, arranged, flat_specs, normalised, spec_of
+from tutorlib.data.elements import Traced, flat_specs, normalised, spec_of
 from tutorlib.data.iterators import ON_BOXES, NumpyIterator, OwnedIterator
 from tutorlib.engine.control.subgraph import fresh_specs
 from tutorlib.engine.tensor import EagerTensor
-from tutorlib.engine.tracing.bundles import Box, Bundle, boxed, tensors_in
+from tutorlib.engine.tracing.bundles import Box, Bundle, boxed, tensors_in, with_tensors
 from tutorlib.engine.tracing.replay import SPECIAL_REPLAYS, call_again
 from tutorlib.engine.tracing.tensor_spec import TensorSpec
 from tutorlib.language import phrase
@@ -178,7 +178,7 @@ class DatasetBase(Bundle, ExplainsMissing, TensorFlowClass):
         array([0, 1, 2])
         """
         op, specs = _op("DatasetToSingleElement", False), flat_specs(self.element_spec)
-        return arranged(self.element_spec, op(self._tensor, work=_only_element, specs=specs))
+        return with_tensors(self.element_spec, op(self._tensor, work=_only_element, specs=specs))
 
     def reduce(self, initial_state: Any, reduce_func: Any, name: str | None = None) -> Any:
         """Fold the elements into one value, by `state = reduce_func(state, element)`.
@@ -189,7 +189,9 @@ class DatasetBase(Bundle, ExplainsMissing, TensorFlowClass):
         state = normalised(initial_state)
         function, spec = self._traced_with_state(reduce_func, state, lambda result: result)
         inputs, attrs = self._applying(function, _reduce, *tensors_in(state))
-        return arranged(spec, _op("ReduceDataset", False)(*inputs, specs=flat_specs(spec), **attrs))
+        return with_tensors(
+            spec, _op("ReduceDataset", False)(*inputs, specs=flat_specs(spec), **attrs)
+        )
 
     def _traced_with_state(self, function: Any, state: Any, state_in: Any) -> tuple[Traced, Any]:
         """Trace a function of a state and an element, on shapes that its own results fit."""

@@ -12,21 +12,23 @@ from tutorlib.core.shapes import as_dims
 from tutorlib.core.values import Array, Tensor
 from tutorlib.engine.autograph import converted
 from tutorlib.engine.control.subgraph import Subgraph
-from tutorlib.engine.tensor import EagerTensor
-from tutorlib.engine.tracing.bundles import Bundle, is_sparse
+from tutorlib.engine.tracing.bundles import Bundle, is_sparse, with_tensors
 from tutorlib.engine.tracing.func_graph import FuncGraph
 from tutorlib.engine.tracing.tensor_spec import TensorSpec
 from tutorlib.engine.variable import as_step_input
 from tutorlib.ops.convert import convert_to_tensor
 
 
-class DatasetSpec:
+class DatasetSpec(Bundle):
     """Describes an element that is itself a dataset, as each window is."""
 
     dims, dtype = (), dtypes.variant
 
     def __init__(self, like: Any) -> None:
         self._like, self.element_spec = like._holding(None), like.element_spec
+
+    def _holding(self, tensor: Tensor) -> Any:
+        return self._like._holding(tensor)
 
     def __repr__(self) -> str:
         return f"DatasetSpec({self.element_spec}, TensorShape([]))"
@@ -70,25 +72,6 @@ def reshaped(element_spec: Any, change: Callable[[tuple[Any, ...]], Any]) -> Any
     return map_specs(spec, element_spec)
 
 
-def arranged(element_spec: Any, values: Sequence[Any]) -> Any:
-    """An element, from one tensor for each of its specs."""
-    given = iter(values)
-
-    def leaf(spec: Any) -> Any:
-        return spec._like._holding(next(given)) if type(spec) is DatasetSpec else next(given)
-
-    return map_specs(leaf, element_spec)
-
-
-def wrapper_for(element_spec: Any) -> Callable[[Sequence[Array]], Any]:
-    """The quickest way from an element's arrays to the element that a learner sees."""
-    if type(element_spec) is TensorSpec:
-        return lambda arrays: EagerTensor(arrays[0])
-    if type(element_spec) is tuple and all(type(spec) is TensorSpec for spec in element_spec):
-        return lambda arrays: tuple(map(EagerTensor, arrays))
-    return lambda arrays: arranged(element_spec, list(map(EagerTensor, arrays)))
-
-
 def as_leaves(structure: Any, value: Any) -> list[Any]:
     """Take a value apart only as far as the structure goes, so that a list may be one leaf."""
     if not nest.is_nested(structure):
@@ -124,7 +107,7 @@ class Traced:
         graph.may_add_variables, graph.converts = first, True
         with graph.as_default():
             inputs = [graph.add_argument(x, f"args_{i}") for i, x in enumerate(flat_specs(specs))]
-            element = arranged(specs, inputs)
+            element = with_tensors(specs, inputs)
             result = converted(function)(*element if type(specs) is tuple else [element])
             graph.finish(normalised(tuple(result) if isinstance(result, list) else result))
         return graph

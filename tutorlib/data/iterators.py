@@ -17,10 +17,10 @@ from tutorlib.core.errors import (
 from tutorlib.core.op import Op
 from tutorlib.core.tracebacks import Public, TensorFlowClass, hide_engine
 from tutorlib.core.values import Spec, Tensor
-from tutorlib.data.elements import arranged, flat_specs, map_specs, wrapper_for
+from tutorlib.data.elements import flat_specs, map_specs
 from tutorlib.data.streams import Element, Stream
 from tutorlib.engine.control.subgraph import fresh_specs
-from tutorlib.engine.tracing.bundles import Box, Bundle, boxed
+from tutorlib.engine.tracing.bundles import Box, Bundle, boxed, with_tensors, wrapper_for
 from tutorlib.engine.variable import ResourceVariable
 
 _MOST_TRACED_STEPS = 10_000
@@ -88,7 +88,7 @@ class IteratorBase(Bundle, TensorFlowClass):
     def get_next(self, name: str | None = None) -> Any:
         """The next element, or OutOfRangeError. In a graph, it moves on once in each run."""
         tensors = IteratorGetNext(self._tensor, specs=flat_specs(self.element_spec), name=name)
-        return arranged(self.element_spec, tensors)
+        return with_tensors(self.element_spec, tensors)
 
     def _kind(self) -> Hashable:
         return type(self), repr(self.element_spec)

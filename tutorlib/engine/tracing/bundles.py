@@ -1,13 +1,17 @@
 """Only tensors enter and leave a graph. Take larger things apart into tensors, and back."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any, Self
 
 import numpy as np
 
 from tutorlib.core import dtypes, nest
-from tutorlib.core.values import Spec, Tensor
+from tutorlib.core.values import Array, Spec, Tensor
 from tutorlib.engine.operators import Operand
+from tutorlib.engine.tensor import EagerTensor, SymbolicTensor
+from tutorlib.engine.tracing.tensor_spec import TensorSpec
+
+_PLAIN = SymbolicTensor, TensorSpec
 
 
 class Box:
@@ -70,3 +74,12 @@ def with_tensors(structure: Any, tensors: Any) -> Any:
     """Undo `tensors_in`: the same structure, holding these tensors instead."""
     tensors = iter(tensors)
     return nest.refill(structure, (with_parts(leaf, tensors) for leaf in nest.flatten(structure)))
+
+
+def wrapper_for(structure: Any) -> Callable[[Sequence[Array]], Any]:
+    """The quickest way from a run's arrays to eager tensors, arranged as in the structure."""
+    if isinstance(structure, _PLAIN):
+        return lambda arrays: EagerTensor(arrays[0])
+    if type(structure) in (tuple, list) and all(isinstance(x, _PLAIN) for x in structure):
+        return lambda arrays: type(structure)(map(EagerTensor, arrays))
+    return lambda arrays: with_tensors(structure, map(EagerTensor, arrays))

@@ -1,12 +1,14 @@
 """One trace of a function: a graph for arguments of one kind, and the ways to run it."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
+from inspect import Parameter
 from typing import Any
 
 from tutorlib.core import nest
 from tutorlib.core.context import current
+from tutorlib.core.printing import Unquoted
 from tutorlib.core.shapes import covers
 from tutorlib.core.tracebacks import TensorFlowClass
 from tutorlib.core.values import Array, Tensor
@@ -15,12 +17,15 @@ from tutorlib.engine.eager import EAGER
 from tutorlib.engine.graphs.functions import group
 from tutorlib.engine.plan import Plan
 from tutorlib.engine.tensor import EagerTensor, SymbolicTensor
-from tutorlib.engine.tracing import signatures
-from tutorlib.engine.tracing.arguments import Call, describe, strongly, weakly
-from tutorlib.engine.tracing.bundles import with_tensors
+from tutorlib.engine.tracing import arguments
+from tutorlib.engine.tracing.arguments import Call, describe, strongly, to_spec, weakly
+from tutorlib.engine.tracing.bundles import Bundle, with_tensors, wrapper_for
 from tutorlib.engine.tracing.func_graph import FuncGraph
 from tutorlib.engine.tracing.replay import replay
+from tutorlib.engine.tracing.tensor_spec import TensorSpec
 from tutorlib.engine.variable import Variable, as_step_input
+from tutorlib.engine.wording.dtype_errors import cannot_compute
+from tutorlib.language import tr
 from tutorlib.ops.identity import Identity
 
 
@@ -44,7 +49,7 @@ class ConcreteFunction(
         inputs: list[Any] = []
         self._kind = describe(call, inputs)
         self._shapes = [x.dims for x in inputs]
-        self._wrap = _wrapper_for(self.structured_outputs)
+        self._wrap = wrapper_for(self.structured_outputs)
 
     @property
     def _call(self) -> Call:
@@ -65,7 +70,12 @@ class ConcreteFunction(
 
     @property
     def structured_input_signature(self) -> Call:
-        return signatures.input_signature(self._signature, self._call)
+        def spec_for(x: Any) -> Any:
+            if isinstance(x, SymbolicTensor):
+                return TensorSpec.from_tensor(x, x.op.name)
+            return Unquoted(_type_of(x)) if isinstance(x, Variable) else x
+
+        return nest.map_structure(spec_for, self._call)
 
     @property
     def output_shapes(self) -> Any:
@@ -77,24 +87,54 @@ class ConcreteFunction(
 
     @cached_property
     def function_type(self) -> inspect.Signature:
-        return signatures.function_type(self._signature, self._call, self.structured_outputs)
+        (args, kwargs), written = self._call, self._signature.parameters
+        spread = any(p.kind is p.VAR_POSITIONAL for p in written.values())
+        kind: Any = Parameter.POSITIONAL_ONLY if spread else Parameter.POSITIONAL_OR_KEYWORD
+        names = arguments.positional_names(self._signature, len(args))
+        given = [(name, kind, x) for name, x in zip(names, args, strict=True)]
+        keywords = sorted(kwargs, key=lambda name: "" if name in written else name)
+        given += [(name, Parameter.KEYWORD_ONLY, kwargs[name]) for name in keywords]
+        return inspect.Signature(
+            [Parameter(name, kind, annotation=Unquoted(_type_of(x))) for name, kind, x in given],
+            return_annotation=Unquoted(_type_of(self.structured_outputs)),
+        )
 
     def pretty_printed_signature(self, verbose: bool = True) -> str:
         if not verbose:
             return str(self.function_type)
-        return signatures.in_full(self.function_type, self.graph.captures)
+        types = self.function_type
+        inputs = [f"  {p.name} ({p.kind.name}): {p.annotation}" for p in types.parameters.values()]
+        captured = [f"  {id(x)}: {to_spec(inside)}" for x, inside in self.graph.captures]
+        lines = ["Input Parameters:", *inputs, "Output Type:", f"  {types.return_annotation}"]
+        return "\n".join([*lines, "Captures:", *(captured or ["  None"])])
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         inputs: list[Any] = []
-        if (
-            not all(type(x) is EagerTensor for x in args)
-            or describe((args, kwargs), inputs) != self._kind
-        ):
-            inputs = signatures.inputs_for(self, args, kwargs)
-        return self._run(inputs) if self._suits(inputs) else self._replay(inputs)
+        all_eager = all(type(x) is EagerTensor for x in args)
+        if not all_eager or describe((args, kwargs), inputs) != self._kind:
+            try:
+                inputs = self._inputs_for(args, kwargs)
+            except TypeError as error:
+                raise arguments.binding_failed(error, args, kwargs) from None
+        has_traced_shapes = all(map(covers, self._shapes, [x.dims for x in inputs]))
+        return self._run(inputs) if has_traced_shapes else self._replay(inputs)
 
-    def _suits(self, inputs: Sequence[Any]) -> bool:
-        return all(map(covers, self._shapes, [x.dims for x in inputs]))
+    def _inputs_for(self, args: Any, kwargs: Any) -> list[Any]:
+        """The inputs for a direct call, in which arguments frozen by the trace may be left out."""
+        traced_args, traced_kwargs = wanted = nest.map_structure(_loosened, self._call)
+        types = self.function_type
+        traced = types.bind(*traced_args, **traced_kwargs).arguments
+        given = types.bind_partial(*args, **kwargs).arguments
+        for name, value in traced.items():
+            if name not in given and any(isinstance(x, TensorSpec) for x in nest.flatten(value)):
+                raise TypeError(f"missing a required argument: '{name}'")
+        for position, (name, spec) in enumerate(traced.items()):
+            _check_dtype(self.name.decode(), position, given.get(name), spec)
+        bound = inspect.BoundArguments(types, {**traced, **given})
+        inputs: list[Any] = []
+        if describe(arguments.conform((bound.args, bound.kwargs), wanted), inputs) != self._kind:
+            raise TypeError(f"This concrete function was traced for {types}")
+        return inputs
 
     def _run(self, inputs: Sequence[Any]) -> Any:
         if current.mode is not EAGER or current.tapes:
@@ -108,11 +148,11 @@ class ConcreteFunction(
     def _replay(self, inputs: Sequence[Any]) -> Any:
         mode: Any = current.mode
         if mode.eager:
-            return with_tensors(self.structured_outputs, inlined(self.graph, inputs))
+            return with_tensors(self.structured_outputs, self._inlined(inputs))
         first = len(mode.nodes)
         inputs = [mode.constant(x._array) if _is_stray(x) else x for x in inputs]
         with mode.name_scope(self.graph.name), mode.control_dependencies(self.graph.waits_for):
-            outputs = inlined(self.graph, inputs)
+            outputs = self._inlined(inputs)
             if not getattr(mode, "keeps_effects", False):
                 # A session runs only what its fetches need, so they must need every effect.
                 effects = [node for node in mode.nodes[first:] if node.op.stateful]
@@ -122,18 +162,17 @@ class ConcreteFunction(
                     outputs = list(map(Identity, outputs))
         return with_tensors(self.structured_outputs, outputs)
 
+    def _inlined(self, inputs: Sequence[Any]) -> list[Tensor]:
+        """Call the graph's ops in the current mode, and give what stands for its outputs."""
+        given = map(as_step_input, [*inputs, *(outside for outside, _ in self.graph.captures)])
+        values = replay(self.graph.nodes, zip(self.graph.inputs, given, strict=True))
+        return [values[id(y)] for y in self.graph.outputs]
+
     def __str__(self) -> str:
         return f"ConcreteFunction {self.pretty_printed_signature()}"
 
     def __repr__(self) -> str:
         return f"<ConcreteFunction {self.function_type} at 0x{id(self):X}>"
-
-
-def inlined(graph: FuncGraph, inputs: Sequence[Any]) -> list[Tensor]:
-    """Call a graph's ops in the current mode, and give what stands for its outputs."""
-    given = map(as_step_input, [*inputs, *(outside for outside, _ in graph.captures)])
-    values = replay(graph.nodes, zip(graph.inputs, given, strict=True))
-    return [values[id(y)] for y in graph.outputs]
 
 
 def array_of(x: Any) -> Any:
@@ -148,10 +187,28 @@ def _is_stray(x: Any) -> bool:
     return type(x) is EagerTensor and not getattr(current.mode, "root", current.mode).eager
 
 
-def _wrapper_for(outputs: Any) -> Callable[[Sequence[Array]], Any]:
-    """The quickest way from a run's arrays to results arranged as the function returns them."""
-    if isinstance(outputs, SymbolicTensor):
-        return lambda arrays: EagerTensor(arrays[0])
-    if type(outputs) in (tuple, list) and all(isinstance(y, SymbolicTensor) for y in outputs):
-        return lambda arrays: type(outputs)(map(EagerTensor, arrays))
-    return lambda arrays: with_tensors(outputs, map(EagerTensor, arrays))
+def _type_of(value: Any) -> str:
+    if isinstance(value, Tensor):
+        return repr(TensorSpec.from_tensor(value, vars(value).get("given_name")))
+    if isinstance(value, Variable):
+        spec = f"shape={value.shape}, dtype={value.dtype!r}, trainable={value.trainable}"
+        return f"VariableSpec({spec}, alias_id=0)"
+    if isinstance(value, dict):
+        return f"Dict[{', '.join(f'[{key!r}, {_type_of(x)}]' for key, x in value.items())}]"
+    if isinstance(value, list | tuple):
+        kind = "List" if isinstance(value, list) else "Tuple"
+        return f"{kind}[{', '.join(map(_type_of, value))}]"
+    if isinstance(value, Bundle):
+        return type(value).__name__
+    return f"Literal[{value!r}]"
+
+
+def _loosened(x: Any) -> Any:
+    """TensorFlow holds a direct call to the traced dtypes, but not to the traced shapes."""
+    return TensorSpec(None, x.dtype) if isinstance(x, Tensor) else x
+
+
+def _check_dtype(name: str, position: int, value: Any, spec: Any) -> None:
+    if type(value) is EagerTensor and isinstance(spec, TensorSpec) and value.dtype != spec.dtype:
+        advice = tr("A concrete function is one trace. Call the tf.function itself to get another.")
+        raise cannot_compute(name, position, spec.dtype, value.dtype, advice)
