@@ -1,6 +1,6 @@
 """Put a piece of plain Python into a graph, as a node that calls it in every run."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial, wraps
 from typing import Any
@@ -56,18 +56,12 @@ def _as_list(result: Any, types: list[DType]) -> list[Any]:
     return results
 
 
-def _on_tensors(
-    func: Callable[..., Any], tensors: Sequence[Tensor], types: list[DType]
-) -> list[Any]:
-    return list(map(convert_to_tensor, _as_list(func(*tensors), types), types))
-
-
 def _call_with_tensors(*arrays: Array, func: Any, types: list[DType]) -> list[Any]:
     with users_python():
         inputs: list[Tensor] = [EagerTensor(array.copy()) for array in arrays]
         with GradientTape(persistent=True) as tape:
             tape.watch(inputs)
-            outputs = _on_tensors(func, inputs, types)
+            outputs = list(map(convert_to_tensor, _as_list(func(*inputs), types), types))
         return [*(y._array for y in outputs), _Recording(tape, inputs, outputs)]
 
 

@@ -3,6 +3,7 @@
 import pprint
 import sys
 import time
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -32,17 +33,11 @@ def _element(value: Any) -> str:
     return short if kind(short) == kind(value) else f"{float(value):.{many}g}"
 
 
-def _summary(array: Array, edge: int) -> str:
+def _summary(array: Array, edge: int, depth: int = 1) -> str:
     """The values, with only the first and last `edge` along each axis."""
     if not getattr(array, "ndim", 0):
         return _element(array[()] if isinstance(array, np.ndarray) else array)
-    return _rows(array, edge, 1)
-
-
-def _rows(array: Array, edge: int, depth: int) -> str:
-    def text(row: Any) -> str:
-        return _rows(row, edge, depth + 1) if array.ndim > 1 else _element(row)
-
+    text = partial(_summary, edge=edge, depth=depth + 1)
     if 0 <= edge < len(array) / 2:
         parts = [*map(text, array[:edge]), "...", *map(text, array[len(array) - edge :])]
     else:

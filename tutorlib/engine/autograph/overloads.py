@@ -43,16 +43,11 @@ def _overload(builtin: Any, applies: Callable[[Any], bool], instead: Any) -> Any
 
 OVERLOADS: dict[Any, Callable[..., Any]] = {
     len: _len,
-    **{
-        builtin: _overload(builtin, applies, instead)
-        for builtin, applies, instead in [
-            (range, is_traced, ops.range),
-            (int, is_traced, lambda x: ops.cast(x, dtypes.int32)),
-            (float, is_traced, lambda x: ops.cast(x, dtypes.float32)),
-            (enumerate, is_dataset, lambda dataset, start=0: dataset.enumerate(start)),
-            (zip, is_dataset, lambda *datasets: datasets[0].zip(datasets)),
-            (map, is_dataset, lambda function, *datasets: datasets[0].zip(datasets).map(function)),
-            (filter, is_dataset, lambda function, dataset: dataset.filter(function)),
-        ]
-    },
+    range: _overload(range, is_traced, ops.range),
+    int: _overload(int, is_traced, lambda x: ops.cast(x, dtypes.int32)),
+    float: _overload(float, is_traced, lambda x: ops.cast(x, dtypes.float32)),
+    enumerate: _overload(enumerate, is_dataset, lambda dataset, start=0: dataset.enumerate(start)),
+    zip: _overload(zip, is_dataset, lambda *datasets: datasets[0].zip(datasets)),
+    map: _overload(map, is_dataset, lambda call, *datasets: datasets[0].zip(datasets).map(call)),
+    filter: _overload(filter, is_dataset, lambda function, dataset: dataset.filter(function)),
 }

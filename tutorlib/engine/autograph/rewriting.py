@@ -7,7 +7,7 @@ import inspect
 import linecache
 import re
 import tokenize
-from functools import cache, lru_cache
+from functools import lru_cache
 from importlib import import_module
 from operator import attrgetter
 from types import CellType, CodeType, FunctionType
@@ -31,16 +31,11 @@ def rewritten(function: FunctionType) -> FunctionType:
     if code is None:
         return function
     cells = dict(zip(original.co_freevars, function.__closure__ or (), strict=True))
-    cells[_HELPERS] = _helpers()
+    cells[_HELPERS] = CellType(import_module("tutorlib.engine.autograph.statements"))
     closure = tuple(cells[name] for name in code.co_freevars)
     twin = FunctionType(code, function.__globals__, None, function.__defaults__, closure)
     twin.__kwdefaults__ = function.__kwdefaults__
     return twin
-
-
-@cache
-def _helpers() -> CellType:
-    return CellType(import_module("tutorlib.engine.autograph.statements"))
 
 
 @lru_cache(maxsize=1024)

@@ -3,7 +3,6 @@
 `get_state` and `set_state` read and write the local variables that a statement may change.
 """
 
-from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Any
 
@@ -11,7 +10,7 @@ from tutorlib.core.context import current
 from tutorlib.core.errors import failure
 from tutorlib.engine.autograph import converted, staging
 from tutorlib.engine.autograph.overloads import is_dataset, is_traced, length_of
-from tutorlib.engine.autograph.staging import State, Undefined, UndefinedReturnValue
+from tutorlib.engine.autograph.staging import State, Thunk, Undefined, UndefinedReturnValue
 from tutorlib.engine.control.cond import cond
 from tutorlib.engine.control.rows import row_reader
 from tutorlib.engine.tensor import SymbolicTensor
@@ -20,8 +19,6 @@ from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.elementwise.compare import logical_not, where
 
 __all__ = ["Undefined", "UndefinedReturnValue", "converted"]
-
-Thunk = Callable[[], Any]
 
 
 def if_stmt(

@@ -65,7 +65,7 @@ class Checkpoint(ExplainsMissing):
     def save(self, file_prefix: PathLike) -> str:
         """Write the next checkpoint, `file_prefix`-1 and so on, and give its path."""
         path = self.write(f"{os.fspath(file_prefix)}-{self._count_save()}")
-        folders.record([path], before=[])
+        folders.record(path, before=[], most=None)
         return path
 
     def write(self, file_prefix: PathLike) -> str:
@@ -187,8 +187,7 @@ class CheckpointManager(ExplainsMissing):
             checkpoint_number = restoring.value_of(checkpoint_number)
         number = count if checkpoint_number is None else int(checkpoint_number)
         path = self.checkpoint.write(f"{self._prefix}-{number}")
-        before, self._kept = self._kept, folders.keep_newest(self._kept, path, self._most)
-        folders.record(self._kept, before)
+        self._kept = folders.record(path, self._kept, self._most)
         return path
 
     def restore_or_initialize(self) -> str | None:

@@ -58,24 +58,20 @@ def checkpoint_exists(checkpoint_prefix: PathLike) -> bool:
     return os.path.isfile(os.fspath(checkpoint_prefix) + _DATA)
 
 
-def keep_newest(prefixes: list[str], newest: str, most: int | None) -> list[str]:
-    """Add a checkpoint to a list, oldest first, and cut the list to `most`. Nothing is deleted."""
-    others = [prefix for prefix in prefixes if os.path.abspath(prefix) != os.path.abspath(newest)]
-    return [*others, newest][-(most or 0) :]
-
-
-def record(kept: list[str], before: list[str], latest_filename: str | None = None) -> None:
-    """List the checkpoints that are kept, and only then delete the others that there were."""
-    folder = os.path.dirname(kept[-1])
+def record(newest: str, before: list[str], most: int | None, state: str | None = None) -> list[str]:
+    """List the newest few checkpoints, oldest first, and only then delete the others."""
+    others = [prefix for prefix in before if os.path.abspath(prefix) != os.path.abspath(newest)]
+    kept, folder = [*others, newest][-(most or 0) :], os.path.dirname(newest)
     beside = [prefix for prefix in kept if in_folder(prefix, folder)]
     names = [json.dumps(os.path.basename(prefix), ensure_ascii=False) for prefix in beside]
     lines = [f"model_checkpoint_path: {names[-1]}\n"]
     lines += [f"all_model_checkpoint_paths: {name}\n" for name in names]
-    with replacing(Path(folder, latest_filename or _STATE)) as file:
+    with replacing(Path(folder, state or _STATE)) as file:
         file.write("".join(lines).encode())
     for prefix in set(map(os.path.abspath, before)) - set(map(os.path.abspath, kept)):
         for ending in (_DATA, _INDEX):
             Path(prefix + ending).unlink(missing_ok=True)
+    return kept
 
 
 def in_folder(prefix: str, folder: PathLike) -> bool:
@@ -110,10 +106,9 @@ def get_checkpoint_state(
         paths = [os.path.join(checkpoint_dir, ast.literal_eval(name)) for _, name in lines]
         return CheckpointState(paths[0], paths[1:])
     except (ValueError, SyntaxError, IndexError):
+        words = f"The list of checkpoints in {state} is damaged."
         advice = "Delete that file, and restore by the checkpoint's own path."
-        raise failure(
-            DataLossError, f"The list of checkpoints in {state} is damaged.", advice
-        ) from None
+        raise failure(DataLossError, words, advice) from None
 
 
 def latest_checkpoint(checkpoint_dir: PathLike, latest_filename: str | None = None) -> str | None:

@@ -58,19 +58,14 @@ def survey(root: Any) -> tuple[Nodes, dict[str, Variable]]:
     return nodes, variables
 
 
-def value_of(variable: Variable, session: Any = None) -> Array:
-    if variable.graph is not None:
-        return variable.eval(session)
+def value_of(variable: Variable) -> Array:
     with eager_mode():
-        return variable.numpy()
+        return variable.numpy() if variable.graph is None else variable.eval()
 
 
 def load(variable: Variable, array: Array, session: Any = None) -> None:
-    if variable.graph is not None:
+    with eager_mode():
         variable.load(array, session)
-    else:
-        with eager_mode():
-            variable.assign(array)
 
 
 class Restore:

@@ -85,8 +85,7 @@ class Saver(ExplainsMissing, TensorFlowClass, home="tensorflow.python.training.s
         folders.save(path, values)
         if write_state:
             before = self.last_checkpoints
-            self.last_checkpoints = folders.keep_newest(before, path, self._most)
-            folders.record(self.last_checkpoints, before, latest_filename)
+            self.last_checkpoints = folders.record(path, before, self._most, latest_filename)
         return path
 
     def restore(self, sess: Session | None, save_path: PathLike | None) -> None:

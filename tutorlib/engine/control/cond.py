@@ -13,12 +13,9 @@ from tutorlib.engine.autograph import converted
 from tutorlib.engine.backprop import backpropagate
 from tutorlib.engine.control.subgraph import (
     Backward,
+    Holder,
     Subgraph,
-    add_holder,
-    add_output,
-    after_skipping,
     blank,
-    holder_ops,
     is_true,
     require,
     zeros_for,
@@ -56,19 +53,19 @@ def _replay(node: Operation, inputs: list[Any]) -> Any:
     results = graphs[which].replayed(_share_of(rest, graphs, which))
     pairs = zip(results, node.attrs["specs"], strict=True)
     results = [current.mode.constant(blank(spec)) if y is None else y for y, spec in pairs]
-    return after_skipping(graphs[1 - which], _share_of(rest, graphs, 1 - which), results)
+    return graphs[1 - which].skipped(_share_of(rest, graphs, 1 - which), results)
 
 
 def _gradient(upstreams: list[Any], outs: Any, pred: Tensor, *inputs: Tensor, **attrs: Any) -> Any:
     """The gradient of a choice is a choice between the gradients of its branches."""
-    node, graphs, tapes = outs[0].op, attrs["graphs"], current.tapes
+    node, graphs = outs[0].op, attrs["graphs"]
 
     def fetch(which: int, tensor: Tensor) -> Tensor:
         now = enumerate(node.attrs["graphs"])
         longer = [branch.also_giving(tensor if i == which else None) for i, branch in now]
-        return add_output(node, Spec(tensor.dims, tensor.dtype), longer, tapes)
+        return backwards[which].add_output(node, Spec(tensor.dims, tensor.dtype), longer)
 
-    backwards = []
+    backwards: list[Backward] = []
     found: dict[int, tuple[int, Tensor]] = {}  # by input: the branch that reaches it, and with what
     for which, branch in enumerate(graphs):
         outside = dict(zip(map(id, branch.inputs), _share_of(inputs, graphs, which), strict=True))
@@ -77,11 +74,8 @@ def _gradient(upstreams: list[Any], outs: Any, pred: Tensor, *inputs: Tensor, **
             pairs = zip(branch.outputs, upstreams, strict=True)
             seeds = [(y, seed) for y, seed in pairs if y is not None and seed is not None]
             gradients = backpropagate(branch.graph.nodes, seeds, branch.inputs)
-        for i, gradient in zip(
-            _share_of(range(len(inputs)), graphs, which), gradients, strict=True
-        ):
-            if gradient is not None:
-                found[i] = which, gradient
+        places = zip(_share_of(range(len(inputs)), graphs, which), gradients, strict=True)
+        found |= {i: (which, gradient) for i, gradient in places if gradient is not None}
 
     for which, graph in enumerate(backwards):
         with graph.as_default():
@@ -91,7 +85,7 @@ def _gradient(upstreams: list[Any], outs: Any, pred: Tensor, *inputs: Tensor, **
     return [None, *map(results.get, range(len(inputs)))]
 
 
-_KINDS = StatelessIf, If = holder_ops("If", "cond:any *input:any", _run, _gradient, _replay)
+If = Holder("If", "cond:any *input:any", _run, _gradient, _replay)
 
 
 def choose(pred: Tensor, branches: Sequence[FuncGraph], name: str) -> list[Tensor]:
@@ -99,7 +93,7 @@ def choose(pred: Tensor, branches: Sequence[FuncGraph], name: str) -> list[Tenso
     pairs = zip(branches[0].outputs, branches[1].outputs, strict=True)
     specs = [Spec(common(x.dims, y.dims), x.dtype) for x, y in pairs]
     with current.mode.name_scope(name) as scope:
-        outputs = add_holder(_KINDS, [pred], list(map(Subgraph, branches)), scope, specs=specs)
+        outputs = If(pred, graphs=tuple(map(Subgraph, branches)), specs=specs, name=scope)
         return list(map(Identity, outputs))
 
 

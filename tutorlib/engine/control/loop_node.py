@@ -11,20 +11,10 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core import dtypes
-from tutorlib.core.context import current
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.engine.backprop import backpropagate
 from tutorlib.engine.control import tensor_list as lists
-from tutorlib.engine.control.subgraph import (
-    Backward,
-    Subgraph,
-    add_holder,
-    add_output,
-    after_skipping,
-    holder_ops,
-    is_true,
-    zeros_for,
-)
+from tutorlib.engine.control.subgraph import Backward, Holder, Subgraph, is_true, zeros_for
 from tutorlib.engine.node import Operation
 from tutorlib.engine.tracing.func_graph import FuncGraph
 from tutorlib.ops.convert import convert_to_tensor
@@ -64,12 +54,12 @@ def _replay(node: Operation, inputs: list[Any]) -> Any:
         collected = [lists.TensorListSetItem(items, rounds, x, grows=True) for items, x in pairs]
         rounds += 1
     if not rounds:
-        state = after_skipping(body, [*state, *for_body], state)
+        state = body.skipped([*state, *for_body], state)
     return [*state, convert_to_tensor(rounds), *collected]
 
 
 def _gradient(upstreams: list[Any], outs: Any, *inputs: Tensor, **attrs: Any) -> list[Any]:
-    node, (test, body), tapes = outs[0].op, attrs["graphs"], current.tapes
+    node, (test, body) = outs[0].op, attrs["graphs"]
     first, for_test, for_body = _parts(inputs, test)
     count = len(first)
     carried = [i for i in range(count) if first[i].dtype.differentiable]
@@ -78,7 +68,7 @@ def _gradient(upstreams: list[Any], outs: Any, *inputs: Tensor, **attrs: Any) ->
     def fetch(tensor: Tensor) -> Tensor:
         """Have the forward loop keep this tensor from every round, and read this round's."""
         longer = test, node.attrs["graphs"][1].also_giving(tensor)
-        kept = add_output(node, _A_LIST, longer, tapes)
+        kept = graph.add_output(node, _A_LIST, longer)
         return lists.TensorListGetItem(kept, index, element=Spec(tensor.dims, tensor.dtype))
 
     graph = Backward(body, dict(zip(map(id, captured), for_body, strict=True)), fetch)
@@ -105,7 +95,7 @@ def _gradient(upstreams: list[Any], outs: Any, *inputs: Tensor, **attrs: Any) ->
     return list(map(dict(zip(places, results[1:], strict=False)).get, range(len(inputs))))
 
 
-_KINDS = StatelessWhile, While = holder_ops("While", "*input:any", _run, _gradient, _replay)
+While = Holder("While", "*input:any", _run, _gradient, _replay)
 
 
 def add_loop(
@@ -116,4 +106,4 @@ def add_loop(
         graph.finish(convert_to_tensor(test(*map(graph.add_argument, body.arguments))))
     specs = [Spec(x.dims, x.dtype) for x in body.arguments]
     specs += [_ROUNDS, *[_A_LIST] * (len(body.outputs) - len(first))]
-    return add_holder(_KINDS, first, [Subgraph(graph), Subgraph(body)], name, specs=specs)
+    return While(*first, graphs=(Subgraph(graph), Subgraph(body)), specs=specs, name=name)

@@ -59,96 +59,80 @@ class Subgraph:
         values = replay(self.graph.nodes, zip(self.inputs, inputs, strict=True))
         return [None if y is None else values[id(y)] for y in self.outputs]
 
-
-def _skipped_gradient(upstreams: Any, outs: Any, *inputs: Tensor, count: int) -> list[Any]:
-    return [*upstreams, *map(zeros_like, inputs[count:])]
-
-
-def first_inputs(*inputs: Any, count: int, **attrs: Any) -> Sequence[Any]:
-    return inputs[:count]
+    def skipped(self, inputs: Sequence[Any], results: list[Any]) -> list[Any]:
+        """A replay's results if this graph did not run: its inputs get gradients of 0, not None."""
+        reached = set(map(id, self.outputs))
+        for node in reversed(self.graph.nodes):
+            has_rule = node.op.rules or node.op.joint_rule
+            if has_rule and not reached.isdisjoint(map(id, node.outputs)):
+                reached.update(id(x) for x in node.inputs if x.dtype.differentiable)
+        pairs = zip(inputs, self.inputs, strict=True)
+        used = [x for x, inside in pairs if id(inside) in reached and x.dtype in dtypes.INEXACT]
+        used = [ReadVariableOp(x) if type(x) is Cell else x for x in used]
+        return Skipped(*results, *used, count=len(results)) if used and results else results
 
 
 def fresh_specs(*inputs: Any, specs: Sequence[Spec], **attrs: Any) -> list[Spec]:
     return [Spec(spec.dims, spec.dtype) for spec in specs]
 
 
-def like_first_inputs(*inputs: Spec, count: int, **attrs: Any) -> list[Spec]:
-    return fresh_specs(specs=inputs[:count])
-
-
+# It passes on its first `count` inputs. The others are there to be given a gradient: here, zeros.
 Skipped = Op(
-    "IdentityN", first_inputs, infer=like_first_inputs, takes="*input:any",
-    outputs=None, checks_shapes=True, skips_unused=True,
-).joint_gradient(_skipped_gradient)  # fmt: skip
+    "IdentityN", lambda *inputs, count, **attrs: inputs[:count],
+    infer=lambda *inputs, count, **attrs: fresh_specs(specs=inputs[:count]),
+    takes="*input:any", outputs=None, checks_shapes=True, skips_unused=True,
+).joint_gradient(
+    lambda upstreams, outs, *inputs, count: [*upstreams, *map(zeros_like, inputs[count:])]
+)  # fmt: skip
 
 
-def after_skipping(subgraph: Subgraph, inputs: Sequence[Any], results: list[Any]) -> list[Any]:
-    """In a replay, give the inputs of a graph that did not run a gradient of zero, not None."""
-    reached = set(map(id, subgraph.outputs))
-    for node in reversed(subgraph.graph.nodes):
-        if (node.op.rules or node.op.joint_rule) and not reached.isdisjoint(map(id, node.outputs)):
-            reached.update(id(x) for x in node.inputs if x.dtype.differentiable)
-    used = [x for x, inside in zip(inputs, subgraph.inputs, strict=True) if id(inside) in reached]
-    used = [ReadVariableOp(x) if type(x) is Cell else x for x in used if x.dtype in dtypes.INEXACT]
-    return Skipped(*results, *used, count=len(results)) if used and results else results
-
-
-def holder_ops(type: str, takes: str, kernel: Rule, gradient: Rule, replayed: Rule) -> list[Op]:
-    """The stateless and the stateful kind of an op that holds graphs.
+class Holder:
+    """An op that holds graphs. It comes in a stateless kind and a stateful one.
 
     `replayed(node, inputs)` calls the ops of those graphs eagerly, so that a tape hears of each.
     """
 
-    def replay_node(node: Operation, inputs: list[Any], values: Any) -> Any:
-        return (replayed if current.mode.eager else call_again)(node, inputs)
+    def __init__(self, type: str, takes: str, kernel: Rule, gradient: Rule, replayed: Rule) -> None:
+        def replay_node(node: Operation, inputs: list[Any], values: Any) -> Any:
+            return (replayed if current.mode.eager else call_again)(node, inputs)
 
-    stateless = Op(
-        f"Stateless{type}", kernel, infer=fresh_specs, takes=takes, outputs=None,
-        checks_shapes=True, skips_unused=True,
-    )  # fmt: skip
-    ops = [stateless, replace(stateless, type=type, stateful=True)]
-    for op in ops:
-        SPECIAL_REPLAYS[op.joint_gradient(gradient)] = replay_node
-    return ops
+        self.stateless = Op(
+            f"Stateless{type}", kernel, infer=fresh_specs, takes=takes, outputs=None,
+            checks_shapes=True, skips_unused=True,
+        )  # fmt: skip
+        self.stateful = replace(self.stateless, type=type, stateful=True)
+        for op in (self.stateless, self.stateful):
+            SPECIAL_REPLAYS[op.joint_gradient(gradient)] = replay_node
 
-
-def add_holder(
-    ops: Sequence[Op], inputs: Sequence[Any], held: Sequence[Subgraph], name: str, **attrs: Any
-) -> list[Tensor]:
-    """Add the node that holds these graphs. `ops` are its stateless and its stateful kind."""
-    mode: Any = current.mode
-    captured = [as_step_input(x) for subgraph in held for x in subgraph.captured]
-    op = ops[any(subgraph.stateful for subgraph in held)]
-    with mode.control_dependencies([node for sub in held for node in sub.graph.waits_for]):
-        resources = mode.state(dict)
-        return op(*inputs, *captured, graphs=tuple(held), resources=resources, name=name, **attrs)
-
-
-def add_output(
-    node: Operation, spec: Spec, graphs: Sequence[Subgraph], tapes: Any
-) -> SymbolicTensor:
-    """Make a node that is already in the graph give one more result, which a gradient needs."""
-    output = SymbolicTensor(node, len(node.outputs), spec)
-    node.outputs = [*node.outputs, output]
-    node.attrs = {**node.attrs, "graphs": tuple(graphs), "specs": [*node.attrs["specs"], spec]}
-    for tape in tapes:
-        if id(node.outputs[0]) in tape._followed:
-            tape._followed.add(id(output))
-    return output
+    def __call__(self, *inputs: Any, graphs: tuple[Subgraph, ...], **attrs: Any) -> list[Tensor]:
+        """Add a node. What its graphs captured comes after these inputs."""
+        mode: Any = current.mode
+        captured = [as_step_input(x) for held in graphs for x in held.captured]
+        op = self.stateful if any(held.stateful for held in graphs) else self.stateless
+        with mode.control_dependencies([node for held in graphs for node in held.graph.waits_for]):
+            return op(*inputs, *captured, graphs=graphs, resources=mode.state(dict), **attrs)
 
 
 class Backward(FuncGraph):
     """The graph for the gradient of a held graph, whose tensors it reads from the forward node."""
 
     def __init__(
-        self,
-        forward: Subgraph,
-        outside: dict[int, Tensor],
-        fetch: Callable[[SymbolicTensor], Tensor],
+        self, forward: Subgraph, outside: dict[int, Tensor], fetch: Callable[[Tensor], Tensor]
     ) -> None:
         super().__init__(f"{forward.graph.name}_grad")
         self._forward, self._outside, self._fetch = forward.graph, outside, fetch
         self._found: dict[int, SymbolicTensor] = {}
+        self._tapes = current.tapes
+
+    def add_output(self, node: Operation, spec: Spec, graphs: Sequence[Subgraph]) -> Tensor:
+        """Make the forward node give one more result, from these longer graphs."""
+        output = SymbolicTensor(node, len(node.outputs), spec)
+        node.outputs = [*node.outputs, output]
+        node.attrs = {**node.attrs, "graphs": tuple(graphs), "specs": [*node.attrs["specs"], spec]}
+        for tape in self._tapes:
+            if id(node.outputs[0]) in tape._followed:
+                tape._followed.add(id(output))
+        return output
 
     def can_see(self, graph: Any) -> bool:
         return graph is self._forward or super().can_see(graph)

@@ -2,16 +2,16 @@
 
 import inspect
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial, wraps
 from typing import Any
 
 from tutorlib.core import nest
 from tutorlib.core.errors import failure
-from tutorlib.core.op import Op
 from tutorlib.core.tracebacks import public
 from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine.autograph import converted
-from tutorlib.engine.control.subgraph import Subgraph, first_inputs, like_first_inputs
+from tutorlib.engine.control.subgraph import Skipped, Subgraph
 from tutorlib.engine.node import Operation
 from tutorlib.engine.tape import GradientTape
 from tutorlib.engine.tracing.bundles import with_tensors
@@ -22,12 +22,9 @@ from tutorlib.ops.convert import convert_to_tensor
 
 # The inputs are the function's results, its arguments, and the variables that it read. The results
 # pass through unchanged, and on the way back the gradient skips them and goes to the rest.
-IdentityN = Op(
-    "IdentityN", first_inputs, infer=like_first_inputs, takes="*input:any",
-    outputs=None, checks_shapes=True,
-).joint_gradient(
+IdentityN = replace(Skipped, skips_unused=False).joint_gradient(
     lambda upstreams, outs, *inputs, count, rule: [*[None] * count, *rule(upstreams)]
-)  # fmt: skip
+)
 
 
 def _replay(node: Operation, inputs: list[Any], values: Values) -> Any:

@@ -19,12 +19,10 @@ def jacobian(walk: Walk, target: Tensor, sources: Any, unconnected_gradients: An
     count: Any = element_count(target.dims)
     count = ops.size(target) if count is None else count
     flat = nest.flatten(sources)
-    rows = _gradients(
-        walk, target, flat, count, lambda picks: ops.reshape(picks, ops.shape(target))
-    )
+    rows = _gradients(lambda picks: walk(ops.reshape(picks, ops.shape(target))), target, count)
     results = [
         _shaped(found, ops.concat([ops.shape(target), ops.shape(x)], 0), x, unconnected_gradients)
-        for found, x in zip(rows, flat, strict=True)
+        for found, x in zip(rows or [None] * len(flat), flat, strict=True)
     ]
     return nest.refill(sources, iter(results))
 
@@ -48,34 +46,25 @@ def batch_jacobian(
     count: Any = element_count(target.dims and target.dims[1:])
     count = ops.size(target) // sizes[0] if count is None else count
 
-    def in_every_row(picks: Tensor) -> Tensor:
-        return ops.broadcast_to(ops.reshape(picks, sizes[1:]), sizes)
+    def in_every_row(picks: Tensor) -> list[Tensor | None]:
+        return walk(ops.broadcast_to(ops.reshape(picks, sizes[1:]), sizes))
 
-    (rows,) = _gradients(walk, target, [source], count, in_every_row)
+    (rows,) = _gradients(in_every_row, target, count) or [None]
     if rows is not None:
-        rows = ops.transpose(
-            ops.reshape(rows, [count, sizes[0], ops.size(source) // sizes[0]]), [1, 0, 2]
-        )
-    return _shaped(
-        rows, ops.concat([sizes, ops.shape(source)[1:]], 0), source, unconnected_gradients
-    )
+        rows = ops.reshape(rows, [count, sizes[0], ops.size(source) // sizes[0]])
+        rows = ops.transpose(rows, [1, 0, 2])
+    whole = ops.concat([sizes, ops.shape(source)[1:]], 0)
+    return _shaped(rows, whole, source, unconnected_gradients)
 
 
-def _gradients(
-    walk: Walk,
-    target: Tensor,
-    sources: list[Any],
-    count: Any,
-    as_seed: Callable[[Tensor], Tensor],
-) -> list[Tensor | None]:
+def _gradients(walk: Walk, target: Tensor, count: Any) -> list[Tensor | None] | None:
     """Walk the tape once for each element, starting from a 1 there and 0 elsewhere."""
     if not target.dtype.differentiable:
-        return [None] * len(sources)
+        return None
     positions = ops.range(count)
 
     def row(index: Any) -> list[Tensor | None]:
-        seed = as_seed(ops.cast(ops.equal(positions, index), target.dtype))
-        gradients = walk(seed)
+        gradients = walk(ops.cast(ops.equal(positions, index), target.dtype))
         return [None if found is None else ops.convert_to_tensor(found) for found in gradients]
 
     return stacked(count, row, "jacobian")
