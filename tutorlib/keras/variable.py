@@ -107,11 +107,7 @@ class Variable(engine.ResourceVariable, home="keras.src.backend"):
         """Subtract from the value, and give the result."""
         return self.assign(self - to_tensor(value, self.dtype))
 
-    def __iadd__(self, other: TensorLike) -> Tensor:
-        return self + other
-
-    def __isub__(self, other: TensorLike) -> Tensor:
-        return self - other
+    __iadd__, __isub__ = engine.Variable.__add__, engine.Variable.__sub__  # they give a tensor
 
     def __repr__(self) -> str:
         text = f"<Variable path={self.path}, shape={self.shape}, dtype={self.dtype.name}"

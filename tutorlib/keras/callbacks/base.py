@@ -143,15 +143,7 @@ class ProgbarLogger(Callback):
 class CallbackList:
     """The callbacks of one call of `fit`, `evaluate` or `predict`."""
 
-    def __init__(
-        self,
-        callbacks: Any,
-        model: Any,
-        verbose: Any,
-        epochs: int,
-        steps: int | None,
-        history: bool = False,
-    ) -> None:
+    def __init__(self, callbacks: Any, model: Any, history: bool = False, **params: Any) -> None:
         self._all = [] if callbacks is None else nest.flatten(callbacks)
         for callback in self._all:
             if not isinstance(callback, Callback):
@@ -160,11 +152,11 @@ class CallbackList:
                 raise failure(AttributeError, words, advice)
         if history and not any(isinstance(callback, History) for callback in self._all):
             self._all.append(History())
-        if verbose and not any(isinstance(callback, ProgbarLogger) for callback in self._all):
+        if params["verbose"] and not any(isinstance(x, ProgbarLogger) for x in self._all):
             self._all.append(ProgbarLogger())
         for callback in self._all:
             callback.set_model(model)
-            callback.set_params({"verbose": verbose, "epochs": epochs, "steps": steps})
+            callback.set_params(dict(params))
 
     def listeners(self, moment: str) -> list[Callable[..., Any]]:
         """The methods that do something at this moment. For a batch there are usually none."""

@@ -36,6 +36,10 @@ class _Monitor(Callback, Public):
         margin = np.float32(value - self._sign * self.min_delta)
         return other is None or bool(self._sign * margin > self._sign * np.float32(other))
 
+    def _say(self, epoch: int, news: str) -> None:
+        if self.verbose:
+            print(f"\nEpoch {epoch + 1}: {news}")
+
     def _find_direction(self) -> None:
         """With mode="auto", only the loss and the compiled metrics say which way is better."""
         name, compiled = self.monitor.removeprefix("val_"), self.model._compilation.metrics
@@ -152,10 +156,7 @@ class ReduceLROnPlateau(_Monitor):
             if self.wait >= self.patience and rate > np.float32(self.min_lr):
                 rate = self.model.optimizer.learning_rate = max(rate * self.factor, self.min_lr)
                 self.cooldown_counter, self.wait = self.cooldown, 0
-                if self.verbose:
-                    print(
-                        f"\nEpoch {epoch + 1}: ReduceLROnPlateau reducing learning rate to {rate}."
-                    )
+                self._say(epoch, f"ReduceLROnPlateau reducing learning rate to {rate}.")
 
 
 class ModelCheckpoint(_Monitor):
@@ -210,7 +211,3 @@ class ModelCheckpoint(_Monitor):
         Path(path).parent.mkdir(parents=True, exist_ok=True)
         (self.model.save_weights if self.save_weights_only else self.model.save)(path)
         self._say(epoch, f"finished saving model to {path}")
-
-    def _say(self, epoch: int, news: str) -> None:
-        if self.verbose:
-            print(f"\nEpoch {epoch + 1}: {news}")

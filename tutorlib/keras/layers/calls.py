@@ -8,7 +8,7 @@ from functools import wraps
 from typing import Any
 
 from tutorlib.core.context import temporarily
-from tutorlib.core.tracebacks import hide_engine
+from tutorlib.core.tracebacks import public
 
 
 class _Calls(threading.local):
@@ -24,16 +24,13 @@ calls = _Calls()
 def marks_built(build: Callable[..., None]) -> Callable[..., None]:
     """Wrap a layer's `build`, so that it counts however it comes to be called."""
 
+    @public
     @wraps(build)
     def wrapper(self: Any, *args: Any, **kwargs: Any) -> None:
         outer = calls.layers
-        try:
-            with temporarily(calls, layers=outer if self in outer else (*outer, self)):
-                self.path = "/".join(layer.name for layer in calls.layers)
-                build(self, *args, **kwargs)
-        except Exception as error:
-            hide_engine(error)
-            raise
+        with temporarily(calls, layers=outer if self in outer else (*outer, self)):
+            self.path = "/".join(layer.name for layer in calls.layers)
+            build(self, *args, **kwargs)
         # A parent's `build`, called by super() along the way, is not the end of building.
         if inspect.unwrap(type(self).build) is inspect.unwrap(build):
             self._build_shape = next(iter([*args, *kwargs.values()]), None)

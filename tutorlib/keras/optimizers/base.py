@@ -12,13 +12,21 @@ from tutorlib.engine.checkpoints.restoring import catch_up
 from tutorlib.engine.tracing.func_graph import storage_of
 from tutorlib.keras.backend import to_tensor
 from tutorlib.keras.lookup import Configurable, refuse, warn
-from tutorlib.keras.optimizers import mistakes
 from tutorlib.keras.optimizers.schedules import LearningRateSchedule
 from tutorlib.keras.state import auto_name
 from tutorlib.keras.variable import Variable, add_to
-from tutorlib.language import tr
+from tutorlib.language import phrase, tr
 from tutorlib.ops.indexing.indexed_slices import IndexedSlices
 from tutorlib.ops.names import primitives as ops
+
+_OLD_NAMES = {
+    "lr": phrase("Keras 3 spells it learning_rate."),
+    "get_weights": phrase("Keras 3 lists an optimizer's state in optimizer.variables."),
+    "minimize": phrase(
+        "Keras 3 has no minimize. Compute the loss inside `with tf.GradientTape() as tape:`, then"
+        "\noptimizer.apply_gradients(zip(tape.gradient(loss, variables), variables))."
+    ),
+}
 
 
 class Optimizer(Configurable, ExplainsMissing):
@@ -33,7 +41,7 @@ class Optimizer(Configurable, ExplainsMissing):
     np.float32(0.75)
     """
 
-    _instead = mistakes.OLD_NAMES
+    _instead = _OLD_NAMES
     _slot_names: tuple[str, ...] = ()  # the state that it keeps beside each variable
     _slot_start: Any = "zeros"
     _takes_sparse = False  # can its `update_step` work with the IndexedSlices of a lookup?
@@ -51,7 +59,7 @@ class Optimizer(Configurable, ExplainsMissing):
         name: str | None = None,
         **kwargs: Any,
     ) -> None:
-        mistakes.check_arguments(learning_rate, kwargs)
+        _check_arguments(learning_rate, kwargs)
         refuse(
             "an optimizer", use_ema=use_ema, loss_scale_factor=loss_scale_factor,
             gradient_accumulation_steps=gradient_accumulation_steps,
@@ -126,7 +134,7 @@ class Optimizer(Configurable, ExplainsMissing):
         self, reference_variable: Any, name: str | None = None, initializer: Any = "zeros"
     ) -> Variable:
         """Make one with the shape and dtype of a variable that is being trained."""
-        prefix = mistakes.name_of(reference_variable).replace("/", "_").replace(":", "_")
+        prefix = _name_of(reference_variable).replace("/", "_").replace(":", "_")
         shape, dtype = reference_variable.dims, reference_variable.dtype
         return self.add_variable(shape, initializer, dtype, f"{prefix}_{name or 'var'}")
 
@@ -138,7 +146,7 @@ class Optimizer(Configurable, ExplainsMissing):
     def apply_gradients(self, grads_and_vars: Iterable[tuple[Any, Any]]) -> Variable:
         """Take one step, given a (gradient, variable) pair for each variable."""
         pairs = list(grads_and_vars)
-        mistakes.check_pairs(pairs)
+        _check_pairs(pairs)
         self.apply(*zip(*pairs, strict=True))
         return self.iterations
 
@@ -149,10 +157,7 @@ class Optimizer(Configurable, ExplainsMissing):
             raise ValueError(f"{words} on a list of variables, with one for each gradient.")
         variables = self._trained if trainable_variables is None else trainable_variables
         for variable in variables:
-            if not isinstance(variable, engine.Variable):
-                raise mistakes.not_a_variable(variable)
-            if self.built and id(storage_of(variable)) not in self._positions:
-                raise mistakes.unknown_variable(variable)
+            self._check_known(variable)
         if not self.built:
             self.build(list(variables))
             self.built = True
@@ -170,6 +175,24 @@ class Optimizer(Configurable, ExplainsMissing):
             if variable.constraint is not None:
                 variable.assign(variable.constraint(variable))
         add_to(self.iterations, 1)
+
+    def _check_known(self, variable: Any) -> None:
+        if not isinstance(variable, engine.Variable):
+            raise failure(
+                AttributeError,
+                f"'{type(variable).__name__}' object has no attribute '_unique_id'",
+                "An optimizer changes variables, and this is none. Each pair is (gradient, "
+                "variable),\nin that order. And after `w = w - step`, w is a tensor: use "
+                "w.assign_sub(step).",
+            )
+        if self.built and id(storage_of(variable)) not in self._positions:
+            raise failure(
+                ValueError,
+                f"Unknown variable: {_name_of(variable)}. This optimizer can only be called for "
+                "the variables it was originally built with.",
+                "It keeps state for the variables of its first step. Make a new optimizer for "
+                "each\nnew model, or for each set of variables.",
+            )
 
     def _clipped(self, grads: list[Tensor]) -> list[Tensor]:
         if self.clipnorm:
@@ -223,7 +246,7 @@ def _like(variable: Any, gradient: Any) -> Any:
 
 def _without_missing(grads: Sequence[Any], variables: Sequence[Any]) -> tuple[list[Any], list[Any]]:
     pairs = list(zip(grads, variables, strict=True))
-    missing = [mistakes.name_of(x) for g, x in pairs if g is None]
+    missing = [_name_of(x) for g, x in pairs if g is None]
     if len(missing) == len(pairs):
         raise failure(
             ValueError,
@@ -240,3 +263,40 @@ def _without_missing(grads: Sequence[Any], variables: Sequence[Any]) -> tuple[li
         "`model.compile()`, did you forget to provide a `loss` argument?"
     )
     return [g for g, _ in pairs if g is not None], [x for g, x in pairs if g is not None]
+
+
+def _name_of(variable: Any) -> str:
+    return vars(variable).get("path") or variable.name
+
+
+def _check_arguments(learning_rate: Any, others: dict[str, Any]) -> None:
+    if others.pop("decay", None) is not None:
+        warn(
+            "Argument `decay` is no longer supported and will be ignored. To make the learning "
+            "rate fall, pass one of keras.optimizers.schedules as the learning_rate."
+        )
+    if others:
+        spelt = tr("Keras 3 spells it out: learning_rate={rate}.", rate=others.get("lr"))
+        advice = spelt if "lr" in others else ""
+        raise failure(ValueError, f"Argument(s) not recognized: {others}", advice)
+    if not isinstance(learning_rate, float) and not callable(learning_rate):
+        raise failure(
+            ValueError,
+            "Argument `learning_rate` should be float, or an instance of LearningRateSchedule, "
+            f"or a callable. Received instead: learning_rate={learning_rate}",
+            "Write it as a plain Python number with a decimal point, such as 1.0 or 0.01.",
+        )
+
+
+def _check_pairs(pairs: list[Any]) -> None:
+    if not pairs:
+        raise failure(
+            ValueError,
+            "not enough values to unpack (expected 2, got 0)",
+            "There are no variables to train. A layer has none until it is first called, and\n"
+            "it lists only those made with add_weight, not a plain tf.Variable. A zip can be\n"
+            "used only once.",
+        )
+    if not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs):
+        words = "apply_gradients takes (gradient, variable) pairs."
+        raise failure(TypeError, words, "Write apply_gradients(zip(gradients, variables)).")

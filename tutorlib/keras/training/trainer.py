@@ -56,7 +56,8 @@ class Trainer(Objective):
             data, size = unpack_x_y_sample_weight(validation_data), validation_batch_size
             validation = Batches(data, size or batch_size, validation_steps, stride)
 
-        hooks = CallbackList(callbacks, self, verbose, epochs, training.count, history=True)
+        params = {"verbose": verbose, "epochs": epochs, "steps": training.count}
+        hooks = CallbackList(callbacks, self, history=True, **params)
         last: dict[str, Any] = {}
         self.stop_training, logs = False, {}
         hooks.call("on_train_begin", {})
@@ -89,7 +90,8 @@ class Trainer(Objective):
         self._step("test")
         batches = Batches((x, y, sample_weight), batch_size, steps, self.steps_per_execution)
         batches.rewind()
-        logs = self._test(batches, CallbackList(callbacks, self, verbose, 1, batches.count))
+        hooks = CallbackList(callbacks, self, verbose=verbose, epochs=1, steps=batches.count)
+        logs = self._test(batches, hooks)
         return logs if return_dict else self._in_order(logs)
 
     def _test(self, batches: Batches, hooks: CallbackList) -> dict[str, Any]:
@@ -140,7 +142,7 @@ class Trainer(Objective):
     ) -> Any:
         """The model's output for many examples, a batch at a time, as a NumPy array."""
         batches = Batches((x, None, None), batch_size, steps, self.steps_per_execution)
-        hooks = CallbackList(callbacks, self, verbose, 1, batches.count)
+        hooks = CallbackList(callbacks, self, verbose=verbose, epochs=1, steps=batches.count)
         self.stop_predicting = False
         hooks.call("on_predict_begin", {})
         results = list(self._epoch("predict", batches, hooks))
