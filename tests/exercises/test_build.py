@@ -130,6 +130,9 @@ def test_plain_nbval_forgives_a_last_digit_and_nothing_more(tmp_path):
         ("0.5", "0.6", False),
         ("shape=(1000,)", "shape=(1001,)", False),
         ("1.5 float32", "1.5 float64", False),
+        ("accuracy 97%", "accuracy 95.5%", True),
+        ("accuracy 97%", "accuracy 93%", False),
+        ("0.5%", "0.5", False),
     ],
 )
 def test_outputs_alike(one, other, expected):
