@@ -11,7 +11,7 @@ from tutorlib.ops.convert import constant, led_by_first
 from tutorlib.ops.elementwise import arithmetic, compare
 from tutorlib.ops.elementwise.arithmetic import AddV2, Mul, Sub
 from tutorlib.ops.identity import cast
-from tutorlib.ops.indexing.masks import boolean_mask
+from tutorlib.ops.indexing.gather import boolean_mask
 from tutorlib.ops.indexing.slicing import is_mask, slice_by
 from tutorlib.ops.linalg.matmul import matmul
 

@@ -1,12 +1,15 @@
-"""Ops that pass a value on: as it is, without its gradient, or in another dtype."""
+"""Ops that pass a value on: as it is, without its gradient, once checked, or in another dtype."""
 
 from typing import Any
 
 import numpy as np
 
 from tutorlib.core.dtypes import as_dtype
+from tutorlib.core.errors import Mistake
 from tutorlib.core.op import Op
-from tutorlib.core.values import Tensor, TensorBase, TensorLike
+from tutorlib.core.rules import unequal_shapes
+from tutorlib.core.shapes import Dims, as_dims, bracketed, compatible, merged
+from tutorlib.core.values import Spec, Tensor, TensorBase, TensorLike
 from tutorlib.ops.convert import Cast, convert_to_tensor, is_in_parts
 from tutorlib.ops.elementwise.compare import Greater, Less, SelectV2
 
@@ -37,6 +40,27 @@ def stop_gradient(input: TensorLike, name: str | None = None) -> Tensor:
     np.float32(3.0)
     """
     return StopGradient(input, name=name)
+
+
+def _infer_ensure_shape(x: Spec, *, shape: Dims) -> Spec:
+    if not compatible(x.dims, shape):
+        words = f"Shape of tensor input {bracketed(x.dims)} is not compatible with expected shape "
+        raise Mistake(f"{words}{bracketed(shape)}.", graph_words=unequal_shapes(shape, x.dims))
+    return Spec(merged(x.dims, shape), x.dtype)
+
+
+EnsureShape = Op(
+    "EnsureShape", lambda x, shape: x, infer=_infer_ensure_shape, takes="input"
+).gradient(lambda upstream, out, x, shape: upstream)
+
+
+def ensure_shape(x: TensorLike, shape: Any, name: str | None = None) -> Tensor:
+    """Pass a tensor on, but fail unless it has this shape. None matches any size.
+
+    >>> tf.ensure_shape([[1, 2]], [None, 2]).shape
+    TensorShape([1, 2])
+    """
+    return EnsureShape(x, shape=as_dims(shape), name=name)
 
 
 def cast(x: TensorLike, dtype: Any, name: str | None = None) -> Tensor:

@@ -10,28 +10,11 @@ from tutorlib.core.context import current
 from tutorlib.core.dtypes import DType, as_dtype
 from tutorlib.core.errors import Mistake
 from tutorlib.core.op import Op
-from tutorlib.core.rules import axes_advice, unequal_shapes
-from tutorlib.core.shapes import (
-    Dims,
-    as_dims,
-    bracketed,
-    compatible,
-    element_count,
-    fully_known,
-    merged,
-)
-from tutorlib.core.values import (
-    UNKNOWN,
-    Array,
-    Ints,
-    Spec,
-    Tensor,
-    TensorBase,
-    TensorLike,
-    known_ints,
-)
+from tutorlib.core.rules import axes_advice
+from tutorlib.core.shapes import Dims, bracketed, element_count, fully_known
+from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike, known_ints
 from tutorlib.language import tr
-from tutorlib.ops.convert import convert_to_tensor
+from tutorlib.ops.convert import convert_to_tensor, is_in_parts
 
 
 def as_tuple(ints: Ints) -> Ints:
@@ -96,7 +79,7 @@ def _measure(op: Op, x: TensorLike, out_type: Any, name: str | None) -> Tensor:
     """A measurement that is certain already is a constant, and needs no feed in a graph."""
     out_type = as_dtype(out_type or dtypes.int32)
     spec: Spec | Tensor
-    if isinstance(x, TensorBase) and hasattr(x, "dense_shape") and fully_known(x.dims):
+    if is_in_parts(x) and fully_known(x.dims):
         spec = Spec(x.dims, x.dtype)
     else:
         spec = x = convert_to_tensor(x)
@@ -280,24 +263,3 @@ def squeeze(input: TensorLike, axis: Ints = None, name: str | None = None) -> Te
     TensorShape([3])
     """
     return Squeeze(input, axes=() if axis is None else tuple(np.ravel(axis).tolist()), name=name)
-
-
-def _infer_ensure_shape(x: Spec, *, shape: Dims) -> Spec:
-    if not compatible(x.dims, shape):
-        words = f"Shape of tensor input {bracketed(x.dims)} is not compatible with expected shape "
-        raise Mistake(f"{words}{bracketed(shape)}.", graph_words=unequal_shapes(shape, x.dims))
-    return Spec(merged(x.dims, shape), x.dtype)
-
-
-EnsureShape = Op(
-    "EnsureShape", lambda x, shape: x, infer=_infer_ensure_shape, takes="input"
-).gradient(lambda upstream, out, x, shape: upstream)
-
-
-def ensure_shape(x: TensorLike, shape: Any, name: str | None = None) -> Tensor:
-    """Pass a tensor on, but fail unless it has this shape. None matches any size.
-
-    >>> tf.ensure_shape([[1, 2]], [None, 2]).shape
-    TensorShape([1, 2])
-    """
-    return EnsureShape(x, shape=as_dims(shape), name=name)

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Self
@@ -15,12 +16,14 @@ from tutorlib.core.errors import Mistake, NotFoundError, failure
 from tutorlib.core.op import Op
 from tutorlib.core.tracebacks import Public
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
+from tutorlib.engine.tracing.function import graph_collectors
 from tutorlib.ops.convert import constant, convert_to_tensor
 from tutorlib.summary import values
 from tutorlib.summary.events import EventFile, graph_event
 
 __all__ = ["SummaryWriter", "create_file_writer", "flush", "graph", "histogram", "image"]
-__all__ += ["record_if", "scalar", "should_record_summaries", "text"]
+__all__ += ["record_if", "scalar", "should_record_summaries", "text", "trace_export", "trace_off"]
+__all__ += ["trace_on"]
 
 
 class _Defaults(threading.local):
@@ -30,6 +33,7 @@ class _Defaults(threading.local):
 
 
 _defaults = _Defaults()
+_wanted = {"graph": True}  # by `trace_on`
 
 
 class SummaryWriter(Public):
@@ -202,3 +206,37 @@ def set_step(step: Any) -> None:
 def get_step() -> Any:
     """The step that `set_step` chose, or None."""
     return _defaults.step
+
+
+def trace_on(graph: bool = True, profiler: bool = False, profiler_outdir: Any = None) -> None:
+    """Start to gather the graphs that functions make. One that was traced before makes none.
+
+    >>> tf.summary.trace_on()
+    >>> tf.summary.trace_off()
+    """
+    if profiler:
+        warnings.warn("TensorFlow has a profiler, but tutorlib does not.", stacklevel=3)
+    if not graph_collectors:
+        graph_collectors.append([])
+    _wanted["graph"] = graph
+
+
+def trace_export(name: str, step: Any = None, profiler_outdir: Any = None) -> None:
+    """Write the last graph that was gathered to the default writer, and stop gathering.
+
+    >>> tf.summary.trace_export("square", step=0)
+    Traceback (most recent call last):
+    ValueError: Must enable trace before export through tf.summary.trace_on.
+    """
+    if not graph_collectors:
+        raise ValueError("Must enable trace before export through tf.summary.trace_on.")
+    if (graphs := graph_collectors.pop()) and _wanted["graph"]:
+        graph(graphs[-1])  # a function's trace ends after those of any it calls
+
+
+def trace_off() -> None:
+    """Stop gathering, and write nothing.
+
+    >>> tf.summary.trace_off()
+    """
+    graph_collectors.clear()

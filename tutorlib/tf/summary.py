@@ -4,7 +4,6 @@ from types import SimpleNamespace as _Namespace
 
 from tutorlib.summary import default_writer as _writer
 from tutorlib.summary.default_writer import *
-from tutorlib.summary.tracing import trace_export, trace_off, trace_on
 from tutorlib.tf._namespace import publish
 
 experimental = _Namespace(get_step=_writer.get_step, set_step=_writer.set_step)

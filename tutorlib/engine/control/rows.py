@@ -11,8 +11,7 @@ from tutorlib.core.values import Spec, Tensor
 from tutorlib.engine.autograph import converted
 from tutorlib.engine.autograph.overloads import length_of
 from tutorlib.engine.control import tensor_list as lists
-from tutorlib.engine.control.loop_node import add_loop
-from tutorlib.engine.control.loops import as_tensors, while_loop
+from tutorlib.engine.control.loops import add_loop, as_tensors, while_loop
 from tutorlib.engine.control.tensor_array import TensorArray
 from tutorlib.engine.tracing.bundles import with_tensors
 from tutorlib.engine.tracing.func_graph import FuncGraph

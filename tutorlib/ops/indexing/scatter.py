@@ -16,6 +16,9 @@ from tutorlib.ops.identity import cast
 from tutorlib.ops.indexing.indexed_slices import IndexedSlices, combine_rows
 from tutorlib.ops.shape import dims_from, shape, shape_of
 
+__all__ = ["gather_nd", "scatter_nd", "tensor_scatter_nd_add", "tensor_scatter_nd_max"]
+__all__ += ["tensor_scatter_nd_min", "tensor_scatter_nd_sub", "tensor_scatter_nd_update"]
+
 
 def _picked_dims(dims: Dims, indices: Dims, batch_dims: int = 0) -> Dims:
     """The shape of the values that these coordinates point at."""

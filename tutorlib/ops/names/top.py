@@ -14,33 +14,28 @@ from tutorlib.ops.elementwise.elementary import add_n, scalar_mul
 from tutorlib.ops.elementwise.rounding import floor, realdiv, round, truncatediv, truncatemod
 from tutorlib.ops.elementwise.trigonometry import *
 from tutorlib.ops.fill import fill, ones, ones_like, zeros, zeros_like
-from tutorlib.ops.identity import identity, stop_gradient
-from tutorlib.ops.indexing.gather import gather
+from tutorlib.ops.identity import ensure_shape, identity, stop_gradient
+from tutorlib.ops.indexing.gather import boolean_mask, gather
 from tutorlib.ops.indexing.indexed_slices import IndexedSlices
-from tutorlib.ops.indexing.masks import boolean_mask
-from tutorlib.ops.indexing.scatter import (
-    gather_nd,
-    scatter_nd,
-    tensor_scatter_nd_add,
-    tensor_scatter_nd_max,
-    tensor_scatter_nd_min,
-    tensor_scatter_nd_sub,
-    tensor_scatter_nd_update,
-)
+from tutorlib.ops.indexing.scatter import *
 from tutorlib.ops.indexing.slicing import strided_slice
 from tutorlib.ops.linalg.factors import eig, eigvals
 from tutorlib.ops.linalg.matmul import matmul
 from tutorlib.ops.linalg.products import einsum, tensordot
 from tutorlib.ops.nn.activations import sigmoid, tanh
-from tutorlib.ops.reductions.counting import histogram_fixed_width, repeat
+from tutorlib.ops.reductions.counting import (
+    histogram_fixed_width,
+    repeat,
+    unique,
+    unique_with_counts,
+)
 from tutorlib.ops.reductions.cumulative import cumsum
-from tutorlib.ops.reductions.distinct import unique, unique_with_counts
 from tutorlib.ops.reductions.extremes import *
 from tutorlib.ops.reductions.reduce import *
 from tutorlib.ops.reductions.sorting import argsort, sort
 from tutorlib.ops.reductions.statistics import norm, reduce_logsumexp
 from tutorlib.ops.sequences import eye, linspace, meshgrid, one_hot, range, sequence_mask
-from tutorlib.ops.shape import ensure_shape, expand_dims, rank, reshape, shape, size, squeeze
+from tutorlib.ops.shape import expand_dims, rank, reshape, shape, size, squeeze
 from tutorlib.ops.sparse.tensor import SparseTensor
 from tutorlib.ops.strings.numbers import as_string
 

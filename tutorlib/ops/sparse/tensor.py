@@ -11,16 +11,7 @@ from tutorlib.core.memory import new_full
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import TensorShape, bracketed, compatible
 from tutorlib.core.tracebacks import TensorFlowClass
-from tutorlib.core.values import (
-    UNKNOWN,
-    Array,
-    Ints,
-    Spec,
-    Tensor,
-    TensorBase,
-    TensorLike,
-    known_ints,
-)
+from tutorlib.core.values import UNKNOWN, Array, Spec, Tensor, TensorBase, TensorLike, known_ints
 from tutorlib.language import tr
 from tutorlib.ops.broadcasting import broadcast_to
 from tutorlib.ops.composite import composite
@@ -113,7 +104,7 @@ def checked(sp_input: Any) -> SparseTensor:
     return sp_input
 
 
-def _check_entries(indices: Array, shape: Ints, validate: bool) -> None:
+def _check_entries(indices: Array, shape: tuple[int, ...], validate: bool) -> None:
     def refuse(faulty: Array, fault: str, advice: str) -> None:
         for row in faulty.nonzero()[0][:1]:
             raise Mistake(f"indices[{row}] = {bracketed(indices[row].tolist())} {fault}", advice)
@@ -134,7 +125,7 @@ def _check_entries(indices: Array, shape: Ints, validate: bool) -> None:
 
 
 def _to_dense(
-    indices: Array, shape: Ints, values: Array, default: Array, *, validate_indices: bool
+    indices: Array, shape: tuple[int, ...], values: Array, default: Array, *, validate_indices: bool
 ) -> Array:
     indices = indices if indices.ndim == 2 else indices.reshape(-1, 1)
     _check_entries(indices, shape, validate_indices)

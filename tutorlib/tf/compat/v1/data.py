@@ -1,8 +1,8 @@
 """Pipelines of examples, and the iterators through which a graph reads them."""
 
 from tutorlib.data.dataset import DatasetV1 as Dataset
-from tutorlib.data.graph_iterators import GraphIterator as Iterator
-from tutorlib.data.graph_iterators import (
+from tutorlib.data.iterators import GraphIterator as Iterator
+from tutorlib.data.iterators import (
     get_output_shapes,
     get_output_types,
     make_initializable_iterator,
