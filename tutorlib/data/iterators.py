@@ -1,6 +1,6 @@
 """A place in a dataset: for Python's `next`, for a traced function, and for a session."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -153,14 +153,11 @@ class OwnedIterator(IteratorBase, home="tensorflow.python.data.ops.iterator_ops"
         return {"place": self._place}
 
 
-class NumpyIterator(Public):
+class NumpyIterator(Public, Iterator[Any]):
     """One pass over a dataset, giving NumPy values instead of tensors."""
 
     def __init__(self, dataset: Any) -> None:
         self._iterator = iter(dataset)
-
-    def __iter__(self) -> Self:
-        return self
 
     def __next__(self) -> Any:
         return map_specs(lambda x: np.asarray(x.known)[()], next(self._iterator))

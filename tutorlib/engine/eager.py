@@ -79,7 +79,9 @@ class Eager:
 
     def add_variable(self, variable: Any, name: str, first_value: Callable[[], Any]) -> None:
         value = first_value()
-        variable._start(f"{self.get_name_scope()}/{name}".lstrip("/"), value)
+        name = f"{self.get_name_scope()}/{name}".lstrip("/")
+        variable._name, variable._cell = f"{name}:0", Cell(name, variable.dims, variable.dtype)
+        variable._cell.array = value._array
         for tape in current.tapes:
             tape._clues.note_skipped(Step(VarHandleOp, (variable._cell, value), {}, ()), tape.steps)
 

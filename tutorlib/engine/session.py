@@ -109,7 +109,7 @@ class Session(ExplainsMissing, TensorFlowClass, home="tensorflow.python.client.s
     def _run_unusual(self, fetches: Any, feed_dict: Any) -> Any:
         """Take apart what has parts. A fetch that was fed comes back as it was given."""
         if session_parts.has_parts(fetches, feed_dict):
-            parts = session_parts.fetched_parts(fetches)
+            parts = nest.map_structure(session_parts.in_parts, fetches)
             return self.run(parts, session_parts.fed_parts(feed_dict))
         fed = {id(self._fed_tensor(key)): value for key, value in feed_dict.items()}
         elements = list(map(self._fetched_element, nest.flatten(fetches)))

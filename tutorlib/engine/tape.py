@@ -11,10 +11,9 @@ from tutorlib.core.tracebacks import TensorFlowClass
 from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine.backprop import backpropagate, follow
 from tutorlib.engine.gradients import ends
-from tutorlib.engine.gradients.clues import Clues, note_gradients
+from tutorlib.engine.gradients.clues import Clues, let_go, note_gradients
 from tutorlib.engine.gradients.ends import UnconnectedGradients
 from tutorlib.engine.gradients.jacobian import Walk, batch_jacobian, check_batches, jacobian
-from tutorlib.engine.gradients.remains import let_go
 from tutorlib.engine.variable import Variable, as_step_input
 
 

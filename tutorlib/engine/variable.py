@@ -35,6 +35,7 @@ class Variable(Operand, home="tensorflow.python.ops.variables"):
 
     # Made eagerly, a variable keeps its value in a Cell. Made in a graph, it has a node instead,
     # its handle, and each Session keeps a Cell for that node.
+    _name: str
     _cell: Any = None
     _handle: Any = None
     _fetched: Any = None  # the tensor that a Session runs when asked for the variable
@@ -81,12 +82,6 @@ class Variable(Operand, home="tensorflow.python.ops.variables"):
             return value
 
         current.mode.add_variable(self, name or "Variable", first_value)
-
-    def _start(self, name: str, value: EagerTensor) -> None:
-        """Begin life as an eager variable."""
-        self._name = f"{name}:0"
-        self._cell = state.Cell(name, self.dims, self.dtype)
-        self._cell.array = value._array
 
     @property
     def name(self) -> str:

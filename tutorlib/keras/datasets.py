@@ -15,6 +15,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from tutorlib.core.context import temporarily
 from tutorlib.core.errors import failure
 from tutorlib.core.platform import IN_BROWSER
 from tutorlib.keras.lookup import refuse
@@ -63,19 +64,15 @@ def get_file(
         print(f"Downloading data from {url}", flush=True)
         pooch.HTTPDownloader(timeout=30)(url, output_file, None)
 
-    logger = pooch.get_logger()
-    level = logger.level
-    logger.setLevel("WARNING")
     try:
-        return pooch.retrieve(origin, checksum, path.name, path.parent, downloader=download)
+        with temporarily(pooch.get_logger(), disabled=True):
+            return pooch.retrieve(origin, checksum, path.name, path.parent, downloader=download)
     except ValueError as error:
         words = "Incomplete or corrupted file detected. The file hash does not match."
         raise failure(ValueError, words, f"Nothing was kept from {origin}. Try again.") from error
     except OSError as error:
         advice = f"With no connection here, fetch that file elsewhere and save it as {path}."
         raise failure(OSError, f"URL fetch failure on {origin}: {error}", advice) from None
-    finally:
-        logger.setLevel(level)
 
 
 def _load(read: Callable[[Any], Any], name: str, saved_as: Any = None, folder: str = "") -> Any:

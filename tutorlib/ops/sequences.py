@@ -14,7 +14,7 @@ from tutorlib.core.op import Op
 from tutorlib.core.rules import not_among
 from tutorlib.core.shapes import bracketed
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorBase, TensorLike
-from tutorlib.ops.arrange import unstack
+from tutorlib.ops.arrange.joining import unstack
 from tutorlib.ops.axes import from_the_front, whole_numbers
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import Converted, convert_to_tensor

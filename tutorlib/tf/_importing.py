@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from functools import reduce
 from importlib import import_module
+from importlib.abc import Loader
 from importlib.machinery import ModuleSpec
 from types import ModuleType, SimpleNamespace
 from typing import Any
@@ -33,14 +34,14 @@ _IN_V1 = {"tensorflow": _V1, "tensorflow.examples.tutorials.mnist.input_data": f
 _undoing = ExitStack()
 
 
-class _Finder:
+class _Finder(Loader):
     def __init__(self, aliases: dict[str, str]) -> None:
         self._aliases = aliases
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if not _is_ours(name):
             return None
-        return ModuleSpec(name, self, loader_state=self._find(name), is_package=True)  # type: ignore[arg-type]
+        return ModuleSpec(name, self, loader_state=self._find(name), is_package=True)
 
     def _find(self, name: str) -> Any:
         """Our module for this name, or None for a package that only leads to one."""
@@ -56,9 +57,6 @@ class _Finder:
         except AttributeError as error:
             cause = message_of(error)
         raise failure(ModuleNotFoundError, f"No module named '{name}'", *cause.advice)
-
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
 
     def exec_module(self, module: Any) -> None:
         name, ours = module.__name__, module.__spec__.loader_state

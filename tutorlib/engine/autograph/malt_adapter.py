@@ -1,28 +1,17 @@
 """Have the library diastatic-malt turn a function's `if`, `for` and `while` into calls."""
 
 import ast
-import importlib.util  # noqa: F401 (malt uses it without importing it)
+import importlib.util  # malt uses `util` without importing it
 from typing import Any
 
-from malt.converters import (
-    break_statements,
-    conditional_expressions,
-    continue_statements,
-    control_flow,
-    functions,
-    logical_expressions,
-    return_statements,
-    variables,
-)
 from malt.core import converter, unsupported_features_checker
 from malt.impl.api import PyToPy
 from malt.lang import directives
 from malt.pyct import anno, naming, transformer
 
-_PASSES = (
-    functions, break_statements, continue_statements, return_statements, control_flow,
-    conditional_expressions, logical_expressions, variables,
-)  # fmt: skip
+# Modules of malt.converters, in the order in which they must run.
+_PASSES = """functions break_statements continue_statements return_statements control_flow
+    conditional_expressions logical_expressions variables"""
 _PLACE = ("lineno", "col_offset", "end_lineno", "end_col_offset")
 
 
@@ -35,10 +24,11 @@ def with_statements_as_calls(tree: ast.FunctionDef) -> ast.FunctionDef | None:
     context = transformer.Context(info, naming.Namer(names), program)
     for node in nodes:
         _prepare(node)
+    passes = [importlib.import_module(f"malt.converters.{name}") for name in _PASSES.split()]
     try:
         unsupported_features_checker.verify(tree)
         tree = PyToPy().initial_analysis(tree, context)
-        for step in _PASSES:
+        for step in passes:
             tree = step.transform(tree, context)
         return _placed(tree, (1, 0, 1, 0))
     except Exception:  # as in TensorFlow, the function then runs as it was written

@@ -1,12 +1,22 @@
-"""What a tape notices beside its steps. No gradient depends on it: it is for `why_none`."""
+"""What a tape keeps for `why_none` and `show`. No gradient depends on it.
 
+While it records, it notices clues beside its steps. Once it has given its gradient, it keeps no
+tensor alive, and only so much of what was computed. If somebody asks, a tensor that has gone is
+made again from its values, or from nan if those were let go too.
+"""
+
+import copy
 import itertools
-from collections.abc import Sequence
+import weakref
+from collections.abc import Callable, Sequence
 from typing import Any
+
+import numpy as np
 
 from tutorlib.core import nest
 from tutorlib.core.context import current
 from tutorlib.core.op import Step
+from tutorlib.engine.tensor import EagerTensor
 
 # A tensor's `_origin`, if it has one, is GRADIENT, or else says that it was made from a plain
 # value: when, by this clock, and from which type of value.
@@ -62,3 +72,68 @@ def note_gradients(target: Any, gradients: list[Any]) -> None:
             gradient._origin = GRADIENT
     for tape in current.tapes:
         tape._clues.note_walk(nest.flatten(target), gradients)
+
+
+class _Faded:
+    __slots__ = ("array", "key", "origin", "tensor")
+
+    def __init__(self, x: EagerTensor) -> None:
+        self.key, self.tensor, self.array, self.origin = id(x), weakref.ref(x), x._array, x._origin
+
+
+def let_go(tape: Any) -> None:
+    """Put a _Faded in the place of each tensor that the tape holds."""
+    faded: dict[int, _Faded] = {}
+
+    def fade(x: Any) -> Any:
+        if type(x) is not EagerTensor:
+            return x
+        if (key := id(x)) not in faded:
+            faded[key] = _Faded(x)
+        return faded[key]
+
+    room, left = ROOM, {id(x) for _, x in tape._clues.exits}  # why_none needs the values that left
+    results = [y for step in tape.steps for y in step.outputs if type(y) is EagerTensor]
+    _replace_tensors(tape, fade)
+    for y in results:
+        if y._array.nbytes <= room:
+            room -= y._array.nbytes
+        elif y.dtype.is_floating and id(y) not in left:
+            faded[id(y)].array = np.broadcast_to(np.array(np.nan, y.dtype.numpy), y.dims)
+            tape._clues.has_values = False
+
+
+def recalled(tape: Any) -> Any:
+    """A copy of a tape as it was before `let_go`, to look at."""
+    if not tape._mode.eager:
+        return tape
+    tensors: dict[int, EagerTensor] = {}
+
+    def revive(x: Any) -> Any:
+        if type(x) is _Faded and x.key not in tensors:
+            if (tensor := x.tensor()) is None:
+                tensor = EagerTensor(x.array)
+                tensor._origin = x.origin
+            tensors[x.key] = tensor
+        return tensors[x.key] if type(x) is _Faded else x
+
+    twin = copy.copy(tape)
+    twin._clues = copy.copy(tape._clues)
+    _replace_tensors(twin, revive)
+    keys = {key: id(tensor) for key, tensor in tensors.items()}
+    twin._followed = {keys.get(key, key) for key in tape._followed}
+    twin._watched = {keys.get(key, key): x for key, x in twin._watched.items()}
+    return twin
+
+
+def _replace_tensors(tape: Any, swap: Callable[[Any], Any]) -> None:
+    def swapped(step: Step) -> Step:
+        return Step(step.op, [*map(swap, step.inputs)], step.attrs, [*map(swap, step.outputs)])
+
+    clues = tape._clues
+    tape.steps = [*map(swapped, tape.steps)]
+    tape._watched = {key: swap(x) for key, x in tape._watched.items()}
+    if clues.skipped or clues.exits or clues.walks:
+        clues.skipped = [(at, swapped(step)) for at, step in clues.skipped]
+        clues.exits = [(when, swap(x)) for when, x in clues.exits]
+        clues.walks = [([*map(swap, ys)], [*map(swap, found)]) for ys, found in clues.walks]

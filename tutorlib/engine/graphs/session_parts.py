@@ -20,23 +20,19 @@ def has_parts(fetches: Any, feed_dict: Any) -> bool:
     return fetched or any(isinstance(key, tuple | SparseTensor) for key in feed_dict)
 
 
-def fetched_parts(fetches: Any) -> Any:
-    """The same fetches, with a named tuple of tensors for each that has parts."""
-    return nest.map_structure(_parts, fetches)
-
-
 def fed_parts(feed_dict: Any) -> dict[Any, Any]:
     """The same feeds, with one tensor for each key."""
     feeds = {}
     for key, value in feed_dict.items():
-        if isinstance(keys := _parts(key), tuple):
+        if isinstance(keys := in_parts(key), tuple):
             feeds.update(fed_parts(dict(zip(keys, value, strict=True))))
         else:
             feeds[key] = value
     return feeds
 
 
-def _parts(x: Any) -> Any:
+def in_parts(x: Any) -> Any:
+    """A named tuple of tensors, for anything that has parts."""
     if isinstance(x, SparseTensor):
         return SparseTensorValue(x.indices, x.values, x.dense_shape)
     if isinstance(x, IndexedSlices):

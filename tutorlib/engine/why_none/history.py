@@ -7,7 +7,7 @@ from typing import Any
 from tutorlib.core.op import Step
 from tutorlib.core.signature import VARIABLE
 from tutorlib.core.values import TensorBase
-from tutorlib.engine.gradients.remains import recalled
+from tutorlib.engine.gradients.clues import recalled
 from tutorlib.engine.tape import GradientTape
 from tutorlib.engine.variable import Variable
 from tutorlib.ops.state import AssignVariableOp, ReadVariableOp, VarHandleOp

@@ -1,20 +1,22 @@
 """The Layer: it builds its weights when it first sees an input, and then computes with them."""
 
 import inspect
+import threading
 from collections.abc import Callable
-from functools import cache
+from contextlib import AbstractContextManager
+from functools import cache, wraps
 from typing import Any
 
 from tutorlib.core import nest
-from tutorlib.core.context import current
+from tutorlib.core.context import current, temporarily
 from tutorlib.core.dtypes import DType, as_dtype
 from tutorlib.core.errors import failure
+from tutorlib.core.tracebacks import public
 from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine.checkpoints.restoring import catch_up
 from tutorlib.keras import constraints, initializers, regularizers
 from tutorlib.keras.backend import dtype_name, to_tensor
 from tutorlib.keras.layers import mistakes
-from tutorlib.keras.layers.calls import calls, marks_built
 from tutorlib.keras.layers.owner import WeightOwner
 from tutorlib.keras.lookup import Configurable, warn
 from tutorlib.keras.state import auto_name
@@ -29,6 +31,40 @@ from tutorlib.keras.symbolic import (
 )
 from tutorlib.keras.variable import Variable
 from tutorlib.ops.names import primitives as ops
+
+
+class _Calls(threading.local):
+    """The layers whose calls are under way on this thread, and whether they are training."""
+
+    layers: tuple[Any, ...] = ()
+    training: Any = None
+
+
+calls = _Calls()
+
+
+def _marks_built(build: Callable[..., None]) -> Callable[..., None]:
+    """Wrap a layer's `build`, so that it counts however it comes to be called."""
+
+    @public
+    @wraps(build)
+    def wrapper(self: "Layer", *args: Any, **kwargs: Any) -> None:
+        outer = calls.layers
+        with temporarily(calls, layers=outer if self in outer else (*outer, self)):
+            self.path = "/".join(layer.name for layer in calls.layers)
+            build(self, *args, **kwargs)
+        # A parent's `build`, called by super() along the way, is not the end of building.
+        if inspect.unwrap(type(self).build) is inspect.unwrap(build):
+            self._build_shape = next(iter([*args, *kwargs.values()]), None)
+            self.built, self._locked = True, self._locks
+
+    wrapper.marks_built = True  # type: ignore[attr-defined]
+    return wrapper
+
+
+def in_training(training: Any) -> AbstractContextManager[None]:
+    """For a `call` that is used directly, and so must pass `training` down by itself."""
+    return temporarily(calls, training=calls.training if training is None else training)
 
 
 class Layer(WeightOwner, Configurable):
@@ -64,7 +100,7 @@ class Layer(WeightOwner, Configurable):
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         if not hasattr(cls.build, "marks_built"):
-            cls.build = marks_built(cls.build)  # type: ignore[method-assign]
+            cls.build = _marks_built(cls.build)  # type: ignore[method-assign]
 
     def __init__(
         self,
@@ -108,7 +144,7 @@ class Layer(WeightOwner, Configurable):
 
     # What a subclass writes
 
-    @marks_built
+    @_marks_built
     def build(self, input_shape: Any) -> None:
         """Make the weights, now that the shape of the input is known. It runs once."""
         if not _overrides(self, "build") and not all(x.built for x in self._sublayers()):

@@ -6,8 +6,7 @@ from typing import Any
 
 from tutorlib.core.errors import failure, unsupported
 from tutorlib.core.nest import map_structure, unwrapped
-from tutorlib.keras.layers.base import Layer
-from tutorlib.keras.layers.calls import in_training
+from tutorlib.keras.layers.base import Layer, in_training
 from tutorlib.keras.layers.mistakes import no_call
 from tutorlib.keras.lookup import refuse
 from tutorlib.keras.models import saving
@@ -34,7 +33,6 @@ class Model(Trainer):
         "predict_generator": phrase("It is gone: model.predict takes a generator too."),
     }
     _wiring: Wiring | None = None
-    _is_stack = False  # a Sequential is
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
         kind = Functional if cls is Model and _is_wired(args, kwargs) else cls

@@ -4,8 +4,7 @@ from typing import Any
 
 from tutorlib.core.errors import failure
 from tutorlib.core.shapes import as_dims
-from tutorlib.keras.layers.base import Layer
-from tutorlib.keras.layers.calls import in_training
+from tutorlib.keras.layers.base import Layer, in_training
 from tutorlib.keras.layers.input import InputLayer
 from tutorlib.keras.models.model import Model
 from tutorlib.keras.models.wiring import Wiring, fitted
@@ -24,8 +23,6 @@ class Sequential(Model):
     """
 
     _locks = False
-
-    _is_stack = True
 
     def __init__(self, layers: Any = None, trainable: bool = True, name: str | None = None) -> None:
         if isinstance(layers, Layer | KerasTensor):

@@ -19,7 +19,7 @@ def print_summary(
     expand_nested: bool,
     show_trainable: bool,
 ) -> None:
-    wiring = None if model._is_stack else model._wiring
+    wiring = None if hasattr(model, "_stack") else model._wiring
     branches = wiring is not None and not wiring.is_chain
     columns: dict[str, Any] = {"Layer (type)": "left", "Output Shape": "left", "Param #": "right"}
     widest, edges = 88, positions or [0.45, 0.8, 1.0]

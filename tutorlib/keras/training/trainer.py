@@ -9,8 +9,13 @@ import numpy as np
 from tutorlib.core import nest
 from tutorlib.core.errors import InvalidArgumentError, failure
 from tutorlib.keras.callbacks.base import CallbackList, History, as_logs
-from tutorlib.keras.training.arrays import count_examples, split_off, weights_by_class
-from tutorlib.keras.training.batches import Batches, as_tensors
+from tutorlib.keras.training.batches import (
+    Batches,
+    as_tensors,
+    count_examples,
+    split_off,
+    weights_by_class,
+)
 from tutorlib.keras.training.objective import Objective
 from tutorlib.keras.utils import unpack_x_y_sample_weight
 

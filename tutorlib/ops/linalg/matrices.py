@@ -10,7 +10,8 @@ from tutorlib.core.memory import new_zeros
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import bracketed, compatible
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
-from tutorlib.ops.arrange import tile, transpose
+from tutorlib.ops.arrange.joining import tile
+from tutorlib.ops.arrange.order import transpose
 from tutorlib.ops.axes import known_rank, plain_int
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor

@@ -16,7 +16,7 @@ from tutorlib.core.op import Op
 from tutorlib.core.rules import axes_advice
 from tutorlib.core.shapes import Dims, bracketed, compatible
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
-from tutorlib.ops.arrange import roll
+from tutorlib.ops.arrange.order import roll
 from tutorlib.ops.axes import known_rank
 from tutorlib.ops.broadcasting import SumTo
 from tutorlib.ops.composite import composite

@@ -1,8 +1,9 @@
 """The functions on tensors that stand at the top of `tf`."""
 
 from tutorlib.core.shapes import TensorShape
-from tutorlib.ops.arrange import *
-from tutorlib.ops.arrange.padding import slice
+from tutorlib.ops.arrange.joining import concat, split, stack, tile, unstack
+from tutorlib.ops.arrange.order import reverse, roll, transpose
+from tutorlib.ops.arrange.padding import pad, slice
 from tutorlib.ops.broadcast_shapes import broadcast_dynamic_shape, broadcast_static_shape
 from tutorlib.ops.broadcasting import broadcast_to
 from tutorlib.ops.checks import Assert, assert_equal, assert_greater, assert_less, assert_rank

@@ -12,7 +12,7 @@ from tutorlib.core.op import Op
 from tutorlib.core.rules import axes_advice
 from tutorlib.core.shapes import compatible
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike
-from tutorlib.ops.arrange import stack, unstack
+from tutorlib.ops.arrange.joining import stack, unstack
 from tutorlib.ops.checks import Guard
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor

@@ -10,7 +10,7 @@ from tutorlib.core.memory import new_full
 from tutorlib.core.op import Op
 from tutorlib.core.shapes import bracketed, compatible
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike
-from tutorlib.ops.arrange import concat
+from tutorlib.ops.arrange.joining import concat
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.elementwise.compare import Equal, SelectV2

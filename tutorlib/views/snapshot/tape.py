@@ -15,8 +15,8 @@ import numpy as np
 from tutorlib.core import dtypes
 from tutorlib.core.op import Step
 from tutorlib.engine.backprop import backpropagate, input_gradients
+from tutorlib.engine.gradients.clues import recalled
 from tutorlib.engine.gradients.ends import fill_unconnected, starting_gradients
-from tutorlib.engine.gradients.remains import recalled
 from tutorlib.engine.modes import sandbox
 from tutorlib.engine.tape import GradientTape
 from tutorlib.engine.tensor import EagerTensor

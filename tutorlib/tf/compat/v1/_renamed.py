@@ -2,7 +2,8 @@
 
 from tutorlib import tf as _today
 from tutorlib.core.advice import listing as _listing
-from tutorlib.tf.compat.v1 import _graphs, _initializers
+from tutorlib.tf.compat.v1 import _graphs
+from tutorlib.tf.compat.v1 import initializers as _initializers
 from tutorlib.tf.compat.v1.debugging import assert_all_finite as verify_tensor_all_finite
 from tutorlib.tf.compat.v1.strings import reduce_join, substr
 from tutorlib.tf.compat.v1.strings import to_number as string_to_number
@@ -25,12 +26,7 @@ initialize_all_variables = _graphs.global_variables_initializer
 initialize_local_variables = _graphs.local_variables_initializer
 initialize_variables = _graphs.variables_initializer
 
-constant_initializer = _initializers.Constant
-glorot_normal_initializer = _initializers.GlorotNormal
-glorot_uniform_initializer = _initializers.GlorotUniform
-ones_initializer = _initializers.Ones
-random_normal_initializer = _initializers.RandomNormal
-random_uniform_initializer = _initializers.RandomUniform
-truncated_normal_initializer = _initializers.TruncatedNormal
-variance_scaling_initializer = _initializers.VarianceScaling
-zeros_initializer = _initializers.Zeros
+# Each class in tf.initializers is here too: `zeros` as `zeros_initializer`, and so on.
+for _name, _recipe in vars(_initializers).items():
+    if isinstance(_recipe, type):
+        globals()[f"{_name}_initializer"] = _recipe
