@@ -76,7 +76,8 @@ class OpError(Exception, metaclass=PrintsAsTensorFlow):
 
     error_code = 2
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, code: int | None = None) -> None:
+        cls.error_code = code or cls.error_code
         if cls.__module__ == __name__:
             cls._home = "tensorflow.python.framework.errors_impl"
 
@@ -92,52 +93,36 @@ class UnknownError(OpError):
     """Something outside TensorFlow failed, such as a Python generator."""
 
 
-class InvalidArgumentError(OpError):
+class InvalidArgumentError(OpError, code=3):
     """An operation was given values that it cannot work with."""
 
-    error_code = 3
 
-
-class NotFoundError(OpError):
+class NotFoundError(OpError, code=5):
     """A file or a kernel that was asked for does not exist."""
 
-    error_code = 5
 
-
-class ResourceExhaustedError(OpError):
+class ResourceExhaustedError(OpError, code=8):
     """A tensor is too large for memory."""
 
-    error_code = 8
 
-
-class FailedPreconditionError(OpError):
+class FailedPreconditionError(OpError, code=9):
     """Something had to happen first, such as initialising a variable."""
 
-    error_code = 9
 
-
-class OutOfRangeError(OpError):
+class OutOfRangeError(OpError, code=11):
     """An iterator has no elements left."""
 
-    error_code = 11
 
-
-class UnimplementedError(OpError):
+class UnimplementedError(OpError, code=12):
     """TensorFlow has no kernel for this use of an operation."""
 
-    error_code = 12
 
-
-class InternalError(OpError):
+class InternalError(OpError, code=13):
     """The engine itself went wrong."""
 
-    error_code = 13
 
-
-class DataLossError(OpError):
+class DataLossError(OpError, code=15):
     """A file is damaged."""
-
-    error_code = 15
 
 
 class OperatorNotAllowedInGraphError(TypeError):

@@ -159,14 +159,13 @@ class Dataset(DatasetBase):
         if not callable(generator):
             advice = "Pass the generator function itself, without calling it."
             raise failure(TypeError, "`generator` must be a Python callable.", advice)
-        if (output_signature is None) == (output_types is None):
+        spec = output_signature
+        if (spec is None) == (output_types is None):
             raise TypeError(
                 "To specify the output signature you need to provide either the "
                 "`output_signature` argument or the `output_types` argument."
             )
-        spec = (
-            spec_from(output_types, output_shapes) if output_signature is None else output_signature
-        )
+        spec = spec_from(output_types, output_shapes) if spec is None else spec
         if not all(isinstance(part, TensorSpec) for part in nest.flatten(spec)):
             raise TypeError(
                 "`output_signature` must contain objects that are subclass of `tf.TypeSpec`."
@@ -318,9 +317,8 @@ class Dataset(DatasetBase):
         >>> [int(n) for n in tf.data.Dataset.range(5).filter(lambda n: n % 2 == 0)]
         [0, 2, 4]
         """
-        return self._then_apply(
-            "Filter", self.element_spec, self._test(predicate), streams.filtered
-        )
+        test = self._test(predicate)
+        return self._then_apply("Filter", self.element_spec, test, streams.filtered)
 
     def take_while(self, predicate: Function, name: str | None = None) -> Self:
         """Stop at the first element for which a function is false.
@@ -429,22 +427,17 @@ class Dataset(DatasetBase):
         [[0, -1], [0, 1]]
         """
         structure, specs = self.element_spec, flat_specs(self.element_spec)
-        asked = (
-            [None] * len(specs) if padded_shapes is None else as_leaves(structure, padded_shapes)
-        )
+        asked, values = [None] * len(specs), [padding_values] * len(specs)
+        if padded_shapes is not None:
+            asked = as_leaves(structure, padded_shapes)
         shapes = [_padded_dims(*pair) for pair in zip(specs, asked, strict=True)]
-        values = [padding_values] * len(specs)
         if nest.is_nested(padding_values):
             values = as_leaves(structure, padding_values)
         fillers = [_filler(*pair) for pair in zip(specs, values, strict=True)]
         size, drops, each = whole(batch_size), bool(drop_remainder), iter(shapes)
-        spec = map_specs(
-            lambda x: TensorSpec((_rows(size, drops), *next(each)), x.dtype), structure
-        )
-        work = batching.padded_batch
-        return self._then(
-            "PaddedBatch", work, size, *fillers, spec=spec, shapes=shapes, drops=drops
-        )
+        rows, work = _rows(size, drops), partial(batching.padded_batch, shapes=shapes)
+        spec = map_specs(lambda x: TensorSpec((rows, *next(each)), x.dtype), structure)
+        return self._then("PaddedBatch", work, size, *fillers, spec=spec, drops=drops)
 
     def unbatch(self, name: str | None = None) -> Self:
         """Split each element into its rows.

@@ -5,15 +5,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from tutorlib.core import dtypes, nest
+from tutorlib.core import dtypes, errors, nest
 from tutorlib.core.context import current
-from tutorlib.core.errors import (
-    FailedPreconditionError,
-    Mistake,
-    OperatorNotAllowedInGraphError,
-    OutOfRangeError,
-    failure,
-)
+from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.op import Op
 from tutorlib.core.rules import nothing
 from tutorlib.core.shapes import compatible
@@ -46,7 +40,7 @@ class Cursor(Box):
                 raise Mistake(
                     "GetNext() failed because the iterator has not been initialized.",
                     "Run session.run(iterator.initializer) first, and again for each new pass.",
-                    running=FailedPreconditionError,
+                    running=errors.FailedPreconditionError,
                 )
             self.begin(self._start())
         self.taken += 1
@@ -65,7 +59,7 @@ def _get_next(cursor: Cursor, *, specs: Any) -> Element:
         raise Mistake(
             "End of sequence",
             "The dataset has no more elements. Start another pass, or use dataset.repeat().",
-            running=OutOfRangeError,
+            running=errors.OutOfRangeError,
         )
     return element
 
@@ -137,7 +131,7 @@ class OwnedIterator(IteratorBase, home="tensorflow.python.data.ops.iterator_ops"
         self._traced_steps += 1
         if self._traced_steps > _MOST_TRACED_STEPS:
             raise failure(
-                OperatorNotAllowedInGraphError,
+                errors.OperatorNotAllowedInGraphError,
                 "Iterating over a dataset in Python is not allowed while tracing.",
                 "Only a plain `for` statement becomes a loop in the graph: list(dataset) and\n"
                 "comprehensions do not.",

@@ -21,10 +21,6 @@ Name = str | None
 _births = itertools.count()
 
 
-class _SameAsValue:
-    """The default shape of a variable. None would mean "any shape"."""
-
-
 class Variable(Operand, home="tensorflow.python.ops.variables"):
     """A tensor that can be given a new value, such as a weight that training adjusts.
 
@@ -58,7 +54,7 @@ class Variable(Operand, home="tensorflow.python.ops.variables"):
         constraint: Any = None,
         synchronization: Any = None,
         aggregation: Any = None,
-        shape: Any = _SameAsValue,
+        shape: Any = ...,  # that of the value. None means "any shape"
     ) -> None:
         if variable_def is not None:
             raise unsupported("variables made from a `variable_def`")
@@ -73,7 +69,7 @@ class Variable(Operand, home="tensorflow.python.ops.variables"):
             given = initial_value() if callable(initial_value) else initial_value
             value = ops.convert_to_tensor(given, dtype, name="initial_value")
             self.dtype = value.dtype
-            self.dims = value.dims if shape is _SameAsValue else as_dims(shape)
+            self.dims = value.dims if shape is ... else as_dims(shape)
             if not compatible(self.dims, value.dims):
                 raise ValueError(
                     f"In this `tf.Variable` creation, the initial value's shape ({value.shape}) is "

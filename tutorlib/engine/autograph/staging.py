@@ -8,9 +8,9 @@ from tutorlib.core.context import current
 from tutorlib.core.errors import Reason, failure, message_of
 from tutorlib.core.shapes import as_dims, covers
 from tutorlib.core.values import Spec, Tensor
-from tutorlib.engine.control.cond import choose
+from tutorlib.engine.control.cond import choose, require
 from tutorlib.engine.control.loops import add_loop, as_tensors
-from tutorlib.engine.control.subgraph import blank, require
+from tutorlib.engine.control.subgraph import blank
 from tutorlib.engine.control.tensor_list import EmptyTensorList
 from tutorlib.engine.tracing.bundles import tensors_in, with_tensors
 from tutorlib.engine.tracing.func_graph import FuncGraph

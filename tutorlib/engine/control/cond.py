@@ -11,19 +11,12 @@ from tutorlib.core.shapes import common
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
 from tutorlib.engine.autograph import converted
 from tutorlib.engine.backprop import backpropagate
-from tutorlib.engine.control.subgraph import (
-    Backward,
-    Holder,
-    Subgraph,
-    blank,
-    is_true,
-    require,
-    zeros_for,
-)
+from tutorlib.engine.control.subgraph import Backward, Holder, Subgraph, blank, is_true, zeros_for
 from tutorlib.engine.modes import control_dependencies
 from tutorlib.engine.node import Operation
 from tutorlib.engine.tracing.bundles import with_tensors
 from tutorlib.engine.tracing.func_graph import FuncGraph
+from tutorlib.ops.checks import Check
 from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.elementwise.compare import equal
 from tutorlib.ops.identity import Identity, cast
@@ -148,6 +141,10 @@ def _check_alike(first: FuncGraph, second: FuncGraph) -> None:
             f"true_fn output: {one}\nfalse_fn output: {other}\n"
             "The graph after the choice is the same whichever branch runs.",
         )
+
+
+def require(condition: Tensor, words: str) -> Any:
+    return Check(condition, words=f"assertion failed: [{words}]", summarize=0)
 
 
 def case(

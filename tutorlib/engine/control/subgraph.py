@@ -21,7 +21,6 @@ from tutorlib.engine.tensor import SymbolicTensor
 from tutorlib.engine.tracing.func_graph import FuncGraph
 from tutorlib.engine.tracing.replay import SPECIAL_REPLAYS, call_again, replay
 from tutorlib.engine.variable import as_step_input
-from tutorlib.ops.checks import Check
 from tutorlib.ops.fill import zeros, zeros_like
 from tutorlib.ops.sources import Const
 from tutorlib.ops.state import Cell, ReadVariableOp
@@ -176,7 +175,3 @@ def is_true(condition: Array) -> bool:
             "Use tf.reduce_any or tf.reduce_all for one answer, or tf.where to choose by element.",
         )
     return bool(condition)
-
-
-def require(condition: Tensor, words: str) -> Any:
-    return Check(condition, words=f"assertion failed: [{words}]", summarize=0)

@@ -3,16 +3,9 @@
 import reprlib
 from typing import Any
 
+from tutorlib.core import errors
 from tutorlib.core.context import current
-from tutorlib.core.errors import (
-    InvalidArgumentError,
-    Mistake,
-    OperatorNotAllowedInGraphError,
-    OpError,
-    Reason,
-    failure,
-    message_of,
-)
+from tutorlib.core.errors import Mistake, Reason, failure, message_of
 from tutorlib.core.op import Op
 from tutorlib.engine.tensor import EagerTensor
 from tutorlib.language import sentences, tr
@@ -82,8 +75,10 @@ def failed_at(node: Any, mistake: Mistake) -> Exception:
     """For a mistake that shows only when a node runs."""
     words = mistake.words.replace("{node}", node.name)
     mistake.words = f"Graph execution error:\n\nDetected at node '{node.name}'\n{words}"
-    if not issubclass(mistake.running, OpError):  # Python's own errors come only from building
-        mistake.running = InvalidArgumentError
+    if not issubclass(
+        mistake.running, errors.OpError
+    ):  # Python's own errors come only from building
+        mistake.running = errors.InvalidArgumentError
     return mistake.while_running(f"[[{{{{node {node.name}}}}}]]", node)
 
 
@@ -121,7 +116,7 @@ def bad_fetch(fetch: Any, error: Exception) -> Exception:
 
 def fetch_in_place_of_feeds() -> Exception:
     return failure(
-        OperatorNotAllowedInGraphError,
+        errors.OperatorNotAllowedInGraphError,
         "Using a symbolic `tf.Tensor` as a Python `bool` is not allowed.",
         "The second argument of run is feed_dict, a dictionary. To fetch several tensors,\n"
         "put them in one list or dictionary: session.run([a, b]).",

@@ -14,21 +14,12 @@ from tutorlib.core.errors import failure
 from tutorlib.core.tracebacks import public
 from tutorlib.core.values import Tensor, TensorBase
 from tutorlib.engine.checkpoints.restoring import catch_up
-from tutorlib.keras import constraints, initializers, regularizers
+from tutorlib.keras import constraints, initializers, regularizers, symbolic
 from tutorlib.keras.backend import dtype_name, to_tensor
 from tutorlib.keras.layers import mistakes
 from tutorlib.keras.layers.owner import WeightOwner
 from tutorlib.keras.lookup import Configurable, warn
 from tutorlib.keras.state import auto_name
-from tutorlib.keras.symbolic import (
-    KerasTensor,
-    Node,
-    any_symbolic,
-    dims_of,
-    output_like,
-    rehearse,
-    tensors_of_shape,
-)
 from tutorlib.keras.variable import Variable
 from tutorlib.ops.names import primitives as ops
 
@@ -89,7 +80,7 @@ class Layer(WeightOwner, Configurable):
     _input_shape_arg: Any = None
     _dtype: DType
     _losses: list[Any]
-    _nodes: list[Node]
+    _nodes: list[symbolic.Node]
     _training_at: int  # where `call` takes that argument, or -1
     autocast: bool
     activity_regularizer: Any
@@ -224,7 +215,7 @@ class Layer(WeightOwner, Configurable):
             raise mistakes.forgot_super(self)
         usual = len(args) == 1 and isinstance(args[0], TensorBase) and args[0].dtype is self._dtype
         if not usual or len(kwargs) > ("training" in kwargs):
-            if any_symbolic([args, kwargs]):
+            if symbolic.any_symbolic([args, kwargs]):
                 return self._connect(args, kwargs)
             if self._converts_inputs:
                 args, kwargs = nest.map_structure(self._converted, (args, kwargs))
@@ -279,13 +270,15 @@ class Layer(WeightOwner, Configurable):
         if _overrides(self, "build"):
             wanted = _parameters(type(self).build)
             given = [*args, *kwargs.values()][: len(wanted)]
-            self.build(*nest.map_structure(dims_of, given))
+            self.build(*nest.map_structure(symbolic.dims_of, given))
             self._check_input(first)
         elif all(layer.built for layer in self._sublayers()):
             self._finish_building(args, kwargs)
 
     def _finish_building(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
-        self._build_shape = nest.map_structure(dims_of, next(iter([*args, *kwargs.values()]), 0))
+        self._build_shape = nest.map_structure(
+            symbolic.dims_of, next(iter([*args, *kwargs.values()]), 0)
+        )
         self.path = "/".join(layer.name for layer in calls.layers)
         self.built, self._locked = True, self._locks
 
@@ -304,15 +297,15 @@ class Layer(WeightOwner, Configurable):
     def _connect(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         """Build for these KerasTensors, and note that the outputs come from them."""
         if _overrides(self, "compute_output_shape"):
-            rehearse(lambda *args, **kwargs: self._prepare(args, kwargs), args, kwargs)
+            symbolic.rehearse(lambda *args, **kwargs: self._prepare(args, kwargs), args, kwargs)
             self.built = True
-            shape = self.compute_output_shape(nest.map_structure(dims_of, args[0]))
-            outputs = tensors_of_shape(shape, self.dtype)
+            shape = self.compute_output_shape(nest.map_structure(symbolic.dims_of, args[0]))
+            outputs = symbolic.tensors_of_shape(shape, self.dtype)
         else:
-            outputs = output_like(self.__call__, args, kwargs)
+            outputs = symbolic.output_like(self.__call__, args, kwargs)
             for layer in self._family():
                 layer._losses.clear()
-        return Node(self, args, kwargs, outputs).outputs
+        return symbolic.Node(self, args, kwargs, outputs).outputs
 
     def compute_output_shape(self, input_shape: Any) -> Any:
         """The shape of the output, for an input of this shape."""
@@ -321,8 +314,8 @@ class Layer(WeightOwner, Configurable):
                 f"Layer {type(self).__name__} does not have a `compute_output_shape` method "
                 "implemented. Should implement `def compute_output_shape(self, input_shape)`."
             )
-        inputs = tensors_of_shape(input_shape, self.dtype, name="shape")
-        return nest.map_structure(dims_of, rehearse(self.__call__, (inputs,), {}))
+        inputs = symbolic.tensors_of_shape(input_shape, self.dtype, name="shape")
+        return nest.map_structure(symbolic.dims_of, symbolic.rehearse(self.__call__, (inputs,), {}))
 
     @property
     def input(self) -> Any:
@@ -336,7 +329,7 @@ class Layer(WeightOwner, Configurable):
         outputs = self._first_node("output").flat_outputs
         return outputs[0] if len(outputs) == 1 else outputs
 
-    def _first_node(self, wanted: str) -> Node:
+    def _first_node(self, wanted: str) -> symbolic.Node:
         if not self._nodes:
             words = f"The layer {self.name} has never been called and thus has no defined {wanted}."
             advice = f"Call it on a keras.Input first. Of a Sequential, use model.{wanted}s[0]."
@@ -365,7 +358,7 @@ class Preprocessing(Layer):
     """A layer that prepares data takes plain lists and numbers too."""
 
     def __call__(self, inputs: Any, **kwargs: Any) -> Any:
-        inputs = inputs if type(inputs) is KerasTensor else to_tensor(inputs, self.dtype)
+        inputs = inputs if type(inputs) is symbolic.KerasTensor else to_tensor(inputs, self.dtype)
         return super().__call__(inputs, **kwargs)
 
 

@@ -9,7 +9,7 @@ from tutorlib.core.context import current
 from tutorlib.core.errors import Mistake, failure
 from tutorlib.core.memory import new_full
 from tutorlib.core.op import Op
-from tutorlib.core.shapes import TensorShape, bracketed, compatible
+from tutorlib.core.shapes import Dims, TensorShape, bracketed, compatible
 from tutorlib.core.tracebacks import TensorFlowClass
 from tutorlib.core.values import UNKNOWN, Array, Spec, Tensor, TensorBase, TensorLike, known_ints
 from tutorlib.language import tr
@@ -104,7 +104,7 @@ def checked(sp_input: Any) -> SparseTensor:
     return sp_input
 
 
-def _check_entries(indices: Array, shape: tuple[int, ...], validate: bool) -> None:
+def _check_entries(indices: Array, shape: Dims, validate: bool) -> None:
     def refuse(faulty: Array, fault: str, advice: str) -> None:
         for row in faulty.nonzero()[0][:1]:
             raise Mistake(f"indices[{row}] = {bracketed(indices[row].tolist())} {fault}", advice)
@@ -125,7 +125,7 @@ def _check_entries(indices: Array, shape: tuple[int, ...], validate: bool) -> No
 
 
 def _to_dense(
-    indices: Array, shape: tuple[int, ...], values: Array, default: Array, *, validate_indices: bool
+    indices: Array, shape: Dims, values: Array, default: Array, *, validate_indices: bool
 ) -> Array:
     indices = indices if indices.ndim == 2 else indices.reshape(-1, 1)
     _check_entries(indices, shape, validate_indices)

@@ -61,7 +61,7 @@ class Variable(variable.Variable, metaclass=_OlderKind):
             )
         made = variable.Variable(
             initial_value, trainable, validate_shape, name=name, variable_def=variable_def,
-            dtype=dtype, constraint=constraint, **({} if shape is None else {"shape": shape}),
+            dtype=dtype, constraint=constraint, shape=... if shape is None else shape,
         )  # fmt: skip
         use_resource = scopes().innermost.use_resource if use_resource is None else use_resource
         if not use_resource and made.graph is not None:
