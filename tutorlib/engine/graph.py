@@ -76,7 +76,7 @@ class Graph(GraphSettings, TensorFlowClass, home="tensorflow.python.framework.op
                 return home.run(op, given, name, attrs)
         if self.finalized:
             raise graph_errors.finalized_graph()
-        name = self._unique(name or op.type)
+        name = self.names.unique(name or op.type)
         inputs = self._convert_inputs(op, given, name) if given else []
         specs = _output_specs(op, inputs, attrs, name)
         node = self._by_name[name] = Operation(self, name, op, inputs, attrs, specs)
@@ -98,7 +98,7 @@ class Graph(GraphSettings, TensorFlowClass, home="tensorflow.python.framework.op
         kinds, names = op.signature.kinds(len(given)), op.signature.names(len(given))
         dtype, leader = shared_dtype(given, kinds), None
         inputs = []
-        outer_scope, self._scope = self._scope, name
+        outer_scope, self.names.scope = self.names.scope, name
         try:
             for value, kind, label in zip(given, kinds, names, strict=True):
                 if kind is VARIABLE:
@@ -120,7 +120,7 @@ class Graph(GraphSettings, TensorFlowClass, home="tensorflow.python.framework.op
                     raise dtype_errors.not_allowed_when_building(op, label, x.dtype, allowed)
                 inputs.append(x)
         finally:
-            self._scope = outer_scope
+            self.names.scope = outer_scope
         return inputs
 
     def _convert_shared(self, op: Op, value: Any, dtype: Any, label: str) -> SymbolicTensor:

@@ -2,16 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 from tutorlib.core.context import temporarily
-from tutorlib.core.errors import failure
 from tutorlib.core.tracebacks import Public
 from tutorlib.engine.graphs.devices import merged_device
-
-_VALID_NAME = re.compile(r"[A-Za-z0-9.][A-Za-z0-9_.\\/>-]*")
-_VALID_IN_SCOPE = re.compile(r"[A-Za-z0-9_.\\/>-]*")
+from tutorlib.engine.graphs.naming import Names
 
 
 class GraphKeys:
@@ -34,45 +31,18 @@ class GraphSettings(Public):
     """The part of a Graph that says how the next node is named, placed and ordered."""
 
     def __init__(self) -> None:
-        self._scope = ""
-        self._name_uses: dict[str, int] = {}  # in lower case: "Add" and "add" count as one name
+        self.names = Names()
         self.current_device = ""
         self.current_control_inputs: tuple[Any, ...] = ()
         self.seed: int | None = None
         self._collections: dict[Any, list[Any]] = {}
 
-    def _unique(self, name: str, what: str = "node") -> str:
-        """The name under the current scope, with a number added if it is taken.
-
-        A name that ends in a slash is a scope that was made unique before, and stands as it is.
-        """
-        if not isinstance(name, str):
-            raise failure(
-                TypeError,
-                f"A name must be a string, but got {name!r}.",
-                "Is there one argument too many? The last one of most functions is `name`.",
-            )
-        if not (_VALID_IN_SCOPE if self._scope else _VALID_NAME).fullmatch(name):
-            words = f"`{name}` is not a valid {what} name."
-            raise failure(ValueError, words, "Use only A to Z, digits, _ . - and /: no spaces.")
-        if name.endswith("/"):
-            return name[:-1]
-        wanted = chosen = f"{self._scope}/{name}" if self._scope else name
-        number = self._name_uses.get(wanted.lower(), 0)
-        while chosen.lower() in self._name_uses:
-            chosen, number = f"{wanted}_{number}", number + 1
-        self._name_uses[wanted.lower()] = number or 1
-        self._name_uses.setdefault(chosen.lower(), 1)
-        return chosen
-
-    @contextmanager
-    def name_scope(self, name: str | None) -> Iterator[str]:
+    def name_scope(self, name: str | None) -> AbstractContextManager[str]:
         """Put "name/" before the names of the nodes made inside the block."""
-        with temporarily(self, _scope=self._unique(name, "scope") if name else ""):
-            yield f"{self._scope}/" if self._scope else ""
+        return self.names.scoped(name)
 
     def get_name_scope(self) -> str:
-        return self._scope
+        return self.names.scope
 
     @contextmanager
     def device(self, device_name_or_function: str | None) -> Iterator[None]:
