@@ -40,8 +40,7 @@ Check = Op(
 
 
 def _guard(x: Array, condition: Array, *, words: str) -> Array:
-    if not condition.all():
-        raise Mistake(words)
+    _assert(condition, words=words, summarize=0)
     return x
 
 

@@ -263,3 +263,10 @@ def squeeze(input: TensorLike, axis: Ints = None, name: str | None = None) -> Te
     TensorShape([3])
     """
     return Squeeze(input, axes=() if axis is None else tuple(np.ravel(axis).tolist()), name=name)
+
+
+def without_last_one(x: TensorLike, rank: int | None) -> Tensor:
+    """A column, where a tensor of one axis fewer is wanted, loses its last axis."""
+    x = convert_to_tensor(x)
+    is_column = x.dims and len(x.dims) - 1 == rank and x.dims[-1] in (1, None)
+    return squeeze(x, [-1]) if is_column else x

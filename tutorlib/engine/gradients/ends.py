@@ -26,13 +26,10 @@ def starting_gradients(
     given = [None] * len(targets) if given is None else nest.flatten(given)
     if len(given) != len(targets):
         raise ValueError(f"Expected {len(targets)} output gradients, but got {len(given)}.")
+    pairs = [(y, seed) for y, seed in zip(targets, given, strict=True) if y.dtype.differentiable]
     return [
-        (
-            known_as(y),
-            ones_like(y) if seed is None else _conjugate(convert_to_tensor(seed, y.dtype)),
-        )
-        for y, seed in zip(targets, given, strict=True)
-        if y.dtype.differentiable
+        (known_as(y), ones_like(y) if x is None else _conjugate(convert_to_tensor(x, y.dtype)))
+        for y, x in pairs
     ]
 
 

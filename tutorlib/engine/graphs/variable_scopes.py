@@ -130,8 +130,14 @@ def variable_scope(
         scope, label = copy.copy(name_or_scope), name_or_scope.name.rpartition("/")[2]
         state.times_opened = opened_before.copy()
     else:
-        wish = default_name if name_or_scope is None else name_or_scope
-        label = _checked(wish, reuse and name_or_scope is None)
+        label = default_name if name_or_scope is None else name_or_scope
+        if label is None:
+            raise TypeError("If default_name is None then name_or_scope is required")
+        if not isinstance(label, str):
+            raise TypeError("VariableScope: name_or_scope must be a string or VariableScope.")
+        if reuse and name_or_scope is None:
+            words = "reuse=True cannot be used without a name_or_scope"
+            raise failure(ValueError, words, "Variables are shared by name, so give the scope one.")
         scope = copy.copy(outer)
         scope.name = outer.full_name(state.unused(label) if name_or_scope is None else label)
 
@@ -154,14 +160,3 @@ def variable_scope(
             if not reopening:  # so that the same code, run again, numbers its scopes as before
                 for name in [n for n in opened_before if n.startswith(f"{scope.name}/")]:
                     del opened_before[name]
-
-
-def _checked(name: Any, reuses_unnamed: bool) -> str:
-    if name is None:
-        raise TypeError("If default_name is None then name_or_scope is required")
-    if not isinstance(name, str):
-        raise TypeError("VariableScope: name_or_scope must be a string or VariableScope.")
-    if reuses_unnamed:
-        words = "reuse=True cannot be used without a name_or_scope"
-        raise failure(ValueError, words, "Variables are shared by name, so give the scope one.")
-    return name

@@ -127,8 +127,8 @@ class Function(
         # Keywords, a default or an input signature may make the inputs differ from the arguments.
         by_keyword: list[Any] = []
         describe(kwargs, by_keyword)
-        as_given = not by_keyword and list(map(_layout, given)) == list(map(_layout, arrays))
-        if as_given and len(shortcuts) < _MOST_SHORTCUTS:
+        passed, used = ([(x.dtype, x.shape) for x in both] for both in (given, arrays))
+        if not by_keyword and passed == used and len(shortcuts) < _MOST_SHORTCUTS:
             shortcuts[key] = concrete._program_for(arrays).run, concrete._wrap
         return concrete._run(inputs)
 
@@ -225,10 +225,6 @@ class Function(
         graph.first_call = []
         self._traces.count += 1
         return ConcreteFunction(graph, signature, traced_with)
-
-
-def _layout(array: Any) -> tuple[Any, ...]:
-    return array.dtype, array.shape
 
 
 def _vagueness(trace: ConcreteFunction) -> float:

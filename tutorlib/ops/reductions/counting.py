@@ -24,7 +24,7 @@ from tutorlib.ops.indexing.gather import gather
 from tutorlib.ops.indexing.scatter import scatter_nd
 from tutorlib.ops.reductions.extremes import maximum, minimum, reduce_max
 from tutorlib.ops.reductions.segments import SegmentSum
-from tutorlib.ops.shape import reshape, shape_of, size_along
+from tutorlib.ops.shape import reshape, shape_of, size_along, without_last_one
 
 
 @composite("bincount")
@@ -73,7 +73,8 @@ def confusion_matrix(
     [[1, 0], [1, 1]]
     """
     truth, guesses = cast(labels, dtypes.int64), cast(predictions, dtypes.int64)
-    truth, guesses = _without_last_one(truth, guesses), _without_last_one(guesses, truth)
+    truth = without_last_one(truth, guesses.shape.rank)
+    guesses = without_last_one(guesses, truth.shape.rank)
     pairs = stack([truth, guesses], axis=1)
     count = reduce_max(pairs) + 1 if num_classes is None else cast(num_classes, dtypes.int64)
     for label, classes in (("labels", truth), ("predictions", guesses)):
@@ -81,12 +82,6 @@ def confusion_matrix(
         pairs = Guard(pairs, classes < count, words=f"`{label}` out of bound")
     weights = ones_like(truth, as_dtype(dtype)) if weights is None else cast(weights, dtype)
     return scatter_nd(pairs, weights, [count, count])
-
-
-def _without_last_one(x: Tensor, other: Tensor) -> Tensor:
-    """A column beside a vector is read as a vector."""
-    is_column = x.dims and other.dims and len(x.dims) == len(other.dims) + 1 and x.dims[-1] == 1
-    return x[..., 0] if is_column else x
 
 
 def _infer_positions(size: Ints, repeats: Spec) -> Spec:

@@ -84,9 +84,8 @@ def sparse_placeholder(dtype: Any, shape: Any = None, name: str | None = None) -
     else:
         sizes = gap(dtypes.int64, [rank], name and f"{name}/shape")
     values = gap(dtype, [None], name and f"{name}/values")
-    result = SparseTensor(
-        gap(dtypes.int64, [None, rank], name and f"{name}/indices"), values, sizes
-    )
+    indices = gap(dtypes.int64, [None, rank], name and f"{name}/indices")
+    result = SparseTensor(indices, values, sizes)
     result.dims = dims
     return result
 

@@ -8,6 +8,7 @@ from tutorlib.core.context import current
 from tutorlib.core.errors import failure
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.engine.graphs.settings import GraphKeys
+from tutorlib.ops.shape import without_last_one
 from tutorlib.tf import math, nn
 from tutorlib.tf.compat.v1._arguments import parameters_of, taking
 from tutorlib.tf.compat.v1._graphs import add_to_collection, get_collection
@@ -175,16 +176,9 @@ def sparse_softmax_cross_entropy(
     with current.mode.name_scope(scope or "sparse_softmax_cross_entropy_loss") as scope:
         logits = v2.convert_to_tensor(logits)
         rank = None if logits.dims is None else len(logits.dims) - 1
-        labels, weights = _without_last_one(labels, rank), _without_last_one(weights, rank)
+        labels, weights = without_last_one(labels, rank), without_last_one(weights, rank)
         each = nn.sparse_softmax_cross_entropy_with_logits(labels, logits, "xentropy")
     return compute_weighted_loss(each, weights, scope, loss_collection, reduction)
-
-
-def _without_last_one(x: TensorLike, rank: int | None) -> Tensor:
-    """A column, where a tensor of one axis fewer is wanted, loses its last axis."""
-    x = v2.convert_to_tensor(x)
-    is_column = x.dims and len(x.dims) - 1 == rank and x.dims[-1] in (1, None)
-    return v2.squeeze(x, [-1]) if is_column else x
 
 
 def add_loss(loss: Tensor, loss_collection: Name = _LOSSES) -> None:

@@ -8,9 +8,9 @@ from tutorlib.core.context import current
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.engine.graphs.settings import GraphKeys
 from tutorlib.engine.graphs.variable_scopes import variable_scope
+from tutorlib.ops.shape import without_last_one
 from tutorlib.tf import math
 from tutorlib.tf.compat.v1._graphs import add_to_collections
-from tutorlib.tf.compat.v1._losses import _without_last_one
 from tutorlib.tf.compat.v1._variables import Variable
 
 _COLLECTIONS = [GraphKeys.LOCAL_VARIABLES, "metric_variables"]
@@ -35,7 +35,7 @@ def mean(
             for label in ("total", "count")
         ]
         values = v2.cast(values, v2.float32)
-        weights = _without_last_one(1.0 if weights is None else weights, values.shape.rank)
+        weights = without_last_one(1.0 if weights is None else weights, values.shape.rank)
         weights = v2.broadcast_to(v2.cast(weights, v2.float32), v2.shape(values))
         so_far = math.divide_no_nan(total, count, "value")
         update = math.divide_no_nan(
@@ -50,8 +50,8 @@ def mean(
 
 def _alike(labels: TensorLike, predictions: TensorLike) -> tuple[Tensor, Tensor]:
     labels, predictions = v2.convert_to_tensor(labels), v2.convert_to_tensor(predictions)
-    labels = _without_last_one(labels, predictions.shape.rank)
-    predictions = _without_last_one(predictions, labels.shape.rank)
+    labels = without_last_one(labels, predictions.shape.rank)
+    predictions = without_last_one(predictions, labels.shape.rank)
     predictions.shape.assert_is_compatible_with(labels.shape)
     return labels, predictions
 
