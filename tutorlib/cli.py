@@ -80,6 +80,7 @@ def _restore(args: argparse.Namespace) -> int:
     if args.folder is None and not any(folder.glob("*.ipynb")):
         folder = DEFAULT_FOLDER
     done = restore(bundle.unpack(args.bundle, str(args.bundle)), _speak_as_in(folder))
+    _speak_as_in(folder)  # a new folder has only now got a language
     for line in [*(tr("Restored {file}", file=path) for path in done.written), *done.notes]:
         print(line)
     if done.written:

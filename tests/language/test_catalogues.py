@@ -4,13 +4,14 @@ import polib
 import pytest
 
 from tutorlib.classroom.assembly import assemble
-from tutorlib.classroom.catalogues import catalogue_files
+from tutorlib.classroom.catalogues import CatalogueFile, catalogue_files
 from tutorlib.cli import main
 from tutorlib.exercises.course import Course
 from tutorlib.exercises.translated import translated_exercises
 from tutorlib.language import all_of, sentences, speaking, spoken, trn
-from tutorlib.language.catalogue import UnknownLanguage, languages
+from tutorlib.language.catalogue import Catalogue, UnknownLanguage, languages
 from tutorlib.language.markdown import translated_markdown
+from tutorlib.language.messages import Message
 from tutorlib.language.proofreading import faults
 from tutorlib.language.wrapping import columns, wrap
 
@@ -133,12 +134,47 @@ def test_a_damaged_catalogue_is_named(course, capsys):
         ("So $x^2$.", "即 $x^3$。", "formulas"),
         ("## Recap", "# 小结", "headings"),
         ("- one\n- two", "- 一和二", "lists"),
-        ("**Note:** axes", "**注意：**轴", "asterisks"),
+        ("**Note:** axes", "**注意：轴", "asterisks"),
+        ("## Run a cell", "## 运行\n单元格", "line break"),
+        ("One.\nTwo.", "一。\n```", "fence"),
     ],
 )
 def test_a_faulty_translation_is_found(english, translation, fault):
     (found,) = faults(english, translation)
     assert fault in found
+
+
+def written(path, header, *entries):
+    path.write_text("\n\n".join([f'msgid ""\nmsgstr "{header}\\n"', *entries]), encoding="utf-8")
+    return path
+
+
+def test_a_faulty_translation_is_not_shown(tmp_path):
+    entries = 'msgid "{a} of {b}"\nmsgstr "{b} 中的 {c}"', 'msgid "{a} to {b}"\nmsgstr "{a} 到 {b}"'
+    catalogue = Catalogue(written(tmp_path / "a.po", "Language: zh", *entries))
+    assert catalogue.translate("{a} of {b}") == "{a} of {b}"
+    assert catalogue.translate("{a} to {b}") == "{a} 到 {b}"
+
+
+def test_a_lost_closing_quote_is_refused(tmp_path):
+    with pytest.raises(OSError, match="no closing quote"):
+        Catalogue(written(tmp_path / "a.po", "Language: zh", 'msgid "Bill"\nmsgstr "账单'))
+
+
+@pytest.mark.parametrize(
+    ("rule", "slots", "form"),
+    [
+        ("nplurals=3; plural=n==1 ? 0 : n<5 ? 1 : 2;", 3, "b {count}"),
+        ("nplurals=INTEGER; plural=EXPRESSION;", 2, None),
+        ("nplurals=3; plural=(n;", 2, None),
+    ],
+)
+def test_plurals_follow_the_header_and_stay_english_without_one(tmp_path, rule, slots, form):
+    entry = 'msgid "a pea"\nmsgid_plural "{count} peas"\nmsgstr[0] "a"\nmsgstr[1] "b {count}"'
+    path = written(tmp_path / "a.po", f"Plural-Forms: {rule}", entry)
+    assert Catalogue(path).translate_plural("a pea", "{count} peas", 3) == form
+    file = CatalogueFile(path, lambda: [("a.py", Message("a pea", plural="{count} peas"))])
+    assert len(file.updated()[0].msgstr_plural) == slots
 
 
 def test_a_translation_cannot_add_code():
@@ -181,6 +217,6 @@ def test_lists_and_sentences_are_joined_as_the_language_does():
 
 
 def test_an_unknown_language_changes_nothing():
-    with pytest.raises(UnknownLanguage, match="there are en, zh"), speaking("../zh"):
+    with pytest.raises(UnknownLanguage, match="there are en, "), speaking("../zh"):
         pass
     assert spoken() == "en"

@@ -11,10 +11,12 @@ import polib
 
 from tutorlib.exercises.course import Course, CourseError, catalogue_file
 from tutorlib.language import ENGLISH
-from tutorlib.language.catalogue import library_file, read
+from tutorlib.language.catalogue import library_file, plural_rule, read
 from tutorlib.language.marked import library_messages
 from tutorlib.language.messages import Message, Say
-from tutorlib.language.proofreading import faults
+from tutorlib.language.proofreading import faults, faults_of_a_form
+
+_PLURAL_FORMS = "Plural-Forms: nplurals=2; plural=n != 1;"
 
 Found = Iterable[tuple[str, Message]]  # each with the file that it is in
 Walks = dict[str, Callable[[Say], object]]  # by the file that each goes through
@@ -56,6 +58,8 @@ class CatalogueFile:
                 entry.msgstr, entry.msgstr_plural = before.msgstr, before.msgstr_plural
                 entry.tcomment = before.tcomment
                 entry.flags = ["fuzzy"] * bool(alike or before.fuzzy)
+            if entry.msgid_plural and (rule := plural_rule(file)):
+                entry.msgstr_plural = {n: entry.msgstr_plural.get(n, "") for n in range(rule[0])}
         file[:] = wanted.values()
         file.metadata.setdefault("Language", self.path.parent.name)
         file.metadata["Content-Type"] = "text/plain; charset=UTF-8"
@@ -81,12 +85,8 @@ def entry_faults(entry: polib.POEntry) -> list[str]:
         return ["the English has changed" if entry.fuzzy else "not translated"]
     if not entry.msgid_plural:
         return list(faults(entry.msgid, entry.msgstr))
-    # Each form may follow either of the English's, since "one" often has no {count}.
     forms = entry.msgstr_plural.values()
-    either = (
-        [list(faults(it, form)) for it in (entry.msgid_plural, entry.msgid)] for form in forms
-    )
-    return [fault for many, one in either if one for fault in many]
+    return [it for form in forms for it in faults_of_a_form(entry.msgid, entry.msgid_plural, form)]
 
 
 def _recorded(walks: Walks) -> Found:
@@ -125,6 +125,8 @@ def update_catalogues(course: Course, language: str) -> list[str]:
     for file in catalogue_files(course, language).values():
         file.update()
         entries = file.stored()
+        if not plural_rule(entries) and any(entry.msgid_plural for entry in entries):
+            left.append(f"{file.path}: it needs a header such as {_PLURAL_FORMS}")
         if count := sum(not entry.translated() for entry in entries):
             left.append(f"{file.path}: {count} of {len(entries)} messages to translate or review")
         for entry in entries.translated_entries():

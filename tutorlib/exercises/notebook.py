@@ -10,8 +10,9 @@ from typing import Any
 
 from tutorlib.exercises import cards
 from tutorlib.exercises.check_mode import mode
-from tutorlib.exercises.checker import Checker, present
+from tutorlib.exercises.checker import Checker, has_a_page, present
 from tutorlib.exercises.course import PRACTICE_SUFFIX, Course
+from tutorlib.exercises.lookalikes import what_to_retype
 from tutorlib.exercises.memory.noting import enter
 from tutorlib.exercises.script import Guess
 from tutorlib.language import ENGLISH, phrase, speak, spoken, tr
@@ -28,11 +29,22 @@ def open_lesson(name: str, language: str = ENGLISH) -> tuple[Command, Command, C
     """The lesson's `check`, `hint` and `solution`. Each takes an exercise's name."""
     global _opened
     speak(language)
+    if not _opened and has_a_page():
+        from IPython import get_ipython
+
+        get_ipython().events.register("post_run_cell", _explain_lookalikes)
     _opened = checker = Checker(name, sys._getframe(1).f_globals)
     enter(name)
     if not mode() and Path(name + PRACTICE_SUFFIX).exists():
         _point_to_the_newest_copy(Path(f"{name}.ipynb"))
     return checker.check, checker.hint, checker.solution
+
+
+def _explain_lookalikes(result: Any) -> None:
+    """In any cell, since Python's own message only gives the character's number."""
+    error = result and result.error_before_exec
+    if isinstance(error, SyntaxError) and (advice := what_to_retype(error, error.text or "")):
+        present(cards.words(advice))
 
 
 def _point_to_the_newest_copy(path: Path) -> None:

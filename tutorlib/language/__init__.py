@@ -49,7 +49,7 @@ def tr(message: str, /, context: str = "", **values: Any) -> str:
 def trn(one: str, many: str, count: float, /, **values: Any) -> str:
     """As `tr`, in the form that suits `count`, which fills `{count}`."""
     english = one if count == 1 else many
-    text = _catalogue and _catalogue.translate_plural(one, count)
+    text = _catalogue and _catalogue.translate_plural(one, many, count)
     return (text or english).format(count=count, **values)
 
 

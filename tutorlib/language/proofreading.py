@@ -3,8 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
-from typing import Any
 
 from tutorlib.language.messages import CODE, LINK_TARGET, MATHS, PLACEHOLDER, words_of
 from tutorlib.language.wrapping import unwrapped
@@ -12,13 +10,6 @@ from tutorlib.language.wrapping import unwrapped
 _WORDS_IN_MATHS = re.compile(r"\\text\{[^{}]*\}")
 _COMMENT = re.compile(r" *# .*\n")
 _PARAGRAPH_MARKS = re.compile(r"(?m)^ *(#+ |[-*] |\d+\. |> ?|\|)")
-
-
-@cache
-def _markdown() -> Any:
-    from markdown_it import MarkdownIt
-
-    return MarkdownIt("zero").enable(["backticks", "emphasis", "link"])
 
 
 def _fixed_parts(text: str) -> dict[str, set[str]]:
@@ -32,10 +23,6 @@ def _fixed_parts(text: str) -> dict[str, set[str]]:
     }
 
 
-def _stray_asterisks(text: str) -> int:
-    return words_of(re.sub(r"<code>.*?</code>", "", _markdown().renderInline(text))).count("*")
-
-
 def faults(english: str, translation: str) -> Iterator[str]:
     wanted, found = _fixed_parts(english), _fixed_parts(translation)
     for kind, parts in wanted.items():
@@ -45,5 +32,14 @@ def faults(english: str, translation: str) -> Iterator[str]:
         yield "it has a stray brace"
     if Counter(_PARAGRAPH_MARKS.findall(english)) != Counter(_PARAGRAPH_MARKS.findall(translation)):
         yield "its headings, lists or tables differ from the English's"
-    if _stray_asterisks(translation) > _stray_asterisks(english):
-        yield "its asterisks would show: keep punctuation, and the ends of code, away from them"
+    if translation.count("```") != english.count("```"):
+        yield "it opens or closes a fence where the English does not"
+    if "\n" in translation and "\n" not in english:
+        yield "it has a line break, where the English has one line"
+    if words_of(translation).count("**") % 2 > words_of(english).count("**") % 2:
+        yield "its asterisks are not in pairs"
+
+
+def faults_of_a_form(one: str, many: str, translation: str) -> list[str]:
+    """A plural form may follow either of the English's, since "one" often has no {count}."""
+    return list(faults(many, translation)) if any(faults(one, translation)) else []

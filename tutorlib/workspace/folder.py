@@ -75,7 +75,7 @@ def prepare(folder: Path, language: str | None = None) -> list[str]:
             ]
         if language and not is_shipped(language):
             raise CourseError(
-                f"these lessons are not built: run tutorlib build --language {language}"
+                f"not every lesson is built yet: run tutorlib build --language {language}"
             )
         return list(_bring_up_to_date(folder, language))
 

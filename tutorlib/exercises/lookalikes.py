@@ -1,0 +1,47 @@
+"""Punctuation that looks like Python's and is not, which stops a cell with a SyntaxError."""
+
+import re
+import unicodedata
+from functools import reduce
+
+from tutorlib.language import tr
+
+# Input methods and word processors write these. Full-width forms are found by their Unicode data.
+_LOOKALIKES = dict(zip("“”「」‘’。、【】〔〕《》−–—×÷", '""""\'\'.,[][]<>---*/', strict=True))
+_QUOTES = "“”「」‘’＂＇"
+_STRING_OR_COMMENT = re.compile(r"""(["'])(?:\\.|(?!\1).)*\1|#.*""")
+
+
+def _unreadable(error: BaseException, line: str) -> str:
+    """The part of the failing line in which lookalikes are to blame."""
+    message = error.msg if isinstance(error, SyntaxError) else ""
+    code = _STRING_OR_COMMENT.sub("", line)
+    if message.startswith("unterminated string"):  # as in "A”
+        return "".join(c for c in code if c in _QUOTES)
+    return code if "U+" in message else ""
+
+
+def what_to_retype(error: BaseException, line: str) -> str | None:
+    plain = {
+        c: _LOOKALIKES.get(c) or unicodedata.normalize("NFKC", c)
+        for c in _unreadable(error, line)
+        if not c.isascii()
+    }
+    swaps = [_swap(c, p) for c, p in plain.items() if p.isascii() and not p.isalpha()]
+    if not swaps:
+        return None
+    return tr(
+        "That line has full-width or typographic punctuation, which Python cannot read. Switch "
+        "your keyboard to English, and type {swaps}.",
+        swaps=reduce(_both, swaps),
+    )
+
+
+def _both(first: str, second: str) -> str:
+    return tr("{first} and {second}", context="characters to retype", first=first, second=second)
+
+
+def _swap(typed: str, plain: str) -> str:
+    if plain == " ":
+        return tr("a plain space in place of the wide one")
+    return tr("`{plain}` in place of `{typed}`", plain=plain, typed=typed)
