@@ -27,7 +27,7 @@ def test_a_first_session_in_chinese(tmp_path):
 
         notebook.run_all()
         answer, check = notebook.cell("def bill("), notebook.cell('check("bill")')
-        notebook.run(answer, "def bill（prices, counts): return prices * counts")
+        notebook.run(answer, "def bill(prices，counts): return prices * counts")
         expect(answer).to_contain_text("全角")
         notebook.run(answer, "def bill(prices, counts): return prices * counts")
         notebook.run(check)
