@@ -38,6 +38,6 @@ def test_a_first_session_in_chinese(tmp_path):
 
         notebook.cells.last.get_by_role("link", name="下一课").click()
         expect(page.locator(".jp-mod-current.lm-TabBar-tab")).to_contain_text("01_rank.ipynb")
-        notebook.cells.last.scroll_into_view_if_needed()
+        expect(notebook.cells.last).to_contain_text("下一课：形状")
         notebook.cells.last.get_by_role("link", name="课程地图").click()
         expect(page.locator(".jp-Cell h2", has_text="课程地图")).to_be_in_viewport()

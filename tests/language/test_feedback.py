@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 import pytest
+from IPython import get_ipython
 from markdown_it import MarkdownIt
 
 from tests.course.proof import through_json, verdict_on
@@ -12,7 +13,7 @@ from tests.exercises.test_guesses import TYPED, page, parts
 from tests.exercises.test_journal import card
 from tests.language.english import english_in
 from tests.memory.conftest import learner
-from tutorlib.exercises import cards, overview
+from tutorlib.exercises import cards, notebook, overview
 from tutorlib.exercises.course import Course
 from tutorlib.exercises.feedback import hint_card, verdict_card
 from tutorlib.exercises.progress import Fact
@@ -152,6 +153,25 @@ def test_an_input_methods_characters_in_code_are_named(card, typed, to_retype):
     speaks = "from tutorlib.language import speak; speak('zh')"
     text = card(speaks, f"whole_mean = {typed}", 'check("whole_mean")')
     assert "".join(re.findall("把 `(.)` 改成", text)) == to_retype
+
+
+@pytest.mark.parametrize(
+    ("cell", "advice"),
+    [
+        ("print（1）", "`(` in place of `（` and `)` in place of `）`"),
+        ("x = 1\ny = x\u200b + 1", "the line afresh, without its invisible character"),
+        ("x = 2 · 3", "`*` in place of `·`"),
+    ],
+)
+def test_any_cell_that_stops_at_a_lookalike_says_so_once(card, monkeypatch, capsys, cell, advice):
+    monkeypatch.setattr(notebook, "_opened", None)
+    monkeypatch.setattr(notebook, "has_a_page", lambda: True)
+    for _ in range(2):  # which runs the lesson's first cell twice
+        assert advice in card(cell)
+    capsys.readouterr()
+    for other in (cell, "print(1", "1 / 0"):
+        get_ipython().run_cell(other)
+    assert capsys.readouterr().out.count("Switch your keyboard") == 1
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,8 @@ import unicodedata
 from functools import reduce
 
 from tutorlib.language import tr
+from tutorlib.language.punctuation import LOOKALIKES, QUOTATION_MARKS
 
-# Input methods and word processors write these. Full-width forms are found by their Unicode data.
-_LOOKALIKES = dict(zip("“”「」‘’。、【】〔〕《》−–—×÷", '""""\'\'.,[][]<>---*/', strict=True))
-_QUOTES = "“”「」‘’＂＇"
 _STRING_OR_COMMENT = re.compile(r"""(["'])(?:\\.|(?!\1).)*\1|#.*""")
 
 
@@ -17,13 +15,13 @@ def _unreadable(error: BaseException, line: str) -> str:
     message = error.msg if isinstance(error, SyntaxError) else ""
     code = _STRING_OR_COMMENT.sub("", line)
     if message.startswith("unterminated string"):  # as in "A”
-        return "".join(c for c in code if c in _QUOTES)
+        return "".join(c for c in code if ord(c) in QUOTATION_MARKS)
     return code if "U+" in message else ""
 
 
 def what_to_retype(error: BaseException, line: str) -> str | None:
     plain = {
-        c: _LOOKALIKES.get(c) or unicodedata.normalize("NFKC", c)
+        c: unicodedata.normalize("NFKC", c.translate(QUOTATION_MARKS | LOOKALIKES))
         for c in _unreadable(error, line)
         if not c.isascii()
     }
@@ -42,6 +40,8 @@ def _both(first: str, second: str) -> str:
 
 
 def _swap(typed: str, plain: str) -> str:
+    if not plain:
+        return tr("the line afresh, without its invisible character")
     if plain == " ":
         return tr("a plain space in place of the wide one")
     return tr("`{plain}` in place of `{typed}`", plain=plain, typed=typed)

@@ -79,6 +79,7 @@ def test_slopes_multiply_along_a_chain():
     widget = explore.chain()
     assert "6 × 5 = **30**" in widget.picture.caption
     assert "5 × 30 = **150**" in widget.set(steps="5*x; x**2").picture.caption
+    assert "5 × 30 = **150**" in widget.set(steps="５＊ｘ；ｘ＊＊２；").picture.caption
     assert "5 × -10 = **-50**" in widget.set(at=-1).picture.caption
     assert "0.05 down" in words(widget)
     assert "at most 4 steps" in widget.set(steps="x;x;x;x;x").message

@@ -2,7 +2,7 @@
 
 from tutorlib.views.parse.formulas import Formula, formula
 from tutorlib.views.parse.literals import as_typed, index, nested, number, numbers, shape
-from tutorlib.views.parse.syntax import InputError
+from tutorlib.views.parse.syntax import InputError, pythonic
 
 __all__ = [
     "Formula",
@@ -13,5 +13,6 @@ __all__ = [
     "nested",
     "number",
     "numbers",
+    "pythonic",
     "shape",
 ]

@@ -6,19 +6,13 @@ import warnings
 from collections.abc import Callable
 
 from tutorlib.language import sentences, tr
+from tutorlib.language.punctuation import LOOKALIKES, QUOTATION_MARKS
 from tutorlib.views.draw.words import shorten
 from tutorlib.views.parse.typos import Slips, diagnose
 
 MOST_CHARACTERS = 600
 
 _QUOTED = re.compile(r"""("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')""")
-# What a Chinese keyboard, a phone or a copied formula gives in place of Python's own characters.
-_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
-_LOOKALIKES = {
-    **_FULL_WIDTH,
-    **str.maketrans("、。【】〔〕−–—×·÷\u3000\xa0\u2009\u202f", ",.[][]---**/    ", "\u200b\ufeff"),
-}
-_QUOTATION_MARKS = str.maketrans("“”＂「」‘’＇", '"""""\'\'\'')
 
 
 class InputError(ValueError):
@@ -40,8 +34,8 @@ def pythonic(text: str) -> str:
                 most_characters=MOST_CHARACTERS,
             )
         )
-    text = _outside_quotes(text, lambda code: code.translate(_QUOTATION_MARKS))
-    text = _outside_quotes(text, lambda code: re.sub("…+", "...", code.translate(_LOOKALIKES)))
+    text = _outside_quotes(text, lambda code: code.translate(QUOTATION_MARKS))
+    text = _outside_quotes(text, lambda code: re.sub("…+", "...", code.translate(LOOKALIKES)))
     return text.strip()
 
 

@@ -38,7 +38,7 @@ def chain(steps: str = "x**2; 5*x", at: float = 3) -> Widget:
 
 
 def read_steps(text: str) -> list[tuple[str, Landscape]]:
-    parts = [part.strip() for part in text.replace("；", ";").strip("; ").split(";")]
+    parts = [part.strip() for part in parse.pythonic(text).strip("; ").split(";")]
     if len(parts) > _MOST_STEPS:
         raise parse.InputError(
             tr("Give at most {most} steps, with `;` between them.", most=_MOST_STEPS)
