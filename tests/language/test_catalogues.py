@@ -114,6 +114,23 @@ def test_a_reworded_message_stays_english_until_it_is_reviewed(course):
     assert "Add up all" in assemble(Course(course, "zh").lesson("01")).cells[0].source
 
 
+def test_a_translation_outlives_its_english_and_comes_back_with_it(course):
+    translate(course)
+    fill_in(course)
+    text = course / "01_totals" / "lesson.md"
+    text.write_text(LESSON.replace("Add up\nthe `marks`.", ""), encoding="utf-8")
+    assert translate(course) == translate(course) == 0
+    text.write_text(LESSON, encoding="utf-8")
+    assert translate(course) == 0
+    assert "加起来" in assemble(Course(course, "zh").lesson("01"), solved=False).cells[0].source
+
+
+def test_only_plain_placeholders_are_flagged_for_a_translators_editor(tmp_path):
+    texts = ["{count} rows", "no rows", "{count} in {x!r}", r"$\frac{a}{b}$", "{a} in `{1: 2}`"]
+    file = CatalogueFile(tmp_path / "new.po", lambda: [("a.md", Message(it)) for it in texts])
+    assert [entry.msgid for entry in file.updated() if entry.flags] == ["{count} rows"]
+
+
 def test_a_damaged_catalogue_is_named(course, capsys):
     translate(course)
     (course / "locale" / "zh" / "01_totals.po").write_text('msgid "a"\nnonsense', encoding="utf-8")

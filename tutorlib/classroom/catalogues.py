@@ -17,6 +17,11 @@ from tutorlib.language.messages import Message, Say
 from tutorlib.language.proofreading import faults, faults_of_a_form
 
 _PLURAL_FORMS = "Plural-Forms: nplurals=2; plural=n != 1;"
+_IN_UTF_8 = {
+    "MIME-Version": "1.0",
+    "Content-Type": "text/plain; charset=UTF-8",
+    "Content-Transfer-Encoding": "8bit",
+}
 
 Found = Iterable[tuple[str, Message]]  # each with the file that it is in
 Walks = dict[str, Callable[[Say], object]]  # by the file that each goes through
@@ -35,6 +40,7 @@ class CatalogueFile:
         entries: dict[tuple[str, str], polib.POEntry] = {}
         for place, (text, note, context, plural) in self.messages():
             entry = polib.POEntry(msgid=text, msgctxt=context or None, comment=note)
+            entry.flags = ["python-brace-format"] * _has_only_plain_placeholders(text)
             entry = entries.setdefault((text, context), entry)
             if plural:
                 entry.msgid_plural, entry.msgstr_plural = plural, {0: ""}
@@ -57,12 +63,13 @@ class CatalogueFile:
             if before and bool(before.msgid_plural) == bool(entry.msgid_plural):
                 entry.msgstr, entry.msgstr_plural = before.msgstr, before.msgstr_plural
                 entry.tcomment = before.tcomment
-                entry.flags = ["fuzzy"] * bool(alike or before.fuzzy)
+                entry.fuzzy = bool(alike or before.fuzzy)
             if entry.msgid_plural and (rule := plural_rule(file)):
                 entry.msgstr_plural = {n: entry.msgstr_plural.get(n, "") for n in range(rule[0])}
-        file[:] = wanted.values()
-        file.metadata.setdefault("Language", self.path.parent.name)
-        file.metadata["Content-Type"] = "text/plain; charset=UTF-8"
+        for entry in gone.values():
+            entry.obsolete = True  # kept as a comment, in case the English comes back
+        file[:] = [*wanted.values(), *gone.values()]
+        file.metadata = {"Language": self.path.parent.name} | file.metadata | _IN_UTF_8
         return file
 
     def update(self) -> None:
@@ -78,6 +85,12 @@ class CatalogueFile:
 
 def _key(entry: polib.POEntry) -> tuple[str, str]:
     return entry.msgid, entry.msgctxt or ""
+
+
+def _has_only_plain_placeholders(text: str) -> bool:
+    """Then a translator's editor can check them. It would stumble over `{x!r}` or a formula."""
+    rest, count = re.subn(r"\{[a-z_]+\}", "", text)
+    return bool(count) and not re.search(r"[{}$]", rest)
 
 
 def entry_faults(entry: polib.POEntry) -> list[str]:
@@ -127,8 +140,9 @@ def update_catalogues(course: Course, language: str) -> list[str]:
         entries = file.stored()
         if not plural_rule(entries) and any(entry.msgid_plural for entry in entries):
             left.append(f"{file.path}: it needs a header such as {_PLURAL_FORMS}")
-        if count := sum(not entry.translated() for entry in entries):
-            left.append(f"{file.path}: {count} of {len(entries)} messages to translate or review")
+        current = [entry for entry in entries if not entry.obsolete]
+        if count := sum(not entry.translated() for entry in current):
+            left.append(f"{file.path}: {count} of {len(current)} messages to translate or review")
         for entry in entries.translated_entries():
             left += [f"{file.path}:{entry.linenum}: {fault}" for fault in entry_faults(entry)]
     return left

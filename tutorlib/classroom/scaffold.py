@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tutorlib.classroom.errors import GradingError
-from tutorlib.classroom.solutions import CODE_CELL
 from tutorlib.exercises.cell_names import names_defined, names_used
 from tutorlib.exercises.course import Course, Lesson, borrow, require_language
-from tutorlib.exercises.script import Guess
+from tutorlib.exercises.script import CODE_CELL, Guess
 from tutorlib.language import ENGLISH, phrase, speaking, tr
 
 LESSON = "01_homework"
@@ -123,7 +122,7 @@ def _picked(picks: Sequence[str]) -> tuple[str, str]:
         # An answer may need its lesson's imports: in the graph lessons, `tf` is compat.v1.
         imports, *cells = _code_cells(lesson)
         if imports != setup:
-            paragraphs.append(f"```python\n{(setup := imports)}```")
+            paragraphs.append(f"```python\n{(setup := imports)}\n```")
         for name in [wanted] if wanted else lesson.exercise_names:
             if name in lines:
                 raise GradingError(f"Two of the exercises you picked are called {name}.")
@@ -132,7 +131,7 @@ def _picked(picks: Sequence[str]) -> tuple[str, str]:
             needed = _cells_needed(
                 names_used(exercise.solution_code()) - names_defined(imports), cells
             )
-            fenced = (f"```python\n{cell}```" for cell in needed)
+            fenced = (f"```python\n{cell}\n```" for cell in needed)
             paragraphs += [cell for cell in fenced if cell not in paragraphs]
             paragraphs.append("{{exercise " + name + "}}")
     return "\n\n".join(paragraphs) + "\n", "".join(lines.values())

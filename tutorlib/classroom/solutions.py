@@ -2,14 +2,12 @@
 
 import ast
 import builtins
-import re
 
 from tutorlib.exercises.cell_names import names_defined, names_used
 from tutorlib.exercises.course import CourseError, Lesson
 from tutorlib.exercises.declare import MultipleChoice, Written
 from tutorlib.exercises.declare_quiz import Quiz
-
-CODE_CELL = re.compile(r"(?ms)^```python[^\n]*\n(.*?)^```")
+from tutorlib.exercises.script import CODE_CELL
 
 
 def require_own_names(lesson: Lesson) -> None:

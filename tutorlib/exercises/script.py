@@ -19,7 +19,7 @@ _PIECE = re.compile(
     )$""",
     re.MULTILINE | re.DOTALL | re.VERBOSE,
 )
-_CODE_CELL = re.compile(r"^```python[^\n]*\n(.*?)\n``` *$", re.MULTILINE | re.DOTALL)
+CODE_CELL = re.compile(r"^```python[^\n]*\n(.*?)\n?^``` *$", re.MULTILINE | re.DOTALL)
 _OPTION = re.compile(r"^- \[([ xX])\] +(.*)((?:\n +\S.*)*)", re.MULTILINE)
 
 
@@ -52,7 +52,7 @@ class Guess:
 
     @property
     def code(self) -> str:
-        return _CODE_CELL.findall(self.cell)[0]
+        return CODE_CELL.findall(self.cell)[0]
 
 
 class Note(NamedTuple):
@@ -134,7 +134,7 @@ def _block(found: re.Match[str]) -> Piece:
             raise ValueError("needs a line with only ::: to end it")
         if kind == "guess":
             return _guess(head, body)
-        if _CODE_CELL.search(body):
+        if CODE_CELL.search(body):
             raise ValueError("cannot hold a code cell: use a text fence")
         if not head and kind != "symbols":
             raise ValueError("needs a title")
@@ -149,7 +149,7 @@ def _guess(head: str, body: str) -> Guess:
     asks, shows = settings.pop("asks", ""), settings.pop("shows", "")
     if settings or not name.isidentifier() or not shows:
         raise ValueError('should begin like ::: guess total shows="text that the output holds"')
-    cells = list(_CODE_CELL.finditer(body))
+    cells = list(CODE_CELL.finditer(body))
     if len(cells) != 1:
         raise ValueError("needs exactly one python fence")
     before, explanation = body[: cells[0].start()], body[cells[0].end() :].strip()
