@@ -18,6 +18,7 @@ pytestmark = pytest.mark.packaging
 
 ROOT = Path(__file__).parents[2]
 USE = """
+import sys
 import tutorlib
 from tutorlib import datasets, tf
 from tutorlib.workspace.folder import copy_missing
@@ -26,8 +27,8 @@ from pathlib import Path
 
 assert "site-packages" in tutorlib.__file__
 assert len(datasets.digits()[0]) == 1797
-copy_missing(Path())
-check, hint, solution = open_lesson("00_start_here")
+copy_missing(Path(), sys.argv[1])
+check, hint, solution = open_lesson("00_start_here", language=sys.argv[1])
 bill = lambda prices, counts: tf.reduce_sum(prices * counts)
 check("bill")
 """
@@ -133,7 +134,10 @@ def test_it_works_outside_the_checkout(
     target = wheel if source == "wheel" else f"git+{repository.as_uri()}"
     run(tools / "pip", "uninstall", "-y", "tutorlib", cwd=tmp_path)
     run(tools / "pip", "install", target, cwd=tmp_path)
-    assert "Correct" in run(tools / "python", "-c", USE, cwd=tmp_path)
+    assert "Correct" in run(tools / "python", "-c", USE, "en", cwd=tmp_path)
+    chinese = tmp_path_factory.mktemp("中文")
+    assert "正确" in run(tools / "python", "-c", USE, "zh", cwd=chinese)
+    assert "从这里开始" in (chinese / "00_start_here.ipynb").read_text(encoding="utf-8")
     assert run(tools / "tutorlib", "progress", cwd=tmp_path).startswith("1 of ")
     command = [tools / "jupyter-lab", "--allow-root"]
     returning.assert_the_extensions_work(tmp_path, tmp_path_factory.mktemp("home"), command)
