@@ -59,6 +59,7 @@ HAND_INS = {
     "right": {"shop_totals": RIGHT, "total_shape": "total_shape = (4,)"},
     "mistaken": {"shop_totals": SLIP, "week": "def week():\n    return 6"},
     "crashing": {"shop_totals": SLIP.replace("0", "5"), "total_shape": "total_shape = (4,"},
+    "full-width": {"total_shape": "total_shape = (4，)"},
     "lacking": {"shop_totals": "import helpers\nshop_totals = helpers.totals"},
     "leaving": {"shop_totals": "import os\nos._exit(3)"},
     "borrowing": {"shop_totals": [RIGHT, "shop_totals = shop_totals(tf.ones((2, 2)))"]},
@@ -172,6 +173,11 @@ def test_a_mistake_is_told_in_chinese_and_counted_in_english(out):
     report = (out / "report.html").read_text("utf-8")
     assert re.search(rf"<strong>{len(FORMS)}</strong>.*That gives one total a day", report)
     assert not re.search("[\u4e00-\u9fff]", report)
+
+
+def test_feedback_says_which_punctuation_to_retype(out):
+    assert "Switch your keyboard to English" in page(out, "full-width en")
+    assert "把 <code>，</code> 改成 <code>,</code>" in page(out, "full-width zh")
 
 
 def test_the_better_of_two_languages_counts(out):

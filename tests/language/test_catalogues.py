@@ -7,12 +7,14 @@ from tutorlib.classroom.assembly import assemble
 from tutorlib.classroom.catalogues import CatalogueFile, catalogue_files
 from tutorlib.cli import main
 from tutorlib.exercises.course import Course
+from tutorlib.exercises.drills import typed_words
 from tutorlib.exercises.translated import translated_exercises
 from tutorlib.language import all_of, sentences, speaking, spoken, trn
-from tutorlib.language.catalogue import Catalogue, UnknownLanguage, languages
+from tutorlib.language.catalogue import Catalogue, UnknownLanguage, languages, of_the_library
 from tutorlib.language.markdown import translated_markdown
 from tutorlib.language.messages import Message
 from tutorlib.language.proofreading import faults
+from tutorlib.language.unspaced import mended
 from tutorlib.language.wrapping import columns, wrap
 
 COURSE = Course.builtin()
@@ -192,6 +194,37 @@ def test_plurals_follow_the_header_and_stay_english_without_one(tmp_path, rule, 
     assert Catalogue(path).translate_plural("a pea", "{count} peas", 3) == form
     file = CatalogueFile(path, lambda: [("a.py", Message("a pea", plural="{count} peas"))])
     assert len(file.updated()[0].msgstr_plural) == slots
+
+
+def test_a_header_with_too_few_forms_loses_none(tmp_path):
+    file = CatalogueFile(tmp_path / "pl.po", lambda: [("a.py", Message("a day", plural="days"))])
+    entries, forms = file.updated(), {0: "dzień", 1: "dni", 2: "dni!"}
+    entries.metadata["Plural-Forms"] = "nplurals=2; plural=n != 1;"
+    entries[0].msgstr_plural = forms
+    entries.save(str(file.path))
+    assert file.updated()[0].msgstr_plural == forms
+    assert Catalogue(file.path).translate_plural("a day", "days", 1.5) == "dni"
+
+
+def test_a_digits_words_do_not_depend_on_their_place(monkeypatch):
+    polish = {typed_words.DIGITS: "1 jeden, 3 trzy, 2 dwa / dwie, cztery"}
+    monkeypatch.setattr(of_the_library("zh"), "translate", lambda it: polish.get(it, it))
+    assert next(typed_words.in_english("dwie trzy cztery", [])) == "2 3 cztery"
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("见 https://example.org/张量，再读。", "见 <https://example.org/张量>，再读。"),
+        ("第一行，\n第二行\n- 一项\n  接着", "第一行，第二行\n- 一项接着"),
+        ("见[文档](https://example.org)。<https://example.org>。`https://example.org。`", None),
+        ("## 标题\n正文\n\n甲 | 乙\n-|-\n丙 | 丁\n戊 | 己", None),
+        ("```text\n甲\n乙 https://example.org。\n```", None),
+        ("See https://example.org, and\nthen this.", None),
+    ],
+)
+def test_addresses_and_wrapped_lines_in_chinese(written, shown):
+    assert mended(written) == (shown or written)
 
 
 def test_a_translation_cannot_add_code():

@@ -19,7 +19,7 @@ from tutorlib.exercises.feedback import hint_card, verdict_card
 from tutorlib.exercises.progress import Fact
 from tutorlib.exercises.trials import PRACTICE_SEED, make_trials
 from tutorlib.language import speak, speaking
-from tutorlib.language.emphasis import with_emphasis_mended
+from tutorlib.language.unspaced import with_emphasis_mended
 from tutorlib.language.wrapping import columns
 
 __all__ = ["card", "learner", "page"]  # fixtures

@@ -18,7 +18,7 @@ from tutorlib.exercises.drills.topics import TOPICS
 from tutorlib.exercises.script import ExerciseSlot, Guess, Needs, Note, Stop
 from tutorlib.language import ENGLISH, phrase, speaking, spoken, tr, trn
 from tutorlib.language.anchors import anchor, with_links_mended
-from tutorlib.language.emphasis import with_emphasis_mended
+from tutorlib.language.unspaced import mended
 
 ENGINE_TAG = "engine"  # the cell looks inside our engine, so it cannot run on real TensorFlow
 VARIES_TAG = "varies"  # the cell prints something different on every run
@@ -63,7 +63,7 @@ def _section_id(cell: NotebookNode) -> str:
 def _notebook(cells: list[NotebookNode]) -> NotebookNode:
     prose = [cell for cell in cells if cell.cell_type == "markdown"]
     for cell, text in zip(prose, with_links_mended([cell.source for cell in prose]), strict=True):
-        cell.source = with_emphasis_mended(text)
+        cell.source = mended(text)
     for number, cell in enumerate(cells):
         if not cell.get("id", "").startswith(("task-", "answer-", "check-")):
             name = _section_id(cell)

@@ -16,7 +16,10 @@ from tutorlib.language.marked import library_messages
 from tutorlib.language.messages import Message, Say
 from tutorlib.language.proofreading import faults, faults_of_a_form
 
-_PLURAL_FORMS = "Plural-Forms: nplurals=2; plural=n != 1;"
+_BAD_PLURAL_FORMS = (
+    "its Plural-Forms header is missing or mistyped, or has too few forms. Give it your "
+    "language's rule, as Poedit does. English's is nplurals=2; plural=n != 1;"
+)
 _IN_UTF_8 = {
     "MIME-Version": "1.0",
     "Content-Type": "text/plain; charset=UTF-8",
@@ -60,12 +63,11 @@ class CatalogueFile:
         for key, entry in wanted.items():
             alike = [] if key in old else get_close_matches(entry.msgid, gone, n=1, cutoff=0.75)
             before = gone[alike[0]] if alike else old.get(key)
-            if before and bool(before.msgid_plural) == bool(entry.msgid_plural):
-                entry.msgstr, entry.msgstr_plural = before.msgstr, before.msgstr_plural
-                entry.tcomment = before.tcomment
-                entry.fuzzy = bool(alike or before.fuzzy)
+            if before:
+                _take_over(entry, before, is_doubtful=bool(alike))
             if entry.msgid_plural and (rule := plural_rule(file)):
-                entry.msgstr_plural = {n: entry.msgstr_plural.get(n, "") for n in range(rule[0])}
+                written = {n: form for n, form in entry.msgstr_plural.items() if form}
+                entry.msgstr_plural = dict.fromkeys(range(rule[0]), "") | written
         for entry in gone.values():
             entry.obsolete = True  # kept as a comment, in case the English comes back
         file[:] = [*wanted.values(), *gone.values()]
@@ -87,6 +89,16 @@ def _key(entry: polib.POEntry) -> tuple[str, str]:
     return entry.msgid, entry.msgctxt or ""
 
 
+def _take_over(entry: polib.POEntry, before: polib.POEntry, is_doubtful: bool) -> None:
+    forms = before.msgstr_plural or {0: before.msgstr}
+    if entry.msgid_plural:
+        entry.msgstr_plural = forms
+    else:
+        entry.msgstr = forms[max(forms)]
+    entry.tcomment = before.tcomment
+    entry.fuzzy = is_doubtful or before.fuzzy or before.msgid_plural != entry.msgid_plural
+
+
 def _has_only_plain_placeholders(text: str) -> bool:
     """Then a translator's editor can check them. It would stumble over `{x!r}` or a formula."""
     rest, count = re.subn(r"\{[a-z_]+\}", "", text)
@@ -99,7 +111,8 @@ def entry_faults(entry: polib.POEntry) -> list[str]:
     if not entry.msgid_plural:
         return list(faults(entry.msgid, entry.msgstr))
     forms = entry.msgstr_plural.values()
-    return [it for form in forms for it in faults_of_a_form(entry.msgid, entry.msgid_plural, form)]
+    found = (it for form in forms for it in faults_of_a_form(entry.msgid, entry.msgid_plural, form))
+    return list(dict.fromkeys(found))
 
 
 def _recorded(walks: Walks) -> Found:
@@ -138,9 +151,10 @@ def update_catalogues(course: Course, language: str) -> list[str]:
     for file in catalogue_files(course, language).values():
         file.update()
         entries = file.stored()
-        if not plural_rule(entries) and any(entry.msgid_plural for entry in entries):
-            left.append(f"{file.path}: it needs a header such as {_PLURAL_FORMS}")
         current = [entry for entry in entries if not entry.obsolete]
+        forms, _ = plural_rule(entries) or (0, None)
+        if any(len(entry.msgstr_plural) > forms for entry in current):
+            left.append(f"{file.path}: {_BAD_PLURAL_FORMS}")
         if count := sum(not entry.translated() for entry in current):
             left.append(f"{file.path}: {count} of {len(current)} messages to translate or review")
         for entry in entries.translated_entries():

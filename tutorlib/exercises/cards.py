@@ -13,7 +13,7 @@ from typing import Any
 from markupsafe import Markup
 
 from tutorlib.language import tr, wrapping
-from tutorlib.language.emphasis import with_emphasis_mended
+from tutorlib.language.unspaced import with_emphasis_mended
 
 GREEN, AMBER, RED, BLUE, GREY = "46,160,90", "224,140,20", "220,70,70", "60,130,220", "128,128,128"
 

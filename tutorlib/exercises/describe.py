@@ -6,7 +6,7 @@ import numpy as np
 
 from tutorlib.exercises.compare import noun, range_words
 from tutorlib.exercises.values import Data, literal, to_array, to_python
-from tutorlib.language import phrase, tr
+from tutorlib.language import phrase, tr, trn
 
 MAX_ITEMS = 6
 MAX_CHARACTERS = 1_500
@@ -73,7 +73,8 @@ def _sequence(data: Data) -> str:
     parts = [_describe(item, True) for item in shown] + ["…"] * (len(shown) < len(items))
     inside = ", ".join(parts)
     if data["kind"] == "dataset":
-        return "\n".join([tr("Dataset of {count} elements", count=len(items)), *parts])
+        heading = trn("Dataset of {count} element", "Dataset of {count} elements", len(items))
+        return "\n".join([heading, *parts])
     if "\n" in inside or (len(inside) > 60 and not simple):
         inside = "\n" + textwrap.indent(",\n".join(parts), "  ") + "\n"
     elif len(items) == 1 and data["kind"] != "list":

@@ -24,10 +24,13 @@ def read(path: Path) -> polib.POFile:
     try:
         text = path.read_text("utf-8-sig") if path.exists() else ""
         if line := _UNFINISHED.search(text):  # polib would take its last letter for the quote
-            raise OSError(f"this line has no closing quote: {line[0]}")
+            number = text.count("\n", 0, line.start()) + 1
+            raise OSError(f"line {number} has no closing quote")
         return polib.pofile(text, encoding="utf-8", wrapwidth=0)
-    except (OSError, UnicodeDecodeError) as error:
-        raise OSError(f"{path} cannot be read as a catalogue in UTF-8: {error}") from None
+    except UnicodeDecodeError:
+        raise OSError(f"{path} cannot be read as a catalogue: save it as UTF-8") from None
+    except OSError as error:
+        raise OSError(f"{path} cannot be read as a catalogue: {error}") from None
 
 
 def plural_rule(file: polib.POFile) -> tuple[int, Callable[[int], int]] | None:
@@ -56,7 +59,8 @@ class Catalogue:
     def translate_plural(self, one: str, many: str, count: float) -> str | None:
         if not (self._rule and (entry := self._entries.get((one, "")))):
             return None
-        form = entry.msgstr_plural.get(self._rule[1](int(count)), "")
+        whole = int(count) if count % 1 == 0 else 2  # gettext has no forms for a fraction
+        form = entry.msgstr_plural.get(self._rule[1](whole), "")
         return form if _is_sound(one, many, form) else None
 
 

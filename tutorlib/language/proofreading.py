@@ -26,8 +26,9 @@ def _fixed_parts(text: str) -> dict[str, set[str]]:
 def faults(english: str, translation: str) -> Iterator[str]:
     wanted, found = _fixed_parts(english), _fixed_parts(translation)
     for kind, parts in wanted.items():
-        if differing := parts ^ found[kind]:
-            yield f"its {kind} and the English's differ in {' '.join(sorted(differing))}"
+        odd = {"lacks": parts - found[kind], "adds": found[kind] - parts}
+        if said := [f"{how} {' '.join(sorted(them))}" for how, them in odd.items() if them]:
+            yield f"its {kind} must be the English's, but it {' and '.join(said)}"
     if any(words_of(translation).count(it) > words_of(english).count(it) for it in "{}"):
         yield "it has a stray brace"
     if Counter(_PARAGRAPH_MARKS.findall(english)) != Counter(_PARAGRAPH_MARKS.findall(translation)):

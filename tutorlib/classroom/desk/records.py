@@ -18,6 +18,7 @@ from tutorlib.classroom.intake.notebook import texts_in
 from tutorlib.classroom.marks import Mark
 from tutorlib.classroom.reports.summary import Summary
 from tutorlib.exercises.declare import CodeExercise, Exercise
+from tutorlib.language.unspaced import with_emphasis_mended
 
 SHOWN_TEXT = 3_000  # characters of a cell, or of a held file's opening
 SHOWN_NOTES = 20
@@ -107,7 +108,7 @@ def _question(key: AnswerKey, name: str) -> dict[str, Any]:
         "title": exercise.title,
         "points": exercise.points,
         "isWritten": is_written,
-        "task": _markdown().render(_task(exercise)),
+        "task": _markdown().render(with_emphasis_mended(_task(exercise))),
         "rubric": list(getattr(exercise, "rubric", {}).items()),
         "model": getattr(exercise, "model_answer", "") if is_written else exercise.solution_code(),
     }

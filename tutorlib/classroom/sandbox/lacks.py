@@ -12,8 +12,9 @@ from IPython.core.error import UsageError
 from tutorlib.core.advice import advised
 from tutorlib.core.errors import Message, Reason
 from tutorlib.exercises.cell_names import names_used
+from tutorlib.exercises.lookalikes import what_to_retype
 from tutorlib.exercises.origins import names_bound
-from tutorlib.language import phrase, tr
+from tutorlib.language import phrase, sentences, tr
 
 NO_PROGRAMS = phrase("the grader runs no other programs")
 ANY_NAME = "*"  # what `from x import *` and `%run` may set
@@ -51,6 +52,7 @@ def describe(error: BaseException) -> str:
         message = ""
     if isinstance(error, SyntaxError):
         message = tr("{error} (line {number})", error=error.msg, number=error.lineno)
+        message = sentences(message, what_to_retype(error, error.text or ""))
     if isinstance(error, EOFError):
         message = tr("input() has nobody to ask while grading")
     return f"{type(error).__name__}: {message[:300]}".removesuffix(": ")

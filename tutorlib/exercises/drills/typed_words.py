@@ -9,7 +9,9 @@ from tutorlib.language import ENGLISH, phrase
 FAILING = phrase("error, fails, raises an error")
 JOINING = phrase("and, as well as")
 SPARE = phrase("the, answer, dtype, epoch, model, rank, shape, value, is")
-DIGITS = phrase("zero/nought, one, two, three, four, five, six, seven, eight, nine")
+DIGITS = phrase(
+    "0 zero/nought, 1 one, 2 two, 3 three, 4 four, 5 five, 6 six, 7 seven, 8 eight, 9 nine"
+)
 
 
 def in_english(typed: str, labels: Sequence[str]) -> Iterator[str]:
@@ -32,9 +34,10 @@ def _meanings(language: str, labels: Sequence[str]) -> dict[str, str]:
 
     meanings = dict.fromkeys(items(SPARE), "") | dict.fromkeys(items(JOINING), "and")
     meanings |= dict.fromkeys(items(FAILING), "error")
-    meanings |= {word: str(n) for n, each in enumerate(items(DIGITS)) for word in each.split("/")}
+    for digit, words in re.findall(r"([0-9]) *([^,0-9]+)", ",".join(items(DIGITS))):
+        meanings |= dict.fromkeys(map(str.strip, words.split("/")), digit)
     meanings |= {translate(label): label for label in labels}
-    return {word.lower(): meaning for word, meaning in meanings.items()}
+    return {word.lower(): meaning for word, meaning in meanings.items() if word}
 
 
 def _reworded(typed: str, meanings: dict[str, str]) -> str:

@@ -13,7 +13,7 @@ from tutorlib.exercises.guessing.holding import Bundle, Held
 from tutorlib.exercises.outputs import CELL_FILE
 from tutorlib.exercises.script import Guess
 from tutorlib.language import phrase, tr
-from tutorlib.language.emphasis import with_emphasis_mended
+from tutorlib.language.unspaced import with_emphasis_mended
 
 TITLE = phrase("Guess first")
 DIFFERS = phrase(

@@ -19,7 +19,7 @@ export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : 
 
 /** The grader's own sentences, in which `code` and **bold** are understood. */
 export function prose(text) {
-  return text.split(/(`[^`]+`|(?<![\w*)\]])\*\*[\w`][^*]*\*\*(?![\w*]))/).map((piece, index) => {
+  return text.split(/(`[^`]+`|(?<![\w*)\]])\*\*[\p{L}\w`][^*]*\*\*(?![\w*]))/u).map((piece, index) => {
     if (index % 2 === 0) return piece;
     return piece[0] === "`" ? h("code", piece.slice(1, -1)) : h("strong", prose(piece.slice(2, -2)));
   });
