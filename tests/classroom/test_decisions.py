@@ -11,6 +11,7 @@ from tests.classroom import essays
 from tests.classroom.essays import CURE, DTYPE, FILES, exercise_row, graded, notebook, totals
 from tests.classroom.helpers import by_student, command, rows, run
 from tests.classroom.test_outputs import Page
+from tutorlib.classroom.desk.server import Desk
 from tutorlib.classroom.errors import GradingError
 from tutorlib.classroom.grade import Grading, update
 from tutorlib.classroom.lms.lateness import LatePolicy, Penalty, parse_due
@@ -64,6 +65,29 @@ def decided(undecided, tmp_path_factory):
     done = run(command("mark", out, "--update"))
     assert "6 of 9 students have a total" in done.stdout, done.stderr
     return out
+
+
+@pytest.mark.parametrize(
+    ("owners", "own_marks", "expected"),
+    [
+        (["108"], [], {"108": "2"}),
+        (["108"], [mark("108", "why_cast", score=1)], {"108": "1"}),
+        (["101"], [], {}),  # who has other work
+        (["108", "109"], [], {}),
+        ([], [], {}),
+    ],
+)
+def test_marks_follow_a_file_to_its_only_owner(tmp_path, owners, own_marks, expected):
+    out = graded(tmp_path, {"101.ipynb": notebook(), "Untitled.ipynb": notebook("Integers.")})
+    decide(out, mark("Untitled", "why_cast", score=2), *own_marks)
+    update(out)
+    decide(out, f'[[owner]]\nfile = "Untitled.ipynb"\nstudents = {owners}')
+    update(out)
+    marked = [it for it in rows(out / "exercises.csv") if it["exercise"] == "why_cast"]
+    scores = {it["student"]: it["score"] for it in marked if it["score"] not in ("", "0")}
+    assert scores == ({"Flo Absent": expected["108"]} if expected else {})
+    shown = {it["student"] for it in Desk(out).decisions()["decisions"] if it["kind"] == "mark"}
+    assert shown == {*expected} | ({"Untitled"} if own_marks or not expected else set())
 
 
 def test_a_lesson_may_be_given_by_number_and_comments_stay_apart(undecided, tmp_path):

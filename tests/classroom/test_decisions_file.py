@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tutorlib.classroom.decisions.file import Change, Conflict, DecisionsFile
+from tutorlib.classroom.decisions.file import NOBODY, Change, Conflict, DecisionsFile, People
 from tutorlib.classroom.decisions.records import Given
 from tutorlib.classroom.errors import GradingError
 
@@ -22,7 +22,7 @@ def file_of(folder, text):
     return DecisionsFile(folder)
 
 
-def standing(file, keys=None):
+def standing(file, keys=NOBODY):
     return list(file.read(keys).all.values())
 
 
@@ -53,7 +53,7 @@ def standing(file, keys=None):
 def test_a_slip_is_reported_with_its_line(tmp_path, text, line, words):
     file = file_of(tmp_path, f"version = 1\n\n{text}")
     before = file.path.read_bytes()
-    for use in (file.read, lambda: file.change([Change(None, replace(ADA, student="bo"))], {})):
+    for use in (file.read, lambda: file.change([Change(None, replace(ADA, student="bo"))], NOBODY)):
         with pytest.raises(GradingError) as error:
             use()
         assert f"decisions.toml, line {line}: " in str(error.value) and words in str(error.value)
@@ -79,7 +79,7 @@ def test_a_change_keeps_a_persons_notes_and_other_entries(tmp_path):
         f'version = 1\n[[mark]]\nstudent = "Ada S"\nscore = 1  # agreed on Monday\n\n# Bo:\n{other}'
     )
     file = file_of(tmp_path, ("\ufeff" + text).replace("\n", "\r\n"))  # as Notepad saves it
-    keys, two = {"Ada S": "ada"}, replace(ADA, score=2)
+    keys, two = People([("ada", "Ada S", "")]), replace(ADA, score=2)
     file.change([Change(ADA, two)], keys)
     mark, extension = standing(file, keys)
     assert mark == two and extension.until == "2027-03-08 17:00"
@@ -99,17 +99,19 @@ AWKWARD = ['"', "'", '"""', "'''", "\\", "\n", "\r", "[[mark]]", "#", "\x00", "\
 def test_any_text_stays_text(tmp_path_factory, texts):
     file = DecisionsFile(tmp_path_factory.mktemp("results"))
     marks = [Given(student=f"key {text}", comment=text) for text in texts]
-    file.change([Change(None, mark) for mark in marks], {it: f"key {it}" for it in texts})
+    file.change(
+        [Change(None, mark) for mark in marks], People((f"key {it}", it, "") for it in texts)
+    )
     assert standing(file) == marks
     assert len(tomllib.loads(file.path.read_text(encoding="utf-8"))["mark"]) == len(marks)
 
 
 def test_a_change_that_missed_another_is_refused_whole(tmp_path):
     file = DecisionsFile(tmp_path)
-    file.change([Change(None, ADA)], {})
+    file.change([Change(None, ADA)], NOBODY)
     with pytest.raises(Conflict):
         file.change(
-            [Change(None, replace(ADA, student="bo")), Change(None, replace(ADA, score=2))], {}
+            [Change(None, replace(ADA, student="bo")), Change(None, replace(ADA, score=2))], NOBODY
         )
     assert standing(file) == [ADA]
 
@@ -117,7 +119,11 @@ def test_a_change_that_missed_another_is_refused_whole(tmp_path):
 def test_writers_at_once_lose_nothing(tmp_path):
     marks = [replace(ADA, student=str(number)) for number in range(40)]
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda mark: DecisionsFile(tmp_path).change([Change(None, mark)], {}), marks))
+        list(
+            pool.map(
+                lambda mark: DecisionsFile(tmp_path).change([Change(None, mark)], NOBODY), marks
+            )
+        )
     assert set(standing(DecisionsFile(tmp_path))) == set(marks)
 
 
@@ -126,8 +132,8 @@ def test_a_write_that_fails_leaves_the_old_file(tmp_path, monkeypatch):
         raise OSError("No space left on device")
 
     file = DecisionsFile(tmp_path)
-    file.change([Change(None, ADA)], {})
+    file.change([Change(None, ADA)], NOBODY)
     monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises(OSError, match="No space"):
-        file.change([Change(ADA, None)], {})
+        file.change([Change(ADA, None)], NOBODY)
     assert standing(file) == [ADA]

@@ -102,7 +102,7 @@ def test_a_lesson_asks_for_guesses_but_keeps_its_widgets_stills(name):
 def test_a_lesson_gives_its_time_its_prerequisites_and_places_to_stop(name):
     lesson = COURSE.lessons[name]
     stops = sum(isinstance(piece, Stop) for piece in lesson.script.pieces)
-    assert lesson.minutes / (stops + 1) <= 45
+    assert lesson.minutes and lesson.minutes / (stops + 1) <= 45
     assert lesson.needs or name.startswith("00")
     assert all(COURSE.lesson(number).name < name for number in lesson.needs)
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from tutorlib.classroom.answer_key import AnswerKey, course_in
 from tutorlib.classroom.course_data import data_files
-from tutorlib.classroom.decisions.applying import Applying, keys_by_name, owners
-from tutorlib.classroom.decisions.file import Decisions, DecisionsFile
+from tutorlib.classroom.decisions.applying import Applying, owners
+from tutorlib.classroom.decisions.file import Decisions, DecisionsFile, People
 from tutorlib.classroom.desk.records import as_line, class_record
 from tutorlib.classroom.desk.snapshot import not_graded
 from tutorlib.classroom.errors import GradingError
@@ -105,7 +105,7 @@ class Grading(Recipe):
                 resumed = marker.mark_again(chosen)
             else:
                 resumed = marker.mark_class()
-            decisions = DecisionsFile(self.out).by_key(decisions, _keys_by_name(intake))
+            decisions = DecisionsFile(self.out).by_key(decisions, _people(intake))
             decided, late = Applying(decisions, intake.members, keys), self.options.late
             book = Gradebook(
                 intake.members, keys, marker.marked, self.attempts, assigned, late, decided
@@ -185,8 +185,8 @@ def update(out: Path) -> Summary:
         return Grading(out=out, jobs=1, **recipe).write(results, is_update=True)
 
 
-def _keys_by_name(intake: Intake) -> dict[str, str]:
-    return keys_by_name((member.key, member.name) for member in intake.members)
+def _people(intake: Intake) -> People:
+    return People((member.key, member.name, member.former_key) for member in intake.members)
 
 
 def _notebooks_of(name: str, intake: Intake) -> list[Notebook]:

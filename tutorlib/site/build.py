@@ -1,6 +1,7 @@
 """Put a site together."""
 
 import tempfile
+from itertools import count
 from pathlib import Path
 
 from tqdm import tqdm
@@ -26,9 +27,10 @@ def build_site(
     destination.written_before(out)  # refuse at once, not after a minute's work
     languages = languages_of(course, language)
     bar = tqdm(total=_STEPS, bar_format="{desc:<28} {bar:24} {n}/{total} [{elapsed}]")
+    finished = count()
 
     def begin(step: str) -> None:
-        bar.n += bool(bar.desc)
+        bar.n = next(finished)
         bar.set_description_str(step)
 
     with bar:

@@ -42,12 +42,6 @@ def owners(decisions: Decisions) -> dict[tuple[str, str], Sequence[str]]:
     return {(each.file, each.work): each.students for each in decisions.of_kind(Owner)}
 
 
-def keys_by_name(people: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """From each person's key and name. One person's name never hides another's key."""
-    names = dict(people)
-    return {name: key for key, name in names.items() if name not in names}
-
-
 def answer_digest(mark: Mark) -> str:
     """An answer is its words, or else its code and what the grader made of it."""
     return _digest(mark.text.split() or [mark.code, mark.outcome, mark.automatic])

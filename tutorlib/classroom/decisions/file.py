@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import tomli_w
 from filelock import FileLock
 
-from tutorlib.classroom.decisions.records import Decision, Invalid, Subject, decision
+from tutorlib.classroom.decisions.records import Decision, Given, Invalid, Subject, decision
 from tutorlib.classroom.errors import GradingError
 
 NAME = "decisions.toml"
@@ -65,6 +65,20 @@ class Stamp(NamedTuple):
     lesson: str  # its full name, by which the marking page knows it
 
 
+class People:
+    """Whom a decision's `student` stands for. From each one's key, name and former key."""
+
+    def __init__(self, people: Iterable[tuple[str, str, str]] = ()) -> None:
+        people = list(people)
+        names = {key: name for key, name, _ in people}
+        # A person may write a name for a key. One student's name never hides another's key.
+        self.keys = {name: key for key, name in names.items() if name not in names}
+        self.heirs = {former: key for key, _, former in people if former}
+
+
+NOBODY = People()
+
+
 @dataclass
 class Decisions:
     text: str
@@ -91,22 +105,21 @@ class DecisionsFile:
     def revision(self) -> str:
         return _digest(self._text())
 
-    def read(self, keys: Mapping[str, str] | None = None) -> Decisions:
-        """`keys` gives students' keys by their names, since a person may write either."""
+    def read(self, people: People = NOBODY) -> Decisions:
         text = self._text()
-        return Decisions(text, self._decisions(_entries(text), keys or {}))
+        return Decisions(text, self._decisions(_entries(text), people))
 
-    def by_key(self, decisions: Decisions, keys: Mapping[str, str]) -> Decisions:
+    def by_key(self, decisions: Decisions, people: People) -> Decisions:
         """The same revision, now that the class is known."""
-        return Decisions(decisions.text, self._decisions(_entries(decisions.text), keys))
+        return Decisions(decisions.text, self._decisions(_entries(decisions.text), people))
 
-    def change(self, changes: Sequence[Change], keys: Mapping[str, str]) -> tuple[str, str]:
+    def change(self, changes: Sequence[Change], people: People) -> tuple[str, str]:
         """Make all of the changes or none. Return the revisions before and after."""
         with self._lock():
             text = self._text()
             entries = _entries(text)
-            standing = self._decisions(entries, keys)
-            added, names = {}, {key: name for name, key in keys.items()}
+            standing = self._decisions(entries, people)
+            added, names = {}, {key: name for name, key in people.keys.items()}
             for before, after in changes:
                 either = before or after
                 assert either
@@ -162,16 +175,14 @@ class DecisionsFile:
             shutil.copymode(path, draft)
         draft.replace(path)
 
-    def _decisions(
-        self, entries: dict[int, str], keys: Mapping[str, str]
-    ) -> dict[Subject, Decision]:
+    def _decisions(self, entries: dict[int, str], people: People) -> dict[Subject, Decision]:
         found: dict[Subject, Decision] = {}
         for line, entry in entries.items():
             try:
                 if not line:
                     _check_opening(entry)
                     continue
-                each = _by_key(_parsed(entry, line), keys)
+                each = _by_key(_parsed(entry, line), people.keys)
             except tomllib.TOMLDecodeError as error:
                 words, _, place = str(error).rpartition(" (at ")
                 within = re.match(r"line (\d+)", place)
@@ -185,7 +196,7 @@ class DecisionsFile:
             if other := found.get(each.subject):
                 raise self._error(line, f"line {other.line} decides the same thing. Keep one")
             found[each.subject] = each
-        return found
+        return _handed_down(found, people.heirs)
 
     def _error(self, line: int, words: str) -> GradingError:
         return GradingError(f"{self.path}, line {line}: {words}{'' if words[-1] in '.?' else '.'}")
@@ -231,6 +242,18 @@ def _by_key(each: Any, keys: Mapping[str, str]) -> Decision:
     if getattr(each, "student", None) in keys:
         return replace(each, student=keys[each.student])
     return each
+
+
+def _handed_down(
+    found: dict[Subject, Decision], heirs: Mapping[str, str]
+) -> dict[Subject, Decision]:
+    """Marks follow a file to the owner that it is given, unless the owner has such a mark."""
+    for each in list(found.values()):
+        if isinstance(each, Given) and each.student in heirs:
+            moved = replace(each, student=heirs[each.student])
+            if found.setdefault(moved.subject, moved) is moved:
+                del found[each.subject]
+    return found
 
 
 def _written(each: Decision, names: Mapping[str, str]) -> str:

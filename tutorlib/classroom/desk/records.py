@@ -34,6 +34,7 @@ def student_record(grades: Grades, page: str, intake: Intake) -> dict[str, Any]:
     return {
         "key": member.key,
         "name": member.name,
+        "formerKey": member.former_key,
         "total": grades.total,
         "page": page,
         "work": work_digest(member),

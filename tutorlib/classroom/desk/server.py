@@ -40,7 +40,7 @@ class Desk:
         self.token = secrets.token_hex(24)
         self.file = DecisionsFile(results)
         self._snapshot = Snapshot(results)
-        self.file.read(self._snapshot.keys)  # a slip in it is best told at once
+        self.file.read(self._snapshot.people)  # a slip in it is best told at once
         self.updater = Updater(results, self.file.revision, lambda: self.snapshot.revision)
 
     @property
@@ -60,7 +60,7 @@ class Desk:
         }
 
     def decisions(self) -> dict[str, Any]:
-        found = self.file.read(self.snapshot.keys)
+        found = self.file.read(self.snapshot.people)
         listed = [{"kind": each.kind, **each.settings()} for each in found.all.values()]
         return {"revision": found.revision, "decisions": listed}
 
@@ -72,7 +72,7 @@ class Desk:
         for before, after in changes:
             if not (before or after) or (before and after and before.subject != after.subject):
                 raise Invalid("a change is to one decision")
-        was, revision = self.file.change(changes, self.snapshot.keys)
+        was, revision = self.file.change(changes, self.snapshot.people)
         return {"was": was, "revision": revision}
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from tutorlib.classroom.decisions.applying import keys_by_name
+from tutorlib.classroom.decisions.file import People
 from tutorlib.classroom.desk.groups import Answer, grouped
 from tutorlib.classroom.errors import GradingError
 from tutorlib.classroom.results import SNAPSHOT, Results
@@ -24,7 +24,7 @@ class Snapshot:
             *students, self.whole = map(json.loads, lines)
         self.revision: str = self.whole["revision"]
         self.students = {student["key"]: student for student in students}
-        self.keys = keys_by_name((each["key"], each["name"]) for each in students)
+        self.people = People((it["key"], it["name"], it.get("formerKey", "")) for it in students)
         self.pages = {student["page"] for student in students}
         self.given: dict[tuple[str, str], list[Answer]] = defaultdict(list)
         self.given_by: dict[str, list[Answer]] = defaultdict(list)

@@ -57,6 +57,7 @@ class Member:
     person: Person | None = None
     hand_in: HandIn = field(default_factory=HandIn)
     uploads: list[Upload] = field(default_factory=list)  # from their own LMS account
+    former_key: str = ""  # their work was graded under this until it was given to them
 
     @property
     def has_files(self) -> bool:

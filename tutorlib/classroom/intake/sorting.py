@@ -61,6 +61,7 @@ class Sorting:
             hand_in, doubted = self.members[key].hand_in, doubt_versions(dated)
             hand_in.notebooks = [doubted.get(book, book) for book in hand_in.notebooks]
         self._note_idle_teammates()
+        self._note_former_keys()
         unowned = [file for file in self.held if file.listed_as]
         for key in self.keys.values():
             self.members[key].hand_in.unowned = unowned
@@ -214,6 +215,20 @@ class Sorting:
             notebook = replace(notebook, timing=timing)
             self.dated[member.key].append((owner.place, notebook))
         return notebook
+
+    def _note_former_keys(self) -> None:
+        """Where all that was listed under one name is now all of one person's work."""
+        listed, holders = defaultdict(set), defaultdict(list)
+        for path, owner in self.owners.items():
+            if self.found[path].kind == Kind.LESSON and not (
+                owner.claim.owners or owner.claim.doubt
+            ):
+                listed[self._own_key(owner)].add("/".join(path))
+        for member in self.members.values():
+            holders[frozenset(book.path for book in member.hand_in.notebooks)].append(member)
+        for key, paths in listed.items():
+            if key not in self.members and len(heirs := holders[frozenset(paths)]) == 1:
+                heirs[0].former_key = key
 
     def _note_idle_teammates(self) -> None:
         teams = defaultdict(list)
