@@ -246,6 +246,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with speaking(spoken()):  # a command may change it
             return args.run(args) or 0
+    except BrokenPipeError:  # whatever was reading has had enough
+        return 1
     except (CourseError, OSError) as error:
         print(f"tutorlib: {error}", file=sys.stderr)
         return 1
