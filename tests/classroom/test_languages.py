@@ -10,6 +10,7 @@ import pytest
 
 from tests.classroom.helpers import by_student, grade, rows, write
 from tests.language.english import english_in
+from tutorlib.classroom.answer_key import AnswerKey
 from tutorlib.classroom.assembly import assemble
 from tutorlib.classroom.catalogues import catalogue_files
 from tutorlib.classroom.desk.groups import grouped
@@ -22,6 +23,7 @@ from tutorlib.classroom.releases import release_folder
 from tutorlib.classroom.reports.pages import _quoting
 from tutorlib.classroom.sample import sample_class
 from tutorlib.classroom.scaffold import new_course
+from tutorlib.classroom.written import Writing
 from tutorlib.exercises.course import Course, CourseError
 from tutorlib.exercises.feedback import verdict_card
 from tutorlib.exercises.verdict import Outcome, Verdict
@@ -247,6 +249,19 @@ def test_a_course_that_is_written_in_chinese(tmp_path):
     assert {("原因", "received"), ("原因", "not attempted"), ("shop_totals", "correct")} <= found
     for path in (out / "feedback").iterdir():
         assert english_in(prose_of(path.read_text("utf-8"))) == []
+
+
+def test_prose_that_an_earlier_release_left_unmended_is_not_an_answer(tmp_path):
+    lesson, prose = new_course(tmp_path), "**注意：**先想一想，\n再作答。"
+    add_to(lesson / "exercises.py", MORE)
+    add_to(
+        lesson / "lesson.md",
+        f"\n{{{{exercise why}}}}\n\n{prose}\n{SLOTS.replace('{{exercise why}}', '')}",
+    )
+    key = AnswerKey(Course(tmp_path).lesson("01"), "seed")
+    answer = [(1, key.questions["why"]["starter"])]
+    assert Writing(answer, [(2, prose)], key).outside("why", "") == ""
+    assert Writing(answer, [(2, "轴消失了，\n对吧")], key).outside("why", "") == "轴消失了，\n对吧"
 
 
 def test_picked_exercises_come_in_the_courses_language(tmp_path):

@@ -9,6 +9,7 @@ from tutorlib.classroom.answer_key import AnswerKey
 from tutorlib.classroom.intake.notebook import CHECK
 from tutorlib.classroom.plan import CHECK_LINE
 from tutorlib.exercises.cell_names import names_defined
+from tutorlib.language.unspaced import mended
 from tutorlib.language.wrapping import WIDE
 
 LONGEST = 20_000  # characters that are kept from outside the quotes
@@ -32,6 +33,8 @@ class Writing:
         self.provided = {line.strip() for text in key.provided.texts for line in text.splitlines()}
         placed = {at: Piece(code, True, self._answered_by(code)) for at, code in cells}
         for at, text in notes:
+            if (as_built_now := mended(text[:LONGEST])) in key.provided.texts:
+                text = as_built_now  # an earlier release left Chinese prose as it was typed
             heading = text.partition("\n")[0].strip()
             about = {name for name, them in key.provided.headings.items() if heading in them}
             placed[at] = Piece(text, False, about)

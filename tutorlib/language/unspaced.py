@@ -39,7 +39,7 @@ def with_emphasis_mended(markdown: str) -> str:
     hidden = _VERBATIM.sub(lambda part: part[0].replace("*", "%"), markdown)
     gaps = []
     for span in _EMPHASIS.finditer(hidden):
-        before, after = hidden[: span.start()][-1:], hidden[span.end() :][:1]
+        before, after = hidden[span.start() - 1 : span.start()], hidden[span.end() : span.end() + 1]
         if _WIDE.search(before + span[2] + after):
             gaps += [span.start(2)] * _is_refused(inside=span[2][0], outside=before)
             gaps += [span.end(2)] * _is_refused(inside=span[2][-1], outside=after)
