@@ -58,7 +58,14 @@ def test_in_chinese_then_in_english_and_back(built_site, tmp_path):
         expect(page.locator("#jp-MainMenu")).to_contain_text("运行")
         page.locator("#jp-MainMenu").get_by_text("运行").click()
         expect(page.locator(".lm-Menu")).to_contain_text("单元格类型")  # which the pack misses
+        page.locator("#jp-MainMenu").get_by_text("设置").hover()
+        expect(page.locator(".lm-Menu")).to_contain_text("主题")
+        expect(page.locator(".lm-Menu")).not_to_contain_text("语言")  # the front page has it
+        page.locator("#jp-MainMenu").get_by_text("帮助").hover()
+        expect(page.locator(".lm-Menu")).to_contain_text("快捷")
+        expect(page.locator(".lm-Menu")).not_to_contain_text("About")
         page.keyboard.press("Escape")
+        expect(page).to_have_title(re.compile("^00 从这里开始"))
         lesson.begin()
         expect(lesson.check("bill", SOLUTIONS["bill"])).to_contain_text("✓ 正确")
         lesson.run(lesson.cell("explore.cafe()"))
@@ -153,6 +160,8 @@ def test_the_builder_can_say_what_a_new_visitor_gets(tmp_path):
         expect(page.locator("#start")).to_have_text("Start")
         page.goto(f"{address}tree/")
         expect(page.locator("#jp-MainMenu")).to_contain_text("File")
+        expect(page.locator(".jp-DirListing-content")).to_contain_text(FIRST)
+        assert "ago" not in page.locator(".jp-DirListing-content").inner_text()
 
 
 def test_an_assignment_in_chinese(tmp_path):
@@ -164,6 +173,7 @@ def test_an_assignment_in_chinese(tmp_path):
         page = chromium.pages[0]
         page.goto(address)
         expect(page.locator("#map")).to_contain_text("已完成 0 道")
+        expect(page.locator("#map a").first).to_contain_text(COURSE.lesson("01").title)
         expect(page.locator("#languages")).to_have_count(0)
         page.click("#start")
         lesson = Lesson(page)

@@ -46,6 +46,13 @@ def notes(text):
     return {"cells": [cell(text)], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
 
 
+def test_a_bundle_names_the_files_that_it_does_not_hold(yesterday):
+    bundle.save(bundle.pack(yesterday)[0], yesterday)
+    assert "Other files" not in bundle.pack(yesterday)[1]
+    (yesterday / "my table.csv").write_text("1,2", encoding="utf-8")
+    assert bundle.pack(yesterday)[1].endswith("Other files are not in it, such as my table.csv.")
+
+
 @posix_only
 @pytest.mark.parametrize("on_windows", [False, True])
 def test_no_file_name_defeats_a_bundle(yesterday, folder, monkeypatch, on_windows):

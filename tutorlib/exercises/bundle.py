@@ -44,7 +44,7 @@ def _folders_in(folder: Path) -> Iterator[tuple[Path, list[str]]]:
             for name in folders
             if not name.startswith(".") and not os.path.exists(Path(parent, name, "pyvenv.cfg"))
         )
-        yield Path(parent), sorted(filter(_is_work, files))
+        yield Path(parent), sorted(files)
 
 
 def _check_size(sizes: list[int], what: object) -> None:
@@ -74,7 +74,7 @@ def _is_nobodys_work(editions: Editions, path: Path, content: bytes) -> bool:
 def _gather(folder: Path) -> tuple[dict[Path, bytes], list[Path]]:
     """The files to pack, and those that cannot be read, such as a link to nothing."""
     folders = dict(_folders_in(folder))
-    paths = [parent / name for parent, names in folders.items() for name in names]
+    paths = [parent / name for parent in folders for name in filter(_is_work, folders[parent])]
     sizes = {path: path.stat().st_size for path in paths if os.path.isfile(path)}
     _check_size(list(sizes.values()), folder)
     files = {}
@@ -92,6 +92,17 @@ def _gather(folder: Path) -> tuple[dict[Path, bytes], list[Path]]:
     with suppress(OSError):
         files[folder / LEDGER] = (folder / LEDGER).read_bytes()
     return files, unreadable
+
+
+def _other_files(folder: Path) -> list[str]:
+    """Such as the learner's own data, which they might take to be in the bundle."""
+    ours = (".", progress.FILE_NAME, Path(FILE_NAME).stem)
+    return [
+        _entry_name(parent / name, folder)
+        for parent, names in _folders_in(folder)
+        for name in names
+        if not (_is_work(name) or name.startswith(ours) or name.endswith(".pyc"))
+    ]
 
 
 def pack(folder: Path) -> tuple[bytes, str]:
@@ -115,6 +126,9 @@ def pack(folder: Path) -> tuple[bytes, str]:
         names = listed(_entry_name(path, folder) for path in unreadable)
         left_out = tr("These cannot be read, and are left out: {names}", names=names)
         summary = sentences(summary, left_out)
+    if others := _other_files(folder):
+        words = tr("Other files are not in it, such as {names}.", names=listed(others[:3]))
+        summary = sentences(summary, words)
     return content.getvalue(), summary
 
 
@@ -173,9 +187,7 @@ def _entries(source: Path | BinaryIO, name: str) -> Contents:
                 (PurePosixPath(e.filename.replace("\\", "/")), archive.read(e)) for e in entries
             ]
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
-        raise CourseError(
-            tr("{name} is not a zip file, or is damaged: {reason}", name=name, reason=error)
-        ) from None
+        raise CourseError(tr("{name} is not a zip file, or is damaged", name=name)) from error
 
 
 def unpack(source: Path | BinaryIO, name: str) -> Contents:

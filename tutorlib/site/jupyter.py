@@ -21,6 +21,7 @@ _TRANSLATED = re.compile(r"/LC_MESSAGES/(jupyterlab|jupyterlab_widgets|notebook)
 _DISABLED = [
     "@jupyter-notebook/application-extension:menu-spacer",
     "@jupyter-notebook/application-extension:pages",
+    "@jupyter-notebook/application-extension:tab-title",
     "@jupyter-notebook/application-extension:title",
     "@jupyter-notebook/console-extension",
     "@jupyter-notebook/help-extension",
@@ -31,12 +32,20 @@ _DISABLED = [
     "@jupyterlab/cell-toolbar-extension",  # a stray tap on it deletes a cell
     "@jupyterlab/help-extension",  # its links lead to other hosts
     "@jupyterlab/translation-extension:plugin",  # the front page chooses the language
+    "@jupyterlite/application-extension:about",  # it is in no language pack
     "@jupyterlite/application-extension:clear-browser-data",
     "@jupyterlite/application-extension:share-file",
     "@jupyterlite/notebook-application-extension:logo",
 ]
+_LANGUAGE_MENU = {"type": "submenu", "submenu": {"id": "jp-mainmenu-settings-language"}}
 _SETTINGS = {
     "@jupyterlab/docmanager-extension:plugin": {"autosave": False},  # web/saving.js does it
+    "@jupyterlab/filebrowser-extension:browser": {
+        "showLastModifiedColumn": False
+    },  # ours have none
+    "@jupyterlab/mainmenu-extension:plugin": {
+        "menus": [{"id": "jp-mainmenu-settings", "items": [_LANGUAGE_MENU | {"disabled": True}]}]
+    },
     "@jupyterlab/notebook-extension:tracker": {
         "windowingMode": "none",
         "autoStartDefaultKernel": True,

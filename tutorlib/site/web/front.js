@@ -17,6 +17,7 @@ function showMap(html) {
   for (const link of byId("map").querySelectorAll("a[href*='.ipynb']:not([href*='?path='])")) {
     const [path] = link.getAttribute("href").split("#");
     link.href = addressOf(decodeURIComponent(path), link.hash);
+    if (link.closest(".assignments")) link.textContent = site.titles[decodeURIComponent(path)] ?? link.textContent;
   }
 }
 

@@ -35,7 +35,7 @@ function configuration(page) {
   };
   return {
     ...site.jupyter,
-    appName: site.title,
+    appName: [site.titles[page.path] ?? page.path, site.title].filter(Boolean).join(" · "), // the tab's title
     appUrl: `/${kind}`,
     notebookPage: kind,
     baseUrl: at(""),
