@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from tutorlib import __version__
 from tutorlib.exercises.course import language_opened, shipped_lessons
 from tutorlib.exercises.keeping.files import OURS, write_whole
-from tutorlib.exercises.keeping.saved import Json, Saved, last_saved, load_json, parse
+from tutorlib.exercises.keeping.saved import Json, Saved, load_json, parse, read
 from tutorlib.language import ENGLISH
 
 LEDGER = f"{OURS}/editions.json"
@@ -104,7 +104,9 @@ def shipped(language: str = ENGLISH) -> dict[str, Path]:
 
 
 def is_shipped(language: str) -> bool:
-    return language.isidentifier() and shipped(language).keys() == shipped().keys()
+    return language == ENGLISH or (
+        language.isidentifier() and shipped(language).keys() == shipped().keys()
+    )
 
 
 def language_of(saved: Saved | None) -> str | None:
@@ -120,7 +122,7 @@ def language_of(saved: Saved | None) -> str | None:
 
 def language_at(path: Path) -> str | None:
     with suppress(OSError):
-        return language_of(parse(last_saved(path)))
+        return language_of(read(path))
     return None
 
 
@@ -166,7 +168,7 @@ class Editions:
         self.language = max(spoken, key=spoken.count, default=for_new_lessons)
         self.languages = {name: own[name] or self.language for name in names}
         self.current: dict[str, Current] = {}
-        if folder.resolve() not in (shipped_lessons(it).resolve() for it in (ENGLISH, *spoken)):
+        if folder.resolve() not in (shipped_lessons(it).resolve() for it in {ENGLISH, *spoken}):
             built = {name: _built(name, self.languages[name]) for name in names}
             self.current = {name: lesson for name, lesson in built.items() if lesson}
         self._recorded: list[Edition] = []

@@ -103,3 +103,11 @@ def last_saved(path: Path) -> bytes:
             if load_json(content := place.read_bytes()) is not None:
                 return content
     return path.read_bytes()
+
+
+def read(path: Path) -> Saved | None:
+    """The notebook as it was last saved. Nearly always, one reading is enough."""
+    with suppress(OSError):
+        if saved := parse(path.read_bytes()):
+            return saved
+    return parse(last_saved(path))

@@ -9,7 +9,7 @@ from tutorlib.exercises.keeping.editions import Current, Editions, first_release
 from tutorlib.exercises.keeping.files import names_like, write_whole
 from tutorlib.exercises.keeping.matching import Copy
 from tutorlib.exercises.keeping.merge import merge
-from tutorlib.exercises.keeping.saved import Saved, last_saved, parse
+from tutorlib.exercises.keeping.saved import Saved, read
 from tutorlib.language import speaking, tr
 
 OLD_COPIES = "old-copies"
@@ -61,16 +61,16 @@ def upgrade(editions: Editions) -> Upgrades:
 
 def _upgrade_one(editions: Editions, name: str, current: Current, done: Upgrades) -> None:
     path = editions.folder / name
-    if not (saved := parse(last_saved(path))):
+    if not (saved := read(path)):
         done.left[name] = tr("it is damaged, or not a notebook. Rename it to get a fresh copy")
+    elif (stamp := stamp_in(saved)) and stamp.build == current.edition.build and not stamp.is_later:
+        pass
     elif not (copy := copy_of(editions, name, saved)):
         done.left[name] = tr("it is not our lesson. Rename it to get ours")
     elif copy.origin.is_later:
         done.left[name] = tr(
             "it comes from a later tutorlib, {release}", release=copy.origin.release
         )
-    elif copy.origin.build == current.edition.build and stamp_in(saved):
-        pass
     elif not copy.typed:
         write_whole(path, current.fresh_copy())
         done.replaced.append(name)
