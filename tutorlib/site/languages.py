@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tutorlib.exercises.course import Course, CourseError, require_language
-from tutorlib.exercises.keeping.editions import shipped
+from tutorlib.exercises.keeping.editions import is_shipped
 from tutorlib.language import ENGLISH, speaking, tr
 from tutorlib.language.catalogue import languages
 from tutorlib.views.draw.typesetting import language_tag
@@ -23,7 +23,7 @@ class Language:
 
 
 def with_built_lessons() -> list[str]:
-    return [code for code in languages() if shipped(code).keys() == shipped().keys()]
+    return [code for code in languages() if is_shipped(code)]
 
 
 def languages_of(course: Course, for_new_visitors: str | None = None) -> list[Language]:
