@@ -97,6 +97,19 @@ def test_a_whole_class_is_marked_by_keyboard(out):
         expect(opened.value.locator("main")).to_contain_text("Is vague")
 
 
+def test_a_mark_that_follows_its_file_stays_on_the_page(tmp_path):
+    out = graded(tmp_path, {"Untitled.ipynb": notebook()})
+    with serving(out) as (address, _), lab.chromium() as page:
+        desk = Desk(page, address)
+        desk.answer("s", "Flo")
+        desk.press("Enter", "Model answer")
+        desk.press("f", "3 / 3")
+        desk.shows("Flo Absent")
+        desk.wait_for_the_sheets()
+        desk.shows("3 / 3")
+        assert exercise_row(out, "Flo Absent", "why_cast")["score"] == "3"
+
+
 def test_a_second_tab_cannot_overwrite_what_it_has_not_seen(out):
     with serving(out) as (address, _), lab.chromium() as page:
         first = Desk(page, address)

@@ -106,6 +106,12 @@ def test_any_text_stays_text(tmp_path_factory, texts):
     assert len(tomllib.loads(file.path.read_text(encoding="utf-8"))["mark"]) == len(marks)
 
 
+def test_a_page_that_is_behind_changes_the_mark_that_was_handed_down(tmp_path):
+    file, people = file_of(tmp_path, f"version = 1\n{MARK}score = 1"), People([("bo", "Bo", "ada")])
+    file.change([Change(ADA, replace(ADA, score=2))], people)
+    assert standing(file, people) == [replace(ADA, student="bo", score=2)]
+
+
 def test_a_change_that_missed_another_is_refused_whole(tmp_path):
     file = DecisionsFile(tmp_path)
     file.change([Change(None, ADA)], NOBODY)

@@ -217,6 +217,7 @@ def test_a_digits_words_do_not_depend_on_their_place(monkeypatch):
     [
         ("见 https://example.org/张量，再读。", "见 <https://example.org/张量>，再读。"),
         ("第一行，\n第二行\n- 一项\n  接着", "第一行，第二行\n- 一项接着"),
+        ("怎样\n    才能，\n**重要**\n* 一项", "怎样才能，**重要**\n* 一项"),
         ("见[文档](https://example.org)。<https://example.org>。`https://example.org。`", None),
         ("## 标题\n正文\n\n甲 | 乙\n-|-\n丙 | 丁\n戊 | 己", None),
         ("```text\n甲\n乙 https://example.org。\n```", None),

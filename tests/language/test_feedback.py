@@ -155,11 +155,18 @@ def test_an_input_methods_characters_in_code_are_named(card, typed, to_retype):
     assert "".join(re.findall("把 `(.)` 改成", text)) == to_retype
 
 
+def test_a_check_explains_an_indent_of_wide_spaces(card):
+    assert "a plain space" in card("if True:\n\u3000\u3000whole_mean = 7", 'check("whole_mean")')
+
+
 @pytest.mark.parametrize(
     ("cell", "advice"),
     [
         ("print（1）", "`(` in place of `（` and `)` in place of `）`"),
         ("x = 1\ny = x\u200b + 1", "the line afresh, without its invisible character"),
+        ("x = 3² + 1", "`**2` in place of `²`"),
+        ("x = [1, 2]。", "type nothing in place of the last `。`."),
+        ("x = 3。", "`.` in place of `。`"),
         ("x = 2 · 3", "`*` in place of `·`"),
     ],
 )

@@ -8,24 +8,30 @@ from tutorlib.language import tr
 from tutorlib.language.punctuation import LOOKALIKES, QUOTATION_MARKS
 
 _STRING_OR_COMMENT = re.compile(r"""(["'])(?:\\.|(?!\1).)*\1|#.*""")
+_FINAL_STOP = re.compile(r"(?<!\d)。\s*$")
 
 
-def _unreadable(error: BaseException, line: str) -> str:
+def _unreadable(error: BaseException) -> str:
     """The part of the failing line in which lookalikes are to blame."""
-    message = error.msg if isinstance(error, SyntaxError) else ""
-    code = _STRING_OR_COMMENT.sub("", line)
-    if message.startswith("unterminated string"):  # as in "A”
+    if not isinstance(error, SyntaxError):
+        return ""
+    code = _STRING_OR_COMMENT.sub("", error.text or "")
+    if error.msg.startswith("unterminated string"):  # as in "A”
         return "".join(c for c in code if ord(c) in QUOTATION_MARKS)
-    return code if "U+" in message else ""
+    return code if "U+" in error.msg else ""
 
 
-def what_to_retype(error: BaseException, line: str) -> str | None:
-    plain = {
-        c: unicodedata.normalize("NFKC", c.translate(QUOTATION_MARKS | LOOKALIKES))
-        for c in _unreadable(error, line)
-        if not c.isascii()
-    }
+def _meant_by(typed: str) -> str:
+    plain = unicodedata.normalize("NFKC", typed.translate(QUOTATION_MARKS | LOOKALIKES))
+    is_a_power = plain.isdigit() and unicodedata.decomposition(typed).startswith("<super>")
+    return f"**{plain}" if is_a_power else plain
+
+
+def what_to_retype(error: BaseException) -> str | None:
+    code, has_a_stop = _FINAL_STOP.subn("", _unreadable(error))
+    plain = {c: _meant_by(c) for c in code if not c.isascii()}
     swaps = [_swap(c, p) for c, p in plain.items() if p.isascii() and not p.isalpha()]
+    swaps += [tr("nothing in place of the last `。`")] * has_a_stop
     if not swaps:
         return None
     return tr(

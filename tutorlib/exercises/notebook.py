@@ -42,8 +42,7 @@ def open_lesson(name: str, language: str = ENGLISH) -> tuple[Command, Command, C
 
 def _explain_lookalikes(result: Any) -> None:
     """In any cell, since Python's own message only gives the character's number."""
-    error = result and result.error_before_exec
-    if isinstance(error, SyntaxError) and (advice := what_to_retype(error, error.text or "")):
+    if result and (advice := what_to_retype(result.error_before_exec)):
         present(cards.words(advice))
 
 

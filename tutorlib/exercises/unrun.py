@@ -16,7 +16,7 @@ def unrun_verdict(question: Question, failure: Failure) -> Verdict:
         "there is nothing new to check. Mend that cell and run it again.",
         name=question["name"],
     )
-    clue = what_to_retype(error, failure.line) or _bare_word(question, error)
+    clue = what_to_retype(error) or _bare_word(question, error)
     return Verdict(
         Outcome.CRASHED, reason, result={"error": described}, clues=[clue] if clue else []
     )

@@ -13,7 +13,7 @@ _WIDE = re.compile(f"[{WIDE}]")
 _STOPS = "，。、；：！？（）《》「」【】“”"
 _BARE_ADDRESS = rf"""(?<![(<"'=\[])https?://[^\s<>*\]{_STOPS}]+(?=[{_STOPS}])"""
 _HEADING_OR_ROW = r"^ *#+ [^\n]*\n|^[^\n]*\|[^\n]*\n"
-_LINE_BREAK = rf"(?<=[{WIDE}])\n {{0,3}}(?=[{WIDE}][^|\n]*$)"
+_LINE_BREAK = rf"(?<=[{WIDE}])\n *(?=\**[{WIDE}][^|\n]*$)"
 
 
 def mended(markdown: str) -> str:

@@ -120,7 +120,8 @@ class DecisionsFile:
             entries = _entries(text)
             standing = self._decisions(entries, people)
             added, names = {}, {key: name for name, key in people.keys.items()}
-            for before, after in changes:
+            for change in changes:
+                before, after = (_followed(each, people, standing) for each in change)
                 either = before or after
                 assert either
                 now = standing.get(either.subject)
@@ -254,6 +255,13 @@ def _handed_down(
             if found.setdefault(moved.subject, moved) is moved:
                 del found[each.subject]
     return found
+
+
+def _followed(each: Any, people: People, standing: Mapping[Subject, Decision]) -> Decision | None:
+    """A page may not have heard yet that a mark has been handed down."""
+    if isinstance(each, Given) and each.student in people.heirs and each.subject not in standing:
+        return replace(each, student=people.heirs[each.student])
+    return each
 
 
 def _written(each: Decision, names: Mapping[str, str]) -> str:

@@ -52,7 +52,7 @@ def describe(error: BaseException) -> str:
         message = ""
     if isinstance(error, SyntaxError):
         message = tr("{error} (line {number})", error=error.msg, number=error.lineno)
-        message = sentences(message, what_to_retype(error, error.text or ""))
+        message = sentences(message, what_to_retype(error))
     if isinstance(error, EOFError):
         message = tr("input() has nobody to ask while grading")
     return f"{type(error).__name__}: {message[:300]}".removesuffix(": ")

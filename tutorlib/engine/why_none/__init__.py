@@ -40,7 +40,7 @@ def why_none(tape: GradientTape, target: Any, source: Any) -> str:
             TypeError,
             "why_none(tape, target, source) needs a tape from tutorlib's own `tf` first, but "
             f"this is of type {type(tape).__name__}.",
-            "TensorFlow keeps what its own tapes record out of Python's reach.",
+            "Give the tape first. If it is TensorFlow's own, Python cannot see what it records.",
             reason=Reason.NOT_IN_TENSORFLOW,
         )
     places_by_reason: dict[str, list[str]] = {}

@@ -31,6 +31,8 @@ def _is_labelled(form: Form, answer: Any) -> bool:
 
 
 def _said(form: Form, given: Any) -> str:
+    if given == FAILS:
+        return tr("✗ You said that the code fails.")
     if _is_labelled(form, given):
         return tr("✗ You said “{label}”.", label=form.label(given))
     return tr("✗ You said {answer}.", answer=form.write(given))

@@ -115,6 +115,7 @@ async function catchUp() {
   try {
     const status = await api("status");
     const desk = status.snapshot !== store.desk?.snapshot && (await api("desk"));
+    if (desk) store.revision = null; // new results may have given a file's marks to its owner
     const news = status.revision !== store.revision && (await api("decisions"));
     store.status = status;
     if (desk) {
