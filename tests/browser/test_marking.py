@@ -110,6 +110,24 @@ def test_a_mark_that_follows_its_file_stays_on_the_page(tmp_path):
         assert exercise_row(out, "Flo Absent", "why_cast")["score"] == "3"
 
 
+@pytest.mark.parametrize(
+    ("owners", "then"), [(["Flo"], "Flo Absent"), (["Flo", "Gus"], "new owner")]
+)
+def test_another_answer_never_takes_the_place_of_the_one_being_read(tmp_path, owners, then):
+    out = graded(tmp_path, {"101.ipynb": notebook("Ada's."), "Untitled.ipynb": notebook("Whose?")})
+    with serving(out) as (address, _), lab.chromium() as page:
+        reading = Desk(page, f"{address}#section=01_means/why_cast&card=01_means/why_cast/Untitled")
+        reading.shows("Whose?")
+        other = Desk(page.context.browser.new_page(), address)
+        for owner in owners:
+            other.answer("s", owner, shows=owner)
+        reading.shows(then)
+        reading.press("f")
+        reading.wait_for_the_sheets()
+        assert exercise_row(out, "Ada Sample", "why_cast")["score"] != "3"
+        assert (exercise_row(out, "Flo Absent", "why_cast")["score"] == "3") == (len(owners) == 1)
+
+
 def test_a_second_tab_cannot_overwrite_what_it_has_not_seen(out):
     with serving(out) as (address, _), lab.chromium() as page:
         first = Desk(page, address)

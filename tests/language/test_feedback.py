@@ -167,6 +167,9 @@ def test_a_check_explains_an_indent_of_wide_spaces(card):
         ("x = 3² + 1", "`**2` in place of `²`"),
         ("x = [1, 2]。", "type nothing in place of the last `。`."),
         ("x = 3。", "`.` in place of `。`"),
+        ("tf.reduce——sum([1])", "type `_` or `-` in place of `——`."),
+        ("x = 6 、 2", "`,`, `/` or `\\` in place of `、`"),
+        ("x = “1，2”", 'type `"` in place of `“` and `"` in place of `”`.'),
         ("x = 2 · 3", "`*` in place of `·`"),
     ],
 )

@@ -18,6 +18,6 @@ def test_our_course_has_each_built_language_and_another_has_its_own():
 def test_a_language_that_is_unknown_or_not_built_is_refused(monkeypatch):
     with pytest.raises(CourseError, match="there is no language 'xx'"):
         languages_of(Course.builtin(), "xx")
-    monkeypatch.setattr(languages, "shipped", lambda code="en": {code: None})
+    monkeypatch.setattr(languages, "is_shipped", lambda code: code == "en")
     with pytest.raises(CourseError, match="run tutorlib build --language zh"):
         languages_of(Course.builtin(), "zh")

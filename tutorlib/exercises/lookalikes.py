@@ -4,10 +4,14 @@ import re
 import unicodedata
 from functools import reduce
 
-from tutorlib.language import tr
+from tutorlib.language import one_of, tr
 from tutorlib.language.punctuation import LOOKALIKES, QUOTATION_MARKS
 
 _STRING_OR_COMMENT = re.compile(r"""(["'])(?:\\.|(?!\1).)*\1|#.*""")
+_INSIDE_CURLY_QUOTES = re.compile(r"(?<=“)[^“”]+(?=”)|(?<=‘)[^‘’]+(?=’)")
+_ODD = re.compile(r"——|……|[^\x00-\x7f]")
+# An input method gives each of these for more than one key.
+_AMBIGUOUS = {"——": "_ -", "……": "... ^", "、": ", / \\", "「": '{ "', "」": '} "'}
 _FINAL_STOP = re.compile(r"(?<!\d)。\s*$")
 
 
@@ -18,7 +22,7 @@ def _unreadable(error: BaseException) -> str:
     code = _STRING_OR_COMMENT.sub("", error.text or "")
     if error.msg.startswith("unterminated string"):  # as in "A”
         return "".join(c for c in code if ord(c) in QUOTATION_MARKS)
-    return code if "U+" in error.msg else ""
+    return _INSIDE_CURLY_QUOTES.sub("", code) if "U+" in error.msg else ""
 
 
 def _meant_by(typed: str) -> str:
@@ -29,7 +33,7 @@ def _meant_by(typed: str) -> str:
 
 def what_to_retype(error: BaseException) -> str | None:
     code, has_a_stop = _FINAL_STOP.subn("", _unreadable(error))
-    plain = {c: _meant_by(c) for c in code if not c.isascii()}
+    plain = {odd: _AMBIGUOUS.get(odd) or _meant_by(odd) for odd in _ODD.findall(code)}
     swaps = [_swap(c, p) for c, p in plain.items() if p.isascii() and not p.isalpha()]
     swaps += [tr("nothing in place of the last `。`")] * has_a_stop
     if not swaps:
@@ -50,4 +54,5 @@ def _swap(typed: str, plain: str) -> str:
         return tr("the line afresh, without its invisible character")
     if plain == " ":
         return tr("a plain space in place of the wide one")
-    return tr("`{plain}` in place of `{typed}`", plain=plain, typed=typed)
+    choices = one_of(f"`{each}`" for each in plain.split())
+    return tr("{plain} in place of `{typed}`", plain=choices, typed=typed)

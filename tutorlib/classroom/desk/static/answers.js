@@ -3,7 +3,7 @@
 import { ask, counted, h, number, numberField, pick, prose, typedNumber } from "./dom.js";
 import { askComment, askScore, editor, isScored, isStale, rubricOf, scoreOf, verdict } from "./marks.js";
 import { notebook, notebookAction } from "./notebook.js";
-import { decide, decided, nameOf } from "./store.js";
+import { decide, decided, keysOf, nameOf } from "./store.js";
 
 const NAMES_SHOWN = 24;
 const FILLED = { required: true, pattern: ".*\\S.*" };
@@ -11,6 +11,7 @@ let apart = null; // the answer's id, while one member is being marked apart
 
 const about = ({ lesson, exercise }, student) => ({ kind: "mark", student, lesson, exercise });
 const idOf = ({ lesson, exercise }, student) => `${lesson}/${exercise}/${student}`;
+const isAt = (id, question, student) => keysOf(student).some((key) => idOf(question, key) === id);
 const gist = (mark) => JSON.stringify([mark.score, mark.rubric, mark.comment]);
 
 export function needsMark(question, { student, work, waits }) {
@@ -29,7 +30,7 @@ export function groupCard(question, wordings) {
   return {
     id: idOf(question, answers[0].student),
     students: answers.map(({ student }) => student),
-    alsoCalled: (other) => answers.some(({ student }) => idOf(question, student) === other),
+    alsoCalled: (other) => answers.some(({ student }) => isAt(other, question, student)),
     isOpen: () => answers.some((answer) => needsMark(question, answer)),
     find: (student) => (apart = idOf(question, student)),
     draw: () => new Group(question, wordings, answers).draw(),
@@ -39,7 +40,7 @@ export function groupCard(question, wordings) {
 class Group {
   constructor(question, wordings, answers) {
     Object.assign(this, { question, wordings, answers, rubric: rubricOf(question) });
-    this.one = answers.find(({ student }) => answers.length > 1 && idOf(question, student) === apart);
+    this.one = answers.find(({ student }) => answers.length > 1 && isAt(apart, question, student));
     if (!this.one) apart = null;
     const shared = this.sharedMark();
     const follows = (mark) => !mark || (mark.with_group && gist(mark) === gist(shared));

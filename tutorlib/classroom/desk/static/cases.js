@@ -60,7 +60,7 @@ export function fileCard(held) {
     const actions = [
       "Owner",
       ...offered,
-      { key: "s", label: "Someone else…", run: search },
+      { key: "s", label: owners?.length ? "Add a teammate…" : "Someone else…", run: search },
       { key: "p", label: "Nobody: pass it over", isOn: owners?.length === 0, run: () => give([]) },
       before && { key: "x", label: "Take this back", run: () => decide([{ before, after: null }]) },
     ];

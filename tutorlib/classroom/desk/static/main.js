@@ -11,10 +11,12 @@ const SHEETS = {
   current: "All saved. Sheets and feedback are up to date.",
   behind: "All saved. Updating the sheets and feedback…",
 };
+const GONE = "What was here has been settled, or has a new owner. Press Enter for the next thing to decide.";
 const element = (selector) => document.querySelector(selector);
 let place = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 let actions = [];
 let drawn = "";
+let shown = null; // the name by which the card on the page was found
 
 /** A section's `cards()` gives null while they are on their way. */
 function sections() {
@@ -52,13 +54,17 @@ function draw() {
   const cards = section.cards();
   let at = cards?.findIndex((card) => card.id === place.card || card.alsoCalled?.(place.card)) ?? -1;
   // The place stays with the student who was asked for: regrading may move them to another group.
-  const asked = at < 0 ? null : place.card;
-  if (at < 0) at = Math.max(0, cards?.findIndex((card) => card.isOpen()) ?? 0);
+  // If they have gone, no other card takes its place, or the next key would mark the wrong person.
+  const hasGone = cards && at < 0 && place.card === shown;
+  const asked = at < 0 && !hasGone ? null : place.card;
+  if (at < 0 && !hasGone) at = Math.max(0, cards?.findIndex((card) => card.isOpen()) ?? 0);
   const card = cards?.[at];
   place = { section: section.id, card: asked ?? card?.id ?? place.card ?? "" };
+  shown = card || hasGone ? place.card : null;
   history.replaceState(null, "", `#${new URLSearchParams(place)}`);
 
-  const view = card?.draw() ?? { main: [h("h1", section.title), h("p.faint", cards ? section.empty : "Opening…")], actions: [] };
+  const instead = hasGone ? GONE : cards ? section.empty : "Opening…";
+  const view = card?.draw() ?? { main: [h("h1", section.title), h("p.faint", instead)], actions: [] };
   actions = [...view.actions, ...moves(all, section, cards ?? [], at)].filter(Boolean);
   document.title = `Marking: ${store.desk.title}`;
   drawSections(all, section);

@@ -28,6 +28,8 @@ let queue = Promise.resolve();
 
 export const address = (path) => `${path}?token=${token}`;
 export const nameOf = (key) => store.students.get(key)?.name ?? key;
+/** A student's key, and the one that their work was graded under before it was given to them. */
+export const keysOf = (key) => [key, store.students.get(key)?.formerKey].filter(Boolean);
 const subject = (it) => JSON.stringify([it.kind, ...ABOUT[it.kind].map((name) => it[name] ?? "")]);
 export const decided = (about) => store.decisions.get(subject(about)) ?? null;
 export const allOf = (kind) => [...store.decisions.values()].filter((it) => it.kind === kind);
