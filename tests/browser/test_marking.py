@@ -111,7 +111,7 @@ def test_a_mark_that_follows_its_file_stays_on_the_page(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("owners", "then"), [(["Flo"], "Flo Absent"), (["Flo", "Gus"], "new owner")]
+    ("owners", "then"), [(["Flo"], "Flo Absent"), (["Flo", "Gus"], "Press Enter to carry on")]
 )
 def test_another_answer_never_takes_the_place_of_the_one_being_read(tmp_path, owners, then):
     out = graded(tmp_path, {"101.ipynb": notebook("Ada's."), "Untitled.ipynb": notebook("Whose?")})
@@ -126,6 +126,29 @@ def test_another_answer_never_takes_the_place_of_the_one_being_read(tmp_path, ow
         reading.wait_for_the_sheets()
         assert exercise_row(out, "Ada Sample", "why_cast")["score"] != "3"
         assert (exercise_row(out, "Flo Absent", "why_cast")["score"] == "3") == (len(owners) == 1)
+
+
+@pytest.mark.parametrize(
+    ("untitled", "card", "keys", "owner"),
+    [
+        ("Ada's.", "Untitled", "a a", ""),  # one who was being marked apart leaves the group
+        ("A better attempt.", "101", "", "Ada"),  # her other file now counts
+    ],
+)
+def test_the_page_pauses_when_a_key_would_mark_other_work(tmp_path, untitled, card, keys, owner):
+    worse = notebook("Ada's.", row_means=essays.COLUMNS)
+    out = graded(tmp_path, {"101.ipynb": worse, "Untitled.ipynb": notebook(untitled)})
+    with serving(out) as (address, _), lab.chromium() as page:
+        reading = Desk(page, f"{address}#section=01_means/why_cast&card=01_means/why_cast/{card}")
+        reading.shows("Ada's.")
+        reading.press(keys, keys and "Untitled, apart")
+        other = Desk(page.context.browser.new_page(), address)
+        other.answer("s", owner) if owner else other.press("p")
+        reading.shows("Press Enter to carry on")
+        reading.press("f c j x u")
+        reading.press("Enter", "Not marked")
+        reading.wait_for_the_sheets()
+        assert "\n[[mark]]" not in (out / "decisions.toml").read_text("utf-8")
 
 
 def test_a_second_tab_cannot_overwrite_what_it_has_not_seen(out):
@@ -153,7 +176,8 @@ def test_regrading_and_editing_by_hand_show_on_the_open_page(out):
         desk.press("] ] ]", "3 like answers")
         desk.press("f", "3 / 3")
         graded(out.parent, FILES | {"101.ipynb": notebook("Who knows?"), "108.ipynb": notebook()})
-        desk.shows("Changed since you marked it: Ada Sample (3)")
+        desk.shows("Press Enter to carry on")
+        desk.press("Enter", "Changed since you marked it: Ada Sample (3)")
         desk.press("y", "3 / 3")
         desk.answer("/", "flo")
         desk.press("Escape", "1 of these came after you marked the group")

@@ -31,6 +31,7 @@ export function groupCard(question, wordings) {
     id: idOf(question, answers[0].student),
     students: answers.map(({ student }) => student),
     alsoCalled: (other) => answers.some(({ student }) => isAt(other, question, student)),
+    work: () => [answers.find(({ student }) => isAt(apart, question, student)) ?? answers].flat().map(({ work }) => work).sort(),
     isOpen: () => answers.some((answer) => needsMark(question, answer)),
     find: (student) => (apart = idOf(question, student)),
     draw: () => new Group(question, wordings, answers).draw(),

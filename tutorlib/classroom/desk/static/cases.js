@@ -208,7 +208,8 @@ export function studentCard(student) {
     return { main, actions };
   };
   const isOpen = () => student.lessons.some((each) => each.waits && !isSettled(each));
-  return { id: `student/${student.key}`, students: [student.key], isOpen, draw };
+  const alsoCalled = (other) => other === `student/${student.formerKey}`;
+  return { id: `student/${student.key}`, students: [student.key], alsoCalled, work: () => student.work, isOpen, draw };
 }
 
 export function pairCard({ lesson, share, sides }) {

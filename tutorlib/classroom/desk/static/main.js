@@ -11,12 +11,12 @@ const SHEETS = {
   current: "All saved. Sheets and feedback are up to date.",
   behind: "All saved. Updating the sheets and feedback…",
 };
-const GONE = "What was here has been settled, or has a new owner. Press Enter for the next thing to decide.";
+const CHANGED = "The results have been updated, and what you were reading has changed or been settled. Press Enter to carry on.";
 const element = (selector) => document.querySelector(selector);
 let place = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 let actions = [];
 let drawn = "";
-let shown = null; // the name by which the card on the page was found
+let reading = null; // the work that was on the page after the last key or click
 
 /** A section's `cards()` gives null while they are on their way. */
 function sections() {
@@ -53,22 +53,32 @@ function draw() {
   const section = all.find(({ id }) => id === place.section) ?? all.find(({ left }) => left) ?? all[0];
   const cards = section.cards();
   let at = cards?.findIndex((card) => card.id === place.card || card.alsoCalled?.(place.card)) ?? -1;
+  // New results never swap the work on the page, or the next key would mark what nobody has read.
+  if (cards && reading && reading !== workOn(cards[at])) return drawPause(all, section);
   // The place stays with the student who was asked for: regrading may move them to another group.
-  // If they have gone, no other card takes its place, or the next key would mark the wrong person.
-  const hasGone = cards && at < 0 && place.card === shown;
-  const asked = at < 0 && !hasGone ? null : place.card;
-  if (at < 0 && !hasGone) at = Math.max(0, cards?.findIndex((card) => card.isOpen()) ?? 0);
+  const asked = at < 0 ? null : place.card;
+  if (at < 0) at = Math.max(0, cards?.findIndex((card) => card.isOpen()) ?? 0);
   const card = cards?.[at];
   place = { section: section.id, card: asked ?? card?.id ?? place.card ?? "" };
-  shown = card || hasGone ? place.card : null;
+  reading = workOn(card);
   history.replaceState(null, "", `#${new URLSearchParams(place)}`);
 
-  const instead = hasGone ? GONE : cards ? section.empty : "Opening…";
-  const view = card?.draw() ?? { main: [h("h1", section.title), h("p.faint", instead)], actions: [] };
+  const view = card?.draw() ?? { main: [h("h1", section.title), h("p.faint", cards ? section.empty : "Opening…")], actions: [] };
   actions = [...view.actions, ...moves(all, section, cards ?? [], at)].filter(Boolean);
   document.title = `Marking: ${store.desk.title}`;
   drawSections(all, section);
   drawCard([card && pager(section, cards, at), view.main]);
+  fill(element("aside"), actions.map(button));
+  drawStatus();
+}
+
+const workOn = (card) => card && JSON.stringify([card.work?.()]);
+
+function drawPause(all, section) {
+  reading = CHANGED; // which no card matches
+  actions = [{ key: "Enter", label: "Carry on", run: () => {} }];
+  drawSections(all, section);
+  drawCard([h("h1", section.title), h(".card.warning", CHANGED)]);
   fill(element("aside"), actions.map(button));
   drawStatus();
 }
@@ -89,6 +99,7 @@ function moves(all, section, cards, at) {
   const find = async () => {
     const student = await pick("Find a student", store.desk.students);
     if (!student) return;
+    reading = null;
     const card = cards.find((each) => each.students?.includes(student.key));
     place = card ? { section: section.id, card: card.find?.(student.key) ?? card.id } : { section: "students", card: `student/${student.key}` };
   };
@@ -162,8 +173,9 @@ function button(action) {
 function perform(action) {
   store.hint = "";
   const asking = action.run();
+  reading = null;
+  draw();
   if (asking instanceof Promise) asking.then(draw);
-  else draw();
 }
 
 addEventListener("keydown", (event) => {
@@ -176,7 +188,7 @@ addEventListener("keydown", (event) => {
   perform(action);
 });
 addEventListener("click", (event) => {
-  if (event.target.closest("nav button, .chip")) draw();
+  if (event.target.closest("nav button, .chip")) perform({ run: () => {} });
   else if (event.detail) event.target.closest("summary, a")?.blur(); // or it would take the next Enter
 });
 

@@ -87,6 +87,8 @@ export function decide(changes, place = location.hash) {
     try {
       const { was, revision } = await api("decisions", { changes });
       if (was === store.revision) store.revision = revision;
+      const isHandedDown = ({ student }) => student && !store.students.has(student);
+      if (changes.some((it) => isHandedDown(it.before ?? it.after))) store.revision = null;
       store.status.sheets = "behind";
     } catch (error) {
       const { before, after } = changes[0];
@@ -129,6 +131,8 @@ async function catchUp() {
       store.decisions = new Map(news.decisions.map((each) => [subject(each), each]));
     }
     if (desk || news) store.onchange();
+    // The page has just asked again for what it shows. Any other old reply must not be shown later.
+    for (const [path, entry] of fetched) if (entry.snapshot !== store.desk.snapshot) fetched.delete(path);
   } catch (error) {
     store.status = { problem: error.message };
   }
