@@ -151,6 +151,25 @@ def test_the_page_pauses_when_a_key_would_mark_other_work(tmp_path, untitled, ca
         assert "\n[[mark]]" not in (out / "decisions.toml").read_text("utf-8")
 
 
+def test_no_mark_is_taken_for_work_that_is_changing_hands(tmp_path):
+    out = graded(tmp_path, {"101.ipynb": notebook("Ada's."), "102.ipynb": notebook("Bo's own.")})
+    with serving(out) as (address, _), lab.chromium() as page:
+        typing = Desk(page.context.browser.new_page(), f"{address}#section=01_means/why_cast")
+        typing.press("c", "Ada's.")
+        desk = Desk(page, f"{address}#section=01_means/why_cast")
+        desk.press("[ [", "Ada Sample")
+        desk.answer("g", "Bo")
+        desk.press("] ] f")
+        expect(page.get_by_role("alert")).to_contain_text("Not saved. A file is changing hands")
+        typing.shows("Press Enter to carry on")
+        typing.answer("", "Too late.")
+        expect(typing.page.get_by_role("alert")).to_contain_text("You wrote: Too late.")
+        assert "\n[[mark]]" not in (out / "decisions.toml").read_text("utf-8")
+        desk.shows("Press Enter to carry on")
+        desk.press("Enter f", "3 / 3")
+        desk.wait_for_the_sheets()
+
+
 def test_a_second_tab_cannot_overwrite_what_it_has_not_seen(out):
     with serving(out) as (address, _), lab.chromium() as page:
         first = Desk(page, address)

@@ -54,7 +54,8 @@ function draw() {
   const cards = section.cards();
   let at = cards?.findIndex((card) => card.id === place.card || card.alsoCalled?.(place.card)) ?? -1;
   // New results never swap the work on the page, or the next key would mark what nobody has read.
-  if (cards && reading && reading !== workOn(cards[at])) return drawPause(all, section);
+  store.isPaused ||= Boolean(cards && reading && reading !== workOn(cards[at]));
+  if (store.isPaused) return drawPause(all, section);
   // The place stays with the student who was asked for: regrading may move them to another group.
   const asked = at < 0 ? null : place.card;
   if (at < 0) at = Math.max(0, cards?.findIndex((card) => card.isOpen()) ?? 0);
@@ -75,7 +76,6 @@ function draw() {
 const workOn = (card) => card && JSON.stringify([card.work?.()]);
 
 function drawPause(all, section) {
-  reading = CHANGED; // which no card matches
   actions = [{ key: "Enter", label: "Carry on", run: () => {} }];
   drawSections(all, section);
   drawCard([h("h1", section.title), h(".card.warning", CHANGED)]);
@@ -174,6 +174,7 @@ function perform(action) {
   store.hint = "";
   const asking = action.run();
   reading = null;
+  store.isPaused = false;
   draw();
   if (asking instanceof Promise) asking.then(draw);
 }

@@ -17,6 +17,7 @@ export const store = {
   status: {},
   alert: "",
   hint: "", // why the last key did nothing
+  isPaused: false, // new results have changed what was being read
   unsaved: 0,
   undoable: [],
   goTo: () => {},
@@ -74,10 +75,38 @@ function apply(changes) {
 
 const reversed = (changes) => changes.map((it) => ({ before: it.after, after: it.before }));
 
+/** Those whose work on the page is out of date, since a file is on its way to or from them. */
+function changingHands() {
+  const students = [...store.students.values()];
+  return allOf("owner").flatMap(({ file, work, students: names }) => {
+    const from = students.filter(({ files }) => files.some((it) => it.file === file && it.work === work));
+    const to = students.filter(({ key, name }) => names.includes(key) || names.includes(name));
+    const isUnowned = store.desk.files.some((it) => it.file === file && it.listedAs);
+    if (!from.length || !to.length || to.length !== names.length) return [];
+    if (isUnowned && to.length === 1 && !to[0].files.length) return []; // its marks will follow it
+    const moving = [...from, ...to].filter((it) => from.includes(it) !== to.includes(it));
+    return moving.filter(({ files }) => files.length).map(({ key }) => key);
+  });
+}
+
+function whyNotNow(changes) {
+  if (store.isPaused) return "What you were reading has changed.";
+  const moving = store.status.sheets === "behind" || store.unsaved ? changingHands() : [];
+  const mark = changes.map(({ after }) => after).find((it) => it?.kind === "mark" && moving.includes(it.student));
+  return mark && `A file is changing hands, to or from ${nameOf(mark.student)}. Try again in a few seconds.`;
+}
+
+function notSaved(why, [{ before, after }]) {
+  const typed = after?.comment && after.comment !== before?.comment;
+  store.alert = `Not saved. ${why}${typed ? ` You wrote: ${after.comment}` : ""}`;
+}
+
 /** A change says what it replaces, so that it never overwrites what this tab has not seen. */
 export function decide(changes, place = location.hash) {
   changes = changes.filter(({ before, after }) => before || after);
   if (!changes.length) return;
+  const objection = place !== null && whyNotNow(changes);
+  if (objection) return notSaved(objection, changes);
   const step = { changes, place };
   if (place !== null) store.undoable.push(step);
   apply(changes);
@@ -91,9 +120,7 @@ export function decide(changes, place = location.hash) {
       if (changes.some((it) => isHandedDown(it.before ?? it.after))) store.revision = null;
       store.status.sheets = "behind";
     } catch (error) {
-      const { before, after } = changes[0];
-      const typed = after?.comment && after.comment !== before?.comment;
-      store.alert = `Not saved. ${error.message}${typed ? ` You wrote: ${after.comment}` : ""}`;
+      notSaved(error.message, changes);
       store.undoable = store.undoable.filter((each) => each !== step);
       store.revision = null;
       apply(reversed(changes));
