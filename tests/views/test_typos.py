@@ -37,7 +37,7 @@ def message(parser, text):
         (parse.nested, "{1, 2}", "square brackets"),
         (parse.nested, "[(1, 2])", "out of order"),
         (parse.nested, "[NaN]", "`nan`"),
-        (parse.nested, "[1〖2]", "`〖` (left white lenticular bracket)"),
+        (parse.nested, "[1《2]", "`《` (left double angle bracket)"),
         (parse.number, "1,000", "one number"),
         (parse.number, "3kg", "only the number"),
         (parse.number, "3 # 4", "`#`"),

@@ -32,8 +32,9 @@ class Writing:
         self.key = key
         self.provided = {line.strip() for text in key.provided.texts for line in text.splitlines()}
         placed = {at: Piece(code, True, self._answered_by(code)) for at, code in cells}
+        ours = key.provided.texts
         for at, text in notes:
-            if (as_built_now := mended(text[:LONGEST])) in key.provided.texts:
+            if text not in ours and (as_built_now := mended(text[:LONGEST])) in ours:
                 text = as_built_now  # an earlier release left Chinese prose as it was typed
             heading = text.partition("\n")[0].strip()
             about = {name for name, them in key.provided.headings.items() if heading in them}

@@ -30,6 +30,7 @@ MAX_BYTES = 500_000_000
 MAX_FILES = 2_000
 
 Contents = list[tuple[PurePosixPath, bytes]]
+Folders = dict[Path, list[str]]  # the names of the files in each
 
 
 def _is_work(name: str) -> bool:
@@ -71,9 +72,8 @@ def _is_nobodys_work(editions: Editions, path: Path, content: bytes) -> bool:
     return saved is not None and is_kept_unchanged(path, saved)
 
 
-def _gather(folder: Path) -> tuple[dict[Path, bytes], list[Path]]:
+def _gather(folder: Path, folders: Folders) -> tuple[dict[Path, bytes], list[Path]]:
     """The files to pack, and those that cannot be read, such as a link to nothing."""
-    folders = dict(_folders_in(folder))
     paths = [parent / name for parent in folders for name in filter(_is_work, folders[parent])]
     sizes = {path: path.stat().st_size for path in paths if os.path.isfile(path)}
     _check_size(list(sizes.values()), folder)
@@ -94,12 +94,12 @@ def _gather(folder: Path) -> tuple[dict[Path, bytes], list[Path]]:
     return files, unreadable
 
 
-def _other_files(folder: Path) -> list[str]:
+def _other_files(folder: Path, folders: Folders) -> list[str]:
     """Such as the learner's own data, which they might take to be in the bundle."""
     ours = (".", progress.FILE_NAME, Path(FILE_NAME).stem)
     return [
         _entry_name(parent / name, folder)
-        for parent, names in _folders_in(folder)
+        for parent, names in folders.items()
         for name in names
         if not (_is_work(name) or name.startswith(ours) or name.endswith(".pyc"))
     ]
@@ -107,7 +107,8 @@ def _other_files(folder: Path) -> list[str]:
 
 def pack(folder: Path) -> tuple[bytes, str]:
     """The zip's content, and a sentence or two on what is in it."""
-    files, unreadable = _gather(folder)
+    folders = dict(_folders_in(folder))
+    files, unreadable = _gather(folder, folders)
     notebooks = sum(path.suffix == ".ipynb" for path in files)
     if not notebooks:
         raise CourseError(tr("there are no notebooks in {folder}", folder=folder))
@@ -126,7 +127,7 @@ def pack(folder: Path) -> tuple[bytes, str]:
         names = listed(_entry_name(path, folder) for path in unreadable)
         left_out = tr("These cannot be read, and are left out: {names}", names=names)
         summary = sentences(summary, left_out)
-    if others := _other_files(folder):
+    if others := _other_files(folder, folders):
         words = tr("Other files are not in it, such as {names}.", names=listed(others[:3]))
         summary = sentences(summary, words)
     return content.getvalue(), summary

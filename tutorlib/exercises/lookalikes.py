@@ -12,6 +12,7 @@ _INSIDE_CURLY_QUOTES = re.compile(r"(?<=“)[^“”]+(?=”)|(?<=‘)[^‘’]+
 _ODD = re.compile(r"——|……|[^\x00-\x7f]")
 # An input method gives each of these for more than one key.
 _AMBIGUOUS = {"——": "_ -", "……": "... ^", "、": ", / \\", "「": '{ "', "」": '} "'}
+_IN_CODE = QUOTATION_MARKS | LOOKALIKES | str.maketrans("《》", "<>")
 _FINAL_STOP = re.compile(r"(?<!\d)。\s*$")
 
 
@@ -26,7 +27,7 @@ def _unreadable(error: BaseException) -> str:
 
 
 def _meant_by(typed: str) -> str:
-    plain = unicodedata.normalize("NFKC", typed.translate(QUOTATION_MARKS | LOOKALIKES))
+    plain = unicodedata.normalize("NFKC", typed.translate(_IN_CODE))
     is_a_power = plain.isdigit() and unicodedata.decomposition(typed).startswith("<super>")
     return f"**{plain}" if is_a_power else plain
 

@@ -6,6 +6,6 @@ _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 QUOTATION_MARKS = str.maketrans("“”＂「」‘’＇", '"""""\'\'\'')
 LOOKALIKES = {
     **_FULL_WIDTH,
-    **str.maketrans("、。【】〔〕《》−–—×·÷", ",.[][]<>---**/"),
+    **str.maketrans("、。【】〔〕−–—×·÷", ",.[][]---**/"),
     **str.maketrans("\u3000\xa0\u2009\u202f", "    ", "\u200b\ufeff"),
 }

@@ -40,9 +40,8 @@ _DISABLED = [
 _LANGUAGE_MENU = {"type": "submenu", "submenu": {"id": "jp-mainmenu-settings-language"}}
 _SETTINGS = {
     "@jupyterlab/docmanager-extension:plugin": {"autosave": False},  # web/saving.js does it
-    "@jupyterlab/filebrowser-extension:browser": {
-        "showLastModifiedColumn": False
-    },  # ours have none
+    # The site's own files have no true date.
+    "@jupyterlab/filebrowser-extension:browser": {"showLastModifiedColumn": False},
     "@jupyterlab/mainmenu-extension:plugin": {
         "menus": [{"id": "jp-mainmenu-settings", "items": [_LANGUAGE_MENU | {"disabled": True}]}]
     },

@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -75,6 +75,12 @@ class People:
         self.keys = {name: key for key, name in names.items() if name not in names}
         self.heirs = {former: key for key, _, former in people if former}
 
+    def for_the_heir(self, each: Any, staying: Container[Subject] = ()) -> Any:
+        """A mark that names a former key, with the present one, unless it is `staying` there."""
+        if isinstance(each, Given) and each.student in self.heirs and each.subject not in staying:
+            return replace(each, student=self.heirs[each.student])
+        return each
+
 
 NOBODY = People()
 
@@ -121,7 +127,8 @@ class DecisionsFile:
             standing = self._decisions(entries, people)
             added, names = {}, {key: name for name, key in people.keys.items()}
             for change in changes:
-                before, after = (_followed(each, people, standing) for each in change)
+                # A page may not have heard yet that a mark has been handed down.
+                before, after = (people.for_the_heir(each, standing) for each in change)
                 either = before or after
                 assert either
                 now = standing.get(either.subject)
@@ -197,7 +204,7 @@ class DecisionsFile:
             if other := found.get(each.subject):
                 raise self._error(line, f"line {other.line} decides the same thing. Keep one")
             found[each.subject] = each
-        return _handed_down(found, people.heirs)
+        return _handed_down(found, people)
 
     def _error(self, line: int, words: str) -> GradingError:
         return GradingError(f"{self.path}, line {line}: {words}{'' if words[-1] in '.?' else '.'}")
@@ -245,23 +252,14 @@ def _by_key(each: Any, keys: Mapping[str, str]) -> Decision:
     return each
 
 
-def _handed_down(
-    found: dict[Subject, Decision], heirs: Mapping[str, str]
-) -> dict[Subject, Decision]:
+def _handed_down(found: dict[Subject, Decision], people: People) -> dict[Subject, Decision]:
     """Marks follow a file to the owner that it is given, unless the owner has such a mark."""
     for each in list(found.values()):
-        if isinstance(each, Given) and each.student in heirs:
-            moved = replace(each, student=heirs[each.student])
-            if found.setdefault(moved.subject, moved) is moved:
-                del found[each.subject]
+        moved = people.for_the_heir(each)
+        if moved.subject not in found:
+            del found[each.subject]
+            found[moved.subject] = moved
     return found
-
-
-def _followed(each: Any, people: People, standing: Mapping[Subject, Decision]) -> Decision | None:
-    """A page may not have heard yet that a mark has been handed down."""
-    if isinstance(each, Given) and each.student in people.heirs and each.subject not in standing:
-        return replace(each, student=people.heirs[each.student])
-    return each
 
 
 def _written(each: Decision, names: Mapping[str, str]) -> str:

@@ -17,7 +17,7 @@ from tutorlib.exercises.keeping.editions import Edition, editions_in, likeliest,
 from tutorlib.exercises.keeping.files import names_like, write_whole
 from tutorlib.exercises.keeping.matching import Copy
 from tutorlib.exercises.keeping.merge import merge
-from tutorlib.exercises.keeping.saved import Json, Saved, last_saved, load_json, parse
+from tutorlib.exercises.keeping.saved import Json, Saved, load_json, parse, read
 
 
 def assignments_in(folder: Path) -> list[str]:
@@ -35,7 +35,7 @@ def _edition(path: Path, saved: Saved) -> Edition:
 
 
 def _read(path: Path) -> Saved | None:
-    return parse(last_saved(path)) if path.is_file() else None
+    return read(path) if path.is_file() else None
 
 
 def _history(path: Path) -> Json:

@@ -4,7 +4,7 @@ import { placeOf } from "./answers.js";
 import { ask, h, number, pick, prose } from "./dom.js";
 import { askComment, askScore, editor, isScored, isStale, outcome, rubricOf, scoreOf, verdict } from "./marks.js";
 import { notebook, notebookAction } from "./notebook.js";
-import { address, decide, decided, lazily, nameOf, store } from "./store.js";
+import { address, decide, decided, keysOf, lazily, nameOf, store } from "./store.js";
 
 const bullets = (lines) => lines.length > 0 && h("ul", lines.map((line) => h("li", prose(line))));
 const keyOf = (name) => store.desk.students.find((it) => it.name === name)?.key ?? name;
@@ -208,7 +208,7 @@ export function studentCard(student) {
     return { main, actions };
   };
   const isOpen = () => student.lessons.some((each) => each.waits && !isSettled(each));
-  const alsoCalled = (other) => other === `student/${student.formerKey}`;
+  const alsoCalled = (other) => keysOf(student.key).some((key) => other === `student/${key}`);
   return { id: `student/${student.key}`, students: [student.key], alsoCalled, work: () => student.work, isOpen, draw };
 }
 
