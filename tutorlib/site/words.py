@@ -16,7 +16,6 @@ NOT_IN_LANGUAGE_PACKS = [
     phrase("Click to open kernel logs"),
     phrase("More commands"),
     phrase("Open With"),
-    phrase("Show %1"),
     phrase("Collapse Output"),
     phrase("Show Date Created Column"),
 ]
