@@ -86,40 +86,26 @@ class _Recipe(VarianceScaling):
         super().__init__(*self._recipe, seed)
 
 
-def _named(name: str, scale: float, mode: str, distribution: str, sentence: str) -> type[_Recipe]:
+# A recipe's name says whose scale and mode it has, and then which distribution.
+_SCALINGS = {"Glorot": (1.0, "fan_avg"), "He": (2.0, "fan_in"), "Lecun": (1.0, "fan_in")}
+_DISTRIBUTIONS = {"Uniform": "uniform", "Normal": "truncated_normal"}
+
+
+def _named(author: str, kind: str, sentence: str) -> type[_Recipe]:
     """The class for one well-known choice of VarianceScaling's settings."""
+    name, recipe = author + kind, (*_SCALINGS[author], _DISTRIBUTIONS[kind])
     help = f"{sentence}\n\n>>> tf.keras.initializers.{name}()((3, 2)).shape\nTensorShape([3, 2])"
-    return type(name, (_Recipe,), {"__doc__": help, "_recipe": (scale, mode, distribution)})
+    return type(name, (_Recipe,), {"__doc__": help, "_recipe": recipe})
 
 
 GlorotUniform = _named(
-    "GlorotUniform",
-    1.0,
-    "fan_avg",
-    "uniform",
-    "Keras's default for weights: even between ±√(6 / (inputs + outputs)).",
+    "Glorot", "Uniform", "Keras's default for weights: even between ±√(6 / (inputs + outputs))."
 )
-GlorotNormal = _named(
-    "GlorotNormal",
-    1.0,
-    "fan_avg",
-    "truncated_normal",
-    "A bell curve with variance 2 / (inputs + outputs).",
-)
-HeUniform = _named(
-    "HeUniform", 2.0, "fan_in", "uniform", "Even between ±√(6 / inputs), which suits ReLU."
-)
-HeNormal = _named(
-    "HeNormal",
-    2.0,
-    "fan_in",
-    "truncated_normal",
-    "A bell curve with variance 2 / inputs, which suits ReLU.",
-)
-LecunUniform = _named("LecunUniform", 1.0, "fan_in", "uniform", "Even between ±√(3 / inputs).")
-LecunNormal = _named(
-    "LecunNormal", 1.0, "fan_in", "truncated_normal", "A bell curve with variance 1 / inputs."
-)
+GlorotNormal = _named("Glorot", "Normal", "A bell curve with variance 2 / (inputs + outputs).")
+HeUniform = _named("He", "Uniform", "Even between ±√(6 / inputs), which suits ReLU.")
+HeNormal = _named("He", "Normal", "A bell curve with variance 2 / inputs, which suits ReLU.")
+LecunUniform = _named("Lecun", "Uniform", "Even between ±√(3 / inputs).")
+LecunNormal = _named("Lecun", "Normal", "A bell curve with variance 1 / inputs.")
 
 
 class Identity(Initializer):
