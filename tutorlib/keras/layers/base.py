@@ -320,14 +320,12 @@ class Layer(WeightOwner, Configurable):
     @property
     def input(self) -> Any:
         """The KerasTensor on which this layer was first called."""
-        inputs = self._first_node("input").inputs
-        return inputs[0] if len(inputs) == 1 else inputs
+        return nest.unwrapped(self._first_node("input").inputs)
 
     @property
     def output(self) -> Any:
         """The KerasTensor that this layer first gave."""
-        outputs = self._first_node("output").flat_outputs
-        return outputs[0] if len(outputs) == 1 else outputs
+        return nest.unwrapped(self._first_node("output").flat_outputs)
 
     def _first_node(self, wanted: str) -> symbolic.Node:
         if not self._nodes:

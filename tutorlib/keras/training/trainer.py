@@ -366,8 +366,7 @@ class Trainer(Layer):
         inner = [getattr(metric, "metrics", metric) for metric in self.metrics]
         names = [metric.name for metric in nest.flatten(inner)]
         names += [name for name in logs if name not in names]
-        values = [logs[name] for name in names if name in logs]
-        return values[0] if len(values) == 1 else values
+        return nest.unwrapped([logs[name] for name in names if name in logs])
 
 
 def _is_due(epoch: int, frequency: Any) -> bool:
