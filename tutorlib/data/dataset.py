@@ -317,8 +317,7 @@ class Dataset(DatasetBase):
         >>> [int(n) for n in tf.data.Dataset.range(5).filter(lambda n: n % 2 == 0)]
         [0, 2, 4]
         """
-        test = self._test(predicate)
-        return self._then_apply("Filter", self.element_spec, test, streams.filtered)
+        return self._then_test("Filter", predicate, streams.filtered)
 
     def take_while(self, predicate: Function, name: str | None = None) -> Self:
         """Stop at the first element for which a function is false.
@@ -326,10 +325,9 @@ class Dataset(DatasetBase):
         >>> [int(n) for n in tf.data.Dataset.counter().take_while(lambda n: n < 2)]
         [0, 1]
         """
-        test = self._test(predicate)
-        return self._then_apply("TakeWhile", self.element_spec, test, streams.take_while)
+        return self._then_test("TakeWhile", predicate, streams.take_while)
 
-    def _test(self, predicate: Function) -> Traced:
+    def _then_test(self, kind: str, predicate: Function, work: Function) -> Self:
         function = Traced(predicate, self.element_spec)
         spec = spec_of(function.result)
         if not (isinstance(spec, TensorSpec) and spec.is_compatible_with(TensorSpec((), "bool"))):
@@ -339,7 +337,7 @@ class Dataset(DatasetBase):
                 f"return type is {spec}.",
                 "Return one True or False for each element, as in lambda x: x % 2 == 1.",
             )
-        return function
+        return self._then_apply(kind, self.element_spec, function, work)
 
     def flat_map(self, map_func: Function, name: str | None = None) -> Self:
         """Turn each element into a dataset, and go through those one after another.

@@ -90,11 +90,9 @@ def take(stream: Stream, most: int) -> Stream:
 
 
 def skip(stream: Stream, first: int) -> Stream:
-    count = stream.count
-    if count >= 0:
-        count = 0 if first < 0 else max(count - int(first), 0)
     if first < 0:
-        return stream.picking(count, lambda: iter(()))
+        return stream.picking(min(stream.count, 0), lambda: iter(()))
+    count = stream.count if stream.count < 0 else max(stream.count - int(first), 0)
     return stream.picking(count, lambda: itertools.islice(stream.items(), first, None))
 
 
