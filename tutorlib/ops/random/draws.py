@@ -22,8 +22,8 @@ from tutorlib.ops.random.philox import Philox
 from tutorlib.ops.random.seeds import source_for
 from tutorlib.ops.shape import as_tuple, dims_from
 
-# Given an op and a dtype, an Origin says where the numbers come from: a seed input, or a source.
-Origin = Callable[[Op, DType], tuple[tuple[Any, ...], Any]]
+# `origin(op, dtype, *inputs)` calls a random op, with a seed input or a source to draw from.
+Origin = Callable[..., Tensor]
 
 
 def _source(source: Any, seed: Array | None) -> Any:
@@ -79,7 +79,7 @@ RandomUniformInt = Op(
 
 
 def by_op_seed(seed: int | None) -> Origin:
-    return lambda op, dtype: ((), source_for(seed, op, dtype))
+    return lambda op, dtype, *inputs: op(*inputs, dtype=dtype, source=source_for(seed, op, dtype))
 
 
 def _shape_input(shape: Ints) -> Ints:
@@ -110,11 +110,9 @@ def draw_uniform(origin: Origin, shape: Ints, minval: Any, maxval: Any, dtype: A
     if not standard:
         minval = convert_to_tensor(minval, dtype, name="min")
         maxval = convert_to_tensor(maxval, dtype, name="max")
-    op = RandomUniformInt if dtype.is_integer else RandomUniform
-    seed, source = origin(op, dtype)
     if dtype.is_integer:
-        return op(shape, minval, maxval, *seed, dtype=dtype, source=source)
-    drawn = op(shape, *seed, dtype=dtype, source=source)
+        return origin(RandomUniformInt, dtype, shape, minval, maxval)
+    drawn = origin(RandomUniform, dtype, shape)
     if standard:
         return drawn
     return drawn * maxval if from_zero else drawn * (maxval - minval) + minval
@@ -132,8 +130,7 @@ def draw_bell(op: Op, origin: Origin, shape: Ints, mean: Any, stddev: Any, dtype
             building=TypeError,
         )
         raise current.mode.error(mistake, op.type)
-    seed, source = origin(op, dtype)
-    return op(shape, *seed, dtype=dtype, source=source) * stddev + mean
+    return origin(op, dtype, shape) * stddev + mean
 
 
 def uniform(

@@ -14,7 +14,7 @@ from tutorlib.ops.random.philox import Philox
 
 
 def _by_pair(seed: TensorLike) -> draws.Origin:
-    return lambda op, dtype: ((seed,), None)
+    return lambda op, dtype, *inputs: op(*inputs, seed, dtype=dtype, source=None)
 
 
 @composite("stateless_random_uniform")
@@ -90,8 +90,8 @@ class Generator(Public):
     def reset_from_seed(self, seed: int) -> None:
         self._sequence.key, self._sequence.counter = divmod(int(seed) % 2**192, 2**128)
 
-    def _origin(self, op: Op, dtype: DType) -> tuple[tuple[()], Philox]:
-        return (), self._sequence
+    def _origin(self, op: Op, dtype: DType, *inputs: Any) -> Tensor:
+        return op(*inputs, dtype=dtype, source=self._sequence)
 
     def uniform(
         self, shape: Ints, minval: Any = 0, maxval: Any = None, dtype: Any = dtypes.float32
