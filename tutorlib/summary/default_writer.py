@@ -4,7 +4,7 @@ import os
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Self
 
 import numpy as np
@@ -181,11 +181,9 @@ def graph(graph_data: Any) -> bool:
     return wanted
 
 
-@contextmanager
-def record_if(condition: Any) -> Iterator[None]:
+def record_if(condition: Any) -> AbstractContextManager[None]:
     """Write the block's summaries only if this boolean, or this function's result, is true."""
-    with temporarily(_defaults, condition=condition):
-        yield
+    return temporarily(_defaults, condition=condition)
 
 
 def should_record_summaries() -> Tensor:

@@ -29,10 +29,10 @@ from tutorlib.ops.state import Cell, ReadVariableOp
 class Subgraph:
     """A finished FuncGraph as a function: from its arguments and captures, to some tensors."""
 
-    def __init__(self, graph: FuncGraph, outputs: Sequence[Any] | None = None) -> None:
+    def __init__(self, graph: FuncGraph) -> None:
         self.graph, self.inputs = graph, graph.inputs
         self.captured = [outside for outside, _ in graph.captures]
-        self.outputs = list(graph.outputs if outputs is None else outputs)
+        self.outputs: list[Any] = list(graph.outputs)
         self.stateful = any(node.op.stateful and node.op not in LIST_OPS for node in graph.nodes)
 
     def also_giving(self, output: Any) -> Self:
