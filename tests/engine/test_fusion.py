@@ -4,12 +4,14 @@ import gc
 import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 
 import numpy as np
 import pytest
 
 from tutorlib import tf
 from tutorlib.core import blocks, cores, memory
+from tutorlib.core.loops import busy
 from tutorlib.engine import compiler
 from tutorlib.ops.nn.activations import Elu
 
@@ -69,8 +71,12 @@ STEPS = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(150))
-def test_random_steps_in_blocks_give_what_they_give_in_one_piece(seed, monkeypatch):
+@pytest.mark.parametrize(
+    ("seed", "as_loops"), [*product(range(150), [False]), *product(range(150, 190), [True])]
+)
+def test_random_steps_in_blocks_give_what_they_give_in_one_piece(seed, as_loops, monkeypatch):
+    if as_loops:
+        monkeypatch.setattr(busy, "ENOUGH", 0)
     rng = np.random.default_rng(seed)
     shapes = [(), (N,), (N, 1), (1, N), (N, 1, N), (N, N), (N, N), (N, N)]
     arrays = [rng.normal(size=shapes[i]).astype("float32") for i in rng.integers(8, size=4)]

@@ -28,6 +28,7 @@ def settings():
         sys.gettrace(), sys.getprofile(), gc.isenabled(), gc.get_threshold(), gc.get_freeze_count(),
         signal.getsignal(signal.SIGINT), dict(os.environ), list(warnings.filters), list(sys.path),
         [library["num_threads"] for library in threadpoolctl.threadpool_info()],
+        np.float32(1e-30) * np.float32(1e-10),  # a library can have the processor drop denormals
     ]
 
 threadpoolctl.threadpool_limits(2)
@@ -50,6 +51,9 @@ x = tf.ones([300, 300])
 work(x)
 with ThreadPoolExecutor(4) as pool:
     list(pool.map(work, [x] * 12))
+busy = tf.function(lambda x: tf.nn.softmax(x * 2))
+for _ in range(100):
+    busy(tf.ones([1000, 1000]))
 assert settings() == before, [(a, b) for a, b in zip(before, settings()) if a != b]
 """
 

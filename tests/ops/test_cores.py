@@ -37,6 +37,13 @@ def test_blas_has_its_threads_back_even_after_an_error():
     assert blas_threads() == before
 
 
+def test_the_cores_are_counted_before_blas_is_held_back(monkeypatch):
+    monkeypatch.undo()
+    expected = cores.count()
+    cores.count.cache_clear()
+    assert cores.on_one(cores.count) == expected
+
+
 @pytest.mark.parametrize(
     ("left", "right"),
     [((701, 300), (300, 299)), ((299, 300), (300, 701)), ((7, 99, 300), (300, 299))],

@@ -1,8 +1,8 @@
 """Every fast path gives what the plain one gives, on both sides of the size at which it starts.
 
 A row of THRESHOLDS names the constant that switches a path on, a value that switches it off, and a
-program to run at sizes around the switch. Paths that no constant switches have tests below. Three
-have files of their own in engine/: test_single_numbers.py, test_compiler.py and test_fusion.py.
+program to run at sizes around the switch. Paths that no constant switches have tests below. Others
+have files in engine/: test_single_numbers.py, test_compiler.py, test_fusion.py and test_loops.py.
 """
 
 import math
@@ -149,6 +149,9 @@ THRESHOLDS = [
     ("core.blocks._WORTH_SHARING", NEVER,
      lambda kind, n: [tf.function(tf.tanh)(values(kind, n, 1024))], (1023, 1024)),
     ("core.blocks._WORTH_SHARING", NEVER, one_by_one, (511, 512, 1024)),
+    ("core.loops.busy.ENOUGH", 0, one_by_one, (300, 1024)),
+    ("core.loops.busy.ENOUGH", 0, compiled, (2**18 + 1,)),
+    ("core.loops.busy.ENOUGH", 0, trained, (400, 410, 2049, 4000)),
     ("core.memory.WORTH_KEEPING", NEVER, one_by_one, (1024,)),
     ("core.memory.WORTH_KEEPING", NEVER, compiled, (2**17 - 1, 2**17)),
     ("ops.nn.convolution._SHARES_AT_ONCE", 1, images, (13,)),

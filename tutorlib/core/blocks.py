@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from tutorlib.core import cores, dtypes
+from tutorlib.core.loops.busy import looped
 from tutorlib.core.memory import is_transposed, new_array
 from tutorlib.core.op import Op, Rule, Step
 from tutorlib.core.shapes import element_count
@@ -89,6 +90,7 @@ def _kernel_for(op: Op, *forms: tuple[Any, Any], **attrs: Any) -> Rule:
 
     inputs = [x if dtype is None else Spec(x, dtypes.BY_NUMPY[dtype]) for x, dtype in forms]
     step = Step(op, inputs, attrs, [op.infer(*inputs, **attrs)])
+    quick = looped(work, work, len(inputs))
     if not is_worth_sharing([step]) or (cut := tensors_to_cut(step)) is None:
-        return lambda *arrays, out: work(*arrays, out)
-    return in_blocks(work, inputs, step.outputs, cut)
+        return lambda *arrays, out: quick(*arrays, out)
+    return in_blocks(quick, inputs, step.outputs, cut)

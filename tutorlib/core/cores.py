@@ -50,6 +50,7 @@ if hasattr(os, "register_at_fork"):  # a child process has none of its parent's 
 
 def on_one(work: Callable[..., Any], *arguments: Any, **settings: Any) -> Any:
     """Call a function with BLAS on one thread, and then give BLAS its threads back."""
+    count()  # it asks BLAS, so it must be known before BLAS is held back
     held = []
     try:
         for library in _blas():

@@ -6,13 +6,18 @@ needed later are ever whole.
 """
 
 from collections import Counter
+from functools import partial
+from typing import Any
 
 from tutorlib.core import cores
 from tutorlib.core.blocks import in_blocks, is_worth_sharing, size, tensors_to_cut
+from tutorlib.core.loops.busy import looped
+from tutorlib.core.loops.formulas import UNFOLLOWED, called
 from tutorlib.core.op import Op
-from tutorlib.core.values import Spec
+from tutorlib.core.signature import AXES
+from tutorlib.core.values import Spec, known_ints
 from tutorlib.engine.compiler import Program
-from tutorlib.engine.simplifier import Instruction
+from tutorlib.engine.simplifier import Constant, Instruction
 
 
 def fuse(instructions: list[Instruction], results: list[Spec]) -> list[Instruction]:
@@ -61,8 +66,27 @@ class _Chain:
         inputs = [x for x in read if x not in self.made]
         outputs = [x for step in self.steps for x in step.outputs if uses[x] > read[x]]
         program = Program(inputs, self.steps, outputs, takes_places=True)  # it explains errors too
-        kernel = in_blocks(lambda *arrays: program.function(*arrays), inputs, outputs, self.cut)
+        follow = partial(_follow, self.steps, inputs, outputs)
+        work = looped(lambda *arrays: program.function(*arrays), follow, len(inputs))
+        kernel = in_blocks(work, inputs, outputs, self.cut)
         op = Op("InBlocks", kernel, takes="*inputs:any", outputs=None, fresh=True, writes_out=True)
         fused = Instruction(op, inputs, {}, outputs)
         fused.nodes = [node for step in self.steps for node in step.nodes]
         return [fused]
+
+
+def _follow(
+    steps: list[Instruction], inputs: list[Spec], outputs: list[Spec], *formulas: Any
+) -> list[Any]:
+    """Run a chain on formulas. A kernel that cannot be followed stays one call, between loops."""
+    values = dict(zip(inputs, formulas, strict=False))
+    values |= {x: x.value for x in inputs if type(x) is Constant and x.dims == ()}
+    for step in steps:
+        kinds = zip(step.inputs, step.op.signature.kinds(len(step.inputs)), strict=True)
+        operands = [known_ints(x) if kind is AXES else values[x] for x, kind in kinds]
+        kernel = partial(step.op.kernel, **step.attrs)
+        try:
+            values[step.outputs[0]] = kernel(*operands)
+        except UNFOLLOWED:
+            values[step.outputs[0]] = called(kernel, *operands)
+    return [values[x] for x in outputs]

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
 
 from tutorlib.core import cores
+from tutorlib.core.loops.formulas import Formula
 from tutorlib.core.values import Array, Ints
 
 _FEW_TERMS = 8  # TensorFlow adds fewer from left to right, so its very digits can be had
@@ -39,7 +40,11 @@ def _add_many(x: Array, gone: tuple[int, ...], may_share: bool = True) -> Array:
 
 def add_along(x: Array, axis: Ints, keepdims: bool) -> Array:
     dtype = _total_dtype(x.dtype, x.shape, axis)
-    if x.size >= _MANY_TERMS and (x.dtype.char, dtype.char) == ("f", "d"):
+    if (
+        x.size >= _MANY_TERMS
+        and (x.dtype.char, dtype.char) == ("f", "d")
+        and type(x) is not Formula
+    ):
         gone = normalize_axis_tuple(range(x.ndim) if axis is None else axis, x.ndim)
         total = _add_many(x, gone)
         if keepdims:

@@ -33,6 +33,7 @@ from tutorlib.classroom.sandbox.process import HOME_VARIABLES
 from tutorlib.classroom.sandbox.python import package_folders
 from tutorlib.classroom.sandbox.shell import GradingShell, OverLimit
 from tutorlib.core import cores
+from tutorlib.core.loops import busy
 from tutorlib.exercises.journal import journal_of
 from tutorlib.exercises.library import on_tensorflow
 from tutorlib.language import speak
@@ -187,6 +188,7 @@ def _warm_up(shell: GradingShell) -> None:
             importlib.import_module(name)
     mimetypes.knownfiles.clear()  # they are out of reach, and Python has a table of its own
     cores.count()  # finding this out reads /proc, which a confined process may not
+    busy.ENOUGH = sys.maxsize  # LLVM would take its memory out of the student's limit
     # The first figure loads its backend, and the first cell much of IPython.
     importlib.import_module("matplotlib.pyplot").subplots()
     shell.run_cell("pass")

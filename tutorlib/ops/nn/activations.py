@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from tutorlib.core.dtypes import FLOATS, INEXACT, REALS
+from tutorlib.core.loops.formulas import Formula
 from tutorlib.core.op import Op
 from tutorlib.core.rules import broadcast
 from tutorlib.core.values import Array, Tensor, TensorLike
@@ -22,7 +23,7 @@ _MANY = 2**14  # values; on more, NumPy's clip is quicker than its maximum
 
 
 def _relu(x: Array, out: Array | None = None) -> Array:
-    if x.size < _MANY or x.dtype.char not in "fd":
+    if x.size < _MANY or x.dtype.char not in "fd" or type(x) is Formula:
         return np.maximum(x, x.dtype.type(0), out=out)
     result = x.clip(0, np.inf, out)
     return np.add(result, 0, result)  # -0 becomes 0

@@ -6,6 +6,7 @@ import numpy as np
 
 from tutorlib.core.dtypes import FLOATS
 from tutorlib.core.errors import Mistake
+from tutorlib.core.loops.formulas import Formula
 from tutorlib.core.op import Op
 from tutorlib.core.rules import axes_advice
 from tutorlib.core.values import Array, Spec, Tensor, TensorLike
@@ -45,7 +46,8 @@ def exponentials(scores: Array, out: Array | None = None) -> Array:
     Such "denormal" numbers make every later product many times slower. A nan hides the lowest
     score from argmin, so it too leads to a look at them all.
     """
-    if scores.itemsize == 4 and scores.size and not scores.item(scores.argmin()) >= _SMALLEST_SCORE:
+    lowest = scores.item(scores.argmin()) if scores.size and type(scores) is not Formula else np.nan
+    if scores.itemsize == 4 and not lowest >= _SMALLEST_SCORE:
         scores = np.where(scores < _SMALLEST_SCORE, np.float32(-np.inf), scores)
     return np.exp(scores, out, order="C")
 

@@ -33,7 +33,7 @@ class Update:
         self._rule, self._slots, self._squares = rule, len(slots.split()), squares
         takes = " ".join([*(f"{slot}:variable" for slot in slots.split()), settings, "grad"])
         options: dict[str, Any] = {"dtypes": dtypes.FLOATS, "fresh": True}
-        self._next = Op(type, self._step, by_rows=True, writes_out=True, passes=1 + self._slots)
+        self._next = Op(type, self._step, by_rows=True, writes_out=True)
         # Plain descent reads the gradient only once, so its step can take the gradient's place.
         self.dense = changing(
             f"ResourceApply{type}", self._dense, takes, writes_out=not slots, **options
@@ -70,7 +70,8 @@ class Update:
             raise _other_shape(cell, gradient.shape)
         arrays = old, *map(Cell.writable, inputs[: self._slots]), *inputs[self._slots :]
         new = new_array(old.shape, old.dtype) if out is None else out
-        run = partial(blocks.run_large, self._next) if old.size > cores.BLOCK else self._step
+        is_large = old.size * (1 + 4 * self._slots) > cores.BLOCK  # a slot takes about four passes
+        run = partial(blocks.run_large, self._next) if is_large else self._step
         cell.replace(run(*arrays, out=new))
 
     def _sparse(self, cell: Cell, *inputs: Any, every_row: bool, square_first: bool) -> None:

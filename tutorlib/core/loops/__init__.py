@@ -1,0 +1,1 @@
+"""Run the NumPy calls of a busy kernel as one loop, which goes over memory only once."""

@@ -1,0 +1,70 @@
+"""Decide when loops are worth making: once the work has taken about as long as making them will."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from itertools import count
+from typing import Any
+
+from tutorlib.core.loops.formulas import UNFOLLOWED, Formula, Term, calls_behind
+from tutorlib.core.memory import new_array
+from tutorlib.core.values import Array
+
+Work = Callable[..., Sequence[Any]]
+
+ENOUGH = 2**26  # values that NumPy has been through
+
+
+def looped(work: Work, follow: Work, inputs: int) -> Work:
+    """`work(*inputs, *places)`, which turns into loops for the shapes that it is often given.
+
+    `follow` does the same work on formulas.
+    """
+    calls: dict[Any, count[int]] = defaultdict(partial(count, 1))
+    made: dict[Any, Work] = {}
+
+    def run(*given: Any) -> Sequence[Array]:
+        arrays = [x for x in given if hasattr(x, "flags")]
+        if not all(x.flags.c_contiguous for x in arrays):
+            return work(*given)
+        shapes = tuple([x.shape for x in arrays])
+        if shapes not in made and next(calls[shapes]) == ENOUGH // max(x.size for x in arrays) + 1:
+            made[shapes] = _as_loops(follow, given, inputs) or work
+        return made.get(shapes, work)(*given)
+
+    return run
+
+
+@cache
+def _stages() -> Any:
+    try:
+        from tutorlib.core.loops.stages import Stages
+    except (ImportError, OSError):  # llvmlite is not built for every system, such as a browser
+        return None
+    return Stages
+
+
+def _as_loops(follow: Work, given: Sequence[Any], inputs: int) -> Work | None:
+    """None if the work cannot be followed, or if there is nothing to join."""
+    formulas = [Formula(Term(x.shape, x.dtype)) if hasattr(x, "flags") else x for x in given]
+    sources = {x.term: i for i, x in enumerate(formulas[:inputs]) if type(x) is Formula}
+    try:
+        results = [x.term for x in follow(*formulas)]
+    except UNFOLLOWED:
+        return None
+    # An input that is changed in place, such as an optimizer's average, is written last of all.
+    changed = {x: i for x, i in sources.items() if formulas[i].term is not x}
+    homes = {formulas[i].astype(x.dtype).term: i for x, i in changed.items()}
+    homes |= {x: inputs + i for i, x in enumerate(results)}
+    terms = calls_behind(list(homes))
+    if len(terms) < 2 or not _stages():
+        return None
+    stages = _stages()(terms, sources, homes)
+
+    def run(*given: Any) -> list[Array]:
+        pairs = zip(results, given[inputs:], strict=True)
+        places = [new_array(x.shape, x.dtype) if place is None else place for x, place in pairs]
+        found = stages([*given[:inputs], *places])
+        return [found[x] for x in results]
+
+    return run
