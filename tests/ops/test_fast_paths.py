@@ -200,9 +200,7 @@ def test_a_threshold_changes_no_result(constant, other, program, sizes, kind, mo
     for ours, plain in zip(usual, results(), strict=True):
         if name in ADD_UP or (name, program) == ("BLOCK", images):
             largest = np.abs(plain[np.isfinite(plain)]).max(initial=1)
-            # A filter's gradient is a long product, which some BLAS kernels add in one run.
-            share = 5e-5 if program is images else 2e-6
-            np.testing.assert_allclose(ours, plain, 0, share * largest, strict=True)
+            np.testing.assert_allclose(ours, plain, 0, 2e-6 * largest, strict=True)
         else:
             np.testing.assert_array_equal(ours, plain, strict=True)
             assert np.array_equal(np.signbit(ours[ours == 0]), np.signbit(plain[plain == 0]))
@@ -226,6 +224,24 @@ def test_every_kind_of_sum_is_rounded_once(shape, dtype, kind):
         expected = exact.sum(0).astype(dtype).astype(np.float64)
     for total in ways:
         np.testing.assert_allclose(total.numpy().astype(np.float64), expected, 2e-7)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 2), (3, 4), (2, 3, 4)])
+@pytest.mark.parametrize("terms", [1025, 2048, 50_001, 200_000])
+@pytest.mark.parametrize("flipped", [False, True])
+def test_a_long_product_of_tenths_keeps_its_digits(shape, terms, flipped):
+    *stack, rows, columns = shape
+    a = tf.ones([*stack, terms, rows] if flipped else [*stack, rows, terms])
+    product = tf.matmul(a, tf.fill([terms, columns], 0.1), transpose_a=flipped)
+    np.testing.assert_allclose(product, np.full(shape, terms / 10, "f"), 3e-6, strict=True)
+
+
+@pytest.mark.parametrize("terms", [1024, 1025, 1280, 3000])
+def test_a_long_product_takes_each_term_once(terms):
+    a, b = (tf.round(values("ordinary", *shape) * 9) for shape in [(2, 5, terms), (terms, 3)])
+    np.testing.assert_array_equal(a @ b, a.numpy().astype(int) @ b.numpy().astype(int))
+    with pytest.raises(tf.errors.InvalidArgumentError, match="Matrix size-incompatible"):
+        a[0] @ tf.concat([b, b], 0)
 
 
 @pytest.mark.parametrize("width", [1, 64, 65])

@@ -24,6 +24,7 @@ from tutorlib.ops.identity import cast
 _SMALL = 2**18  # BLAS does a product up to this size on one thread by itself
 _WORTH_A_CORE = 12 * 10**6  # this takes about twice as long as waking a thread
 _NARROW = 32  # a side shorter than this takes as long as this, since memory sets the pace
+_LONG, _RUN = 1024, 256  # terms of one sum: too many for float32, and few enough
 
 
 def _ways_to_fit(a: tuple[Any, Any], b: tuple[Any, Any]) -> list[str]:
@@ -85,7 +86,19 @@ def _in_reading_order(a: Array, b: Array, out: Array | None = None) -> Array:
     return np.matmul(np.ascontiguousarray(a), np.ascontiguousarray(b.mT).mT, out)
 
 
-array_product: Callable[..., Array] = np.matmul if HAS_BLAS else _in_reading_order
+_multiply: Callable[..., Array] = np.matmul if HAS_BLAS else _in_reading_order
+
+
+def array_product(a: Array, b: Array, out: Array | None = None) -> Array:
+    """For a small result, BLAS adds all the terms in one run, and so loses digits: see sums.py."""
+    terms, size = a.shape[-1], a.shape[-2] * b.shape[-1]
+    if terms <= _LONG or size >= _LONG or a.dtype.char != "f" or terms != b.shape[-2]:
+        return _multiply(a, b, out)
+    end = terms - terms % _RUN
+    left, right = (x[..., :end, :] for x in (a.mT, b))
+    left, right = (x.reshape(*x.shape[:-2], end // _RUN, _RUN, x.shape[-1]) for x in (left, right))
+    total = _multiply(left.mT, right).sum(-3, np.float64)
+    return np.add(total, _multiply(a[..., end:], b[..., end:, :]), out, dtype="f")
 
 
 def _large_product(a: Array, b: Array) -> Array:
@@ -108,7 +121,8 @@ def _matmul(a: Array, b: Array, *, transpose_a: bool, transpose_b: bool) -> Arra
     a, b = a.mT if transpose_a else a, b.mT if transpose_b else b
     if a.itemsize == 2 and a.dtype.kind not in "iu":  # BLAS has no half floats
         return _large_product(a.astype(np.float32), b.astype(np.float32)).astype(a.dtype)
-    return _large_product(a, b) if a.size * b.shape[-1] > _SMALL else np.matmul(a, b)
+    is_small = a.size * b.shape[-1] <= _SMALL and a.shape[-1] <= _LONG
+    return np.matmul(a, b) if is_small else _large_product(a, b)
 
 
 def _gradient_a(
