@@ -1,7 +1,5 @@
 """Change the order of a tensor's axes, or of the values along them."""
 
-from typing import Any
-
 import numpy as np
 
 from tutorlib.core.context import current
@@ -11,7 +9,9 @@ from tutorlib.core.shapes import Dims
 from tutorlib.core.values import UNKNOWN, Array, Ints, Spec, Tensor, TensorLike, known_ints
 from tutorlib.ops.axes import from_the_front
 from tutorlib.ops.elementwise.complex_numbers import conj
-from tutorlib.ops.shape import as_tuple
+from tutorlib.ops.identity import cast
+from tutorlib.ops.reductions.sorting import argsort
+from tutorlib.ops.shape import as_tuple, size
 
 
 def _infer_transpose(x: Spec, perm: Ints = None) -> Spec:
@@ -44,19 +44,12 @@ def _transpose(x: Array, perm: Ints = None) -> Array:
     return x.transpose(perm)
 
 
-def _inverse(perm: Array) -> Array:
-    return (perm % max(len(perm), 1)).argsort().astype(perm.dtype)
-
-
-InvertPermutation = Op("InvertPermutation", _inverse, checks_shapes=True, fresh=True)
-
-
 def _transposed_back(upstream: Tensor, out: Tensor, x: Tensor, perm: Ints = None) -> Tensor:
     known = known_ints(perm)
     if known is None:
         return Transpose(upstream, None)
     if known is UNKNOWN or None in known:
-        return Transpose(upstream, InvertPermutation(perm))
+        return Transpose(upstream, argsort(perm % size(perm, perm.dtype)))
     return Transpose(upstream, sorted(range(len(known)), key=lambda i: known[i] % len(known)))
 
 
@@ -129,13 +122,9 @@ def _infer_roll(x: Spec, shift: Ints, axes: Ints) -> Spec:
     return Spec(x.dims, x.dtype)
 
 
-def _rolled_back(upstream: Tensor, out: Tensor, x: Tensor, shift: Any, axes: Ints) -> Tensor:
-    return Roll(upstream, [-step for step in shift] if type(shift) is tuple else -shift, axes)
-
-
 Roll: Op = Op(
     "Roll", np.roll, infer=_infer_roll, takes="input shift:ints axis:ints", fresh=True
-).gradient(_rolled_back)
+).gradient(lambda upstream, out, x, shift, axes: Roll(upstream, -cast(shift, "int64"), axes))
 
 
 def roll(input: TensorLike, shift: Ints, axis: Ints, name: str | None = None) -> Tensor:
