@@ -89,9 +89,7 @@ class Dimension:
 
 
 class _Size(int):
-    @property
-    def value(self) -> int:
-        return int(self)
+    value = property(int)
 
 
 def with_value(size: int | None) -> int | None:

@@ -12,7 +12,7 @@ from tutorlib.core.dtypes import DType, as_dtype
 from tutorlib.core.errors import Mistake
 from tutorlib.core.memory import new_full
 from tutorlib.core.op import Op
-from tutorlib.core.shapes import bracketed, fully_known
+from tutorlib.core.shapes import bracketed
 from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
 from tutorlib.ops.axes import whole_numbers
 from tutorlib.ops.broadcasting import SumTo
@@ -85,8 +85,6 @@ def ones(shape: Ints, dtype: Any = dtypes.float32, name: str | None = None) -> T
 def _filled_like(x: Tensor, value: Array, name: str) -> Tensor:
     if x.dims == ():
         return current.mode.constant(value, name)
-    if not fully_known(x.dims):
-        x = convert_to_tensor(x)
     return _filled(shape_of(x), value, name)
 
 

@@ -78,12 +78,9 @@ Rank = Op(
 def _measure(op: Op, x: TensorLike, out_type: Any, name: str | None) -> Tensor:
     """A measurement that is certain already is a constant, and needs no feed in a graph."""
     out_type = as_dtype(out_type or dtypes.int32)
-    spec: Spec | Tensor
-    if is_in_parts(x) and fully_known(x.dims):
-        spec = Spec(x.dims, x.dtype)
-    else:
-        spec = x = convert_to_tensor(x)
-    known = op.infer(spec, out_type=out_type).known
+    if not (is_in_parts(x) and fully_known(x.dims)):
+        x = convert_to_tensor(x)
+    known = op.infer(x, out_type=out_type).known
     if known is not None and not known.dtype.hasobject:
         return current.mode.constant(known, name or op.type)
     return op(x, out_type=out_type, name=name)
