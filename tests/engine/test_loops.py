@@ -174,9 +174,27 @@ def test_what_cannot_be_followed_is_left_to_numpy(function, loops):
     assert not loops
 
 
-def test_an_array_with_gaps_is_left_to_numpy(loops):
-    check(lambda x: [x * 2 + 1], numbers(9, 80)[:, ::2])
+@pytest.mark.parametrize("y", [numbers(9, 80)[:, ::2], numbers(40, 9).T, numbers(0, 9, 1)])
+def test_an_array_that_is_scattered_or_empty_is_left_to_numpy(y, loops):
+    check(lambda x, y: [x * y + 1], numbers(40), y)
     assert not loops
+
+
+@pytest.mark.parametrize("place", [np.zeros(39, "f"), np.zeros(40, "e")])
+def test_no_loop_writes_to_a_place_of_another_size(place, loops):
+    busy.looped(*[lambda x, place: [x * 2 + 1]] * 2, 1)(numbers(40), place)
+    assert not loops
+
+
+@pytest.mark.parametrize("shape", [(7, 2), (7, 32), (3, 5, 70), (1, 33), (1, 1, 4)])
+def test_rows_are_added_up(shape, loops):
+    def total(x):
+        return np.add.reduce(x, tuple(range(x.ndim - 1)), np.float64, keepdims=False)
+
+    x = numbers(*shape) * 1024
+    x.flat[:3], x[..., -1] = (np.nan, np.inf, -np.inf), -0.0
+    check(lambda x: [x * 2, total(x + 1), (x - total(x)).astype(np.float32)], x.round())
+    assert len(loops) == 3
 
 
 @pytest.mark.parametrize("dtype", FLOATS)

@@ -150,6 +150,7 @@ THRESHOLDS = [
      lambda kind, n: [tf.function(tf.tanh)(values(kind, n, 1024))], (1023, 1024)),
     ("core.blocks._WORTH_SHARING", NEVER, one_by_one, (511, 512, 1024)),
     ("core.loops.busy.ENOUGH", 0, one_by_one, (300, 1024)),
+    ("core.loops.busy.ENOUGH", 0, totals, (512, 2**14 + 1)),
     ("core.loops.busy.ENOUGH", 0, compiled, (2**18 + 1,)),
     ("core.loops.busy.ENOUGH", 0, trained, (400, 410, 2049, 4000)),
     ("core.memory.WORTH_KEEPING", NEVER, one_by_one, (1024,)),
@@ -175,6 +176,7 @@ THRESHOLDS = [
 
 def forget_choices():
     sums._total_dtype.cache_clear()
+    sums._subtotal.cache_clear()
     blocks._kernel_for.cache_clear()
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
 
 from tutorlib.core import cores
+from tutorlib.core.loops.busy import Work, looped
 from tutorlib.core.loops.formulas import Formula
 from tutorlib.core.values import Array, Ints
 
@@ -31,11 +32,19 @@ def _total_dtype(dtype: np.dtype, shape: Ints, axis: Ints) -> np.dtype:
     return dtype if terms < _FEW_TERMS and dtype.itemsize > 2 else wide(dtype)
 
 
-def _add_many(x: Array, gone: tuple[int, ...], may_share: bool = True) -> Array:
-    if may_share and 0 in gone and x.size > 2 * cores.BLOCK:  # each core gives a subtotal
+@lru_cache(maxsize=64)
+def _subtotal(gone: tuple[int, ...]) -> Work:
+    def by_einsum(x: Array, _: None) -> list[Array]:
+        return [np.einsum(x, range(x.ndim), [i for i in range(x.ndim) if i not in gone], dtype="d")]
+
+    return looped(by_einsum, lambda x, _: [np.add.reduce(x, gone, "d", keepdims=False)], 1)
+
+
+def _add_many(x: Array, gone: tuple[int, ...]) -> Array:
+    if 0 in gone and x.size > 2 * cores.BLOCK:  # each core gives a subtotal
         parts = cores.slices(len(x), cores.count())
-        return np.sum(cores.take_turns(lambda rows: _add_many(x[rows], gone, False), parts), 0)
-    return np.einsum(x, range(x.ndim), [i for i in range(x.ndim) if i not in gone], dtype="d")
+        return np.sum(cores.take_turns(lambda rows: _subtotal(gone)(x[rows], None)[0], parts), 0)
+    return _subtotal(gone)(x, None)[0]
 
 
 def add_along(x: Array, axis: Ints, keepdims: bool) -> Array:

@@ -1,9 +1,9 @@
 """Decide when loops are worth making: once the work has taken about as long as making them will."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache
 from itertools import count
+from types import SimpleNamespace
 from typing import Any
 
 from tutorlib.core.loops.formulas import UNFOLLOWED, Formula, Term, calls_behind
@@ -18,19 +18,19 @@ ENOUGH = 2**26  # values that NumPy has been through
 def looped(work: Work, follow: Work, inputs: int) -> Work:
     """`work(*inputs, *places)`, which turns into loops for the shapes that it is often given.
 
-    `follow` does the same work on formulas.
+    `follow` does the same work on formulas. A place is an array for a result, or None.
     """
-    calls: dict[Any, count[int]] = defaultdict(partial(count, 1))
-    made: dict[Any, Work] = {}
+    history = lru_cache(maxsize=32)(lambda *forms: SimpleNamespace(calls=count(1), work=work))
 
     def run(*given: Any) -> Sequence[Array]:
         arrays = [x for x in given if hasattr(x, "flags")]
-        if not all(x.flags.c_contiguous for x in arrays):
+        forms = [(x.shape, x.dtype) for x in arrays if x.size and x.flags.c_contiguous]
+        if len(forms) < len(arrays):
             return work(*given)
-        shapes = tuple([x.shape for x in arrays])
-        if shapes not in made and next(calls[shapes]) == ENOUGH // max(x.size for x in arrays) + 1:
-            made[shapes] = _as_loops(follow, given, inputs) or work
-        return made.get(shapes, work)(*given)
+        so_far = history(*forms)
+        if so_far.work is work and next(so_far.calls) == ENOUGH // max(x.size for x in arrays) + 1:
+            so_far.work = _as_loops(follow, given, inputs) or work
+        return so_far.work(*given)
 
     return run
 
@@ -57,9 +57,10 @@ def _as_loops(follow: Work, given: Sequence[Any], inputs: int) -> Work | None:
     homes = {formulas[i].astype(x.dtype).term: i for x, i in changed.items()}
     homes |= {x: inputs + i for i, x in enumerate(results)}
     terms = calls_behind(list(homes))
-    if len(terms) < 2 or not _stages():
+    # A loop trusts each place to be of the right size.
+    if len(terms) < 2 or not all(given[i] is None or x.fits(given[i]) for x, i in homes.items()):
         return None
-    stages = _stages()(terms, sources, homes)
+    stages = _stages() and _stages()(terms, sources, homes)
 
     def run(*given: Any) -> list[Array]:
         pairs = zip(results, given[inputs:], strict=True)
@@ -67,4 +68,4 @@ def _as_loops(follow: Work, given: Sequence[Any], inputs: int) -> Work | None:
         found = stages([*given[:inputs], *places])
         return [found[x] for x in results]
 
-    return run
+    return stages and run

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
 from math import prod
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
@@ -23,18 +23,21 @@ _IN_ANY_ORDER: dict[Any, Any] = {np.add: ["fd"], np.maximum: ["ff", "dd"], np.mi
 
 @dataclass(eq=False)
 class Term:
-    """An input, or a call on earlier terms and NumPy scalars. One that `merges` reduces rows."""
+    """An input, or a call on earlier terms and NumPy scalars."""
 
     shape: tuple[int, ...]
     dtype: np.dtype
     function: Any = None
     operands: tuple[Any, ...] = ()
-    merges: bool = False
+    merges: Literal["", "each row", "all rows"] = ""  # what it reduces, if it is a reduction
     age: int = field(default_factory=count().__next__)
 
     @property
     def reads(self) -> list["Term"]:
         return [x for x in self.operands if type(x) is Term]
+
+    def fits(self, array: np.ndarray) -> bool:
+        return (array.shape, array.dtype) == (self.shape, self.dtype)
 
 
 class Formula(NDArrayOperatorsMixin):
@@ -75,12 +78,16 @@ class Formula(NDArrayOperatorsMixin):
 
     def _reduce(self, ufunc: np.ufunc, axis: Any, keepdims: bool, dtype: Any = None) -> Any:
         x = self.astype(dtype or self.dtype, copy=False)
-        is_of_rows = x.ndim > 1 and normalize_axis_tuple(axis, x.ndim) == (x.ndim - 1,)
+        axes, last = normalize_axis_tuple(axis, x.ndim), x.ndim - 1
         in_any_order = self.dtype.char + x.dtype.char in _IN_ANY_ORDER.get(ufunc, ())
-        if not (is_of_rows and in_any_order and x.shape[-1] > 1):
+        if not in_any_order or x.ndim < 2 or x.shape[-1] == 1:
             return NotImplemented
-        column = Formula(Term((*x.shape[:-1], 1), x.dtype, ufunc, (x.term,), merges=True))
-        return column if keepdims else called(partial(np.take, indices=0, axis=-1), column)
+        if axes == (last,):
+            column = Formula(Term((*x.shape[:-1], 1), x.dtype, ufunc, (x.term,), "each row"))
+            return column if keepdims else called(partial(np.take, indices=0, axis=-1), column)
+        if axes == tuple(range(last)) and ufunc is np.add and not keepdims:
+            return Formula(Term(x.shape[-1:], x.dtype, ufunc, (x.term,), "all rows"))
+        return NotImplemented
 
     def __array__(self, *_: Any, **__: Any) -> NoReturn:
         raise TypeError("a formula has no values")

@@ -147,9 +147,11 @@ class _Loop:
             return vector(x.item())
         if x in self.single:
             return self._picked(self.single[x], [0] * lanes)
-        if x in self.inputs:
+        if x in self.inputs or x.merges:
             stored = ir.VectorType(_BYTE, lanes) if x.dtype == bool else vector
             value = code.load(self._address(x, start, stored), align=1)
+            if x not in self.inputs:  # the total of the rows so far takes in this one
+                return code.fadd(value, self._value(x.operands[0], start, lanes, known))
             return code.icmp_unsigned("!=", value, stored(0)) if x.dtype == bool else value
         if x not in known:
             operands = [self._value(one, start, lanes, known) for one in x.operands]

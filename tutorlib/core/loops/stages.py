@@ -25,9 +25,15 @@ class _Stage:
     outputs: list[Term] = field(init=False)
     last_read: list[Term] = field(init=False)  # results of earlier stages that no later one needs
 
+    @property
+    def has_room(self) -> bool:
+        return len(self.terms) < _MOST_TERMS and self.terms[-1].merges != "all rows"
+
     def run(self, arrays: list[Array], place_for: Callable[[Term], Array]) -> Sequence[Array]:
         if self.loop:
             results = list(map(place_for, self.outputs))
+            if self.terms[-1].merges == "all rows":
+                results[-1].fill(0)
             self.loop(*[x.ctypes.data for x in (*arrays, *results)])
             return results
         (term,) = self.terms
@@ -42,7 +48,7 @@ def _grouped(terms: list[Term]) -> list[_Stage]:
     stages: list[_Stage] = []
     for term in terms:
         extent = term.operands[0].shape if term.merges else term.shape
-        last = stages[-1].extent if stages and len(stages[-1].terms) < _MOST_TERMS else None
+        last = stages[-1].extent if stages and stages[-1].has_room else None
         if not machine_code.instruction_for(term):
             stages.append(_Stage([term]))
         elif last is not None and extent in (last, (*last[:-1], 1)):
@@ -77,7 +83,7 @@ class Stages:
         def place_for(term: Term) -> Array:
             for spares in () if term in places else (finished, idle):
                 for position, x in enumerate(spares):
-                    if (x.shape, x.dtype) == (term.shape, term.dtype):
+                    if term.fits(x):
                         return spares.pop(position)
             return places[term] if term in places else new_array(term.shape, term.dtype)
 

@@ -23,6 +23,7 @@ from tutorlib.ops.identity import cast
 # Both count multiplications.
 _SMALL = 2**18  # BLAS does a product up to this size on one thread by itself
 _WORTH_A_CORE = 12 * 10**6  # this takes about twice as long as waking a thread
+_UNCOPIED = 10**6  # up to this size, OpenBLAS can multiply matrices where they lie
 _NARROW = 32  # a side shorter than this takes as long as this, since memory sets the pace
 _LONG, _RUN = 1024, 256  # terms of one sum: too many for float32, and few enough
 
@@ -89,16 +90,34 @@ def _in_reading_order(a: Array, b: Array, out: Array | None = None) -> Array:
 _multiply: Callable[..., Array] = np.matmul if HAS_BLAS else _in_reading_order
 
 
-def array_product(a: Array, b: Array, out: Array | None = None) -> Array:
+def _in_runs(a: Array, b: Array, out: Array | None) -> Array:
     """For a small result, BLAS adds all the terms in one run, and so loses digits: see sums.py."""
-    terms, size = a.shape[-1], a.shape[-2] * b.shape[-1]
-    if terms <= _LONG or size >= _LONG or a.dtype.char != "f" or terms != b.shape[-2]:
-        return _multiply(a, b, out)
-    end = terms - terms % _RUN
-    left, right = (x[..., :end, :] for x in (a.mT, b))
-    left, right = (x.reshape(*x.shape[:-2], end // _RUN, _RUN, x.shape[-1]) for x in (left, right))
+    runs = a.shape[-1] // _RUN
+    end = runs * _RUN
+    left, right = (
+        x[..., :end, :].reshape(*x.shape[:-2], runs, _RUN, x.shape[-1]) for x in (a.mT, b)
+    )
     total = _multiply(left.mT, right).sum(-3, np.float64)
-    return np.add(total, _multiply(a[..., end:], b[..., end:, :]), out, dtype="f")
+    return np.add(total, _multiply(a[..., end:], b[..., end:, :]), out, dtype=a.dtype)
+
+
+def _in_slabs(a: Array, b: Array, out: Array, rows: int) -> Array:
+    """A narrow product's time goes on copying, which BLAS can skip for a stack of small ones."""
+    end, b = len(a) - len(a) % rows, np.ascontiguousarray(b)
+    _multiply(a[:end].reshape(-1, rows, len(b)), b, out[:end].reshape(-1, rows, b.shape[1]))
+    _multiply(a[end:], b, out[end:])
+    return out
+
+
+def array_product(a: Array, b: Array, out: Array | None = None) -> Array:
+    if a.dtype.char != "f" or a.shape[-1] != b.shape[-2]:
+        return _multiply(a, b, out)
+    if a.shape[-1] > _LONG > a.shape[-2] * b.shape[-1]:
+        return _in_runs(a, b, out)
+    if out is not None and out.ndim == 2 and 1 < min(b.shape) < _NARROW and len(b) <= _LONG:
+        if 0 < (rows := _UNCOPIED // b.size // 16 * 16) < len(a):
+            return _in_slabs(a, b, out, rows)
+    return _multiply(a, b, out)
 
 
 def _large_product(a: Array, b: Array) -> Array:
