@@ -118,6 +118,16 @@ def product(kind, n):
     return [x @ square, tf.matmul(square, x, transpose_b=True)]
 
 
+def long_product(kind, n):
+    return [values(kind, 3, n) @ values("ordinary", n, 2)]
+
+
+def narrow_product(kind, n):
+    wide, narrow = values(kind, n, 300), values(kind, n, 10)
+    weights = values("ordinary", 300, 10)
+    return [wide @ weights, tf.matmul(narrow, weights, transpose_b=True)]
+
+
 def totals(kind, n):
     x = values(kind, n, 4, 8)
     axes = (0, 1, -1, [2, 0], [], [0, 1, 2], None)
@@ -156,8 +166,10 @@ THRESHOLDS = [
     ("core.memory.WORTH_KEEPING", NEVER, one_by_one, (1024,)),
     ("core.memory.WORTH_KEEPING", NEVER, compiled, (2**17 - 1, 2**17)),
     ("ops.nn.convolution._SHARES_AT_ONCE", 1, images, (13,)),
-    ("ops.linalg.matmul._SMALL", NEVER, product, (64, 65)),
-    ("ops.linalg.matmul._WORTH_A_CORE", NEVER, product, (2929, 2930, 5859, 5860)),
+    ("ops.linalg.blas.SMALL", NEVER, product, (64, 65)),
+    ("ops.linalg.blas.LONG", NEVER, long_product, (1024, 1025, 1280)),
+    ("ops.linalg.blas._UNCOPIED", 0, narrow_product, (1400, 1536, 3001)),
+    ("ops.linalg.blas._WORTH_A_CORE", NEVER, product, (2929, 2930, 5859, 5860)),
     ("ops.random.philox._FEW_BLOCKS", 0, drawn, (768, 769)),
     ("ops.random.philox._BLOCKS_AT_ONCE", NEVER, drawn, (32768, 32769)),
     ("data.shuffling._MOST_BLOCKS", NEVER, drawn, (16380, 16390)),
@@ -181,7 +193,7 @@ def forget_choices():
 
 
 # These add in another order, so they are held to the last digits of their largest value.
-ADD_UP = ("_FEW_TERMS", "_WORTH_A_CORE")
+ADD_UP = ("_FEW_TERMS", "_WORTH_A_CORE", "_UNCOPIED", "LONG")
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -15,7 +15,7 @@ from tutorlib.core.values import Array, Ints, Spec, Tensor, TensorLike
 from tutorlib.language import tr
 from tutorlib.ops.composite import composite
 from tutorlib.ops.convert import convert_to_tensor
-from tutorlib.ops.linalg.matmul import array_product
+from tutorlib.ops.linalg.blas import array_product
 from tutorlib.ops.nn.tools import channels_last_only
 from tutorlib.ops.nn.windows import Pair, Sliding, image_dims
 from tutorlib.ops.shape import dims_from, expand_dims, shape_of, squeeze
