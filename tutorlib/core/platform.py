@@ -3,12 +3,9 @@
 It has no threads, NumPy's default integer is int32, and some packages are not built for it.
 """
 
-import math
 import signal
 import sys
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 IN_BROWSER = sys.platform == "emscripten"
 HAS_BLAS = not IN_BROWSER  # the library to which NumPy hands its matrix products
@@ -40,42 +37,3 @@ def print_arrays_as_elsewhere() -> None:
     from numpy._core import arrayprint
 
     arrayprint._typelessdata = [np.int64, np.float64, np.complex128, np.bool]  # type: ignore[attr-defined]
-
-
-@contextmanager
-def _raise_by_thread(error: type[BaseException], seconds: float) -> Iterator[None]:
-    """Unlike a signal, this works on Windows, and on any thread."""
-    import ctypes
-
-    thread, ending = ctypes.c_ulong(threading.get_ident()), threading.Lock()
-
-    def interrupt() -> None:
-        if ending.acquire(blocking=False):
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(error))
-
-    timer = threading.Timer(seconds, interrupt)
-    timer.start()
-    try:
-        yield
-    finally:
-        ending.acquire(blocking=False)
-        timer.cancel()
-        timer.join()
-
-
-@contextmanager
-def _raise_by_signal(error: type[BaseException], seconds: float) -> Iterator[None]:
-    def interrupt(*_: object) -> None:
-        raise error
-
-    assert alarm
-    signal.signal(signal.SIGALRM, interrupt)
-    alarm(seconds)
-    try:
-        yield
-    finally:
-        alarm(math.inf)
-
-
-# `with raise_after(error, seconds):` raises the error inside a block that takes longer.
-raise_after = _raise_by_signal if IN_BROWSER else _raise_by_thread
