@@ -1,6 +1,6 @@
 """`tf.bitwise`: integers, bit by bit."""
 
-from tutorlib.ops.elementwise import bitwise
+from tutorlib.ops.elementwise.bitwise import *
 from tutorlib.tf._namespace import publish
 
-publish(globals(), [bitwise])
+publish(globals())

@@ -56,26 +56,6 @@ class AveragePooling2D(_Pooling):
     _largest = False
 
 
-class MaxPooling1D(_Pooling):
-    """Keep the largest value in each stretch of a sequence.
-
-    >>> tf.keras.layers.MaxPooling1D(2)(tf.zeros([1, 10, 3])).shape
-    TensorShape([1, 5, 3])
-    """
-
-    _rank = 1
-
-
-class AveragePooling1D(_Pooling):
-    """Keep the average of each stretch of a sequence.
-
-    >>> tf.keras.layers.AveragePooling1D(2)(tf.zeros([1, 10, 3])).shape
-    TensorShape([1, 5, 3])
-    """
-
-    _rank, _largest = 1, False
-
-
 class _GlobalPooling(Weightless):
     _rank, _largest = 2, True
 
@@ -109,21 +89,16 @@ class GlobalAveragePooling2D(_GlobalPooling):
     _largest = False
 
 
-class GlobalMaxPooling1D(_GlobalPooling):
-    """Keep the largest value of each channel, over the whole sequence.
+def _for_sequences(layer: Any) -> Any:
+    """The same layer with one axis fewer."""
+    name = layer.__name__.replace("2D", "1D")
+    size, shape = ("2", [1, 5, 3]) if issubclass(layer, _Pooling) else ("", [1, 3])
+    example = f">>> tf.keras.layers.{name}({size})(tf.zeros([1, 10, 3])).shape"
+    help = f"As {layer.__name__}, along a sequence.\n\n{example}\nTensorShape({shape})"
+    return type(name, layer.__bases__, {"__doc__": help, "_rank": 1, "_largest": layer._largest})
 
-    >>> tf.keras.layers.GlobalMaxPooling1D()(tf.zeros([1, 10, 3])).shape
-    TensorShape([1, 3])
-    """
 
-    _rank = 1
-
-
-class GlobalAveragePooling1D(_GlobalPooling):
-    """Keep the average of each channel, over the whole sequence.
-
-    >>> tf.keras.layers.GlobalAveragePooling1D()(tf.zeros([1, 10, 3])).shape
-    TensorShape([1, 3])
-    """
-
-    _rank, _largest = 1, False
+MaxPooling1D = _for_sequences(MaxPooling2D)
+AveragePooling1D = _for_sequences(AveragePooling2D)
+GlobalMaxPooling1D = _for_sequences(GlobalMaxPooling2D)
+GlobalAveragePooling1D = _for_sequences(GlobalAveragePooling2D)

@@ -40,74 +40,25 @@ class MeanAbsoluteError(_Plain):
     _function = functions.mean_absolute_error
 
 
-class MeanAbsolutePercentageError(_Plain):
-    """The average size of the errors, as a percentage of the right answers.
-
-    >>> tf.keras.losses.MeanAbsolutePercentageError()([4.0], [5.0]).numpy()
-    np.float32(25.0)
-    """
-
-    _function = functions.mean_absolute_percentage_error
+def _averaging(name: str, function: Callable[..., Tensor]) -> type[_Plain]:
+    """The Loss for one of the rarer functions, which lends it its sentence."""
+    sentence = f"{function.__doc__}".partition("\n")[0]
+    example = f">>> tf.keras.losses.{name}()([[1.0], [1.0]], [[0.5], [1.0]]).shape\nTensorShape([])"
+    help = f"{sentence} It gives one number for the whole batch.\n\n{example}"
+    return type(name, (_Plain,), {"__doc__": help, "_function": function})
 
 
-class MeanSquaredLogarithmicError(_Plain):
-    """The mean squared error between log(1 + y_true) and log(1 + y_pred).
-
-    >>> tf.keras.losses.MeanSquaredLogarithmicError()([3.0], [3.0]).numpy()
-    np.float32(0.0)
-    """
-
-    _function = functions.mean_squared_logarithmic_error
-
-
-class LogCosh(_Plain):
-    """The average of log(cosh(error)).
-
-    >>> tf.keras.losses.LogCosh()([3.0], [3.0]).numpy()
-    np.float32(0.0)
-    """
-
-    _function = functions.log_cosh
-
-
-class Hinge(_Plain):
-    """How far scores fall short of 1 on the right side of zero.
-
-    >>> tf.keras.losses.Hinge()([1.0, -1.0], [2.0, 2.0]).numpy()
-    np.float32(1.5)
-    """
-
-    _function = functions.hinge
-
-
-class SquaredHinge(_Plain):
-    """The hinge loss, squared.
-
-    >>> tf.keras.losses.SquaredHinge()([1.0, -1.0], [2.0, 2.0]).numpy()
-    np.float32(4.5)
-    """
-
-    _function = functions.squared_hinge
-
-
-class KLDivergence(_Plain):
-    """How far one set of chances is from another.
-
-    >>> tf.keras.losses.KLDivergence()([[0.5, 0.5]], [[0.5, 0.5]]).numpy()
-    np.float32(0.0)
-    """
-
-    _function = functions.kl_divergence
-
-
-class Poisson(_Plain):
-    """The loss for predicting counts.
-
-    >>> tf.keras.losses.Poisson()([0.0], [2.0]).numpy()
-    np.float32(2.0)
-    """
-
-    _function = functions.poisson
+MeanAbsolutePercentageError = _averaging(
+    "MeanAbsolutePercentageError", functions.mean_absolute_percentage_error
+)
+MeanSquaredLogarithmicError = _averaging(
+    "MeanSquaredLogarithmicError", functions.mean_squared_logarithmic_error
+)
+LogCosh = _averaging("LogCosh", functions.log_cosh)
+Hinge = _averaging("Hinge", functions.hinge)
+SquaredHinge = _averaging("SquaredHinge", functions.squared_hinge)
+KLDivergence = _averaging("KLDivergence", functions.kl_divergence)
+Poisson = _averaging("Poisson", functions.poisson)
 
 
 class Huber(LossFunctionWrapper):

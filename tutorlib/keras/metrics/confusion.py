@@ -78,44 +78,16 @@ class _Counts(Metric):
         return values[0] if len(self.thresholds) == 1 else values
 
 
-class TruePositives(_Counts):
-    """How many predictions rightly said yes.
-
-    >>> tf.keras.metrics.TruePositives()([1, 0], [0.9, 0.9]).numpy()
-    np.float32(1.0)
-    """
-
-    _counted = ("true_positives",)
-
-
-class TrueNegatives(_Counts):
-    """How many predictions rightly said no.
-
-    >>> tf.keras.metrics.TrueNegatives()([1, 0], [0.1, 0.1]).numpy()
-    np.float32(1.0)
-    """
-
-    _counted = ("true_negatives",)
+def _counter(case: str) -> type[_Counts]:
+    """The metric that gives just one of the four counts."""
+    name, (said, label) = case.title().replace("_", ""), _CASES[case]
+    how, answer = "rightly" if said == label else "wrongly", "yes" if said else "no"
+    example = f">>> tf.keras.metrics.{name}()([{label:d}], [{0.9 if said else 0.1}]).numpy()"
+    help = f"How many predictions {how} said {answer}.\n\n{example}\nnp.float32(1.0)"
+    return type(name, (_Counts,), {"__doc__": help, "_counted": (case,)})
 
 
-class FalsePositives(_Counts):
-    """How many predictions wrongly said yes.
-
-    >>> tf.keras.metrics.FalsePositives()([0, 0], [0.9, 0.9]).numpy()
-    np.float32(2.0)
-    """
-
-    _counted = ("false_positives",)
-
-
-class FalseNegatives(_Counts):
-    """How many predictions wrongly said no.
-
-    >>> tf.keras.metrics.FalseNegatives()([1, 1], [0.1, 0.1]).numpy()
-    np.float32(2.0)
-    """
-
-    _counted = ("false_negatives",)
+TruePositives, TrueNegatives, FalsePositives, FalseNegatives = map(_counter, _CASES)
 
 
 class _Share(_Counts):

@@ -17,6 +17,7 @@ from tutorlib.ops.convert import convert_to_tensor, in_order, is_in_parts
 from tutorlib.ops.elementwise.arithmetic import Exp, Log, Mul, MulNoNan, as_floats, zero_where_zero
 from tutorlib.ops.elementwise.compare import NotEqual
 from tutorlib.ops.elementwise.complex_numbers import conj
+from tutorlib.ops.elementwise.wrappers import wrapper
 from tutorlib.ops.identity import cast
 from tutorlib.ops.sums import wide
 
@@ -24,56 +25,24 @@ __all__ = ["add_n", "divide_no_nan", "erf", "expm1", "log1p", "multiply_no_nan",
 __all__ += ["rsqrt", "scalar_mul", "squared_difference", "xlogy"]
 
 Log1p = Op("Log1p", np.log1p, dtypes=INEXACT).gradient(lambda upstream, out, x: upstream / (1 + x))
-
-
-def log1p(x: TensorLike, name: str | None = None) -> Tensor:
-    """log(1 + x), which stays accurate when x is tiny.
-
-    >>> tf.math.log1p(1e-10).numpy()
-    np.float32(1e-10)
-    """
-    return Log1p(x, name=name)
+log1p = wrapper(Log1p, "math.log1p", "log(1 + x), which stays accurate when x is tiny.", 1e-10)
 
 
 Expm1 = Op("Expm1", np.expm1, dtypes=INEXACT).gradient(lambda upstream, out, x: upstream * Exp(x))
-
-
-def expm1(x: TensorLike, name: str | None = None) -> Tensor:
-    """exp(x) - 1, which stays accurate when x is tiny.
-
-    >>> tf.math.expm1(1e-10).numpy()
-    np.float32(1e-10)
-    """
-    return Expm1(x, name=name)
+expm1 = wrapper(Expm1, "math.expm1", "exp(x) - 1, which stays accurate when x is tiny.", 1e-10)
 
 
 Reciprocal = Op("Reciprocal", np.reciprocal, dtypes=INEXACT).gradient(
     lambda upstream, out, x: MulNoNan(-out * out, upstream)
 )
-
-
-def reciprocal(x: TensorLike, name: str | None = None) -> Tensor:
-    """1 / x for each element.
-
-    >>> tf.math.reciprocal([2.0, 4.0]).numpy()
-    array([0.5 , 0.25], dtype=float32)
-    """
-    return Reciprocal(x, name=name)
+reciprocal = wrapper(Reciprocal, "math.reciprocal", "1 / x for each element.", [2.0, 4.0])
 
 
 Rsqrt = Op(
     "Rsqrt", lambda x, out=None: np.reciprocal(np.sqrt(x, out), out),
     dtypes=INEXACT, by_rows=True, writes_out=True,
 ).gradient(lambda upstream, out, x: MulNoNan(-0.5 * out * out * out, upstream))  # fmt: skip
-
-
-def rsqrt(x: TensorLike, name: str | None = None) -> Tensor:
-    """1 / sqrt(x) for each element.
-
-    >>> tf.math.rsqrt([4.0, 16.0]).numpy()
-    array([0.5 , 0.25], dtype=float32)
-    """
-    return Rsqrt(x, name=name)
+rsqrt = wrapper(Rsqrt, "math.rsqrt", "1 / sqrt(x) for each element.", [4.0, 16.0])
 
 
 def _squared_difference(x: Array, y: Array, out: Array | None = None) -> Array:

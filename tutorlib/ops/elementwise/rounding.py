@@ -6,8 +6,9 @@ from tutorlib.core import dtypes
 from tutorlib.core.dtypes import FLOATS
 from tutorlib.core.op import Op
 from tutorlib.core.values import Spec, Tensor, TensorLike
-from tutorlib.ops.convert import convert_to_tensor, in_order
+from tutorlib.ops.convert import convert_to_tensor
 from tutorlib.ops.elementwise.arithmetic import RealDiv, dividing
+from tutorlib.ops.elementwise.wrappers import wrapper
 
 Round = Op("Round", np.rint, dtypes=FLOATS)
 Floor = Op("Floor", np.floor, dtypes=FLOATS)
@@ -91,29 +92,10 @@ def rint(x: TensorLike, name: str | None = None) -> Tensor:
 TruncateMod = dividing("TruncateMod", np.fmod)
 TruncateDiv = dividing("TruncateDiv", lambda x, y: (x - np.fmod(x, y)) // y)
 
-
-def realdiv(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """Divide floats. Unlike `divide`, it does not take integers.
-
-    >>> tf.realdiv(1.0, 4.0).numpy()
-    np.float32(0.25)
-    """
-    return RealDiv(*in_order(x, y), name=name)
-
-
-def truncatediv(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """Divide and cut the fraction off, which rounds toward zero.
-
-    >>> tf.truncatediv([7, -7], 2).numpy()
-    array([ 3, -3], dtype=int32)
-    """
-    return TruncateDiv(*in_order(x, y), name=name)
-
-
-def truncatemod(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """The remainder after `truncatediv`, with the sign of x.
-
-    >>> tf.truncatemod([7, -7], 2).numpy()
-    array([ 1, -1], dtype=int32)
-    """
-    return TruncateMod(*in_order(x, y), name=name)
+realdiv = wrapper(
+    RealDiv, "realdiv", "Divide floats. Unlike `divide`, it takes no integers.", 1.0, 4.0
+)
+truncatediv = wrapper(TruncateDiv, "truncatediv", "Divide, and round toward zero.", [7, -7], 2)
+truncatemod = wrapper(
+    TruncateMod, "truncatemod", "The remainder after `truncatediv`, with the sign of x.", [7, -7], 2
+)

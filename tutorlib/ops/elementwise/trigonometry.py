@@ -8,6 +8,7 @@ from tutorlib.core.rules import broadcast
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.ops.convert import in_order
 from tutorlib.ops.elementwise.elementary import Rsqrt
+from tutorlib.ops.elementwise.wrappers import wrapper
 
 __all__ = ["acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cos", "cosh", "sin", "sinh"]
 __all__ += ["tan"]
@@ -35,103 +36,17 @@ Atan2 = Op("Atan2", np.arctan2, infer=broadcast, takes="y x", dtypes=FLOATS).gra
 )
 
 
-def sin(x: TensorLike, name: str | None = None) -> Tensor:
-    """The sine of each angle.
-
-    >>> tf.sin(0.0).numpy()
-    np.float32(0.0)
-    """
-    return Sin(x, name=name)
-
-
-def cos(x: TensorLike, name: str | None = None) -> Tensor:
-    """The cosine of each angle.
-
-    >>> tf.cos(0.0).numpy()
-    np.float32(1.0)
-    """
-    return Cos(x, name=name)
-
-
-def tan(x: TensorLike, name: str | None = None) -> Tensor:
-    """The tangent of each angle.
-
-    >>> tf.tan(0.0).numpy()
-    np.float32(0.0)
-    """
-    return Tan(x, name=name)
-
-
-def asin(x: TensorLike, name: str | None = None) -> Tensor:
-    """The angle that has each sine.
-
-    >>> tf.asin(0.0).numpy()
-    np.float32(0.0)
-    """
-    return Asin(x, name=name)
-
-
-def acos(x: TensorLike, name: str | None = None) -> Tensor:
-    """The angle that has each cosine.
-
-    >>> tf.acos(1.0).numpy()
-    np.float32(0.0)
-    """
-    return Acos(x, name=name)
-
-
-def atan(x: TensorLike, name: str | None = None) -> Tensor:
-    """The angle that has each tangent.
-
-    >>> tf.atan(0.0).numpy()
-    np.float32(0.0)
-    """
-    return Atan(x, name=name)
-
-
-def sinh(x: TensorLike, name: str | None = None) -> Tensor:
-    """The hyperbolic sine: (exp(x) - exp(-x)) / 2.
-
-    >>> tf.sinh(0.0).numpy()
-    np.float32(0.0)
-    """
-    return Sinh(x, name=name)
-
-
-def cosh(x: TensorLike, name: str | None = None) -> Tensor:
-    """The hyperbolic cosine: (exp(x) + exp(-x)) / 2.
-
-    >>> tf.cosh(0.0).numpy()
-    np.float32(1.0)
-    """
-    return Cosh(x, name=name)
-
-
-def asinh(x: TensorLike, name: str | None = None) -> Tensor:
-    """The inverse of `sinh`.
-
-    >>> tf.asinh(0.0).numpy()
-    np.float32(0.0)
-    """
-    return Asinh(x, name=name)
-
-
-def acosh(x: TensorLike, name: str | None = None) -> Tensor:
-    """The inverse of `cosh`.
-
-    >>> tf.acosh(1.0).numpy()
-    np.float32(0.0)
-    """
-    return Acosh(x, name=name)
-
-
-def atanh(x: TensorLike, name: str | None = None) -> Tensor:
-    """The inverse of `tanh`.
-
-    >>> tf.atanh(1.0).numpy()
-    np.float32(inf)
-    """
-    return Atanh(x, name=name)
+sin = wrapper(Sin, "sin", "The sine of each angle.", 0.0)
+cos = wrapper(Cos, "cos", "The cosine of each angle.", 0.0)
+tan = wrapper(Tan, "tan", "The tangent of each angle.", 0.0)
+asin = wrapper(Asin, "asin", "The angle that has each sine.", 0.0)
+acos = wrapper(Acos, "acos", "The angle that has each cosine.", 1.0)
+atan = wrapper(Atan, "atan", "The angle that has each tangent.", 0.0)
+sinh = wrapper(Sinh, "sinh", "The hyperbolic sine: (exp(x) - exp(-x)) / 2.", 0.0)
+cosh = wrapper(Cosh, "cosh", "The hyperbolic cosine: (exp(x) + exp(-x)) / 2.", 0.0)
+asinh = wrapper(Asinh, "asinh", "The inverse of `sinh`.", 0.0)
+acosh = wrapper(Acosh, "acosh", "The inverse of `cosh`.", 1.0)
+atanh = wrapper(Atanh, "atanh", "The inverse of `tanh`.", 0.0)
 
 
 def atan2(y: TensorLike, x: TensorLike, name: str | None = None) -> Tensor:
