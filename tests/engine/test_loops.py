@@ -5,6 +5,7 @@ import sys
 import tracemalloc
 from itertools import product
 
+import ml_dtypes
 import numpy as np
 import pytest
 
@@ -42,7 +43,7 @@ def numbers(*shape, dtype=np.float32, seed=0):
 
 
 def edges(dtype):
-    info = np.finfo(dtype)
+    info = ml_dtypes.finfo(dtype)
     sizes = [0, info.smallest_subnormal, info.tiny, info.eps, 1 / 3, 1, 7, info.max, np.inf, np.nan]
     return np.array([*sizes, *np.negative(sizes)], dtype)
 
@@ -87,7 +88,7 @@ def test_conversions(source, target):
     check(lambda x: [x.astype(target), np.where(x, 0.1, x.astype(np.float32)), x * 0.1], x)
 
 
-@pytest.mark.parametrize("length", [2, 3, 31, 32, 33, 64, 100])
+@pytest.mark.parametrize("length", [8, 9, 31, 32, 33, 64, 100])
 def test_rows_of_any_length_are_reduced(length, loops):
     x = numbers(2, 20, length)
     x[0, np.arange(20), np.arange(20) * 7 % length] = edges(np.float32)
@@ -160,17 +161,18 @@ def own_array(x):
     "function",
     [
         own_array,
-        lambda x: x * 2 + np.arange(5),
+        lambda x: x * 2 + np.arange(9),
         lambda x: (x + 1) * x.item(0),
         lambda x: x * 2 + 1 if np.all(x < 9) else x,
         lambda x: x[::-1] * 2 + 1,
         lambda x: np.add.reduce(x * 2, -1, keepdims=True),  # in float32, the order shows
         lambda x: np.maximum.reduce(x * 2, 0, keepdims=True),
         lambda x: np.add.accumulate(x * 2),
+        lambda x: np.tanh(np.exp(x)),
     ],
 )
 def test_what_cannot_be_followed_is_left_to_numpy(function, loops):
-    check(lambda x: [function(x)], numbers(3, 5))
+    check(lambda x: [function(x)], numbers(3, 9))
     assert not loops
 
 
@@ -186,7 +188,7 @@ def test_no_loop_writes_to_a_place_of_another_size(place, loops):
     assert not loops
 
 
-@pytest.mark.parametrize("shape", [(7, 2), (7, 32), (3, 5, 70), (1, 33), (1, 1, 4)])
+@pytest.mark.parametrize("shape", [(7, 8), (7, 32), (3, 5, 70), (1, 33), (1, 1, 9)])
 def test_rows_are_added_up(shape, loops):
     def total(x):
         return np.add.reduce(x, tuple(range(x.ndim - 1)), np.float64, keepdims=False)
@@ -197,12 +199,26 @@ def test_rows_are_added_up(shape, loops):
     assert len(loops) == 3
 
 
-@pytest.mark.parametrize("dtype", FLOATS)
+@pytest.mark.parametrize("dtype", [np.float16, np.int32, *FLOATS])
+def test_an_input_that_is_changed_in_place_gets_its_new_values(dtype, loops):
+    def work(x, total, place):
+        total += np.floor(x * 4 + 1).astype(total.dtype)
+        return [(x * 2 + 1).astype(total.dtype) - total]
+
+    x, totals = numbers(50), np.ones((2, 50), dtype)
+    run = busy.looped(work, work, 2)
+    for _ in range(3):
+        assert_same(run(x, totals[0], None)[0], work(x, totals[1], None)[0])
+    assert_same(*totals)
+    assert loops
+
+
+@pytest.mark.parametrize("dtype", [np.float16, tf.bfloat16.as_numpy_dtype, *FLOATS])
 @pytest.mark.parametrize("name", [k for k, x in vars(updates).items() if type(x) is updates.Update])
-def test_every_optimizer_step_is_one_loop(name, dtype, loops, monkeypatch):
+def test_an_optimizer_step_is_one_loop_unless_it_is_of_half_floats(name, dtype, loops, monkeypatch):
     update = getattr(updates, name)
     settings = len(update.dense.signature.fixed_kinds) - update._slots - 2
-    tiny = np.finfo(dtype).tiny
+    tiny = ml_dtypes.finfo(dtype).tiny
 
     def three_steps():
         variables = [
@@ -212,11 +228,11 @@ def test_every_optimizer_step_is_one_loop(name, dtype, loops, monkeypatch):
             gradient = numbers(6, 20, dtype=dtype, seed=seed)
             gradient[0], gradient[1] = 0, edges(dtype)
             update(variables[0], tf.constant(gradient), variables[1:], [0.4] * settings)
-        return [x.numpy() for x in variables]
+        return [x.numpy().astype(np.float64) for x in variables]
 
     monkeypatch.setattr(cores, "BLOCK", 100)
     found = three_steps()
-    assert len(loops) == 1
+    assert len(loops) == (dtype in FLOATS)
     monkeypatch.setattr(cores, "BLOCK", 10**9)
     for ours, plain in zip(found, three_steps(), strict=True):
         assert_same(ours, plain)
@@ -248,6 +264,15 @@ def test_loops_are_made_once_and_only_for_busy_work(loops, monkeypatch):
         for _ in range(calls):
             run(numbers(size), None)
         assert len(loops) == made
+
+
+def test_nobody_waits_while_another_thread_makes_loops(loops):
+    run = busy.looped(*[lambda x, place: [x * 2 + 1]] * 2, 1)
+    with busy._making:
+        assert run(np.ones(1), None) == [3]
+    assert not loops
+    assert run(np.ones(1), None) == [3]
+    assert len(loops) == 1
 
 
 def test_a_long_chain_keeps_few_arrays(loops):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
-from itertools import count
+from threading import Lock
 from types import SimpleNamespace
 from typing import Any
 
@@ -13,6 +13,7 @@ from tutorlib.core.values import Array
 Work = Callable[..., Sequence[Any]]
 
 ENOUGH = 2**26  # values that NumPy has been through
+_making = Lock()  # nobody waits for it, so a process that is forked meanwhile cannot hang
 
 
 def looped(work: Work, follow: Work, inputs: int) -> Work:
@@ -20,7 +21,7 @@ def looped(work: Work, follow: Work, inputs: int) -> Work:
 
     `follow` does the same work on formulas. A place is an array for a result, or None.
     """
-    history = lru_cache(maxsize=32)(lambda *forms: SimpleNamespace(calls=count(1), work=work))
+    history = lru_cache(maxsize=32)(lambda *forms: SimpleNamespace(values=0, work=None))
 
     def run(*given: Any) -> Sequence[Array]:
         arrays = [x for x in given if hasattr(x, "flags")]
@@ -28,9 +29,13 @@ def looped(work: Work, follow: Work, inputs: int) -> Work:
         if len(forms) < len(arrays):
             return work(*given)
         so_far = history(*forms)
-        if so_far.work is work and next(so_far.calls) == ENOUGH // max(x.size for x in arrays) + 1:
-            so_far.work = _as_loops(follow, given, inputs) or work
-        return so_far.work(*given)
+        so_far.values += max(x.size for x in arrays)
+        if not so_far.work and so_far.values > ENOUGH and _making.acquire(blocking=False):
+            try:
+                so_far.work = _as_loops(follow, given, inputs) or work
+            finally:
+                _making.release()
+        return (so_far.work or work)(*given)
 
     return run
 
@@ -65,7 +70,7 @@ def _as_loops(follow: Work, given: Sequence[Any], inputs: int) -> Work | None:
     def run(*given: Any) -> list[Array]:
         pairs = zip(results, given[inputs:], strict=True)
         places = [new_array(x.shape, x.dtype) if place is None else place for x, place in pairs]
-        found = stages([*given[:inputs], *places])
-        return [found[x] for x in results]
+        stages([*given[:inputs], *places])
+        return places
 
-    return stages and run
+    return run if stages and stages.join_any else None

@@ -16,6 +16,7 @@ from numpy.lib.array_utils import normalize_axis_tuple
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
 UNFOLLOWED = TypeError, AttributeError
+_SHORT_ROW = 8  # a loop is no quicker at reducing rows of fewer values
 
 # Reductions whose order does not show, with their dtypes. Sums are in float64, as in ops/sums.py.
 _IN_ANY_ORDER: dict[Any, Any] = {np.add: ["fd"], np.maximum: ["ff", "dd"], np.minimum: ["ff", "dd"]}
@@ -80,7 +81,7 @@ class Formula(NDArrayOperatorsMixin):
         x = self.astype(dtype or self.dtype, copy=False)
         axes, last = normalize_axis_tuple(axis, x.ndim), x.ndim - 1
         in_any_order = self.dtype.char + x.dtype.char in _IN_ANY_ORDER.get(ufunc, ())
-        if not in_any_order or x.ndim < 2 or x.shape[-1] == 1:
+        if not in_any_order or x.ndim < 2 or x.shape[-1] < _SHORT_ROW:
             return NotImplemented
         if axes == (last,):
             column = Formula(Term((*x.shape[:-1], 1), x.dtype, ufunc, (x.term,), "each row"))

@@ -63,6 +63,7 @@ class Stages:
 
     def __init__(self, terms: list[Term], sources: dict[Term, int], homes: dict[Term, int]) -> None:
         self._stages, self._sources, self._homes = _grouped(terms), sources, homes
+        self.join_any = any(stage.terms[1:] for stage in self._stages)
         needed_later = {*sources, *homes}
         for stage in reversed(self._stages):
             read = dict.fromkeys(x for term in stage.terms for x in term.reads)
@@ -73,7 +74,7 @@ class Stages:
             if stage.extent is not None:
                 stage.loop = machine_code.compiled(stage.terms, stage.inputs, stage.outputs)
 
-    def __call__(self, given: Sequence[Any]) -> dict[Term, Array]:
+    def __call__(self, given: Sequence[Any]) -> None:
         values = {x: np.asarray(given[i]) for x, i in self._sources.items()}
         places = {x: given[i] for x, i in self._homes.items()}
         # Until the last stage fills it, its place serves the others, and so is in the cache.
@@ -91,4 +92,6 @@ class Stages:
             arrays = [values[x] for x in stage.inputs]
             finished = [values.pop(x) for x in stage.last_read]
             values.update(zip(stage.outputs, stage.run(arrays, place_for), strict=True))
-        return values
+        for x, place in places.items():
+            if values[x] is not place:  # a call that is not a ufunc makes its own array
+                place[...] = values[x]
