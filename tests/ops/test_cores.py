@@ -1,7 +1,10 @@
 """Large work is cut into parts for several cores, and gives what it would give in one piece."""
 
+import subprocess
+import sys
+import threading
+import time
 import weakref
-from concurrent.futures import Future
 from types import SimpleNamespace
 
 import numpy as np
@@ -42,6 +45,22 @@ def test_the_cores_are_counted_before_blas_is_held_back(monkeypatch):
     expected = cores.count()
     cores.count.cache_clear()
     assert cores.on_one(cores.count) == expected
+
+
+@pytest.mark.parametrize("failing", [0, 1])
+def test_an_error_waits_for_the_other_thread_to_finish(failing):
+    both_began, finished = threading.Barrier(2, timeout=60), []
+
+    def work(part):
+        both_began.wait()
+        if part == failing:
+            raise KeyError(part)
+        time.sleep(0.05)
+        finished.append(part)
+
+    with pytest.raises(KeyError):
+        cores.take_turns(work, [0, 1])
+    assert finished == [1 - failing]
 
 
 @pytest.mark.parametrize(
@@ -124,15 +143,29 @@ def test_a_large_result_starts_at_a_page(rows, page):
 
 def test_work_that_no_helper_began_is_not_kept(monkeypatch):
     waiting = []
-
-    def submit(*job):
-        waiting.append(job)
-        return Future()
-
-    monkeypatch.setattr(cores, "_helpers", lambda: SimpleNamespace(submit=submit))
+    monkeypatch.setattr(cores, "_helpers", lambda: SimpleNamespace(put=waiting.append))
     array = np.arange(3)
     watcher = weakref.ref(array)
     assert cores.share(array.item, range(3)) == [0, 1, 2]
     del array
     assert len(waiting) == 2
     assert watcher() is None
+
+
+AFTER_THE_END = """
+import atexit, threading
+from tutorlib.core import cores
+cores.count = lambda: 2
+
+def work():
+    threading.main_thread().join()
+    print(cores.share(abs, [-1, -2]))
+
+atexit.register(lambda: print(cores.share(abs, [-3, -4])))
+threading.Thread(target=work).start()
+"""
+
+
+def test_work_is_done_after_the_main_program_has_ended():
+    done = subprocess.run([sys.executable, "-c", AFTER_THE_END], capture_output=True, text=True)
+    assert (done.stdout.splitlines(), done.stderr) == (["[1, 2]", "[3, 4]"], "")

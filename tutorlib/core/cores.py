@@ -10,6 +10,8 @@ import os
 from collections.abc import Callable, Sequence
 from contextvars import copy_context
 from functools import cache, partial
+from queue import SimpleQueue
+from threading import Lock, Thread
 from typing import Any
 
 from tutorlib.core.memory import container_limit
@@ -38,10 +40,17 @@ def count() -> int:
 
 
 @cache
-def _helpers() -> Any:
-    from concurrent.futures import ThreadPoolExecutor
+def _helpers() -> SimpleQueue[Callable[[], None]]:
+    """Where they wait for work. An executor is slower, and stops when the main program ends."""
+    errands: SimpleQueue[Callable[[], None]] = SimpleQueue()
 
-    return ThreadPoolExecutor(count() - 1, "tutorlib")
+    def serve() -> None:
+        while True:
+            errands.get()()
+
+    for _ in range(count() - 1):
+        Thread(target=serve, name="tutorlib", daemon=True).start()
+    return errands
 
 
 if hasattr(os, "register_at_fork"):  # a child process has none of its parent's threads
@@ -70,20 +79,27 @@ def take_turns(work: Callable[[Any], Any], parts: Sequence[Any]) -> list[Any]:
     """
     results: list[Any] = [None] * len(parts)
     waiting = {position: partial(work, part) for position, part in enumerate(parts)}
+    errors: list[BaseException] = []
 
-    def take(order: range) -> None:
-        for position in order:
-            if job := waiting.pop(position, None):
-                results[position] = job()
+    def take(order: range, at_work: Any) -> None:
+        with at_work:
+            try:
+                for position in order:
+                    if job := waiting.pop(position, None):
+                        results[position] = job()
+            except BaseException as error:
+                errors.append(error)
+                waiting.clear()
 
-    order = range(len(parts))
-    jobs = [_helpers().submit(copy_context().run, take, order[::-1]) for _ in parts[1 : count()]]
-    try:
-        take(order)
-    finally:  # even after an error, no helper is left writing
-        for job in jobs:
-            if not job.cancel():
-                job.result()
+    order, helpers = range(len(parts)), [Lock() for _ in parts[1 : count()]]
+    for at_work in helpers:
+        _helpers().put(partial(copy_context().run, take, order[::-1], at_work))
+    take(order, Lock())
+    for at_work in helpers:  # even after an error, no helper is left writing
+        with at_work:
+            pass
+    if errors:
+        raise errors.pop()
     return results
 
 
