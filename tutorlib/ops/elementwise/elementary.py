@@ -13,7 +13,7 @@ from tutorlib.core.rules import broadcast, unequal_shapes
 from tutorlib.core.shapes import bracketed, compatible, merged
 from tutorlib.core.values import Array, Spec, Tensor, TensorBase, TensorLike
 from tutorlib.ops.composite import composite
-from tutorlib.ops.convert import convert_to_tensor, in_order, is_in_parts
+from tutorlib.ops.convert import convert_to_tensor, is_in_parts
 from tutorlib.ops.elementwise.arithmetic import Exp, Log, Mul, MulNoNan, as_floats, zero_where_zero
 from tutorlib.ops.elementwise.compare import NotEqual
 from tutorlib.ops.elementwise.complex_numbers import conj
@@ -58,15 +58,9 @@ SquaredDifference = Op(
     lambda upstream, out, x, y: 2 * upstream * conj(x - y),
     lambda upstream, out, x, y: 2 * upstream * conj(y - x),
 )  # fmt: skip
-
-
-def squared_difference(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """(x - y) squared, element by element.
-
-    >>> tf.math.squared_difference([1, 5], 3).numpy()
-    array([4, 4], dtype=int32)
-    """
-    return SquaredDifference(*in_order(x, y), name=name)
+squared_difference = wrapper(
+    SquaredDifference, "math.squared_difference", "(x - y) squared, element by element.", [1, 5], 3
+)
 
 
 DivNoNan: Op = zero_where_zero("DivNoNan", np.divide, guard=1).gradient(
@@ -77,6 +71,7 @@ Xlogy: Op = zero_where_zero("Xlogy", lambda x, y: x * np.log(y), guard=0).gradie
     lambda upstream, out, x, y: upstream * MulNoNan(Log(y), cast(NotEqual(x, 0), x.dtype)),
     lambda upstream, out, x, y: upstream * MulNoNan(1 / y, x),
 )
+xlogy = wrapper(Xlogy, "math.xlogy", "x * log(y), giving 0 wherever x is 0.", [0.0], 0.0)
 
 
 @composite("div_no_nan")
@@ -97,15 +92,6 @@ def multiply_no_nan(x: TensorLike, y: TensorLike, name: str | None = None) -> Te
     """
     x = convert_to_tensor(x)
     return MulNoNan(x, convert_to_tensor(y, x.dtype), name=name or "multiply_no_nan")
-
-
-def xlogy(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """x * log(y), giving 0 wherever x is 0.
-
-    >>> tf.math.xlogy(0.0, 0.0).numpy()
-    np.float32(0.0)
-    """
-    return Xlogy(*in_order(x, y), name=name)
 
 
 def scalar_mul(scalar: TensorLike, x: TensorBase, name: str | None = None) -> Tensor:

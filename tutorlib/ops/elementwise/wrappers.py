@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from tutorlib.core.arrays import to_array
+from tutorlib.core.arrays import QUIET, to_array
 from tutorlib.core.op import Op
 from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.ops.convert import in_order
@@ -20,6 +20,7 @@ def wrapper(op: Op, path: str, sentence: str, *example: Any) -> Callable[..., Te
 
     function = of_two if len(example) == 2 else of_one
     function.__name__ = function.__qualname__ = path.rpartition(".")[2]
-    inputs, result = ", ".join(map(repr, example)), op.kernel(*map(to_array, example))
+    inputs = ", ".join(map(repr, example))
+    result = QUIET.copy().run(op.kernel, *map(to_array, example))
     function.__doc__ = f"{sentence}\n\n>>> tf.{path}({inputs}).numpy()\n{result!r}"
     return function
