@@ -49,9 +49,11 @@ def report(times):
 def main(words):
     clean_environment()
     rows = [key for key in ROWS if all(word in " ".join(key) for word in words)]
-    programs = [key for key in rows if key[0] == "programs"]
+    # These are timed for long enough to turn into loops.
+    repeated = [key for key in rows if key[0].startswith(("programs", "optimizers"))]
+    others = [key for key in rows if key not in repeated]
     times = {}
-    for keys, seconds, rounds in ((rows[: len(rows) - len(programs)], 0.01, 1), (programs, 0.1, 2)):
+    for keys, seconds, rounds in ((others, 0.01, 1), (repeated, 0.1, 3)):
         for key, measured in time_rows("wide", "ROWS", keys, seconds, rounds):
             if measured["tutorlib"] and measured["TensorFlow"]:
                 times[key] = measured["tutorlib"], measured["TensorFlow"]
