@@ -9,7 +9,7 @@ from tutorlib import why_none  # the reason that a gradient is None
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 _HOMES = {"show": "views", "explore": "views", "why_none": "engine.why_none"}
 
