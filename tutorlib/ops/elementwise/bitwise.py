@@ -5,7 +5,6 @@ import numpy as np
 from tutorlib.core.dtypes import INTEGERS
 from tutorlib.core.op import Op
 from tutorlib.core.rules import broadcast
-from tutorlib.core.values import Tensor, TensorLike
 from tutorlib.ops.elementwise.compare import BitwiseAnd, BitwiseOr, BitwiseXor, Invert
 from tutorlib.ops.elementwise.wrappers import wrapper
 
@@ -27,12 +26,4 @@ bitwise_or = wrapper(BitwiseOr, "bitwise.bitwise_or", "The bits set in either: `
 bitwise_xor = wrapper(BitwiseXor, "bitwise.bitwise_xor", "The bits set in just one: `x ^ y`.", 6, 3)
 left_shift = wrapper(LeftShift, "bitwise.left_shift", "Move the bits y places left.", 3, 2)
 right_shift = wrapper(RightShift, "bitwise.right_shift", "Move the bits y places right.", 12, 2)
-
-
-def invert(x: TensorLike, name: str | None = None) -> Tensor:
-    """Flip every bit. `~x` does the same.
-
-    >>> tf.bitwise.invert(tf.constant(1, tf.uint8)).numpy()
-    np.uint8(254)
-    """
-    return Invert(x, name=name)
+invert = wrapper(Invert, "bitwise.invert", "Flip every bit, the sign's too: `~x`.", 1)

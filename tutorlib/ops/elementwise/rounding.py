@@ -90,7 +90,10 @@ def rint(x: TensorLike, name: str | None = None) -> Tensor:
 
 # Division as C does it, where `/` and `//` follow Python.
 TruncateMod = dividing("TruncateMod", np.fmod)
-TruncateDiv = dividing("TruncateDiv", lambda x, y: (x - np.fmod(x, y)) // y)
+TruncateDiv = dividing(
+    "TruncateDiv",
+    lambda x, y: (x - np.fmod(x, y)) // y if x.dtype.kind in "iu" else np.trunc(x / y),
+)
 
 realdiv = wrapper(
     RealDiv, "realdiv", "Divide floats. Unlike `divide`, it takes no integers.", 1.0, 4.0
