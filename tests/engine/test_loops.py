@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tracemalloc
 from itertools import product
+from unittest.mock import Mock
 
 import ml_dtypes
 import numpy as np
@@ -12,6 +13,7 @@ import pytest
 from tutorlib import tf
 from tutorlib.core import blocks, cores
 from tutorlib.core.loops import busy
+from tutorlib.ops import sums
 from tutorlib.ops.nn import updates
 
 pytest.importorskip("llvmlite")
@@ -95,7 +97,7 @@ def test_rows_of_any_length_are_reduced(length, loops):
     x[1, :2] = [[-0.0], [-np.inf]]
 
     def reduced(x):
-        total = np.add.reduce(x, -1, np.float64, keepdims=True).astype(np.float32)
+        total = np.add.reduce(abs(x), -1, np.float64, keepdims=True).astype(np.float32)
         highest = np.maximum.reduce(x, 2, keepdims=True)
         return [total, x - highest, np.minimum.reduce(x / total, -1, keepdims=False)]
 
@@ -117,6 +119,7 @@ def along_rows(ufunc, dtype=None):
     def reduced(x, _):
         if x.ndim < 2 or x.shape[-1] == 1:
             return x * 3
+        x = np.square(x) if dtype else x
         # In NumPy too, which of 0 and -0 wins a tie depends on the order. Adding 0 hides that.
         return ufunc.reduce(x, -1, dtype, keepdims=True).astype(np.float32) + 0
 
@@ -166,6 +169,7 @@ def own_array(x):
         lambda x: x * 2 + 1 if np.all(x < 9) else x,
         lambda x: x[::-1] * 2 + 1,
         lambda x: np.add.reduce(x * 2, -1, keepdims=True),  # in float32, the order shows
+        lambda x: np.add.reduce(x * 2, -1, np.float64, keepdims=True),  # and so if terms cancel
         lambda x: np.maximum.reduce(x * 2, 0, keepdims=True),
         lambda x: np.add.accumulate(x * 2),
         lambda x: np.tanh(np.exp(x)),
@@ -264,6 +268,41 @@ def test_loops_are_made_once_and_only_for_busy_work(loops, monkeypatch):
         for _ in range(calls):
             run(numbers(size), None)
         assert len(loops) == made
+
+
+@pytest.mark.parametrize("axis", [0, 1, 2, (0, 1), (1, 2), None])
+def test_a_sum_whose_terms_cancel_stays_the_same(axis, monkeypatch):
+    x = numbers(70, 90, 100)
+    x[[0, 60]] += np.float32([[[1e20]], [[-1e20]]]) * np.sign(x[1])
+    x[:, 3, 2], x[:, 3, 77] = 1e15, -1e15
+
+    def totals():
+        sums._subtotal.cache_clear()
+        function = tf.function(lambda x: tf.reduce_mean(x * 2 + 1, axis))
+        return [np.asarray(y) for y in (function(x), tf.reduce_sum(x, axis))]
+
+    found = totals()
+    monkeypatch.setattr(busy, "ENOUGH", 10**15)
+    blocks._kernel_for.cache_clear()
+    for ours, plain in zip(found, totals(), strict=True):
+        assert_same(ours, plain)
+
+
+@pytest.mark.parametrize("error", [RecursionError, MemoryError])
+def test_work_goes_on_if_there_is_no_room_to_make_loops(error, monkeypatch):
+    monkeypatch.setattr(machine_code, "compiled", Mock(side_effect=error))
+    run = busy.looped(*[lambda x, place: [x * 2 + 1]] * 2, 1)
+    assert [run(np.ones(1), None) for _ in range(3)] == [[3]] * 3
+    assert machine_code.compiled.call_count == 1
+
+
+def test_a_loop_runs_when_nothing_can_be_imported_any_more(monkeypatch):
+    run = busy.looped(*[lambda x, place: [x * 2 + 1]] * 2, 1)
+    run(np.ones(1), None)
+    with monkeypatch.context() as shutting_down:
+        shutting_down.setattr("builtins.__import__", None)
+        found = run(np.ones(1), None)
+    assert found == [3]
 
 
 def test_nobody_waits_while_another_thread_makes_loops(loops):

@@ -90,7 +90,8 @@ def _kernel_for(op: Op, *forms: tuple[Any, Any], **attrs: Any) -> Rule:
 
     inputs = [x if dtype is None else Spec(x, dtypes.BY_NUMPY[dtype]) for x, dtype in forms]
     step = Step(op, inputs, attrs, [op.infer(*inputs, **attrs)])
-    quick = looped(work, work, len(inputs))
-    if not is_worth_sharing([step]) or (cut := tensors_to_cut(step)) is None:
+    cut = tensors_to_cut(step)
+    quick = work if cut is None else looped(work, work, len(inputs))
+    if cut is None or not is_worth_sharing([step]):
         return lambda *arrays, out: quick(*arrays, out)
     return in_blocks(quick, inputs, step.outputs, cut)

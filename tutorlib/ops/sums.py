@@ -1,7 +1,7 @@
 """Add up many numbers without losing digits.
 
 Each addition rounds. In float32, 200,000 tenths come to 19,959, and in float16, 2048 + 1 is 2048.
-So sums are kept in float64 and rounded once, which gives one answer in whatever order NumPy adds.
+So sums are kept in float64 and rounded once. The order then shows only if nine digits cancel.
 """
 
 import math

@@ -33,6 +33,8 @@ def looped(work: Work, follow: Work, inputs: int) -> Work:
         if not so_far.work and so_far.values > ENOUGH and _making.acquire(blocking=False):
             try:
                 so_far.work = _as_loops(follow, given, inputs) or work
+            except (RecursionError, MemoryError):
+                so_far.work = work
             finally:
                 _making.release()
         return (so_far.work or work)(*given)

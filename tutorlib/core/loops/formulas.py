@@ -18,8 +18,10 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 UNFOLLOWED = TypeError, AttributeError
 _SHORT_ROW = 8  # a loop is no quicker at reducing rows of fewer values
 
-# Reductions whose order does not show, with their dtypes. Sums are in float64, as in ops/sums.py.
-_IN_ANY_ORDER: dict[Any, Any] = {np.add: ["fd"], np.maximum: ["ff", "dd"], np.minimum: ["ff", "dd"]}
+# A loop merges each row's values in an order of its own. In a float64 sum of float32 values, that
+# shows only if they cancel, and those of these functions cannot.
+_NEVER_NEGATIVE = np.exp, np.square, np.absolute
+_MERGED_AS: dict[Any, Any] = {np.add: ["fd"], np.maximum: ["ff", "dd"], np.minimum: ["ff", "dd"]}
 
 
 @dataclass(eq=False)
@@ -80,10 +82,10 @@ class Formula(NDArrayOperatorsMixin):
     def _reduce(self, ufunc: np.ufunc, axis: Any, keepdims: bool, dtype: Any = None) -> Any:
         x = self.astype(dtype or self.dtype, copy=False)
         axes, last = normalize_axis_tuple(axis, x.ndim), x.ndim - 1
-        in_any_order = self.dtype.char + x.dtype.char in _IN_ANY_ORDER.get(ufunc, ())
-        if not in_any_order or x.ndim < 2 or x.shape[-1] < _SHORT_ROW:
+        dtypes_suit = self.dtype.char + x.dtype.char in _MERGED_AS.get(ufunc, ())
+        if not dtypes_suit or x.ndim < 2 or x.shape[-1] < _SHORT_ROW:
             return NotImplemented
-        if axes == (last,):
+        if axes == (last,) and (ufunc is not np.add or self.term.function in _NEVER_NEGATIVE):
             column = Formula(Term((*x.shape[:-1], 1), x.dtype, ufunc, (x.term,), "each row"))
             return column if keepdims else called(partial(np.take, indices=0, axis=-1), column)
         if axes == tuple(range(last)) and ufunc is np.add and not keepdims:

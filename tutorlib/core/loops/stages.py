@@ -34,7 +34,7 @@ class _Stage:
             results = list(map(place_for, self.outputs))
             if self.terms[-1].merges == "all rows":
                 results[-1].fill(0)
-            self.loop(*[x.ctypes.data for x in (*arrays, *results)])
+            self.loop(*[x.__array_interface__["data"][0] for x in (*arrays, *results)])
             return results
         (term,) = self.terms
         operands = [arrays[self.inputs.index(x)] if type(x) is Term else x for x in term.operands]
