@@ -38,6 +38,17 @@ def test_limits(confined, code, cause):
     assert error_of(confined, "x = bytearray(100 * 2**20); open('a', 'wb').write(x[:2**20])") == ""
 
 
+def test_busy_work_loses_none_of_its_memory_to_a_compiler(confined):
+    code = """
+import sys
+from tutorlib import tf
+x = tf.ones([1000, 1000])
+for _ in range(100): tf.nn.softmax(x)
+assert "llvmlite" not in sys.modules
+"""
+    assert error_of(confined, code) == ""
+
+
 def test_what_comes_back_is_limited(confined, monkeypatch):
     monkeypatch.setattr(runner, "REPLY_LIMIT", 2**20)
     code = "for fd in filter(os.path.exists, range(3, 99)): os.write(fd, bytes(2**20))"

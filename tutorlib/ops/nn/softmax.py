@@ -46,8 +46,8 @@ def exponentials(scores: Array, out: Array | None = None) -> Array:
     Such "denormal" numbers make every later product many times slower. A nan hides the lowest
     score from argmin, so it too leads to a look at them all.
     """
-    lowest = scores.item(scores.argmin()) if scores.size and type(scores) is not Formula else np.nan
-    if scores.itemsize == 4 and not lowest >= _SMALLEST_SCORE:
+    applies, unseen = scores.itemsize == 4 and scores.size, type(scores) is Formula
+    if applies and (unseen or not scores.item(scores.argmin()) >= _SMALLEST_SCORE):
         scores = np.where(scores < _SMALLEST_SCORE, np.float32(-np.inf), scores)
     return np.exp(scores, out, order="C")
 
