@@ -288,12 +288,21 @@ def test_a_sum_whose_terms_cancel_stays_the_same(axis, monkeypatch):
         assert_same(ours, plain)
 
 
-@pytest.mark.parametrize("error", [RecursionError, MemoryError])
-def test_work_goes_on_if_there_is_no_room_to_make_loops(error, monkeypatch):
+@pytest.mark.parametrize("error", [RecursionError, MemoryError, ImportError, PermissionError])
+def test_work_goes_on_if_loops_cannot_be_made(error, monkeypatch):
     monkeypatch.setattr(machine_code, "compiled", Mock(side_effect=error))
     run = busy.looped(*[lambda x, place: [x * 2 + 1]] * 2, 1)
     assert [run(np.ones(1), None) for _ in range(3)] == [[3]] * 3
     assert machine_code.compiled.call_count == 1
+
+
+@pytest.mark.parametrize("error", [TimeoutError, KeyboardInterrupt])
+def test_an_interruption_gets_through_and_the_loops_are_made_later(error, loops, monkeypatch):
+    run = busy.looped(*[lambda x, place: [x * 2 + 1]] * 2, 1)
+    with monkeypatch.context() as interrupted, pytest.raises(error):
+        interrupted.setattr(machine_code, "compiled", Mock(side_effect=error))
+        run(np.ones(1), None)
+    assert (run(np.ones(1), None), len(loops)) == ([3], 1)
 
 
 def test_a_loop_runs_when_nothing_can_be_imported_any_more(monkeypatch):

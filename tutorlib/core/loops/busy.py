@@ -1,7 +1,7 @@
 """Decide when loops are worth making: once the work has taken about as long as making them will."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from threading import Lock
 from types import SimpleNamespace
 from typing import Any
@@ -14,6 +14,9 @@ Work = Callable[..., Sequence[Any]]
 
 ENOUGH = 2**26  # values that NumPy has been through
 _making = Lock()  # nobody waits for it, so a process that is forked meanwhile cannot hang
+
+# llvmlite is missing, as in a browser, or may not run, or there is no room for it.
+_NO_LOOPS_HERE = ImportError, OSError, MemoryError, RecursionError
 
 
 def looped(work: Work, follow: Work, inputs: int) -> Work:
@@ -33,22 +36,15 @@ def looped(work: Work, follow: Work, inputs: int) -> Work:
         if not so_far.work and so_far.values > ENOUGH and _making.acquire(blocking=False):
             try:
                 so_far.work = _as_loops(follow, given, inputs) or work
-            except (RecursionError, MemoryError):
+            except TimeoutError:  # a kind of OSError, but it comes from the program's own alarm
+                raise
+            except _NO_LOOPS_HERE:
                 so_far.work = work
             finally:
                 _making.release()
         return (so_far.work or work)(*given)
 
     return run
-
-
-@cache
-def _stages() -> Any:
-    try:
-        from tutorlib.core.loops.stages import Stages
-    except (ImportError, OSError):  # llvmlite is not built for every system, such as a browser
-        return None
-    return Stages
 
 
 def _as_loops(follow: Work, given: Sequence[Any], inputs: int) -> Work | None:
@@ -67,7 +63,9 @@ def _as_loops(follow: Work, given: Sequence[Any], inputs: int) -> Work | None:
     # A loop trusts each place to be of the right size.
     if len(terms) < 2 or not all(given[i] is None or x.fits(given[i]) for x, i in homes.items()):
         return None
-    stages = _stages() and _stages()(terms, sources, homes)
+    from tutorlib.core.loops.stages import Stages
+
+    stages = Stages(terms, sources, homes)
 
     def run(*given: Any) -> list[Array]:
         pairs = zip(results, given[inputs:], strict=True)
@@ -75,4 +73,4 @@ def _as_loops(follow: Work, given: Sequence[Any], inputs: int) -> Work | None:
         stages([*given[:inputs], *places])
         return places
 
-    return run if stages and stages.join_any else None
+    return run if stages.join_any else None
