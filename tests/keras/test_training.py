@@ -1,6 +1,7 @@
 """What the recorded cases cannot show: costs, isolation, and what we refuse or explain."""
 
 import copy
+import pickle
 import random
 import subprocess
 import sys
@@ -278,3 +279,15 @@ model.summary()
 assert random.getstate() == before
 """
     subprocess.run([sys.executable, "-X", "utf8", "-c", program], check=True, capture_output=True)
+
+
+@pytest.mark.parametrize("optimizer", ["sgd", "adam", "rmsprop", "adagrad"])
+def test_a_pickled_model_trains_on_as_the_original_does(optimizer):
+    x = np.arange(8, dtype="float32").reshape(4, 2)
+    model = tf.keras.Sequential([tf.keras.Input([2]), tf.keras.layers.Dense(2, "tanh")])
+    model.compile(optimizer, "mse")
+    model.fit(x, x, verbose=0)
+    twin = pickle.loads(pickle.dumps(model))
+    for one in (model, twin):
+        one.fit(x, x, epochs=2, shuffle=False, verbose=0)
+    np.testing.assert_array_equal(twin.get_weights()[0], model.get_weights()[0])

@@ -64,6 +64,9 @@ class Update:
             every_row=every_row, square_first=square_first, name=name,
         )  # fmt: skip
 
+    def __reduce__(self) -> str:  # a copied or pickled optimizer refers to its update by name
+        return next(name for name, update in globals().items() if update is self)
+
     def _dense(self, cell: Cell, *inputs: Any, out: Array | None = None) -> None:
         old, gradient = cell.peek(), inputs[-1]
         if old.shape != gradient.shape:
