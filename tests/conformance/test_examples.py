@@ -39,3 +39,9 @@ def test_the_examples_of_functions_that_share_a_definition():
     holder.__test__ = shared
     assert doctest.testmod(holder, globs={"tf": tf}) == (0, len(shared))
     assert {"tan", "rsqrt", "left_shift", "truncatemod"} < set(shared)
+
+
+def test_known_values_of_those_whose_help_is_made_by_code():
+    """Their own examples take the result from the kernel, or show only a shape."""
+    failed, attempted = doctest.testfile("known_values.txt", globs={"tf": tf}, encoding="utf-8")
+    assert (failed, attempted) == (0, 37)
